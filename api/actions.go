@@ -1,0 +1,91 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/labstack/echo/v4"
+
+	"sightline/internal/action"
+	"sightline/internal/fault"
+)
+
+const largestBody, largestUpload = 1 << 20, 64 << 20
+
+func clientOf(c echo.Context) string { return c.Request().Header.Get("Sightline-Client") }
+
+func pathValue(c echo.Context, name string) string {
+	value, err := url.PathUnescape(c.Param(name))
+	if err != nil {
+		return c.Param(name)
+	}
+	return value
+}
+
+func (s *server) handle(a action.Action) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		input, err := inputOf(c, a)
+		if err != nil {
+			return err
+		}
+		ctx := c.Request().Context()
+		if a.Name == "watch_annotations" { // it would hold up a stop
+			var cancel func()
+			ctx, cancel = s.untilStop(c)
+			defer cancel()
+		}
+		reply, err := s.service.Call(ctx, action.Call{Action: a.Name, ID: pathValue(c, "id"), Input: input, Client: clientOf(c)})
+		if err != nil {
+			return err
+		} else if reply.File == nil {
+			return c.JSONBlob(a.Status, reply.JSON)
+		}
+		header := c.Response().Header()
+		// A download is the page's content, and must never run with the workbench's origin.
+		header.Set("Content-Security-Policy", "sandbox")
+		if reply.File.Name != "" {
+			header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": reply.File.Name}))
+		}
+		if reply.File.PageStatus != 0 {
+			header.Set("Sightline-Page-Status", strconv.Itoa(reply.File.PageStatus))
+		}
+		header["Sightline-Note"] = reply.File.Notes
+		return c.Blob(a.Status, reply.File.Type, reply.File.Data)
+	}
+}
+
+func inputOf(c echo.Context, a action.Action) ([]byte, error) {
+	if a.Method == http.MethodGet {
+		fields := map[string]string{}
+		for name, values := range c.QueryParams() {
+			fields[name] = values[0]
+		}
+		if name := pathValue(c, "name"); name != "" {
+			fields = map[string]string{"name": name}
+		}
+		input, err := json.Marshal(fields)
+		if err != nil {
+			return nil, fault.New(fault.Invalid, "the query is not valid UTF-8")
+		}
+		return input, nil
+	}
+	limit := int64(largestBody)
+	if a.Uploads {
+		limit = largestUpload
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(c.Response(), c.Request().Body, limit))
+	// Only files, and a person's drawing, earn the larger limit.
+	padded := len(body) > largestBody && !bytes.Contains(body, []byte(`"content_base64"`)) && !bytes.Contains(body, []byte(`"marks"`))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over || padded {
+		return nil, fault.New(fault.TooLarge, "the request is over the limit of 1 MiB, or of 64 MiB with uploads")
+	} else if err != nil {
+		return nil, fault.New(fault.Invalid, "the request broke off: %v", err)
+	}
+	return body, nil
+}

@@ -1,0 +1,94 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/labstack/echo/v4"
+
+	"sightline/internal/annotation"
+	"sightline/internal/fault"
+)
+
+// Proxies close a connection that stays silent.
+const heartbeat = 15 * time.Second
+
+// untilStop is the request's context, which also ends when the service begins to stop.
+func (s *server) untilStop(c echo.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(c.Request().Context())
+	unhook := context.AfterFunc(s.streams, cancel)
+	return ctx, func() {
+		unhook()
+		cancel()
+	}
+}
+
+func write(c echo.Context, format string, args ...any) {
+	c.Response().Header().Set("Content-Type", "text/event-stream")
+	_, _ = fmt.Fprintf(c.Response(), format, args...) // a broken connection ends the request's context
+	_ = http.NewResponseController(c.Response()).Flush()
+}
+
+type noteEvent struct {
+	annotation.Event
+	// Annotation is the note as it is now, unless it has been deleted.
+	Annotation *annotation.Annotation `json:"annotation,omitzero"`
+}
+
+// events streams changes to notes. Each comes from the store, so a slow reader holds no memory, and any can resume.
+func (s *server) events(c echo.Context) error {
+	ctx, done := s.untilStop(c)
+	defer done()
+	notes := s.service.Notes()
+	cursor, err := notes.LastEvent(ctx)
+	if given := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("since")); given != "" {
+		resumed, invalid := strconv.ParseInt(given, 10, 64)
+		if cursor = min(cursor, resumed); invalid != nil {
+			return fault.New(fault.Invalid, "Last-Event-ID must be the id of an earlier event")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	write(c, ": connected\nid: %d\n\n", cursor)
+	for ctx.Err() == nil {
+		waiting, cancel := context.WithTimeout(ctx, heartbeat)
+		events, err := notes.Events(waiting, cursor)
+		if cancel(); err != nil {
+			return err
+		} else if len(events) == 0 {
+			write(c, ": still here\n\n")
+		}
+		for _, event := range events {
+			a, _ := notes.Get(ctx, event.NoteID)
+			data, _ := json.Marshal(noteEvent{event, a})
+			write(c, "id: %d\nevent: annotation.%s\ndata: %s\n\n", event.Seq, event.Kind, data)
+			cursor = event.Seq
+		}
+	}
+	return nil
+}
+
+// presence stays open while a client lives. However that ends, the service then releases what it had pinned.
+func (s *server) presence(c echo.Context) error {
+	ctx, done := s.untilStop(c)
+	defer done()
+	for ctx.Err() == nil {
+		write(c, ": here\n\n")
+		select {
+		case <-ctx.Done():
+		case <-time.After(heartbeat):
+		}
+	}
+	if client := clientOf(c); client != "" {
+		leaving, cancel := context.WithTimeout(s.streams, time.Minute)
+		defer cancel()
+		s.service.Depart(leaving, client)
+	}
+	return nil
+}

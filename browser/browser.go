@@ -1,0 +1,126 @@
+// Package browser runs Chromium and speaks CDP to it: contexts, tabs, documents, input and pictures.
+//
+// A Browser holds isolated Contexts, a Context holds Tabs, and a Tab shows one Document in each of its frames.
+// All are safe for concurrent use. Every method that takes a context.Context returns when that ends.
+package browser
+
+import (
+	"context"
+	"os"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+)
+
+const launchTimeout = 30 * time.Second
+
+// Options says which browser to start, and how.
+type Options struct {
+	// Path names the executable. When empty, Find chooses.
+	Path string
+	// Headed shows a window.
+	Headed bool
+	// NoSandbox turns Chromium's sandbox off.
+	NoSandbox bool
+}
+
+// Sandboxed reports whether pages will run in Chromium's sandbox, which refuses to start as root.
+func (o Options) Sandboxed() bool { return !o.NoSandbox && os.Geteuid() != 0 }
+
+// Browser is one running Chromium.
+type Browser struct {
+	conn      *conn
+	process   *process
+	version   cdpbrowser.GetVersionResult
+	closeOnce sync.Once
+
+	mu       sync.Mutex
+	contexts map[cdp.BrowserContextID]*Context
+}
+
+// Launch starts a browser. It lives until Close, not until ctx ends.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	process, transport, err := startProcess(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	b := &Browser{conn: newConn(transport), process: process, contexts: map[cdp.BrowserContextID]*Context{}}
+	b.listen()
+	if b.version, err = call(ctx, b.conn.root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
+		_ = transport.Close()
+		return nil, process.failure(err)
+	}
+	go func() {
+		<-b.conn.lost
+		b.Close()
+	}()
+	return b, nil
+}
+
+// listen routes the browser's own events to the context that each concerns.
+func (b *Browser) listen() {
+	root := b.conn.root
+	on(root, &b.mu, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
+		s := b.conn.attach(e.SessionID)
+		if c := b.contexts[e.TargetInfo.BrowserContextID]; c != nil {
+			c.adopt(s, e.TargetInfo)
+			return
+		}
+		send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		send(root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
+		s.detach()
+	})
+	toAll(b, target.DetachedFromTarget, (*Context).onTabClosed)
+	toAll(b, cdpbrowser.DownloadWillBegin, (*Context).onDownloadBegan)
+	toAll(b, cdpbrowser.DownloadProgress, (*Context).onDownloadProgress)
+	send(root, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}},
+	})
+}
+
+// toAll offers an event that does not name its context to each of them.
+func toAll[E any](b *Browser, event cdp.Event[E], handle func(*Context, *E)) {
+	on(b.conn.root, &b.mu, event, func(e *E) {
+		for _, c := range b.contexts {
+			c.state.Lock()
+			handle(c, e)
+			c.state.Unlock()
+		}
+	})
+}
+
+// Version is the browser's product and version, such as "HeadlessChrome/156.0.8078.73".
+func (b *Browser) Version() string { return b.version.Product }
+
+// PID is the id of the process that was started, which also leads its process group on Unix.
+func (b *Browser) PID() int { return b.process.cmd.Process.Pid }
+
+// Alive reports whether the browser is still connected.
+func (b *Browser) Alive() bool {
+	select {
+	case <-b.conn.lost:
+		return false
+	default:
+		return true
+	}
+}
+
+// Close ends the browser and removes its profile. Calls that are under way fail as crashed.
+func (b *Browser) Close() {
+	b.closeOnce.Do(func() {
+		_ = b.conn.transport.Close()
+		<-b.conn.lost
+		b.mu.Lock()
+		for _, c := range b.contexts {
+			c.end(errBrowserLost)
+		}
+		b.mu.Unlock()
+		b.process.stop()
+	})
+}

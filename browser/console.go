@@ -1,0 +1,180 @@
+package browser
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"sightline/internal/scrub"
+)
+
+const (
+	longestMessage = 2000
+	deepestStack   = 12
+)
+
+// ConsoleEntry is a console message, an uncaught exception, or a complaint of the browser itself.
+type ConsoleEntry struct {
+	Seq int
+	// Level is "debug", "info", "warning" or "error".
+	Level    string
+	Text     string
+	Uncaught bool
+	Time     time.Time
+	Tab      int
+	Stack    []CallSite
+}
+
+// CallSite is a place in a served script. Line and Column count from 0.
+type CallSite struct {
+	Function string
+	Script   Script
+	Line     int
+	Column   int
+}
+
+var consoleLevels = map[string]string{"error": "error", "assert": "error", "warning": "warning", "debug": "debug", "verbose": "debug"}
+
+func (t *Tab) listenToConsole(s *session) {
+	add := func(entry *ConsoleEntry) {
+		entry.Seq, entry.Time, entry.Tab = t.context.console.total+1, time.Now(), t.number
+		entry.Level = cmp.Or(consoleLevels[entry.Level], "info")
+		// Clone, or the clipped text would keep the whole message in memory.
+		entry.Text = strings.Clone(scrub.Clip(strings.ToValidUTF8(entry.Text, "\uFFFD"), longestMessage))
+		t.context.console.add(entry)
+	}
+	on(s, t.state, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
+		if e.Type == "endGroup" || e.Type == "clear" {
+			return
+		}
+		entry := &ConsoleEntry{Level: string(e.Type), Text: formatArguments(e.Args), Stack: t.callSites(s, e.StackTrace, deepestStack)}
+		add(entry)
+		if entry.Seq%ringSize == 0 {
+			send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+		}
+	})
+	on(s, t.state, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
+		details := e.ExceptionDetails
+		entry := &ConsoleEntry{Level: "error", Uncaught: true, Text: exceptionText(details), Stack: t.callSites(s, details.StackTrace, deepestStack)}
+		if len(entry.Stack) == 0 && details.URL != "" {
+			entry.Stack = []CallSite{{Script: t.script(s, details.ScriptID, details.URL), Line: int(details.LineNumber), Column: int(details.ColumnNumber)}}
+		}
+		add(entry)
+		t.context.notify(Notice{Kind: ExceptionThrown, Tab: t, Exception: *entry})
+	})
+	on(s, t.state, log.EntryAdded, func(e *log.EventEntryAdded) {
+		// A worker's messages come by its own session.
+		if e.Entry.Source == "worker" || e.Entry.Level == "verbose" || strings.HasSuffix(e.Entry.URL, "/favicon.ico") {
+			return
+		}
+		text := e.Entry.Text
+		if e.Entry.Source == "network" {
+			if before, netError, found := strings.Cut(text, "net::"); found {
+				reason, _ := t.context.cause(e.Entry.URL, "net::"+netError)
+				text = before + reason
+			}
+			text += " " + scrub.Address(e.Entry.URL)
+		}
+		add(&ConsoleEntry{Level: string(e.Entry.Level), Text: text})
+	})
+	send(s, runtime.Enable, cdp.Empty{})
+	send(s, log.Enable, cdp.Empty{})
+}
+
+func (t *Tab) callSites(s *session, trace *runtime.StackTrace, most int) []CallSite {
+	if trace == nil {
+		return nil
+	}
+	var sites []CallSite
+	for _, f := range trace.CallFrames {
+		if f.URL != ownScriptURL && len(sites) < most {
+			sites = append(sites, CallSite{f.FunctionName, t.script(s, f.ScriptID, f.URL), int(f.LineNumber), int(f.ColumnNumber)})
+		}
+	}
+	return sites
+}
+
+// Console returns the newest entries of the console, and the number of all that were ever logged.
+func (c *Context) Console() (entries []ConsoleEntry, total int) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	for _, entry := range c.console.entries {
+		entries = append(entries, *entry)
+	}
+	return entries, c.console.total
+}
+
+func exceptionText(details *runtime.ExceptionDetails) string {
+	if details.Exception == nil {
+		return details.Text
+	}
+	return describe(details.Exception)
+}
+
+var formatSpecifier = regexp.MustCompile(`%[sdifoOc%]`)
+
+// formatArguments follows the Console Standard's formatter.
+func formatArguments(args []*runtime.RemoteObject) string {
+	var parts []string
+	if len(args) > 1 && args[0].Type == "string" {
+		format := describe(args[0])
+		args = args[1:]
+		parts = append(parts, formatSpecifier.ReplaceAllStringFunc(format, func(specifier string) string {
+			if specifier == "%%" || len(args) == 0 {
+				return strings.Replace(specifier, "%%", "%", 1)
+			}
+			arg := args[0]
+			if args = args[1:]; specifier == "%c" {
+				return ""
+			}
+			return describe(arg)
+		}))
+	}
+	for _, arg := range args {
+		parts = append(parts, describe(arg))
+	}
+	return strings.Join(parts, " ")
+}
+
+func describe(object *runtime.RemoteObject) string {
+	switch {
+	case object.Type == "string":
+		var text string
+		_ = jsonv2.Unmarshal(object.Value, &text, chromedp.DefaultUnmarshalOptions)
+		return text
+	case object.Subtype == "error":
+		message, _, _ := strings.Cut(object.Description, "\n    at ")
+		return message
+	case object.Preview != nil && (object.Subtype == "" || object.Subtype == "array"):
+		return describePreview(object.Preview)
+	}
+	return cmp.Or(object.Description, string(object.Value), string(object.Type))
+}
+
+func describePreview(preview *runtime.ObjectPreview) string {
+	var fields []string
+	for _, property := range preview.Properties {
+		value := property.Value
+		if property.Type == "string" {
+			value = scrub.Quote(value)
+		}
+		if preview.Subtype != "array" {
+			value = property.Name + ": " + value
+		}
+		fields = append(fields, value)
+	}
+	if preview.Overflow {
+		fields = append(fields, "…")
+	}
+	if preview.Subtype == "array" {
+		return "[" + strings.Join(fields, ", ") + "]"
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}

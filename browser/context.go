@@ -1,0 +1,199 @@
+package browser
+
+import (
+	"context"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"sightline/internal/fault"
+	"sightline/internal/netpolicy"
+)
+
+const mostTabs = 20
+
+var errClosed = fault.New(fault.NotFound, "the session was closed")
+
+// ContextOptions is how a context's pages see the world.
+type ContextOptions struct {
+	// Device is the screen and user agent. The zero value is a desktop with DefaultViewport.
+	Device Device
+	// ColorScheme is "light", "dark" or empty.
+	ColorScheme string
+	// Locale is a BCP 47 tag.
+	Locale string
+	// Timezone is an IANA name.
+	Timezone string
+	// Headers go with every request.
+	Headers map[string]string
+	// Credentials answer HTTP authentication.
+	Credentials *Credentials
+	// IgnoreHTTPSErrors accepts any certificate.
+	IgnoreHTTPSErrors bool
+	// Policy limits where pages may connect.
+	Policy netpolicy.Policy
+	// Trace records where scripts create elements, at some cost to each page load.
+	Trace bool
+}
+
+// Context is an isolated set of tabs with their own cookies, storage and cache.
+type Context struct {
+	browser     *Browser
+	id          cdp.BrowserContextID
+	proxy       *netpolicy.Proxy
+	downloadDir string
+
+	state     monitor // guards what follows, and all state of the context's tabs
+	options   ContextOptions
+	ended     error
+	tabs      []*Tab
+	lastTab   int
+	scratch   bool // the next tab is for internal use, and stays unlisted
+	origins   []string
+	mocks     []Mock
+	notices   []Notice
+	downloads []*Download
+	console   ring[*ConsoleEntry]
+	requests  ring[*Request]
+	dialogs   DialogPolicy
+}
+
+// NewContext makes an empty context. Close it when done.
+func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	if options.Device.Viewport == (Size{}) {
+		options.Device.Viewport = DefaultViewport
+	}
+	proxy, err := netpolicy.Listen(options.Policy)
+	if err != nil {
+		return nil, err
+	}
+	created, err := call(ctx, b.conn.root, target.CreateBrowserContext, target.CreateBrowserContextParams{
+		DisposeOnDetach: new(true), ProxyServer: proxy.URL(), ProxyBypassList: "<-loopback>",
+	})
+	if err != nil {
+		proxy.Close()
+		return nil, err
+	}
+	c := &Context{browser: b, id: created.BrowserContextID, proxy: proxy, options: options}
+	c.downloadDir = filepath.Join(b.process.profile.dir, "downloads", string(c.id))
+	b.mu.Lock()
+	b.contexts[c.id] = c
+	b.mu.Unlock()
+	send(b.conn.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: "allowAndName", BrowserContextID: c.id, DownloadPath: c.downloadDir, EventsEnabled: new(true),
+	})
+	return c, nil
+}
+
+// Close discards the context with its tabs, storage and downloads.
+func (c *Context) Close() {
+	c.end(errClosed)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	_ = do(ctx, c.browser.conn.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+	c.browser.mu.Lock()
+	delete(c.browser.contexts, c.id)
+	c.browser.mu.Unlock()
+	c.state.Lock()
+	for _, tab := range slices.Clone(c.tabs) {
+		tab.release()
+	}
+	c.state.Unlock()
+	c.proxy.Close()
+	_ = os.RemoveAll(c.downloadDir)
+}
+
+func (c *Context) end(reason error) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	if c.ended == nil {
+		c.ended = reason
+	}
+}
+
+// Err says why the context can no longer be used, or is nil.
+func (c *Context) Err() error {
+	if !c.browser.Alive() {
+		c.end(errBrowserLost)
+	}
+	return view(&c.state, func() error { return c.ended })
+}
+
+// Admit lets the context's pages reach one host:port whatever the policy says.
+func (c *Context) Admit(hostPort string) { c.proxy.Admit(hostPort) }
+
+// Dial connects as the context's pages would, under the same policy.
+func (c *Context) Dial(ctx context.Context, host string, port int) (net.Conn, error) {
+	return c.proxy.Dial(ctx, host, port)
+}
+
+// Tabs lists the open tabs, oldest first.
+func (c *Context) Tabs() []*Tab {
+	return view(&c.state, func() []*Tab {
+		return slices.DeleteFunc(slices.Clone(c.tabs), func(t *Tab) bool { return t.number == 0 })
+	})
+}
+
+// NewTab opens a blank tab.
+func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
+	if len(c.Tabs()) >= mostTabs {
+		return nil, fault.New(fault.Conflict, "a session holds at most %d tabs; close one first", mostTabs)
+	}
+	created, err := call(ctx, c.browser.conn.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id})
+	if err != nil {
+		return nil, err
+	}
+	var tab *Tab
+	var ended error
+	err = c.state.await(ctx, func() bool {
+		if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.id == created.TargetID }); i >= 0 {
+			tab = c.tabs[i]
+		}
+		ended = c.ended
+		return tab != nil || ended != nil
+	})
+	if err != nil {
+		return nil, err
+	} else if ended != nil {
+		return nil, ended
+	}
+	return tab, tab.emulated(ctx)
+}
+
+// adopt sets up a tab that is paused before its first script.
+func (c *Context) adopt(s *session, info *target.Info) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	tab := newTab(c, s, info)
+	if c.scratch && info.OpenerID == "" {
+		c.scratch = false
+	} else {
+		c.lastTab++
+		tab.number = c.lastTab
+	}
+	c.tabs = append(c.tabs, tab)
+	tab.setUp(s)
+	if info.OpenerID == "" {
+		return
+	}
+	if len(c.tabs) > mostTabs {
+		send(c.browser.conn.root, target.CloseTarget, target.CloseTargetParams{TargetID: tab.id})
+	}
+	c.notify(Notice{Kind: TabOpened, Tab: tab})
+}
+
+func (c *Context) onTabClosed(e *target.EventDetachedFromTarget) {
+	if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.session.id == e.SessionID }); i >= 0 {
+		tab := c.tabs[i]
+		if !tab.closing {
+			c.notify(Notice{Kind: TabClosed, Tab: tab})
+		}
+		tab.release()
+	}
+}

@@ -1,0 +1,74 @@
+package browser
+
+import (
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/scrub"
+)
+
+// Dialog is an alert, confirm, prompt or leave-page prompt.
+type Dialog struct {
+	Type     string `json:"type"`
+	Message  string `json:"message"`
+	Default  string `json:"default_text,omitzero"`
+	Accepted bool   `json:"accepted"`
+}
+
+// DialogPolicy says how dialogs are answered. The zero value dismisses them at once.
+type DialogPolicy struct {
+	Accept bool
+	// AcceptLeaving accepts only leave-page prompts.
+	AcceptLeaving bool
+	// PromptText answers an accepted prompt. When nil, its default text does.
+	PromptText *string
+	// Ask leaves a dialog open while a Viewer watches its tab, until AnswerDialog.
+	Ask bool
+}
+
+// SetDialogPolicy applies to every tab from now on.
+func (c *Context) SetDialogPolicy(policy DialogPolicy) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	c.dialogs = policy
+}
+
+func (t *Tab) listenToDialogs(s *session) {
+	on(s, t.state, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
+		t.dialog = &Dialog{Type: string(e.Type), Message: scrub.Clip(e.Message, longestMessage), Default: e.DefaultPrompt}
+		policy := t.context.dialogs
+		if policy.Ask && len(t.viewers) > 0 {
+			return
+		}
+		text := e.DefaultPrompt
+		if policy.PromptText != nil {
+			text = *policy.PromptText
+		}
+		t.answerDialog(policy.Accept || policy.AcceptLeaving && e.Type == "beforeunload", text)
+	})
+}
+
+func (t *Tab) answerDialog(accept bool, text string) {
+	if t.dialog == nil {
+		return
+	}
+	answered := *t.dialog
+	answered.Accepted, t.dialog = accept, nil
+	if answered.Type == "beforeunload" && !accept {
+		t.abandonNavigation()
+		t.load.requested = time.Time{}
+	}
+	t.context.notify(Notice{Kind: DialogAnswered, Tab: t, Dialog: answered})
+	send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+}
+
+// Dialog returns the dialog that waits for a person, or nil.
+func (t *Tab) Dialog() *Dialog { return view(t.state, func() *Dialog { return t.dialog }) }
+
+// AnswerDialog closes the open dialog, if there is one.
+func (t *Tab) AnswerDialog(accept bool, text string) {
+	t.state.Lock()
+	defer t.state.Unlock()
+	t.answerDialog(accept, text)
+}

@@ -1,0 +1,127 @@
+package browser
+
+import (
+	"context"
+	_ "embed" // for the device list
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/emulation"
+
+	"sightline/internal/fault"
+	"sightline/internal/scrub"
+)
+
+// DefaultViewport is the size of a tab that was given none.
+var DefaultViewport = Size{1280, 720}
+
+// Device is a screen, its means of input, and a user agent.
+type Device struct {
+	// UserAgent may hold {version}, which stands for the browser's own.
+	UserAgent string  `json:"user_agent"`
+	Viewport  Size    `json:"viewport"`
+	Scale     float64 `json:"scale"`
+	Mobile    bool    `json:"mobile"`
+	Touch     bool    `json:"touch"`
+}
+
+// The names and figures are Playwright's (Apache-2.0). `make devices` writes the file.
+//
+//go:embed devices.json
+var deviceList []byte
+
+var devices = sync.OnceValue(func() (all map[string]Device) {
+	_ = json.Unmarshal(deviceList, &all)
+	return all
+})
+
+// LookupDevice finds a device by the name that Playwright gives it, such as "iPhone 15", in any letter case.
+func LookupDevice(name string) (Device, error) {
+	family, _, _ := strings.Cut(scrub.Fold(name), " ")
+	var similar []string
+	for _, known := range slices.Sorted(maps.Keys(devices())) {
+		if scrub.Fold(known) == scrub.Fold(name) {
+			return devices()[known], nil
+		}
+		if strings.HasPrefix(scrub.Fold(known), family) && !strings.HasSuffix(known, "landscape") {
+			similar = append(similar, known)
+		}
+	}
+	if len(similar) == 0 {
+		similar = []string{"iPhone 15", "Pixel 7", "iPad Mini", "Desktop Chrome HiDPI"}
+	}
+	return Device{}, fault.New(fault.Invalid, "there is no device %s; try %s", scrub.Quote(name), scrub.Clip(strings.Join(similar, ", "), 400))
+}
+
+func metrics(device Device) emulation.SetDeviceMetricsOverrideParams {
+	width, height := int64(device.Viewport.Width), int64(device.Viewport.Height)
+	orientation := &emulation.ScreenOrientation{Type: "landscapePrimary"}
+	if device.Mobile && width > height {
+		orientation.Angle = 90
+	} else if device.Mobile {
+		orientation.Type = "portraitPrimary"
+	}
+	return emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, ScreenWidth: width, ScreenHeight: height,
+		DeviceScaleFactor: max(device.Scale, 1), Mobile: device.Mobile, ScreenOrientation: orientation}
+}
+
+func (t *Tab) emulate(s *session) {
+	options, version := t.context.options, t.context.browser.version
+	if s == t.session {
+		send(s, emulation.SetDeviceMetricsOverride, metrics(options.Device))
+	}
+	send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	if options.Device.Touch {
+		send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5})
+	}
+	if options.Device.UserAgent != "" || options.Locale != "" {
+		agent := version.UserAgent
+		if options.Device.UserAgent != "" {
+			_, number, _ := strings.Cut(version.Product, "/")
+			agent = strings.ReplaceAll(options.Device.UserAgent, "{version}", number)
+		}
+		send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent, AcceptLanguage: options.Locale})
+	}
+	if options.ColorScheme != "" {
+		send(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: options.ColorScheme}}})
+	}
+	if options.Locale != "" {
+		send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: options.Locale})
+	}
+	verdict := func(context.Context) error { return nil }
+	if options.Timezone != "" {
+		zoned := begin(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: options.Timezone})
+		verdict = func(ctx context.Context) error {
+			_, err := zoned(ctx)
+			// Tabs that share a process share its zone, and the second is told "already in effect".
+			if refused, ok := errors.AsType[*cdproto.Error](err); ok && strings.Contains(refused.Message, "Invalid") {
+				return fault.New(fault.Invalid, "%s is not a time zone; use an IANA name such as Europe/Berlin", scrub.Quote(options.Timezone))
+			}
+			return ctx.Err()
+		}
+	}
+	if s == t.session {
+		t.emulated = verdict
+	}
+}
+
+// Device is what the context's tabs emulate now.
+func (c *Context) Device() Device { return view(&c.state, func() Device { return c.options.Device }) }
+
+// Resize changes the viewport of every tab, and nothing else about the device.
+func (c *Context) Resize(ctx context.Context, size Size) error {
+	c.state.Lock()
+	c.options.Device.Viewport = size
+	c.state.Unlock()
+	for _, t := range c.Tabs() {
+		if err := do(ctx, t.session, emulation.SetDeviceMetricsOverride, metrics(c.Device())); err != nil && t.Err() == nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+)
+
+// Mock answers matching requests in place of the network.
+type Mock struct {
+	// Pattern is compared with addresses as MatchURL does.
+	Pattern     string
+	Status      int
+	Body        string
+	ContentType string
+	// Abort makes the request fail instead.
+	Abort bool
+}
+
+// Credentials answer an HTTP authentication challenge.
+type Credentials struct {
+	Username string `json:"username"`
+	Password string `json:"password"`
+	Origin   string `json:"origin,omitzero" jsonschema:"The only origin that gets them. Default: that of the session's first address."`
+}
+
+// MatchURL reports whether pattern occurs in address, where * stands for any run of characters.
+func MatchURL(pattern, address string) bool {
+	for part := range strings.SplitSeq(pattern, "*") {
+		var found bool
+		if _, address, found = strings.Cut(address, part); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// AddMock applies to every tab from now on. It replaces a mock with the same pattern, and the newest match wins.
+func (c *Context) AddMock(ctx context.Context, mock Mock) error {
+	var applied []func(context.Context) error
+	c.state.Lock()
+	c.mocks = append(slices.DeleteFunc(c.mocks, func(m Mock) bool { return m.Pattern == mock.Pattern }), mock)
+	for _, t := range c.tabs {
+		for _, s := range t.sessions {
+			applied = append(applied, t.intercept(s))
+		}
+	}
+	c.state.Unlock()
+	for _, wait := range applied {
+		if err := wait(ctx); err != nil && ctx.Err() != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// intercept pauses only the requests that something here needs to see: each pause costs a round trip.
+func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
+	c := t.context
+	var patterns []*fetch.RequestPattern
+	if c.options.Trace {
+		patterns = append(patterns, patchPatterns...)
+	}
+	if c.options.Credentials != nil || t.number == 0 {
+		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
+	}
+	for _, mock := range c.mocks {
+		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*" + strings.NewReplacer(`\`, `\\`, "?", `\?`).Replace(mock.Pattern) + "*"})
+	}
+	if len(patterns) == 0 {
+		return func(context.Context) error { return nil }
+	}
+	challenged := map[fetch.RequestID]bool{}
+	on(s, t.state, fetch.RequestPaused, func(e *fetch.EventRequestPaused) { t.onRequestPaused(s, e) })
+	on(s, t.state, fetch.AuthRequired, func(e *fetch.EventAuthRequired) {
+		answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+		// A second challenge means that the password was wrong, and the page should see its 401.
+		if known := c.options.Credentials; known != nil && !challenged[e.RequestID] && sameOrigin(known.Origin, e.AuthChallenge.Origin) {
+			answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: known.Username, Password: known.Password}
+			challenged[e.RequestID] = true
+		}
+		send(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: answer})
+	})
+	enabled := begin(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(c.options.Credentials != nil)})
+	return func(ctx context.Context) error { _, err := enabled(ctx); return err }
+}
+
+func sameOrigin(a, b string) bool {
+	first, errA := url.Parse(a)
+	second, errB := url.Parse(b)
+	return errA == nil && errB == nil && first.Scheme == second.Scheme && strings.EqualFold(first.Host, second.Host)
+}
+
+func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
+	if e.ResponseStatusCode != 0 {
+		go patchScript(s, e)
+		return
+	}
+	mocks := t.context.mocks
+	if t.number == 0 {
+		mocks = []Mock{{Status: 200, ContentType: "text/html"}}
+	}
+	for _, mock := range slices.Backward(mocks) {
+		if e.ResponseErrorReason == "" && MatchURL(mock.Pattern, e.Request.URL) {
+			answer(s, e, mock)
+			return
+		}
+	}
+	send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+}
+
+func answer(s *session, e *fetch.EventRequestPaused, mock Mock) {
+	if mock.Abort {
+		send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonFailed})
+		return
+	}
+	asked := func(name string) string { value, _ := e.Request.Headers[name].(string); return value }
+	// A mock stands in for a server that lets the page in, whatever its origin.
+	headers := []*fetch.HeaderEntry{
+		{Name: "Content-Type", Value: mock.ContentType}, {Name: "Cache-Control", Value: "no-store"},
+		{Name: "Access-Control-Allow-Origin", Value: cmp.Or(asked("Origin"), "*")}, {Name: "Access-Control-Allow-Credentials", Value: "true"},
+	}
+	if method := asked("Access-Control-Request-Method"); method != "" {
+		mock.Status, mock.Body = 204, ""
+		headers = append(headers, &fetch.HeaderEntry{Name: "Access-Control-Allow-Methods", Value: method},
+			&fetch.HeaderEntry{Name: "Access-Control-Allow-Headers", Value: asked("Access-Control-Request-Headers")})
+	}
+	send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: int64(mock.Status), ResponseHeaders: headers, Body: []byte(mock.Body)})
+}

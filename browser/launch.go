@@ -1,0 +1,143 @@
+package browser
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"sightline/internal/fault"
+	"sightline/internal/scrub"
+)
+
+// process is a Chromium that this program started.
+type process struct {
+	cmd     *exec.Cmd
+	profile *profile
+	output  tailBuffer
+	exited  chan struct{}
+}
+
+func flags(options Options, profileDir string) []string {
+	list := []string{
+		"--user-data-dir=" + profileDir, "--no-first-run", "--no-default-browser-check", "--no-startup-window",
+		"--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage", "--force-color-profile=srgb",
+		// Nothing leaves the browser but through a context's proxy, which resolves names itself.
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic",
+		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+		"--disable-client-side-phishing-detection", "--disable-default-apps", "--disable-extensions",
+		"--disable-component-extensions-with-background-pages", "--disable-field-trial-config", "--metrics-recording-only", "--no-pings",
+		// Every tab runs as if it were in front.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-hang-monitor", "--disable-ipc-flooding-protection", "--disable-popup-blocking", "--disable-prompt-on-repost",
+		// A document that came back from the cache would revive refs that were declared dead.
+		"--disable-back-forward-cache",
+		// Without this, input that arrives before a new page's first paint is dropped.
+		"--allow-pre-commit-input", "--disable-smooth-scrolling",
+		"--disable-features=Translate,MediaRouter,OptimizationHints,HttpsUpgrades,PaintHolding,AutofillServerCommunication,Prerender2",
+	}
+	if !options.Headed {
+		// Headless Chromium has no mouse unless told so, and `@media (hover: hover)` rules would be off.
+		list = append(list, "--headless", "--hide-scrollbars", "--mute-audio",
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if !options.Sandboxed() {
+		list = append(list, "--no-sandbox")
+	}
+	return list
+}
+
+// environment passes on only what a browser needs, so that no token or key reaches it.
+func environment(all []string) []string {
+	needed := []string{"PATH", "HOME", "USER", "TMPDIR", "TZ", "LANG", "LANGUAGE", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY",
+		"LD_LIBRARY_PATH", "CHROME_DEVEL_SANDBOX", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA", "APPDATA"}
+	return slices.DeleteFunc(slices.Clone(all), func(entry string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		family, _, _ := strings.Cut(name, "_")
+		return !slices.Contains(needed, name) && family != "LC" && family != "XDG" && family != "FONTCONFIG"
+	})
+}
+
+func startProcess(ctx context.Context, options Options) (*process, chromedp.Transport, error) {
+	path, err := Find(options.Path, options.Headed)
+	if err != nil {
+		return nil, nil, err
+	}
+	profile, err := newProfile()
+	if err != nil {
+		return nil, nil, fault.New(fault.NoBrowser, "the browser's temporary profile cannot be made: %v", err)
+	}
+	p := &process{cmd: exec.Command(path, flags(options, profile.dir)...), profile: profile, exited: make(chan struct{})}
+	p.cmd.Env = environment(os.Environ())
+	p.cmd.Stdout, p.cmd.Stderr = &p.output, &p.output
+	p.cmd.WaitDelay = 200 * time.Millisecond
+	transport, err := p.connect(ctx)
+	if err != nil {
+		return nil, nil, p.failure(err)
+	}
+	return p, transport, nil
+}
+
+func (p *process) start() error {
+	if err := p.cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		defer close(p.exited)
+		_ = p.cmd.Wait()
+	}()
+	return nil
+}
+
+// stop ends the process with its children and removes the profile. Nothing in it is worth a graceful exit.
+func (p *process) stop() {
+	if p.cmd.Process != nil {
+		p.kill()
+		<-p.exited
+	}
+	p.profile.remove()
+}
+
+// failure stops a browser that did not come up, and explains it in the browser's own words.
+func (p *process) failure(cause error) error {
+	p.stop()
+	said := p.output.String()
+	remedy := "run `sightline doctor`"
+	switch lower := strings.ToLower(said); {
+	case strings.Contains(lower, "sandbox") || strings.Contains(lower, "namespace"):
+		remedy = "its sandbox is unavailable: allow user namespaces (on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`), " +
+			"install chromium-sandbox, or, for pages that you trust, pass --no-sandbox"
+	case strings.Contains(lower, "display"):
+		remedy = "there is no display for a window: leave out --headed"
+	}
+	if said == "" {
+		said = cause.Error()
+	}
+	return fault.New(fault.NoBrowser, "%s did not start; %s. It said: %s", p.cmd.Path, remedy, scrub.Line(said, 700))
+}
+
+// tailBuffer keeps the end of the browser's output.
+type tailBuffer struct {
+	mu   sync.Mutex
+	tail []byte
+}
+
+func (b *tailBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.tail = append(b.tail, p...)
+	b.tail = b.tail[max(0, len(b.tail)-8192):]
+	return len(p), nil
+}
+
+func (b *tailBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return string(b.tail)
+}

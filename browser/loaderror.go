@@ -1,0 +1,61 @@
+package browser
+
+import (
+	"errors"
+	"net"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"sightline/internal/fault"
+	"sightline/internal/netpolicy"
+	"sightline/internal/scrub"
+)
+
+const aborted = "net::ERR_ABORTED"
+
+// cause explains a failed request. For a failed connection Chromium only knows that the proxy refused, and the proxy knows why.
+func (c *Context) cause(address, netError string) (reason string, refused bool) {
+	parsed, err := url.Parse(address)
+	if err != nil || !strings.Contains(netError, "SOCKS") {
+		return netError, false
+	}
+	port, err := strconv.Atoi(parsed.Port())
+	if err != nil {
+		port = map[bool]int{true: 443, false: 80}[parsed.Scheme == "https" || parsed.Scheme == "wss"]
+	}
+	failure := c.proxy.Failure(parsed.Hostname(), port)
+	if refusal, ok := errors.AsType[*netpolicy.Refusal](failure); ok {
+		return refusal.Reason, true
+	}
+	if _, ok := errors.AsType[*net.DNSError](failure); ok {
+		return "name not resolved", false
+	}
+	if dial, ok := errors.AsType[*net.OpError](failure); ok {
+		return strings.TrimPrefix(dial.Err.Error(), "connect: "), false
+	}
+	return "connection failed", false
+}
+
+// loadFailure is the error of a top-level navigation, with the next thing to try.
+func (c *Context) loadFailure(address, netError string) error {
+	reason, refused := c.cause(address, netError)
+	if refused {
+		return fault.New(fault.Forbidden, "%s was not opened: %s", scrub.Address(address), reason)
+	}
+	advice := "check the address and the server"
+	for _, known := range [][2]string{
+		{"refused", "nothing listens there: start the server, or check the port"},
+		{"not resolved", "check the spelling of the host"},
+		{"ERR_CERT_", "its certificate is not trusted: open the session with ignore_https_errors if that is expected"},
+		{"ERR_SSL_", "the server may not speak https: try http://"},
+		{"ERR_UNSAFE_PORT", "browsers refuse that port: serve on another"},
+		{"AUTH", "it asks for a password: open the session with http_credentials"},
+		{"TOO_MANY_REDIRECTS", "it redirects in a circle"},
+	} {
+		if strings.Contains(reason, known[0]) {
+			advice = known[1]
+		}
+	}
+	return fault.New(fault.LoadFailed, "%s did not load (%s); %s", scrub.Address(address), reason, advice)
+}

@@ -1,0 +1,254 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/fault"
+	"sightline/internal/scrub"
+)
+
+const (
+	// A page whose HTML or blocking script never ends is handed over as it stands after this long.
+	parseTimeout = 8 * time.Second
+	// A navigation that the page asked for and the browser has not begun by now (mailto:, say) will not happen.
+	requestGrace = 250 * time.Millisecond
+	// A renderer that cannot answer in this time is stuck.
+	stuckAfter = time.Second
+)
+
+// load is the state of the tab's top frame.
+type load struct {
+	url       string
+	status    int
+	loader    cdp.LoaderID
+	since     time.Time
+	parsed    bool
+	failure   error // why an error page is shown
+	moves     int   // counts changes of document or address
+	ended     int   // counts navigations that ended without a page
+	requested time.Time
+	pending   *navigation
+}
+
+type navigation struct {
+	url     string
+	loader  cdp.LoaderID
+	status  int
+	failure error
+}
+
+// Location is where a tab stands.
+type Location struct {
+	URL string
+	// Status is the HTTP status of the document, or 0 if it did not come by HTTP.
+	Status int
+	// Since is when the document arrived.
+	Since time.Time
+	// Pending is the address of a navigation that has had no answer yet.
+	Pending string
+	// Leaving is true from the moment that the page asks for a navigation until that ends.
+	Leaving bool
+	// Parsing is true until the document's DOMContentLoaded.
+	Parsing bool
+	// Failure says why the tab shows an error page.
+	Failure error
+}
+
+// Location returns the tab's state without asking the page.
+func (t *Tab) Location() Location {
+	return view(t.state, func() Location {
+		l := &t.load
+		at := Location{URL: l.url, Status: l.status, Since: l.since, Parsing: l.loader != "" && !l.parsed, Failure: l.failure}
+		at.Leaving = l.pending != nil || time.Since(l.requested) < requestGrace
+		if l.pending != nil {
+			at.Pending = l.pending.url
+		}
+		return at
+	})
+}
+
+func (t *Tab) listenToLoads(s *session) {
+	l := &t.load
+	on(s, t.state, page.FrameNavigated, func(e *page.EventFrameNavigated) { t.onCommitted(e.Frame) })
+	if s != t.session {
+		return
+	}
+	on(s, t.state, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
+		if t.isMain(e.FrameID) && e.Disposition == "currentTab" {
+			l.requested = time.Now()
+		}
+	})
+	on(s, t.state, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {
+		if t.isMain(e.FrameID) && !strings.HasSuffix(strings.ToLower(string(e.NavigationType)), "samedocument") {
+			l.pending, l.requested = &navigation{url: e.URL, loader: e.LoaderID}, time.Time{}
+		}
+	})
+	on(s, t.state, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
+		if t.isMain(e.FrameID) {
+			l.url, l.requested = e.URL, time.Time{}
+			l.moves++
+		}
+	})
+	on(s, t.state, page.DomContentEventFired, func(*page.EventDomContentEventFired) { l.parsed = true })
+	on(s, t.state, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) {
+		if t.isMain(e.FrameID) {
+			l.parsed = true
+			t.abandonNavigation()
+		}
+	})
+}
+
+func (t *Tab) onCommitted(committed *cdp.Frame) {
+	f := t.frame(committed.ID)
+	f.adoptedBy(committed.ParentID)
+	f.url = committed.URL
+	t.dropChildren(f.id)
+	t.abandonRequests(func(r *Request) bool { return r.frame == f.id && r.loader != committed.LoaderID })
+	t.context.noteOrigin(committed.SecurityOrigin)
+	if !t.isMain(f.id) {
+		return
+	}
+	next := load{url: committed.URL + committed.URLFragment, loader: committed.LoaderID, since: time.Now(), moves: t.load.moves + 1, ended: t.load.ended}
+	if pending := t.load.pending; pending != nil && pending.loader == committed.LoaderID {
+		next.status, next.failure = pending.status, pending.failure
+	} else {
+		next.pending = pending
+	}
+	if committed.UnreachableURL != "" {
+		next.url = committed.UnreachableURL
+	}
+	t.load, t.crashed = next, false
+	t.endInspection(t.session)
+}
+
+// abandonNavigation ends a navigation that brings no page: a 204, a download, a refused leave-page prompt.
+func (t *Tab) abandonNavigation() {
+	if t.load.pending != nil {
+		t.load.pending = nil
+		t.load.ended++
+	}
+}
+
+// Navigate loads an http or https address, and returns when its HTML is parsed.
+// It reports false if the tab stayed where it was, as it does for a download or a 204.
+func (t *Tab) Navigate(ctx context.Context, address string) (moved bool, err error) {
+	if address != "about:blank" && !strings.HasPrefix(address, "http://") && !strings.HasPrefix(address, "https://") {
+		return false, fault.New(fault.Forbidden, "only http and https pages can be opened; for a local file use file_path")
+	}
+	return t.travel(ctx, address, func() error {
+		got, err := call(ctx, t.session, page.Navigate, page.NavigateParams{URL: address})
+		if err == nil && (got.IsDownload || got.ErrorText == aborted) {
+			t.state.Lock()
+			t.abandonNavigation()
+			t.load.ended++
+			t.state.Unlock()
+		}
+		return err
+	})
+}
+
+// Reload loads the current address again.
+func (t *Tab) Reload(ctx context.Context) (moved bool, err error) {
+	return t.travel(ctx, t.Location().URL, func() error { return do(ctx, t.session, page.Reload, page.ReloadParams{}) })
+}
+
+// Go moves through the tab's history: -1 is back, and 1 is forward.
+func (t *Tab) Go(ctx context.Context, delta int) (moved bool, err error) {
+	history, err := call(ctx, t.session, page.GetNavigationHistory, cdp.Empty{})
+	if err != nil {
+		return false, err
+	}
+	to := int(history.CurrentIndex) + delta
+	// The blank page that every tab starts with is not a place that anyone has been.
+	if to < 0 || to >= len(history.Entries) || to == 0 && history.Entries[0].URL == "about:blank" {
+		return false, fault.New(fault.NotFound, "the tab's history has no page in that direction")
+	}
+	return t.travel(ctx, history.Entries[to].URL, func() error {
+		return do(ctx, t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[to].ID})
+	})
+}
+
+func (t *Tab) travel(ctx context.Context, address string, start func() error) (moved bool, err error) {
+	t.unstick(ctx)
+	t.state.Lock()
+	before := t.load
+	t.crashed = false
+	t.state.Unlock()
+	if err = start(); err == nil {
+		err = t.await(ctx, func() bool {
+			moved = t.load.moves > before.moves
+			return t.load.pending == nil && (moved || t.load.ended > before.ended)
+		})
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		send(t.session, page.StopLoading, cdp.Empty{})
+		return false, errNoAnswer(address)
+	} else if err != nil || !moved {
+		return false, errors.Join(t.Err(), err)
+	}
+	if err := t.AwaitParsed(ctx); err != nil {
+		return true, err
+	}
+	return true, t.Location().Failure
+}
+
+// unstick ends what would keep the tab from navigating: an unanswered navigation, an open dialog, an endless script.
+func (t *Tab) unstick(ctx context.Context) {
+	t.AnswerDialog(false, "")
+	at := t.Location()
+	if at.Pending != "" {
+		_ = do(ctx, t.session, page.StopLoading, cdp.Empty{})
+		t.state.Lock()
+		t.abandonNavigation()
+		t.state.Unlock()
+	}
+	if at.URL == "about:blank" || t.Err() != nil {
+		return
+	}
+	probe, cancel := context.WithTimeout(ctx, stuckAfter)
+	defer cancel()
+	if errors.Is(do(probe, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}), context.DeadlineExceeded) {
+		for _, s := range view(t.state, func() []*session { return slices.Clone(t.sessions) }) {
+			send(s, runtime.TerminateExecution, cdp.Empty{})
+		}
+	}
+}
+
+// AwaitParsed waits, for a bounded time, until the top document's HTML is parsed.
+func (t *Tab) AwaitParsed(ctx context.Context) error {
+	patience := parseTimeout
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline)*2/3)
+	}
+	bounded, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := t.await(bounded, func() bool { return t.load.parsed || t.load.loader == "" })
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return nil
+	}
+	return err
+}
+
+// UntilLeaving returns a context that ends with ErrGone when the tab starts to navigate or shows a dialog to a person.
+// A call to the page would hang from then on.
+func (t *Tab) UntilLeaving(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		if t.state.await(ctx, func() bool { return t.load.pending != nil || t.dialog != nil }) == nil {
+			cancel(ErrGone)
+		}
+	}()
+	return ctx, func() { cancel(context.Canceled) }
+}
+
+func errNoAnswer(address string) error {
+	return fault.New(fault.Timeout, "%s did not answer in time, so the load was stopped and the tab stays where it was; check that the server responds", scrub.Address(address))
+}

@@ -1,0 +1,142 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/debugger"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/inpage"
+)
+
+const (
+	deepestCreation = 30
+	mostHints       = 64
+	largestHints    = 64 << 10
+)
+
+var hintsFunction = sync.OnceValue(func() string {
+	return "function() { return " + inpage.Private("hints") + ".hints(this) }"
+})
+
+// Hints is what the page's framework says about an element. It comes from the page's own world, so none of it is trusted.
+type Hints struct {
+	// JSON refers to Places by index.
+	JSON []byte
+	// Places holds the stack of each Error that the framework kept, and the one location of each function.
+	Places [][]CallSite
+}
+
+// Hints asks the page's own world about the element.
+func (e Element) Hints(ctx context.Context) (Hints, error) {
+	const group = "hints"
+	d, s := e.document, e.document.session
+	object, err := e.resolve(ctx, &d.own)
+	if err != nil {
+		return Hints{}, err
+	}
+	defer d.release(object)
+	defer send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	reply, err := call(ctx, s, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: hintsFunction(), ObjectID: object, ObjectGroup: group, Silent: new(true),
+	})
+	if err != nil || reply.ExceptionDetails != nil {
+		return Hints{}, errors.Join(err, errors.New("the page gave no hints"))
+	}
+	list, err := call(ctx, s, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: reply.Result.ObjectID, OwnProperties: new(true)})
+	if err != nil {
+		return Hints{}, err
+	}
+	var hints Hints
+	pending := make([]func(context.Context) []CallSite, mostHints)
+	for _, property := range list.Result {
+		index, err := strconv.Atoi(property.Name)
+		switch {
+		case property.Value == nil:
+		case property.Name == "json" && len(property.Value.Value) <= largestHints:
+			hints.JSON = []byte(describe(property.Value))
+		case err == nil && index >= 0 && index < mostHints && property.Value.ObjectID != "":
+			pending[index] = d.beginPlace(property.Value)
+		}
+	}
+	hints.Places = make([][]CallSite, mostHints)
+	for i, wait := range pending {
+		if wait != nil {
+			hints.Places[i] = wait(ctx)
+		}
+	}
+	return hints, nil
+}
+
+// beginPlace asks V8, not the object, so a page's own Error.prepareStackTrace changes nothing.
+func (d *Document) beginPlace(object *runtime.RemoteObject) func(context.Context) []CallSite {
+	if object.Type == "function" {
+		return func(ctx context.Context) []CallSite { return d.functionPlace(ctx, object.ObjectID) }
+	}
+	wait := begin(d.session, runtime.GetExceptionDetails, runtime.GetExceptionDetailsParams{ErrorObjectID: object.ObjectID})
+	return func(ctx context.Context) []CallSite {
+		got, err := wait(ctx)
+		if err != nil || got.ExceptionDetails == nil {
+			return nil
+		}
+		return d.tab.callSites(d.session, got.ExceptionDetails.StackTrace, deepestStack)
+	}
+}
+
+func (d *Document) functionPlace(ctx context.Context, function runtime.RemoteObjectID) []CallSite {
+	got, _ := call(ctx, d.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: function, OwnProperties: new(true)})
+	for _, property := range got.InternalProperties {
+		var at debugger.Location
+		switch {
+		case property.Name == "[[TargetFunction]]":
+			return d.functionPlace(ctx, property.Value.ObjectID)
+		case property.Name == "[[FunctionLocation]]" && jsonv2.Unmarshal(property.Value.Value, &at) == nil && at.ColumnNumber != nil:
+			return []CallSite{{Script: d.tab.script(d.session, at.ScriptID, ""), Line: int(at.LineNumber), Column: int(*at.ColumnNumber)}}
+		}
+	}
+	return nil
+}
+
+// Traced reports whether CreationStacks can tell the parser's elements from those of scripts.
+func (d *Document) Traced() bool {
+	return view(d.tab.state, func() bool { return d.tab.context.options.Trace })
+}
+
+// CreationStack is the call stack that created the element. It is empty for one that the HTML parser made.
+func (e Element) CreationStack(ctx context.Context) ([]CallSite, error) {
+	d := e.document
+	id, err := e.nodeID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	got, err := call(ctx, d.session, dom.GetNodeStackTraces, dom.GetNodeStackTracesParams{NodeID: id})
+	return d.tab.callSites(d.session, got.Creation, deepestCreation), err
+}
+
+// Listener is an event listener on an element.
+type Listener struct {
+	Event string
+	At    CallSite
+}
+
+// Listeners lists what the page has added to the element itself.
+func (e Element) Listeners(ctx context.Context) ([]Listener, error) {
+	d := e.document
+	object, err := e.resolve(ctx, &d.own)
+	if err != nil {
+		return nil, err
+	}
+	defer d.release(object)
+	got, err := call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object})
+	var listeners []Listener
+	for _, l := range got.Listeners[:min(len(got.Listeners), mostHints)] {
+		listeners = append(listeners, Listener{l.Type, CallSite{Script: d.tab.script(d.session, l.ScriptID, ""), Line: int(l.LineNumber), Column: int(l.ColumnNumber)}})
+	}
+	return listeners, err
+}

@@ -1,0 +1,97 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+)
+
+// Viewer is a person's live view of a tab. The browser encodes frames only while a tab has one.
+type Viewer struct {
+	tab    *Tab
+	frames chan []byte
+}
+
+// Watch starts a live view. Close it when done.
+func (t *Tab) Watch() *Viewer {
+	v := &Viewer{tab: t, frames: make(chan []byte, 1)}
+	on(t.session, t.state, page.ScreencastFrame, func(e *page.EventScreencastFrame) {
+		for viewer := range t.viewers {
+			select {
+			case <-viewer.frames: // a slow viewer skips to the newest frame
+			default:
+			}
+			viewer.frames <- e.Data
+		}
+		send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
+	})
+	t.state.Lock()
+	defer t.state.Unlock()
+	t.viewers[v] = true
+	// Starting again makes the browser send a frame, which a second viewer of a still page needs.
+	send(t.session, page.StopScreencast, cdp.Empty{})
+	send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", Quality: new(int64(85)), SendLastFrame: new(true)})
+	return v
+}
+
+// Frames delivers JPEG pictures of the viewport as it changes.
+func (v *Viewer) Frames() <-chan []byte { return v.frames }
+
+// Close ends the view. A dialog that nobody is left to answer is dismissed.
+func (v *Viewer) Close() {
+	t := v.tab
+	t.state.Lock()
+	defer t.state.Unlock()
+	if delete(t.viewers, v); len(t.viewers) == 0 {
+		send(t.session, page.StopScreencast, cdp.Empty{})
+		t.answerDialog(false, "")
+	}
+}
+
+// Gesture is one raw event of a person's mouse or keyboard, named as in the DOM.
+type Gesture struct {
+	// Type is "mousedown", "mouseup", "mousemove", "wheel", "keydown", "keyup" or "text".
+	Type      string    `json:"type"`
+	At        Point     `json:"at,omitzero"`
+	Delta     Point     `json:"delta,omitzero"`
+	Button    string    `json:"button,omitzero"`
+	Buttons   int64     `json:"buttons,omitzero"`
+	Count     int64     `json:"count,omitzero"`
+	Modifiers Modifiers `json:"modifiers,omitzero"`
+	Key       string    `json:"key,omitzero"`
+	Code      string    `json:"code,omitzero"`
+	KeyCode   int64     `json:"key_code,omitzero"`
+	Text      string    `json:"text,omitzero"`
+}
+
+var mouseGestures = map[string]input.DispatchMouseEventType{
+	"mousedown": "mousePressed", "mouseup": "mouseReleased", "mousemove": "mouseMoved",
+}
+
+// Forward passes a gesture to the page, and waits until it is handled or has opened a dialog.
+func (t *Tab) Forward(ctx context.Context, g Gesture) {
+	ctx, cancel := t.UntilLeaving(ctx)
+	defer cancel()
+	switch g.Type {
+	case "text":
+		_ = t.Insert(ctx, g.Text)
+	case "keydown", "keyup":
+		event := input.DispatchKeyEventParams{Type: "keyUp", Key: g.Key, Code: g.Code, WindowsVirtualKeyCode: g.KeyCode, Modifiers: int64(g.Modifiers)}
+		if g.Type == "keydown" {
+			event.Type, event.Text, event.Commands = "keyDown", g.Text, commandsFor(g.Key, g.Modifiers)
+		}
+		_, _ = begin(t.session, input.DispatchKeyEvent, event)(ctx)
+	case "wheel":
+		send(t.session, dispatchWheel, wheelEvent(g.At, g.Delta, g.Modifiers))
+	case "mousedown", "mouseup", "mousemove":
+		event := input.DispatchMouseEventParams{Type: mouseGestures[g.Type], X: g.At.X, Y: g.At.Y,
+			Button: input.MouseButton(g.Button), Buttons: g.Buttons, ClickCount: g.Count, Modifiers: int64(g.Modifiers)}
+		if g.Type == "mousemove" {
+			send(t.session, input.DispatchMouseEvent, event)
+		} else {
+			_, _ = begin(t.session, input.DispatchMouseEvent, event)(ctx)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sightline/internal/annotation"
+	"sightline/internal/fault"
+)
+
+func noteActions() []Action {
+	const one = " /v1/annotations/{id}"
+	return []Action{
+		define("annotate", "POST /v1/annotations", "Leave a note on a pick", (*Service).annotate).with(created).with(uploads),
+		define("annotations", "GET /v1/annotations", "List notes, oldest first, 200 at a time", (*Service).annotations),
+		define("annotation", "GET"+one, "Get a note, by its id or number", (*Service).annotation),
+		define("edit_annotation", "PATCH"+one, "Change a note's comment, intent or severity", (*Service).editAnnotation),
+		define("delete_annotation", "DELETE"+one, "Delete a note and its pictures", (*Service).deleteAnnotation),
+		define("acknowledge", "POST"+one+"/acknowledge", "Say that a note is being worked on", func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+			return s.post(ctx, call, "")
+		}),
+		define("reply", "POST"+one+"/reply", "Write in a note's thread, and leave it open", (*Service).reply),
+		define("resolve", "POST"+one+"/resolve", "Close a note as done, and picture its element again", func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
+			return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
+		}),
+		define("dismiss", "POST"+one+"/dismiss", "Close a note with no change", func(s *Service, ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
+			return s.post(ctx, call, in.Reason)
+		}),
+		define("reopen", "POST"+one+"/reopen", "Open a closed note again", func(s *Service, ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
+			return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
+		}),
+		define("annotation_picture", "GET"+one+"/pictures/{name}", "Get one of a note's pictures", func(s *Service, ctx context.Context, call Call, in named) (File, error) {
+			png, err := s.notes.Picture(ctx, call.ID, in.Name)
+			return File{Data: png, Type: "image/png"}, err
+		}),
+		define("watch_annotations", "POST /v1/watch", "Wait for notes that are new, reopened or replied to", (*Service).watch),
+	}
+}
+
+type resolution struct {
+	Summary string `json:"summary,omitzero" jsonschema:"What was changed, for the person to read."`
+}
+
+type dismissal struct {
+	Reason string `json:"reason,omitzero" jsonschema:"Why nothing will change."`
+}
+
+type reopening struct {
+	Message string `json:"message,omitzero" jsonschema:"What is still wrong."`
+}
+
+type replying struct {
+	Message string `json:"message" jsonschema:"The text of the reply."`
+	Role    string `json:"role,omitzero" jsonschema:"agent (the default) or human."`
+}
+
+func roleOf(call Call) string {
+	if call.Client == Workbench {
+		return annotation.Person
+	}
+	return annotation.Agent
+}
+
+// post adds a message whose kind is the action's name.
+func (s *Service) post(ctx context.Context, call Call, body string) (*annotation.Annotation, error) {
+	return s.notes.Post(ctx, call.ID, roleOf(call), call.Action, body)
+}
+
+func (s *Service) reply(ctx context.Context, call Call, in replying) (*annotation.Annotation, error) {
+	role := cmp.Or(in.Role, roleOf(call))
+	if role != annotation.Person && role != annotation.Agent {
+		return nil, fault.New(fault.Invalid, "role must be agent or human")
+	}
+	return s.notes.Post(ctx, call.ID, role, "reply", in.Message)
+}
+
+type noteFilter struct {
+	Status string `json:"status,omitzero" jsonschema:"pending, acknowledged, resolved, dismissed, open (the first two), all, or several with commas."`
+	Page   string `json:"page,omitzero" jsonschema:"A page's id or address."`
+	Cursor string `json:"cursor,omitzero" jsonschema:"The next_cursor of the reply before."`
+}
+
+// NoteList is some notes.
+type NoteList struct {
+	Annotations []*annotation.Annotation `json:"annotations"`
+	NextCursor  string                   `json:"next_cursor,omitzero"`
+}
+
+// Text is one line a note.
+func (l NoteList) Text() string {
+	text := linesOr("no notes", l.Annotations, (*annotation.Annotation).Summary)
+	if l.NextCursor != "" {
+		text += "\n… more follow; go on with cursor=" + l.NextCursor
+	}
+	return text
+}
+
+func parseCursor(cursor string) (int64, error) {
+	number, err := strconv.ParseInt(cmp.Or(cursor, "0"), 10, 64)
+	if err != nil || number < 0 {
+		return 0, fault.New(fault.Invalid, "cursor must be one that an earlier reply gave")
+	}
+	return number, nil
+}
+
+func (s *Service) annotations(ctx context.Context, _ Call, in noteFilter) (list NoteList, err error) {
+	var filter annotation.Filter
+	if filter.After, err = parseCursor(in.Cursor); err != nil {
+		return list, err
+	} else if filter.PageID, err = s.pageID(in.Page); err != nil {
+		return list, err
+	}
+	for status := range strings.SplitSeq(in.Status, ",") {
+		switch {
+		case status == "open":
+			filter.Statuses = append(filter.Statuses, annotation.Open...)
+		case slices.Contains([]string{annotation.Pending, annotation.Acknowledged, annotation.Resolved, annotation.Dismissed}, status):
+			filter.Statuses = append(filter.Statuses, status)
+		case status != "" && status != "all":
+			return list, fault.New(fault.Invalid, "status must be pending, acknowledged, resolved, dismissed, open or all")
+		}
+	}
+	var more bool
+	if list.Annotations, more, err = s.notes.List(ctx, filter); more {
+		list.NextCursor = fmt.Sprint(list.Annotations[len(list.Annotations)-1].Number)
+	}
+	return list, err
+}
+
+func (s *Service) annotation(ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+	return s.notes.Get(ctx, call.ID)
+}
+
+// Wording is what a person writes on a note.
+type Wording struct {
+	Comment  *string `json:"comment,omitzero" jsonschema:"Up to 4000 characters. May be empty."`
+	Intent   string  `json:"intent,omitzero" jsonschema:"fix (the default), change, question or approve."`
+	Severity string  `json:"severity,omitzero" jsonschema:"blocking, important (the default) or minor."`
+}
+
+func (w Wording) apply(a *annotation.Annotation) error {
+	a.Comment, a.Intent, a.Severity = *cmp.Or(w.Comment, &a.Comment), cmp.Or(w.Intent, a.Intent, "fix"), cmp.Or(w.Severity, a.Severity, "important")
+	return a.Check()
+}
+
+func (s *Service) editAnnotation(ctx context.Context, call Call, in Wording) (*annotation.Annotation, error) {
+	return s.notes.Change(ctx, call.ID, annotation.Updated, nil, in.apply)
+}
+
+func (s *Service) deleteAnnotation(ctx context.Context, call Call, _ nothing) (removed, error) {
+	return removed{call.ID, "deleted " + call.ID}, s.notes.Delete(ctx, call.ID)
+}

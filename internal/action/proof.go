@@ -1,0 +1,108 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"image"
+	"maps"
+	"time"
+
+	"sightline/internal/annotation"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+	"sightline/internal/picture"
+	"sightline/internal/session"
+	"sightline/pick"
+)
+
+const (
+	proofTimeout = 20 * time.Second
+	// An agent resolves a note right after its edit, and a hot update takes a moment to arrive.
+	hotUpdateTime = 1200 * time.Millisecond
+)
+
+// resolveAs closes a note, and then adds the picture of how its element looks now, or says why there is none.
+func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*annotation.Annotation, error) {
+	a, err := s.notes.Post(ctx, id, role, "resolve", summary)
+	if err != nil {
+		return nil, err
+	}
+	limit := proofTimeout
+	if deadline, ok := ctx.Deadline(); ok {
+		limit = min(limit, time.Until(deadline)*3/4)
+	}
+	bounded, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	after, failure := s.prove(bounded, a)
+	pictures := annotation.Pictures{}
+	if failure == nil {
+		pictures["after"] = picture.PNG(after).Data
+	}
+	return s.notes.Change(context.WithoutCancel(ctx), a.ID, annotation.Updated, pictures, func(a *annotation.Annotation) error {
+		if failure != nil {
+			return a.Post(annotation.System, "proof", "No after picture: "+fault.From(failure).Message)
+		} else if a.Status == annotation.Resolved {
+			a.AfterURL = annotation.PictureURL(a.ID, "after")
+		}
+		return nil
+	})
+}
+
+// prove prefers the person's own tab, which has their state, once a hot update has shown there.
+// A page that does not update itself still shows the old code, so then it is loaded afresh beside theirs.
+func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (*image.NRGBA, error) {
+	options := session.Options{
+		Page:      session.Page{URL: a.Revisit.Address},
+		Viewport:  drive.Viewport{Given: true, Size: a.Viewport},
+		Emulation: session.Emulation{Device: a.Revisit.Device, ColorScheme: a.Revisit.ColorScheme, Locale: a.Revisit.Locale},
+	}
+	var unchanged *image.NRGBA
+	live, err := s.Sessions.Find(a.Session)
+	if err != nil && a.Revisit.FilePath != "" {
+		options.Page = session.Page{FilePath: a.Revisit.FilePath}
+	} else if err == nil {
+		var updated bool
+		options.Emulation = live.Options.Emulation
+		_ = live.Do(ctx, func(ctx context.Context) error {
+			if unchanged, updated = inOwnTab(ctx, live, a); updated {
+				return nil
+			}
+			login, err := live.Driver.Context.Storage(ctx)
+			options.StorageState = (*session.SavedLogin)(&login)
+			return err
+		})
+		if updated {
+			return unchanged, nil
+		}
+	}
+	options.Source = new(false)
+	fresh, page, err := s.Sessions.Scratch(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Sessions.Remove(fresh)
+	if page.Status >= 400 {
+		return nil, fault.New(fault.LoadFailed, "the page now answers with status %d", page.Status)
+	}
+	after, _, err := fresh.Picker.Again(ctx, fresh.Driver.Tab(), &a.Pick, true)
+	if errors.Is(err, pick.ErrNotThere) && unchanged != nil {
+		return unchanged, nil // it shows only in the state that the person's tab is in
+	}
+	return after, err
+}
+
+func inOwnTab(ctx context.Context, live *session.Session, a *annotation.Annotation) (after *image.NRGBA, updated bool) {
+	if live.URL() != a.Revisit.Address || live.Driver.Context.Device().Viewport != a.Viewport {
+		return nil, false
+	}
+	for deadline := time.Now().Add(hotUpdateTime); ; time.Sleep(100 * time.Millisecond) {
+		var now *pick.Element
+		if after, now, _ = live.Picker.Again(ctx, live.Driver.Tab(), &a.Pick, false); now != nil {
+			was := a.Elements[0]
+			updated = now.Text != was.Text || !maps.Equal(now.Styles, was.Styles) || !maps.Equal(now.Attributes, was.Attributes)
+		}
+		if updated || now == nil && after != nil || time.Now().After(deadline) || ctx.Err() != nil {
+			return after, updated
+		}
+	}
+}

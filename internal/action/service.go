@@ -1,0 +1,183 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"sightline/browser"
+	"sightline/internal/agent"
+	"sightline/internal/annotation"
+	"sightline/internal/config"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+	"sightline/internal/netpolicy"
+	"sightline/internal/session"
+	"sightline/internal/source/project"
+)
+
+// Service runs actions in this process. It is safe for concurrent use.
+type Service struct {
+	Settings config.Settings
+	Sessions *session.Table
+	Log      *zap.Logger
+
+	links   project.Links
+	stop    context.CancelFunc
+	running sync.WaitGroup
+	notes   *annotation.Store
+	// demoURL starts the demo app when it is first asked for.
+	demoURL func() (string, error)
+
+	mu       sync.Mutex
+	demoSite *session.Site
+	cursors  map[string]int64
+}
+
+// NewService starts no browser yet. own is the address that it will be served on, which no page may reach.
+// With no DataDir it keeps no notes, and serves only the actions on pages.
+func NewService(ctx context.Context, settings config.Settings, own netip.AddrPort, log *zap.Logger) (*Service, error) {
+	hosts, err := netpolicy.ParseHosts(settings.AllowHosts)
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "in --allow-hosts, %v", err)
+	}
+	s := &Service{Settings: settings, Log: log, cursors: map[string]int64{}}
+	s.demoURL = sync.OnceValues(s.startDemo)
+	if settings.DataDir != "" {
+		if err := s.openNotes(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.Sessions = session.NewTable(session.Config{
+		Browser: browser.Options{Path: settings.Browser, Headed: settings.Headed, NoSandbox: settings.NoSandbox},
+		Policy:  netpolicy.Policy{Hosts: hosts, PublicOnly: !settings.AllowPrivate, Service: own, Local: localAddresses()},
+		Node:    settings.NodeName, Most: settings.MaxSessions, Idle: settings.IdleTimeout,
+		AllowFiles: settings.AllowFiles, AllowRoots: settings.AllowRoots, Links: &s.links,
+	})
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	if s.stop = stop; s.notes != nil && settings.AllowAutomatic {
+		cursor, _ := s.notes.LastEvent(ctx)
+		automatic := agent.Automatic{Notes: s.notes, Paths: s.agentPaths(), Quiet: settings.QuietTime, Resolve: s.resolveAs, Log: log}
+		s.running.Go(func() { automatic.Run(background, cursor) })
+	}
+	return s, nil
+}
+
+func (s *Service) openNotes(ctx context.Context) (err error) {
+	if err := os.MkdirAll(s.Settings.DataDir, 0o700); err != nil {
+		return fault.New(fault.StorageFailed, "the data folder cannot be made: %v", err)
+	}
+	if s.notes, err = annotation.OpenStore(ctx, s.Settings.DataDir); err != nil {
+		return err
+	}
+	sites, err := s.notes.Sites(ctx)
+	for _, site := range sites {
+		if root, err := project.Named(site.Root, site.RootBy); err == nil && s.Settings.AllowRoots {
+			s.links.Set(site.Origin, root)
+		}
+	}
+	return err
+}
+
+func localAddresses() []netip.Addr {
+	var local []netip.Addr
+	addresses, _ := net.InterfaceAddrs()
+	for _, address := range addresses {
+		if prefix, err := netip.ParsePrefix(address.String()); err == nil {
+			local = append(local, prefix.Addr())
+		}
+	}
+	return local
+}
+
+// Notes is the store of annotations.
+func (s *Service) Notes() *annotation.Store { return s.notes }
+
+// Close ends every session, run and server of the service.
+func (s *Service) Close() {
+	s.stop()
+	s.Sessions.Close()
+	s.running.Wait()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.demoSite != nil {
+		s.demoSite.Close()
+	}
+	if s.notes != nil {
+		_ = s.notes.Close()
+	}
+}
+
+// Call runs an action, within the action timeout.
+func (s *Service) Call(ctx context.Context, call Call) (Reply, error) {
+	a, ok := Lookup(call.Action)
+	if !ok {
+		return Reply{}, fault.New(fault.NotFound, "there is no action %q", call.Action)
+	}
+	limit := s.Settings.ActionTimeout
+	if a.Name == "watch_annotations" {
+		limit = max(limit, (longestWatch+5)*time.Second)
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	result, err := a.run(ctx, s, call)
+	if err != nil {
+		failure := *fault.From(err)
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) && failure.Code == fault.Timeout {
+			failure.Message = "the call passed its limit of " + limit.String() + " (--action-timeout): " + failure.Message
+		}
+		return Reply{}, &failure
+	}
+	reply := Reply{Text: result.Text()}
+	if file, ok := result.(File); ok {
+		reply.File = &file
+	} else {
+		reply.JSON, err = Encode(result, reply.Text)
+	}
+	return reply, err
+}
+
+// These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for a batch, are one step each.
+var twoSteps = []string{"wait", "navigate", "open", "tabs", "evaluate", "screenshot", "pick", "annotate"}
+
+func (s *Service) inSession(ctx context.Context, call Call, work func(context.Context, page) error) error {
+	found, err := s.Sessions.Find(call.ID)
+	if err != nil {
+		return err
+	}
+	return found.Do(ctx, func(ctx context.Context) error {
+		if limit := drive.StepTimeout; call.Action != "steps" {
+			if slices.Contains(twoSteps, call.Action) {
+				limit *= 2
+			}
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, limit)
+			defer cancel()
+		}
+		if call.Client != Workbench {
+			found.Announce(session.Activity{Action: call.Action})
+			defer found.Announce(session.Activity{})
+		}
+		before := found.Driver.Context.Device().Viewport
+		err := work(ctx, page{found, call.Client})
+		if found.Driver.Context.Device().Viewport != before {
+			found.NotePin(call.Client)
+		}
+		return err
+	})
+}
+
+// Depart releases what a client that has disconnected had pinned.
+func (s *Service) Depart(ctx context.Context, client string) {
+	for _, open := range s.Sessions.List() {
+		open.ReleasePin(ctx, client)
+	}
+	s.forgetCursors(client)
+}

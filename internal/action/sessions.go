@@ -1,0 +1,230 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"mime"
+	"path"
+	"reflect"
+	"strings"
+	"time"
+
+	"sightline/browser"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+	"sightline/internal/scrub"
+	"sightline/internal/session"
+)
+
+func sessionActions() []Action {
+	return []Action{
+		define("create", "POST /v1/sessions", "Open a page in a new, isolated session", (*Service).create).with(created),
+		define("open", "POST /v1/sessions/{id}/open", "Open a page in the named session, which is made if need be", (*Service).open),
+		define("sessions", "GET /v1/sessions", "List the open sessions", (*Service).list),
+		define("session", "GET /v1/sessions/{id}", "Describe one session", (*Service).describe),
+		define("close", "DELETE /v1/sessions/{id}", "Close a session, and cancel what is running in it", (*Service).close),
+		define("picture", "GET /v1/sessions/{id}/pictures/{name}", "Get a capture's picture or a pick's crop", (*Service).picture),
+		define("downloads", "GET /v1/sessions/{id}/downloads", "List the files that the session's pages have sent", (*Service).downloads),
+		define("download", "GET /v1/sessions/{id}/downloads/{name}", "Get a downloaded file", (*Service).download),
+		define("preview", "POST /v1/screenshot", "Picture a page with no session", (*Service).preview),
+	}
+}
+
+type newSession struct {
+	Name string `json:"name,omitzero" jsonschema:"A name that works wherever the id does."`
+	session.Options
+}
+
+type opened struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitzero"`
+	drive.Page
+
+	remark string
+}
+
+func (o opened) Text() string { return o.remark + o.Page.Text() }
+
+func (s *Service) create(ctx context.Context, _ Call, in newSession) (opened, error) {
+	made, page, err := s.Sessions.Open(ctx, in.Name, in.Options)
+	if err != nil {
+		return opened{}, err
+	}
+	return opened{ID: made.ID, Name: made.Name, Page: page}, nil
+}
+
+func (s *Service) open(ctx context.Context, call Call, in session.Options) (out opened, err error) {
+	existing, err := s.Sessions.Find(call.ID)
+	remark := ""
+	switch {
+	case err != nil:
+	case existing.Driver.Context.Err() != nil:
+		remark = "(the session was lost with its browser, so this is a new one: no cookies, no history)\n"
+		s.Sessions.Remove(existing)
+	case !reflect.ValueOf(in.Emulation).IsZero() && !reflect.DeepEqual(in.Emulation, existing.Options.Emulation) || in.ProjectRoot != "" && in.ProjectRoot != existing.Options.ProjectRoot:
+		return out, fault.New(fault.Conflict, "the session is open with other options, which are fixed when it opens; close it first, or use another session")
+	default:
+		return s.reopen(ctx, call, in)
+	}
+	out, err = s.create(ctx, call, newSession{call.ID, in})
+	if out.remark = remark; fault.Is(err, fault.Conflict) { // another caller has just made it
+		return s.reopen(ctx, call, in)
+	}
+	return out, err
+}
+
+func (s *Service) reopen(ctx context.Context, call Call, in session.Options) (out opened, err error) {
+	err = s.inSession(ctx, call, func(ctx context.Context, p page) (err error) {
+		if out.ID, out.Name = p.ID, p.Name; in.Viewport.Given {
+			_, err = p.resize(ctx, drive.Resizing{Viewport: in.Viewport})
+		}
+		if err == nil {
+			out.Page, err = p.Show(ctx, in.Page)
+		}
+		return err
+	})
+	return out, err
+}
+
+// SessionInfo describes an open session.
+type SessionInfo struct {
+	ID       string       `json:"id"`
+	Name     string       `json:"name,omitzero"`
+	URL      string       `json:"url"`
+	Title    string       `json:"title"`
+	Viewport browser.Size `json:"viewport"`
+	Pinned   bool         `json:"pinned"`
+	OpenedAt time.Time    `json:"opened_at"`
+	// Error says why the session or its page cannot be used.
+	Error *fault.Error `json:"error,omitzero"`
+}
+
+// Text is the session on one line.
+func (i SessionInfo) Text() string {
+	text := fmt.Sprintf("%s %s %s %s", i.ID, cmp.Or(i.Name, "-"), scrub.Quote(i.Title), i.URL)
+	if i.Error != nil {
+		text += " (" + string(i.Error.Code) + ")"
+	}
+	return text
+}
+
+// Describe asks nothing of the page, so it answers while another call runs or the page is stuck.
+func Describe(ctx context.Context, s *session.Session) SessionInfo {
+	d := s.Driver
+	info := SessionInfo{ID: s.ID, Name: s.Name, URL: s.URL(), Title: d.Observer.Hide(scrub.Line(d.Tab().Title(ctx), 200)),
+		Viewport: d.Context.Device().Viewport, Pinned: d.Pinned(), OpenedAt: s.Opened}
+	if err := cmp.Or(d.Context.Err(), d.Tab().Err(), d.Tab().Location().Failure); err != nil {
+		info.Error = fault.From(err)
+	}
+	return info
+}
+
+type sessionList struct {
+	Sessions []SessionInfo `json:"sessions"`
+}
+
+func (l sessionList) Text() string { return linesOr("no sessions are open", l.Sessions, SessionInfo.Text) }
+
+func linesOr[T any](empty string, items []T, line func(T) string) string {
+	var lines []string
+	for _, item := range items {
+		lines = append(lines, line(item))
+	}
+	return cmp.Or(strings.Join(lines, "\n"), empty)
+}
+
+func (s *Service) list(ctx context.Context, _ Call, _ nothing) (list sessionList, _ error) {
+	for _, open := range s.Sessions.List() {
+		list.Sessions = append(list.Sessions, Describe(ctx, open))
+	}
+	return list, nil
+}
+
+func (s *Service) describe(ctx context.Context, call Call, _ nothing) (SessionInfo, error) {
+	found, err := s.Sessions.Find(call.ID)
+	if err != nil {
+		return SessionInfo{}, err
+	}
+	return Describe(ctx, found), nil
+}
+
+type removed struct {
+	ID string `json:"id"`
+
+	text string
+}
+
+func (r removed) Text() string { return r.text }
+
+func (s *Service) close(_ context.Context, call Call, _ nothing) (removed, error) {
+	found, err := s.Sessions.Find(call.ID)
+	if err != nil {
+		return removed{}, err
+	}
+	s.Sessions.Remove(found)
+	return removed{found.ID, "closed " + found.Label()}, nil
+}
+
+func (s *Service) picture(_ context.Context, call Call, in named) (File, error) {
+	found, err := s.Sessions.Find(call.ID)
+	if err != nil {
+		return File{}, err
+	}
+	kept, err := found.Picture(in.Name)
+	return File{Data: kept.Data, Type: kept.Type}, err
+}
+
+type downloadList struct {
+	Downloads []drive.Download `json:"downloads"`
+}
+
+func (l downloadList) Text() string {
+	return linesOr("no downloads", l.Downloads, func(d drive.Download) string {
+		return fmt.Sprintf("%s %s %d bytes %s", scrub.Quote(d.Name), d.State, d.Bytes, d.URL)
+	})
+}
+
+func (s *Service) downloads(_ context.Context, call Call, _ nothing) (list downloadList, _ error) {
+	found, err := s.Sessions.Find(call.ID)
+	if err != nil {
+		return list, err
+	}
+	for _, d := range found.Driver.Context.Downloads() {
+		list.Downloads = append(list.Downloads, drive.Download{Download: d, URL: found.Driver.DownloadURL(d.ID)})
+	}
+	return list, nil
+}
+
+func (s *Service) download(ctx context.Context, call Call, in named) (File, error) {
+	found, err := s.Sessions.Find(call.ID)
+	if err != nil {
+		return File{}, err
+	}
+	info, file, err := found.Driver.Context.OpenDownload(ctx, in.Name)
+	if err != nil {
+		return File{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(file)
+	return File{Data: data, Name: info.Name, Type: cmp.Or(mime.TypeByExtension(path.Ext(info.Name)), "application/octet-stream")}, err
+}
+
+type previewRequest struct {
+	session.Options
+	screenshotRequest
+}
+
+func (s *Service) preview(ctx context.Context, call Call, in previewRequest) (File, error) {
+	if in.Page == (session.Page{}) {
+		return File{}, fault.New(fault.Invalid, "give the url, file_path or html of the page to picture")
+	}
+	in.Source = new(false)
+	scratch, _, err := s.Sessions.Scratch(ctx, in.Options)
+	if err != nil {
+		return File{}, err
+	}
+	defer s.Sessions.Remove(scratch)
+	return page{scratch, call.Client}.screenshot(ctx, in.screenshotRequest)
+}

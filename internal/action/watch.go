@@ -1,0 +1,111 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sightline/internal/annotation"
+	"sightline/internal/fault"
+)
+
+const (
+	longestWatch = 25 // seconds, to stay under the time limit that agents put on a tool
+	mostWatched  = 10
+	mostCursors  = 1000
+)
+
+type watchRequest struct {
+	Page           string   `json:"page,omitzero" jsonschema:"A page's id or address."`
+	TimeoutSeconds *float64 `json:"timeout_seconds,omitzero" jsonschema:"At most 25, which is the default."`
+	Cursor         string   `json:"cursor,omitzero" jsonschema:"From the last reply. Default: where this client left off, or else all pending notes."`
+}
+
+// Watched is the notes that want attention, and where to go on from.
+type Watched struct {
+	Annotations []*annotation.Annotation `json:"annotations"`
+	Cursor      string                   `json:"cursor"`
+}
+
+// Text is one line a note.
+func (w Watched) Text() string {
+	return linesOr("no new notes", w.Annotations, (*annotation.Annotation).Summary) + "\ncursor: " + w.Cursor
+}
+
+func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watched Watched, err error) {
+	seconds := *cmp.Or(in.TimeoutSeconds, new(float64(longestWatch)))
+	if seconds < 0 || seconds > longestWatch {
+		return watched, fault.New(fault.Invalid, "the timeout must be from 0 to %d seconds", longestWatch)
+	}
+	pageID, err := s.pageID(in.Page)
+	if err != nil {
+		return watched, err
+	}
+	key := call.Client + " " + pageID
+	cursor, err := parseCursor(in.Cursor)
+	if err != nil {
+		return watched, err
+	} else if in.Cursor == "" {
+		s.mu.Lock()
+		cursor = s.cursors[key]
+		s.mu.Unlock()
+	}
+	waiting, cancel := context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
+	defer cancel()
+	for len(watched.Annotations) == 0 {
+		events, err := s.notes.Events(waiting, cursor)
+		if err != nil {
+			return watched, err
+		} else if len(events) == 0 {
+			break
+		}
+		cursor = s.gather(ctx, &watched, events, pageID)
+	}
+	watched.Cursor = fmt.Sprint(cursor)
+	// A caller that has gone will not get this reply, so for it nothing has been delivered.
+	if ctx.Err() == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if len(s.cursors) > mostCursors {
+			clear(s.cursors)
+		}
+		s.cursors[key] = cursor
+	}
+	return watched, context.Cause(ctx)
+}
+
+// gather adds the notes that events bring to an agent's attention, and returns the cursor after those that it took.
+func (s *Service) gather(ctx context.Context, watched *Watched, events []annotation.Event, pageID string) (cursor int64) {
+	for _, event := range events {
+		if event.Kind == annotation.Created || event.Kind == annotation.Renewed {
+			a, err := s.notes.Get(ctx, event.NoteID)
+			listed := slices.ContainsFunc(watched.Annotations, func(other *annotation.Annotation) bool { return other.ID == event.NoteID })
+			if err == nil && !listed && wantsAttention(a, event) && (pageID == "" || a.PageID == pageID) {
+				if len(watched.Annotations) == mostWatched {
+					break
+				}
+				watched.Annotations = append(watched.Annotations, a)
+			}
+		}
+		cursor = event.Seq
+	}
+	return cursor
+}
+
+// wantsAttention is false once an agent has taken the note up, or has answered the person's last word.
+func wantsAttention(a *annotation.Annotation, event annotation.Event) bool {
+	if event.Kind == annotation.Created {
+		return a.Status == annotation.Pending
+	}
+	return a.IsOpen() && a.Thread[len(a.Thread)-1].Role != annotation.Agent
+}
+
+func (s *Service) forgetCursors(client string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.DeleteFunc(s.cursors, func(key string, _ int64) bool { return strings.HasPrefix(key, client+" ") })
+}

@@ -1,0 +1,189 @@
+// Package client calls a Sightline service over HTTP, and starts a local one when none runs.
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"mime"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"sightline/internal/action"
+	"sightline/internal/config"
+	"sightline/internal/fault"
+)
+
+// Client is an action.Caller over HTTP. It is safe for concurrent use.
+type Client struct {
+	// Start, when set, is called to start the service if nothing listens at its address.
+	Start func(context.Context) error
+
+	base, token string
+	http        *http.Client
+	node        atomic.Pointer[string]
+}
+
+// New returns a client of the service at a base URL.
+func New(base, token string) *Client {
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: 5 * time.Second}).DialContext, IdleConnTimeout: time.Minute}
+	return &Client{base: base, token: token, http: &http.Client{Transport: transport}}
+}
+
+// Close drops idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// Failure is an error as the service sent it.
+type Failure struct {
+	Cause *fault.Error `json:"error"`
+	Text  string       `json:"text"`
+	JSON  []byte       `json:"-"`
+}
+
+func (f *Failure) Error() string { return f.Cause.Message }
+func (f *Failure) Unwrap() error { return f.Cause }
+
+// ErrorText is the form of any error that people and agents read, with what a batch did before it.
+func ErrorText(err error) string {
+	if sent, ok := errors.AsType[*Failure](err); ok {
+		return sent.Text
+	}
+	return fault.From(err).Text()
+}
+
+// Call runs an action.
+func (c *Client) Call(ctx context.Context, call action.Call) (action.Reply, error) {
+	a, ok := action.Lookup(call.Action)
+	if !ok {
+		return action.Reply{}, fault.New(fault.NotFound, "there is no action %q", call.Action)
+	} else if call.ID == "" && strings.Contains(a.Path, "{id}") {
+		return action.Reply{}, fault.New(fault.Invalid, "%s needs an id", call.Action)
+	}
+	path, body := strings.Replace(a.Path, "{id}", url.PathEscape(call.ID), 1), call.Input
+	if a.Method == http.MethodGet {
+		var fields map[string]string
+		if len(body) > 0 && json.Unmarshal(body, &fields) != nil {
+			return action.Reply{}, fault.New(fault.Invalid, "the fields of %s must be strings", call.Action)
+		}
+		query := url.Values{}
+		for name, value := range fields {
+			query.Set(name, value)
+		}
+		path, body = strings.Replace(path, "{name}", url.PathEscape(fields["name"]), 1)+"?"+query.Encode(), nil
+	}
+	response, err := c.Do(ctx, a.Method, path, body, call.Client)
+	if err != nil {
+		return action.Reply{}, err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(response.Body)
+	if err != nil {
+		return action.Reply{}, c.unreachable(err)
+	} else if a.GivesFile() {
+		return fileReply(response.Header, data), nil
+	}
+	var parsed struct {
+		Text string `json:"text"`
+	}
+	if json.Unmarshal(data, &parsed) != nil {
+		return action.Reply{}, c.stranger(response)
+	}
+	return action.Reply{JSON: data, Text: parsed.Text}, nil
+}
+
+func fileReply(header http.Header, data []byte) action.Reply {
+	_, disposition, _ := mime.ParseMediaType(header.Get("Content-Disposition"))
+	file := &action.File{Data: data, Type: header.Get("Content-Type"), Name: disposition["filename"], Notes: header.Values("Sightline-Note")}
+	file.PageStatus, _ = strconv.Atoi(header.Get("Sightline-Page-Status"))
+	return action.Reply{File: file, Text: file.Text()}
+}
+
+// Do sends one request, and returns its response if that is a success.
+func (c *Client) Do(ctx context.Context, method, path string, body []byte, client string) (*http.Response, error) {
+	response, err := c.send(ctx, method, path, body, client)
+	// Only a request that was never delivered may be sent again.
+	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" && c.Start != nil && ctx.Err() == nil {
+		if err := c.Start(ctx); err != nil {
+			return nil, err
+		}
+		response, err = c.send(ctx, method, path, body, client)
+	}
+	if err != nil {
+		return nil, c.unreachable(err)
+	}
+	if node := response.Header.Get("Sightline-Node"); node != "" {
+		if c.node.Store(&node); response.StatusCode < 300 {
+			return response, nil
+		}
+	}
+	defer response.Body.Close()
+	failure := &Failure{}
+	if failure.JSON, _ = io.ReadAll(io.LimitReader(response.Body, 32<<20)); json.Unmarshal(failure.JSON, failure) != nil || failure.Cause == nil {
+		return nil, c.stranger(response)
+	}
+	if theirs := response.Header.Get("Sightline-Version"); theirs != config.Version {
+		failure.Text += "\n(the service is version " + theirs + " and this client " + config.Version + "; `sightline stop` lets a local one start anew)"
+	} else if failure.Cause.Code == fault.Unauthorized {
+		failure.Text += "\n(the service at " + c.base + " has another token; set SIGHTLINE_TOKEN, or use its --data-dir)"
+	}
+	return nil, failure
+}
+
+func (c *Client) send(ctx context.Context, method, path string, body []byte, client string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.token)
+	request.Header.Set("Content-Type", "application/json")
+	if node := c.node.Load(); node != nil {
+		request.Header.Set("Sightline-Node", *node)
+	}
+	if client != "" {
+		request.Header.Set("Sightline-Client", client)
+	}
+	return c.http.Do(request)
+}
+
+func (c *Client) unreachable(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+	}
+	return fault.New(fault.Unreachable, "the service at %s cannot be reached (%v); check --server or --listen, and that it runs", c.base, err)
+}
+
+func (c *Client) stranger(response *http.Response) error {
+	return fault.New(fault.Unreachable, "what answers at %s is not Sightline (%s); choose another port with --listen or SIGHTLINE_LISTEN", c.base, response.Status)
+}
+
+// Running reports whether a service answers. It never starts one.
+func (c *Client) Running(ctx context.Context) bool {
+	response, err := c.send(ctx, http.MethodGet, "/healthz", nil, "")
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	return response.Header.Get("Sightline-Node") != ""
+}
+
+// Attend tells the service that a client is there, until ctx ends. It waits for a service, and never starts one.
+func (c *Client) Attend(ctx context.Context, client string) {
+	for ctx.Err() == nil {
+		if response, err := c.send(ctx, http.MethodGet, "/v1/presence", nil, client); err == nil {
+			_, _ = io.Copy(io.Discard, response.Body)
+			_ = response.Body.Close()
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(200 * time.Millisecond):
+		}
+	}
+}

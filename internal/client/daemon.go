@@ -1,0 +1,73 @@
+package client
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"sightline/internal/fault"
+	"sightline/internal/scrub"
+)
+
+const startTimeout = 20 * time.Second
+
+// LogName is the file in the data folder that a background service writes to.
+const LogName = "service.log"
+
+// StartInBackground makes the client start this program with args when no service answers.
+func (c *Client) StartInBackground(dataDir string, args []string) {
+	c.Start = func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, startTimeout)
+		defer cancel()
+		// Of the clients that find no service at once, one starts it and the others wait here.
+		lock := flock.New(filepath.Join(dataDir, "start.lock"))
+		if err := os.MkdirAll(dataDir, 0o700); err != nil {
+			return fault.New(fault.Unreachable, "the service cannot start without its data folder: %v", err)
+		} else if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+			return fault.New(fault.Unreachable, "another client has been starting the service for too long: %v", err)
+		}
+		defer lock.Close()
+		if c.Running(ctx) {
+			return nil
+		}
+		return c.spawn(ctx, dataDir, args)
+	}
+}
+
+func (c *Client) spawn(ctx context.Context, dataDir string, args []string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	log, err := os.OpenFile(filepath.Join(dataDir, LogName), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	if err != nil {
+		return fault.New(fault.Unreachable, "the service cannot start without its log: %v", err)
+	}
+	defer log.Close()
+	cmd := exec.Command(self, args...) //nolint:noctx // the service outlives this client
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = dataDir, log, log, detached()
+	if err := cmd.Start(); err != nil {
+		return fault.New(fault.Unreachable, "the service did not start: %v", err)
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	for !c.Running(ctx) {
+		select {
+		case <-exited:
+			if c.Running(ctx) { // one with another data folder was quicker
+				return nil
+			}
+			said, _ := os.ReadFile(log.Name())
+			return fault.New(fault.Unreachable, "the service did not start: %s", scrub.Line(strings.TrimSpace(string(said)), 600))
+		case <-ctx.Done():
+			return fault.New(fault.Unreachable, "the service did not answer after starting; see %s", log.Name())
+		case <-time.After(3 * time.Millisecond):
+		}
+	}
+	return nil
+}

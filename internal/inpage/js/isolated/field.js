@@ -1,0 +1,116 @@
+// What a control holds, and its state.
+import { closest, squash } from "./dom.js";
+import { noteSecret, secretFields, secretValues } from "./watch.js";
+
+const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
+const SECRET_WORDS =
+  /\b(pass ?(word|wd|code|phrase)|t?otp|2fa|mfa|pin|cv[cv]2?|csc|(card|cc) ?(number|num|no)|(one time|verification|security|auth\w*) code)\b/;
+const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color|hidden)$/;
+
+/** @param {Element | null} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
+export function isTextField(element) {
+  return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TEXT.test(element.type));
+}
+
+/** @param {string} value */
+function isCardNumber(value) {
+  const digits = value.replace(/[ -]/g, "");
+  if (!/^[2-6]\d{12,18}$/.test(digits)) return false;
+  const luhn = [...digits].reverse().map((digit, i) => (i % 2 ? "0246813579"[Number(digit)] : digit));
+  return luhn.reduce((sum, digit) => sum + Number(digit), 0) % 10 === 0;
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field */
+function looksSecret(field) {
+  if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "")) return true;
+  if (isCardNumber(field.value) || /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))) return true;
+  if (field instanceof HTMLTextAreaElement) return false;
+  const names = [field.name, field.id, field.getAttribute("aria-label"), field.labels?.[0]?.textContent?.slice(0, 40)].join(" ");
+  return SECRET_WORDS.test(names.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ").toLowerCase());
+}
+
+/** Whether a field holds a password, a one-time code or a card number. Once it has, it always counts. @param {Element} element */
+export function isSecret(element) {
+  if (!isTextField(element) || !(secretFields.has(element) || looksSecret(element))) return false;
+  noteSecret(element);
+  return true;
+}
+
+/** The secret values seen since the last call, which Go then hides wherever the page repeats them. */
+export function takeSecrets() {
+  for (const input of document.querySelectorAll("input[type=password]")) isSecret(input);
+  const values = [...secretValues];
+  secretValues.clear();
+  return values;
+}
+
+/** The text of a rich editor, with its line breaks. @param {HTMLElement} editor */
+export function editorText(editor) {
+  const placeholder = editor.querySelector(".cm-placeholder,[data-slate-placeholder]")?.textContent;
+  const text = editor.innerText.replace(/\u00a0/g, " ").replace(/[\u200b\ufeff]/g, "").replace(/\n{2,}/g, "\n").replace(/\n$/, "");
+  return placeholder && squash(text) === squash(placeholder) ? "" : text;
+}
+
+/** @param {HTMLOptionElement} option */
+export function optionLabel(option) {
+  return squash(option.label || option.text);
+}
+
+/** @param {Element} element @param {string} role @returns {string | undefined} */
+export function currentValue(element, role) {
+  if (isTextField(element)) return element.value;
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionLabel).join(", ");
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
+    return element.type === "range" || element.type === "color" ? element.value : undefined;
+  }
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : String(element.value);
+  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (!(element instanceof HTMLElement)) return undefined;
+  if (/^(slider|spinbutton|progressbar|meter|scrollbar)$/.test(role)) {
+    return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+  }
+  if (role === "textbox" || role === "searchbox") return editorText(element);
+  return role === "combobox" && !element.querySelector("input,[role=option]") ? squash(element.innerText) : undefined;
+}
+
+/** @param {Element} element */
+export function isDisabled(element) {
+  return element.matches(":disabled") || closest(element, "[aria-disabled]")?.getAttribute("aria-disabled") === "true";
+}
+
+/** @param {Element} element @returns {boolean | "mixed" | undefined} */
+export function checkedState(element) {
+  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) {
+    return element.indeterminate ? "mixed" : element.checked;
+  }
+  const declared = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  return declared === null ? undefined : declared === "mixed" ? "mixed" : declared === "true";
+}
+
+/** The words that a snapshot puts in brackets. @param {Element} element @param {string} role */
+export function statesOf(element, role) {
+  /** @type {string[]} */
+  const states = [];
+  if (role === "heading") {
+    states.push(`level=${Number(element.getAttribute("aria-level")) || Number(/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`);
+  }
+  if (element instanceof HTMLInputElement && /^(date|time|month|week|datetime-local|color|file)$/.test(element.type)) {
+    states.push(`type=${element.type}`);
+  }
+  const checked = checkedState(element);
+  if (checked === "mixed") states.push("mixed");
+  else if (checked) states.push(element.hasAttribute("aria-pressed") ? "pressed" : "checked");
+  if (element.localName === "summary") states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  if (element.matches(":disabled")) states.push("disabled");
+  for (const name of element.getAttributeNames()) {
+    const on = name.startsWith("aria-") ? element.getAttribute(name) : name === "readonly" || name === "required" ? "true" : "";
+    const state = name.replace("aria-", "");
+    if (!on || states.includes(state)) continue;
+    if (state === "expanded") states.push(on === "true" ? "expanded" : "collapsed");
+    else if (state === "sort" && /^(ascending|descending)$/.test(on)) states.push(`sort=${on}`);
+    else if (on !== "false" && /^(selected|disabled|readonly|required|invalid|current|busy)$/.test(state)) states.push(state);
+  }
+  if (role.endsWith("box") && !states.includes("invalid") && element.matches(":user-invalid")) states.push("invalid");
+  return states;
+}

@@ -1,0 +1,134 @@
+// What a person can see or reach.
+import { boxOf, centre, elementAt, holds, intersect, lineage, queryAll, viewportBox } from "./dom.js";
+
+/** @typedef {import("./dom.js").Box} Box */
+/** The edges past which content can be neither seen nor scrolled to. @typedef {{left: number, top: number, right: number, bottom: number}} Limits */
+
+/** @type {Limits} */
+export const UNLIMITED = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
+
+/** @param {DOMRect} rect @param {Limits} limits */
+export function isBeyond(rect, limits) {
+  if (limits.right - limits.left <= 1 || limits.bottom - limits.top <= 1) return true;
+  if (rect.width === 0 || rect.height === 0) return false; // its content may still overflow into view
+  return rect.right <= limits.left || rect.left >= limits.right || rect.bottom <= limits.top || rect.top >= limits.bottom;
+}
+
+/** Nothing scrolls to what lies before the start of the document, nor to anything fixed outside the viewport. @param {boolean} fixed */
+export function pageLimits(fixed) {
+  if (fixed) return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const rtl = getComputedStyle(document.documentElement).direction === "rtl";
+  return { ...UNLIMITED, left: rtl ? -Infinity : -scrollX, top: -scrollY };
+}
+
+/**
+ * The limits for an element's content, given those of the element.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Limits} outer
+ * @returns {Limits}
+ */
+export function limitsInside(element, style, outer) {
+  if (element === document.body || element === document.documentElement) return outer;
+  const rect = element.getBoundingClientRect();
+  const inner = { ...outer };
+  const scrolls = (/** @type {string} */ overflow, /** @type {number} */ size) => /auto|scroll/.test(overflow) && size > 1;
+  if (scrolls(style.overflowX, rect.width)) Object.assign(inner, { left: -Infinity, right: Infinity });
+  else if (style.overflowX !== "visible") Object.assign(inner, { left: Math.max(outer.left, rect.left), right: Math.min(outer.right, rect.right) });
+  if (scrolls(style.overflowY, rect.height)) Object.assign(inner, { top: -Infinity, bottom: Infinity });
+  else if (style.overflowY !== "visible") Object.assign(inner, { top: Math.max(outer.top, rect.top), bottom: Math.min(outer.bottom, rect.bottom) });
+  return inner;
+}
+
+/** The usual ways of keeping text for screen readers alone. @param {CSSStyleDeclaration} style */
+export function isClippedAway(style) {
+  return /^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.getPropertyValue("clip")) || /^inset\((50|100)%\)$/.test(style.clipPath);
+}
+
+/** Whether the element is still fading in. @param {Element} element */
+export function isAppearing(element) {
+  return element.getAnimations().some((animation) => {
+    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
+    return animation.playState === "running" && frames.some((frame) => "opacity" in frame) && frames.at(-1)?.opacity !== "0";
+  });
+}
+
+/** @param {Element} element */
+export function isInert(element) {
+  for (const ancestor of lineage(element)) if (ancestor.hasAttribute("inert")) return true;
+  return false;
+}
+
+/** Whether the element's own box is painted somewhere that a person can get to. @param {Element} element */
+export function isPainted(element) {
+  const own = getComputedStyle(element);
+  if (own.display === "contents") return boxOf(element).width > 0;
+  if (!element.checkVisibility({ visibilityProperty: true })) return false;
+  const rect = element.getBoundingClientRect();
+  if (rect.width === 0 || rect.height === 0) return [...element.children].some(isPainted);
+  let limits = pageLimits(false);
+  let positioned = limits;
+  for (const ancestor of [...lineage(element)].reverse()) {
+    const style = getComputedStyle(ancestor);
+    if (style.opacity === "0" && !isAppearing(ancestor)) return false;
+    if (style.position === "fixed") limits = isPinned(ancestor) ? pageLimits(true) : limits;
+    else if (style.position === "absolute") limits = positioned;
+    if (/absolute|fixed/.test(style.position) && isClippedAway(style)) return false;
+    if (style.overflow !== "visible" && style.display !== "inline" && style.display !== "contents") limits = limitsInside(ancestor, style, limits);
+    if (style.position !== "static" || style.transform !== "none") positioned = limits;
+  }
+  return !isBeyond(rect, limits);
+}
+
+/** Whether a fixed element is fixed to the viewport, and not to a transformed ancestor. @param {Element} element */
+export function isPinned(element) {
+  const parent = element instanceof HTMLElement ? element.offsetParent : null;
+  return !parent || parent === document.body;
+}
+
+/**
+ * What a person sees and clicks for a control: itself, or, when it is hidden behind a drawing of itself, that.
+ * @param {Element} element
+ * @returns {Element | null}
+ */
+export function surfaceOf(element) {
+  if (isPainted(element)) return element;
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLSelectElement)) return null;
+  if (element instanceof HTMLInputElement && !/^(checkbox|radio|file|range)$/.test(element.type) && element.role !== "combobox") return null;
+  const rect = element.getBoundingClientRect();
+  const parent = element.parentElement;
+  const laidOver = rect.width > 4 && rect.height > 4 && element.checkVisibility({ visibilityProperty: true }) && parent && isPainted(parent);
+  const style = getComputedStyle(element);
+  if (laidOver && style.opacity === "0" && style.pointerEvents !== "none" && element.ariaHidden !== "true") return element;
+  if (element instanceof HTMLSelectElement) return null;
+  const drawn = [...(element.labels ?? [])].find(isPainted);
+  return drawn ?? (element.type === "range" && parent && isPainted(parent) ? parent : null);
+}
+
+/** Whether a click on the part of the element that is in view would reach it. @param {Element} element */
+export function isOnTop(element) {
+  const shown = intersect(boxOf(element), viewportBox());
+  return shown.width > 0 && shown.height > 0 && holds(element, elementAt(centre(shown)));
+}
+
+const DIALOGS = "dialog[open],[aria-modal=true],[role=dialog],[role=alertdialog]";
+
+/** @param {Element} dialog */
+function blocksPage(dialog) {
+  if (dialog.matches(":modal,[aria-modal=true]")) return true;
+  // Some libraries say so only by covering the page, or by hiding it from the mouse.
+  if (getComputedStyle(document.body).pointerEvents === "none") return true;
+  return [0.02, 0.98].every((part) => {
+    const hit = elementAt({ x: innerWidth * part, y: innerHeight * part });
+    const box = hit?.getBoundingClientRect();
+    return hit && box && box.width >= innerWidth * 0.95 && box.height >= innerHeight * 0.95 && getComputedStyle(hit).position === "fixed" &&
+      (holds(hit, dialog) ? hit.children.length === 1 : hit.children.length === 0);
+  });
+}
+
+/** The open modal dialog that is in front, if there is one. @param {boolean} deep Whether the page has shadow roots. */
+export function openModal(deep) {
+  const all = deep ? queryAll(DIALOGS) : [...document.querySelectorAll(DIALOGS)];
+  const open = all.filter((dialog) => isPainted(dialog) && !isInert(dialog) && blocksPage(dialog));
+  return open.findLast(isOnTop) ?? open.at(-1) ?? null;
+}

@@ -1,0 +1,100 @@
+package live
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+)
+
+// message is one thing that the person did.
+type message struct {
+	Gesture *browser.Gesture `json:"gesture"`
+	Dialog  *struct {
+		Accept bool   `json:"accept"`
+		Text   string `json:"text"`
+	} `json:"dialog"`
+	// Option answers a dropdown.
+	Option *int `json:"option"`
+}
+
+type dropdown struct {
+	Frame   string      `json:"frame,omitzero"`
+	Box     browser.Box `json:"box"`
+	Options []struct {
+		Index    int    `json:"index"`
+		Label    string `json:"label"`
+		Selected bool   `json:"selected"`
+		Disabled bool   `json:"disabled"`
+	} `json:"options"`
+}
+
+func (v *view) listen(ctx context.Context) {
+	defer v.cancel()
+	for {
+		raw, err := v.link.Receive(ctx)
+		if err != nil {
+			return
+		}
+		var m message
+		if json.Unmarshal(raw, &m, jsontext.AllowInvalidUTF8(true)) == nil {
+			v.handle(ctx, m)
+		}
+	}
+}
+
+func (v *view) handle(ctx context.Context, m message) {
+	tab := v.session.Driver.Tab()
+	if m.Dialog != nil {
+		tab.AnswerDialog(m.Dialog.Accept, m.Dialog.Text)
+		return
+	} else if tab.Dialog() != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	untilLeaving, stop := tab.UntilLeaving(ctx)
+	defer stop()
+	switch {
+	case m.Option != nil && v.offering != nil:
+		_ = v.offering.Call(untilLeaving, nil, "dropdown.answer", *m.Option)
+	case m.Gesture != nil:
+		if offer, ok := v.dropdownFor(untilLeaving, tab, *m.Gesture); ok {
+			v.tell(ctx, "dropdown", offer, nil)
+			return
+		}
+		// What the person has typed must be known as a secret before the page can repeat it or leave.
+		if m.Gesture.Type == "mousedown" || m.Gesture.Key == "Enter" {
+			v.session.Driver.Observer.CollectSecrets(ctx, tab)
+		}
+		tab.Forward(ctx, *m.Gesture)
+	}
+}
+
+// dropdownFor finds the native dropdown that a gesture would open.
+func (v *view) dropdownFor(ctx context.Context, tab *browser.Tab, g browser.Gesture) (dropdown, bool) {
+	byKey := g.Type == "keydown" && (g.Key == " " || g.Key == "ArrowDown" && g.Modifiers == browser.Alt)
+	documents := tab.Documents()
+	if !byKey && (g.Type != "mousedown" || g.Button != "left") || len(documents) == 0 {
+		return dropdown{}, false
+	}
+	for d := documents[0]; d != nil; {
+		var found dropdown
+		var point *browser.Point
+		placement, _, err := d.Placement(ctx)
+		if !byKey {
+			point = new(placement.Inverse().Point(g.At))
+		}
+		if err != nil || d.Call(ctx, &found, "dropdown.find", point) != nil {
+			break
+		} else if len(found.Options) > 0 {
+			v.offering, found.Box = d, placement.Box(found.Box)
+			return found, true
+		}
+		d = d.Child(found.Frame)
+	}
+	return dropdown{}, false
+}

@@ -1,0 +1,162 @@
+// Package live shows a session to a person as it changes, and passes their mouse and keyboard to the page.
+package live
+
+import (
+	"bytes"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/action"
+	"sightline/internal/annotation"
+	"sightline/internal/drive"
+	"sightline/internal/session"
+	"sightline/pick"
+)
+
+const (
+	stateInterval = 150 * time.Millisecond
+	// Markers are placed after each picture, but no more often than this.
+	markerInterval = 30 * time.Millisecond
+)
+
+// Link is the connection to the person. Send may be called concurrently.
+type Link interface {
+	Receive(ctx context.Context) ([]byte, error)
+	Send(ctx context.Context, message []byte, isPicture bool) error
+}
+
+type state struct {
+	action.SessionInfo
+	PageID  string          `json:"page_id"`
+	Loading bool            `json:"loading"`
+	Tabs    []drive.TabInfo `json:"tabs"`
+	Dialog  *browser.Dialog `json:"dialog,omitzero"`
+}
+
+type marker struct {
+	ID string `json:"id"`
+	pick.Whereabouts
+}
+
+type view struct {
+	session *session.Session
+	notes   *annotation.Store
+	link    Link
+	cancel  context.CancelFunc
+	moved   chan struct{}
+	// offering is the document of the dropdown that the person has been offered.
+	offering *browser.Document
+}
+
+// Show runs until ctx ends, the link breaks or the session closes.
+func Show(ctx context.Context, s *session.Session, notes *annotation.Store, link Link) {
+	ctx, cancel := context.WithCancel(ctx)
+	v := &view{session: s, notes: notes, link: link, cancel: cancel, moved: make(chan struct{}, 1)}
+	var parts sync.WaitGroup
+	parts.Go(func() { v.listen(ctx) })
+	parts.Go(func() { v.placeMarkers(ctx) })
+	v.show(ctx)
+	cancel()
+	parts.Wait()
+}
+
+// tell sends {"kind": value}, unless that is what last holds, and returns what it would have sent.
+func (v *view) tell(ctx context.Context, kind string, value any, last []byte) []byte {
+	message, _ := json.Marshal(map[string]any{kind: value}, jsontext.AllowInvalidUTF8(true))
+	if !bytes.Equal(message, last) && v.link.Send(ctx, message, false) != nil {
+		v.cancel()
+	}
+	return message
+}
+
+func (v *view) show(ctx context.Context) {
+	activity, stop := v.session.Watch()
+	defer stop()
+	driver := v.session.Driver
+	tab := driver.Tab()
+	viewer := tab.Watch()
+	defer func() { viewer.Close() }()
+	ticker := time.NewTicker(stateInterval)
+	defer ticker.Stop()
+	told := v.tell(ctx, "state", v.state(ctx), nil)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-v.session.Done():
+			v.tell(ctx, "closed", true, nil)
+			return
+		case picture := <-viewer.Frames():
+			if v.link.Send(ctx, picture, true) != nil {
+				return
+			}
+			select {
+			case v.moved <- struct{}{}:
+			default:
+			}
+		case doing := <-activity:
+			v.tell(ctx, "activity", doing, nil)
+		case <-ticker.C:
+			if current := driver.Tab(); current != tab {
+				viewer.Close()
+				tab, viewer = current, current.Watch()
+			}
+			told = v.tell(ctx, "state", v.state(ctx), told)
+		}
+	}
+}
+
+func (v *view) state(ctx context.Context) state {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	tab := v.session.Driver.Tab()
+	at := tab.Location()
+	return state{action.Describe(ctx, v.session), annotation.PageID(v.session.URL()), at.Leaving || at.Parsing, v.session.Driver.ListTabs(ctx), tab.Dialog()}
+}
+
+// placeMarkers keeps the person told where the open notes of the page lie.
+func (v *view) placeMarkers(ctx context.Context) {
+	var told []byte
+	var notes []*annotation.Annotation
+	var pageID string
+	cursor := int64(-1)
+	for ctx.Err() == nil {
+		latest, _ := v.notes.LastEvent(ctx)
+		if id := annotation.PageID(v.session.URL()); id != pageID || latest != cursor {
+			notes, _, _ = v.notes.List(ctx, annotation.Filter{Statuses: annotation.Open, PageID: id})
+			pageID, cursor = id, latest
+		}
+		if markers, ok := v.markers(ctx, notes); ok {
+			told = v.tell(ctx, "markers", markers, told)
+		}
+		time.Sleep(markerInterval)
+		select {
+		case <-ctx.Done():
+		case <-v.moved:
+		case <-time.After(2 * stateInterval):
+		}
+	}
+}
+
+func (v *view) markers(ctx context.Context, notes []*annotation.Annotation) ([]marker, bool) {
+	if len(notes) == 0 {
+		return nil, true
+	}
+	var picks []*pick.Pick
+	for _, note := range notes {
+		picks = append(picks, &note.Pick)
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	found, err := pick.Follow(ctx, v.session.Driver.Tab(), picks)
+	var markers []marker
+	for i, where := range found {
+		markers = append(markers, marker{notes[i].ID, where})
+	}
+	return markers, err == nil
+}

@@ -1,0 +1,110 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/text/language"
+
+	"sightline/browser"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+	"sightline/internal/netpolicy"
+	"sightline/internal/scrub"
+)
+
+// Page says what to open. At most one field is set, and none means a blank page.
+type Page struct {
+	URL      string `json:"url,omitzero" jsonschema:"An address, as people type it: localhost:5173, :5173, example.com."`
+	FilePath string `json:"file_path,omitzero" jsonschema:"The absolute path of a local file. Its folder is served on loopback."`
+	HTML     string `json:"html,omitzero" jsonschema:"A page's HTML."`
+}
+
+// Emulation is what is fixed when a session opens.
+type Emulation struct {
+	Device            string               `json:"device,omitzero" jsonschema:"A device by Playwright's name, such as iPhone 15: size, pixel ratio, touch, user agent."`
+	ColorScheme       string               `json:"color_scheme,omitzero" jsonschema:"light or dark."`
+	Locale            string               `json:"locale,omitzero" jsonschema:"Such as de-DE."`
+	Timezone          string               `json:"timezone,omitzero" jsonschema:"Such as Europe/Berlin."`
+	Headers           map[string]string    `json:"headers,omitzero" jsonschema:"Sent with every request."`
+	HTTPCredentials   *browser.Credentials `json:"http_credentials,omitzero" jsonschema:"For HTTP basic authentication."`
+	StorageState      *SavedLogin          `json:"storage_state,omitzero" jsonschema:"A saved login, from the storage action or from Playwright."`
+	IgnoreHTTPSErrors bool                 `json:"ignore_https_errors,omitzero" jsonschema:"Accept any certificate."`
+	Source            *bool                `json:"source,omitzero" jsonschema:"Trace elements to their source. Default: on for loopback addresses and files."`
+}
+
+// Options describe a session.
+type Options struct {
+	Page
+	Viewport drive.Viewport `json:"viewport,omitzero" jsonschema:"{width, height}, phone, tablet, laptop or desktop. Default: 1280x720."`
+	Emulation
+	ProjectRoot string `json:"project_root,omitzero" jsonschema:"The folder of the app's source. Default: found from the dev server."`
+}
+
+// SavedLogin is a storage state that may hold fields which only Playwright knows.
+type SavedLogin browser.StorageState
+
+// UnmarshalJSON skips those fields.
+func (l *SavedLogin) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*browser.StorageState)(l)) != nil || l.Cookies == nil && l.Origins == nil && len(data) > 2 {
+		return errors.New("must be an object with cookies and origins, as the storage action gives it")
+	}
+	return nil
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
+
+func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
+
+func (p Page) check() error {
+	if len(slices.DeleteFunc([]string{p.URL, p.FilePath, p.HTML}, func(s string) bool { return s == "" })) > 1 {
+		return invalid("give only one of url, file_path and html")
+	}
+	return nil
+}
+
+// contextOptions checks the options, and turns them into the browser's.
+func (o Options) contextOptions() (browser.ContextOptions, error) {
+	c := browser.ContextOptions{ColorScheme: o.ColorScheme, Locale: o.Locale, Timezone: o.Timezone, Headers: o.Headers, IgnoreHTTPSErrors: o.IgnoreHTTPSErrors}
+	err := o.check()
+	if err == nil && o.Device != "" {
+		c.Device, err = browser.LookupDevice(o.Device)
+	}
+	address := "about:blank"
+	if err == nil && o.URL != "" {
+		address, err = drive.Address(o.URL, "")
+	}
+	if err != nil {
+		return c, err
+	}
+	c.Device.Viewport = cmp.Or(o.Viewport.Size, c.Device.Viewport, browser.DefaultViewport)
+	first, err := url.Parse(address)
+	if err != nil {
+		first = &url.URL{}
+	}
+	// A blank session is there to be navigated, most likely to the app under development.
+	c.Trace = *cmp.Or(o.Source, new(o.URL == "" || first.Host == "" || netpolicy.IsLoopbackHost(first.Hostname())))
+	if password, _ := first.User.Password(); first.User != nil {
+		c.Credentials = &browser.Credentials{Username: first.User.Username(), Password: password}
+	}
+	if given := cmp.Or(o.HTTPCredentials, c.Credentials); given != nil {
+		c.Credentials = &browser.Credentials{Username: given.Username, Password: given.Password, Origin: cmp.Or(given.Origin, first.Scheme+"://"+first.Host)}
+	}
+	if !slices.Contains([]string{"", "light", "dark", "no-preference"}, o.ColorScheme) {
+		return c, invalid("color_scheme must be light or dark")
+	}
+	if _, err := language.Parse(o.Locale); err != nil && o.Locale != "" {
+		return c, invalid("%s is not a locale; use a tag such as de-DE", scrub.Quote(o.Locale))
+	}
+	for name, value := range o.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return c, invalid("the header %s has a character that HTTP does not allow in its name or value", scrub.Quote(name))
+		}
+	}
+	return c, nil
+}

@@ -1,0 +1,233 @@
+// Package session keeps the table of sessions: each an isolated browser context, with what drives and pictures it.
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"sightline/browser"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+	"sightline/internal/picture"
+	"sightline/internal/source/project"
+	"sightline/pick"
+)
+
+const keptPictures = 32
+
+var errClosed = fault.New(fault.NotFound, "the session was closed")
+
+// Session is one isolated browser context. Use its Driver and Picker only inside Do.
+type Session struct {
+	ID, Name string
+	Opened   time.Time
+	Options  Options
+	Driver   *drive.Driver
+	Picker   *pick.Picker
+
+	table *Table
+	turn  chan struct{}
+	life  context.Context //nolint:containedctx // it ends the calls that are running when the session closes
+	end   context.CancelCauseFunc
+
+	mu       sync.Mutex
+	lastUsed time.Time
+	users    int
+	watched  bool
+	watchers map[chan Activity]bool
+	pinnedBy string
+	sites    map[string]*Site
+	pictures []kept
+}
+
+type kept struct {
+	id string
+	picture.Picture
+}
+
+// Activity is what a person who watches is shown of an agent's work.
+type Activity struct {
+	// Action is what has begun, or empty when that has ended.
+	Action string       `json:"action"`
+	Box    *browser.Box `json:"box,omitzero"`
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
+
+// Do runs work when no other call is using the session. Its context ends if the session closes.
+func (s *Session) Do(ctx context.Context, work func(context.Context) error) error {
+	defer s.use()()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(s.life, func() { cancel(errClosed) })()
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if err := s.Driver.Context.Err(); err != nil {
+		return err
+	}
+	err := work(ctx)
+	if err != nil && s.life.Err() != nil {
+		return errClosed
+	}
+	return err
+}
+
+// use keeps the session from counting as idle until the returned function is called.
+func (s *Session) use() (done func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.users++
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.users, s.lastUsed = s.users-1, time.Now()
+	}
+}
+
+// Done is closed when the session is.
+func (s *Session) Done() <-chan struct{} { return s.life.Done() }
+
+// Watch delivers activity until stop is called.
+func (s *Session) Watch() (activity <-chan Activity, stop func()) {
+	done, queue := s.use(), make(chan Activity, 64)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watched, s.watchers[queue] = true, true
+	return queue, func() {
+		s.mu.Lock()
+		delete(s.watchers, queue)
+		s.mu.Unlock()
+		done()
+	}
+}
+
+// Announce tells those who watch. One who has fallen behind misses it.
+func (s *Session) Announce(activity Activity) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for queue := range s.watchers {
+		select {
+		case queue <- activity:
+		default:
+		}
+	}
+}
+
+// NotePin records who pinned the viewport, so that it can be released when they leave.
+func (s *Session) NotePin(client string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pinnedBy = client
+}
+
+// ReleasePin goes back to the default size, if it was this client that pinned another.
+func (s *Session) ReleasePin(ctx context.Context, client string) {
+	_ = s.Do(ctx, func(ctx context.Context) error {
+		s.mu.Lock()
+		theirs := s.pinnedBy == client
+		s.mu.Unlock()
+		if !theirs || !s.Driver.Pinned() {
+			return nil
+		}
+		_, err := s.Driver.Resize(ctx, drive.Resizing{Viewport: drive.Viewport{Given: true}})
+		return err
+	})
+}
+
+// Keep holds a picture for a while, and returns its id.
+func (s *Session) Keep(p picture.Picture) string {
+	id := "p" + newID()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pictures = append(s.pictures[max(0, len(s.pictures)-keptPictures+1):], kept{id, p})
+	return id
+}
+
+// Picture returns a kept picture, or a capture's.
+func (s *Session) Picture(id string) (picture.Picture, error) {
+	if capture, err := s.Picker.Find(id); err == nil {
+		return picture.Picture{Data: capture.JPEG, Type: "image/jpeg"}, nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.pictures, func(p kept) bool { return p.id == id }); i >= 0 {
+		return s.pictures[i].Picture, nil
+	}
+	return picture.Picture{}, fault.New(fault.NotFound, "the session no longer keeps that picture; capture or pick again")
+}
+
+// Show opens a page in the current tab. Call it inside Do.
+func (s *Session) Show(ctx context.Context, page Page) (drive.Page, error) {
+	address, err := s.addressOf(page)
+	if err != nil {
+		return drive.Page{}, err
+	} else if address == "" {
+		return s.Driver.Page(ctx)
+	}
+	return s.Driver.Navigate(ctx, drive.Navigation{URL: address})
+}
+
+func (s *Session) addressOf(page Page) (string, error) {
+	if err := page.check(); err != nil || page.FilePath == "" && page.HTML == "" {
+		return page.URL, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var dir, name string // of HTML, both are empty
+	var err error
+	if page.FilePath != "" {
+		if !s.table.config.AllowFiles {
+			return "", fault.New(fault.Forbidden, "this service does not open local files; send html instead, or start it with --allow-files")
+		} else if dir, name, err = splitFile(page.FilePath); err != nil {
+			return "", err
+		}
+	}
+	site := s.sites[dir]
+	if page.HTML != "" {
+		if site != nil {
+			site.Close()
+		}
+		site, err = serveHTML(page.HTML)
+	} else if site == nil {
+		site, err = ServeFolder(dir)
+	}
+	if err != nil {
+		return "", err
+	}
+	s.sites[dir] = site
+	s.Driver.Context.Admit(site.Host)
+	if root, ok := project.Around(dir, project.ByFile); ok && s.table.config.AllowRoots {
+		s.Driver.Sources.Served.Set("http://"+site.Host, root)
+	}
+	return site.URL(name), nil
+}
+
+// Folder returns the folder that the session serves at an origin, if it does.
+func (s *Session) Folder(origin string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for dir, site := range s.sites {
+		if "http://"+site.Host == origin {
+			return dir
+		}
+	}
+	return ""
+}
+
+func (s *Session) close() {
+	s.end(errClosed)
+	s.Driver.Context.Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, site := range s.sites {
+		site.Close()
+	}
+}

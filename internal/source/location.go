@@ -1,0 +1,66 @@
+// Package source finds an element's place in the project's files, with the CSS rules and handlers that apply to it.
+//
+// Everything that the page says is a claim. It becomes an answer only if the expected tag stands at that place
+// in the file on disk, because a wrong line is worse than none.
+package source
+
+import "fmt"
+
+// How sure a Location is.
+const (
+	Exact     = "exact"
+	Matched   = "matched"
+	Ambiguous = "ambiguous"
+	FileOnly  = "file"
+)
+
+// Why a Location has no line.
+const (
+	productionBuild = "production-build"
+	noFramework     = "no-framework"
+	noLine          = "no-line"
+	outsideProject  = "outside-project"
+)
+
+// Site is a place in a file of the project. Line and Column count from 1.
+type Site struct {
+	File      string `json:"file,omitzero"`
+	Line      int    `json:"line,omitzero"`
+	Column    int    `json:"column,omitzero"`
+	Component string `json:"component,omitzero"`
+}
+
+func (s Site) String() string {
+	if s.Line == 0 {
+		return s.File
+	}
+	return fmt.Sprintf("%s:%d:%d", s.File, s.Line, s.Column)
+}
+
+// Location is where an element was written, or why that is not known.
+type Location struct {
+	Site
+	Framework  string `json:"framework,omitzero"`
+	Via        string `json:"via,omitzero"`
+	Confidence string `json:"confidence,omitzero"`
+	// UsedAt are the call sites of the components around it, innermost first.
+	UsedAt []Site `json:"used_at"`
+	// Candidates are the places that tie, when Confidence is ambiguous.
+	Candidates []Site `json:"candidates,omitzero"`
+	Reason     string `json:"reason,omitzero"`
+}
+
+// Rule is a CSS rule that wins on an element, with the properties that it wins.
+type Rule struct {
+	Selector   string            `json:"selector"`
+	Properties map[string]string `json:"properties"`
+	File       string            `json:"file,omitzero"`
+	Line       int               `json:"line,omitzero"`
+}
+
+// Handler is a function that handles an event on an element.
+type Handler struct {
+	Event string `json:"event"`
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+}

@@ -1,0 +1,267 @@
+// Package markup finds the tags in source files of any kind, and matches an element of a page to one of them.
+package markup
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Tag is one opening tag of a source file.
+type Tag struct {
+	Name string
+	// Start and End are the byte offsets of its "<" and of the end of its ">".
+	Start, End int
+	// Attributes holds those with a literal value, and Classes the literal class names.
+	Attributes map[string]string
+	Classes    []string
+	// Texts are the literal runs of text directly inside it.
+	Texts []string
+	// Computed is true when it also holds an expression.
+	Computed bool
+	// Optional is true when a condition or a loop decides how often it appears in its parent.
+	Optional bool
+	Parent   *Tag
+	Children []*Tag
+}
+
+// IsElement reports a tag that becomes an element of the same name, unlike a component or a fragment.
+func (t *Tag) IsElement() bool {
+	return t.Name[0] >= 'a' && t.Name[0] <= 'z' && !strings.ContainsAny(t.Name, ".:") &&
+		!slices.Contains([]string{"template", "slot", "component", "ng-container", "ng-template", "ng-content", "transition", "teleport"}, t.Name)
+}
+
+var (
+	voidTags = strings.Fields("area base br col embed hr img input link meta source track wbr")
+	tagName  = regexp.MustCompile(`^[A-Za-z][\w.:$-]*`)
+	// Where text stops being literal: {jsx}, {{vue}}, ${template}, and Angular's @if blocks.
+	expressionStart = regexp.MustCompile(`\$?\{|@(?:if|else|for|switch|case|default|empty|defer)\b[^{]*\{`)
+	loopOrBranch    = regexp.MustCompile(`^(v-(if|else|else-if|for)|\*ng\w+)$`)
+)
+
+const deepest = 500
+
+type scanner struct {
+	text   string
+	script bool // the file is code with markup in it, not markup with code in it
+	tags   []*Tag
+	open   []openTag
+}
+
+type openTag struct {
+	*Tag
+	braces, blocks int // how many expressions, and Svelte blocks, are open directly inside it
+}
+
+// Scan finds the tags of JSX, of Vue, Svelte and Angular templates, and of HTML in strings.
+// It is tolerant, and not a parser of any one of them: its results are checked against the page before they are used.
+func Scan(name, text string) []*Tag {
+	s := scanner{text: text, script: !strings.HasSuffix(name, ".vue") && !strings.HasSuffix(name, ".svelte") && !strings.HasSuffix(name, ".html")}
+	for at, textStart := 0, 0; at < len(text); {
+		next := s.markupAt(at, textStart)
+		if next == 0 {
+			at++
+		} else {
+			at, textStart = next, next
+		}
+	}
+	return s.tags
+}
+
+// markupAt handles a tag or a comment at an offset, and returns the offset after it, or 0 if there is none.
+func (s *scanner) markupAt(at, textStart int) int {
+	rest := s.text[at:]
+	if rest[0] != '<' && rest[0] != '/' {
+		return 0
+	}
+	skipTo := func(end string) int {
+		s.addText(s.text[textStart:at])
+		if i := strings.Index(rest, end); i >= 0 {
+			return at + i + len(end)
+		}
+		return len(s.text)
+	}
+	inCode := s.script && (len(s.open) == 0 || s.open[len(s.open)-1].braces > 0 || at > 0 && s.text[at-1] == '{')
+	switch {
+	case strings.HasPrefix(rest, "<!--"):
+		return skipTo("-->")
+	case inCode && strings.HasPrefix(rest, "/*") && (at == 0 || strings.ContainsRune(" \t\n{(", rune(s.text[at-1]))):
+		return skipTo("*/")
+	case inCode && strings.HasPrefix(rest, "//") && (at == 0 || strings.ContainsRune(" \t\n", rune(s.text[at-1]))):
+		return skipTo("\n")
+	case strings.HasPrefix(rest, "</"):
+		name := tagName.FindString(rest[2:min(len(rest), 100)])
+		next := skipTo(">")
+		for i := len(s.open) - 1; i >= 0; i-- {
+			if s.open[i].Name == name {
+				s.open = s.open[:i]
+				break
+			}
+		}
+		return next
+	case rest[0] != '<', inCode && at > 0 && isWordByte(s.text[at-1]) && !strings.HasSuffix(s.text[:at], "return"): // a type argument or a comparison
+		return 0
+	}
+	tag, selfClosed := s.openingTag(at)
+	if tag == nil {
+		return 0
+	}
+	s.addText(s.text[textStart:at])
+	if !s.script && (tag.Name == "script" || tag.Name == "style") && !selfClosed {
+		textStart = at
+		return skipTo("</" + tag.Name + ">")
+	}
+	s.add(tag, selfClosed)
+	return tag.End
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c == '$' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+func (s *scanner) add(tag *Tag, selfClosed bool) {
+	if n := len(s.open); n > 0 {
+		parent := s.open[n-1]
+		tag.Parent, tag.Optional = parent.Tag, tag.Optional || parent.braces+parent.blocks > 0
+		parent.Children = append(parent.Children, tag)
+	}
+	s.tags = append(s.tags, tag)
+	closes := func() bool { return strings.Contains(s.text[tag.End:min(len(s.text), tag.End+1<<18)], "</"+tag.Name) }
+	if !selfClosed && !slices.Contains(voidTags, tag.Name) && len(s.open) < deepest && closes() {
+		s.open = append(s.open, openTag{Tag: tag})
+	}
+}
+
+// addText gives the literal parts of some text to the tag that is open.
+func (s *scanner) addText(text string) {
+	if len(s.open) == 0 {
+		return
+	}
+	parent := &s.open[len(s.open)-1]
+	for text != "" {
+		if parent.braces > 0 {
+			i := strings.IndexAny(text, "{}")
+			if i < 0 {
+				return
+			}
+			parent.braces += map[byte]int{'{': 1, '}': -1}[text[i]]
+			text = text[i+1:]
+			continue
+		}
+		literal, rest := text, ""
+		if found := expressionStart.FindStringIndex(text); found != nil {
+			literal, rest = text[:found[0]], text[found[1]:]
+			parent.braces, parent.Computed = 1, true
+			if strings.HasPrefix(rest, "#") {
+				parent.blocks++
+			} else if strings.HasPrefix(rest, "/") && parent.blocks > 0 {
+				parent.blocks--
+			}
+		}
+		if words := strings.Join(strings.Fields(html.UnescapeString(literal)), " "); words != "" && parent.blocks == 0 {
+			parent.Texts = append(parent.Texts, words)
+		}
+		text = rest
+	}
+}
+
+// openingTag reads the tag at an offset, or gives nil if what stands there is not one.
+func (s *scanner) openingTag(start int) (tag *Tag, selfClosed bool) {
+	text := s.text[:min(len(s.text), start+1<<14)]
+	name := tagName.FindString(text[start+1 : min(len(text), start+100)])
+	if name == "" {
+		return nil, false
+	}
+	tag = &Tag{Name: name, Start: start, Attributes: map[string]string{}}
+	for at := start + 1 + len(name); at < len(text); {
+		switch c := text[at]; {
+		case c == '>' || strings.HasPrefix(text[at:], "/>"):
+			tag.End = at + strings.IndexByte(text[at:], '>') + 1
+			return tag, c == '/'
+		case c == '{':
+			at = skipValue(text, at)
+		case c == '<' && at == start+1+len(name) && name[0] <= 'Z': // <List<Item> …>
+			at += max(strings.IndexByte(text[at:], '>'), 0) + 1
+		case c == '<' || c == ';' || c == '&' || c == ',':
+			return nil, false
+		case c <= ' ' || c == '/' || c == '=':
+			at++
+		default:
+			at = tag.readAttribute(text, at)
+		}
+	}
+	return nil, false
+}
+
+func (t *Tag) readAttribute(text string, start int) (end int) {
+	end = start + 1
+	for end < len(text) && text[end] > ' ' && !strings.ContainsRune("=<>/{;&,", rune(text[end])) {
+		end++
+	}
+	name := text[start:end]
+	t.Optional = t.Optional || loopOrBranch.MatchString(name)
+	if end+1 >= len(text) || text[end] != '=' {
+		return end
+	}
+	written := text[end+1 : skipValue(text, end+1)]
+	value := html.UnescapeString(strings.Trim(written, `"'\`))
+	switch {
+	case strings.HasPrefix(written, "{"):
+	case name == "class" || name == "className":
+		literal, _, computed := strings.Cut(value, "{")
+		if t.Classes = strings.Fields(literal); computed && !strings.HasSuffix(literal, " ") && len(t.Classes) > 0 {
+			t.Classes = t.Classes[:len(t.Classes)-1]
+		}
+	case !strings.Contains(value, "{"):
+		t.Attributes[strings.Replace(name, "htmlFor", "for", 1)] = value
+	}
+	return end + 1 + len(written)
+}
+
+// skipValue returns the offset after a quoted, braced or bare value.
+func skipValue(text string, start int) int {
+	depth, quote := 0, byte(0)
+	for at := start; at < len(text); at++ {
+		switch c := text[at]; {
+		case quote != 0:
+			// An apostrophe in the text of nested markup opens no string, and the line's end shows that.
+			if c == quote || c == '\n' && depth > 0 && quote != '`' {
+				if quote = 0; depth == 0 {
+					return at + 1
+				}
+			}
+		case c == '"' || c == '\'' || c == '`':
+			quote = c
+		case c == '{':
+			depth++
+		case c == '}':
+			if depth--; depth <= 0 {
+				return at + 1
+			}
+		case depth == 0 && (c <= ' ' || c == '>'):
+			return at
+		}
+	}
+	return len(text)
+}
+
+// At returns the tag that starts at an offset, even one in another tag's attribute, or else the one whose opening holds it.
+func At(tags []*Tag, text string, offset int) *Tag {
+	var around *Tag
+	for _, tag := range tags {
+		if tag.Start == offset {
+			return tag
+		} else if tag.Start < offset && offset < tag.End {
+			around = tag
+		}
+	}
+	for _, start := range []int{offset, offset - 1} {
+		if start >= 0 && start < len(text) && text[start] == '<' && (around == nil || around.Start != start) {
+			if tag, _ := (&scanner{text: text}).openingTag(start); tag != nil {
+				return tag
+			}
+		}
+	}
+	return around
+}

@@ -1,0 +1,76 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+const longestDiff = 30
+
+// Hunk is one run of changed lines.
+type Hunk struct {
+	// At is the index, among the old lines, of the first one removed or of the place of those added.
+	At             int
+	Context        string
+	Removed, Added []string
+}
+
+func (s *Snapshot) all() []string { return slices.Concat([]string{s.Header()}, s.Notes, s.Lines) }
+
+// Diff lists what differs between two snapshots, in page order. The header and the notes count as lines.
+func Diff(before, after *Snapshot) []Hunk {
+	old, current := before.all(), after.all()
+	var hunks []Hunk
+	for _, change := range lcs.DiffLines(old, current) {
+		hunk := Hunk{At: change.Start, Removed: old[change.Start:change.End], Added: current[change.ReplStart:change.ReplEnd]}
+		if last := len(hunks) - 1; last >= 0 && hunks[last].At+len(hunks[last].Removed) == hunk.At {
+			hunks[last].Removed, hunks[last].Added = slices.Concat(hunks[last].Removed, hunk.Removed), slices.Concat(hunks[last].Added, hunk.Added)
+			continue
+		}
+		if change.Start > 0 {
+			hunk.Context = old[change.Start-1]
+		}
+		hunks = append(hunks, hunk)
+	}
+	return hunks
+}
+
+// Changes is the text that tells a reader of before what after shows: "no change", a diff,
+// or after itself where a diff would be too long to follow.
+func Changes(before, after *Snapshot) (text string, changed bool) {
+	whole := after.Window(-1, 0).Text
+	if before == nil || before.Document != after.Document {
+		return whole, true
+	}
+	hunks := Diff(before, after)
+	if len(hunks) == 0 {
+		return "no change", false
+	}
+	var lines []string
+	for i, hunk := range hunks {
+		if i > 0 {
+			lines = append(lines, "…")
+		}
+		if hunk.Context != "" {
+			lines = append(lines, "  "+hunk.Context)
+		}
+		for _, line := range hunk.Removed {
+			lines = append(lines, "- "+line)
+		}
+		for _, line := range hunk.Added {
+			lines = append(lines, "+ "+line)
+		}
+	}
+	if text = strings.Join(lines, "\n"); len(lines) <= longestDiff && len(text) <= len(whole) {
+		return text, true
+	}
+	// On a long page, the changes may lie outside the window that the viewport would choose.
+	if first, window := hunks[0].At-1-len(before.Notes), after.Window(-1, 0); first >= window.To {
+		around := *after
+		around.InView = first - 1
+		return around.Window(-1, 0).Text, true
+	}
+	return whole, true
+}

@@ -1,0 +1,100 @@
+package snapshot
+
+import (
+	"strconv"
+
+	"sightline/internal/scrub"
+)
+
+// Indentation stops here, so that a page nested without end cannot fill a snapshot with spaces.
+const deepestIndent = 24
+
+// node is one line as the page's walk gives it. The keys are short because a long page has thousands.
+type node struct {
+	Depth       int      `json:"d"`
+	Role        string   `json:"r"`
+	Name        string   `json:"n"`
+	Ref         int      `json:"e"`
+	States      []string `json:"s"`
+	Value       string   `json:"v"`
+	Secret      bool     `json:"h"`
+	Options     []string `json:"o"`
+	MoreOptions int      `json:"m"`
+	TestID      string   `json:"t"`
+	Frame       string   `json:"f"`
+	InView      bool     `json:"w"`
+	Cells       [][]node `json:"c"`
+}
+
+// renderer writes nodes as lines. Roles and states come from fixed lists, and all else is quoted.
+type renderer struct {
+	hide   func(string) string
+	buffer []byte
+}
+
+func (r *renderer) line(n node) string {
+	r.buffer = r.buffer[:0]
+	for range min(n.Depth, deepestIndent) {
+		r.buffer = append(r.buffer, "  "...)
+	}
+	r.item(n)
+	for i, cell := range n.Cells {
+		if i > 0 {
+			r.write(" |")
+		}
+		if len(cell) == 0 {
+			r.write(` ""`)
+		}
+		for _, item := range cell {
+			if r.write(" "); item.Role == "text" {
+				r.quote(item.Name)
+			} else {
+				r.item(item)
+			}
+		}
+	}
+	return string(r.buffer)
+}
+
+func (r *renderer) item(n node) {
+	r.write(n.Role)
+	if n.Name != "" {
+		r.write(" ")
+		r.quote(n.Name)
+	}
+	if n.Ref != 0 {
+		r.write(" [ref=e", strconv.Itoa(n.Ref), "]")
+	}
+	if n.TestID != "" {
+		r.write(" [testid=")
+		r.quote(scrub.Clip(n.TestID, 100))
+		r.write("]")
+	}
+	for _, state := range n.States {
+		r.write(" [", state, "]")
+	}
+	if n.Secret {
+		r.write(" = ", scrub.Hidden)
+	} else if n.Value != "" {
+		r.write(" = ")
+		r.quote(n.Value)
+	}
+	for i, option := range n.Options {
+		if i == 0 {
+			r.write(" options")
+		}
+		r.write(" ")
+		r.quote(option)
+	}
+	if n.MoreOptions > 0 {
+		r.write(" (+", strconv.Itoa(n.MoreOptions), " more)")
+	}
+}
+
+func (r *renderer) write(parts ...string) {
+	for _, part := range parts {
+		r.buffer = append(r.buffer, part...)
+	}
+}
+
+func (r *renderer) quote(text string) { r.buffer = scrub.AppendQuote(r.buffer, r.hide(text)) }

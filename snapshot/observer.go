@@ -1,0 +1,136 @@
+// Package snapshot shows a page as text: a tree of roles and names, refs to act on, diffs, and plain reading.
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"sightline/browser"
+	"sightline/internal/scrub"
+)
+
+// A frame that takes longer is left out, so that one stuck advertisement cannot hide the page.
+const frameTimeout = 3 * time.Second
+
+// Observer looks at the tabs of one browser context. It numbers their elements, and never uses a number twice.
+// The zero value is ready. Calls must not overlap.
+type Observer struct {
+	last    int
+	spans   []span
+	known   map[*browser.Document]int
+	secrets scrub.Secrets
+}
+
+// span is a run of refs that belong to one document.
+type span struct {
+	from, to int
+	document *browser.Document
+}
+
+// Args are the named arguments of an in-page function.
+type Args map[string]any
+
+// Receipt is the part of an in-page result that is for the Observer. Embed it in the results of Call.
+type Receipt struct {
+	Next    int      `json:"next"`
+	Secrets []string `json:"secrets"`
+}
+
+// Result is a pointer to a struct that embeds Receipt.
+type Result interface{ receipt() *Receipt }
+
+func (r *Receipt) receipt() *Receipt { return r }
+
+// Call runs an in-page function that may hand out refs or come across secrets.
+func (o *Observer) Call(ctx context.Context, d *browser.Document, result Result, function string, args Args) error {
+	if _, ok := o.known[d]; !ok {
+		o.forgetGone()
+		o.known[d] = o.last + 1
+	}
+	request := Args{"next": [2]int{o.known[d], o.last + 1}}
+	maps.Copy(request, args)
+	if err := d.Call(ctx, result, function, request); err != nil {
+		return err
+	}
+	receipt := result.receipt()
+	o.secrets.Add(receipt.Secrets...)
+	if receipt.Next <= o.last+1 {
+		return nil
+	}
+	if n := len(o.spans); n > 0 && o.spans[n-1].document == d && o.spans[n-1].to == o.last {
+		o.spans[n-1].to = receipt.Next - 1
+	} else {
+		o.spans = append(o.spans, span{o.last + 1, receipt.Next - 1, d})
+	}
+	o.last, o.known[d] = receipt.Next-1, receipt.Next
+	return nil
+}
+
+func (o *Observer) forgetGone() {
+	if o.known == nil {
+		o.known = map[*browser.Document]int{}
+	}
+	maps.DeleteFunc(o.known, func(d *browser.Document, _ int) bool { return d.Gone() })
+	o.spans = slices.DeleteFunc(o.spans, func(s span) bool { return s.document.Gone() })
+}
+
+// documentOf returns the living document that a ref was made in, or nil.
+func (o *Observer) documentOf(ref int) *browser.Document {
+	for _, s := range o.spans {
+		if ref >= s.from && ref <= s.to && !s.document.Gone() {
+			return s.document
+		}
+	}
+	return nil
+}
+
+// Hide replaces, in any text, the values that the Observer has seen in password, code and card fields.
+// It may be called at any time.
+func (o *Observer) Hide(text string) string { return o.secrets.Hide(text) }
+
+// NoteSecret adds a value to those that Hide replaces.
+func (o *Observer) NoteSecret(value string) { o.secrets.Add(value) }
+
+// CollectSecrets learns what the tab's secret fields hold now. Call it before Hide on text that no snapshot preceded.
+func (o *Observer) CollectSecrets(ctx context.Context, tab *browser.Tab) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	ctx, stop := tab.UntilLeaving(ctx)
+	defer stop()
+	for _, d := range tab.Documents() {
+		var values []string
+		if d.Call(ctx, &values, "field.takeSecrets") == nil {
+			o.secrets.Add(values...)
+		}
+	}
+}
+
+// OnTop runs look on the tab's top document, and again if a navigation replaces that meanwhile.
+func OnTop[T any](ctx context.Context, tab *browser.Tab, look func(*browser.Document) (T, error)) (T, error) {
+	for {
+		d, err := tab.Document(ctx)
+		if err != nil {
+			var none T
+			return none, err
+		}
+		result, err := look(d)
+		if !errors.Is(err, browser.ErrGone) || ctx.Err() != nil {
+			return result, err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+// inFrame runs look on a frame's document, and reports whether that worked in time.
+func inFrame(ctx context.Context, parent *browser.Document, frameID string, look func(context.Context, *browser.Document) error) bool {
+	child := parent.Child(frameID)
+	if child == nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
+	defer cancel()
+	return look(ctx, child) == nil
+}

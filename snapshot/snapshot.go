@@ -1,0 +1,143 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"sightline/browser"
+	"sightline/internal/scrub"
+)
+
+// MostLines is the size beyond which no page is walked.
+const MostLines = 100_000
+
+// Snapshot is a page, or a part of it, at one moment.
+type Snapshot struct {
+	Title    string
+	URL      string
+	Viewport browser.Size
+	// Lines is the tree, with two spaces of indentation a level.
+	Lines []string
+	// Notes say what the tree leaves out, and what failed to load.
+	Notes []string
+	// InView is the index of the first line that the viewport shows.
+	InView int
+	// Unwalked is the share of the page's height below the last line, or -1 if the walk reached the end.
+	Unwalked float64
+	// Document is the top document that was walked.
+	Document *browser.Document
+}
+
+// Options says how much of a page to walk.
+type Options struct {
+	// Scope, when set, is the only element to walk.
+	Scope *Element
+	// Lines lets the walk stop somewhere after this many. Zero means MostLines.
+	Lines int
+	// FromViewport counts Lines from where the page is scrolled to.
+	FromViewport bool
+	// Unseen marks a snapshot that the caller will not see, so refs keep meaning what they last showed.
+	Unseen bool
+}
+
+type walk struct {
+	Receipt
+	Nodes   []node   `json:"nodes"`
+	Title   string   `json:"title"`
+	Width   int      `json:"width"`
+	Height  int      `json:"height"`
+	Modal   bool     `json:"modal"`
+	TooDeep bool     `json:"tooDeep"`
+	Reached *float64 `json:"reached"`
+	failed  []browser.Request
+}
+
+// Take walks the tab's page, with its frames.
+func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) (*Snapshot, error) {
+	return OnTop(ctx, tab, func(top *browser.Document) (*Snapshot, error) {
+		d, scope := top, 0
+		if options.Scope != nil {
+			if d, scope = options.Scope.Document, options.Scope.Ref; d.Gone() {
+				return nil, errStale(scope)
+			}
+		}
+		w, err := o.walk(ctx, d, scope, options)
+		if err != nil {
+			return nil, err
+		}
+		s := &Snapshot{
+			Title: o.Hide(scrub.Line(w.Title, 200)), URL: o.Hide(scrub.Address(tab.Location().URL)), Viewport: browser.Size{Width: w.Width, Height: w.Height},
+			Lines: make([]string, len(w.Nodes)), Notes: o.notes(w), Unwalked: -1, Document: top,
+			InView: max(0, slices.IndexFunc(w.Nodes, func(n node) bool { return n.InView })),
+		}
+		if w.Reached != nil {
+			s.Unwalked = 1 - *w.Reached
+		}
+		r := renderer{hide: o.Hide}
+		for i, n := range w.Nodes {
+			s.Lines[i] = r.line(n)
+		}
+		return s, nil
+	})
+}
+
+// walk collects one document, and puts the lines of each frame under the frame's own.
+func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, options Options) (*walk, error) {
+	w := &walk{failed: d.FailedResources()}
+	err := o.Call(ctx, d, w, "snapshot.collect", Args{
+		"scope": scope, "lines": cmp.Or(options.Lines, MostLines), "fromViewport": options.FromViewport && d.IsTop(), "shown": !options.Unseen,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; i < len(w.Nodes); i++ {
+		owner := w.Nodes[i]
+		if owner.Role != "iframe" {
+			continue
+		}
+		var inner *walk
+		if !inFrame(ctx, d, owner.Frame, func(ctx context.Context, child *browser.Document) (err error) {
+			inner, err = o.walk(ctx, child, 0, Options{Unseen: options.Unseen})
+			return err
+		}) {
+			w.Nodes[i].States = append(owner.States, "not loaded")
+			continue
+		}
+		for j := range inner.Nodes {
+			inner.Nodes[j].Depth += owner.Depth + 1
+		}
+		w.Nodes = slices.Insert(w.Nodes, i+1, inner.Nodes...)
+		w.failed, w.TooDeep = append(w.failed, inner.failed...), w.TooDeep || inner.TooDeep
+		i += len(inner.Nodes)
+	}
+	return w, nil
+}
+
+func (o *Observer) notes(w *walk) []string {
+	const mostFailures = 8
+	var notes, failures []string
+	if w.Modal {
+		notes = append(notes, "(a modal is open, so the page behind it is left out)")
+	}
+	if w.TooDeep {
+		notes = append(notes, "(elements nested too deep are left out)")
+	}
+	for _, r := range w.failed {
+		line := fmt.Sprintf("(failed to load: %s %s, %s)", r.Type, scrub.Quote(o.Hide(scrub.Clip(r.URL, 200))), cmp.Or(r.Error, strconv.Itoa(r.Status)))
+		if !slices.Contains(failures, line) {
+			failures = append(failures, line)
+		}
+	}
+	if len(failures) > mostFailures {
+		failures = append(failures[:mostFailures], "(more resources failed to load; the network log has them)")
+	}
+	return append(notes, failures...)
+}
+
+// Header is the snapshot's first line.
+func (s *Snapshot) Header() string {
+	return fmt.Sprintf("page %s %s %dx%d", scrub.Quote(s.Title), s.URL, s.Viewport.Width, s.Viewport.Height)
+}
