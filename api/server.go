@@ -123,7 +123,7 @@ func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 
 // failure is the body of an error. That of a batch also has the fields of what did run.
 type failure struct {
-	Error *fault.Error `json:"error"`
+	Error    *fault.Error   `json:"error"`
 	Progress jsontext.Value `json:",inline"`
 }
 

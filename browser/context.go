@@ -163,6 +163,10 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	} else if ended != nil {
 		return nil, ended
 	}
+	// A navigation that overtakes the set-up would go unreported.
+	if _, err := tab.Document(ctx); err != nil {
+		return nil, err
+	}
 	return tab, tab.emulated(ctx)
 }
 

@@ -61,7 +61,9 @@ func (d *Document) IsTop() bool { return d.tab.isMain(d.frame.id) }
 func (d *Document) URL() string { return view(d.tab.state, func() string { return d.frame.url }) }
 
 // Gone reports whether the document has been replaced or removed.
-func (d *Document) Gone() bool { return view(d.tab.state, func() bool { return d.frame.document != d }) }
+func (d *Document) Gone() bool {
+	return view(d.tab.state, func() bool { return d.frame.document != d })
+}
 
 // Call runs one of Sightline's in-page functions, named "module.function", in the isolated world.
 // Arguments and the awaited result travel as JSON; result may be nil.

@@ -57,6 +57,17 @@ func (t *Tab) listenToFrames(s *session) {
 	on(s, t.state, runtime.ExecutionContextsCleared, func(*runtime.EventExecutionContextsCleared) { t.dropDocuments(s) })
 }
 
+// catchUp notes a document that arrived before its session reported events, as a popup's or a frame's can.
+func (t *Tab) catchUp(frameTree func(context.Context) (page.GetFrameTreeResult, error)) {
+	got, err := frameTree(context.Background()) // it ends with the session
+	t.state.Lock()
+	defer t.state.Unlock()
+	if err == nil && strings.HasPrefix(got.FrameTree.Frame.URL, "http") && t.frame(got.FrameTree.Frame.ID).url == "" {
+		t.onCommitted(got.FrameTree.Frame)
+		t.load.parsed = t.load.parsed || t.isMain(got.FrameTree.Frame.ID)
+	}
+}
+
 func (t *Tab) onWorld(s *session, created *runtime.ExecutionContextDescription) {
 	var about struct {
 		FrameID   cdp.FrameID `json:"frameId"`

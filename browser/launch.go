@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -19,7 +18,7 @@ import (
 type process struct {
 	cmd     *exec.Cmd
 	profile *profile
-	output  tailBuffer
+	output  scrub.Tail
 	exited  chan struct{}
 }
 
@@ -120,24 +119,4 @@ func (p *process) failure(cause error) error {
 		said = cause.Error()
 	}
 	return fault.New(fault.NoBrowser, "%s did not start; %s. It said: %s", p.cmd.Path, remedy, scrub.Line(said, 700))
-}
-
-// tailBuffer keeps the end of the browser's output.
-type tailBuffer struct {
-	mu   sync.Mutex
-	tail []byte
-}
-
-func (b *tailBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.tail = append(b.tail, p...)
-	b.tail = b.tail[max(0, len(b.tail)-8192):]
-	return len(p), nil
-}
-
-func (b *tailBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return string(b.tail)
 }

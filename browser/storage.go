@@ -104,7 +104,9 @@ func (c *Context) Restore(ctx context.Context, state StorageState) error {
 			return fault.New(fault.Invalid, "the saved origin %s is not an http or https origin", scrub.Quote(saved.Origin))
 		}
 	}
-	return c.visit(ctx, origins, func(i int, d *Document) error { return d.Call(ctx, nil, "storage.write", state.Origins[i].LocalStorage) })
+	return c.visit(ctx, origins, func(i int, d *Document) error {
+		return d.Call(ctx, nil, "storage.write", state.Origins[i].LocalStorage)
+	})
 }
 
 // visit shows an empty page at each origin, in an unlisted tab whose requests never reach the network.

@@ -29,7 +29,7 @@ type Tab struct {
 	session *session
 	id      target.ID
 	number  int
-	opened time.Time
+	opened  time.Time
 	// emulated waits for the browser's verdict on the locale and time zone.
 	emulated func(context.Context) error
 
@@ -82,6 +82,7 @@ func (t *Tab) setUp(s *session) {
 	t.listenToInput(s)
 	on(s, t.state, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.onCrashed(s) })
 	send(s, page.Enable, page.EnableParams{})
+	go t.catchUp(begin(s, page.GetFrameTree, cdp.Empty{}))
 	send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: watchScript(), WorldName: isolatedWorld, RunImmediately: new(true),

@@ -30,6 +30,7 @@ type Picker struct {
 
 	mu       sync.Mutex
 	captures []*Capture
+	held     *Capture
 }
 
 // New returns a Picker that shares its refs with an Observer. With nil sources, picks say nothing of source files.
@@ -86,10 +87,20 @@ func (p *Picker) Capture(ctx context.Context, tab *browser.Tab) (*Capture, error
 	})
 }
 
-// Find returns one of the last eight captures.
+// Hold keeps one capture beyond the last eight, so that an agent's pictures cannot push out the one that a person is writing on.
+func (p *Picker) Hold(c *Capture) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.held = c
+}
+
+// Find returns one of the last eight captures, or the held one.
 func (p *Picker) Find(id string) (*Capture, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.held != nil && p.held.ID == id {
+		return p.held, nil
+	}
 	if i := slices.IndexFunc(p.captures, func(c *Capture) bool { return c.ID == id }); i >= 0 {
 		return p.captures[i], nil
 	}

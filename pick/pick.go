@@ -27,6 +27,8 @@ type Pick struct {
 	Kind         string    `json:"kind"`
 	Elements     []Element `json:"elements"`
 	SelectedText string    `json:"selected_text,omitzero"`
+	// OnText is true when every point lies on a run of text.
+	OnText bool `json:"on_text,omitzero"`
 	// Box is what was picked, in the viewport's CSS pixels.
 	Box browser.Box `json:"box"`
 	// ImageOnly is true when only the picture can be believed, and Reason says why.
@@ -147,14 +149,14 @@ func (p *Picker) inCapture(ctx context.Context, tab *browser.Tab, r Request) (*P
 }
 
 // elementAt descends through frames to what is painted at a point.
-func (p *Picker) elementAt(ctx context.Context, c *Capture, point browser.Point) (snapshot.Element, error) {
-	var found snapshot.Element
+func (p *Picker) elementAt(ctx context.Context, c *Capture, point browser.Point) (found snapshot.Element, onText bool, _ error) {
 	for d := c.document; d != nil; {
 		var reply struct {
 			snapshot.Receipt
-			Stale string `json:"stale"`
-			Ref   int    `json:"ref"`
-			Frame string `json:"frame"`
+			Stale  string `json:"stale"`
+			Ref    int    `json:"ref"`
+			Frame  string `json:"frame"`
+			OnText bool   `json:"onText"`
 		}
 		placement, window, err := d.Placement(ctx)
 		if err == nil && !window.Contains(point) {
@@ -163,26 +165,31 @@ func (p *Picker) elementAt(ctx context.Context, c *Capture, point browser.Point)
 			err = p.observer.Call(ctx, d, &reply, "pick.at", snapshot.Args{"capture": c.ID, "point": placement.Inverse().Point(point)})
 		}
 		if err != nil {
-			return found, err
+			return found, false, err
 		} else if reply.Stale != "" {
-			return found, errStale(reply.Stale)
+			return found, false, errStale(reply.Stale)
 		}
-		found, d = snapshot.Element{Ref: reply.Ref, Document: d}, d.Child(reply.Frame)
+		found, onText, d = snapshot.Element{Ref: reply.Ref, Document: d}, reply.OnText, d.Child(reply.Frame)
 	}
-	return found, nil
+	return found, onText, nil
 }
 
 func (p *Picker) atPoints(ctx context.Context, c *Capture, points []browser.Point, r Request) (*Pick, error) {
 	var chosen []snapshot.Element
+	allOnText := true
 	for _, point := range points {
-		live, err := p.elementAt(ctx, c, point)
-		if err != nil {
+		live, onText, err := p.elementAt(ctx, c, point)
+		if allOnText = allOnText && onText; err != nil {
 			return nil, err
 		} else if !slices.Contains(chosen, live) {
 			chosen = append(chosen, live)
 		}
 	}
-	return p.ofElements(ctx, c, chosen, r)
+	result, err := p.ofElements(ctx, c, chosen, r)
+	if err == nil {
+		result.OnText = allOnText
+	}
+	return result, err
 }
 
 func (p *Picker) ofElements(ctx context.Context, c *Capture, chosen []snapshot.Element, r Request) (*Pick, error) {
@@ -202,9 +209,9 @@ func (p *Picker) ofElements(ctx context.Context, c *Capture, chosen []snapshot.E
 }
 
 func (p *Picker) ofText(ctx context.Context, c *Capture, from, to browser.Point, r Request) (*Pick, error) {
-	start, err := p.elementAt(ctx, c, from)
+	start, _, err := p.elementAt(ctx, c, from)
 	if err == nil {
-		_, err = p.elementAt(ctx, c, to)
+		_, _, err = p.elementAt(ctx, c, to)
 	}
 	if err != nil {
 		return nil, err

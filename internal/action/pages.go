@@ -130,6 +130,9 @@ func (p page) capture(ctx context.Context, _ nothing) (captured, error) {
 	if err != nil {
 		return captured{}, err
 	}
+	if p.client == Workbench {
+		p.Picker.Hold(c)
+	}
 	return captured{*c, p.pictureURL(c.ID)}, nil
 }
 

@@ -125,7 +125,9 @@ type sessionList struct {
 	Sessions []SessionInfo `json:"sessions"`
 }
 
-func (l sessionList) Text() string { return linesOr("no sessions are open", l.Sessions, SessionInfo.Text) }
+func (l sessionList) Text() string {
+	return linesOr("no sessions are open", l.Sessions, SessionInfo.Text)
+}
 
 func linesOr[T any](empty string, items []T, line func(T) string) string {
 	var lines []string

@@ -189,7 +189,7 @@ func (s *Store) List(ctx context.Context, f Filter) (found []*Annotation, more b
 // Picture returns one of a note's pictures.
 func (s *Store) Picture(ctx context.Context, id, name string) ([]byte, error) {
 	var png []byte
-	err := s.db.QueryRowContext(ctx, "SELECT png FROM pictures JOIN notes ON note = number WHERE id = ? AND name = ?", id, name).Scan(&png)
+	err := s.db.QueryRowContext(ctx, "SELECT png FROM pictures JOIN notes ON note = number WHERE (id = ?1 OR number = ?1) AND name = ?2", id, name).Scan(&png)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, fault.New(fault.NotFound, "there is no such note, or it has no such picture")
 	}

@@ -200,3 +200,11 @@ func (s *Settings) makeToken() error {
 	}
 	return err
 }
+
+// Usage lists the settings as --help does.
+func Usage() string {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SortFlags = false
+	new(Settings).Bind(flags)
+	return flags.FlagUsages()
+}

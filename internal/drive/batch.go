@@ -36,7 +36,7 @@ type StepResult struct {
 	Check        *Check                `json:"check,omitzero"`
 
 	element *snapshot.Element
-	end *snapshot.Element // of a drag
+	end     *snapshot.Element // of a drag
 	secret  bool
 }
 

@@ -75,7 +75,9 @@ func (b *batch) clickOn(ctx context.Context, e snapshot.Element) error {
 	return b.strikeGuarded(ctx, e, at, plainClick)
 }
 
-func (b *batch) taps(click browser.Click) bool { return b.Context.Device().Touch && click == plainClick }
+func (b *batch) taps(click browser.Click) bool {
+	return b.Context.Device().Touch && click == plainClick
+}
 
 func (b *batch) strike(ctx context.Context, at browser.Point, click browser.Click) error {
 	b.unsettled = true

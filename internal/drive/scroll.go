@@ -33,7 +33,9 @@ type scrolled struct {
 func (b *batch) scroll(ctx context.Context, s Step) (result StepResult, err error) {
 	b.paint = true
 	if s.Target == "" {
-		return snapshot.OnTop(ctx, b.Tab(), func(d *browser.Document) (StepResult, error) { return b.scrollBy(ctx, snapshot.Element{Document: d}, s) })
+		return snapshot.OnTop(ctx, b.Tab(), func(d *browser.Document) (StepResult, error) {
+			return b.scrollBy(ctx, snapshot.Element{Document: d}, s)
+		})
 	}
 	err = b.onTarget(ctx, s.target(), func(e snapshot.Element) error {
 		if s.Direction != "" {

@@ -82,7 +82,9 @@ func (b *batch) fill(ctx context.Context, e snapshot.Element, before field, s St
 	if err := b.enter(ctx, e, before, *s.Text, s.Append); err != nil {
 		return "", false, err
 	}
-	same := func(f field) bool { return f.Value == wanted || f.Rich && scrub.Flatten(f.Value) == scrub.Flatten(wanted) }
+	same := func(f field) bool {
+		return f.Value == wanted || f.Rich && scrub.Flatten(f.Value) == scrub.Flatten(wanted)
+	}
 	after, read, err := b.readUntil(ctx, e, same)
 	secret = before.Secret || after.Secret
 	switch {

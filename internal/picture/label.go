@@ -17,7 +17,9 @@ var (
 )
 
 // Mask paints over an area.
-func Mask(img draw.Image, area image.Rectangle) { draw.Draw(img, area, maskColor, image.Point{}, draw.Src) }
+func Mask(img draw.Image, area image.Rectangle) {
+	draw.Draw(img, area, maskColor, image.Point{}, draw.Src)
+}
 
 // Label outlines an area, and writes a short text at its corner.
 func Label(img draw.Image, area image.Rectangle, text string, scale float64) {

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/disintegration/imaging"
+	"golang.org/x/image/webp"
 
 	"sightline/browser"
 )
@@ -23,18 +24,22 @@ type Picture struct {
 	Type string
 }
 
-// Decode reads a PNG or a JPEG, which are all that the browser is asked for.
+// Decode reads a PNG, JPEG or WebP, which are all that the browser is asked for.
 func Decode(data []byte) (image.Image, error) {
 	if bytes.HasPrefix(data, []byte("\x89PNG")) {
 		return png.Decode(bytes.NewReader(data))
+	} else if bytes.HasPrefix(data, []byte("RIFF")) {
+		return webp.Decode(bytes.NewReader(data))
 	}
 	return jpeg.Decode(bytes.NewReader(data))
 }
 
-// Dimensions reads the size of a PNG or a JPEG without decoding it.
+// Dimensions reads the size of a picture without decoding it.
 func Dimensions(data []byte) (image.Config, error) {
 	if bytes.HasPrefix(data, []byte("\x89PNG")) {
 		return png.DecodeConfig(bytes.NewReader(data))
+	} else if bytes.HasPrefix(data, []byte("RIFF")) {
+		return webp.DecodeConfig(bytes.NewReader(data))
 	}
 	return jpeg.DecodeConfig(bytes.NewReader(data))
 }

@@ -58,7 +58,9 @@ func (s *Subject) inTemplate(at place, stack []browser.CallSite) (Location, bool
 			break
 		}
 		theirs, _ := parent.CreationStack(s.ctx)
-		if !slices.EqualFunc(stack, theirs, func(a, b browser.CallSite) bool { return a.Script.Is(b.Script) && a.Line == b.Line && a.Column == b.Column }) {
+		if !slices.EqualFunc(stack, theirs, func(a, b browser.CallSite) bool {
+			return a.Script.Is(b.Script) && a.Line == b.Line && a.Column == b.Column
+		}) {
 			break
 		}
 	}

@@ -20,7 +20,10 @@ function pointsOn(surface) {
   const boxes = (own.length > 0 ? own : [...textRects(surface), boxOf(surface)]).map((rect) => intersect(rect, viewportBox()));
   return FRACTIONS.flatMap((across) =>
     FRACTIONS.flatMap((down) =>
-      boxes.filter((box) => box.width >= 1 && box.height >= 1).slice(0, 5).map((box) => ({ x: box.x + box.width * across, y: box.y + box.height * down })),
+      boxes
+        .filter((box) => box.width >= 1 && box.height >= 1)
+        .slice(0, 5)
+        .map((box) => ({ x: box.x + box.width * across, y: box.y + box.height * down })),
     ),
   );
 }
@@ -57,7 +60,9 @@ function findPoint(target, surface) {
 /** @param {Element} surface */
 function isAnimated(surface) {
   return [...lineage(surface)].some((ancestor) =>
-    ancestor.getAnimations().some((animation) => changesLayout(animation) && Number.isFinite(animation.effect?.getComputedTiming().endTime)),
+    ancestor
+      .getAnimations()
+      .some((animation) => changesLayout(animation) && Number.isFinite(animation.effect?.getComputedTiming().endTime)),
   );
 }
 
@@ -69,7 +74,11 @@ async function isMoving(surface) {
   await nextFrame();
   await nextFrame();
   const after = boxOf(surface);
-  const shift = Math.abs(after.x - before.x) + Math.abs(after.y - before.y) + Math.abs(after.width - before.width) + Math.abs(after.height - before.height);
+  const shift =
+    Math.abs(after.x - before.x) +
+    Math.abs(after.y - before.y) +
+    Math.abs(after.width - before.width) +
+    Math.abs(after.height - before.height);
   return shift > (animated ? 0.01 : 1);
 }
 

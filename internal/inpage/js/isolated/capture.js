@@ -5,7 +5,8 @@ import { revision } from "./watch.js";
 /** @typedef {import("./dom.js").Box} Box */
 /** @typedef {{element: Element, box: Box, content: string, look: string, animated: boolean}} Record */
 
-const KEPT = 8;
+/** Go keeps eight, and one more that may be older. */
+const KEPT = 24;
 const MOST_VISITED = 200000;
 
 /** @type {Map<string, {view: string, records: Record[]}>} */
@@ -69,8 +70,12 @@ export function metrics() {
 /** Why the whole capture is out of date, or "". @param {string} id */
 export function viewChange(id) {
   const then = captures.get(id)?.view;
-  if (then === undefined) return "a frame was loaded";
-  return then === view() ? "" : then.split(" ").slice(2).join() === [innerWidth, innerHeight].join() ? "the page was scrolled" : "the page was resized";
+  if (then === undefined) return "the page has moved on";
+  return then === view()
+    ? ""
+    : then.split(" ").slice(2).join() === [innerWidth, innerHeight].join()
+      ? "the page was scrolled"
+      : "the page was resized";
 }
 
 /** An element made anew that looks the same is the same. @param {Record} record @param {boolean} placed */
@@ -98,7 +103,10 @@ export function hasChanged(id, area, now) {
       .sort()
       .join("\n");
   const contents = new Map(then.map((record) => [record.element, record.content]));
-  return keys(then) !== keys(now) || now.some((record) => moving.has(record.element) && (contents.get(record.element) ?? record.content) !== record.content);
+  return (
+    keys(then) !== keys(now) ||
+    now.some((record) => moving.has(record.element) && (contents.get(record.element) ?? record.content) !== record.content)
+  );
 }
 
 /** Whether one element, with what is in it, has changed since a capture. @param {string} id @param {Element} element */

@@ -136,7 +136,10 @@ export function boxOf(element) {
 
 /** @param {string} text */
 export function squash(text) {
-  return text.replace(/[\u200b\u00ad\ufeff]/g, "").replace(/\s+/g, " ").trim();
+  return text
+    .replace(/[\u200b\u00ad\ufeff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** The form in which names are compared. @param {string} text */

@@ -18,7 +18,12 @@ export function find(point) {
   const options = [...select.options].filter((option) => !option.hidden).slice(0, 1000);
   return {
     box: boxOf(select),
-    options: options.map((option) => ({ index: option.index, label: optionLabel(option), selected: option.selected, disabled: option.matches(":disabled") })),
+    options: options.map((option) => ({
+      index: option.index,
+      label: optionLabel(option),
+      selected: option.selected,
+      disabled: option.matches(":disabled"),
+    })),
   };
 }
 

@@ -139,7 +139,8 @@ export function choose({ ref, values }) {
     ];
     const matches = tiers.find((tier) => tier.length > 0) ?? [];
     const enabled = matches.filter((option) => !option.matches(":disabled"));
-    if (matches.length === 0) return { refusal: "missing", wanted: value, options: listed(options.filter((option) => !option.matches(":disabled"))) };
+    if (matches.length === 0)
+      return { refusal: "missing", wanted: value, options: listed(options.filter((option) => !option.matches(":disabled"))) };
     if (enabled.length === 0) return { refusal: "disabled", wanted: value };
     if (new Set(enabled.map((option) => option.value)).size > 1) return { refusal: "ambiguous", wanted: value, options: listed(enabled) };
     chosen.push(enabled[0]);

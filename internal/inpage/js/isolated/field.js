@@ -23,10 +23,16 @@ function isCardNumber(value) {
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function looksSecret(field) {
   if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "")) return true;
-  if (isCardNumber(field.value) || /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))) return true;
+  if (isCardNumber(field.value) || /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security")))
+    return true;
   if (field instanceof HTMLTextAreaElement) return false;
   const names = [field.name, field.id, field.getAttribute("aria-label"), field.labels?.[0]?.textContent?.slice(0, 40)].join(" ");
-  return SECRET_WORDS.test(names.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ").toLowerCase());
+  return SECRET_WORDS.test(
+    names
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[_-]/g, " ")
+      .toLowerCase(),
+  );
 }
 
 /** Whether a field holds a password, a one-time code or a card number. Once it has, it always counts. @param {Element} element */
@@ -47,7 +53,11 @@ export function takeSecrets() {
 /** The text of a rich editor, with its line breaks. @param {HTMLElement} editor */
 export function editorText(editor) {
   const placeholder = editor.querySelector(".cm-placeholder,[data-slate-placeholder]")?.textContent;
-  const text = editor.innerText.replace(/\u00a0/g, " ").replace(/[\u200b\ufeff]/g, "").replace(/\n{2,}/g, "\n").replace(/\n$/, "");
+  const text = editor.innerText
+    .replace(/\u00a0/g, " ")
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\n{2,}/g, "\n")
+    .replace(/\n$/, "");
   return placeholder && squash(text) === squash(placeholder) ? "" : text;
 }
 

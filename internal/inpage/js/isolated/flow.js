@@ -57,7 +57,8 @@ export function flow(scope, visitor) {
     const [outerLimits, outerPositioned, outerBehind] = [limits, positioned, behindModal];
     if (floats) limits = position === "absolute" ? positioned : isPinned(element) ? pinned : limits;
     // A menu or toast that opens over a modal often lives outside it.
-    if (behindModal && (element === modal || (floats && !aroundModal.has(element) && display !== "none" && isOnTop(element)))) behindModal = false;
+    if (behindModal && (element === modal || (floats && !aroundModal.has(element) && display !== "none" && isOnTop(element))))
+      behindModal = false;
 
     const hidden =
       display === "none" ||
@@ -96,7 +97,8 @@ export function flow(scope, visitor) {
         });
         depth--;
       };
-      if (shown) visitor.element(element, tag, style, tag === "br" || !(inline || display.startsWith("inline-") || display === "ruby"), content);
+      if (shown)
+        visitor.element(element, tag, style, tag === "br" || !(inline || display.startsWith("inline-") || display === "ruby"), content);
       else content();
     }
     limits = outerLimits;

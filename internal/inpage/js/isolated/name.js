@@ -83,11 +83,14 @@ function generated(element, pseudo) {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
   if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
+  /** @type {string[]} */
   const parts = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const text = parts
     .slice(parts.indexOf("/") + 1)
     .filter((part) => part.startsWith('"'))
-    .map((part) => part.slice(1, -1).replace(/\\([0-9a-f]{1,6}) ?|\\(.)/g, (_, hex, plain) => plain ?? String.fromCodePoint(Number.parseInt(hex, 16))))
+    .map((part) =>
+      part.slice(1, -1).replace(/\\([0-9a-f]{1,6}) ?|\\(.)/g, (_, hex, plain) => plain ?? String.fromCodePoint(Number.parseInt(hex, 16))),
+    )
     .join("");
   return style.display === "inline" ? text : ` ${text} `;
 }

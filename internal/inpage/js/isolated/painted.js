@@ -15,11 +15,18 @@ function paintsAt(element, point) {
   if (!element.checkVisibility({ opacityProperty: true })) return false;
   const style = getComputedStyle(element);
   if (alphaOf(style.backgroundColor) > 0.02 || style.backgroundImage !== "none" || style.backdropFilter !== "none") return true;
-  if (element instanceof SVGElement || (REPLACED.test(element.localName) && (element.localName !== "button" || element.textContent))) return true;
+  if (element instanceof SVGElement || (REPLACED.test(element.localName) && (element.localName !== "button" || element.textContent)))
+    return true;
   const box = element.getBoundingClientRect();
   const [left, top] = [box.x + element.clientLeft, box.y + element.clientTop];
-  const onBorder = style.borderStyle !== "none" && !inside({ x: left, y: top, width: element.clientWidth, height: element.clientHeight }, point);
+  const onBorder =
+    style.borderStyle !== "none" && !inside({ x: left, y: top, width: element.clientWidth, height: element.clientHeight }, point);
   if (onBorder && alphaOf(style.borderTopColor) > 0.02) return true;
+  return hasTextAt(element, point);
+}
+
+/** @param {Element} element @param {Point} point */
+export function hasTextAt(element, point) {
   const texts = [...element.childNodes].filter((child) => child instanceof Text && child.data.trim());
   return texts.some((text) => textRects(text).some((rect) => inside(rect, point)));
 }

@@ -4,7 +4,7 @@ import { boxOf, clip, lineage, parentOf, squash } from "./dom.js";
 import { isTextField, statesOf, takeSecrets } from "./field.js";
 import { flow } from "./flow.js";
 import { nameOf } from "./name.js";
-import { paintedAt, withSolid } from "./painted.js";
+import { hasTextAt, paintedAt, withSolid } from "./painted.js";
 import { counter, element, refOf, resume } from "./refs.js";
 import { roleOf } from "./role.js";
 import { pathOf, selectAll, selectorOf } from "./selector.js";
@@ -96,9 +96,12 @@ export function at({ next, capture, point }) {
   if (stale) return { stale };
   const spot = { ...point, width: 0.02, height: 0.02 };
   const here = survey(spot);
-  const found = withSolid(here.map((record) => record.element), () => paintedAt(point));
+  const found = withSolid(
+    here.map((record) => record.element),
+    () => paintedAt(point),
+  );
   if (hasChanged(capture, spot, here) || elementChanged(capture, found)) return { stale: "what lay at that point has changed" };
-  return { ref: refOf(found), frame: frameIds.get(found), next: counter.next };
+  return { ref: refOf(found), frame: frameIds.get(found), onText: hasTextAt(found, point), next: counter.next };
 }
 
 /** The text between two points, and the element that holds it. @param {{next: number[], from: Point, to: Point}} request */
@@ -118,7 +121,10 @@ export function selection({ next, from, to }) {
   if (!holder) return {};
   const text = textOf(holder, Infinity, (node) => {
     if (!range.intersectsNode(node)) return "";
-    return node.data.slice(node === range.startContainer ? range.startOffset : 0, node === range.endContainer ? range.endOffset : undefined);
+    return node.data.slice(
+      node === range.startContainer ? range.startOffset : 0,
+      node === range.endContainer ? range.endOffset : undefined,
+    );
   });
   const { x, y, width, height } = range.getBoundingClientRect();
   return { ref: refOf(holder), text: clip(text, 4000), box: { x, y, width, height }, next: counter.next, secrets: takeSecrets() };

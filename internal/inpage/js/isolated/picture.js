@@ -20,7 +20,9 @@ export async function prepare(whole) {
   const notes = [];
   if (document.fonts.status === "loading") {
     // A font that never comes is waited for once.
-    gaveUpOnFonts ||= !(await bounded(Promise.allSettled([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded))));
+    gaveUpOnFonts ||= !(await bounded(
+      Promise.allSettled([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded)),
+    ));
     if (gaveUpOnFonts) notes.push("a web font had not loaded");
   }
   if (whole) {
@@ -32,7 +34,8 @@ export async function prepare(whole) {
     for (const image of lazy) image.loading = "lazy";
     const pane = mainScroller(true);
     const hidden = pane === document.scrollingElement ? 0 : pane.scrollHeight - pane.clientHeight;
-    if (hidden > 1) notes.push(`the page scrolls inside a pane, and ${hidden} px of that are left out; scroll it, or use a taller viewport`);
+    if (hidden > 1)
+      notes.push(`the page scrolls inside a pane, and ${hidden} px of that are left out; scroll it, or use a taller viewport`);
   }
   return { ...metrics(), notes };
 }
@@ -57,11 +60,16 @@ let scrolled = [];
 export async function expose(ref) {
   const target = element(ref);
   if (!target) return null;
-  const panes = [...lineage(target)].slice(1).filter((outer) => outer !== document.scrollingElement && getComputedStyle(outer).overflow !== "visible");
+  const panes = [...lineage(target)]
+    .slice(1)
+    .filter((outer) => outer !== document.scrollingElement && getComputedStyle(outer).overflow !== "visible");
   const box = boxOf(target);
   const cut = panes.some((pane) => {
     const shown = intersect(box, pane.getBoundingClientRect());
-    return (shown.height < box.height - 1 && pane.scrollHeight > pane.clientHeight) || (shown.width < box.width - 1 && pane.scrollWidth > pane.clientWidth);
+    return (
+      (shown.height < box.height - 1 && pane.scrollHeight > pane.clientHeight) ||
+      (shown.width < box.width - 1 && pane.scrollWidth > pane.clientWidth)
+    );
   });
   if (cut || (window !== top && intersect(box, viewportBox()).height < box.height - 1)) {
     scrolled = [...lineage(target)].map((outer) => [outer, outer.scrollLeft, outer.scrollTop]);

@@ -3,7 +3,8 @@ import { lineage, queryAll, shadowOf } from "./dom.js";
 import { activity } from "./watch.js";
 
 /** Names that a framework or a bundler made up, and will make differently next time. */
-const GENERATED = /[:«»]|\d{3,}|^_r_|^(css|sc|jsx|jss|svelte|emotion|mui|radix|ember|ng|headlessui|react-aria|ui-id|s)-|__[\w-]{5,}$|_[a-z\d]{5}_\d+$/;
+const GENERATED =
+  /[:«»]|\d{3,}|^_r_|^(css|sc|jsx|jss|svelte|emotion|mui|radix|ember|ng|headlessui|react-aria|ui-id|s)-|__[\w-]{5,}$|_[a-z\d]{5}_\d+$/;
 const PASSING_STATE = /^(is-|has-)|(^|-)(active|hover|focus(ed)?|open|selected|checked|visible|hidden|show|disabled)$/;
 const TELLING = ["data-testid", "data-test", "data-cy", "name", "aria-label", "data-id", "data-key", "for"];
 
@@ -23,11 +24,18 @@ function descriptions(element) {
   const found = [];
   for (const name of TELLING) {
     const value = element.getAttribute(name);
-    if (value && isStable(value.replace(/^\d+$/, "")) && !/["\\\n]/.test(value)) found.push(`${name.startsWith("data-test") ? "" : tag}[${name}="${value}"]`);
+    if (value && isStable(value.replace(/^\d+$/, "")) && !/["\\\n]/.test(value))
+      found.push(`${name.startsWith("data-test") ? "" : tag}[${name}="${value}"]`);
   }
   const id = element.getAttribute("id");
   if (id && isStable(id)) found.splice(element.hasAttribute("data-testid") ? 1 : 0, 0, `#${CSS.escape(id)}`);
-  return [...found, ...stableClasses(element).slice(0, 4).map((name) => `${tag}.${name}`), tag];
+  return [
+    ...found,
+    ...stableClasses(element)
+      .slice(0, 4)
+      .map((name) => `${tag}.${name}`),
+    tag,
+  ];
 }
 
 /** @param {Element} element @param {(selector: string) => boolean} isUnique */
@@ -40,7 +48,8 @@ function within(element, isUnique) {
     const siblings = [...(at.parentNode?.children ?? [])];
     const plain = own.find((description) => siblings.filter((sibling) => sibling.matches(description)).length === 1);
     const { localName } = at;
-    const step = plain ?? `${CSS.escape(localName)}:nth-of-type(${siblings.filter((sibling) => sibling.localName === localName).indexOf(at) + 1})`;
+    const step =
+      plain ?? `${CSS.escape(localName)}:nth-of-type(${siblings.filter((sibling) => sibling.localName === localName).indexOf(at) + 1})`;
     below = ` > ${step}${below}`;
   }
   return below.slice(3);

@@ -70,7 +70,11 @@ function inline(node) {
 function joinCells(row) {
   const cells = row.children.map(inline);
   const items = cells.flat();
-  if (items.includes(null) || items.length > MOST_IN_A_ROW || items.reduce((sum, item) => sum + (item?.name.length ?? 0), 0) > 2 * LONGEST_TEXT) {
+  if (
+    items.includes(null) ||
+    items.length > MOST_IN_A_ROW ||
+    items.reduce((sum, item) => sum + (item?.name.length ?? 0), 0) > 2 * LONGEST_TEXT
+  ) {
     row.children = row.children.flatMap((cell) => (CELLS.has(cell.role) && !cell.operable ? cell.children : [cell]));
     return;
   }

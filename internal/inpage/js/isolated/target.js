@@ -30,7 +30,8 @@ function byRole(scope, role, name) {
   for (const node of nodes) {
     if (node.role !== role || !node.element || node.element === scope) continue;
     const words = wordsOf(node);
-    const whole = name === undefined || fold(node.name) === wanted || node.cells?.some((cell) => fold(cell.map(wordsOf).join(" ")) === wanted);
+    const whole =
+      name === undefined || fold(node.name) === wanted || node.cells?.some((cell) => fold(cell.map(wordsOf).join(" ")) === wanted);
     if (whole || (stem && fold(words).includes(stem))) found.push({ element: node.element, rank: whole ? WHOLE : PART, role, name: words });
   }
   for (const { element: match } of found.slice(0, MOST_MATCHES)) refOf(match);
@@ -120,7 +121,9 @@ export function find({ next, scope, role, name, text, selector, most }) {
   }));
   const modal = frameOwners.size > 0 && !within ? openModal(activity.hasShadowRoots) : null;
   const frames = [...frameOwners.values()]
-    .filter((owner) => owner.isConnected && surfaceOf(owner) && !isInert(owner) && holds(within ?? modal ?? document.documentElement, owner))
+    .filter(
+      (owner) => owner.isConnected && surfaceOf(owner) && !isInert(owner) && holds(within ?? modal ?? document.documentElement, owner),
+    )
     .map((owner) => frameIds.get(owner));
   return { next: counter.next, rank, total: best.length, matches, frames, secrets: takeSecrets() };
 }
@@ -130,10 +133,17 @@ export function resolve({ next, ref }) {
   resume(next);
   const { element: found, healed, was } = follow(ref);
   const same = found && was && !healed && !CONTROLS.has(was.role) ? was : undefined;
-  const match = found ? summary(found, healed ? was?.role : same?.role, healed ? was?.name : same?.name) : { role: was?.role, name: was?.name };
+  const match = found
+    ? summary(found, healed ? was?.role : same?.role, healed ? was?.name : same?.name)
+    : { role: was?.role, name: was?.name };
   // A recorded step needs a target that outlives the ref.
   const selector = found && !isUnique(refOf(found)) ? selectorOf(found) : undefined;
-  return { next: counter.next, match: { ...match, selector, hidden: found ? !surfaceOf(found) : undefined }, healed, secrets: takeSecrets() };
+  return {
+    next: counter.next,
+    match: { ...match, selector, hidden: found ? !surfaceOf(found) : undefined },
+    healed,
+    secrets: takeSecrets(),
+  };
 }
 
 /** Parses selectors without running them. @param {string[]} selectors */

@@ -179,7 +179,12 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       const kept = CONTROLS.has(role) || CONTAINERS.has(role) || CELLS.has(role) || role === "heading" || LEAVES.test(role);
       if (operable && (!kept || role === "listitem" || role === "img" || role === "cell")) role = role === "cell" ? role : "clickable";
       if (tag === "label") inLabel = namesItsControl(/** @type {HTMLLabelElement} */ (element));
-      const isRow = role === "row" || role === "article" || tag === "li" || role === "listitem" || (block && ROW_LIKE.test(element.getAttribute("class") ?? ""));
+      const isRow =
+        role === "row" ||
+        role === "article" ||
+        tag === "li" ||
+        role === "listitem" ||
+        (block && ROW_LIKE.test(element.getAttribute("class") ?? ""));
       const kind = isRow ? "row" : tag === "body" || tag === "main" || tag === "form" ? "page" : "";
       /** @type {Surrounding} */
       const own = { outer: around, digest: 0, heading: 0, texts: 0, kind };
@@ -209,7 +214,8 @@ function namesItsControl(label) {
   const control = label.control;
   if (!control || control.hasAttribute("aria-hidden")) return false;
   if (!control.checkVisibility() && !/^(checkbox|radio|file)$/.test(/** @type {HTMLInputElement} */ (control).type)) return false;
-  if (!control.hasAttribute("aria-label") && !control.hasAttribute("aria-labelledby")) return (label.textContent ?? "").length < LONGEST_NAME;
+  if (!control.hasAttribute("aria-label") && !control.hasAttribute("aria-labelledby"))
+    return (label.textContent ?? "").length < LONGEST_NAME;
   return fold(nameOf(control, roleOf(control))).includes(fold(label.textContent ?? ""));
 }
 

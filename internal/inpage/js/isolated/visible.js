@@ -34,9 +34,11 @@ export function limitsInside(element, style, outer) {
   const inner = { ...outer };
   const scrolls = (/** @type {string} */ overflow, /** @type {number} */ size) => /auto|scroll/.test(overflow) && size > 1;
   if (scrolls(style.overflowX, rect.width)) Object.assign(inner, { left: -Infinity, right: Infinity });
-  else if (style.overflowX !== "visible") Object.assign(inner, { left: Math.max(outer.left, rect.left), right: Math.min(outer.right, rect.right) });
+  else if (style.overflowX !== "visible")
+    Object.assign(inner, { left: Math.max(outer.left, rect.left), right: Math.min(outer.right, rect.right) });
   if (scrolls(style.overflowY, rect.height)) Object.assign(inner, { top: -Infinity, bottom: Infinity });
-  else if (style.overflowY !== "visible") Object.assign(inner, { top: Math.max(outer.top, rect.top), bottom: Math.min(outer.bottom, rect.bottom) });
+  else if (style.overflowY !== "visible")
+    Object.assign(inner, { top: Math.max(outer.top, rect.top), bottom: Math.min(outer.bottom, rect.bottom) });
   return inner;
 }
 
@@ -74,7 +76,8 @@ export function isPainted(element) {
     if (style.position === "fixed") limits = isPinned(ancestor) ? pageLimits(true) : limits;
     else if (style.position === "absolute") limits = positioned;
     if (/absolute|fixed/.test(style.position) && isClippedAway(style)) return false;
-    if (style.overflow !== "visible" && style.display !== "inline" && style.display !== "contents") limits = limitsInside(ancestor, style, limits);
+    if (style.overflow !== "visible" && style.display !== "inline" && style.display !== "contents")
+      limits = limitsInside(ancestor, style, limits);
     if (style.position !== "static" || style.transform !== "none") positioned = limits;
   }
   return !isBeyond(rect, limits);
@@ -94,10 +97,12 @@ export function isPinned(element) {
 export function surfaceOf(element) {
   if (isPainted(element)) return element;
   if (!(element instanceof HTMLInputElement || element instanceof HTMLSelectElement)) return null;
-  if (element instanceof HTMLInputElement && !/^(checkbox|radio|file|range)$/.test(element.type) && element.role !== "combobox") return null;
+  if (element instanceof HTMLInputElement && !/^(checkbox|radio|file|range)$/.test(element.type) && element.role !== "combobox")
+    return null;
   const rect = element.getBoundingClientRect();
   const parent = element.parentElement;
-  const laidOver = rect.width > 4 && rect.height > 4 && element.checkVisibility({ visibilityProperty: true }) && parent && isPainted(parent);
+  const laidOver =
+    rect.width > 4 && rect.height > 4 && element.checkVisibility({ visibilityProperty: true }) && parent && isPainted(parent);
   const style = getComputedStyle(element);
   if (laidOver && style.opacity === "0" && style.pointerEvents !== "none" && element.ariaHidden !== "true") return element;
   if (element instanceof HTMLSelectElement) return null;
@@ -121,8 +126,14 @@ function blocksPage(dialog) {
   return [0.02, 0.98].every((part) => {
     const hit = elementAt({ x: innerWidth * part, y: innerHeight * part });
     const box = hit?.getBoundingClientRect();
-    return hit && box && box.width >= innerWidth * 0.95 && box.height >= innerHeight * 0.95 && getComputedStyle(hit).position === "fixed" &&
-      (holds(hit, dialog) ? hit.children.length === 1 : hit.children.length === 0);
+    return (
+      hit &&
+      box &&
+      box.width >= innerWidth * 0.95 &&
+      box.height >= innerHeight * 0.95 &&
+      getComputedStyle(hit).position === "fixed" &&
+      (holds(hit, dialog) ? hit.children.length === 1 : hit.children.length === 0)
+    );
   });
 }
 

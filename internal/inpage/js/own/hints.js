@@ -41,25 +41,39 @@ export function hints(element) {
   /** @param {string} event @param {any} handler */
   const addHandler = (event, handler) => {
     const callback = Array.isArray(handler) ? handler[0] : handler;
-    if (typeof callback === "function" && found.handlers.length < 12) found.handlers[found.handlers.length] = { event, place: keep(callback) };
+    if (typeof callback === "function" && found.handlers.length < 12)
+      found.handlers[found.handlers.length] = { event, place: keep(callback) };
   };
   /** @param {any} props */
   const addProps = (props) => {
-    for (const name in props ?? {}) if (/^on[A-Z]/.test(name)) addHandler(name.slice(2).toLowerCase().replace("doubleclick", "dblclick"), props[name]);
+    for (const name in props ?? {})
+      if (/^on[A-Z]/.test(name)) addHandler(name.slice(2).toLowerCase().replace("doubleclick", "dblclick"), props[name]);
   };
   /** @param {any} node @param {string} prefix */
   const expando = (node, prefix) => {
     for (const key of Object.keys(node)) if (key.startsWith(prefix)) return node[key];
   };
   /** @param {any} type @returns {string} */
-  const nameOf = (type) => type?.displayName || type?.name || type?.__name || (type?.render || type?.type ? nameOf(type.render ?? type.type) : "");
+  const nameOf = (type) =>
+    type?.displayName || type?.name || type?.__name || (type?.render || type?.type ? nameOf(type.render ?? type.type) : "");
 
   function plugins() {
     const attribute = (/** @type {string} */ name) => element.getAttribute(name) ?? element[name];
     const inspector = attribute("data-v-inspector") ?? element.__vnode?.props?.__v_inspector;
-    for (const [text, base] of [[attribute("data-insp-path"), 0], [inspector, 0], [attribute("data-locatorjs"), 1], [attribute("data-source-loc"), 0]]) {
+    for (const [text, base] of [
+      [attribute("data-insp-path"), 0],
+      [inspector, 0],
+      [attribute("data-locatorjs"), 1],
+      [attribute("data-source-loc"), 0],
+    ]) {
       const parts = /^(?:(.*?):)?(\d+):(\d+)(?::[\w.$-]+)?$/.exec(typeof text === "string" ? text : "");
-      if (parts) addSite({ via: "attribute", file: parts[1] ?? attribute("data-source-file"), line: Number(parts[2]), column: Number(parts[3]) + base });
+      if (parts)
+        addSite({
+          via: "attribute",
+          file: parts[1] ?? attribute("data-source-file"),
+          line: Number(parts[2]),
+          column: Number(parts[3]) + base,
+        });
     }
     const file = attribute("data-source-file");
     if (file && attribute("data-source-line")) addSite({ via: "attribute", file, line: Number(attribute("data-source-line")) });
@@ -83,7 +97,15 @@ export function hints(element) {
       for (let i = 0; i < errors.length; i++) if (errors[i]) stacks[stacks.length] = keep(errors[i]);
       const source = stacks.length === 0 ? at._debugSource : undefined;
       const component = nameOf(owner?.type) || owner?.name;
-      addSite({ via: "react", stacks, component, call: at !== fiber, file: source?.fileName, line: source?.lineNumber, column: source?.columnNumber });
+      addSite({
+        via: "react",
+        stacks,
+        component,
+        call: at !== fiber,
+        file: source?.fileName,
+        line: source?.lineNumber,
+        column: source?.columnNumber,
+      });
     }
     return true;
   }
@@ -97,7 +119,8 @@ export function hints(element) {
     const own = element.__vnode;
     addProps(own?.props);
     /** @param {any} instance */
-    const component = (instance) => nameOf({ name: instance?.type.name ?? instance?.type.__name }) || /([^/]+)\.vue$/.exec(instance?.type.__file ?? "")?.[1];
+    const component = (instance) =>
+      nameOf({ name: instance?.type.name ?? instance?.type.__name }) || /([^/]+)\.vue$/.exec(instance?.type.__file ?? "")?.[1];
     // For slot content, ctx is the component that wrote it, and the parent is only the one that shows it.
     const writer = holder.__vnode?.ctx ?? holder.__vueParentComponent;
     found.file ||= writer?.type.__file ?? "";
@@ -117,10 +140,17 @@ export function hints(element) {
     const base = "char" in meta.loc ? 1 : 0;
     /** @param {string} file */
     const component = (file) => /([^/]+)\.svelte$/.exec(file)?.[1];
-    addSite({ via: "svelte", file: meta.loc.file, line: meta.loc.line + base, column: meta.loc.column + 1, component: component(meta.loc.file) });
+    addSite({
+      via: "svelte",
+      file: meta.loc.file,
+      line: meta.loc.line + base,
+      column: meta.loc.column + 1,
+      component: component(meta.loc.file),
+    });
     found.file ||= meta.loc.file;
     for (let at = meta.parent; at && found.sites.length < MOST_SITES; at = at.parent) {
-      if (at.type === "component") addSite({ via: "svelte", file: at.file, line: at.line, column: at.column + 1, component: component(at.file), call: true });
+      if (at.type === "component")
+        addSite({ via: "svelte", file: at.file, line: at.line, column: at.column + 1, component: component(at.file), call: true });
     }
     return true;
   }
@@ -193,7 +223,8 @@ export function hints(element) {
 function encode(value) {
   if (typeof value === "number") return value - value === 0 ? `${value}` : "0";
   if (typeof value === "boolean") return `${value}`;
-  if (typeof value === "string") return `"${value.slice(0, 1000).replace(/[^ !#-[\]-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}"`;
+  if (typeof value === "string")
+    return `"${value.slice(0, 1000).replace(/[^ !#-[\]-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}"`;
   if (typeof value !== "object" || value === null) return "null";
   const isList = Array.isArray(value);
   let members = "";

@@ -123,7 +123,10 @@ const BODY = ["json", "text", "blob", "arrayBuffer", "bytes", "formData"];
 const PROMISING = [
   [Response.prototype, BODY],
   [Blob.prototype, BODY],
-  [global.SubtleCrypto?.prototype, ["digest", "encrypt", "decrypt", "sign", "verify", "deriveBits", "deriveKey", "importKey", "generateKey"]],
+  [
+    global.SubtleCrypto?.prototype,
+    ["digest", "encrypt", "decrypt", "sign", "verify", "deriveBits", "deriveKey", "importKey", "generateKey"],
+  ],
   [global.Clipboard?.prototype, ["read", "readText", "write", "writeText"]],
   [global.Scheduler?.prototype, ["postTask", "yield"]],
   [HTMLImageElement.prototype, ["decode"]],

@@ -1,0 +1,76 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, containedctx, depguard, errorlint, misspell, nilerr, revive, unconvert]
+  settings:
+    errcheck:
+      # Deferred closes of things that were only read, and messages to the terminal.
+      exclude-functions:
+        [
+          (io.Closer).Close,
+          (io.ReadCloser).Close,
+          (*os.File).Close,
+          (*os.Root).Close,
+          (net.Conn).Close,
+          (net.Listener).Close,
+          (*database/sql.Rows).Close,
+          (*github.com/gofrs/flock.Flock).Close,
+          os.Remove,
+          os.RemoveAll,
+          fmt.Fprintln,
+          fmt.Fprintf,
+          fmt.Fprint,
+        ]
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: var-naming
+        - name: error-return
+        - name: unreachable-code
+    # Imports point only up the table in docs/architecture.md.
+    depguard:
+      rules:
+        cdp:
+          files: [$all, "!**/browser/*.go", "!$test"]
+          deny: [{ pkg: github.com/chromedp, desc: only browser speaks CDP }]
+        echo:
+          files: [$all, "!**/api/*.go"]
+          deny: [{ pkg: github.com/labstack/echo, desc: only api knows the HTTP framework }]
+        browser:
+          files: ["**/browser/*.go", "!$test"]
+          allow:
+            [
+              $gostd,
+              github.com/,
+              sightline/internal/fault,
+              sightline/internal/scrub,
+              sightline/internal/netpolicy,
+              sightline/internal/inpage,
+            ]
+        snapshot:
+          files: ["**/snapshot/*.go", "!$test"]
+          allow: [$gostd, github.com/, sightline/browser, sightline/internal/fault, sightline/internal/scrub]
+        below-sessions:
+          files:
+            [
+              "**/internal/source/**",
+              "**/pick/*.go",
+              "**/internal/drive/*.go",
+              "**/internal/annotation/*.go",
+              "**/internal/agent/*.go",
+              "!$test",
+            ]
+          deny:
+            [
+              { pkg: sightline/internal/session },
+              { pkg: sightline/internal/action },
+              { pkg: sightline/api },
+              { pkg: sightline/internal/mcp },
+            ]
+  exclusions:
+    paths: [node_modules]
+formatters:
+  enable: [gofmt]
+  exclusions:
+    paths: [node_modules]

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sightline/browser"
+	"sightline/internal/action"
+	"sightline/internal/annotation"
+	"sightline/internal/fault"
+)
+
+type finding struct {
+	Check string `json:"check"`
+	// State is ok, warn or fail.
+	State  string `json:"state"`
+	Detail string `json:"detail"`
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{Use: "doctor", Short: "Check the browser, sandbox, fonts and data folder, and say how to mend each", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (failure error) {
+			findings := append(a.checkBrowser(cmd.Context()), a.checkDataFolder(cmd.Context()))
+			var lines []string
+			for _, f := range findings {
+				if lines = append(lines, fmt.Sprintf("%-4s  %-11s  %s", f.State, f.Check, f.Detail)); f.State == "fail" && failure == nil {
+					failure = fault.New(map[bool]fault.Code{true: fault.NoBrowser, false: fault.StorageFailed}[f.Check != "data folder"], "mend what is marked fail, and run this again")
+				}
+			}
+			encoded, _ := action.Encode(map[string]any{"checks": findings}, strings.Join(lines, "\n"))
+			a.print(action.Reply{JSON: encoded, Text: strings.Join(lines, "\n")})
+			a.json = false // one JSON document has been printed
+			return failure
+		}}
+}
+
+func (a *app) checkBrowser(ctx context.Context) []finding {
+	options := browser.Options{Path: a.settings.Browser, Headed: a.settings.Headed, NoSandbox: a.settings.NoSandbox}
+	path, err := browser.Find(options.Path, options.Headed)
+	var b *browser.Browser
+	if err == nil {
+		b, err = browser.Launch(ctx, options)
+	}
+	if err != nil {
+		return []finding{{"browser", "fail", err.Error()}, {"sandbox", "warn", "not checked without a browser"}, {"fonts", "warn", "not checked without a browser"}}
+	}
+	defer b.Close()
+	sandbox := finding{"sandbox", "ok", "on"}
+	if !options.Sandboxed() {
+		sandbox = finding{"sandbox", "warn", "off, so open only pages that you trust; run as a user other than root, without --no-sandbox"}
+	}
+	return []finding{{"browser", "ok", b.Version() + " at " + path}, sandbox, checkFonts(ctx, b)}
+}
+
+func checkFonts(ctx context.Context, b *browser.Browser) finding {
+	var missing []string
+	c, err := b.NewContext(ctx, browser.ContextOptions{})
+	if err == nil {
+		defer c.Close()
+		var tab *browser.Tab
+		var d *browser.Document
+		if tab, err = c.NewTab(ctx); err == nil {
+			d, err = tab.Document(ctx)
+		}
+		if err == nil {
+			err = d.Call(ctx, &missing, "fonts.missing")
+		}
+	}
+	if err != nil {
+		return finding{"fonts", "fail", "the browser cannot show a page: " + err.Error()}
+	} else if len(missing) == 0 {
+		return finding{"fonts", "ok", "Latin, CJK and emoji are drawn"}
+	}
+	packages := strings.NewReplacer("Latin", "fonts-liberation", "CJK", "fonts-noto-cjk", "emoji", "fonts-noto-color-emoji").Replace(strings.Join(missing, " "))
+	return finding{"fonts", "warn", "missing " + strings.Join(missing, ", ") + ", which pictures will show as boxes; on Debian, `sudo apt-get install " + packages + "`"}
+}
+
+func (a *app) checkDataFolder(ctx context.Context) finding {
+	_, err := a.settings.Token()
+	if err == nil {
+		err = os.MkdirAll(a.settings.DataDir, 0o700)
+	}
+	if err == nil {
+		var notes *annotation.Store
+		if notes, err = annotation.OpenStore(ctx, a.settings.DataDir); err == nil {
+			err = notes.Close()
+		}
+	}
+	if err != nil {
+		return finding{"data folder", "fail", err.Error() + "; make " + a.settings.DataDir + " writable, or choose another with --data-dir"}
+	}
+	return finding{"data folder", "ok", a.settings.DataDir}
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+
+	"sightline/internal/action"
+	"sightline/internal/client"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+)
+
+func (a *app) screenshotCommand() *cobra.Command {
+	f, _ := fieldsOf("preview", "url?")
+	cmd := &cobra.Command{Use: "screenshot", Short: "Picture the session's page, or with a URL, that page in a browser of its own"}
+	f.declare(cmd)
+	output := cmd.Flags().StringP("output", "o", "", `File to write, whose ending chooses the format, or - for standard output (default "screenshot.jpg")`)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input, err := f.collect(cmd, args)
+		if err = cmp.Or(err, client.Localize(input)); err != nil {
+			return err
+		}
+		if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(*output), ".")); input["format"] == nil && slices.Contains([]string{"png", "webp", "pdf"}, ending) {
+			input["format"] = ending
+		}
+		name := "screenshot"
+		if input["url"] != nil || input["file_path"] != nil || input["html"] != nil {
+			name = "preview"
+		}
+		caller, done, err := a.callerFor(cmd.Context(), name)
+		if err != nil {
+			return err
+		}
+		defer done()
+		reply, err := call(cmd.Context(), caller, name, a.sessionName(), input)
+		if err != nil {
+			return err
+		}
+		_, kind, _ := strings.Cut(reply.File.Type, "/")
+		return a.save(cmp.Or(*output, "screenshot."+strings.Replace(kind, "jpeg", "jpg", 1)), reply.File)
+	}
+	return cmd
+}
+
+// callerFor runs a preview in this process, so that it needs no service and leaves none behind.
+func (a *app) callerFor(ctx context.Context, name string) (action.Caller, func(), error) {
+	if name != "preview" || a.settings.Server != "" {
+		service, err := a.connect()
+		return service, func() {}, err
+	}
+	settings := a.settings
+	settings.DataDir = ""
+	own, _ := netip.ParseAddrPort(settings.Listen)
+	service, err := action.NewService(ctx, settings, own, zap.NewNop())
+	if err != nil {
+		return nil, nil, err
+	}
+	return service, service.Close, nil
+}
+
+func (a *app) notePictureCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "picture ID [crop|after|region-N]", Short: "Save one of a note's pictures", Args: cobra.RangeArgs(1, 2)}
+	output := cmd.Flags().StringP("output", "o", "note.png", "File to write")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		service, err := a.connect()
+		if err != nil {
+			return err
+		}
+		reply, err := call(cmd.Context(), service, "annotation_picture", args[0], map[string]any{"name": append(args, "crop")[1]})
+		if err != nil {
+			return err
+		}
+		return a.save(*output, reply.File)
+	}
+	return cmd
+}
+
+func (a *app) save(path string, file *action.File) error {
+	if path == "-" {
+		_, err := os.Stdout.Write(file.Data)
+		return err
+	} else if err := os.WriteFile(path, file.Data, 0o644); err != nil { //nolint:gosec // a picture is for others to see
+		return fault.New(fault.Invalid, "%v", err)
+	}
+	said := strings.Join(append([]string{fmt.Sprintf("saved %s (%d bytes)", path, len(file.Data))}, file.Notes...), "; ")
+	if file.PageStatus >= 400 {
+		said += fmt.Sprintf("; the page answered with status %d", file.PageStatus)
+	}
+	encoded, err := action.Encode(map[string]any{"path": path, "bytes": len(file.Data), "status": file.PageStatus}, said)
+	a.print(action.Reply{JSON: encoded, Text: said})
+	return err
+}
+
+// saveDownloads puts the files that a reply names in the working folder, and never over an existing one.
+func (a *app) saveDownloads(ctx context.Context, caller action.Caller, reply action.Reply) error {
+	var named struct {
+		Downloads []drive.Download `json:"downloads"`
+	}
+	_ = json.Unmarshal(reply.JSON, &named)
+	for _, download := range named.Downloads {
+		got, err := caller.Call(ctx, action.Fetch(download.URL))
+		if err != nil {
+			return err
+		}
+		name := filepath.Base(download.Name)
+		file, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		for n := 2; errors.Is(err, fs.ErrExist); n++ {
+			file, err = os.OpenFile(fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, filepath.Ext(name)), n, filepath.Ext(name)), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		}
+		if err == nil {
+			_, err = file.Write(got.File.Data)
+			err = cmp.Or(err, file.Close())
+		}
+		if err != nil {
+			return fault.New(fault.Invalid, "the download cannot be saved here (%v); run `sightline downloads` in another folder", err)
+		}
+		fmt.Fprintln(map[bool]*os.File{true: os.Stderr, false: os.Stdout}[a.json], "saved", file.Name())
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sightline/internal/fault"
+	"sightline/internal/schema"
+)
+
+// fields turns the properties of a schema into a command's arguments and flags.
+type fields struct {
+	schema *schema.Schema
+	names  []string
+	// positional are taken from the arguments, in order. "name?" is optional, and "name..." takes the rest.
+	positional []string
+}
+
+func flagName(field string) string { return strings.ReplaceAll(field, "_", "-") }
+
+func fieldOf(positional string) string { return strings.TrimRight(positional, "?.") }
+
+// The command line has shorter forms for what would be JSON.
+var shortForms = map[string]string{
+	"point": "A place in the viewport, as X,Y", "points": "Several places, each as X,Y", "region": "A rectangle, as X,Y,WIDTH,HEIGHT",
+	"text_range": "Two places, as X,Y,X,Y", "headers": `A header for every request, as "Name: value"`, "http_credentials": "For HTTP basic authentication, as USER:PASSWORD",
+	"storage_state": "The file of a saved login, from `sightline storage` or from Playwright", "viewport": "WIDTHxHEIGHT, phone, tablet, laptop, desktop or null",
+}
+
+func (f fields) repeats(name string) bool {
+	return f.schema.Properties[name].Type == "array" || slices.Contains([]string{"headers", "mask", "value"}, name)
+}
+
+func (f fields) declare(cmd *cobra.Command) {
+	least, most := 0, len(f.positional)
+	for _, written := range f.positional {
+		label := strings.ToUpper(fieldOf(written))
+		switch {
+		case strings.HasSuffix(written, "?"):
+			cmd.Use += " [" + label + "]"
+		case strings.HasSuffix(written, "..."):
+			cmd.Use, least, most = cmd.Use+" "+label+"...", least+1, 1<<20
+		default:
+			cmd.Use, least = cmd.Use+" "+label, least+1
+		}
+	}
+	cmd.Args = cobra.RangeArgs(least, most)
+	for _, name := range f.names {
+		usage := strings.TrimSuffix(f.schema.Properties[name].Description, ".")
+		if short, ok := shortForms[name]; ok {
+			usage = strings.ReplaceAll(short, "`", `"`)
+		}
+		switch kind := f.schema.Properties[name].Type; {
+		case name == "session" || slices.Contains(f.positional, name) || slices.Contains(f.positional, name+"..."):
+		case kind == "boolean":
+			cmd.Flags().Bool(flagName(name), false, usage)
+		case kind == "integer":
+			cmd.Flags().Int(flagName(name), 0, usage)
+		case f.repeats(name):
+			cmd.Flags().StringArray(flagName(name), nil, usage+" (may be repeated)")
+		default:
+			cmd.Flags().String(flagName(name), "", usage)
+		}
+	}
+}
+
+// collect builds an action's input of what was given, and of nothing else.
+func (f fields) collect(cmd *cobra.Command, args []string) (map[string]any, error) {
+	given := map[string][]string{}
+	for i, arg := range args {
+		name := fieldOf(f.positional[min(i, len(f.positional)-1)])
+		given[name] = append(given[name], arg)
+	}
+	for _, name := range f.names {
+		if flag := cmd.LocalFlags().Lookup(flagName(name)); flag != nil && flag.Changed && f.repeats(name) {
+			given[name], _ = cmd.Flags().GetStringArray(flag.Name)
+		} else if flag != nil && flag.Changed {
+			given[name] = []string{flag.Value.String()}
+		}
+	}
+	input := map[string]any{}
+	for name, texts := range given {
+		var values []any
+		headers := map[string]string{}
+		for _, text := range texts {
+			value, err := f.parse(name, text)
+			if err != nil {
+				return nil, fault.New(fault.Invalid, "%q will not do for %s. %s", text, flagName(name), shortForms[name])
+			}
+			header, content, _ := strings.Cut(text, ":")
+			values, headers[header] = append(values, value), strings.TrimSpace(content)
+		}
+		if input[name] = values[0]; name == "headers" {
+			input[name] = headers
+		} else if f.repeats(name) {
+			input[name] = values
+		}
+	}
+	return input, nil
+}
+
+func point(text string) (map[string]float64, error) {
+	var x, y float64
+	_, err := fmt.Sscanf(text+"$", "%g,%g$", &x, &y)
+	return map[string]float64{"x": x, "y": y}, err
+}
+
+func (f fields) parse(name, text string) (value any, err error) {
+	var a, b, c, d float64
+	switch kind := f.schema.Properties[name].Type; {
+	case strings.HasPrefix(text, "{") && kind != "string" && name != "value", kind == "boolean", kind == "integer", kind == "number":
+		err = json.Unmarshal([]byte(text), &value)
+		return value, err
+	case name == "point" || name == "points":
+		return point(text)
+	case name == "to":
+		if at, err := point(text); err == nil {
+			return at, nil
+		}
+	case name == "region":
+		_, err = fmt.Sscanf(text+"$", "%g,%g,%g,%g$", &a, &b, &c, &d)
+		return map[string]float64{"x": a, "y": b, "width": c, "height": d}, err
+	case name == "text_range":
+		_, err = fmt.Sscanf(text+"$", "%g,%g,%g,%g$", &a, &b, &c, &d)
+		return map[string]map[string]float64{"from": {"x": a, "y": b}, "to": {"x": c, "y": d}}, err
+	case name == "http_credentials":
+		user, password, _ := strings.Cut(text, ":")
+		return map[string]string{"username": user, "password": password}, nil
+	}
+	return text, nil
+}

@@ -1,0 +1,134 @@
+// Command sightline drives Chromium so that a person and a coding agent see the same page.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sightline/internal/action"
+	"sightline/internal/client"
+	"sightline/internal/config"
+	"sightline/internal/fault"
+)
+
+const overview = `Sightline drives Chromium, so that a person and a coding agent see the same page.
+
+  sightline serve                      the workbench, with a demo app
+  sightline open localhost:5173        open a page; prints its tree, with refs such as e3
+  sightline click e3                   act; prints what changed, or "no change"
+  sightline type 'textbox "Email"' a@b.test --submit
+
+A TARGET is a ref (e3), a role and name as printed ('button "Save"'), text=Save, or a CSS selector.
+Commands start the service in the background when none runs, and "sightline stop" ends it.`
+
+// app is what the commands share.
+type app struct {
+	settings config.Settings
+	// settingFlags are the flags of settings, which a service that is started in the background inherits.
+	settingFlags *pflag.FlagSet
+	session      string
+	json         bool
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	a := &app{}
+	began := false
+	root := a.root()
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if began = true; cmd.Name() == "hook" { // it must not fail, whatever the settings
+			return nil
+		}
+		return a.settings.Complete(a.settingFlags)
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	} else if !began {
+		err = fault.New(fault.Invalid, "%v\nusage: %s (see --help)", err, cmd.UseLine())
+	}
+	a.report(err)
+	return fault.From(err).Code.Exit()
+}
+
+func (a *app) report(err error) {
+	sent, fromService := errors.AsType[*client.Failure](err)
+	switch {
+	case !a.json:
+		fmt.Fprintln(os.Stderr, client.ErrorText(err))
+	case fromService:
+		fmt.Println(string(sent.JSON))
+	default:
+		encoded, _ := action.Encode(map[string]any{"error": fault.From(err)}, client.ErrorText(err))
+		fmt.Println(string(encoded))
+	}
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{Use: "sightline", Long: overview, Version: config.Version, SilenceErrors: true, SilenceUsage: true}
+	a.settingFlags = pflag.NewFlagSet("settings", pflag.ContinueOnError)
+	a.settings.Bind(a.settingFlags)
+	root.PersistentFlags().AddFlagSet(a.settingFlags)
+	a.settingFlags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // serve lists them
+	root.PersistentFlags().StringVar(&a.session, "session", os.Getenv("SIGHTLINE_SESSION"), `Name of the session (default "default")`)
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "Print the reply as JSON")
+	cobra.EnableCommandSorting = false
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"See a page:", a.lookCommands()},
+		{"Act on it:", a.stepCommands()},
+		{"Notes and agents:", []*cobra.Command{a.notesCommand(), a.initCommand(), a.mcpCommand(), a.hookCommand()}},
+		{"The service:", []*cobra.Command{a.serveCommand(), a.workbenchCommand(), a.actionCommand("demo", "demo", ""), a.stopCommand(), a.tokenCommand(), a.doctorCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}
+
+func (a *app) sessionName() string { return cmp.Or(a.session, "default") }
+
+// connect returns a client that starts a local service when it finds none.
+func (a *app) connect() (*client.Client, error) {
+	if a.settings.Server != "" {
+		token, _ := a.settings.KnownToken() // without one, the service says what is missing
+		return client.New(a.settings.URL(), token), nil
+	}
+	token, err := a.settings.Token()
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"serve", "--background"}
+	a.settingFlags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed || flag.Name == "data-dir" {
+			args = append(args, "--"+flag.Name+"="+flag.Value.String())
+		}
+	})
+	c := client.New(a.settings.URL(), token)
+	c.StartInBackground(a.settings.DataDir, args)
+	return c, nil
+}
+
+func (a *app) print(reply action.Reply) {
+	if a.json {
+		fmt.Println(string(reply.JSON))
+	} else {
+		fmt.Println(reply.Text)
+	}
+}

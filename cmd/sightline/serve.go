@@ -1,0 +1,169 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+
+	"sightline/api"
+	"sightline/internal/action"
+	"sightline/internal/client"
+	"sightline/internal/config"
+	"sightline/internal/fault"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "serve [ADDRESS]", Short: "Run the service, and print the workbench's link", Args: cobra.MaximumNArgs(1)}
+	cmd.Long = cmd.Short + ".\nWith an ADDRESS, or \"demo\", that page is opened in the default session.\n\n" +
+		"Every command takes these settings, each also as a variable: --data-dir is SIGHTLINE_DATA_DIR.\n" + config.Usage()
+	background := cmd.Flags().Bool("background", false, "Print no link, because the output goes to a log")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.serve(cmd.Context(), args, *background) }
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, args []string, background bool) error {
+	if !a.settings.Local() && config.ExplicitToken() == "" {
+		return fault.New(fault.Invalid, "listening beyond loopback needs a token of your own: set SIGHTLINE_TOKEN")
+	}
+	token, err := a.settings.Token()
+	if err != nil {
+		return err
+	}
+	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", a.settings.Listen)
+	if err != nil && client.New(a.settings.URL(), token).Running(ctx) {
+		return fault.New(fault.Conflict, "Sightline already runs at %s; `sightline workbench` prints its link, and `sightline stop` ends it", a.settings.URL())
+	} else if err != nil {
+		return fault.New(fault.Unreachable, "%v; choose another address with --listen", err)
+	}
+	defer listener.Close()
+	own := listener.Addr().(*net.TCPAddr).AddrPort()
+	host, _, _ := net.SplitHostPort(a.settings.Listen)
+	a.settings.Listen, a.settings.Server = net.JoinHostPort(host, fmt.Sprint(own.Port())), ""
+	logConfig := zap.NewProductionConfig()
+	if os.Getenv("SIGHTLINE_DEBUG") != "" {
+		logConfig.Level.SetLevel(zap.DebugLevel)
+	}
+	log, err := logConfig.Build()
+	if err != nil {
+		return err
+	}
+	service, err := action.NewService(ctx, a.settings, own, log)
+	if err != nil {
+		return err
+	}
+	// `sightline stop` waits for this lock, which is held until the browser has gone too.
+	running := flock.New(filepath.Join(a.settings.DataDir, runningLock))
+	_, _ = running.TryRLock()
+	defer running.Close()
+	defer service.Close()
+	go func() { _, _ = service.Sessions.Browser(ctx) }() // the first call reports a failure
+	if !background {
+		if err := openFirst(ctx, service, a.sessionName(), args); err != nil {
+			fmt.Fprintln(os.Stderr, client.ErrorText(err))
+		}
+		a.announce(token)
+	}
+	return api.Serve(ctx, listener, service, token)
+}
+
+const runningLock = "running.lock"
+
+func openFirst(ctx context.Context, caller action.Caller, session string, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	input := map[string]any{"url": args[0]}
+	if args[0] == "demo" {
+		reply, err := call(ctx, caller, "demo", "", nil)
+		if err != nil {
+			return err
+		}
+		input["url"] = reply.Text
+	} else if err := client.Localize(input); err != nil {
+		return err
+	}
+	_, err := call(ctx, caller, "open", session, input)
+	return err
+}
+
+func (a *app) link(token string) string {
+	return a.settings.URL() + "/#token=" + url.QueryEscape(token)
+}
+
+func (a *app) announce(token string) {
+	if a.settings.Local() {
+		fmt.Printf("Sightline is running. Open the workbench:\n\n  %s\n\n", a.link(token))
+	} else { // this output is a container's log
+		fmt.Printf("Sightline listens on %s. The workbench at / asks for the token.\n", a.settings.Listen)
+	}
+}
+
+func (a *app) workbenchCommand() *cobra.Command {
+	return &cobra.Command{Use: "workbench [ADDRESS]", Short: "Print the link that signs you in to the workbench", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			service, err := a.connect()
+			if err == nil {
+				_, err = call(cmd.Context(), service, "sessions", "", nil)
+			}
+			if err == nil {
+				err = openFirst(cmd.Context(), service, a.sessionName(), args)
+			}
+			if token, _ := a.settings.KnownToken(); err == nil {
+				a.say("url", a.link(token))
+			}
+			return err
+		}}
+}
+
+// say prints one value, or with --json an object that holds it.
+func (a *app) say(field, value string) {
+	encoded, _ := json.Marshal(map[string]string{field: value, "text": value})
+	a.print(action.Reply{JSON: encoded, Text: value})
+}
+
+func (a *app) tokenCommand() *cobra.Command {
+	return &cobra.Command{Use: "token", Short: "Print the token for the HTTP API", Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		token, err := a.settings.Token()
+		if err == nil {
+			a.say("token", token)
+		}
+		return err
+	}}
+}
+
+func (a *app) stopCommand() *cobra.Command {
+	return &cobra.Command{Use: "stop", Short: "End the service and its browser", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		ctx, cancel := context.WithTimeout(cmd.Context(), 30*time.Second)
+		defer cancel()
+		token, _ := a.settings.KnownToken()
+		service := client.New(a.settings.URL(), token)
+		if a.settings.Server == "" && !service.Running(ctx) {
+			a.say("text", "no service was running")
+			return nil
+		}
+		response, err := service.Do(ctx, http.MethodPost, "/v1/stop", nil, "")
+		if err != nil {
+			return err
+		}
+		_ = response.Body.Close()
+		for service.Running(ctx) {
+			time.Sleep(10 * time.Millisecond)
+		}
+		ending, cancelEnding := context.WithTimeout(ctx, 5*time.Second)
+		defer cancelEnding()
+		running := flock.New(filepath.Join(a.settings.DataDir, runningLock))
+		_, _ = running.TryLockContext(ending, 10*time.Millisecond)
+		a.say("text", "stopped")
+		return running.Close()
+	}}
+}

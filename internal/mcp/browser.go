@@ -1,0 +1,120 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/client"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+)
+
+func stepsDescription() string {
+	var kinds []string
+	for _, kind := range drive.Kinds() {
+		fields := strings.Fields(strings.ReplaceAll(" "+strings.Join(kind.Fields, " ")+" ", " within ", " "))
+		kinds = append(kinds, kind.Name+"("+strings.Join(fields, ",")+")")
+	}
+	return "Act on the page. Steps run in order, each checked before and read back after; the first failure stops the rest. " +
+		`The reply says what changed, or "no change". A target needs no snapshot first, and is waited for briefly. ` +
+		"type replaces the value; select also works ARIA comboboxes; dialogs are dismissed unless the step has dialog=accept. Actions: " + strings.Join(kinds, " ")
+}
+
+func browserTools() []tool {
+	onPage := func(name, description, action, explained, opaque string, readOnly bool) tool {
+		return tool{name: name, description: description, input: inputOf(action, explained, opaque), readOnly: readOnly, passesOn: true,
+			run: func(s *server, ctx context.Context, given args) ([]sdk.Content, error) {
+				return s.say(ctx, action, given)
+			}}
+	}
+	screenshot := onPage("browser_screenshot", "Picture the viewport, one element or the full page. A viewport picture comes with a capture_id for browser_pick.", "screenshot", "labels", "", true)
+	screenshot.run = (*server).screenshot
+	pick := onPage("browser_pick", "Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.", "pick", "space mode", "points text_range", true)
+	pick.run = (*server).pick
+	logs := onPage("browser_logs", "Console messages with their file:line, or network requests.", "console", "level since", "", true)
+	logs.input, logs.run = with(logs.input, "kind", "console (the default) or network."), (*server).logs
+	return []tool{
+		onPage("browser_open", "Open a url, file_path or html, and get its snapshot. It navigates the session if that exists. Options other than viewport are fixed when it opens. "+
+			"Every browser tool takes an optional session, for several isolated users.", "open", "url device storage_state", "storage_state viewport headers http_credentials", false),
+		onPage("browser_snapshot", "The page as a tree of roles and names, with a ref for all that can be operated. A long page is shown from the viewport on.", "snapshot", "find", "", true),
+		onPage("browser_read", "The page's visible text, 8,000 characters from offset.", "read", "", "", true),
+		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression", "to viewport files", false),
+		screenshot, pick, logs,
+		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
+		onPage("browser_close", "Close the session.", "close", "", "", false),
+	}
+}
+
+func (s *server) sessionOf(given args) string { return cmp.Or(given.take("session"), s.session) }
+
+// say runs an action whose text is the whole answer.
+func (s *server) say(ctx context.Context, action string, given args) ([]sdk.Content, error) {
+	if s.local && (action == "open" || action == "steps") {
+		if err := client.Localize(given); err != nil {
+			return nil, err
+		}
+	}
+	reply, err := s.call(ctx, action, s.sessionOf(given), given)
+	return text(reply.Text), err
+}
+
+func (s *server) logs(ctx context.Context, given args) ([]sdk.Content, error) {
+	kind := cmp.Or(given.take("kind"), "console")
+	if kind != "console" && kind != "network" {
+		return nil, fault.New(fault.Invalid, "kind must be console or network")
+	}
+	return s.say(ctx, kind, given)
+}
+
+func (s *server) screenshot(ctx context.Context, given args) ([]sdk.Content, error) {
+	session := s.sessionOf(given)
+	if given["format"] == "pdf" {
+		return nil, fault.New(fault.Invalid, "a pdf cannot be shown here; use `sightline screenshot -o page.pdf`, or the HTTP API")
+	}
+	var capture struct {
+		ImageURL string  `json:"image_url"`
+		Scale    float64 `json:"scale"`
+		Text     string  `json:"text"`
+	}
+	if given["target"] == nil && given["full_page"] != true {
+		reply, err := s.call(ctx, "capture", session, nil)
+		if err = cmp.Or(err, json.Unmarshal(reply.JSON, &capture)); err != nil {
+			return nil, err
+		}
+	}
+	var picture sdk.Content
+	var factor float64
+	var err error
+	said := capture.Text
+	if len(given) == 0 {
+		picture, factor, err = s.fetchImage(ctx, capture.ImageURL)
+	} else if reply, failure := s.call(ctx, "screenshot", session, given); failure != nil {
+		return nil, failure
+	} else {
+		picture, factor, err = image(reply.File)
+		said = strings.Trim(said+"; "+reply.Text, "; ")
+	}
+	if factor < 1 && capture.Scale > 0 {
+		said += fmt.Sprintf("; the picture is shrunk, so divide its coordinates by %.4g to pick", factor*capture.Scale)
+	} else if factor < 1 {
+		said += fmt.Sprintf(" (shrunk to %.0f%%)", factor*100)
+	}
+	return append(text(cmp.Or(strings.TrimSpace(said), "screenshot")), picture), err
+}
+
+func (s *server) pick(ctx context.Context, given args) ([]sdk.Content, error) {
+	reply, err := s.call(ctx, "pick", s.sessionOf(given), given)
+	var picked struct {
+		CropURL string `json:"crop_url"`
+	}
+	if err = cmp.Or(err, json.Unmarshal(reply.JSON, &picked)); err != nil || picked.CropURL == "" {
+		return text(reply.Text), err
+	}
+	crop, _, err := s.fetchImage(ctx, picked.CropURL)
+	return append(text(reply.Text), crop), err
+}

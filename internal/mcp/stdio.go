@@ -1,0 +1,87 @@
+package mcp
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/agent"
+	"sightline/internal/annotation"
+	"sightline/internal/client"
+)
+
+// Bridge serves one agent on stdio, and passes its calls to the service.
+type Bridge struct {
+	Service *client.Client
+	// Session is the agent's default session. When empty, it gets one of its own.
+	Session string
+	// Channel pushes each new note of the project that holds Folder, in the form of Claude Code's channels.
+	Channel bool
+	Folder  string
+}
+
+// Serve runs until the agent disconnects.
+func (b Bridge) Serve(ctx context.Context, largestMessage int) error {
+	name := "mcp-" + strings.ToLower(rand.Text()[:6])
+	s := &server{caller: b.Service, session: b.Session, client: name, local: true}
+	if s.session == "" {
+		s.session = name
+	}
+	capabilities := &sdk.ServerCapabilities{}
+	if b.Channel {
+		capabilities.Experimental = map[string]any{"claude/channel": map[string]any{}}
+	}
+	transport := &tap{Transport: &sdk.StdioTransport{MaxLineLength: largestMessage}}
+	connection, err := s.build(capabilities).Connect(ctx, transport, nil)
+	if err != nil {
+		return err
+	}
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { _ = connection.Close() })()
+	helpers.Go(func() { b.Service.Attend(ctx, name) })
+	if b.Channel {
+		helpers.Go(func() { b.push(ctx, transport.connection) })
+	}
+	_ = connection.Wait() // however the agent has gone, there is nobody to tell
+	return nil
+}
+
+// tap keeps the connection, because the SDK has no call for a notification that it does not know.
+type tap struct {
+	sdk.Transport
+	connection sdk.Connection
+}
+
+func (t *tap) Connect(ctx context.Context) (connection sdk.Connection, err error) {
+	t.connection, err = t.Transport.Connect(ctx)
+	return t.connection, err
+}
+
+func (b Bridge) push(ctx context.Context, connection sdk.Connection) {
+	for cursor := ""; ctx.Err() == nil; {
+		cursor = b.Service.Follow(ctx, cursor, func(event annotation.Event, a *annotation.Annotation) {
+			if a == nil || !a.IsOpen() || event.Kind != annotation.Created && event.Kind != annotation.Renewed || !agent.Owns(b.Folder, a) {
+				return
+			}
+			params, _ := json.Marshal(map[string]any{
+				"content": a.Text() + "\n\nget_annotation has its picture. Make the change, then resolve it.",
+				"meta":    map[string]string{"id": a.ID, "number": fmt.Sprint(a.Number), "intent": a.Intent, "severity": a.Severity},
+			})
+			_ = connection.Write(ctx, &jsonrpc.Request{Method: "notifications/claude/channel", Params: params})
+		})
+		select {
+		case <-ctx.Done():
+		case <-time.After(300 * time.Millisecond):
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package mcp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/action"
+	"sightline/internal/picture"
+	"sightline/internal/schema"
+)
+
+// Models scale a larger picture down, or refuse it.
+const longestSide = 2000
+
+type tool struct {
+	name, description string
+	input             *schema.Schema
+	readOnly          bool
+	// passesOn marks a tool whose action checks the arguments.
+	passesOn bool
+	run      func(*server, context.Context, args) ([]sdk.Content, error)
+}
+
+// inputOf is an action's input with a session. The tool list is sent with every prompt, so only the fields
+// in explained keep their descriptions, and those in opaque lose their inner shape.
+func inputOf(name, explained, opaque string) *schema.Schema {
+	a, _ := action.Lookup(name)
+	input := a.InputSchema()
+	schema.Walk(input, func(s *schema.Schema) {
+		for field, inner := range s.Properties {
+			if !slices.Contains(strings.Fields(explained), field) {
+				inner.Description = ""
+			}
+			if slices.Contains(strings.Fields(opaque), field) {
+				s.Properties[field] = &schema.Schema{Description: inner.Description}
+			}
+		}
+	})
+	return with(input, "session", "")
+}
+
+// with adds an optional string.
+func with(input *schema.Schema, name, description string) *schema.Schema {
+	if input.Properties == nil {
+		input.Properties = map[string]*schema.Schema{}
+	}
+	input.Properties[name], input.PropertyOrder = &schema.Schema{Type: "string", Description: description}, append(input.PropertyOrder, name)
+	return input
+}
+
+// texts is an object of strings. A name that ends with "?" is optional.
+func texts(names ...string) *schema.Schema {
+	input := &schema.Schema{Type: "object"}
+	for _, written := range names {
+		name, optional := strings.CutSuffix(written, "?")
+		if with(input, name, ""); !optional {
+			input.Required = append(input.Required, name)
+		}
+	}
+	return input
+}
+
+// image fits a picture to what a model takes, and returns the factor by which it shrank.
+func image(file *action.File) (sdk.Content, float64, error) {
+	fitted, factor, err := picture.Shrink(picture.Picture{Data: file.Data, Type: file.Type}, longestSide)
+	return &sdk.ImageContent{Data: fitted.Data, MIMEType: fitted.Type}, factor, err
+}
+
+func (s *server) fetchImage(ctx context.Context, address string) (sdk.Content, float64, error) {
+	reply, err := s.caller.Call(ctx, action.Fetch(address))
+	if err != nil {
+		return nil, 0, err
+	}
+	return image(reply.File)
+}

@@ -1,0 +1,182 @@
+// The card on which a note is written, and the draft that outlives a reload.
+import { button, byId, toast } from "./dom.js";
+import { act, call, loadPicture, ServiceError } from "./service.js";
+import { revise, state, update, watch } from "./state.js";
+
+/** @typedef {import("./state.js").Draft} Draft */
+/** @typedef {import("./state.js").Picked} Picked */
+
+const DRAFT = "sightline.draft";
+const UNSENT = "sightline.unsent";
+const GAP = 12;
+
+/** @param {Picked} element */
+export function nameOf({ tag, name, text }) {
+  return name || text ? `${tag} “${(name || text || "").slice(0, 60)}”` : tag;
+}
+
+/** @param {import("./state.js").Source | undefined} source */
+export function placeOf(source) {
+  return !source?.file ? "" : `${source.file}${source.line ? `:${source.line}` : ""}${source.component ? ` · ${source.component}` : ""}`;
+}
+
+/** Freezes the picture. Words that were never saved come along. */
+export async function freeze() {
+  const capture = await act(state.session, "capture");
+  const comment = localStorage.getItem(UNSENT) ?? "";
+  const draft = {
+    session: state.session,
+    capture,
+    request: null,
+    pick: null,
+    chain: [],
+    regions: [],
+    active: -1,
+    comment,
+    intent: "fix",
+    severity: "important",
+  };
+  update({ draft });
+  await loadPicture(byId("picture"), capture.image_url);
+}
+
+export async function restoreDraft() {
+  /** @type {Draft | null} */
+  const draft = JSON.parse(localStorage.getItem(DRAFT) ?? "null");
+  if (draft?.session !== state.session) return;
+  update({ draft });
+  await loadPicture(byId("picture"), draft.capture.image_url).catch(() => update({ draft: null }));
+}
+
+/** @param {Draft} draft */
+export function subjectBox(draft) {
+  return draft.regions[draft.active]?.region ?? draft.pick?.box;
+}
+
+export function cancel() {
+  revise({ request: null, pick: null, chain: [], regions: [], active: -1, comment: "" });
+  byId("keys").focus({ preventScroll: true });
+}
+
+/** Moves the pick along the chain of ancestors. @param {number} index */
+export async function pickAncestor(index) {
+  const { draft } = state;
+  const element = draft?.chain[index];
+  if (!draft || !element) return;
+  const request = { target: element.ref };
+  revise({ request, pick: await act(draft.session, "pick", { ...request, capture_id: draft.capture.capture_id, brief: true }) });
+}
+
+export function chainIndex() {
+  return state.draft?.chain.findIndex((element) => element.ref === state.draft?.pick?.elements[0]?.ref) ?? -1;
+}
+
+export async function save() {
+  const { draft } = state;
+  if (!draft || !subjectBox(draft) || byId("card-save").disabled) return;
+  const { session, capture, comment, intent, severity } = draft;
+  const regions = draft.regions.length > 0 ? draft.regions.map(({ region, marks }) => ({ region, marks })) : undefined;
+  /** @param {object | null} request */
+  const post = (request) =>
+    call("POST", "/v1/annotations", { session, capture_id: capture.capture_id, comment, intent, severity, regions, ...request });
+  byId("card-save").disabled = true;
+  try {
+    // An ancestor is named by its ref, which a reload of the page ends. Its place in the frozen picture remains.
+    const note = await post(draft.request).catch((error) => {
+      if (error instanceof ServiceError && error.code === "stale_ref") return post({ region: draft.pick?.box });
+      throw error;
+    });
+    toast(note.image_only ? `Note ${note.number} is saved with its frozen picture only: ${note.reason}.` : `Note ${note.number} is saved.`);
+    cancel();
+    update({ draft: null });
+  } catch (error) {
+    byId("card-error").textContent = `Not saved, and your draft is kept: ${/** @type {Error} */ (error).message}`;
+  } finally {
+    byId("card-save").disabled = false;
+  }
+}
+
+/** Beside the pick if there is room, else under or over it. @param {import("./state.js").Box} box */
+function position(box) {
+  const [screen, pane, main, card] = [byId("screen"), byId("pane"), byId("pane").parentElement, byId("card")].map((part) =>
+    part.getBoundingClientRect(),
+  );
+  const [left, top] = [screen.x + box.x * state.zoom, screen.y + box.y * state.zoom];
+  const [right, bottom] = [left + box.width * state.zoom, top + box.height * state.zoom];
+  const stacked = { x: left, y: bottom + GAP + card.height < pane.bottom ? bottom + GAP : top - GAP - card.height };
+  const { x, y } =
+    right + GAP + card.width < pane.right
+      ? { x: right + GAP, y: top }
+      : left - GAP - card.width > pane.x
+        ? { x: left - GAP - card.width, y: top }
+        : stacked;
+  const within = (/** @type {number} */ value, /** @type {number} */ low, /** @type {number} */ high) =>
+    Math.max(low + 8, Math.min(value, high - 8));
+  Object.assign(byId("card").style, {
+    left: `${within(x, pane.x, pane.right - card.width) - main.x}px`,
+    top: `${within(y, pane.y, pane.bottom - card.height) - main.y}px`,
+  });
+}
+
+/** @param {Draft} draft @param {import("./state.js").Box} box */
+async function showCrop({ capture }, box) {
+  const picture = byId("picture");
+  await picture.decode().catch(() => {});
+  const [width, height] = [Math.max(box.width, 1) + 16, Math.max(box.height, 1) + 16];
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: Math.min(width, 300),
+    height: (height * Math.min(width, 300)) / width + 1,
+  });
+  const area = /** @type {[number, number, number, number]} */ (
+    [box.x - 8, box.y - 8, width, height].map((length) => length * capture.scale)
+  );
+  canvas.getContext("2d")?.drawImage(picture, ...area, 0, 0, canvas.width, canvas.height);
+  byId("card-crop").src = canvas.toDataURL();
+}
+
+/** @param {Draft} draft */
+function titleOf({ pick, regions }) {
+  if (regions.length > 0) return `Region ${regions.map((_, index) => String.fromCharCode(65 + index)).join(", ")}`;
+  if (pick?.kind === "text") return `“${pick.selected_text}”`;
+  if (pick?.elements.length === 1) return nameOf(pick.elements[0]);
+  return pick?.kind === "multi" ? `${pick.elements.length} elements` : "This part of the picture";
+}
+
+function render() {
+  const { draft } = state;
+  const box = draft && subjectBox(draft);
+  if (draft) localStorage.setItem(UNSENT, draft.comment);
+  if (draft && box) localStorage.setItem(DRAFT, JSON.stringify(draft));
+  else if (state.page) localStorage.removeItem(DRAFT);
+  byId("card").hidden = !box;
+  if (!draft || !box) return byId("card-error").replaceChildren();
+  byId("card-name").textContent = titleOf(draft);
+  byId("card-source").textContent = placeOf(draft.pick?.elements[0]?.source) || (draft.pick?.reason ?? "");
+  const path = draft.chain
+    .slice(0, 6)
+    .map(({ tag }, index) => button(tag, () => pickAncestor(index), { ariaCurrent: String(index === chainIndex()) }));
+  if (!byId("card-path").contains(document.activeElement)) byId("card-path").replaceChildren(...path.reverse());
+  for (const [id, value] of [
+    ["card-text", draft.comment],
+    ["card-intent", draft.intent],
+    ["card-severity", draft.severity],
+  ]) {
+    if (byId(id).value !== value) byId(id).value = value;
+  }
+  position(box);
+  if (byId("card-crop").dataset.box !== JSON.stringify([box, draft.capture.capture_id])) showCrop(draft, box);
+  byId("card-crop").dataset.box = JSON.stringify([box, draft.capture.capture_id]);
+}
+
+export function startCard() {
+  byId("card").oninput = () =>
+    revise({ comment: byId("card-text").value, intent: byId("card-intent").value, severity: byId("card-severity").value });
+  byId("card").onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    save();
+  };
+  byId("card-cancel").onclick = cancel;
+  byId("card-path").addEventListener("click", () => byId("card-text").focus());
+  byId("pane").addEventListener("scroll", render);
+  watch(["draft", "zoom"], render);
+}

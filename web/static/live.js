@@ -1,0 +1,150 @@
+// The connection to one session: its pictures and state, and the person's mouse and keyboard while browsing.
+import { ask, byId, make } from "./dom.js";
+import { openSocket, showBlob } from "./service.js";
+import { flash, place, pointOf } from "./stage.js";
+import { state, update, watch } from "./state.js";
+
+/** @type {WebSocket | null} */
+let socket = null;
+/** @type {Blob | null} */
+let latest = null;
+/** @type {import("./state.js").PageState["dialog"]} */
+let asking;
+let agentTimer = 0;
+
+/** @param {object} message */
+function send(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+function showLatest() {
+  if (latest && !state.draft) showBlob(byId("picture"), latest);
+}
+
+/** A view that nobody can see is closed, so that the browser stops making pictures. */
+export function connect() {
+  const wanted = state.session && !document.hidden ? `/v1/sessions/${state.session}/live` : "";
+  if (socket && socket.readyState <= WebSocket.OPEN && wanted && socket.url.endsWith(wanted)) return;
+  socket?.close();
+  const opened = wanted ? openSocket(wanted) : null;
+  socket = opened;
+  opened?.addEventListener("message", ({ data }) => {
+    if (socket !== opened) return;
+    if (typeof data === "string") return receive(JSON.parse(data));
+    latest = new Blob([data], { type: "image/jpeg" });
+    showLatest();
+  });
+}
+
+/** @param {any} message */
+function receive({ state: page, markers, activity, dropdown }) {
+  if (page) update({ page });
+  if (page) putDialog(page.dialog);
+  if (markers) update({ markers });
+  if (dropdown) putDropdown(dropdown);
+  if (!activity) return;
+  clearTimeout(agentTimer);
+  if (activity.box && !state.draft) flash(activity.box);
+  if (activity.action) byId("working").textContent = "Agent at work";
+  else agentTimer = window.setTimeout(() => byId("working").replaceChildren(), 700);
+}
+
+/** @param {typeof asking} dialog */
+async function putDialog(dialog) {
+  if (asking && !dialog) byId("ask").close();
+  if (!dialog || asking) return;
+  asking = dialog;
+  const field = make("input", { ariaLabel: "Answer", value: dialog.default_text ?? "" });
+  const words = make("p", {}, dialog.type === "beforeunload" ? "Leave this page? Changes may not be saved." : dialog.message);
+  const accept = await ask("The page asks", dialog.type === "prompt" ? [words, field] : [words], {
+    no: dialog.type === "alert" ? "" : "Cancel",
+  });
+  asking = undefined;
+  send({ dialog: { accept, text: field.value } });
+}
+
+/** @param {{box: import("./state.js").Box, options: {index: number, label: string, selected: boolean, disabled: boolean}[]}} offer */
+function putDropdown({ box, options }) {
+  const choices = options.map(({ index, label, selected, disabled }) => make("option", { value: index, selected, disabled }, label));
+  const list = make(
+    "select",
+    { className: "dropdown", ariaLabel: "The page's options", size: Math.max(2, Math.min(options.length, 10)) },
+    ...choices,
+  );
+  const leave = () => byId("keys").focus({ preventScroll: true });
+  const choose = () => {
+    send({ option: Number(list.value) });
+    leave();
+  };
+  list.addEventListener("click", choose);
+  list.addEventListener("blur", () => setTimeout(() => list.remove()));
+  list.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault();
+    (event.key === "Enter" ? choose : leave)();
+  });
+  place(list, box.x, box.y + box.height);
+  list.style.minWidth = `${box.width * state.zoom}px`;
+  byId("screen").append(list);
+  list.focus();
+}
+
+/** The bits are those of the DevTools protocol. @param {MouseEvent | KeyboardEvent} event */
+function modifiersOf(event) {
+  return Number(event.altKey) + 2 * Number(event.ctrlKey) + 4 * Number(event.metaKey) + 8 * Number(event.shiftKey);
+}
+
+let pressed = false;
+
+/** @param {MouseEvent} event */
+function forwardMouse(event) {
+  const onPage = event.target === byId("picture");
+  if (state.draft || !(onPage || (pressed && event.type !== "mousedown")) || (event.type === "mouseup" && !pressed)) return;
+  if (event.type === "mousedown") byId("keys").focus({ preventScroll: true });
+  event.preventDefault();
+  if (event.type !== "mousemove") pressed = event.type === "mousedown";
+  const button = event.type === "mousemove" && !pressed ? "none" : ["left", "middle", "right"][event.button];
+  send({
+    gesture: { type: event.type, at: pointOf(event), button, buttons: event.buttons, count: event.detail, modifiers: modifiersOf(event) },
+  });
+}
+
+/** @param {WheelEvent} event */
+function forwardWheel(event) {
+  if (state.draft || event.ctrlKey || event.target !== byId("picture")) return;
+  event.preventDefault();
+  const unit = [1, 40, 800][event.deltaMode];
+  send({ gesture: { type: "wheel", at: pointOf(event), delta: { x: event.deltaX * unit, y: event.deltaY * unit } } });
+}
+
+/** @param {KeyboardEvent} event */
+function forwardKey(event) {
+  if (state.draft || event.isComposing || event.key === "Dead" || event.key === "Process") return;
+  // Tab belongs to the page, so there must be another way out of it.
+  if (event.key === "Escape" && event.shiftKey) return byId("comment").focus();
+  const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  if (shortcut && event.key.toLowerCase() === "v") return; // the paste event brings the text
+  event.preventDefault();
+  const text = shortcut ? "" : event.key === "Enter" ? "\r" : [...event.key].length === 1 ? event.key : "";
+  send({ gesture: { type: event.type, key: event.key, code: event.code, key_code: event.keyCode, text, modifiers: modifiersOf(event) } });
+}
+
+/** Pasted and composed text lands in the hidden field. @param {InputEvent} event */
+function forwardText(event) {
+  const keys = byId("keys");
+  if (event.isComposing || !keys.value) return;
+  if (!state.draft) send({ gesture: { type: "text", text: keys.value } });
+  keys.value = "";
+}
+
+export function startLive() {
+  for (const type of ["mousedown", "mouseup", "mousemove"])
+    addEventListener(type, (event) => forwardMouse(/** @type {MouseEvent} */ (event)));
+  byId("screen").addEventListener("wheel", forwardWheel, { passive: false });
+  byId("picture").addEventListener("contextmenu", (/** @type {Event} */ event) => event.preventDefault());
+  for (const type of ["keydown", "keyup"]) byId("keys").addEventListener(type, forwardKey);
+  for (const type of ["input", "compositionend"]) byId("keys").addEventListener(type, forwardText);
+  document.addEventListener("visibilitychange", connect);
+  watch(["session"], connect);
+  watch(["draft"], showLatest);
+}

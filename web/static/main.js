@@ -1,0 +1,21 @@
+import { restoreDraft, startCard } from "./card.js";
+import { startComment } from "./comment.js";
+import { startDrawing } from "./drawing.js";
+import { startLive } from "./live.js";
+import { startNotes } from "./notes.js";
+import { startProject } from "./project.js";
+import { takeTokenFromLink } from "./service.js";
+import { startStage } from "./stage.js";
+import { startToolbar } from "./toolbar.js";
+
+takeTokenFromLink();
+addEventListener("hashchange", () => location.hash.includes("token=") && location.reload());
+startComment();
+startDrawing();
+startStage();
+startLive();
+startCard();
+startProject();
+startNotes();
+await startToolbar();
+await restoreDraft();

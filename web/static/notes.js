@@ -1,0 +1,181 @@
+// The list of notes, with their threads, kept up to date from the service's events.
+import { nameOf, placeOf } from "./card.js";
+import { ask, button, byId, guarded, make, pause, toast } from "./dom.js";
+import { editorLink } from "./project.js";
+import { call, loadPicture, request } from "./service.js";
+import { state, update, watch } from "./state.js";
+
+/** @typedef {import("./state.js").Note} Note */
+
+const MOST_LISTED = 200;
+/** @type {Record<string, string>} */
+const SPEAKERS = { human: "You", agent: "Agent", system: "Sightline" };
+/** @type {Record<string, string>} */
+const DEEDS = { resolve: " resolved this", dismiss: " dismissed this", reopen: " reopened this" };
+
+/** @param {Note} note */
+const isOpen = (note) => note.status === "pending" || note.status === "acknowledged";
+
+function listed() {
+  const filter = byId("filter").value;
+  const wanted = (/** @type {Note} */ note) =>
+    filter === "all" ||
+    filter === note.status ||
+    (filter === "open" && isOpen(note)) ||
+    (filter === "page" && note.page_id === state.page?.page_id);
+  return [...state.notes.values()]
+    .filter(wanted)
+    .sort((a, b) => b.number - a.number)
+    .slice(0, MOST_LISTED);
+}
+
+/** @param {Note[]} notes */
+async function copy(notes) {
+  const texts = await Promise.all(notes.map(async ({ id }) => (await call("GET", `/v1/annotations/${id}`)).text));
+  const markdown = texts.join("\n\n---\n\n");
+  try {
+    await navigator.clipboard.writeText(markdown);
+    toast(`Copied ${notes.length === 1 ? "the note" : `${notes.length} notes`} as Markdown.`);
+  } catch {
+    // Browsers give the clipboard only to https and loopback pages.
+    await ask("Copy as Markdown", [make("textarea", { value: markdown, rows: 12, readOnly: true, ariaLabel: "Markdown" })], { no: "" });
+  }
+}
+
+/** @param {Note} note */
+async function edit(note) {
+  const words = make("textarea", { value: note.comment, rows: 4, maxLength: 4000 });
+  const [intent, severity] = [
+    ["card-intent", note.intent],
+    ["card-severity", note.severity],
+  ].map(([id, value]) => Object.assign(byId(id).cloneNode(true), { id: "", value }));
+  if (
+    await ask(`Edit note ${note.number}`, [make("label", {}, "Note", words), make("div", { className: "row" }, intent, severity)], {
+      yes: "Save",
+    })
+  ) {
+    await call("PATCH", `/v1/annotations/${note.id}`, { comment: words.value, intent: intent.value, severity: severity.value });
+  }
+}
+
+/** @param {Note} note */
+async function remove(note) {
+  if (await ask(`Delete note ${note.number}?`, [make("p", {}, "Its thread and pictures go with it.")], { yes: "Delete" }))
+    await call("DELETE", `/v1/annotations/${note.id}`);
+}
+
+const whenSeen = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (!isIntersecting || !(target instanceof HTMLImageElement)) continue;
+    whenSeen.unobserve(target);
+    loadPicture(target, target.dataset.path ?? "").catch(() => {});
+  }
+});
+
+/** @param {Note} note */
+function pictures(note) {
+  const before =
+    note.regions.length > 0
+      ? note.regions.map(({ label, crop_url }) => [`Region ${label}`, crop_url])
+      : [[note.after_url ? "Before" : "", note.crop_url]];
+  const figures = [...before, ...(note.after_url ? [["After", note.after_url]] : [])].map(([caption, path]) => {
+    const image = make("img", { alt: `Picture of note ${note.number}${caption ? `: ${caption}` : ""}` });
+    image.dataset.path = path;
+    whenSeen.observe(image);
+    return make("figure", {}, image, caption && make("figcaption", {}, caption));
+  });
+  return make("div", { className: "pictures" }, ...figures);
+}
+
+/** @param {Note} note @param {HTMLFormElement} replying */
+function contents(note, replying) {
+  const [element] = note.kind === "region" || note.kind === "page" ? [] : note.elements;
+  const [place, link] = [placeOf(element?.source), editorLink(note.project_root, element?.source)];
+  const post = (/** @type {string} */ action) => () => call("POST", `/v1/annotations/${note.id}/${action}`, {});
+  const head = [
+    make("span", { className: "number" }, `${note.number}`),
+    `${note.intent} · ${note.severity}`,
+    make("span", { className: "status" }, note.status),
+  ];
+  const actions = [
+    isOpen(note) ? button("Resolve", post("resolve")) : button("Reopen", post("reopen")),
+    button("Edit", () => edit(note)),
+    button("Copy", () => copy([note])),
+    button("Delete", () => remove(note)),
+  ];
+  return [
+    make("div", { className: "head" }, ...head),
+    make("p", { className: "words" }, note.comment || (element ? nameOf(element) : "")),
+    link ? make("a", { href: link, title: "Open in the editor" }, make("code", {}, place)) : make("code", {}, place || note.url),
+    note.image_only ? make("small", {}, `Picture only: ${note.reason}.`) : "",
+    pictures(note),
+    ...note.thread.map(({ role, kind, body }) =>
+      make("p", { className: `message words ${role}` }, make("b", {}, SPEAKERS[role] + (DEEDS[kind] ?? "")), body),
+    ),
+    isOpen(note) ? replying : "",
+    make("div", { className: "actions" }, ...actions),
+  ];
+}
+
+/** @param {Note} note */
+function replyForm(note) {
+  const field = make("input", { placeholder: "Reply", ariaLabel: `Reply to note ${note.number}`, maxLength: 8000, required: true });
+  const onsubmit = guarded(async (event) => {
+    event.preventDefault();
+    await call("POST", `/v1/annotations/${note.id}/reply`, { message: field.value });
+    field.value = "";
+  });
+  return make("form", { onsubmit }, field);
+}
+
+/** An item is rebuilt only when its note changes, and keeps a half-written reply. @param {Note} note */
+function item(note) {
+  const entry = byId(`note-${note.id}`) ?? make("li", { id: `note-${note.id}`, tabIndex: -1 });
+  if (entry.dataset.updated === note.updated_at) return entry;
+  const focused = entry.contains(document.activeElement) ? document.activeElement : null;
+  entry.dataset.updated = note.updated_at;
+  entry.className = `note ${note.status}`;
+  entry.replaceChildren(...contents(note, entry.querySelector("form") ?? replyForm(note)));
+  if (focused) (focused.isConnected ? focused : entry).focus();
+  return entry;
+}
+
+function render() {
+  const items = listed().map(item);
+  const list = byId("notes");
+  for (const old of [...list.children]) if (!items.includes(old)) old.remove();
+  for (const [index, entry] of items.entries()) if (list.children[index] !== entry) list.insertBefore(entry, list.children[index] ?? null);
+  byId("no-notes").hidden = items.length > 0;
+}
+
+/** The stream is opened before the list is read, so nothing falls between the two. */
+async function follow() {
+  const events = /** @type {ReadableStream} */ ((await request("GET", "/v1/events")).body).pipeThrough(new TextDecoderStream()).getReader();
+  const notes = new Map();
+  for (let cursor = "0"; cursor; ) {
+    const page = await call("GET", `/v1/annotations?cursor=${cursor}`);
+    for (const note of page.annotations) notes.set(note.id, note);
+    cursor = page.next_cursor;
+  }
+  for (let rest = ""; ; ) {
+    update({ notes });
+    const { value, done } = await events.read();
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const { id, annotation } of lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)))) {
+      if (annotation) notes.set(id, annotation);
+      else notes.delete(id);
+    }
+  }
+}
+
+export async function startNotes() {
+  byId("filter").onchange = render;
+  byId("copy-all").onclick = guarded(() => copy(listed()));
+  watch(["notes", "page"], render);
+  for (;;) {
+    await follow().catch(() => {}); // the toolbar says that the service is away
+    await pause(1000);
+  }
+}

@@ -1,0 +1,71 @@
+// The settings of a site: its project's folder, automatic mode, and the person's editor.
+import { ask, byId, guarded, make, toast } from "./dom.js";
+import { call } from "./service.js";
+import { state, update } from "./state.js";
+
+const EDITOR = "sightline.editor";
+/** @type {Record<string, string>} */
+const EDITORS = { vscode: "VS Code", cursor: "Cursor", zed: "Zed", windsurf: "Windsurf" };
+/** @type {Record<string, string>} */
+const AGENTS = { off: "Off", claude: "Claude Code", codex: "Codex", cursor: "Cursor" };
+/** @type {Record<string, string>} */
+const FOUND_BY = {
+  person: "Set by you.",
+  agent: "Linked by an agent.",
+  "served-file": "Found from the file that is served.",
+  "listening-process": "Found from the dev server's process.",
+  "source-paths": "Found from the page's source paths.",
+};
+
+/** @param {string | undefined} root @param {import("./state.js").Source | undefined} source */
+export function editorLink(root, source) {
+  if (!root || !source?.file) return "";
+  const path = `${root}/${source.file}`.split(/[/\\]/).filter(Boolean).map(encodeURIComponent).join("/");
+  return `${localStorage.getItem(EDITOR) ?? "vscode"}://file/${path}:${source.line ?? 1}:${source.column ?? 1}`;
+}
+
+async function openSettings() {
+  const url = state.page?.url ?? "";
+  const site = await call("GET", `/v1/site?url=${encodeURIComponent(url)}`);
+  const root = make("input", { value: site.project_root ?? "", placeholder: "/path/to/project", spellcheck: false });
+  const agents = Object.entries(AGENTS).map(([value, name]) => {
+    const missing = value !== "off" && !site.agents.includes(value);
+    return make("option", { value, selected: value === site.automatic, disabled: missing }, missing ? `${name} (not available)` : name);
+  });
+  const automatic = make("select", {}, ...agents);
+  const editors = Object.entries(EDITORS).map(([value, name]) =>
+    make("option", { value, selected: value === localStorage.getItem(EDITOR) }, name),
+  );
+  const editor = make("select", {}, ...editors);
+  const fields = [
+    make(
+      "label",
+      {},
+      "Project folder",
+      root,
+      make("small", {}, FOUND_BY[site.root_found_by] ?? "Not found. Set it, so that notes name your files."),
+    ),
+    make(
+      "label",
+      {},
+      "Automatic mode",
+      automatic,
+      make("small", {}, "New notes on this site go to the agent, which edits files in that folder without asking."),
+    ),
+    make("label", {}, "Editor", editor),
+  ];
+  if (!(await ask(site.origin, fields, { yes: "Save" }))) return;
+  localStorage.setItem(EDITOR, editor.value);
+  byId("notes").replaceChildren();
+  update({ notes: state.notes });
+  await call("PATCH", "/v1/site", {
+    url,
+    automatic: automatic.value,
+    project_root: root.value === site.project_root ? undefined : root.value,
+  });
+  toast(automatic.value === "off" ? "Saved." : `Saved. ${AGENTS[automatic.value]} now answers this site's notes.`);
+}
+
+export function startProject() {
+  byId("project").onclick = guarded(openSettings);
+}

@@ -1,0 +1,73 @@
+// The picture of the page: its size on the screen, and what is drawn over it while browsing.
+import { button, byId, outline } from "./dom.js";
+import { state, update, watch } from "./state.js";
+
+const PANE_PADDING = 32;
+
+function pageSize() {
+  return state.draft?.capture ?? state.page?.viewport ?? { width: 1280, height: 720 };
+}
+
+/** The room that the pane has for the page. */
+export function paneSize() {
+  const { width, height } = byId("pane").getBoundingClientRect();
+  return { width: Math.floor(width) - PANE_PADDING, height: Math.floor(height) - PANE_PADDING };
+}
+
+function layOut() {
+  const { width, height } = pageSize();
+  const room = paneSize();
+  const zoom = state.fit ? Math.min(1, room.width / width, room.height / height) : 1;
+  Object.assign(byId("screen").style, { width: `${width * zoom}px`, height: `${height * zoom}px` });
+  byId("overlay").setAttribute("viewBox", `0 0 ${width} ${height}`);
+  if (zoom !== state.zoom) update({ zoom });
+}
+
+/** Where in the page an event of the workbench points. @param {MouseEvent} event */
+export function pointOf(event) {
+  const shown = byId("screen").getBoundingClientRect();
+  const { width, height } = pageSize();
+  /** @param {number} offset @param {number} shownSize @param {number} size */
+  const within = (offset, shownSize, size) => Math.round(Math.min(Math.max((offset / shownSize) * size, 0), size - 0.5) * 10) / 10;
+  return { x: within(event.clientX - shown.x, shown.width, width), y: within(event.clientY - shown.y, shown.height, height) };
+}
+
+/** Puts an element of the workbench at a point of the page. @param {HTMLElement} element @param {number} x @param {number} y */
+export function place(element, x, y) {
+  Object.assign(element.style, { left: `${x * state.zoom}px`, top: `${y * state.zoom}px` });
+}
+
+/** @param {import("./state.js").Box} box */
+export function flash(box) {
+  const drawn = outline(box, "agent");
+  byId("flash").append(drawn);
+  setTimeout(() => drawn.remove(), 900);
+}
+
+function drawMarkers() {
+  const { width, height } = pageSize();
+  const shown = state.markers.filter(({ id, box }) => state.notes.has(id) && box.y + box.height > 0 && box.y < height && box.x < width);
+  byId("outlines").replaceChildren(...shown.map(({ box, gone }) => outline(box, gone ? "faint gone" : "faint")));
+  const focused = document.activeElement?.id;
+  byId("markers").replaceChildren(
+    ...shown.map(({ id, box, gone }) => {
+      const number = state.notes.get(id)?.number;
+      const label = `Note ${number}${gone ? ", whose element is gone" : ""}`;
+      const marker = button(`${number}`, () => byId(`note-${id}`)?.focus(), {
+        id: `marker-${id}`,
+        className: gone ? "marker gone" : "marker",
+        ariaLabel: label,
+      });
+      const size = 24 / state.zoom;
+      place(marker, Math.min(box.x + box.width - size / 3, width - size), Math.max(box.y - size * 0.7, 0));
+      return marker;
+    }),
+  );
+  if (focused?.startsWith("marker-")) byId(focused)?.focus();
+}
+
+export function startStage() {
+  new ResizeObserver(layOut).observe(byId("pane"));
+  watch(["page", "draft", "fit"], layOut);
+  watch(["markers", "notes", "zoom"], drawMarkers);
+}

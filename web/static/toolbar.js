@@ -1,0 +1,152 @@
+// The address bar, sessions, tabs and sizes, and the states in which there is no page to show.
+import { button, byId, guarded, make, pause, toast } from "./dom.js";
+import { connect } from "./live.js";
+import { act, call } from "./service.js";
+import { paneSize } from "./stage.js";
+import { state, update, watch } from "./state.js";
+
+const SESSION = "sightline.session";
+const SIZES = { Phone: "375x667", Tablet: "768x1024", Default: "1280x720", Laptop: "1280x800", Desktop: "1920x1080" };
+
+/** @type {{id: string, name?: string, title: string, url: string}[]} */
+let sessions = [];
+/** Set while the person has asked for the start page, so that no session is chosen for them. */
+let atHome = false;
+
+/** @param {string} session */
+function choose(session) {
+  if (session === state.session) return;
+  localStorage.setItem(SESSION, session);
+  update({ session, page: null, markers: [], draft: null });
+}
+
+/** @param {string} url */
+async function open(url) {
+  // The default session is the one that an agent's CLI and HTTP calls use too.
+  const name = state.session || (sessions.some((session) => session.name === "default") ? `tab-${Date.now().toString(36)}` : "default");
+  const body = state.session ? { url } : { url, name };
+  byId("working").textContent = "Loading";
+  try {
+    const { id } = state.session
+      ? await act(sessions.find((known) => known.id === name)?.name ?? name, "open", body)
+      : await call("POST", "/v1/sessions", body);
+    atHome = false;
+    update({ draft: null });
+    choose(id);
+    byId("address").blur();
+    await refreshSessions();
+  } finally {
+    byId("working").replaceChildren();
+  }
+}
+
+async function refreshSessions() {
+  const asked = state.session;
+  ({ sessions } = await call("GET", "/v1/sessions"));
+  const stays = (/** @type {string | null} */ id) => sessions.some((session) => session.id === id);
+  if (asked === state.session && !stays(state.session) && !atHome) {
+    if (state.session) toast("The session was closed.");
+    choose(stays(localStorage.getItem(SESSION)) ? (localStorage.getItem(SESSION) ?? "") : (sessions.at(-1)?.id ?? ""));
+  }
+  const choices = [
+    ...sessions.map(({ id, name, title, url }) => [id, name ? `${name}: ${title || url}` : title || url]),
+    ["", "New session…"],
+  ];
+  setOptions(byId("sessions"), choices, state.session);
+}
+
+/** Leaves a list alone unless it differs, since it may be open. @param {HTMLSelectElement} select @param {string[][]} choices @param {string} value */
+function setOptions(select, choices, value) {
+  if (select.dataset.choices !== choices.join())
+    select.replaceChildren(...choices.map(([key, label]) => make("option", { value: key }, label)));
+  select.dataset.choices = choices.join();
+  select.value = value;
+}
+
+async function showServers() {
+  /** @type {{servers: {url: string, program: string, project: string}[]}} */
+  const { servers } = await call("GET", "/v1/servers");
+  byId("servers").replaceChildren(
+    ...servers.map(({ url, project }) => button(`${url.replace("http://", "")} · ${project}`, () => open(url), { className: "" })),
+  );
+}
+
+function renderTrouble() {
+  const { online, page } = state;
+  const reopen = button("Open it again", () => open(page?.url ?? ""), { className: "" });
+  const words = !online ? "The service has stopped. This page reconnects by itself when it runs again." : page?.error?.message;
+  byId("trouble").hidden = !words;
+  byId("trouble").replaceChildren(make("p", {}, words && words[0].toUpperCase() + words.slice(1)), online ? reopen : "");
+  byId("screen").classList.toggle("troubled", Boolean(words));
+}
+
+function render() {
+  const { page, session } = state;
+  if (!session && byId("home").hidden) showServers().catch(() => {});
+  byId("home").hidden = Boolean(session);
+  byId("screen").hidden = !session;
+  for (const control of document.querySelectorAll(".needs-page")) control.toggleAttribute("disabled", !page);
+  if (document.activeElement !== byId("address")) byId("address").value = page?.url ?? "";
+  const size = page ? `${page.viewport.width}x${page.viewport.height}` : SIZES.Default;
+  const choices = Object.entries(SIZES).map(([name, value]) => [value, `${name} ${value.replace("x", " × ")}`]);
+  const own = choices.some(([value]) => value === size) ? [] : [[size, size.replace("x", " × ")]];
+  setOptions(byId("size"), [...choices, ...own, ["pane", "Size of the pane"]], size);
+  const tabs = page && page.tabs.length > 1 ? page.tabs : [];
+  byId("tabs").replaceChildren(
+    ...tabs.flatMap(({ id, title, url, current }) => [
+      button(title || url, () => act(session, "tabs", { select: id }), { ariaCurrent: String(current) }),
+      button("×", () => act(session, "tabs", { close: id }), { ariaLabel: `Close the tab ${title || url}` }),
+    ]),
+  );
+  renderTrouble();
+}
+
+/** @param {string} action @param {object} body */
+function change(action, body) {
+  update({ draft: null });
+  return act(state.session, action, body);
+}
+
+function resize() {
+  const { width, height } = paneSize();
+  const side = (/** @type {number} */ length) => Math.min(Math.max(length, 240), 3840);
+  return change("viewport", {
+    viewport: byId("size").value === "pane" ? { width: side(width), height: side(height) } : byId("size").value,
+  });
+}
+
+/** Resolves once the first list of sessions is in. */
+export async function startToolbar() {
+  byId("go").onsubmit = guarded((event) => {
+    event.preventDefault();
+    return open(byId("address").value);
+  });
+  for (const history of ["back", "forward", "reload"]) byId(history).onclick = guarded(() => change("navigate", { history }));
+  byId("demo").onclick = guarded(async () => open((await call("POST", "/v1/demo")).url));
+  byId("size").onchange = guarded(resize);
+  byId("rotate").onclick = guarded(() => change("viewport", { rotate: true }));
+  byId("fit").onclick = () => {
+    byId("fit").ariaPressed = String(!state.fit);
+    update({ fit: !state.fit });
+  };
+  byId("sessions").onchange = () => {
+    atHome = byId("sessions").value === "";
+    choose(byId("sessions").value);
+  };
+  byId("close-session").onclick = guarded(() => call("DELETE", `/v1/sessions/${state.session}`).then(refreshSessions));
+  watch(["session", "page"], render);
+  watch(["online"], renderTrouble);
+  const poll = async () => {
+    const online = await refreshSessions().then(
+      () => true,
+      () => false,
+    );
+    if (online !== state.online) update({ online });
+    if (online) connect();
+  };
+  await poll();
+  render();
+  (async () => {
+    for (;;) if (await pause(1000).then(() => !document.hidden)) await poll();
+  })();
+}
