@@ -1,0 +1,3 @@
+"use client";
+
+export { default as App } from "../src/App.jsx";
