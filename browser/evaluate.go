@@ -41,7 +41,7 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 		})
 		reply = runtime.EvaluateResult(called)
 	}
-	if err == nil && reply.ExceptionDetails == nil {
+	if err == nil && reply.ExceptionDetails == nil && (reply.Result.ObjectID != "" || reply.Result.UnserializableValue != "") {
 		var called runtime.CallFunctionOnResult
 		called, err = call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 			FunctionDeclaration: presentFunction(), UniqueContextID: own, Arguments: []*runtime.CallArgument{asArgument(reply.Result), subject},

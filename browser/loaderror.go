@@ -50,7 +50,7 @@ func (c *Context) loadFailure(address, netError string) error {
 		{"ERR_CERT_", "its certificate is not trusted: open the session with ignore_https_errors if that is expected"},
 		{"ERR_SSL_", "the server may not speak https: try http://"},
 		{"ERR_UNSAFE_PORT", "browsers refuse that port: serve on another"},
-		{"AUTH", "it asks for a password: open the session with http_credentials"},
+		{"AUTH_CREDENTIALS", "it asks for a password: open the session with http_credentials"},
 		{"TOO_MANY_REDIRECTS", "it redirects in a circle"},
 	} {
 		if strings.Contains(reason, known[0]) {

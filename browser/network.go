@@ -35,6 +35,7 @@ type Request struct {
 	session  *session
 	frame    cdp.FrameID
 	loader   cdp.LoaderID
+	noted    bool
 	streamed bool // its answer has begun, and its end is not worth waiting for
 }
 
@@ -64,6 +65,11 @@ func (t *Tab) listenToNetwork(s *session) {
 			// A fetch whose body nobody reads never finishes. The page's own tracker follows the reading.
 			r.streamed = r.Type == "fetch" || e.Response.MimeType == "text/event-stream" || strings.HasPrefix(e.Response.MimeType, "multipart/")
 			t.noteFailure(r)
+		}
+	})
+	on(s, t.state, network.ResponseReceivedExtraInfo, func(e *network.EventResponseReceivedExtraInfo) {
+		if r := t.inFlight[e.RequestID]; r != nil && e.StatusCode >= 400 {
+			r.Status = int(e.StatusCode)
 		}
 	})
 	on(s, t.state, network.LoadingFinished, func(e *network.EventLoadingFinished) {
@@ -143,9 +149,15 @@ func (t *Tab) onLoadingFailed(e *network.EventLoadingFailed) {
 	}
 	r := t.finishRequest(e.RequestID)
 	switch {
-	case r == nil || r.Status >= 400:
+	case r == nil:
+	case r.Status >= 400:
+		t.noteFailure(r)
 	case e.Canceled || e.ErrorText == aborted:
-		if r.Status == 0 {
+		// Chromium drops a stylesheet or script with an error status or a wrong type before it reports the response.
+		if r.Status == 0 && (r.Type == "stylesheet" || r.Type == "script") && t.load.pending == nil {
+			r.Error = "an error status or a wrong type"
+			t.noteFailure(r)
+		} else if r.Status == 0 {
 			r.Error = cancelled
 		}
 	case e.CorsErrorStatus != nil:
@@ -159,9 +171,10 @@ func (t *Tab) onLoadingFailed(e *network.EventLoadingFailed) {
 
 func (t *Tab) noteFailure(r *Request) {
 	// The browser asks for the icon by itself, and the top document's failure is the navigation's to report.
-	if !r.Failed() || strings.HasSuffix(r.URL, "/favicon.ico") || r.Type == "document" && t.isMain(r.frame) {
+	if r.noted || !r.Failed() || strings.HasSuffix(r.URL, "/favicon.ico") || r.Type == "document" && t.isMain(r.frame) {
 		return
 	}
+	r.noted = true
 	t.context.notify(Notice{Kind: RequestFailed, Tab: t, Request: *r})
 	if f := t.frames[r.frame]; f != nil && f.document != nil && slices.Contains([]string{"stylesheet", "script", "image"}, r.Type) {
 		d := f.document

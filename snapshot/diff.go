@@ -66,11 +66,12 @@ func Changes(before, after *Snapshot) (text string, changed bool) {
 	if text = strings.Join(lines, "\n"); len(lines) <= longestDiff && len(text) <= len(whole) {
 		return text, true
 	}
+	const preamble = "(much has changed, so here is the page as it is now)\n"
 	// On a long page, the changes may lie outside the window that the viewport would choose.
 	if first, window := hunks[0].At-1-len(before.Notes), after.Window(-1, 0); first >= window.To {
 		around := *after
 		around.InView = first - 1
-		return around.Window(-1, 0).Text, true
+		whole = around.Window(-1, 0).Text
 	}
-	return whole, true
+	return preamble + whole, true
 }

@@ -56,7 +56,9 @@ func (a *app) command(use, summary, name string, f fields, adjustments ...adjust
 		if err != nil {
 			return err
 		}
-		a.print(reply)
+		if a.print(reply); name == "downloads" && !cmd.Flags().Changed("save") {
+			return nil
+		}
 		return a.saveDownloads(cmd.Context(), service, reply)
 	}
 	return cmd
@@ -103,7 +105,9 @@ func (a *app) lookCommands() []*cobra.Command {
 	for _, written := range []string{"snapshot target?", "read target?", "wait text?", "viewport viewport?", "capture", "console", "network",
 		"evaluate expression", "tabs", "downloads", "storage", "record", "sessions", "close"} {
 		name, positional, _ := strings.Cut(written, " ")
-		commands = append(commands, a.actionCommand(name, name, positional))
+		if commands = append(commands, a.actionCommand(name, name, positional)); name == "downloads" {
+			commands[len(commands)-1].Flags().Bool("save", false, "Save them all in the working folder")
+		}
 	}
 	return commands
 }

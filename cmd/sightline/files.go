@@ -124,7 +124,7 @@ func (a *app) saveDownloads(ctx context.Context, caller action.Caller, reply act
 			err = cmp.Or(err, file.Close())
 		}
 		if err != nil {
-			return fault.New(fault.Invalid, "the download cannot be saved here (%v); run `sightline downloads` in another folder", err)
+			return fault.New(fault.Invalid, "the download cannot be saved here (%v); run `sightline downloads --save` in another folder", err)
 		}
 		fmt.Fprintln(map[bool]*os.File{true: os.Stderr, false: os.Stdout}[a.json], "saved", file.Name())
 	}

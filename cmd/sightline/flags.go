@@ -28,7 +28,8 @@ func fieldOf(positional string) string { return strings.TrimRight(positional, "?
 var shortForms = map[string]string{
 	"point": "A place in the viewport, as X,Y", "points": "Several places, each as X,Y", "region": "A rectangle, as X,Y,WIDTH,HEIGHT",
 	"text_range": "Two places, as X,Y,X,Y", "headers": `A header for every request, as "Name: value"`, "http_credentials": "For HTTP basic authentication, as USER:PASSWORD",
-	"storage_state": "The file of a saved login, from `sightline storage` or from Playwright", "viewport": "WIDTHxHEIGHT, phone, tablet, laptop, desktop or null",
+	"storage_state": "The file of a saved login, from `sightline storage` or from Playwright", "viewport": "WIDTHxHEIGHT, phone, tablet, laptop, desktop, or null for the default size",
+	"checked": "Whether it is to be checked; --checked=false is unticked",
 }
 
 func (f fields) repeats(name string) bool {

@@ -27,6 +27,7 @@ const overview = `Sightline drives Chromium, so that a person and a coding agent
   sightline type 'textbox "Email"' a@b.test --submit
 
 A TARGET is a ref (e3), a role and name as printed ('button "Save"'), text=Save, or a CSS selector.
+Dialogs are dismissed unless a step has --dialog accept. A download is saved in the working folder.
 Commands start the service in the background when none runs, and "sightline stop" ends it.`
 
 // app is what the commands share.

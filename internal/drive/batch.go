@@ -38,6 +38,7 @@ type StepResult struct {
 	element *snapshot.Element
 	end     *snapshot.Element // of a drag
 	secret  bool
+	at      string // the address that it began on
 }
 
 // Outcome is what a batch did to the page.
@@ -98,6 +99,9 @@ func (d *Driver) Run(ctx context.Context, request Batch) (Outcome, error) {
 			failure = fault.From(err).AtStep(i)
 			failure.Message = d.Observer.Hide(failure.Message)
 			result = StepResult{Action: step.Action, Text: failure.Message}
+		}
+		if i > 0 && err == nil && result.at != outcome.Results[i-1].at && outcome.Results[i-1].element != nil {
+			outcome.Results[i-1].Text += ", which navigated"
 		}
 		if outcome.Results = append(outcome.Results, result); err != nil {
 			break
@@ -178,7 +182,9 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	if step.Dialog != "" || !b.unsettled || !kind.Observes && step.Action != "wait" {
 		b.Context.SetDialogPolicy(dialogPolicy(step))
 	}
+	at := b.Tab().Location().URL
 	result, err := kind.run(b, ctx, step)
+	result.at = at
 	b.unsettled = b.unsettled || !kind.Observes || step.Action == "evaluate"
 	if err != nil {
 		return result, err

@@ -114,7 +114,7 @@ func (d *Driver) describe(ctx context.Context, notice browser.Notice, events *Ev
 		answer := "accepted"
 		if !dialog.Accepted {
 			if answer = "dismissed"; dialog.Type != "alert" {
-				answer += `; to accept it, repeat the step with dialog=accept`
+				answer += `; to accept it, repeat the step with "dialog": "accept" (CLI: --dialog accept)`
 			}
 		}
 		return fmt.Sprintf("%s dialog %s %s", dialog.Type, d.quote(dialog.Message, 500), answer)
@@ -122,7 +122,7 @@ func (d *Driver) describe(ctx context.Context, notice browser.Notice, events *Ev
 		download := d.download(ctx, notice.Download)
 		events.Downloads = append(events.Downloads, download)
 		state := map[string]string{"completed": fmt.Sprintf("%d bytes", download.Bytes), "canceled": "failed"}[download.State]
-		return fmt.Sprintf("download %s (%s) %s", scrub.Quote(download.Name), cmp.Or(state, "under way"), download.URL)
+		return fmt.Sprintf("download %s (%s), served at %s", scrub.Quote(download.Name), cmp.Or(state, "under way"), download.URL)
 	case browser.ExceptionThrown:
 		return "uncaught exception " + d.quote(notice.Exception.Text, 300) + d.locate(ctx, notice.Exception).suffix()
 	default:

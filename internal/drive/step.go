@@ -19,7 +19,7 @@ type Step struct {
 
 	Point     *browser.Point `json:"point,omitzero" jsonschema:"A place in the viewport, in CSS pixels, in place of a target."`
 	Button    string         `json:"button,omitzero" jsonschema:"left, right or middle."`
-	Count     *int           `json:"count,omitzero" jsonschema:"For click, 2 is a double click. For expect, how many elements match."`
+	Count     *int           `json:"count,omitzero" jsonschema:"How many clicks (2 is a double click), or how many matches to expect."`
 	Modifiers []string       `json:"modifiers,omitzero" jsonschema:"Keys to hold: Alt, Control, Meta, Shift."`
 	To        *Destination   `json:"to,omitzero" jsonschema:"Where a drag ends: a target or a point."`
 
@@ -27,9 +27,9 @@ type Step struct {
 	Append  bool    `json:"append,omitzero" jsonschema:"Add to the field's value instead of replacing it."`
 	Submit  bool    `json:"submit,omitzero" jsonschema:"Press Enter after typing."`
 	Value   Values  `json:"value,omitzero" jsonschema:"An option's label or value; a list for a multiple select."`
-	Checked *bool   `json:"checked,omitzero" jsonschema:"The state to set or expect. For check the default is true."`
+	Checked *bool   `json:"checked,omitzero" jsonschema:"Whether it is to be checked; false unticks."`
 	Key     string  `json:"key,omitzero" jsonschema:"Such as Enter, ArrowDown or Control+a."`
-	Files   []File  `json:"files,omitzero"`
+	Files   []File  `json:"files,omitzero" jsonschema:"A list of {name, content_base64}. The CLI and stdio also take paths."`
 
 	Direction string `json:"direction,omitzero" jsonschema:"up, down, left or right."`
 	Amount    int    `json:"amount,omitzero" jsonschema:"Pixels to scroll. Default: most of a screen."`

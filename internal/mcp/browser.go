@@ -40,10 +40,10 @@ func browserTools() []tool {
 	logs.input, logs.run = with(logs.input, "kind", "console (the default) or network."), (*server).logs
 	return []tool{
 		onPage("browser_open", "Open a url, file_path or html, and get its snapshot. It navigates the session if that exists. Options other than viewport are fixed when it opens. "+
-			"Every browser tool takes an optional session, for several isolated users.", "open", "url device storage_state", "storage_state viewport headers http_credentials", false),
+			"Every browser tool takes an optional session, for several isolated users.", "open", "url device storage_state viewport", "storage_state viewport", false),
 		onPage("browser_snapshot", "The page as a tree of roles and names, with a ref for all that can be operated. A long page is shown from the viewport on.", "snapshot", "find", "", true),
 		onPage("browser_read", "The page's visible text, 8,000 characters from offset.", "read", "", "", true),
-		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression", "to viewport files", false),
+		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression body files", "to viewport files", false),
 		screenshot, pick, logs,
 		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
 		onPage("browser_close", "Close the session.", "close", "", "", false),

@@ -83,6 +83,12 @@ function joinCells(row) {
   row.children = [];
 }
 
+/** Libraries listen on the frame around a field, to pass the click on to it. @param {TreeNode} node */
+function onlyWraps(node) {
+  if (!node.operable || (node.role !== "group" && (node.role !== "clickable" || node.name))) return false;
+  return node.children.some((child) => child.operable);
+}
+
 /** @param {TreeNode} node */
 function isNeedless(node) {
   if (node.operable) return false;
@@ -91,12 +97,15 @@ function isNeedless(node) {
   if (node.role === "row") return node.cells ? node.cells.every((cell) => cell.length === 0) : node.children.length === 0;
   if (node.role === "listitem") return node.children.length <= 1;
   if (!CONTAINERS.has(node.role)) return false;
-  return node.children.length === 0 ? !node.name || node.role === "region" : !node.name && /^(group|figure|form|region)$/.test(node.role);
+  return node.children.length === 0
+    ? !node.name || node.role === "region" || node.role === "group"
+    : !node.name && /^(group|figure|form|region)$/.test(node.role);
 }
 
 /** @param {TreeNode} node The last child of parent. @param {TreeNode} parent */
 export function shrink(node, parent) {
   if (node.role === "clickable" || (node.operable && CELLS.has(node.role))) nameClickable(node);
+  if (onlyWraps(node)) Object.assign(node, { operable: false, role: "group", name: node.role === "group" ? node.name : "" });
   if (node.role === "row") joinCells(node);
   else if (node.name && (node.operable || node.role === "heading" || /^(group|table)$/.test(node.role))) dropRepeats(node);
   const strayCell = CELLS.has(node.role) && !node.operable && parent.role !== "row";

@@ -39,6 +39,7 @@ import { clickables, frameIds, refreshClickables } from "./watch.js";
 const LONGEST_NAME = 200;
 const MOST_OPTIONS = 50;
 const ROW_LIKE = /(^|[\s_-])(row|card|item|tile|entry)(\s|$)/i;
+const LISTS = /^(ul|ol|tbody)$/;
 const LEAVES = /^(img|canvas|video|audio|iframe|progressbar|meter)$/;
 
 /** FNV-1a over all but white space. @param {string} text */
@@ -60,13 +61,16 @@ function digestOf(text) {
  * @param {boolean} inControl
  */
 function isOperable(element, tag, role, pointed, inControl) {
-  if (tag === "html" || tag === "body" || (tag === "label" && /** @type {HTMLLabelElement} */ (element).control)) return false;
+  if (tag === "html" || tag === "body" || LISTS.test(tag)) return false;
+  if (tag === "label" && (element.hasAttribute("for") || /** @type {HTMLLabelElement} */ (element).control)) return false;
   if (pointed) return !inControl;
   const focusable = element.hasAttribute("tabindex");
   if (role === "gridcell" || (focusable && CELLS.has(role))) return true;
-  const handled = clickables.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
+  // A list that listens does so for its items.
+  const delegated = (tag === "li" || tag === "tr") && element.parentElement !== null && clickables.has(element.parentElement);
+  const handled = delegated || clickables.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
   if (!handled && !(focusable && !role && Number(element.getAttribute("tabindex")) >= 0)) return false;
-  if (role && role !== "row" && role !== "listitem" && role !== "article" && CONTAINERS.has(role)) return false;
+  if (CONTAINERS.has(role) && !/^(row|listitem|article|group)$/.test(role)) return false;
   // A listener on a large part of the page is there to hear clicks on what is inside.
   const { width, height } = element.getBoundingClientRect();
   return width * height > 0 && (width * height < (innerWidth * innerHeight) / 2 || element.childElementCount === 0);
@@ -162,7 +166,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       const hash = digestOf(text);
       digest = (digest + hash) | 0;
       if (hash !== 0 && !inButton) texts++;
-      if (!inLabel || inControl) run += text;
+      if (!inLabel) run += text;
     },
     element(element, tag, style, block, content) {
       if (block) flush();
@@ -173,11 +177,14 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       if (seeking && block && startsInView(element, style)) [seeking, markNext] = [false, true];
       let role = roleOf(element, tag);
       const outer = { cursor, inLabel, digest, texts };
-      cursor = style.cursor;
+      if (!LISTS.test(tag)) cursor = style.cursor;
       const pointed = cursor !== outer.cursor && /^(pointer|grab|move|\w+-resize)$/.test(cursor);
       const operable = CONTROLS.has(role) || role === "canvas" || isOperable(element, tag, role, pointed, inControl);
       const kept = CONTROLS.has(role) || CONTAINERS.has(role) || CELLS.has(role) || role === "heading" || LEAVES.test(role);
       if (operable && (!kept || role === "listitem" || role === "img" || role === "cell")) role = role === "cell" ? role : "clickable";
+      // It has no role for a screen reader, and a person can still click it.
+      if ((role === "button" || role === "link") && element.getAttribute("aria-hidden") === "true") role = "clickable";
+      if (operable) inLabel = false;
       if (tag === "label") inLabel = namesItsControl(/** @type {HTMLLabelElement} */ (element));
       const isRow =
         role === "row" ||

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Installs, or names, what `make run` or `make test` lacks. Usage: prepare.sh run|test
+set -eu
+cd "$(dirname "$0")/.."
+has() { command -v "$1" >/dev/null 2>&1; }
+lacking() { echo "$1" >&2; exit 1; }
+
+if [ "$1" = run ]; then
+  bin/sightline doctor >/dev/null 2>&1 && exit 0
+  if has apt-get; then sh scripts/install-browser.sh; fi
+  exec bin/sightline doctor
+fi
+
+if has apt-get; then
+  extra="python3.11-doc tini"
+  [ -z "${PYTHON_DOCS:-}" ] || extra=tini
+  has cc || extra="$extra gcc libc6-dev" # the race detector needs cgo
+  # shellcheck disable=SC2086
+  sh scripts/install-browser.sh $extra
+elif [ ! -f "${PYTHON_DOCS:-}/library/stdtypes.html" ]; then
+  lacking "The tests need the HTML manual of Python 3.11. Unpack it from docs.python.org/3.11/download.html, and set PYTHON_DOCS to its folder."
+fi
+
+has npm && node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a > 20 || (a === 20 && b >= 19) ? 0 : 1)' ||
+  lacking "The tests need Node 20.19 or later, with npm. Get it from nodejs.org, or with: brew install node"
+for folder in . testdata/frameworks; do
+  if ! cmp -s "$folder/package-lock.json" "$folder/node_modules/.installed"; then
+    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
+    cp "$folder/package-lock.json" "$folder/node_modules/.installed"
+  fi
+done
+
+# golangci-lint takes minutes to build, so it is kept outside the checkout, and taken ready-made where that is possible.
+if [ ! -x "$LINT_HOME/bin/golangci-lint" ]; then
+  { has micromamba && micromamba create -q -y -p "$LINT_HOME" -c conda-forge "golangci-lint=$LINT_VERSION" >/dev/null; } ||
+    GOBIN="$LINT_HOME/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$LINT_VERSION"
+fi
