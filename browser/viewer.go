@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -8,33 +9,72 @@ import (
 	"github.com/chromedp/cdproto/page"
 )
 
+// After this many requests for a frame of the viewport's size, a frame of any size is better than none.
+const mostRefreshes = 20
+
 // Viewer is a person's live view of a tab. The browser encodes frames only while a tab has one.
 type Viewer struct {
 	tab    *Tab
 	frames chan []byte
+
+	// Guarded by the tab's state.
+	latest    Size
+	refreshes int
+	scale     float64
 }
 
 // Watch starts a live view. Close it when done.
 func (t *Tab) Watch() *Viewer {
-	v := &Viewer{tab: t, frames: make(chan []byte, 1)}
+	v := &Viewer{tab: t, frames: make(chan []byte, 1), scale: 1}
 	on(t.session, t.state, page.ScreencastFrame, func(e *page.EventScreencastFrame) {
 		for viewer := range t.viewers {
-			select {
-			case <-viewer.frames: // a slow viewer skips to the newest frame
-			default:
-			}
-			viewer.frames <- e.Data
+			viewer.offer(e)
 		}
 		send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
 	})
 	t.state.Lock()
 	defer t.state.Unlock()
 	t.viewers[v] = true
-	// Starting again makes the browser send a frame, which a second viewer of a still page needs.
-	send(t.session, page.StopScreencast, cdp.Empty{})
-	send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", Quality: new(int64(85)), SendLastFrame: new(true)})
+	t.restartScreencast()
 	return v
 }
+
+// restartScreencast makes the browser send a frame, even of a still page.
+func (t *Tab) restartScreencast() {
+	send(t.session, page.StopScreencast, cdp.Empty{})
+	send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", Quality: new(int64(85)), SendLastFrame: new(true)})
+}
+
+// offer drops the frames of a clipped or full-page screenshot, which the browser casts too.
+func (v *Viewer) offer(frame *page.EventScreencastFrame) {
+	if size := (Size{Width: int(frame.Metadata.DeviceWidth), Height: int(frame.Metadata.DeviceHeight)}); size != v.latest {
+		v.latest, v.refreshes = size, 0
+	}
+	if !v.fits() && v.refreshes < mostRefreshes {
+		return
+	}
+	select {
+	case <-v.frames: // a slow viewer skips to the newest frame
+	default:
+	}
+	v.scale = cmp.Or(frame.Metadata.PageScaleFactor, 1)
+	v.frames <- frame.Data
+}
+
+func (v *Viewer) fits() bool { return v.latest == v.tab.context.options.Device.Viewport }
+
+// Refresh asks for a frame unless the latest is of the viewport. After a screenshot or a resize, the browser may send none.
+func (v *Viewer) Refresh() {
+	v.tab.state.Lock()
+	defer v.tab.state.Unlock()
+	if !v.fits() && v.refreshes < mostRefreshes {
+		v.refreshes++
+		v.tab.restartScreencast()
+	}
+}
+
+// Scale is below 1 when a phone shrinks a page that is wider than its screen.
+func (v *Viewer) Scale() float64 { return view(v.tab.state, func() float64 { return v.scale }) }
 
 // Frames delivers JPEG pictures of the viewport as it changes.
 func (v *Viewer) Frames() <-chan []byte { return v.frames }

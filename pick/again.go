@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"maps"
 
 	"sightline/browser"
 	"sightline/internal/picture"
@@ -15,7 +16,8 @@ import (
 // ErrNotThere is the error of looking again for an element that the page no longer shows.
 var ErrNotThere = errors.New("the element is not on the page as it loads now: it may have been removed, or show only after some steps")
 
-func (p *Pick) isArea() bool { return len(p.Elements) == 0 || p.Kind == "region" || p.Kind == "page" }
+// IsArea is true for a pick that has a place, and no element to follow.
+func (p *Pick) IsArea() bool { return len(p.Elements) == 0 || p.Kind == "region" || p.Kind == "page" }
 
 func (e Element) isIn(d *browser.Document) bool {
 	return d.IsTop() == (e.Frame == "") && (d.IsTop() || scrub.URL(d.URL()) == e.Frame)
@@ -25,36 +27,44 @@ func (e Element) clue() snapshot.Args {
 	return snapshot.Args{"selector": e.Selector, "tag": e.Tag, "text": e.Text}
 }
 
-// Again pictures what an earlier pick was of, as it is now, and describes its first element.
-// An area has no element to follow, so it is pictured where it was, after scrolling there if that is allowed.
-func (p *Picker) Again(ctx context.Context, tab *browser.Tab, earlier *Pick, mayScroll bool) (*image.NRGBA, *Element, error) {
-	if earlier.isArea() {
-		crop, err := p.areaAgain(ctx, tab, earlier, mayScroll)
-		return crop, nil, err
+// Again pictures what an earlier pick was of, as it is now.
+// An area has no element to follow, so the tab is scrolled to where it was and that place is pictured.
+func (p *Picker) Again(ctx context.Context, tab *browser.Tab, earlier *Pick) (*image.NRGBA, error) {
+	if earlier.IsArea() {
+		return p.areaAgain(ctx, tab, earlier)
 	}
+	live, err := p.findAgain(ctx, tab, earlier)
+	if err != nil {
+		return nil, err
+	}
+	return p.picture(ctx, live)
+}
+
+// Changed reports whether the first element of an earlier pick now has other text, styles or attributes.
+func (p *Picker) Changed(ctx context.Context, tab *browser.Tab, earlier *Pick) (bool, error) {
+	live, err := p.findAgain(ctx, tab, earlier)
+	if err != nil {
+		return false, err
+	}
+	now, err := p.describe(ctx, live)
+	was := earlier.Elements[0]
+	return err == nil && (now.Text != was.Text || !maps.Equal(now.Styles, was.Styles) || !maps.Equal(now.Attributes, was.Attributes)), err
+}
+
+func (p *Picker) findAgain(ctx context.Context, tab *browser.Tab, earlier *Pick) (snapshot.Element, error) {
 	for _, d := range tab.Documents() {
 		var found struct {
 			snapshot.Receipt
 			Ref int `json:"ref"`
 		}
-		if !earlier.Elements[0].isIn(d) || p.observer.Call(ctx, d, &found, "pick.again", earlier.Elements[0].clue()) != nil || found.Ref == 0 {
-			continue
+		if !earlier.IsArea() && earlier.Elements[0].isIn(d) && p.observer.Call(ctx, d, &found, "pick.again", earlier.Elements[0].clue()) == nil && found.Ref != 0 {
+			return snapshot.Element{Ref: found.Ref, Document: d}, nil
 		}
-		live := snapshot.Element{Ref: found.Ref, Document: d}
-		now, err := p.describe(ctx, live)
-		if err != nil {
-			return nil, nil, err
-		}
-		crop, err := p.picture(ctx, live)
-		return crop, &now, err
 	}
-	return nil, nil, ErrNotThere
+	return snapshot.Element{}, ErrNotThere
 }
 
-func (p *Picker) areaAgain(ctx context.Context, tab *browser.Tab, earlier *Pick, mayScroll bool) (*image.NRGBA, error) {
-	if !mayScroll {
-		return nil, ErrNotThere
-	}
+func (p *Picker) areaAgain(ctx context.Context, tab *browser.Tab, earlier *Pick) (*image.NRGBA, error) {
 	_, err := snapshot.OnTop(ctx, tab, func(top *browser.Document) (any, error) { return nil, top.Call(ctx, nil, "scroll.to", earlier.Scroll) })
 	if err != nil {
 		return nil, err
@@ -84,7 +94,7 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 		var clues []snapshot.Args
 		var owners []int
 		for i, p := range picks {
-			if !p.isArea() && p.Elements[0].isIn(d) {
+			if !p.IsArea() && p.Elements[0].isIn(d) {
 				clues, owners = append(clues, p.Elements[0].clue()), append(owners, i)
 			}
 		}
@@ -105,7 +115,7 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 		for i, p := range picks {
 			if d.IsTop() {
 				moved := browser.Placement{X: p.Scroll.X - reply.Scroll.X, Y: p.Scroll.Y - reply.Scroll.Y, ScaleX: 1, ScaleY: 1}
-				found[i] = Whereabouts{moved.Box(p.Box).Rounded(), !p.isArea()}
+				found[i] = Whereabouts{moved.Box(p.Box).Rounded(), !p.IsArea()}
 			}
 		}
 		for i, box := range reply.Boxes {

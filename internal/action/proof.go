@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"maps"
 	"time"
 
 	"sightline/internal/annotation"
@@ -33,7 +32,7 @@ func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*ann
 	}
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	after, failure := s.prove(bounded, a)
+	after, doubtful, failure := s.prove(bounded, a)
 	pictures := annotation.Pictures{}
 	if failure == nil {
 		pictures["after"] = picture.PNG(after).Data
@@ -42,7 +41,9 @@ func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*ann
 		if failure != nil {
 			return a.Post(annotation.System, "proof", "No after picture: "+fault.From(failure).Message)
 		} else if a.Status == annotation.Resolved {
-			a.AfterURL = annotation.PictureURL(a.ID, "after")
+			if a.AfterURL = annotation.PictureURL(a.ID, "after"); doubtful {
+				return a.Post(annotation.System, "proof", "The after picture is from the open tab, which may still show the old code, because "+pick.ErrNotThere.Error())
+			}
 		}
 		return nil
 	})
@@ -50,7 +51,8 @@ func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*ann
 
 // prove prefers the person's own tab, which has their state, once a hot update has shown there.
 // A page that does not update itself still shows the old code, so then it is loaded afresh beside theirs.
-func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (*image.NRGBA, error) {
+// A picture is doubtful when only their tab has the element, and no change to it was seen.
+func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (after *image.NRGBA, doubtful bool, _ error) {
 	options := session.Options{
 		Page:      session.Page{URL: a.Revisit.Address},
 		Viewport:  drive.Viewport{Given: true, Size: a.Viewport},
@@ -72,37 +74,35 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (*image.N
 			return err
 		})
 		if updated {
-			return unchanged, nil
+			return unchanged, false, nil
 		}
 	}
 	options.Source = new(false)
 	fresh, page, err := s.Sessions.Scratch(ctx, options)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer s.Sessions.Remove(fresh)
 	if page.Status >= 400 {
-		return nil, fault.New(fault.LoadFailed, "the page now answers with status %d", page.Status)
+		return nil, false, fault.New(fault.LoadFailed, "the page now answers with status %d", page.Status)
 	}
-	after, _, err := fresh.Picker.Again(ctx, fresh.Driver.Tab(), &a.Pick, true)
+	after, err = fresh.Picker.Again(ctx, fresh.Driver.Tab(), &a.Pick)
 	if errors.Is(err, pick.ErrNotThere) && unchanged != nil {
-		return unchanged, nil // it shows only in the state that the person's tab is in
+		return unchanged, true, nil
 	}
-	return after, err
+	return after, false, err
 }
 
 func inOwnTab(ctx context.Context, live *session.Session, a *annotation.Annotation) (after *image.NRGBA, updated bool) {
-	if live.URL() != a.Revisit.Address || live.Driver.Context.Device().Viewport != a.Viewport {
+	// An area is pictured by scrolling to it, which the person would not want.
+	if a.IsArea() || live.URL() != a.Revisit.Address || live.Driver.Context.Device().Viewport != a.Viewport {
 		return nil, false
 	}
-	for deadline := time.Now().Add(hotUpdateTime); ; time.Sleep(100 * time.Millisecond) {
-		var now *pick.Element
-		if after, now, _ = live.Picker.Again(ctx, live.Driver.Tab(), &a.Pick, false); now != nil {
-			was := a.Elements[0]
-			updated = now.Text != was.Text || !maps.Equal(now.Styles, was.Styles) || !maps.Equal(now.Attributes, was.Attributes)
-		}
-		if updated || now == nil && after != nil || time.Now().After(deadline) || ctx.Err() != nil {
-			return after, updated
+	for deadline := time.Now().Add(hotUpdateTime); ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		if updated, _ = live.Picker.Changed(ctx, live.Driver.Tab(), &a.Pick); updated {
+			break
 		}
 	}
+	after, err := live.Picker.Again(ctx, live.Driver.Tab(), &a.Pick)
+	return after, updated && err == nil
 }

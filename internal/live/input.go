@@ -50,6 +50,7 @@ func (v *view) handle(ctx context.Context, m message) {
 	tab := v.session.Driver.Tab()
 	if m.Dialog != nil {
 		tab.AnswerDialog(m.Dialog.Accept, m.Dialog.Text)
+		v.answered.Store(true)
 		return
 	} else if tab.Dialog() != nil {
 		return

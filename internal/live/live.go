@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -36,6 +37,7 @@ type state struct {
 	Loading bool            `json:"loading"`
 	Tabs    []drive.TabInfo `json:"tabs"`
 	Dialog  *browser.Dialog `json:"dialog,omitzero"`
+	Scale   float64         `json:"scale"`
 }
 
 type marker struct {
@@ -49,6 +51,8 @@ type view struct {
 	link    Link
 	cancel  context.CancelFunc
 	moved   chan struct{}
+	// answered is set when the person has closed a dialog.
+	answered atomic.Bool
 	// offering is the document of the dropdown that the person has been offered.
 	offering *browser.Document
 }
@@ -83,7 +87,7 @@ func (v *view) show(ctx context.Context) {
 	defer func() { viewer.Close() }()
 	ticker := time.NewTicker(stateInterval)
 	defer ticker.Stop()
-	told := v.tell(ctx, "state", v.state(ctx), nil)
+	told := v.tell(ctx, "state", v.state(ctx, viewer), nil)
 	for {
 		select {
 		case <-ctx.Done():
@@ -105,18 +109,23 @@ func (v *view) show(ctx context.Context) {
 			if current := driver.Tab(); current != tab {
 				viewer.Close()
 				tab, viewer = current, current.Watch()
+			} else {
+				viewer.Refresh()
 			}
-			told = v.tell(ctx, "state", v.state(ctx), told)
+			if v.answered.Swap(false) {
+				told = nil // the next dialog may read the same as the last
+			}
+			told = v.tell(ctx, "state", v.state(ctx, viewer), told)
 		}
 	}
 }
 
-func (v *view) state(ctx context.Context) state {
+func (v *view) state(ctx context.Context, viewer *browser.Viewer) state {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	tab := v.session.Driver.Tab()
 	at := tab.Location()
-	return state{action.Describe(ctx, v.session), annotation.PageID(v.session.URL()), at.Leaving || at.Parsing, v.session.Driver.ListTabs(ctx), tab.Dialog()}
+	return state{action.Describe(ctx, v.session), annotation.PageID(v.session.URL()), at.Leaving || at.Parsing, v.session.Driver.ListTabs(ctx), tab.Dialog(), viewer.Scale()}
 }
 
 // placeMarkers keeps the person told where the open notes of the page lie.

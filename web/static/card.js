@@ -1,6 +1,6 @@
 // The card on which a note is written, and the draft that outlives a reload.
 import { button, byId, toast } from "./dom.js";
-import { act, call, loadPicture, ServiceError } from "./service.js";
+import { act, call, request, ServiceError, showBlob } from "./service.js";
 import { revise, state, update, watch } from "./state.js";
 
 /** @typedef {import("./state.js").Draft} Draft */
@@ -9,6 +9,11 @@ import { revise, state, update, watch } from "./state.js";
 const DRAFT = "sightline.draft";
 const UNSENT = "sightline.unsent";
 const GAP = 12;
+
+/** Whether the stored draft is this tab's. Until then it is left alone, to be restored. */
+let stored = false;
+/** Where the person has dragged the card. @type {import("./state.js").Point | null} */
+let dragged = null;
 
 /** @param {Picked} element */
 export function nameOf({ tag, name, text }) {
@@ -22,13 +27,17 @@ export function placeOf(source) {
 
 /** Freezes the picture. Words that were never saved come along. */
 export async function freeze() {
-  const capture = await act(state.session, "capture");
+  const { session } = state;
+  const capture = await act(session, "capture");
+  const picture = await (await request("GET", capture.image_url)).blob();
+  if (session !== state.session || state.draft) return;
   const comment = localStorage.getItem(UNSENT) ?? "";
   const draft = {
-    session: state.session,
+    session,
     capture,
     request: null,
     pick: null,
+    points: [],
     chain: [],
     regions: [],
     active: -1,
@@ -37,15 +46,21 @@ export async function freeze() {
     severity: "important",
   };
   update({ draft });
-  await loadPicture(byId("picture"), capture.image_url);
+  showBlob(byId("picture"), picture);
 }
 
 export async function restoreDraft() {
   /** @type {Draft | null} */
   const draft = JSON.parse(localStorage.getItem(DRAFT) ?? "null");
   if (draft?.session !== state.session) return;
+  const picture = await request("GET", draft.capture.image_url).then(
+    (response) => response.blob(),
+    () => null,
+  );
+  if (!picture) return;
+  showBlob(byId("picture"), picture);
   update({ draft });
-  await loadPicture(byId("picture"), draft.capture.image_url).catch(() => update({ draft: null }));
+  byId("card-text").focus();
 }
 
 /** @param {Draft} draft */
@@ -54,7 +69,7 @@ export function subjectBox(draft) {
 }
 
 export function cancel() {
-  revise({ request: null, pick: null, chain: [], regions: [], active: -1, comment: "" });
+  revise({ request: null, pick: null, points: [], chain: [], regions: [], active: -1, comment: "" });
   byId("keys").focus({ preventScroll: true });
 }
 
@@ -63,8 +78,8 @@ export async function pickAncestor(index) {
   const { draft } = state;
   const element = draft?.chain[index];
   if (!draft || !element) return;
-  const request = { target: element.ref };
-  revise({ request, pick: await act(draft.session, "pick", { ...request, capture_id: draft.capture.capture_id, brief: true }) });
+  const asked = { target: element.ref };
+  revise({ request: asked, pick: await act(draft.session, "pick", { ...asked, capture_id: draft.capture.capture_id, brief: true }) });
 }
 
 export function chainIndex() {
@@ -76,9 +91,9 @@ export async function save() {
   if (!draft || !subjectBox(draft) || byId("card-save").disabled) return;
   const { session, capture, comment, intent, severity } = draft;
   const regions = draft.regions.length > 0 ? draft.regions.map(({ region, marks }) => ({ region, marks })) : undefined;
-  /** @param {object | null} request */
-  const post = (request) =>
-    call("POST", "/v1/annotations", { session, capture_id: capture.capture_id, comment, intent, severity, regions, ...request });
+  /** @param {object | null} subject */
+  const post = (subject) =>
+    call("POST", "/v1/annotations", { session, capture_id: capture.capture_id, comment, intent, severity, regions, ...subject });
   byId("card-save").disabled = true;
   try {
     // An ancestor is named by its ref, which a reload of the page ends. Its place in the frozen picture remains.
@@ -91,9 +106,35 @@ export async function save() {
     update({ draft: null });
   } catch (error) {
     byId("card-error").textContent = `Not saved, and your draft is kept: ${/** @type {Error} */ (error).message}`;
+    render(); // the card has grown
   } finally {
     byId("card-save").disabled = false;
   }
+}
+
+/** @param {import("./state.js").Box[]} boxes */
+function around(boxes) {
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+  return {
+    x,
+    y,
+    width: Math.max(...boxes.map((box) => box.x + box.width)) - x,
+    height: Math.max(...boxes.map((box) => box.y + box.height)) - y,
+  };
+}
+
+/** @param {PointerEvent} pressed */
+function grab(pressed) {
+  const [handle, start] = [byId("card-subject"), byId("card").getBoundingClientRect()];
+  pressed.preventDefault();
+  handle.setPointerCapture(pressed.pointerId);
+  handle.onpointermove = (/** @type {PointerEvent} */ { clientX, clientY }) => {
+    dragged = { x: start.x + clientX - pressed.clientX, y: start.y + clientY - pressed.clientY };
+    render();
+  };
+  handle.onlostpointercapture = () => {
+    handle.onpointermove = null;
+  };
 }
 
 /** Beside the pick if there is room, else under or over it. @param {import("./state.js").Box} box */
@@ -104,12 +145,12 @@ function position(box) {
   const [left, top] = [screen.x + box.x * state.zoom, screen.y + box.y * state.zoom];
   const [right, bottom] = [left + box.width * state.zoom, top + box.height * state.zoom];
   const stacked = { x: left, y: bottom + GAP + card.height < pane.bottom ? bottom + GAP : top - GAP - card.height };
-  const { x, y } =
-    right + GAP + card.width < pane.right
-      ? { x: right + GAP, y: top }
-      : left - GAP - card.width > pane.x
-        ? { x: left - GAP - card.width, y: top }
-        : stacked;
+  const toLeft = left - GAP - card.width > pane.x ? { x: left - GAP - card.width, y: top } : stacked;
+  const beside = right + GAP + card.width < pane.right ? { x: right + GAP, y: top } : toLeft;
+  // It would hide most of a small picture, and be in the way of further regions.
+  const crowded = screen.height < 2 * card.height || Boolean(state.draft?.regions.length);
+  const under = { x: left, y: Math.min(screen.bottom + GAP, pane.bottom - card.height - GAP) };
+  const { x, y } = dragged ?? (crowded && under.y > bottom ? under : beside);
   const within = (/** @type {number} */ value, /** @type {number} */ low, /** @type {number} */ high) =>
     Math.max(low + 8, Math.min(value, high - 8));
   Object.assign(byId("card").style, {
@@ -136,7 +177,8 @@ async function showCrop({ capture }, box) {
 
 /** @param {Draft} draft */
 function titleOf({ pick, regions }) {
-  if (regions.length > 0) return `Region ${regions.map((_, index) => String.fromCharCode(65 + index)).join(", ")}`;
+  if (regions.length > 0)
+    return `Region${regions.length > 1 ? "s" : ""} ${regions.map((_, index) => String.fromCharCode(65 + index)).join(", ")}`;
   if (pick?.kind === "text") return `“${pick.selected_text}”`;
   if (pick?.elements.length === 1) return nameOf(pick.elements[0]);
   return pick?.kind === "multi" ? `${pick.elements.length} elements` : "This part of the picture";
@@ -147,8 +189,10 @@ function render() {
   const box = draft && subjectBox(draft);
   if (draft) localStorage.setItem(UNSENT, draft.comment);
   if (draft && box) localStorage.setItem(DRAFT, JSON.stringify(draft));
-  else if (state.page) localStorage.removeItem(DRAFT);
+  else if (stored) localStorage.removeItem(DRAFT);
+  stored = Boolean(box);
   byId("card").hidden = !box;
+  if (!box) dragged = null;
   if (!draft || !box) return byId("card-error").replaceChildren();
   byId("card-name").textContent = titleOf(draft);
   byId("card-source").textContent = placeOf(draft.pick?.elements[0]?.source) || (draft.pick?.reason ?? "");
@@ -163,7 +207,7 @@ function render() {
   ]) {
     if (byId(id).value !== value) byId(id).value = value;
   }
-  position(box);
+  position(draft.regions.length > 0 ? around(draft.regions.map(({ region }) => region)) : box);
   if (byId("card-crop").dataset.box !== JSON.stringify([box, draft.capture.capture_id])) showCrop(draft, box);
   byId("card-crop").dataset.box = JSON.stringify([box, draft.capture.capture_id]);
 }
@@ -176,7 +220,9 @@ export function startCard() {
     save();
   };
   byId("card-cancel").onclick = cancel;
+  byId("card-subject").onpointerdown = grab;
   byId("card-path").addEventListener("click", () => byId("card-text").focus());
   byId("pane").addEventListener("scroll", render);
+  addEventListener("resize", render);
   watch(["draft", "zoom"], render);
 }

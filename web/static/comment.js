@@ -11,14 +11,32 @@ import { revise, state, update, watch } from "./state.js";
 
 const MOST_REGIONS = 8;
 const MOST_ELEMENTS = 24;
-const HINT = "Click an element, Ctrl+click for more, ↑ ↓ for its parent and child. Drag over text to quote it, elsewhere for a region.";
+const HINTS = {
+  browsing: "Your mouse and keys go to the page, and Shift+Esc leaves it. Alt+C switches to Comment.",
+  pointing: "Click an element. Drag over text to quote it, or elsewhere for a region.",
+  picked: `${navigator.platform.startsWith("Mac") ? "Cmd" : "Ctrl"}+click adds an element. ↑ ↓ go to its parent and child. Enter saves, Esc cancels.`,
+};
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @type {Point} */
 let pointer = { x: 200, y: 200 };
+let byKeyboard = false;
 let dragging = false;
 let looking = false;
+/** Counts the times that the hover was ended, so that a late answer does not bring it back. */
+let cleared = 0;
+/** The corner at which a region is being drawn by keyboard. @type {Point | null} */
+let corner = null;
+/** Picks wait for each other, since Ctrl+click adds to the one before. @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/** @param {() => unknown} action */
+function inTurn(action) {
+  const done = queue.then(() => state.draft && action());
+  queue = done.catch(() => {});
+  return done;
+}
 
 /** @param {object} request @returns {Promise<Pick>} */
 function pick(request) {
@@ -31,6 +49,7 @@ function boxBetween(from, to) {
 }
 
 function clearHover() {
+  cleared++;
   byId("hover").replaceChildren();
   byId("tip").hidden = true;
 }
@@ -39,14 +58,14 @@ function clearHover() {
 async function hover() {
   if (looking) return;
   looking = true;
-  const asked = pointer;
+  const [asked, since] = [pointer, cleared];
   const element = (await pick({ point: asked }).catch(() => null))?.elements[0];
   looking = false;
-  if (dragging) return;
+  if (dragging || !state.draft || (since !== cleared && asked === pointer)) return;
   clearHover();
-  if (!state.draft || state.draft.regions.length > 0) return;
-  byId("hover").append(outline({ x: asked.x - 2, y: asked.y - 2, width: 4, height: 4 }));
-  if (element && element.ref !== state.draft.pick?.elements[0]?.ref) {
+  if (byKeyboard) byId("hover").append(outline({ x: asked.x - 4, y: asked.y - 4, width: 8, height: 8 }, "cursor"));
+  if (corner) byId("hover").append(outline(boxBetween(corner, asked), "idle"));
+  else if (element && state.draft.regions.length === 0 && element.ref !== state.draft.pick?.elements[0]?.ref) {
     byId("hover").append(outline(element.box));
     Object.assign(byId("tip"), { hidden: false, textContent: `${nameOf(element)} ${placeOf(element.source)}` });
     const room = 26 / state.zoom;
@@ -74,19 +93,30 @@ async function choose(request, near) {
   });
   const [only] = picked.kind === "element" ? picked.elements : [];
   clearHover();
-  revise({ request, pick: picked, chain: only ? [only, ...(only.ancestors ?? [])] : [], regions: [], active: -1 });
+  revise({
+    request,
+    pick: picked,
+    points: request.points ?? [],
+    chain: only ? [only, ...(only.ancestors ?? [])] : [],
+    regions: [],
+    active: -1,
+  });
   byId("card-text").focus();
 }
 
 /** @param {Point} point @param {boolean} adding */
-function click(point, adding) {
-  if (state.draft?.regions.length) return regionAt(point) >= 0 ? revise({ active: regionAt(point) }) : undefined;
-  const earlier = adding ? (state.draft?.request?.points ?? []) : [];
-  if (earlier.length === MOST_ELEMENTS) return toast(`A note holds at most ${MOST_ELEMENTS} elements.`);
-  return choose({ points: [...earlier, point] }, point);
+async function click(point, adding) {
+  const { draft } = state;
+  if (draft?.regions.length) return regionAt(point) >= 0 ? revise({ active: regionAt(point) }) : undefined;
+  if (!adding || !draft?.pick || draft.points.length === 0) return choose({ points: [point] }, point);
+  const ref = (await pick({ point }).catch(() => null))?.elements[0]?.ref;
+  const again = (draft.chain.length > 0 ? draft.chain.slice(0, 1) : draft.pick.elements).findIndex((element) => element.ref === ref);
+  const points = again < 0 ? [...draft.points, point] : draft.points.filter((_, index) => index !== again);
+  if (points.length > MOST_ELEMENTS) return toast(`A note holds at most ${MOST_ELEMENTS} elements.`);
+  return choose({ points: points.length > 0 ? points : [point] }, point);
 }
 
-/** @param {Point} from @param {Point} to @param {PointerEvent} event */
+/** @param {Point} from @param {Point} to @param {PointerEvent | KeyboardEvent} event */
 async function drag(from, to, event) {
   const region = boxBetween(from, to);
   const regions = state.draft?.regions ?? [];
@@ -101,7 +131,14 @@ async function drag(from, to, event) {
   if (region.width < 4 || region.height < 4) return;
   if (event.ctrlKey || event.metaKey) return choose({ region, mode: "elements" }, from);
   if (regions.length === MOST_REGIONS) return toast(`A note holds at most ${MOST_REGIONS} regions.`);
-  revise({ request: null, pick: null, chain: [], regions: [...regions, { region, marks: [], undone: [] }], active: regions.length });
+  revise({
+    request: null,
+    pick: null,
+    points: [],
+    chain: [],
+    regions: [...regions, { region, marks: [], undone: [] }],
+    active: regions.length,
+  });
 }
 
 /** @param {PointerEvent} event */
@@ -122,13 +159,13 @@ function press(event) {
   const release = (/** @type {PointerEvent} */ released) => {
     held.abort();
     dragging = false;
+    letThrough(released);
     clearHover();
     const to = pointOf(released);
     if (released.type === "pointercancel") return;
     if (mark) return mark.end();
-    return Math.hypot(to.x - from.x, to.y - from.y) * state.zoom < 5
-      ? click(from, released.ctrlKey || released.metaKey)
-      : drag(from, to, released);
+    const still = Math.hypot(to.x - from.x, to.y - from.y) * state.zoom < 5;
+    return inTurn(() => (still ? click(from, released.ctrlKey || released.metaKey) : drag(from, to, released)));
   };
   screen.addEventListener("pointermove", move, { signal: held.signal });
   for (const type of ["pointerup", "pointercancel"]) screen.addEventListener(type, guarded(release), { signal: held.signal });
@@ -136,6 +173,7 @@ function press(event) {
 
 /** @param {KeyboardEvent} event */
 function key(event) {
+  if (document.querySelector("dialog[open]")) return;
   if (event.altKey && (event.code === "KeyC" || event.code === "KeyB") && state.page) {
     event.preventDefault();
     event.stopPropagation();
@@ -143,7 +181,7 @@ function key(event) {
   }
   const { draft } = state;
   const [onStage, inText] = [event.target === byId("keys"), event.target === byId("card-text")];
-  const inOtherField = event.target instanceof Element && event.target.matches("input,select,textarea,dialog *") && !onStage && !inText;
+  const inOtherField = event.target instanceof Element && event.target.matches("input,select,textarea") && !onStage && !inText;
   if (!draft || event.isComposing || (inOtherField && !(event.key === "Escape" && byId("card").contains(event.target)))) return;
   const action = actionFor(event, draft, onStage, inText);
   if (!action) return;
@@ -155,14 +193,19 @@ function key(event) {
 /** @param {KeyboardEvent} event @param {import("./state.js").Draft} draft @param {boolean} onStage @param {boolean} inText */
 function actionFor(event, draft, onStage, inText) {
   const arrow = ARROWS[event.key];
+  if (event.key === "Escape" && event.shiftKey && onStage) return () => byId("comment").focus();
+  if (event.key === "Escape" && corner) return () => moveCorner(null);
   if (event.key === "Escape") return subjectBox(draft) ? cancel : () => update({ draft: null });
   if (!inText && drawingKey(event)) return () => {};
   if (!onStage && !inText) return null;
-  if (event.key === "Enter" && !event.shiftKey) return subjectBox(draft) ? save : () => click(pointer, false);
+  if (event.key === " " && onStage) return () => (corner ? endCorner(corner, event) : moveCorner(pointer));
+  if (event.key === "Enter" && onStage && (event.ctrlKey || event.metaKey)) return () => inTurn(() => click(pointer, true));
+  if (event.key === "Enter" && !event.shiftKey) return () => inTurn(subjectBox(draft) ? save : () => click(pointer, false));
   // In a text that has words, plain arrows move the caret.
-  if (arrow?.[1] && draft.chain.length > 0 && (onStage || event.altKey || !draft.comment))
-    return () => pickAncestor(chainIndex() - arrow[1]);
-  if (!arrow || !onStage || subjectBox(draft)) return null;
+  if (arrow?.[1] && draft.chain.length > 0 && inText && (event.altKey || !draft.comment))
+    return () => inTurn(() => pickAncestor(chainIndex() - arrow[1]));
+  if (!arrow || !onStage) return null;
+  byKeyboard = true;
   const stride = event.shiftKey ? 80 : 16;
   const moved = (/** @type {number} */ at, /** @type {number} */ sign, /** @type {number} */ size) =>
     Math.min(Math.max(at + sign * stride, 0), size - 1);
@@ -170,31 +213,59 @@ function actionFor(event, draft, onStage, inText) {
   return hover;
 }
 
+/** @param {Point | null} point */
+function moveCorner(point) {
+  [corner, byKeyboard] = [point, true];
+  return hover();
+}
+
+/** Space at two places is the keyboard's drag. @param {Point} from @param {KeyboardEvent} event */
+function endCorner(from, event) {
+  const [mark, to] = [beginMark(from), pointer];
+  moveCorner(null);
+  mark?.move(to);
+  return mark ? mark.end() : inTurn(() => drag(from, to, event));
+}
+
+/** @param {Event} event */
+function letThrough(event) {
+  const { ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
+  byId("card").classList.toggle("yielding", dragging || ctrlKey || metaKey);
+}
+
 function render() {
   const { draft } = state;
   byId("browse").ariaPressed = String(!draft);
   byId("comment").ariaPressed = String(Boolean(draft));
-  byId("guide").hidden = !draft;
+  byId("guide").classList.toggle("commenting", Boolean(draft));
+  byId("hint").textContent = !draft ? HINTS.browsing : draft.pick ? HINTS.picked : HINTS.pointing;
   byId("screen").classList.toggle("commenting", Boolean(draft));
   const picked = draft?.pick;
   const boxes = !picked ? [] : picked.kind === "multi" ? picked.elements.map((element) => element.box) : [picked.box];
   byId("draft").replaceChildren(...boxes.map((box) => outline(box)), ...drawRegions());
-  if (!draft) clearHover();
+  if (draft) return;
+  corner = null;
+  clearHover();
 }
 
 export function startComment() {
-  byId("hint").textContent = HINT;
   byId("comment").onclick = guarded(async () => {
     byId("keys").focus({ preventScroll: true });
     if (!state.draft) await freeze();
   });
-  byId("browse").onclick = () => update({ draft: null });
+  byId("browse").onclick = () => {
+    update({ draft: null });
+    byId("keys").focus({ preventScroll: true });
+  };
   byId("screen").addEventListener("pointerdown", press);
   byId("picture").addEventListener("pointermove", (/** @type {PointerEvent} */ event) => {
-    pointer = pointOf(event);
+    [pointer, byKeyboard, corner] = [pointOf(event), false, null];
     if (state.draft && !dragging) hover();
   });
   byId("screen").addEventListener("pointerleave", () => dragging || clearHover());
   addEventListener("keydown", guarded(key), true);
-  watch(["draft"], render);
+  // The card may lie over the next element to add.
+  for (const type of ["keydown", "keyup", "pointermove"]) addEventListener(type, letThrough, true);
+  watch(["draft", "zoom"], render);
+  render();
 }

@@ -54,21 +54,27 @@ export function guarded(action) {
 }
 
 /**
- * Asks in a modal dialog.
+ * Asks in a modal dialog. Each question has its own, since the page may ask while another is open.
  * @param {string} title
- * @param {Node[]} body
- * @param {{yes?: string, no?: string}} [labels] An empty `no` leaves that button out.
+ * @param {(Node | false)[]} body
+ * @param {{yes?: string, no?: string, signal?: AbortSignal}} [options] An empty `no` leaves that button out.
  * @returns {Promise<boolean>}
  */
-export function ask(title, body, { yes = "OK", no = "Cancel" } = {}) {
-  const dialog = byId("ask");
-  byId("ask-title").textContent = title;
-  byId("ask-body").replaceChildren(...body);
-  byId("ask-yes").textContent = yes;
-  Object.assign(byId("ask-no"), { textContent: no, hidden: !no, onclick: () => dialog.close() });
-  dialog.returnValue = "";
-  if (!dialog.open) dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+export function ask(title, body, { yes = "OK", no = "Cancel", signal } = {}) {
+  const dialog = make("dialog", { ariaLabel: title });
+  const agree = make("button", { className: "primary", value: "yes" }, yes);
+  const answers = make("div", { className: "row" }, no && button(no, () => dialog.close(), { className: "" }), agree);
+  dialog.append(make("form", { method: "dialog" }, make("h2", {}, title), ...body, answers));
+  signal?.addEventListener("abort", () => dialog.close());
+  document.body.append(dialog);
+  dialog.showModal();
+  if (!dialog.querySelector("input, textarea")) agree.focus();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    }),
+  );
 }
 
 /** @param {number} ms */

@@ -48,9 +48,11 @@ export function drawRegions() {
     const { x, y, width, height } = region;
     const sheet = shape("svg", { x, y, width, height, viewBox: `${x} ${y} ${width} ${height}` });
     sheet.append(...marks.map(drawMark));
-    const letter = shape("text", { x: x + 6, y: y + 19, class: "letter" });
+    const label = shape("g", { transform: `translate(${x} ${y}) scale(${1 / state.zoom})` });
+    const letter = shape("text", { x: 10, y: 15, class: "letter" });
+    label.append(shape("rect", { width: 20, height: 20, rx: 3, class: "label" }), letter);
     letter.textContent = String.fromCharCode(65 + index);
-    return [outline(region, index === state.draft?.active ? "faint" : "faint idle"), sheet, letter];
+    return [outline(region, index === state.draft?.active ? "faint" : "faint idle"), sheet, label];
   });
 }
 

@@ -1,15 +1,15 @@
 // The connection to one session: its pictures and state, and the person's mouse and keyboard while browsing.
 import { ask, byId, make } from "./dom.js";
 import { openSocket, showBlob } from "./service.js";
-import { flash, place, pointOf } from "./stage.js";
+import { flash, pageSize, place, pointOf } from "./stage.js";
 import { state, update, watch } from "./state.js";
 
 /** @type {WebSocket | null} */
 let socket = null;
 /** @type {Blob | null} */
 let latest = null;
-/** @type {import("./state.js").PageState["dialog"]} */
-let asking;
+/** The page's dialog that is before the person. @type {{key: string, withdrawn: AbortController} | null} */
+let asking = null;
 let agentTimer = 0;
 
 /** @param {object} message */
@@ -28,6 +28,7 @@ export function connect() {
   socket?.close();
   const opened = wanted ? openSocket(wanted) : null;
   socket = opened;
+  putDialog(undefined);
   opened?.addEventListener("message", ({ data }) => {
     if (socket !== opened) return;
     if (typeof data === "string") return receive(JSON.parse(data));
@@ -49,17 +50,21 @@ function receive({ state: page, markers, activity, dropdown }) {
   else agentTimer = window.setTimeout(() => byId("working").replaceChildren(), 700);
 }
 
-/** @param {typeof asking} dialog */
+/** @param {import("./state.js").PageState["dialog"]} dialog */
 async function putDialog(dialog) {
-  if (asking && !dialog) byId("ask").close();
-  if (!dialog || asking) return;
-  asking = dialog;
+  const key = JSON.stringify(dialog);
+  if (key === asking?.key) return;
+  asking?.withdrawn.abort();
+  asking = null;
+  if (!dialog) return;
+  const withdrawn = new AbortController();
+  asking = { key, withdrawn };
   const field = make("input", { ariaLabel: "Answer", value: dialog.default_text ?? "" });
   const words = make("p", {}, dialog.type === "beforeunload" ? "Leave this page? Changes may not be saved." : dialog.message);
-  const accept = await ask("The page asks", dialog.type === "prompt" ? [words, field] : [words], {
-    no: dialog.type === "alert" ? "" : "Cancel",
-  });
-  asking = undefined;
+  const no = dialog.type === "alert" ? "" : "Cancel";
+  const accept = await ask("The page asks", [words, dialog.type === "prompt" && field], { no, signal: withdrawn.signal });
+  if (withdrawn.signal.aborted) return;
+  asking = null;
   send({ dialog: { accept, text: field.value } });
 }
 
@@ -76,16 +81,17 @@ function putDropdown({ box, options }) {
     send({ option: Number(list.value) });
     leave();
   };
-  list.addEventListener("click", choose);
+  list.addEventListener("click", ({ target }) => target instanceof HTMLOptionElement && !target.disabled && choose());
   list.addEventListener("blur", () => setTimeout(() => list.remove()));
   list.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
     (event.key === "Enter" ? choose : leave)();
   });
-  place(list, box.x, box.y + box.height);
   list.style.minWidth = `${box.width * state.zoom}px`;
   byId("screen").append(list);
+  const [below, height] = [box.y + box.height, list.offsetHeight / state.zoom];
+  place(list, box.x, below + height > pageSize().height ? Math.max(box.y - height, 0) : below);
   list.focus();
 }
 
@@ -145,6 +151,10 @@ export function startLive() {
   for (const type of ["keydown", "keyup"]) byId("keys").addEventListener(type, forwardKey);
   for (const type of ["input", "compositionend"]) byId("keys").addEventListener(type, forwardText);
   document.addEventListener("visibilitychange", connect);
-  watch(["session"], connect);
+  watch(["session"], () => {
+    latest = null;
+    byId("picture").removeAttribute("src");
+    connect();
+  });
   watch(["draft"], showLatest);
 }

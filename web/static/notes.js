@@ -72,6 +72,11 @@ const whenSeen = new IntersectionObserver((entries) => {
   }
 });
 
+/** @param {HTMLImageElement} image */
+function showLarge({ src, alt }) {
+  return ask(alt, [make("img", { src, alt: "" })], { yes: "Close", no: "" });
+}
+
 /** @param {Note} note */
 function pictures(note) {
   const before =
@@ -82,7 +87,9 @@ function pictures(note) {
     const image = make("img", { alt: `Picture of note ${note.number}${caption ? `: ${caption}` : ""}` });
     image.dataset.path = path;
     whenSeen.observe(image);
-    return make("figure", {}, image, caption && make("figcaption", {}, caption));
+    const enlarge = button("", () => showLarge(image), { className: "" });
+    enlarge.append(image);
+    return make("figure", {}, enlarge, caption && make("figcaption", {}, caption));
   });
   return make("div", { className: "pictures" }, ...figures);
 }
@@ -107,6 +114,7 @@ function contents(note, replying) {
     make("div", { className: "head" }, ...head),
     make("p", { className: "words" }, note.comment || (element ? nameOf(element) : "")),
     link ? make("a", { href: link, title: "Open in the editor" }, make("code", {}, place)) : make("code", {}, place || note.url),
+    note.selected_text ? make("q", { className: "words" }, note.selected_text) : "",
     note.image_only ? make("small", {}, `Picture only: ${note.reason}.`) : "",
     pictures(note),
     ...note.thread.map(({ role, kind, body }) =>
@@ -146,6 +154,7 @@ function render() {
   for (const old of [...list.children]) if (!items.includes(old)) old.remove();
   for (const [index, entry] of items.entries()) if (list.children[index] !== entry) list.insertBefore(entry, list.children[index] ?? null);
   byId("no-notes").hidden = items.length > 0;
+  byId("copy-all").disabled = items.length === 0;
 }
 
 /** The stream is opened before the list is read, so nothing falls between the two. */
@@ -164,6 +173,8 @@ async function follow() {
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
     for (const { id, annotation } of lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)))) {
+      if (annotation?.after_url && !notes.get(id)?.after_url && annotation.page_id === state.page?.page_id)
+        toast(`Note ${annotation.number} is resolved. If the page does not update by itself, reload it to see the change.`);
       if (annotation) notes.set(id, annotation);
       else notes.delete(id);
     }

@@ -24,20 +24,23 @@ let signingIn = null;
 async function signIn() {
   const field = make("input", { type: "password", required: true, autocomplete: "off" });
   const help = make("p", {}, "Open the link that “sightline workbench” prints, or paste what “sightline token” shows.");
-  if (await ask("Sign in", [help, make("label", {}, "Token", field)], { yes: "Sign in", no: "" }))
+  const refused = localStorage.getItem(TOKEN) !== null && make("p", { className: "bad" }, "The service did not accept that token.");
+  if (await ask("Sign in", [refused, help, make("label", {}, "Token", field)], { yes: "Sign in", no: "" }))
     localStorage.setItem(TOKEN, field.value.trim());
   signingIn = null;
 }
 
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<Response>} */
 export async function request(method, path, body) {
-  const headers = { Authorization: `Bearer ${localStorage.getItem(TOKEN)}`, "Sightline-Client": "workbench" };
+  const token = localStorage.getItem(TOKEN);
+  // A header cannot hold every character that may be pasted, and fetch would fail as if the service were away.
+  const headers = { Authorization: `Bearer ${token?.replace(/[^ -~]/g, "?")}`, "Sightline-Client": "workbench" };
   const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
     throw new ServiceError("unreachable", "The service cannot be reached.");
   });
   if (response.ok) return response;
   if (response.status === 401) {
-    signingIn ??= signIn();
+    if (token === localStorage.getItem(TOKEN)) signingIn ??= signIn();
     await signingIn;
     return request(method, path, body);
   }

@@ -4,8 +4,10 @@ import { state, update, watch } from "./state.js";
 
 const PANE_PADDING = 32;
 
-function pageSize() {
-  return state.draft?.capture ?? state.page?.viewport ?? { width: 1280, height: 720 };
+/** How much of the page the picture shows, in its CSS pixels. */
+export function pageSize() {
+  const { viewport, scale } = state.page ?? { viewport: { width: 1280, height: 720 }, scale: 1 };
+  return state.draft?.capture ?? { width: viewport.width / scale, height: viewport.height / scale };
 }
 
 /** The room that the pane has for the page. */
@@ -17,7 +19,8 @@ export function paneSize() {
 function layOut() {
   const { width, height } = pageSize();
   const room = paneSize();
-  const zoom = state.fit ? Math.min(1, room.width / width, room.height / height) : 1;
+  const natural = state.page?.scale ?? 1;
+  const zoom = state.fit ? Math.min(natural, room.width / width, room.height / height) : natural;
   Object.assign(byId("screen").style, { width: `${width * zoom}px`, height: `${height * zoom}px` });
   byId("overlay").setAttribute("viewBox", `0 0 ${width} ${height}`);
   if (zoom !== state.zoom) update({ zoom });
@@ -44,16 +47,27 @@ export function flash(box) {
   setTimeout(() => drawn.remove(), 900);
 }
 
+/** @param {string} id */
+function reveal(id) {
+  if (!byId(`note-${id}`)) Object.assign(byId("filter"), { value: "all" }).dispatchEvent(new Event("change"));
+  byId(`note-${id}`)?.focus();
+}
+
+let markers = state.markers;
+
 function drawMarkers() {
   const { width, height } = pageSize();
-  const shown = state.markers.filter(({ id, box }) => state.notes.has(id) && box.y + box.height > 0 && box.y < height && box.x < width);
+  if (!state.draft) markers = state.markers; // on a frozen picture they freeze too
+  const shown = markers.filter(
+    ({ id, box }) => state.notes.has(id) && box.y + box.height > 0 && box.y < height && box.x + box.width > 0 && box.x < width,
+  );
   byId("outlines").replaceChildren(...shown.map(({ box, gone }) => outline(box, gone ? "faint gone" : "faint")));
   const focused = document.activeElement?.id;
   byId("markers").replaceChildren(
     ...shown.map(({ id, box, gone }) => {
       const number = state.notes.get(id)?.number;
       const label = `Note ${number}${gone ? ", whose element is gone" : ""}`;
-      const marker = button(`${number}`, () => byId(`note-${id}`)?.focus(), {
+      const marker = button(`${number}`, () => reveal(id), {
         id: `marker-${id}`,
         className: gone ? "marker gone" : "marker",
         ariaLabel: label,
@@ -69,5 +83,5 @@ function drawMarkers() {
 export function startStage() {
   new ResizeObserver(layOut).observe(byId("pane"));
   watch(["page", "draft", "fit"], layOut);
-  watch(["markers", "notes", "zoom"], drawMarkers);
+  watch(["markers", "notes", "zoom", "draft"], drawMarkers);
 }

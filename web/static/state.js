@@ -16,6 +16,7 @@
  * @property {Capture} capture
  * @property {{points?: Point[], target?: string, text_range?: object, region?: Box, mode?: string} | null} request
  * @property {Pick | null} pick
+ * @property {Point[]} points Where the person clicked, one for each element.
  * @property {Picked[]} chain The element that was clicked, then its ancestors.
  * @property {Region[]} regions
  * @property {number} active The region that undo, redo and Delete apply to.
@@ -30,6 +31,7 @@
  * @property {string} url
  * @property {string} page_id
  * @property {{width: number, height: number}} viewport
+ * @property {number} scale Below 1 when a phone shrinks a page that is wider than its screen.
  * @property {boolean} pinned
  * @property {boolean} loading
  * @property {{id: number, title: string, url: string, current: boolean}[]} tabs

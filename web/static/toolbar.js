@@ -1,7 +1,7 @@
 // The address bar, sessions, tabs and sizes, and the states in which there is no page to show.
 import { button, byId, guarded, make, pause, toast } from "./dom.js";
 import { connect } from "./live.js";
-import { act, call } from "./service.js";
+import { act, call, ServiceError } from "./service.js";
 import { paneSize } from "./stage.js";
 import { state, update, watch } from "./state.js";
 
@@ -35,8 +35,13 @@ async function open(url) {
     choose(id);
     byId("address").blur();
     await refreshSessions();
+  } catch (error) {
+    // In a session, the bar over the page says why it did not load.
+    if (!(state.session && error instanceof ServiceError && error.code === "load_failed")) throw error;
+    byId("address").blur();
   } finally {
     byId("working").replaceChildren();
+    render();
   }
 }
 
@@ -66,6 +71,7 @@ function setOptions(select, choices, value) {
 async function showServers() {
   /** @type {{servers: {url: string, program: string, project: string}[]}} */
   const { servers } = await call("GET", "/v1/servers");
+  byId("servers-title").hidden = servers.length === 0;
   byId("servers").replaceChildren(
     ...servers.map(({ url, project }) => button(`${url.replace("http://", "")} · ${project}`, () => open(url), { className: "" })),
   );
@@ -73,10 +79,19 @@ async function showServers() {
 
 function renderTrouble() {
   const { online, page } = state;
-  const reopen = button("Open it again", () => open(page?.url ?? ""), { className: "" });
+  const reopen = button("Open it again", () => open(state.page?.url ?? ""), { className: "" });
   const words = !online ? "The service has stopped. This page reconnects by itself when it runs again." : page?.error?.message;
   byId("trouble").hidden = !words;
-  byId("trouble").replaceChildren(make("p", {}, words && words[0].toUpperCase() + words.slice(1)), online ? reopen : "");
+  if (byId("trouble").dataset.words === (words ?? "")) return;
+  byId("trouble").dataset.words = words ?? "";
+  byId("trouble").replaceChildren(
+    make(
+      "p",
+      {},
+      words?.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()),
+    ),
+    online ? reopen : "",
+  );
   byId("screen").classList.toggle("troubled", Boolean(words));
 }
 
@@ -84,7 +99,7 @@ function render() {
   const { page, session } = state;
   if (!session && byId("home").hidden) showServers().catch(() => {});
   byId("home").hidden = Boolean(session);
-  byId("screen").hidden = !session;
+  byId("screen").hidden = byId("guide").hidden = !session;
   for (const control of document.querySelectorAll(".needs-page")) control.toggleAttribute("disabled", !page);
   if (document.activeElement !== byId("address")) byId("address").value = page?.url ?? "";
   const size = page ? `${page.viewport.width}x${page.viewport.height}` : SIZES.Default;
@@ -92,12 +107,14 @@ function render() {
   const own = choices.some(([value]) => value === size) ? [] : [[size, size.replace("x", " × ")]];
   setOptions(byId("size"), [...choices, ...own, ["pane", "Size of the pane"]], size);
   const tabs = page && page.tabs.length > 1 ? page.tabs : [];
+  const focused = [...byId("tabs").children].indexOf(document.activeElement);
   byId("tabs").replaceChildren(
     ...tabs.flatMap(({ id, title, url, current }) => [
       button(title || url, () => act(session, "tabs", { select: id }), { ariaCurrent: String(current) }),
       button("×", () => act(session, "tabs", { close: id }), { ariaLabel: `Close the tab ${title || url}` }),
     ]),
   );
+  byId("tabs").children[focused]?.focus();
   renderTrouble();
 }
 
@@ -122,6 +139,7 @@ export async function startToolbar() {
     return open(byId("address").value);
   });
   for (const history of ["back", "forward", "reload"]) byId(history).onclick = guarded(() => change("navigate", { history }));
+  addEventListener("focus", () => state.session || showServers().catch(() => {})); // the person may have just started one
   byId("demo").onclick = guarded(async () => open((await call("POST", "/v1/demo")).url));
   byId("size").onchange = guarded(resize);
   byId("rotate").onclick = guarded(() => change("viewport", { rotate: true }));
@@ -144,6 +162,8 @@ export async function startToolbar() {
     if (online !== state.online) update({ online });
     if (online) connect();
   };
+  setOptions(byId("sessions"), [["", "New session…"]], "");
+  setOptions(byId("size"), [["", "Size"]], "");
   await poll();
   render();
   (async () => {
