@@ -194,6 +194,8 @@ function render() {
   byId("card").hidden = !box;
   if (!box) dragged = null;
   if (!draft || !box) return byId("card-error").replaceChildren();
+  // With a region, letters choose tools until the focus is on the card.
+  byId("card-text").placeholder = draft.regions.length > 0 ? "Click here or press Tab to write" : "What should change?";
   byId("card-name").textContent = titleOf(draft);
   byId("card-source").textContent = placeOf(draft.pick?.elements[0]?.source) || (draft.pick?.reason ?? "");
   const path = draft.chain

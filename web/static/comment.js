@@ -174,7 +174,10 @@ function press(event) {
 /** @param {KeyboardEvent} event */
 function key(event) {
   if (document.querySelector("dialog[open]")) return;
-  if (event.altKey && (event.code === "KeyC" || event.code === "KeyB") && state.page) {
+  // On a Mac, Option+C types ç, which a note may need.
+  const typing =
+    event.key === "ç" && event.target !== byId("keys") && event.target instanceof Element && event.target.matches("input,textarea");
+  if (event.altKey && !event.ctrlKey && !typing && (event.code === "KeyC" || event.code === "KeyB") && state.page) {
     event.preventDefault();
     event.stopPropagation();
     return byId(event.code === "KeyC" ? "comment" : "browse").click();
@@ -198,6 +201,7 @@ function actionFor(event, draft, onStage, inText) {
   if (event.key === "Escape") return subjectBox(draft) ? cancel : () => update({ draft: null });
   if (!inText && drawingKey(event)) return () => {};
   if (!onStage && !inText) return null;
+  if (event.key === "Tab" && onStage && !event.shiftKey && subjectBox(draft)) return () => byId("card-text").focus();
   if (event.key === " " && onStage) return () => (corner ? endCorner(corner, event) : moveCorner(pointer));
   if (event.key === "Enter" && onStage && (event.ctrlKey || event.metaKey)) return () => inTurn(() => click(pointer, true));
   if (event.key === "Enter" && !event.shiftKey) return () => inTurn(subjectBox(draft) ? save : () => click(pointer, false));

@@ -183,6 +183,7 @@ async function follow() {
 
 export async function startNotes() {
   byId("filter").onchange = render;
+  byId("skip").onclick = () => byId("filter").focus();
   byId("copy-all").onclick = guarded(() => copy(listed()));
   watch(["notes", "page"], render);
   for (;;) {

@@ -38,6 +38,8 @@ trial("everything needed for a note works by keyboard", async (person) => {
   await press("Shift+ArrowRight Shift+ArrowRight Space Shift+ArrowRight Shift+ArrowDown Space");
   await person.reads("#card-name", "Region A");
   await press("a ArrowLeft ArrowUp Space ArrowLeft ArrowUp Space");
+  await press("Tab");
+  await person.write("Point here");
   const [{ region, marks }] = (await person.save()).regions;
   assertNear(region, { x: 360, y: 104, width: 80, height: 80 });
   assert.deepEqual(
@@ -45,9 +47,8 @@ trial("everything needed for a note works by keyboard", async (person) => {
     ["arrow"],
   );
 
-  // Tab belongs to the page, so the list is reached past it.
-  await press("Shift+Escape");
-  await tabTo(`#note-${note.id} input`, "Shift+Tab");
+  await press("Shift+Escape Tab Enter");
+  await tabTo(`#note-${note.id} input`);
   await person.keyboard.type("Thanks\n");
   await person.reads(".message.human", /Thanks/);
 });

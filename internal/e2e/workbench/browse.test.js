@@ -1,5 +1,7 @@
 // The live view, and the person's input to the page.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { assertNear, becomes, eventually } from "./person.js";
 import { BLUE, ON_RED, RED, setUp } from "./setup.js";
 
@@ -37,10 +39,12 @@ trial("the page's dialogs are put to the person, even two that read the same", a
   await becomes(() => service.evaluate("answers"), [true, false, "Ada"]);
 });
 
-trial("an answer to the page's dialog answers no other question", async (person) => {
+trial("an answer to the page's dialog answers no other question", async (person, file) => {
   await person.note("#red", "Stays");
   await person.button("Delete").click();
-  await service.evaluate("void setTimeout(() => answers.push(confirm('Later?')), 1000)");
+  // A dialog that opens during an agent's call is dismissed, so the page waits for a file.
+  await service.evaluate("void (async () => { while (!(await fetch('now')).ok); answers.push(confirm('Later?')) })()");
+  writeFileSync(join(dirname(file), "now"), "");
   await person.page.getByRole("dialog", { name: "The page asks" }).getByText("OK").click();
   await becomes(() => service.evaluate("answers"), [true]);
   await person.button("Cancel", "dialog").click();
@@ -59,6 +63,14 @@ trial("a native dropdown is offered, by mouse and by keyboard", async (person) =
   await person.keyboard.press("ArrowUp");
   await person.keyboard.press("Enter");
   await becomes(plan, "Free");
+});
+
+trial("a dropdown in a frame is offered too", async (person) => {
+  await service.evaluate(`new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"), {
+    onload, style: "left: 600px; top: 200px", srcdoc: "<select style='width: 280px; height: 130px'><option>One<option>Two</select>" }))).then(() => 0)`);
+  await person.click("iframe");
+  await person.$(".dropdown").getByText("Two").click();
+  await becomes(() => service.evaluate("frames[0].document.querySelector('select').value"), "Two");
 });
 
 trial("address, history, tabs and sessions", async (person) => {

@@ -118,6 +118,13 @@ trial("Ctrl+click adds or removes an element, even under the card, and arrows go
   assert.deepEqual(selectors(await person.save()), ["#pair"]);
 });
 
+trial("Ctrl+drag picks the elements that it encloses", async (person) => {
+  await person.comment();
+  await person.drag({ x: 30, y: 50 }, { x: 295, y: 135 }, "Control");
+  await person.write("Both");
+  assert.deepEqual(selectors(await person.save()), ["#red", "#green"]);
+});
+
 trial("a drag over text quotes it", async (person) => {
   const [first, last] = [await person.boxOf("#first"), await person.boxOf("#last")];
   await person.comment();
@@ -210,6 +217,17 @@ trial("a draft survives a reload of the workbench, and of the page", async (pers
   await person.page.reload();
   await person.seesPage();
   assert.equal(await person.$("#card").isVisible(), false);
+});
+
+trial("a draft on an ancestor is saved after the page has reloaded", async (person) => {
+  await person.comment();
+  await person.click("#red");
+  await person.button("section", "#card").click();
+  await person.reads("#card-name", /^section/);
+  await service.act("navigate", { history: "reload" });
+  const note = await person.save();
+  assert.equal(note.image_only, true);
+  await person.seesColour(note.crop_url, [0.75, 0.5], GREEN);
 });
 
 trial("a failed save says why, and keeps the draft", async (person) => {
