@@ -34,16 +34,16 @@ func browserTools() []tool {
 	}
 	screenshot := onPage("browser_screenshot", "Picture the viewport, one element or the full page. A viewport picture comes with a capture_id for browser_pick.", "screenshot", "labels", "", true)
 	screenshot.run = (*server).screenshot
-	pick := onPage("browser_pick", "Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.", "pick", "space mode", "points text_range", true)
+	pick := onPage("browser_pick", "Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.", "pick", "space mode", "", true)
 	pick.run = (*server).pick
 	logs := onPage("browser_logs", "Console messages with their file:line, or network requests.", "console", "level since", "", true)
 	logs.input, logs.run = with(logs.input, "kind", "console (the default) or network."), (*server).logs
 	return []tool{
 		onPage("browser_open", "Open a url, file_path or html, and get its snapshot. It navigates the session if that exists. Options other than viewport are fixed when it opens. "+
-			"Every browser tool takes an optional session, for several isolated users.", "open", "url device storage_state viewport", "storage_state viewport", false),
+			"Every browser tool takes an optional session, for several isolated users.", "open", "url device storage_state viewport", "storage_state", false),
 		onPage("browser_snapshot", "The page as a tree of roles and names, with a ref for all that can be operated. A long page is shown from the viewport on.", "snapshot", "find", "", true),
 		onPage("browser_read", "The page's visible text, 8,000 characters from offset.", "read", "", "", true),
-		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression body files", "to viewport files", false),
+		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression body files", "files", false),
 		screenshot, pick, logs,
 		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
 		onPage("browser_close", "Close the session.", "close", "", "", false),

@@ -35,7 +35,10 @@ func inputOf(name, explained, opaque string) *schema.Schema {
 				inner.Description = ""
 			}
 			if slices.Contains(strings.Fields(opaque), field) {
-				s.Properties[field] = &schema.Schema{Description: inner.Description}
+				s.Properties[field] = &schema.Schema{Type: inner.Type, Description: inner.Description}
+				if inner.Type == "array" {
+					s.Properties[field].Items = &schema.Schema{AnyOf: []*schema.Schema{{Type: "object"}, {Type: "string"}}}
+				}
 			}
 		}
 	})

@@ -37,7 +37,7 @@ func unions() map[reflect.Type]*Schema {
 		reflect.TypeFor[drive.Values]():      {AnyOf: []*Schema{text(), {Type: "array", Items: text()}}},
 		reflect.TypeFor[drive.Destination](): {AnyOf: []*Schema{text(), object("x", "y")}},
 		reflect.TypeFor[drive.Viewport]():    {AnyOf: []*Schema{text(), object("width", "height"), {Type: "null"}}},
-		reflect.TypeFor[drive.Body]():        {},
+		reflect.TypeFor[drive.Body]():        {AnyOf: []*Schema{text(), {Type: "object"}}},
 		reflect.TypeFor[jsontext.Value]():    {},
 	}
 }

@@ -23,6 +23,10 @@ func TestARefNeverReachesAnotherRow(t *testing.T) {
 	}
 }
 
+func TestARefHealsByItsSelector(t *testing.T) {
+	open(t, "rows.html?table").Steps(step("click", "e7"), step("click", "e7")).OK().Has("healed", "Count 2")
+}
+
 func TestTargets(t *testing.T) {
 	p := open(t, "rows.html?table")
 	p.Steps(step("click", `button "Delete"`)).Fails("ambiguous").Has(`[ref=e5] in "Birch Delete"`)

@@ -119,7 +119,9 @@ function placeOf(sighting) {
   if (sighting.twins.length > 1) return own.length > 0 ? `text ${(telling.at(-1) ?? own[own.length - 1]).digest}` : "";
   if (row) return `text ${row.digest}`;
   const nearest = telling[0];
-  return !nearest || nearest.kind === "page" || isField(sighting) ? `under ${nearest?.heading ?? 0}` : `text ${nearest.digest}`;
+  if (!nearest || nearest.kind === "page" || isField(sighting)) return `under ${nearest?.heading ?? 0}`;
+  // The only element with some id is still itself when a count beside it has changed.
+  return sighting.hook ? `under ${nearest.heading} ${nearest.wording}` : `text ${nearest.digest}`;
 }
 
 /** A field's label is its surroundings. @param {Sighting} sighting */

@@ -12,6 +12,7 @@ import { clickables, frameIds, refreshClickables } from "./watch.js";
  * @typedef {object} Surrounding
  * @property {Surrounding | null} outer
  * @property {number} digest
+ * @property {number} wording The same without digits.
  * @property {number} heading The digest of the last heading before its end.
  * @property {number} texts How many pieces of text in it are not a button's.
  * @property {"row" | "page" | ""} kind
@@ -42,12 +43,12 @@ const ROW_LIKE = /(^|[\s_-])(row|card|item|tile|entry)(\s|$)/i;
 const LISTS = /^(ul|ol|tbody)$/;
 const LEAVES = /^(img|canvas|video|audio|iframe|progressbar|meter)$/;
 
-/** FNV-1a over all but white space. @param {string} text */
-function digestOf(text) {
+/** FNV-1a over the characters above some code, which leaves white space out. @param {string} text @param {number} [above] */
+function digestOf(text, above = 32) {
   let hash = 0;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
-    if (unit > 32) hash = Math.imul(hash ^ unit, 16777619);
+    if (unit > above) hash = Math.imul(hash ^ unit, 16777619);
   }
   return hash;
 }
@@ -104,7 +105,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
   let parent = root;
   /** @type {Surrounding | null} */
   let around = null;
-  let [run, digest, texts, heading, count] = ["", 0, 0, 0, 0];
+  let [run, digest, wording, texts, heading, count] = ["", 0, 0, 0, 0, 0];
   let [cursor, inControl, inButton, inLabel, rowsOpen] = ["auto", false, false, false, 0];
   let seeking = fromViewport;
   let markNext = false;
@@ -165,6 +166,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       const text = node.data;
       const hash = digestOf(text);
       digest = (digest + hash) | 0;
+      if (hash !== 0) wording = (wording + digestOf(text, 57)) | 0;
       if (hash !== 0 && !inButton) texts++;
       if (!inLabel) run += text;
     },
@@ -176,7 +178,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       }
       if (seeking && block && startsInView(element, style)) [seeking, markNext] = [false, true];
       let role = roleOf(element, tag);
-      const outer = { cursor, inLabel, digest, texts };
+      const outer = { cursor, inLabel, digest, wording, texts };
       if (!LISTS.test(tag)) cursor = style.cursor;
       const pointed = cursor !== outer.cursor && /^(pointer|grab|move|\w+-resize)$/.test(cursor);
       const operable = CONTROLS.has(role) || role === "canvas" || isOperable(element, tag, role, pointed, inControl);
@@ -194,7 +196,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
         (block && ROW_LIKE.test(element.getAttribute("class") ?? ""));
       const kind = isRow ? "row" : tag === "body" || tag === "main" || tag === "form" ? "page" : "";
       /** @type {Surrounding} */
-      const own = { outer: around, digest: 0, heading: 0, texts: 0, kind };
+      const own = { outer: around, digest: 0, wording: 0, heading: 0, texts: 0, kind };
       const spaced = !block && style.display !== "inline" && style.display !== "contents";
       if (spaced) run += " ";
       const inside = () => {
@@ -207,6 +209,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       if (block) flush();
       else if (spaced) run += " ";
       own.digest = (digest - outer.digest) | 0;
+      own.wording = (wording - outer.wording) | 0;
       own.texts = texts - outer.texts;
       own.heading = heading;
       ({ cursor, inLabel } = outer);
