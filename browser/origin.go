@@ -3,7 +3,9 @@ package browser
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -16,7 +18,8 @@ import (
 )
 
 const (
-	deepestCreation = 30
+	deepestCreation = 60
+	deepestWrapping = 4
 	mostHints       = 64
 	largestHints    = 64 << 10
 )
@@ -29,7 +32,7 @@ var hintsFunction = sync.OnceValue(func() string {
 type Hints struct {
 	// JSON refers to Places by index.
 	JSON []byte
-	// Places holds the stack of each Error that the framework kept, and the one location of each function.
+	// Places holds the stack of each Error that the framework kept, and the places of each function.
 	Places [][]CallSite
 }
 
@@ -77,7 +80,7 @@ func (e Element) Hints(ctx context.Context) (Hints, error) {
 // beginPlace asks V8, not the object, so a page's own Error.prepareStackTrace changes nothing.
 func (d *Document) beginPlace(object *runtime.RemoteObject) func(context.Context) []CallSite {
 	if object.Type == "function" {
-		return func(ctx context.Context) []CallSite { return d.functionPlace(ctx, object.ObjectID) }
+		return func(ctx context.Context) []CallSite { return d.functionPlaces(ctx, object, deepestWrapping) }
 	}
 	wait := begin(d.session, runtime.GetExceptionDetails, runtime.GetExceptionDetailsParams{ErrorObjectID: object.ObjectID})
 	return func(ctx context.Context) []CallSite {
@@ -89,18 +92,37 @@ func (d *Document) beginPlace(object *runtime.RemoteObject) func(context.Context
 	}
 }
 
-func (d *Document) functionPlace(ctx context.Context, function runtime.RemoteObjectID) []CallSite {
-	got, _ := call(ctx, d.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: function, OwnProperties: new(true)})
-	for _, property := range got.InternalProperties {
+// Frameworks wrap a handler in a closure, which holds it under one of these names.
+var wrappedName = regexp.MustCompile(`\b(?:handler|fn|listenerFn)\b`)
+
+// functionPlaces is where a function was written, and then each one that it wraps.
+func (d *Document) functionPlaces(ctx context.Context, function *runtime.RemoteObject, depth int) []CallSite {
+	var places, wrapped []CallSite
+	for _, property := range d.properties(ctx, function).InternalProperties {
 		var at debugger.Location
 		switch {
-		case property.Name == "[[TargetFunction]]":
-			return d.functionPlace(ctx, property.Value.ObjectID)
+		case property.Name == "[[TargetFunction]]" && depth > 0:
+			return d.functionPlaces(ctx, property.Value, depth-1)
 		case property.Name == "[[FunctionLocation]]" && jsonv2.Unmarshal(property.Value.Value, &at) == nil && at.ColumnNumber != nil:
-			return []CallSite{{Script: d.tab.script(d.session, at.ScriptID, ""), Line: int(at.LineNumber), Column: int(*at.ColumnNumber)}}
+			places = []CallSite{{Script: d.tab.script(d.session, at.ScriptID, ""), Line: int(at.LineNumber), Column: int(*at.ColumnNumber)}}
+		case property.Name == "[[Scopes]]" && depth > 0 && wrappedName.MatchString(function.Description):
+			scopes := d.properties(ctx, property.Value).Result
+			if len(scopes) == 0 || scopes[0].Value == nil || !strings.HasPrefix(scopes[0].Value.Description, "Closure") {
+				continue
+			}
+			for _, variable := range d.properties(ctx, scopes[0].Value).Result {
+				if wrapped == nil && wrappedName.MatchString(variable.Name) && variable.Value != nil && variable.Value.Type == "function" {
+					wrapped = d.functionPlaces(ctx, variable.Value, depth-1)
+				}
+			}
 		}
 	}
-	return nil
+	return append(places, wrapped...)
+}
+
+func (d *Document) properties(ctx context.Context, object *runtime.RemoteObject) runtime.GetPropertiesResult {
+	got, _ := call(ctx, d.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: object.ObjectID, OwnProperties: new(true)})
+	return got
 }
 
 // Traced reports whether CreationStacks can tell the parser's elements from those of scripts.
@@ -122,7 +144,8 @@ func (e Element) CreationStack(ctx context.Context) ([]CallSite, error) {
 // Listener is an event listener on an element.
 type Listener struct {
 	Event string
-	At    CallSite
+	// At is where its function was written, and then each one that it wraps.
+	At []CallSite
 }
 
 // Listeners lists what the page has added to the element itself.
@@ -133,10 +156,23 @@ func (e Element) Listeners(ctx context.Context) ([]Listener, error) {
 		return nil, err
 	}
 	defer d.release(object)
-	got, err := call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: object})
+	// The listeners' functions come only with an object that is in a group.
+	const group = "listeners"
+	defer send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	grouped, err := call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: "function() { return this }", ObjectID: object, ObjectGroup: group,
+	})
+	if err != nil {
+		return nil, err
+	}
+	got, err := call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: grouped.Result.ObjectID})
 	var listeners []Listener
 	for _, l := range got.Listeners[:min(len(got.Listeners), mostHints)] {
-		listeners = append(listeners, Listener{l.Type, CallSite{Script: d.tab.script(d.session, l.ScriptID, ""), Line: int(l.LineNumber), Column: int(l.ColumnNumber)}})
+		at := []CallSite{{Script: d.tab.script(d.session, l.ScriptID, ""), Line: int(l.LineNumber), Column: int(l.ColumnNumber)}}
+		if l.Handler != nil && wrappedName.MatchString(l.Handler.Description) {
+			at = d.functionPlaces(ctx, l.Handler, deepestWrapping)
+		}
+		listeners = append(listeners, Listener{l.Type, at})
 	}
 	return listeners, err
 }

@@ -22,7 +22,7 @@ const mostCachedFiles = 400
 // file is one version of a source file, parsed on demand.
 type file struct {
 	name, text string
-	// onDisk is false when only the page's source map vouches for the text.
+	// onDisk is false unless the page is known to run the text that is on disk.
 	onDisk bool
 	tags   func() []*markup.Tag
 	tree   func() []*markup.Tag
@@ -42,6 +42,13 @@ func (r *Resolver) fileOf(name, text string, onDisk bool) *file {
 		rules: sync.OnceValue(func() []*cssfile.Rule { return cssfile.Parse(name, text) }),
 	}
 	return r.files[name]
+}
+
+// unconfirmed is the same file, for places in it that must not be called exact.
+func (f *file) unconfirmed() *file {
+	doubted := *f
+	doubted.onDisk = false
+	return &doubted
 }
 
 // place is a byte offset in a file.
@@ -111,7 +118,7 @@ func (q *query) open(name string, copied *string) (f *file, fresh bool) {
 		return q.openCopy(name, copied)
 	}
 	agrees := func(text string) bool {
-		return copied == nil || strings.TrimSpace(project.Normalize(*copied)) == strings.TrimSpace(text) && leading(*copied) == leading(text)
+		return copied == nil || *copied == text || rewritten(*copied, text)
 	}
 	for _, guess := range q.root.Guesses(name) {
 		if text, ok := q.root.Read(guess); ok && agrees(text) {
@@ -132,10 +139,6 @@ func (q *query) open(name string, copied *string) (f *file, fresh bool) {
 	}
 	q.outside, q.unusable = q.outside || f == nil, q.unusable || f != nil
 	return f, false
-}
-
-func leading(text string) int {
-	return strings.Count(text[:len(text)-len(strings.TrimLeft(text, "\ufeff \t\r\n"))], "\n")
 }
 
 // openCopy stands in for a file when no project is known, as on a remote service.

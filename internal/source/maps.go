@@ -124,8 +124,13 @@ func (q *query) mapped(m loadedMap, line, column int) (place, bool) {
 	if q.named == nil {
 		q.named = f
 	}
-	if !fresh {
+	switch copied := position.Source.Content; {
+	case f == nil || !fresh && copied == nil:
 		return place{}, false
+	case !fresh:
+		return inEdited(f, *copied, position.Line, position.Column)
+	case copied != nil && *copied != f.text:
+		return inRewritten(f, *copied, position.Line, position.Column)
 	}
 	offset, ok := offsetOf(f.text, position.Line, position.Column)
 	return place{f, offset}, ok
@@ -143,12 +148,14 @@ func (q *query) original(frame browser.CallSite) (place, bool) {
 		line, column := within(info, frame)
 		return q.mapped(q.loadMap(info.Hash+info.URL, info.MapURL, info.URL), line, column)
 	} else if !strings.HasPrefix(info.URL, "http") {
+		// webpack's default gives no map, but names each module after its file.
+		if q.named == nil && strings.HasPrefix(info.URL, "webpack") {
+			q.named, _ = q.open(pathOf(info.URL, ""), nil)
+		}
 		return place{}, false
 	}
 	// With no map, the script must stand in the file as it was served: as the whole of it, or inside a page's HTML.
-	text := q.scriptText(frame.Script, info)
-	line, column := within(info, frame)
-	offset, ok := offsetOf(text, line, column)
+	text, offset, ok := q.generated(frame)
 	for _, f := range q.servedFiles(info.URL) {
 		if ok && strings.Count(f.text, text) == 1 {
 			return place{f, strings.Index(f.text, text) + offset}, true
@@ -178,6 +185,18 @@ func (q *query) scriptText(script browser.Script, info browser.ScriptInfo) strin
 		q.scripts[info.Hash] = project.Normalize(text)
 	}
 	return q.scripts[info.Hash]
+}
+
+// generated returns the script of a frame as the page ran it, and the frame's offset in that.
+func (q *query) generated(frame browser.CallSite) (text string, offset int, ok bool) {
+	info, err := frame.Script.Info(q.ctx)
+	if err != nil || isLibrary(info.URL) {
+		return "", 0, false
+	}
+	text = q.scriptText(frame.Script, info)
+	line, column := within(info, frame)
+	offset, ok = offsetOf(text, line, column)
+	return text, offset, ok
 }
 
 // servedFiles lists the files that a server may have answered an address with.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"sightline/internal/source/markup"
 )
@@ -13,7 +14,7 @@ const (
 	mostSearchedFiles   = 300
 	mostCandidates      = 8
 	// A bare tag with nothing around it would match too much of a whole project.
-	leastEvidence = 2
+	leastEvidence = 1
 )
 
 var (
@@ -23,18 +24,29 @@ var (
 
 // byMatching scores the element against the tags of its component's file, or else of every file that the page's maps name.
 func (s *Subject) byMatching() (Location, bool) {
-	if own := s.componentFile(); own != nil && !s.hints.Production {
-		files := []*file{own}
-		if external := templateURL.FindStringSubmatch(own.text); external != nil {
-			if template, _ := s.open(path.Join(path.Dir(own.name), external[1]), nil); template != nil {
-				files = append(files, template)
-			}
-		}
+	if files := s.componentFiles(); files != nil && !s.hints.Production {
 		if found, ok := s.matchIn(files, 0); ok || s.hints.Framework != "" {
 			return found, ok
 		}
 	}
+	// A development build names the file of each of the app's own elements, so this one is a library's, and any match would be chance.
+	if s.hints.Framework != "" && s.hints.Framework != "solid" && !s.hints.Production && !s.unusable {
+		return Location{}, false
+	}
 	return s.matchIn(s.mappedFiles(), leastEvidence)
+}
+
+// componentFiles are the component's file, and its template if that is a file of its own.
+func (s *Subject) componentFiles() []*file {
+	own := s.componentFile()
+	if own == nil {
+		return nil
+	} else if external := templateURL.FindStringSubmatch(own.text); external != nil {
+		if template, _ := s.open(path.Join(path.Dir(own.name), external[1]), nil); template != nil {
+			return []*file{own, template}
+		}
+	}
+	return []*file{own}
 }
 
 func (s *Subject) matchIn(files []*file, least int) (Location, bool) {
@@ -42,18 +54,30 @@ func (s *Subject) matchIn(files []*file, least int) (Location, bool) {
 	owners := map[*markup.Tag]*file{}
 	for _, f := range files {
 		for _, tag := range f.tags() {
-			if tag.Name == s.chain[0].Tag {
+			if tag.Name == s.chain[0].Tag && (least == 0 || s.explainsClasses(f, tag)) {
 				tags, owners[tag] = append(tags, tag), f
 			}
 		}
 	}
 	best, fit := markup.Best(tags, s.chain)
-	if len(best) == 0 || fit.Conflicts > 0 || fit.Evidence < least && len(tags) > 1 {
+	if len(best) == 0 || fit.Conflicts > 0 || fit.Evidence < least {
 		return Location{}, false
 	}
 	found := located(best, func(tag *markup.Tag) *file { return owners[tag] }, "match")
 	found.Component = componentAround(place{owners[best[0]], best[0].Start})
 	return found, true
+}
+
+var (
+	givesClasses   = regexp.MustCompile(`(?i)class|\.\.\.|v-bind=|css=|routerLink`)
+	frameworkClass = regexp.MustCompile(`^(?:svelte|ng|jsx)-`)
+)
+
+// explainsClasses keeps a library's element, which nearly always has classes, from matching a bare tag of the app.
+func (s *Subject) explainsClasses(f *file, tag *markup.Tag) bool {
+	inherits := tag.Parent != nil && tag.Parent.Name == "template" && tag.Parent.Parent == nil || strings.Contains(tag.Name, "-")
+	return inherits || givesClasses.MatchString(f.text[tag.Start:tag.End]) ||
+		!slices.ContainsFunc(s.chain[0].Classes, func(class string) bool { return !frameworkClass.MatchString(class) })
 }
 
 // located reports the best-fitting tags: one is a match, and several are a tie.

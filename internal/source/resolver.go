@@ -116,11 +116,17 @@ func (q *query) index() []string {
 
 // LocateStack returns the innermost place of a stack that is in the project.
 func (r *Resolver) LocateStack(ctx context.Context, tab *browser.Tab, stack []browser.CallSite) (Site, bool) {
-	q := r.ask(ctx, tab, "")
-	for _, frame := range stack {
-		if at, ok := q.original(frame); ok {
-			return at.site(), true
-		}
+	if at, ok := r.ask(ctx, tab, "").innermost(stack); ok {
+		return at.site(), true
 	}
 	return Site{}, false
+}
+
+func (q *query) innermost(stack []browser.CallSite) (place, bool) {
+	for _, frame := range stack {
+		if at, ok := q.original(frame); ok {
+			return at, true
+		}
+	}
+	return place{}, false
 }

@@ -78,7 +78,12 @@ func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 	if sheet.MapURL != "" && !utility {
 		hash := sha256.Sum256([]byte(sheet.Text))
 		if at, ok := s.mapped(s.loadMap(string(hash[:]), sheet.MapURL, sheet.URL), rule.Line, rule.Column); ok {
-			return at.site()
+			// Scoping rewrites a sheet after its map was made, so the map may be right about the file alone.
+			if slices.ContainsFunc(at.rules(), func(r *cssfile.Rule) bool { return !strings.Contains(between(at.text, r.Offset, at.offset), "\n") }) {
+				return at.site()
+			} else if at, ok = findRule([]*file{at.file}, rule); ok {
+				return at.site()
+			}
 		}
 	}
 	var named []*file
@@ -108,6 +113,8 @@ func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 	}
 	return Site{}
 }
+
+func between(text string, a, b int) string { return text[min(a, b):max(a, b)] }
 
 // findRule searches files for the selector, and wants agreement on a property and one best answer.
 func findRule(files []*file, rule browser.Rule) (found place, ok bool) {

@@ -13,6 +13,8 @@ type Shape struct {
 	// Text is what stands directly in it, and Content all that it holds.
 	Text    string `json:"text"`
 	Content string `json:"content"`
+	// Children are the tags of its first few children.
+	Children []string `json:"children"`
 	// Index is its place among the Twins that have its tag and its parent.
 	Index int `json:"index"`
 	Twins int `json:"twins"`
@@ -81,10 +83,12 @@ func hasPlace(tag *Tag, shape Shape) bool {
 		return true
 	}
 	twins := slices.DeleteFunc(slices.Clone(tag.Parent.Children), func(sibling *Tag) bool { return sibling.Name != tag.Name })
-	if slices.ContainsFunc(twins, func(twin *Tag) bool { return twin.Optional }) || !tag.Parent.IsElement() {
-		return len(twins) == 1
+	if len(twins) == 1 {
+		return true
 	}
-	return len(twins) == 1 || len(twins) == shape.Twins && slices.Index(twins, tag) == shape.Index
+	// With no more twins in the page than are always there, the optional ones are absent.
+	twins = slices.DeleteFunc(twins, func(twin *Tag) bool { return twin.Optional })
+	return len(twins) == shape.Twins && slices.Index(twins, tag) == shape.Index
 }
 
 func literals(tag *Tag, shape Shape) (evidence, conflicts int) {
@@ -113,11 +117,17 @@ func literals(tag *Tag, shape Shape) (evidence, conflicts int) {
 	}
 	if len(tag.Texts) > 0 && len(shape.Text) < 2000 && tag.Name != "textarea" {
 		shown := strings.ReplaceAll(shape.Text, " ", "")
+		if shown == "" && strings.Contains(shape.Content, tag.Texts[0]) { // a component has put the text deeper
+			return evidence + 2, conflicts
+		}
 		written := strings.ReplaceAll(strings.Join(tag.Texts, ""), " ", "")
 		partly := !slices.ContainsFunc(tag.Texts, func(text string) bool { return !strings.Contains(shown, strings.ReplaceAll(text, " ", "")) })
 		count(shown == written || tag.Computed && partly, 6)
 	} else if shape.Text != "" && len(tag.Texts) == 0 && !tag.Computed && len(tag.Children) > 0 && !slices.ContainsFunc(tag.Children, func(c *Tag) bool { return !c.IsElement() }) {
 		conflicts++
+	}
+	if len(tag.Children) > 0 && slices.Contains(shape.Children, tag.Children[0].Name) {
+		evidence++
 	}
 	for _, child := range tag.Children[:min(len(tag.Children), 4)] {
 		if len(child.Texts) > 0 && len(child.Texts[0]) > 2 && strings.Contains(shape.Content, child.Texts[0]) {

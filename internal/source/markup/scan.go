@@ -40,13 +40,14 @@ var (
 	loopOrBranch    = regexp.MustCompile(`^(v-(if|else|else-if|for)|\*ng\w+)$`)
 )
 
-const deepest = 500
+const deepest, deepestAttribute = 500, 6
 
 type scanner struct {
 	text   string
 	script bool // the file is code with markup in it, not markup with code in it
 	tags   []*Tag
 	open   []openTag
+	nested int // how many attributes the text lies in
 }
 
 type openTag struct {
@@ -58,7 +59,12 @@ type openTag struct {
 // It is tolerant, and not a parser of any one of them: its results are checked against the page before they are used.
 func Scan(name, text string) []*Tag {
 	s := scanner{text: text, script: !strings.HasSuffix(name, ".vue") && !strings.HasSuffix(name, ".svelte") && !strings.HasSuffix(name, ".html")}
-	for at, textStart := 0, 0; at < len(text); {
+	s.scan(0)
+	return s.tags
+}
+
+func (s *scanner) scan(from int) {
+	for at, textStart := from, from; at < len(s.text); {
 		next := s.markupAt(at, textStart)
 		if next == 0 {
 			at++
@@ -66,7 +72,6 @@ func Scan(name, text string) []*Tag {
 			at, textStart = next, next
 		}
 	}
-	return s.tags
 }
 
 // markupAt handles a tag or a comment at an offset, and returns the offset after it, or 0 if there is none.
@@ -90,6 +95,8 @@ func (s *scanner) markupAt(at, textStart int) int {
 		return skipTo("*/")
 	case inCode && strings.HasPrefix(rest, "//") && (at == 0 || strings.ContainsRune(" \t\n", rune(s.text[at-1]))):
 		return skipTo("\n")
+	case s.script && strings.HasPrefix(rest, "<>"):
+		return skipTo(">")
 	case strings.HasPrefix(rest, "</"):
 		name := tagName.FindString(rest[2:min(len(rest), 100)])
 		next := skipTo(">")
@@ -113,6 +120,16 @@ func (s *scanner) markupAt(at, textStart int) int {
 		return skipTo("</" + tag.Name + ">")
 	}
 	s.add(tag, selfClosed)
+	if first := strings.IndexByte(s.text[at:tag.End], '{'); s.script && first >= 0 && s.nested < deepestAttribute { // JSX can hold tags in attributes
+		inner := scanner{text: s.text[:tag.End], script: true, nested: s.nested + 1}
+		inner.scan(at + first)
+		for _, given := range inner.tags {
+			if given.Parent == nil && !tag.IsElement() {
+				given.Parent, given.Optional, tag.Children = tag, true, append(tag.Children, given)
+			}
+		}
+		s.tags = append(s.tags, inner.tags...)
+	}
 	return tag.End
 }
 
@@ -181,6 +198,10 @@ func (s *scanner) openingTag(start int) (tag *Tag, selfClosed bool) {
 			return tag, c == '/'
 		case c == '{':
 			at = skipValue(text, at)
+		case text[at-1] <= ' ' && strings.HasPrefix(text[at:], "//"):
+			at += max(1, strings.IndexByte(text[at:], '\n'))
+		case text[at-1] <= ' ' && strings.HasPrefix(text[at:], "/*"):
+			at += strings.Index(text[at:], "*/") + 2
 		case c == '<' && at == start+1+len(name) && name[0] <= 'Z': // <List<Item> …>
 			at += max(strings.IndexByte(text[at:], '>'), 0) + 1
 		case c == '<' || c == ';' || c == '&' || c == ',':
@@ -246,22 +267,20 @@ func skipValue(text string, start int) int {
 	return len(text)
 }
 
-// At returns the tag that starts at an offset, even one in another tag's attribute, or else the one whose opening holds it.
+// At returns the tag whose "<" or name is at an offset.
 func At(tags []*Tag, text string, offset int) *Tag {
-	var around *Tag
 	for _, tag := range tags {
-		if tag.Start == offset {
+		if tag.Start <= offset && offset <= tag.Start+len(tag.Name) {
 			return tag
-		} else if tag.Start < offset && offset < tag.End {
-			around = tag
 		}
 	}
+	// The scan may have taken it for a comment or a comparison.
 	for _, start := range []int{offset, offset - 1} {
-		if start >= 0 && start < len(text) && text[start] == '<' && (around == nil || around.Start != start) {
+		if start >= 0 && start < len(text) && text[start] == '<' {
 			if tag, _ := (&scanner{text: text}).openingTag(start); tag != nil {
 				return tag
 			}
 		}
 	}
-	return around
+	return nil
 }

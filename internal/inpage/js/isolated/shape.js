@@ -10,12 +10,17 @@ function outer(of) {
   return of.parentElement ?? (of.parentNode instanceof ShadowRoot ? of.parentNode.host : null);
 }
 
+/** @param {Element} of */
+function twinsOf(of) {
+  return [...(of.parentNode?.children ?? [])].filter((sibling) => sibling.localName === of.localName);
+}
+
 /** The element, then each of its ancestors. @param {number} ref */
 export function chain(ref) {
   const shapes = [];
   for (let at = element(ref); at && shapes.length < LONGEST_CHAIN; at = outer(at)) {
     const { localName, attributes } = at;
-    const twins = [...(at.parentNode?.children ?? [])].filter((sibling) => sibling.localName === localName);
+    const twins = twinsOf(at);
     const own = [...at.childNodes].filter((child) => child instanceof Text).map((text) => text.data);
     const compared = [...attributes].filter(({ name }) => COMPARED.includes(name) || name.startsWith("data-"));
     shapes.push({
@@ -24,6 +29,7 @@ export function chain(ref) {
       attributes: Object.fromEntries(compared.slice(0, 30).map(({ name, value }) => [name, value.slice(0, 300)])),
       text: clip(squash(own.join("")), 2000),
       content: shapes.length < 3 ? squash((at.textContent ?? "").slice(0, 2000)) : "",
+      children: [...at.children].slice(0, 8).map((child) => child.localName),
       index: twins.indexOf(at),
       twins: twins.length,
     });
@@ -31,9 +37,9 @@ export function chain(ref) {
   return shapes;
 }
 
-/** @param {number} ref @param {number} steps */
-export function ancestor(ref, steps) {
+/** An ancestor, or one of its twins unless that index is -1. @param {number} ref @param {number} steps @param {number} twin */
+export function relative(ref, steps, twin) {
   let at = element(ref);
   for (let i = 0; at && i < steps; i++) at = outer(at);
-  return at;
+  return at && twin >= 0 ? twinsOf(at)[twin] : at;
 }

@@ -9,10 +9,12 @@
  * @property {number} [line]
  * @property {number} [column] From 1.
  * @property {string} [component] The component whose source holds this place.
+ * @property {number} [up] For a component that has a host element, how many ancestors above that is.
  * @property {boolean} [call] Whether a component's tag stands there, not the element's.
  */
 
 const MOST_SITES = 20;
+const LONGEST_WALK = 5000;
 
 /** @param {any} element */
 export function hints(element) {
@@ -81,16 +83,16 @@ export function hints(element) {
   }
 
   function react() {
-    let fiber = expando(element, "__reactFiber$");
-    if (!fiber) return false;
-    const props = expando(element, "__reactProps$");
-    // The element may point at the outdated one of a fiber's two copies.
-    if (fiber.memoizedProps !== props && fiber.alternate?.memoizedProps === props) fiber = fiber.alternate;
+    const attached = expando(element, "__reactFiber$");
+    if (!attached) return false;
+    const current = currentFibers(attached);
+    const fiber = current.get(attached) ?? attached;
     found.framework = "react";
     found.production = !("_debugOwner" in fiber);
-    addProps(props);
+    addProps(fiber.memoizedProps);
     const made = /** @type {any} */ (window)[Symbol.for("sightline.made")];
     for (let at = fiber; at && !found.production && found.sites.length < MOST_SITES; at = at._debugOwner ?? at.owner) {
+      at = current.get(at) ?? at;
       const owner = at._debugOwner ?? at.owner;
       const stacks = [];
       const errors = (at.memoizedProps && made?.get(at.memoizedProps)) || [at._debugStack ?? at.debugStack];
@@ -116,16 +118,17 @@ export function hints(element) {
     if (!holder) return false;
     found.framework = "vue";
     found.production = !holder.__vnode && !holder.firstElementChild?.__vnode;
-    const own = element.__vnode;
+    let own = element.__vnode;
+    for (let i = 0; own?.component && i < LONGEST_WALK; i++) own = own.component.subTree;
     addProps(own?.props);
     /** @param {any} instance */
     const component = (instance) =>
       nameOf({ name: instance?.type.name ?? instance?.type.__name }) || /([^/]+)\.vue$/.exec(instance?.type.__file ?? "")?.[1];
     // For slot content, ctx is the component that wrote it, and the parent is only the one that shows it.
-    const writer = holder.__vnode?.ctx ?? holder.__vueParentComponent;
+    const writer = (own ?? holder.__vnode)?.ctx ?? holder.__vueParentComponent;
     found.file ||= writer?.type.__file ?? "";
     found.component = component(writer) ?? "";
-    for (let at = own ?? writer?.vnode; at && found.sites.length < MOST_SITES; at = (at.ctx ?? at.component?.parent)?.vnode) {
+    for (let at = own ?? writer?.vnode, i = 0; at && i < MOST_SITES; at = (at.ctx ?? at.component?.parent)?.vnode, i++) {
       const stacks = at.__sightline_made ? [keep(at.__sightline_made)] : [];
       if (own || stacks.length > 0) addSite({ via: "vue", stacks, component: component(at.ctx), call: at !== own });
     }
@@ -148,7 +151,7 @@ export function hints(element) {
       component: component(meta.loc.file),
     });
     found.file ||= meta.loc.file;
-    for (let at = meta.parent; at && found.sites.length < MOST_SITES; at = at.parent) {
+    for (let at = meta.parent, i = 0; at && i < LONGEST_WALK && found.sites.length < MOST_SITES; at = at.parent, i++) {
       if (at.type === "component")
         addSite({ via: "svelte", file: at.file, line: at.line, column: at.column + 1, component: component(at.file), call: true });
     }
@@ -170,13 +173,14 @@ export function hints(element) {
     const own = root && search(root.__k);
     if (!own) return false;
     found.framework = "preact";
-    found.production = !own.__source;
+    found.production = !preactSource(own) && !root.__k.__k?.[0]?.__source;
     addProps(own.props);
-    for (let at = own; at && found.sites.length < MOST_SITES; at = at.__) {
-      if (!at.__source || (at !== own && typeof at.type !== "function")) continue;
+    for (let at = own, i = 0; at && i < 200 && found.sites.length < MOST_SITES; at = at.__, i++) {
+      const source = (at === own || typeof at.type === "function") && preactSource(at);
+      if (!source) continue;
       let owner = at.__;
-      while (owner && (typeof owner.type !== "function" || !owner.__source)) owner = owner.__;
-      const { fileName: file, lineNumber: line, columnNumber: column } = at.__source;
+      for (let j = 0; j < 200 && owner && (typeof owner.type !== "function" || !owner.__source); j++) owner = owner.__;
+      const { fileName: file, lineNumber: line, columnNumber: column } = source;
       addSite({ via: "preact", file, line, column, component: nameOf((at.__o ?? owner)?.type), call: at !== own });
     }
     return true;
@@ -188,9 +192,17 @@ export function hints(element) {
     found.framework = "angular";
     found.production = !ng?.getOwningComponent;
     if (found.production) return true;
-    const about = (ng.getOwningComponent(element) ?? ng.getComponent(element))?.constructor.ɵcmp?.debugInfo;
-    found.component = about?.className ?? "";
-    found.file ||= about?.filePath ?? "";
+    /** @param {any} component */
+    const about = (component) => component?.constructor.ɵcmp?.debugInfo;
+    let owner = ng.getOwningComponent(element);
+    found.component = about(owner ?? ng.getComponent(element))?.className ?? "";
+    found.file ||= about(owner ?? ng.getComponent(element))?.filePath ?? "";
+    for (let at = element.parentElement, up = 1; at && owner && found.sites.length < MOST_SITES; at = at.parentElement, up++) {
+      if (ng.getComponent(at) !== owner) continue;
+      owner = ng.getOwningComponent(at);
+      if (about(owner)?.filePath)
+        addSite({ via: "angular", up, file: about(owner).filePath, component: about(owner).className, call: true });
+    }
     for (const { name, callback, type } of ng.getListeners(element)) if (type === "dom") addHandler(name, callback);
     return true;
   }
@@ -205,10 +217,20 @@ export function hints(element) {
     }
     const events = /** @type {any} */ (window).jQuery?._data?.(element, "events");
     for (const event in events ?? {}) addHandler(event, events[event][0]?.handler);
-    if (!found.framework && ("Solid$$" in window || "_$DX_DELEGATE" in document)) found.framework = "solid";
   }
 
-  for (const read of [plugins, () => react() || svelte() || vue() || angular() || preact(), delegated]) {
+  /** These leave nothing on an element, but announce themselves to the page. */
+  function announced() {
+    if ("Solid$$" in window || "_$DX_DELEGATE" in document) {
+      found.framework = "solid";
+      found.production = !("Solid$$" in window);
+    } else if ("__svelte" in window && ![...document.querySelectorAll("body *")].some((other) => "__svelte_meta" in other)) {
+      found.framework = "svelte";
+      found.production = true;
+    }
+  }
+
+  for (const read of [plugins, () => react() || svelte() || vue() || angular() || preact() || announced(), delegated]) {
     try {
       read();
     } catch {
@@ -217,6 +239,42 @@ export function hints(element) {
   }
   result.json = encode(found);
   return result;
+}
+
+/**
+ * React keeps two copies of a fiber, and an element or an owner may point at the outdated one. Only the way down from the root tells.
+ * @param {any} fiber
+ * @returns {Map<any, any>} The current copy of the fiber and of each ancestor, under both copies.
+ */
+function currentFibers(fiber) {
+  const path = [];
+  for (let at = fiber; at && path.length < LONGEST_WALK; at = at.return) path[path.length] = at;
+  const current = new Map();
+  let budget = 100 * LONGEST_WALK;
+  let at = path[path.length - 1].stateNode?.current;
+  for (let i = path.length - 2; at && i >= 0; i--) {
+    at = at.child;
+    while (at && at !== path[i] && at !== path[i].alternate) at = budget-- > 0 && at.sibling;
+    if (at) current.set(at, at).set(at.alternate, at);
+  }
+  return current;
+}
+
+/** Preact copies a vnode that is rendered again, without its source. The original is still in an ancestor's props. @param {any} vnode */
+function preactSource(vnode) {
+  let budget = LONGEST_WALK;
+  /** @param {any} value @returns {any} */
+  const search = (value) => {
+    if (budget-- < 0 || !value || typeof value !== "object") return;
+    if (value.props === vnode.props && value.__source) return value.__source;
+    for (const inner of Array.isArray(value) ? value : "__k" in value ? Object.values(value.props ?? {}) : []) {
+      const source = search(inner);
+      if (source) return source;
+    }
+  };
+  let source = vnode.__source;
+  for (let at = vnode.__; at && !source && budget > 0; at = at.__) source = search(at);
+  return source;
 }
 
 /** JSON, without the page's JSON object, which the page may have replaced. @param {any} value @returns {string} */

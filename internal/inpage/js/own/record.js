@@ -8,9 +8,25 @@ const made = new WeakMap();
 /** The first stack seen for each element's own debug record, which a clone shares with its original. @type {WeakMap<object, Error>} */
 const firsts = new WeakMap();
 
+/** Elements that came from a server, by their props. Their stacks are filled in later. @type {WeakMap<object, any>} */
+const received = new WeakMap();
+let watchingServer = false;
+
+// Those are never frozen, but each gets its debug record defined. Only Next.js pays for watching that.
+function watchServerElements() {
+  watchingServer = true;
+  Object.defineProperty = new Proxy(Object.defineProperty, {
+    apply(define, _, [target, name, descriptor]) {
+      if (name === "_debugStack" && typeof target?.props === "object" && target.props) received.set(target.props, target);
+      return define(target, name, descriptor);
+    },
+  });
+}
+
 Object.freeze = new Proxy(Object.freeze, {
   apply(freeze, _, [value]) {
     if (typeof value?.$$typeof === "symbol" && value._store && typeof value.props === "object" && value.props) {
+      if (!watchingServer && "__next_f" in window) watchServerElements();
       const record = value._debugStack ?? value._source;
       const first = record && firsts.get(record);
       // React 19 gives one shared, useless stack to all elements past its limit for a render.
@@ -21,4 +37,6 @@ Object.freeze = new Proxy(Object.freeze, {
     return freeze(value);
   },
 });
-Object.defineProperty(window, Symbol.for("sightline.made"), { value: made });
+Object.defineProperty(window, Symbol.for("sightline.made"), {
+  value: { get: (/** @type {object} */ props) => made.get(props) ?? (received.has(props) && [received.get(props)._debugStack]) },
+});

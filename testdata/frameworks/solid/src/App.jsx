@@ -1,3 +1,4 @@
+import { Button } from "@kobalte/core/button";
 import { createSignal, For, Show } from "solid-js";
 import { Card } from "./Card.jsx";
 
@@ -55,6 +56,13 @@ export default function App() {
         Toggle
       </button>
       <label x-mark="label" for="find">Größe 🔍</label> <input x-mark="input" id="find" onInput={() => setOpen(true)} />{/* handles: input */}
+      <Button x-mark="lib-save">Save</Button>
+      <Button x-mark="lib-save-2">Save</Button>
+      <nav x-mark="links">
+        {orders.map((order) => (order.paid ? <a x-mark="link-paid">Link</a> : <a x-mark="link-due">Link</a>))}
+        <Row order={orders[0]} />
+        <a x-mark="link-last">Link</a>
+      </nav>
       <svg x-mark="icon" width="10" height="10"><circle x-mark="dot" cx="5" cy="5" r="4" /></svg>
       <table x-mark="table">
         <tbody>
