@@ -69,6 +69,10 @@ func (s *Subject) verify(c claim) (place, bool) {
 		return place{}, false
 	}
 	s.named = cmp.Or(s.named, f)
+	var ok bool
+	if c.Line, ok = preprocessedLine(f, c); !ok {
+		return place{}, false
+	}
 	// Tools disagree on whether columns count from 0, and some give none.
 	for _, column := range []int{c.Column - 1, c.Column} {
 		offset, ok := offsetOf(f.text, c.Line-1, max(column, 0))

@@ -15,7 +15,7 @@ func rewritten(copied, text string) bool {
 		return false
 	}
 	for i, line := range ours {
-		if line != theirs[i] && !(imports(line) && imports(theirs[i])) && !onlyAddsTo(line, theirs[i]) {
+		if line != theirs[i] && (!imports(line) || !imports(theirs[i])) && !onlyAddsTo(line, theirs[i]) {
 			return false
 		}
 	}

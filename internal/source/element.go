@@ -41,6 +41,7 @@ type claim struct {
 	Component string `json:"component"`
 	Call      bool   `json:"call"`
 	Up        int    `json:"up"`
+	Peers     []peer `json:"peers"`
 }
 
 func (h hints) stack(index int) []browser.CallSite {

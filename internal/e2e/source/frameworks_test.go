@@ -21,6 +21,8 @@ type app struct {
 	layers          []string
 	// Without a server, the app is opened as a file. One that is built first is built again for its update.
 	build, server string
+	// matched is set when many of its elements can only be found by matching.
+	matched bool
 	// lacks names the kinds of comment that the framework gives no answer to.
 	lacks, lacksAfterUpdate []string
 }
@@ -39,10 +41,10 @@ var apps = []app{
 	{name: "svelte4", framework: "svelte", layers: []string{"svelte4"}, server: vite},
 	{name: "solid", framework: "solid", layers: []string{"solid"}, server: vite, lacksAfterUpdate: []string{"calls"}},
 	{name: "angular", framework: "angular", layers: []string{"angular"}, server: "ng serve --host 127.0.0.1"},
-	{name: "plain", layers: []string{"plain"}, server: vite},
+	{name: "plain", layers: []string{"plain"}, server: vite, matched: true},
 	{name: "static", layers: []string{"static"}},
 	{name: "production", framework: "react", layers: []string{"jsx", "react18"}, build: "vite build --sourcemap",
-		server: "vite preview --host 127.0.0.1 --strictPort", lacks: []string{"calls"}},
+		server: "vite preview --host 127.0.0.1 --strictPort", matched: true, lacks: []string{"calls"}},
 }
 
 func (a app) compile(t testing.TB, dir string) {
@@ -74,7 +76,7 @@ func TestFrameworks(t *testing.T) {
 			page := testkit.Shared.Open(t, options)
 			waitFor(t, page, rendered)
 			marks := truthOf(dir)
-			marks.checkElements(t, page, "at first")
+			marks.checkElements(t, page, "at first", a.matched)
 			marks.checkComments(t, page, "at first", a.lacks)
 			card := picked(t, page, "[x-mark=card]", true).Source
 			if card.Framework != a.framework || a.framework != "" && card.Component != "Card" {
@@ -83,14 +85,14 @@ func TestFrameworks(t *testing.T) {
 
 			page.Act("click", "[x-mark=toggle]")
 			waitFor(t, page, `!!document.querySelector("[x-mark=open]")`)
-			marks.checkElements(t, page, "in the other branch")
+			marks.checkElements(t, page, "in the other branch", a.matched)
 			if logged := marks["logs: error"]; !slices.Contains(a.lacks, "logs") {
 				page.Do("console", fields{"filter": "the order failed"}).Is("entries.0.file", logged.File).Is("entries.0.line", logged.Line)
 			}
 
 			a.update(t, dir, page)
 			marks = truthOf(dir)
-			marks.checkElements(t, page, "after an update")
+			marks.checkElements(t, page, "after an update", a.matched)
 			marks.checkComments(t, page, "after an update", append(a.lacksAfterUpdate, a.lacks...))
 		})
 	}

@@ -66,7 +66,7 @@ func markedIn(page *testkit.Page) []marked {
 }
 
 // checkElements picks every marked element. A tie counts as a miss.
-func (marks truth) checkElements(t *testing.T, page *testkit.Page, when string) {
+func (marks truth) checkElements(t *testing.T, page *testkit.Page, when string, matched bool) {
 	t.Helper()
 	elements, right, exact := markedIn(page), 0, 0
 	for _, e := range elements {
@@ -85,6 +85,8 @@ func (marks truth) checkElements(t *testing.T, page *testkit.Page, when string) 
 	t.Logf("%s: %d of %d right, %d exact", when, right, len(elements), exact)
 	if len(elements) < 15 || right*100 < len(elements)*95 {
 		t.Errorf("%s: fewer than 95%% are right", when)
+	} else if !matched && exact*100 < len(elements)*90 {
+		t.Errorf("%s: fewer than 90%% are exact", when) // matching can hide that a framework's own claims have stopped working
 	}
 }
 

@@ -75,7 +75,7 @@ func (r Root) Index() []string {
 				relative, _ := filepath.Rel(r.Dir, name)
 				files = append(files, filepath.ToSlash(relative))
 			}
-			return nil
+			return nil //nolint:nilerr // a folder that cannot be read is left out
 		})
 	}
 	return files

@@ -9,6 +9,7 @@
  * @property {number} [line]
  * @property {number} [column] From 1.
  * @property {string} [component] The component whose source holds this place.
+ * @property {{tag: string, line: number}[]} [peers] Elements from the same file, by which a shift of all its lines shows.
  * @property {number} [up] For a component that has a host element, how many ancestors above that is.
  * @property {boolean} [call] Whether a component's tag stands there, not the element's.
  */
@@ -143,8 +144,17 @@ export function hints(element) {
     const base = "char" in meta.loc ? 1 : 0;
     /** @param {string} file */
     const component = (file) => /([^/]+)\.svelte$/.exec(file)?.[1];
+    const all = [element, ...document.querySelectorAll("body *")].slice(0, LONGEST_WALK);
+    /** @param {string} file */
+    const peers = (file) => {
+      const byLine = new Map();
+      for (const { localName: tag, __svelte_meta: other } of all)
+        if (other?.loc?.file === file && byLine.size < 20) byLine.set(other.loc.line, { tag, line: other.loc.line + base });
+      return [...byLine.values()];
+    };
     addSite({
       via: "svelte",
+      peers: peers(meta.loc.file),
       file: meta.loc.file,
       line: meta.loc.line + base,
       column: meta.loc.column + 1,
@@ -153,7 +163,15 @@ export function hints(element) {
     found.file ||= meta.loc.file;
     for (let at = meta.parent, i = 0; at && i < LONGEST_WALK && found.sites.length < MOST_SITES; at = at.parent, i++) {
       if (at.type === "component")
-        addSite({ via: "svelte", file: at.file, line: at.line, column: at.column + 1, component: component(at.file), call: true });
+        addSite({
+          via: "svelte",
+          peers: peers(at.file),
+          file: at.file,
+          line: at.line,
+          column: at.column + 1,
+          component: component(at.file),
+          call: true,
+        });
     }
     return true;
   }

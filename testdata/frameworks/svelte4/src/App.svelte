@@ -1,5 +1,6 @@
 <script>
   import Card from "./Card.svelte";
+  import Totals from "./Totals.svelte";
 
   const orders = [
     { id: 1, name: "Tea", paid: true },
@@ -47,6 +48,7 @@
   </button>
   <label x-mark="label" for="find">Größe 🔍</label> <input x-mark="input" id="find" on:focus={() => (open = true)}><!-- handles: input -->
   <svelte:element x-mark="dynamic" this={open ? "h4" : "h5"}>Level</svelte:element>
+  <Totals />
   <svg x-mark="icon" width="10" height="10"><circle x-mark="dot" cx="5" cy="5" r="4" /></svg>
 </main>
 

@@ -2,6 +2,7 @@
 import { ElButton, ElInput, ElTag } from "element-plus";
 import { ref } from "vue";
 import Card from "./Card.vue";
+import Notes from "./Notes.vue";
 
 const orders = [
   { id: 1, name: "Tea", paid: true },
@@ -51,6 +52,7 @@ function toggle() { // handles: toggle
     <el-tag x-mark="lib-tag" v-for="order in orders" :key="order.id">{{ order.name }}</el-tag>
     <ElInput x-mark="lib-field" v-model="name" />
     <Teleport to="body"><div x-mark="portal">Saved</div></Teleport>
+    <Notes />
     <footer x-mark="foot">
       <div x-mark="links" class="links">
         <a x-mark="link-1" class="link" href="#a">Help</a>
