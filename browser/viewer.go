@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 
@@ -21,6 +22,9 @@ type Viewer struct {
 	latest    Size
 	refreshes int
 	scale     float64
+	shown     []byte
+	// untilCheck counts the calls of Refresh until a picture that has come to rest is asked for once more.
+	untilCheck int
 }
 
 // Watch starts a live view. Close it when done.
@@ -53,22 +57,28 @@ func (v *Viewer) offer(frame *page.EventScreencastFrame) {
 	if !v.fits() && v.refreshes < mostRefreshes {
 		return
 	}
+	if v.scale = cmp.Or(frame.Metadata.PageScaleFactor, 1); bytes.Equal(frame.Data, v.shown) {
+		return
+	}
+	v.shown, v.untilCheck = frame.Data, 2
 	select {
 	case <-v.frames: // a slow viewer skips to the newest frame
 	default:
 	}
-	v.scale = cmp.Or(frame.Metadata.PageScaleFactor, 1)
 	v.frames <- frame.Data
 }
 
 func (v *Viewer) fits() bool { return v.latest == v.tab.context.options.Device.Viewport }
 
-// Refresh asks for a frame unless the latest is of the viewport. After a screenshot or a resize, the browser may send none.
+// Refresh must be called regularly. The browser may leave out the last frame of a scroll, a resize or a screenshot,
+// which would leave a wrong picture standing.
 func (v *Viewer) Refresh() {
 	v.tab.state.Lock()
 	defer v.tab.state.Unlock()
-	if !v.fits() && v.refreshes < mostRefreshes {
+	if v.untilCheck--; !v.fits() && v.refreshes < mostRefreshes {
 		v.refreshes++
+		v.tab.restartScreencast()
+	} else if v.untilCheck == 0 {
 		v.tab.restartScreencast()
 	}
 }
