@@ -42,6 +42,9 @@ type Request struct {
 // Failed reports an error status, or no answer at all.
 func (r Request) Failed() bool { return r.Status >= 400 || r.Error != "" && r.Error != cancelled }
 
+// MadeSince reports whether the request began after a time.
+func (r Request) MadeSince(t time.Time) bool { return r.started.After(t) }
+
 const cancelled = "cancelled"
 
 func (t *Tab) listenToNetwork(s *session) {

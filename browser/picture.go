@@ -30,6 +30,11 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	if box := shot.Clip; box != nil {
 		params.Clip = &page.Viewport{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height, Scale: 1}
 	}
+	if d, err := t.Document(ctx); err == nil && shot.Beyond {
+		// To paint beyond the viewport, Chromium shrinks it for a moment, and that would start the transitions of a narrow layout.
+		_ = d.Call(ctx, nil, "still.hold")
+		defer func() { _ = d.Call(ctx, nil, "still.release") }()
+	}
 	// Chromium refuses while a new document has no surface yet, which lasts a frame or two.
 	for attempt := 0; ; attempt++ {
 		if _, err := t.Document(ctx); err != nil {

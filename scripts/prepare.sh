@@ -12,14 +12,15 @@ if [ "$1" = run ]; then
 fi
 
 if has apt-get; then
-  extra="python3.11-doc tini"
-  [ -z "${PYTHON_DOCS:-}" ] || extra=tini
+  extra="python3.11-doc tesseract-ocr tini"
+  [ -z "${PYTHON_DOCS:-}" ] || extra="tesseract-ocr tini"
   has cc || extra="$extra gcc libc6-dev" # the race detector needs cgo
   # shellcheck disable=SC2086
   sh scripts/install-browser.sh $extra
 elif [ ! -f "${PYTHON_DOCS:-}/library/stdtypes.html" ]; then
   lacking "The tests need the HTML manual of Python 3.11. Unpack it from docs.python.org/3.11/download.html, and set PYTHON_DOCS to its folder."
 fi
+has tesseract || lacking "The tests need Tesseract. Get it with: brew install tesseract"
 
 has npm && node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a > 20 || (a === 20 && b >= 19) ? 0 : 1)' ||
   lacking "The tests need Node 20.19 or later, with npm. Get it from nodejs.org, or with: brew install node"

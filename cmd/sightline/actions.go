@@ -101,7 +101,7 @@ func (a *app) lookCommands() []*cobra.Command {
 			return nil
 		}))
 	}
-	commands = append(commands, a.screenshotCommand(), a.actionCommand("pick", "pick", "target?", a.captureFirst))
+	commands = append(commands, a.screenshotCommand(), a.auditCommand(), a.loopCommand(), a.actionCommand("pick", "pick", "target?", a.captureFirst))
 	for _, written := range []string{"snapshot target?", "read target?", "wait text?", "viewport viewport?", "capture", "console", "network",
 		"evaluate expression", "tabs", "downloads", "storage", "record", "sessions", "close"} {
 		name, positional, _ := strings.Cut(written, " ")

@@ -36,10 +36,10 @@ func (a *app) screenshotCommand() *cobra.Command {
 			input["format"] = ending
 		}
 		name := "screenshot"
-		if input["url"] != nil || input["file_path"] != nil || input["html"] != nil {
+		if namesPage(input) {
 			name = "preview"
 		}
-		caller, done, err := a.callerFor(cmd.Context(), name)
+		caller, done, err := a.callerFor(cmd.Context(), name == "preview")
 		if err != nil {
 			return err
 		}
@@ -54,9 +54,13 @@ func (a *app) screenshotCommand() *cobra.Command {
 	return cmd
 }
 
-// callerFor runs a preview in this process, so that it needs no service and leaves none behind.
-func (a *app) callerFor(ctx context.Context, name string) (action.Caller, func(), error) {
-	if name != "preview" || a.settings.Server != "" {
+func namesPage(input map[string]any) bool {
+	return input["url"] != nil || input["file_path"] != nil || input["html"] != nil
+}
+
+// callerFor runs a call on a page of its own in this process, so that it needs no service and leaves none behind.
+func (a *app) callerFor(ctx context.Context, ownPage bool) (action.Caller, func(), error) {
+	if !ownPage || a.settings.Server != "" {
 		service, err := a.connect()
 		return service, func() {}, err
 	}

@@ -29,6 +29,7 @@ var shortForms = map[string]string{
 	"point": "A place in the viewport, as X,Y", "points": "Several places, each as X,Y", "region": "A rectangle, as X,Y,WIDTH,HEIGHT",
 	"text_range": "Two places, as X,Y,X,Y", "headers": `A header for every request, as "Name: value"`, "http_credentials": "For HTTP basic authentication, as USER:PASSWORD",
 	"storage_state": "The file of a saved login, from `sightline storage` or from Playwright", "viewport": "WIDTHxHEIGHT, phone, tablet, laptop, desktop, or null for the default size",
+	"widths":  "Widths such as 375,768, or a sweep such as 320..1400",
 	"checked": "Whether it is to be checked; --checked=false is unticked",
 }
 

@@ -31,6 +31,7 @@ func pageActions() []Action {
 		onPage("screenshot", "Picture the viewport, the whole page or one element", page.screenshot),
 		onPage("capture", "Picture the viewport, to pick in it", page.capture),
 		onPage("pick", "Name what lies at a point or in a region of a capture, or a target, with its source line", page.pick),
+		onPage("audit", "Find what looks broken, at one width or at many", page.audit),
 		onPage("console", "Show console messages and uncaught exceptions", driven((*drive.Driver).Console)),
 		onPage("network", "Show the requests that the session's pages have made", driven((*drive.Driver).Network)),
 		onPage("evaluate", "Run JavaScript in the page", driven((*drive.Driver).Evaluate)),

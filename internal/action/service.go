@@ -30,6 +30,7 @@ type Service struct {
 	Log      *zap.Logger
 
 	links   project.Links
+	shelf   session.Shelf
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	notes   *annotation.Store
@@ -144,7 +145,7 @@ func (s *Service) Call(ctx context.Context, call Call) (Reply, error) {
 	return reply, err
 }
 
-// These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for a batch, are one step each.
+// These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for a batch and an audit, are one step each.
 var twoSteps = []string{"wait", "navigate", "open", "tabs", "evaluate", "screenshot", "pick", "annotate"}
 
 func (s *Service) inSession(ctx context.Context, call Call, work func(context.Context, page) error) error {
@@ -153,7 +154,7 @@ func (s *Service) inSession(ctx context.Context, call Call, work func(context.Co
 		return err
 	}
 	return found.Do(ctx, func(ctx context.Context) error {
-		if limit := drive.StepTimeout; call.Action != "steps" {
+		if limit := drive.StepTimeout; call.Action != "steps" && call.Action != "audit" {
 			if slices.Contains(twoSteps, call.Action) {
 				limit *= 2
 			}

@@ -45,6 +45,7 @@ func browserTools() []tool {
 		onPage("browser_read", "The page's visible text, 8,000 characters from offset.", "read", "", "", true),
 		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression body files", "files", false),
 		screenshot, pick, logs,
+		onPage("browser_audit", "Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line. Fix, then audit again.", "audit", "widths", "", true),
 		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
 		onPage("browser_close", "Close the session.", "close", "", "", false),
 	}

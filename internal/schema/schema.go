@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"sightline/internal/audit"
 	"sightline/internal/drive"
 	"sightline/internal/fault"
 	"sightline/internal/scrub"
@@ -38,6 +39,7 @@ func unions() map[reflect.Type]*Schema {
 		reflect.TypeFor[drive.Destination](): {AnyOf: []*Schema{text(), object("x", "y")}},
 		reflect.TypeFor[drive.Viewport]():    {AnyOf: []*Schema{text(), object("width", "height"), {Type: "null"}}},
 		reflect.TypeFor[drive.Body]():        {AnyOf: []*Schema{text(), {Type: "object"}}},
+		reflect.TypeFor[audit.Widths]():      {AnyOf: []*Schema{{Type: "array", Items: &Schema{Type: "integer"}}, object("from", "to")}},
 		reflect.TypeFor[jsontext.Value]():    {},
 	}
 }

@@ -4,12 +4,12 @@ package session
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/audit"
 	"sightline/internal/drive"
 	"sightline/internal/fault"
 	"sightline/internal/picture"
@@ -17,17 +17,17 @@ import (
 	"sightline/pick"
 )
 
-const keptPictures = 32
-
 var errClosed = fault.New(fault.NotFound, "the session was closed")
 
-// Session is one isolated browser context. Use its Driver and Picker only inside Do.
+// Session is one isolated browser context. Use its Driver, Picker and Auditor only inside Do.
 type Session struct {
 	ID, Name string
 	Opened   time.Time
 	Options  Options
 	Driver   *drive.Driver
 	Picker   *pick.Picker
+	Auditor  *audit.Auditor
+	Shelf
 
 	table *Table
 	turn  chan struct{}
@@ -41,12 +41,6 @@ type Session struct {
 	watchers map[chan Activity]bool
 	pinnedBy string
 	sites    map[string]*Site
-	pictures []kept
-}
-
-type kept struct {
-	id string
-	picture.Picture
 }
 
 // Activity is what a person who watches is shown of an agent's work.
@@ -142,26 +136,12 @@ func (s *Session) ReleasePin(ctx context.Context, client string) {
 	})
 }
 
-// Keep holds a picture for a while, and returns its id.
-func (s *Session) Keep(p picture.Picture) string {
-	id := "p" + newID()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.pictures = append(s.pictures[max(0, len(s.pictures)-keptPictures+1):], kept{id, p})
-	return id
-}
-
 // Picture returns a kept picture, or a capture's.
 func (s *Session) Picture(id string) (picture.Picture, error) {
 	if capture, err := s.Picker.Find(id); err == nil {
 		return picture.Picture{Data: capture.JPEG, Type: "image/jpeg"}, nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.pictures, func(p kept) bool { return p.id == id }); i >= 0 {
-		return s.pictures[i].Picture, nil
-	}
-	return picture.Picture{}, fault.New(fault.NotFound, "the session no longer keeps that picture; capture or pick again")
+	return s.Find(id)
 }
 
 // Show opens a page in the current tab. Call it inside Do.

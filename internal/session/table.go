@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/audit"
 	"sightline/internal/drive"
 	"sightline/internal/fault"
 	"sightline/internal/netpolicy"
@@ -168,7 +169,7 @@ func (t *Table) create(ctx context.Context, options Options) (_ *Session, err er
 	s := &Session{ID: t.config.Node + "-" + newID(), Opened: time.Now(), Options: options, Driver: driver, table: t,
 		turn: make(chan struct{}, 1), lastUsed: time.Now(), watchers: map[chan Activity]bool{}, sites: map[string]*Site{}}
 	s.life, s.end = context.WithCancelCause(context.Background())
-	s.Picker = pick.New(driver.Observer, sources)
+	s.Picker, s.Auditor = pick.New(driver.Observer, sources), &audit.Auditor{Driver: driver}
 	driver.OnAim = func(box browser.Box) { s.Announce(Activity{Action: "steps", Box: &box}) }
 	driver.DownloadURL = func(id string) string { return "/v1/sessions/" + s.ID + "/downloads/" + id }
 	if wanted.Credentials != nil {

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
+
+	"sightline/internal/action"
+	"sightline/internal/client"
+	"sightline/internal/fault"
+	"sightline/internal/source/project"
+)
+
+// errVerdict ends a command whose report has already said what failed.
+var errVerdict = errors.New("the audit failed")
+
+func (a *app) auditCommand() *cobra.Command {
+	f, _ := fieldsOf("audit_once", "url?")
+	cmd := &cobra.Command{Use: "audit", Short: "Find what looks broken in the session's page, or with a URL, in that page"}
+	f.declare(cmd)
+	output := cmd.Flags().StringP("output", "o", "", "JPEG file for the picture with the boxes")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input, err := f.collect(cmd, args)
+		if err = cmp.Or(err, client.Localize(input)); err != nil {
+			return err
+		}
+		caller, done, err := a.callerFor(cmd.Context(), namesPage(input))
+		if err != nil {
+			return err
+		}
+		defer done()
+		report, err := a.audit(cmd.Context(), caller, map[bool]string{true: "audit_once", false: "audit"}[namesPage(input)], a.sessionName(), input)
+		if err == nil && *output != "" {
+			var got action.Reply
+			if got, err = caller.Call(cmd.Context(), action.Fetch(report.ImageURL)); err == nil {
+				err = os.WriteFile(*output, got.File.Data, 0o600)
+			}
+		}
+		return cmp.Or(err, verdictOf(report))
+	}
+	return cmd
+}
+
+func (a *app) audit(ctx context.Context, caller action.Caller, name, session string, input map[string]any) (report action.Audited, err error) {
+	reply, err := call(ctx, caller, name, session, input)
+	if err == nil {
+		a.print(reply)
+		err = json.Unmarshal(reply.JSON, &report)
+	}
+	return report, err
+}
+
+func verdictOf(report action.Audited) error {
+	if report.Verdict == "fail" {
+		return errVerdict
+	}
+	return nil
+}
+
+func (a *app) loopCommand() *cobra.Command {
+	f, _ := fieldsOf("audit", "")
+	cmd := &cobra.Command{Use: "loop TARGET", Short: "Audit an address or file again whenever its source changes, until it passes or is stuck"}
+	f.declare(cmd)
+	cmd.Args = cobra.ExactArgs(1)
+	most := cmd.Flags().Int("max-iter", 5, "The most audits to run")
+	watched := cmd.Flags().String("watch", "", "The folder of the source (default: the file's folder, or the working one)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		page := map[string]any{"url": args[0]}
+		input, err := f.collect(cmd, nil)
+		if err = cmp.Or(err, client.Localize(page)); err != nil {
+			return err
+		} else if *most < 1 {
+			return fault.New(fault.Invalid, "--max-iter must be at least 1")
+		}
+		file, _ := page["file_path"].(string)
+		dir, _ := filepath.Abs(cmp.Or(*watched, filepath.Dir(file)))
+		caller, done, err := a.callerFor(cmd.Context(), true)
+		if err != nil {
+			return err
+		}
+		defer done()
+		return a.loop(cmd.Context(), caller, page, input, project.Root{Dir: dir, App: dir}, *most)
+	}
+	return cmd
+}
+
+func (a *app) loop(ctx context.Context, caller action.Caller, page, input map[string]any, source project.Root, most int) error {
+	session := fmt.Sprint("loop-", os.Getpid())
+	defer func() { _, _ = call(context.WithoutCancel(ctx), caller, "close", session, nil) }()
+	for name := "open"; ; name, page = "navigate", map[string]any{"history": "reload"} {
+		audited := fingerprint(source)
+		if _, err := call(ctx, caller, name, session, page); err != nil {
+			return err
+		}
+		report, err := a.audit(ctx, caller, "audit", session, input)
+		if err != nil || report.Loop.State == "passed" || report.Loop.State == "stuck" || report.Loop.Iteration == most {
+			return cmp.Or(err, verdictOf(report))
+		}
+		fmt.Fprintln(os.Stderr, "waiting for a change in", source.Dir)
+		// An editor's save may be several writes, so the folder must also have come to rest.
+		for before, now := audited, audited; now == audited || now != before; before, now = now, fingerprint(source) {
+			select {
+			case <-ctx.Done():
+				return errVerdict
+			case <-time.After(250 * time.Millisecond):
+			}
+		}
+	}
+}
+
+// fingerprint changes when a file of the project is written, added or removed.
+func fingerprint(source project.Root) (sum int64) {
+	for _, name := range source.Index() {
+		if info, err := os.Stat(filepath.Join(source.Dir, name)); err == nil {
+			sum += info.ModTime().UnixNano() + info.Size()
+		}
+	}
+	return sum
+}

@@ -1,0 +1,46 @@
+package action
+
+import (
+	"context"
+
+	"sightline/internal/audit"
+	"sightline/internal/session"
+)
+
+// Audited is a report, with the address of its picture.
+type Audited struct {
+	audit.Report
+	ImageURL string `json:"image_url"`
+}
+
+func (p page) audit(ctx context.Context, in audit.Request) (Audited, error) {
+	report, err := p.Auditor.Run(ctx, in)
+	if err != nil {
+		return Audited{}, err
+	}
+	return Audited{report, p.pictureURL(p.Keep(report.Picture))}, nil
+}
+
+type auditOnceRequest struct {
+	session.Options
+	audit.Request
+}
+
+// auditOnce leaves no session to serve its picture from, so the service keeps the last few.
+func (s *Service) auditOnce(ctx context.Context, _ Call, in auditOnceRequest) (Audited, error) {
+	scratch, err := s.scratch(ctx, in.Options)
+	if err != nil {
+		return Audited{}, err
+	}
+	defer s.Sessions.Remove(scratch)
+	report, err := scratch.Auditor.Run(ctx, in.Request)
+	if err != nil {
+		return Audited{}, err
+	}
+	return Audited{report, "/v1/audits/" + scratch.ID + "/pictures/" + s.shelf.Keep(report.Picture)}, nil
+}
+
+func (s *Service) auditPicture(_ context.Context, _ Call, in named) (File, error) {
+	kept, err := s.shelf.Find(in.Name)
+	return File{Data: kept.Data, Type: kept.Type}, err
+}

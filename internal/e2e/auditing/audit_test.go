@@ -1,0 +1,169 @@
+// These tests audit real pages in a real browser.
+package auditing
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"sightline/browser"
+	"sightline/internal/audit"
+	"sightline/internal/testkit"
+	"sightline/snapshot"
+)
+
+type fields = testkit.Fields
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+func open(t testing.TB, page string) *testkit.Page {
+	return testkit.Shared.Open(t, fields{"url": testkit.Site(t) + "/" + page})
+}
+
+func issuesOf(t testing.TB, reply testkit.Reply) []audit.Issue {
+	var report audit.Report
+	if err := json.Unmarshal(reply.OK().Body, &report); err != nil {
+		t.Fatal(err)
+	}
+	return report.Issues
+}
+
+func wantExactly(t *testing.T, reply testkit.Reply, want ...string) {
+	t.Helper()
+	var got []string
+	for _, issue := range issuesOf(t, reply) {
+		if got = append(got, issue.Kind+" "+issue.Selector); issue.Widths != nil {
+			got[len(got)-1] += fmt.Sprint(" ", issue.Widths.From, "..", issue.Widths.To)
+		}
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		t.Fatalf("got %q\nwant %q\n%s", slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)), reply.Text)
+	}
+}
+
+func TestWhatIsNotADefect(t *testing.T) {
+	wantExactly(t, open(t, "audit-sound.html").Do("audit", nil).Is("loop.state", "passed"))
+}
+
+func TestWhatIsADefect(t *testing.T) {
+	p := open(t, "audit-broken.html")
+	reply := p.Do("audit", fields{"expect": []string{"#pale", `button "Pay"`}}).Is("verdict", "fail").Is("capabilities", "[dom cv ocr]")
+	wantExactly(t, reply, "contrast #pale", "contrast #washed", "contrast #faded", "clipped #cut", "overflow #pill", "overflow #wide", "overlap #under", "overlap #field",
+		"overlap #rammed", "broken_image #lost", "broken_image #garbled", "typo #typo", "typo #drawn", "error_text #undefined", "error_text #nan", "error_text #object",
+		"error_text #braces", "error_text ", "other ", "missing_element ")
+	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
+	wantExactly(t, p.Do("audit", fields{"kinds": []string{"typo", "clipped"}, "ignore": []string{"recieve", "canvas"}}), "clipped #cut")
+	p.Try("audit", fields{"kinds": []string{"ugly"}}).Fails("invalid")
+}
+
+func TestBlankPagesAndOverlays(t *testing.T) {
+	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<div id=root></div>"}), "blank ")
+	reply := testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<vite-error-overlay></vite-error-overlay>"}).Has("error overlay")
+	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
+}
+
+func TestASweepGivesEachFailureOnceWithItsRange(t *testing.T) {
+	p := open(t, "audit-widths.html")
+	p.Eval("right.remove()")
+	wantExactly(t, p.Do("audit", fields{"widths": fields{"from": 320, "to": 1400}}),
+		"overflow #fixed 320..398", "overflow #banner 700..712", "layout #last 400..599", "layout  900..900")
+	p.Holds("innerWidth", "1280")
+	p.Do("navigate", fields{"history": "reload"})
+	p.Do("audit", fields{"widths": "320..500", "kinds": []string{"overlap"}}).Is("issues.0.selector", "#right").Is("issues.0.widths.from", 320).Is("issues.1", nil)
+	p.Try("audit", fields{"widths": []int{10}}).Fails("invalid")
+}
+
+func TestTheLoopFollowsTheIssuesAndNotThePixels(t *testing.T) {
+	p := testkit.Shared.Open(t, fields{"html": `<p id=a style="color:#aaa">One<p id=b>undefined<p id=c>Three`})
+	p.Do("audit", nil).Is("loop.state", "first")
+	p.Eval(`c.style.cssText = "height: 400px; background: #9cf"`)
+	p.Do("audit", nil).Is("loop.state", "stuck")
+	p.Eval("b.remove()")
+	p.Do("audit", nil).Is("loop.state", "progressed").Is("loop.fixed", 1)
+	p.Eval("a.remove()")
+	p.Do("audit", nil).Is("loop.state", "passed").Is("loop.iteration", 4)
+}
+
+func TestTheCLI(t *testing.T) {
+	cli := testkit.NewCLI(t)
+	write := func(colour string) {
+		_ = os.WriteFile(filepath.Join(cli.Dir, "index.html"), []byte("<h1>Hi</h1>\n<p style='color:"+colour+"'>Text"), 0o600)
+	}
+	write("#aaa")
+	cli.Run("audit", "./index.html", "--widths", "375,800").Exits(1).Has("contrast", "index.html:2:1", "375..800")
+	loop := cli.Command("loop", "./index.html", "--max-iter", "3")
+	waiting, _ := loop.StderrPipe()
+	if err := loop.Start(); err != nil {
+		t.Fatal(err)
+	}
+	_, _ = waiting.Read(make([]byte, 200))
+	write("#111")
+	if err := loop.Wait(); err != nil {
+		t.Fatalf("the loop did not end on a pass: %v", err)
+	}
+}
+
+func loadAxe(t testing.TB, p *testkit.Page) {
+	p.Eval(`new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), {src: "/node_modules/axe-core/axe.min.js", onload}))).then(() => 0)`)
+}
+
+func TestContrastAgreesWithAxeAndDecidesWhereAxeCannot(t *testing.T) {
+	p := open(t, "form.html")
+	p.Eval(`let html = "", n = 0;
+		for (const behind of ["#fff", "#222", "#06c", "rgb(0 0 0 / 20%)"]) for (const front of ["#777", "#757575", "#959595", "#eee", "#c00"]) for (const size of [16, 24])
+			html += '<p id=s' + n + ' style="margin:0;background:' + behind + ';font-size:' + size + 'px;color:color-mix(in srgb,' + front + ',#000 ' + (n++ % 2) + '%)">Sample</p>';
+		document.body.innerHTML = html + '<p id=bad style="color:#fff;background:linear-gradient(#ccc,#eee)">Bad</p><p id=good style="color:#fff;background:linear-gradient(#000,#333)">Good</p>'`)
+	loadAxe(t, p)
+	var axe struct{ Failing, Unsure []string }
+	_ = json.Unmarshal([]byte(p.Eval(`axe.run({runOnly: ["color-contrast"]}).then((r) => ({failing: r.violations[0].nodes.map((n) => n.target[0]), unsure: r.incomplete[0].nodes.map((n) => n.target[0])}))`)), &axe)
+	var ours []string
+	for _, issue := range issuesOf(t, p.Do("audit", fields{"kinds": []string{"contrast"}})) {
+		ours = append(ours, issue.Selector)
+	}
+	if want := append(axe.Failing, "#bad"); len(want) < 15 || !slices.Equal(ours, want) || !slices.Equal(axe.Unsure, []string{"#bad", "#good"}) {
+		t.Fatalf("ours %q\naxe's %q, and unsure of %q", ours, axe.Failing, axe.Unsure)
+	}
+}
+
+func BenchmarkAudit(b *testing.B) {
+	cards := func(count int) *testkit.Page {
+		p := open(b, "form.html")
+		p.Eval(fmt.Sprintf(`document.body.innerHTML = "<style>@media (max-width: 700px) { div { display: flex; flex-direction: column } }</style>" +
+			'<div style="border:1px solid"><h2>Title</h2><p>Some of the text, with a <a href=#>link</a>.</p><button>Go</button></div>'.repeat(%d); 0`, count))
+		return p
+	}
+	small, large := cards(60), cards(600)
+	loadAxe(b, small)
+	spent := map[string]float64{}
+	timed := func(name string, work func()) {
+		start := time.Now()
+		work()
+		spent[name] += time.Since(start).Seconds()
+	}
+	timed("sweep", func() { small.Do("audit", fields{"widths": "320..1400"}) })
+	timed("every", func() {
+		// A visit is only the resize and the geometry rules, which is the least that a sweep over every width would do.
+		s, _ := testkit.Shared.Sessions.Find(small.ID)
+		d, _ := s.Driver.Tab().Document(b.Context())
+		for width := 320; width <= 1400; width++ {
+			_ = s.Driver.Context.Resize(b.Context(), browser.Size{Width: width, Height: 720})
+			if err := s.Driver.Observer.Call(b.Context(), d, &snapshot.Receipt{}, "audit.inspect", snapshot.Args{"sweeping": true}); err != nil {
+				b.Fatal(err)
+			}
+		}
+		_ = s.Driver.Context.Resize(b.Context(), browser.DefaultViewport)
+	})
+	for b.Loop() {
+		timed("axe", func() { small.Eval("axe.run().then(() => 0)") })
+		timed("small", func() { small.Do("audit", nil) })
+		timed("large", func() { large.Do("audit", nil) })
+	}
+	b.ReportMetric(spent["small"]/spent["axe"], "audit/axe")
+	b.ReportMetric(spent["sweep"]/spent["every"], "sweep/every-width")
+	b.ReportMetric(spent["large"]/spent["small"], "10x/1x")
+	b.ReportMetric(0, "ns/op")
+}

@@ -1,0 +1,100 @@
+// The colours of text and of what lies behind it, as far as styles can tell them.
+import { intersect } from "./dom.js";
+import { isDisabled } from "./field.js";
+import { area, colourOf, encloses, indexByPlace, outward } from "./scene.js";
+import { closedRoots } from "./watch.js";
+
+/** @typedef {import("./scene.js").Block} Block */
+/** @typedef {import("./scene.js").Colour} Colour */
+
+/** @param {Colour} top @param {Colour} under @returns {Colour} */
+function over(top, under) {
+  const alpha = top[3] + under[3] * (1 - top[3]);
+  return [...[0, 1, 2].map((i) => (alpha ? (top[i] * top[3] + under[i] * under[3] * (1 - top[3])) / alpha : 0)), alpha];
+}
+
+/** @param {Block} block */
+function hasEffects({ style, element }) {
+  if (
+    style.backgroundImage !== "none" ||
+    style.filter !== "none" ||
+    style.mixBlendMode !== "normal" ||
+    style.backdropFilter !== "none" ||
+    style.boxShadow.includes("inset")
+  )
+    return true;
+  return ["::before", "::after"].some((pseudo) => {
+    const drawn = style.position === "static" ? null : getComputedStyle(element, pseudo);
+    return (
+      drawn &&
+      drawn.content !== "none" &&
+      drawn.position !== "static" &&
+      (drawn.backgroundImage !== "none" || colourOf(drawn.backgroundColor)[3] > 0)
+    );
+  });
+}
+
+/** WCAG exempts what is disabled, and marks that are not words. @param {import("./scene.js").Run} run */
+function isExempt({ block: { element }, text }) {
+  const control = element.closest("label")?.control;
+  return (
+    !/[\p{L}\p{N}]/u.test(text) ||
+    isDisabled(element) ||
+    Boolean(control && isDisabled(control)) ||
+    element.closest(":disabled,.disabled,[role=img]") !== null
+  );
+}
+
+/**
+ * For each piece of text: its colour, and the colour behind it if that is plain. Where it is not, only pixels can tell.
+ * @param {ReturnType<typeof import("./scene.js").buildScene>} scene
+ */
+export function inks({ runs, blocks }) {
+  const paintedAt = indexByPlace(
+    blocks.filter((block) => block.paints).map((block) => ({ block, box: intersect(block.box, block.window) })),
+  );
+  const dark = /dark/.test(getComputedStyle(document.documentElement).colorScheme);
+  /** @type {Map<Block, boolean>} */
+  const effects = new Map();
+  const affected = (/** @type {Block} */ block) => effects.get(block) ?? effects.set(block, hasEffects(block)).get(block);
+  return runs.flatMap((run) => {
+    const { block } = run;
+    const boxes = run.lines.map((line) => intersect(line, block.inner)).filter((box) => area(box) > 0 && box.x + box.width > 0);
+    const colour = colourOf(block.style.getPropertyValue("-webkit-text-fill-color"));
+    if (boxes.length === 0 || colour[3] === 0 || isExempt(run)) return [];
+    let [front, behind, opacity] = [colour, [0, 0, 0, 0], 1];
+    let plain =
+      block.style.textShadow === "none" &&
+      !paintedAt(boxes[0]).some((other) => !encloses(other.block, block) && area(intersect(other.box, boxes[0])) > area(boxes[0]) / 5);
+    for (const at of outward(block)) {
+      const share = Number(at.style.opacity);
+      const isCanvas = at.element === document.body || at.element === document.documentElement;
+      if (behind[3] < 1 && (affected(at) || (at.fill[3] > 0 && !isCanvas && area(intersect(at.box, boxes[0])) < area(boxes[0]) * 0.7)))
+        plain = false;
+      if (at.style.filter !== "none") plain = false;
+      [front, behind] = [front, behind].map((layer) => over(layer, at.fill)).map(([r, g, b, a]) => [r, g, b, a * share]);
+      opacity *= share;
+    }
+    const size = Number.parseFloat(block.style.fontSize);
+    const large = size >= 24 || (size >= 18.66 && Number(block.style.fontWeight) >= 700);
+    const white = [255, 255, 255, 1];
+    if (plain && (behind[3] === 1 || !dark)) return [{ block, large, boxes, front: over(front, white), behind: over(behind, white) }];
+    return [{ block, large, boxes, front: [...colour.slice(0, 3), colour[3] * opacity], behind: undefined }];
+  });
+}
+
+const erasing = new CSSStyleSheet();
+erasing.replaceSync("@layer { *, ::before, ::after { -webkit-text-fill-color: transparent !important; transition: none !important } }");
+/** @type {(Document | ShadowRoot)[]} */
+let erased = [];
+
+/** Hides all text, so that a second picture shows what lies behind it. @param {Block[]} blocks */
+export function eraseText(blocks) {
+  erased = [document, ...blocks.flatMap(({ element }) => element.shadowRoot ?? closedRoots.get(element) ?? [])];
+  for (const root of erased) root.adoptedStyleSheets.push(erasing);
+}
+
+export function restoreText() {
+  for (const root of erased) root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== erasing);
+  erased = [];
+}
