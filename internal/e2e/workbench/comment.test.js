@@ -231,6 +231,11 @@ trial("a draft on an ancestor is saved after the page has reloaded", async (pers
 });
 
 trial("a failed save says why, and keeps the draft", async (person) => {
+  // The route stays for the whole test, since one that is added or removed beside a request may miss it.
+  const failures = [];
+  await person.page.route("**/v1/annotations", (route) => (failures.length > 0 ? failures.pop()(route) : route.continue()));
+  await person.page.reload();
+  await person.seesPage();
   await person.comment();
   await person.click("#red");
   await person.write("Keep me");
@@ -239,7 +244,7 @@ trial("a failed save says why, and keeps the draft", async (person) => {
     [(route) => route.abort(), /cannot be reached/],
     [(route) => route.fulfill(full), /draft is kept: the disk is full/],
   ]) {
-    await person.page.route("**/v1/annotations", fail, { times: 1 });
+    failures.push(fail);
     await person.keyboard.press("Enter");
     await person.reads("#card-error", words);
   }
