@@ -83,9 +83,10 @@ func failedLoads(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue
 		}
 		// Without its styles or scripts a page is broken. Anything else may be something that it can do without.
 		kind, severity := "other", "warning"
-		if request.Type == "stylesheet" || request.Type == "script" {
+		switch request.Type {
+		case "stylesheet", "script":
 			severity = "error"
-		} else if request.Type == "image" {
+		case "image":
 			kind = "broken_image"
 		}
 		issue := subject{}.issue(kind, severity, fmt.Sprintf("the %s %s failed (%s)", request.Type, scrub.Quote(scrub.URL(pathOnly(request.URL))), cmp.Or(request.Error, strconv.Itoa(request.Status))))

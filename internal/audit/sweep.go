@@ -86,7 +86,8 @@ func (r *run) sampleAt(ctx context.Context, width int, judged map[string]*Issue)
 }
 
 func (r *run) addBriefLayouts(widths []int, samples map[int]sample) {
-	for start, end := 1, 1; start < len(widths); start = end + 1 {
+	var end int
+	for start := 1; start < len(widths); start = end + 1 {
 		for end = start; end+1 < len(widths) && samples[widths[end+1]].layout == samples[widths[start]].layout; {
 			end++
 		}

@@ -56,7 +56,7 @@ func TestWhatIsADefect(t *testing.T) {
 		"overlap #rammed", "broken_image #lost", "broken_image #garbled", "typo #typo", "typo #drawn", "error_text #undefined", "error_text #nan", "error_text #object",
 		"error_text #braces", "error_text ", "other ", "missing_element ")
 	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
-	wantExactly(t, p.Do("audit", fields{"kinds": []string{"typo", "clipped"}, "ignore": []string{"recieve", "canvas"}}), "clipped #cut")
+	wantExactly(t, p.Do("audit", fields{"kinds": []string{"typo", "clipped"}, "ignore": []string{"recieve", "canvas"}}), "clipped #cut") //nolint:misspell // the fixture's typo
 	p.Try("audit", fields{"kinds": []string{"ugly"}}).Fails("invalid")
 }
 

@@ -57,30 +57,33 @@ export function inks({ runs, blocks }) {
   /** @type {Map<Block, boolean>} */
   const effects = new Map();
   const affected = (/** @type {Block} */ block) => effects.get(block) ?? effects.set(block, hasEffects(block)).get(block);
-  return runs.flatMap((run) => {
-    const { block } = run;
-    const boxes = run.lines.map((line) => intersect(line, block.inner)).filter((box) => area(box) > 0 && box.x + box.width > 0);
-    const colour = colourOf(block.style.getPropertyValue("-webkit-text-fill-color"));
-    if (boxes.length === 0 || colour[3] === 0 || isExempt(run)) return [];
-    let [front, behind, opacity] = [colour, [0, 0, 0, 0], 1];
-    let plain =
-      block.style.textShadow === "none" &&
-      !paintedAt(boxes[0]).some((other) => !encloses(other.block, block) && area(intersect(other.box, boxes[0])) > area(boxes[0]) / 5);
-    for (const at of outward(block)) {
-      const share = Number(at.style.opacity);
-      const isCanvas = at.element === document.body || at.element === document.documentElement;
-      if (behind[3] < 1 && (affected(at) || (at.fill[3] > 0 && !isCanvas && area(intersect(at.box, boxes[0])) < area(boxes[0]) * 0.7)))
-        plain = false;
-      if (at.style.filter !== "none") plain = false;
-      [front, behind] = [front, behind].map((layer) => over(layer, at.fill)).map(([r, g, b, a]) => [r, g, b, a * share]);
-      opacity *= share;
-    }
-    const size = Number.parseFloat(block.style.fontSize);
-    const large = size >= 24 || (size >= 18.66 && Number(block.style.fontWeight) >= 700);
-    const white = [255, 255, 255, 1];
-    if (plain && (behind[3] === 1 || !dark)) return [{ block, large, boxes, front: over(front, white), behind: over(behind, white) }];
-    return [{ block, large, boxes, front: [...colour.slice(0, 3), colour[3] * opacity], behind: undefined }];
-  });
+  /** @typedef {{block: Block, large: boolean, boxes: import("./dom.js").Box[], front: number[], behind: Colour | undefined}} Ink */
+  return runs.flatMap(
+    /** @returns {Ink[]} */ (run) => {
+      const { block } = run;
+      const boxes = run.lines.map((line) => intersect(line, block.inner)).filter((box) => area(box) > 0 && box.x + box.width > 0);
+      const colour = colourOf(block.style.getPropertyValue("-webkit-text-fill-color"));
+      if (boxes.length === 0 || colour[3] === 0 || isExempt(run)) return [];
+      let [front, behind, opacity] = [colour, [0, 0, 0, 0], 1];
+      let plain =
+        block.style.textShadow === "none" &&
+        !paintedAt(boxes[0]).some((other) => !encloses(other.block, block) && area(intersect(other.box, boxes[0])) > area(boxes[0]) / 5);
+      for (const at of outward(block)) {
+        const share = Number(at.style.opacity);
+        const isCanvas = at.element === document.body || at.element === document.documentElement;
+        if (behind[3] < 1 && (affected(at) || (at.fill[3] > 0 && !isCanvas && area(intersect(at.box, boxes[0])) < area(boxes[0]) * 0.7)))
+          plain = false;
+        if (at.style.filter !== "none") plain = false;
+        [front, behind] = [front, behind].map((layer) => over(layer, at.fill)).map(([r, g, b, a]) => [r, g, b, a * share]);
+        opacity *= share;
+      }
+      const size = Number.parseFloat(block.style.fontSize);
+      const large = size >= 24 || (size >= 18.66 && Number(block.style.fontWeight) >= 700);
+      const white = [255, 255, 255, 1];
+      if (plain && (behind[3] === 1 || !dark)) return [{ block, large, boxes, front: over(front, white), behind: over(behind, white) }];
+      return [{ block, large, boxes, front: [...colour.slice(0, 3), colour[3] * opacity], behind: undefined }];
+    },
+  );
 }
 
 const erasing = new CSSStyleSheet();
