@@ -28,7 +28,7 @@ type module struct {
 var (
 	importLine = regexp.MustCompile(`(?m)^import (\{[^}]*\}) from "\./(?:[\w-]+/)?([\w-]+)\.js";$`)
 	exportLine = regexp.MustCompile(`(?m)^export ((?:async )?function\*?|const) (\w+)`)
-	docComment = regexp.MustCompile(`(?ms)^\s*/\*\*.*?\*/$`)
+	docComment = regexp.MustCompile(`(?m)^\s*/\*\*(?:[^*]|\*+[^*/])*\*+/$`)
 )
 
 var modules = sync.OnceValue(func() map[string]module {

@@ -1,3 +1,4 @@
+import { startAudit } from "./audit.js";
 import { restoreDraft, startCard } from "./card.js";
 import { startComment } from "./comment.js";
 import { startDrawing } from "./drawing.js";
@@ -17,5 +18,6 @@ startLive();
 startCard();
 startProject();
 startNotes();
+startAudit();
 await startToolbar();
 await restoreDraft();

@@ -7,7 +7,7 @@
 /** @typedef {{kind: string, box: Box, elements: Picked[], selected_text?: string, on_text?: boolean, image_only: boolean, reason?: string}} Pick */
 /** @typedef {{tool: string, color: string, width: number, points: Point[]}} Mark */
 /** @typedef {{region: Box, marks: Mark[], undone: Mark[]}} Region */
-/** @typedef {{capture_id: string, image_url: string, width: number, height: number, scale: number}} Capture */
+/** @typedef {{capture_id: string, image_url: string, width: number, height: number, scale: number, scroll: Point}} Capture */
 
 /**
  * A note that is being written, with the frozen picture that it is on.

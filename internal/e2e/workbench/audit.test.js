@@ -1,0 +1,29 @@
+// An audit's boxes, and the notes that are made from them.
+import assert from "node:assert/strict";
+import { assertNear } from "./person.js";
+import { setUp } from "./setup.js";
+
+const { service, trial } = await setUp();
+
+trial("an issue is boxed where its element is, and one click makes it a note", async (person) => {
+  await service.evaluate(`document.body.innerHTML = '<p id="faint" style="position:absolute;left:100px;top:900px;width:300px;height:40px;margin:0;color:#ddd">Hard to read</p>' +
+    '<div style="height:2000px"></div>'; scrollTo(0, 700)`);
+  await person.button("Audit").click();
+  await person.reads("#issues li", /contrast.*#faint/);
+  const box = await person.$("#issue-boxes rect").evaluate((rect) => {
+    const { x, y, width, height } = rect.getBBox();
+    return { x, y, width, height };
+  });
+  assertNear(box, { x: 100, y: 200, width: 300, height: 40 });
+  assert.deepEqual(await person.violations(), []);
+
+  await person.button("Make a note").click();
+  await person.reads("#issues li", /Note \d+$/);
+  const [note] = await service.notes();
+  assert.equal(note.elements[0].selector, "#faint");
+  assert.match(note.comment, /contrast/);
+
+  await person.button("Browse").click();
+  await person.$("#issues").waitFor({ state: "hidden" });
+  assert.equal(await person.$("#issue-boxes rect").count(), 0);
+});
