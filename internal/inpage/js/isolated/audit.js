@@ -107,14 +107,12 @@ function content(scene, about, ignored) {
       lang: closest(block.element, "[lang]")?.getAttribute("lang"),
     })),
     inks: colours.slice(0, 3000).map(({ block, boxes, ...rest }) => ({ ...about(block), ...rest, lines: boxes.slice(0, 4) })),
-    pictures: pictures
-      .slice(0, 2000)
-      .map((block) => ({
-        ...about(block),
-        tag: block.element.localName,
-        url: /** @type {HTMLImageElement} */ (block.element).currentSrc?.slice(0, 2000),
-        broken: isBroken(block.element),
-      })),
+    pictures: pictures.slice(0, 2000).map((block) => ({
+      ...about(block),
+      tag: block.element.localName,
+      url: /** @type {HTMLImageElement} */ (block.element).currentSrc?.slice(0, 2000),
+      broken: isBroken(block.element),
+    })),
     overlays: queryAll(ERROR_OVERLAYS).map((overlay) => ({
       ...subjectOf(overlay, ignored),
       box: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
