@@ -24,6 +24,8 @@ import (
 var (
 	otherScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+-]*:(?:[^0-9]|$)`)
 	portOnly    = regexp.MustCompile(`^:\d+(?:[/?#]|$)`)
+	// No top-level domain is spelt like these, so such a name is not a host.
+	pageFile = regexp.MustCompile(`^[^/:?#]+\.(?:html?|php|aspx?)(?:[?#]|$)`)
 )
 
 // Address reads an address as people type it: with no scheme, as a bare port, or as a path on the page at base.
@@ -37,7 +39,7 @@ func Address(typed, base string) (string, error) {
 		return "", fault.New(fault.Forbidden, "only http and https pages can be opened, not %s; for a local file use file_path", scrub.Quote(scrub.Clip(typed, 40)))
 	case portOnly.MatchString(typed):
 		typed = "http://localhost" + typed
-	case typed != "" && strings.ContainsAny(typed[:1], "/#?."):
+	case typed != "" && strings.ContainsAny(typed[:1], "/#?.") || pageFile.MatchString(lower):
 		from, err := url.Parse(base)
 		if err == nil && from.Host != "" {
 			from, err = from.Parse(typed)

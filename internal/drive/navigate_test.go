@@ -9,6 +9,7 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
 		"localhost:5173": "http://localhost:5173", ":5173/a": "http://localhost:5173/a", " example.com ": "https://example.com", "[::1]:80": "http://[::1]:80",
 		"HTTP://a.test/100%": "http://a.test/100%", "/login?x": "http://base.test/login?x", "app.test": "http://app.test",
+		"settings.html?a":   "http://base.test/settings.html?a",
 		"file:///etc/hosts": "", "javascript:alert(1)": "", "http://": "", "two words": "", "a.test:99999": "",
 	} {
 		if got, _ := Address(typed, "http://base.test/here"); got != want {
