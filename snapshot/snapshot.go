@@ -37,6 +37,8 @@ type Options struct {
 	Scope *Element
 	// Lines lets the walk stop somewhere after this many. Zero means MostLines.
 	Lines int
+	// OneReply lets the walk stop too once it has more text than a default window holds.
+	OneReply bool
 	// FromViewport counts Lines from where the page is scrolled to.
 	FromViewport bool
 	// Unseen marks a snapshot that the caller will not see, so refs keep meaning what they last showed.
@@ -87,8 +89,12 @@ func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) 
 // walk collects one document, and puts the lines of each frame under the frame's own.
 func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, options Options) (*walk, error) {
 	w := &walk{failed: d.FailedResources()}
+	bytes := 0
+	if options.OneReply {
+		bytes = defaultBytes
+	}
 	err := o.Call(ctx, d, w, "snapshot.collect", Args{
-		"scope": scope, "lines": cmp.Or(options.Lines, MostLines), "fromViewport": options.FromViewport && d.IsTop(), "shown": !options.Unseen,
+		"scope": scope, "bytes": bytes, "lines": cmp.Or(options.Lines, MostLines), "fromViewport": options.FromViewport && d.IsTop(), "shown": !options.Unseen,
 	})
 	if err != nil {
 		return nil, err

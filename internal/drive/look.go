@@ -93,6 +93,7 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 	}
 	if request.Find == "" {
 		options.Lines = max(offset, 0) + max(request.MaxNodes, snapshot.DefaultLines)
+		options.OneReply = offset <= 0 && request.MaxNodes == 0
 	}
 	taken, err := d.take(ctx, options)
 	if err != nil {

@@ -136,9 +136,10 @@ export function boxOf(element) {
 
 /** @param {string} text */
 export function squash(text) {
+  if (text === "") return text;
   return text
     .replace(/[\u200b\u00ad\ufeff]/g, "")
-    .replace(/\s+/g, " ")
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .trim();
 }
 

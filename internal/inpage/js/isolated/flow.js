@@ -8,7 +8,7 @@ import { activity, adoptRoot } from "./watch.js";
 /**
  * @typedef {object} Visitor
  * @property {(text: Text, style: CSSStyleDeclaration) => void} text
- * @property {(element: Element, tag: string, style: CSSStyleDeclaration, block: boolean, content: () => void) => void} element
+ * @property {(element: Element, tag: string, style: CSSStyleDeclaration, block: boolean, content: () => void, inline?: boolean) => void} element
  *   Called for each element that is shown. It calls content to go on inside.
  * @property {() => boolean} done
  */
@@ -54,7 +54,9 @@ export function flow(scope, visitor) {
     const display = style.display;
     const position = style.position;
     const floats = position === "absolute" || position === "fixed";
-    const [outerLimits, outerPositioned, outerBehind] = [limits, positioned, behindModal];
+    const outerLimits = limits;
+    const outerPositioned = positioned;
+    const outerBehind = behindModal;
     if (floats) limits = position === "absolute" ? positioned : isPinned(element) ? pinned : limits;
     // A menu or toast that opens over a modal often lives outside it.
     if (behindModal && (element === modal || (floats && !aroundModal.has(element) && display !== "none" && isOnTop(element))))
@@ -98,7 +100,14 @@ export function flow(scope, visitor) {
         depth--;
       };
       if (shown)
-        visitor.element(element, tag, style, tag === "br" || !(inline || display.startsWith("inline-") || display === "ruby"), content);
+        visitor.element(
+          element,
+          tag,
+          style,
+          tag === "br" || !(inline || display.startsWith("inline-") || display === "ruby"),
+          content,
+          inline,
+        );
       else content();
     }
     limits = outerLimits;

@@ -37,10 +37,10 @@ function depthInPage(target) {
   return Math.min(1, Math.max(0, (target.getBoundingClientRect().top + page.scrollTop) / page.scrollHeight));
 }
 
-/** @param {{next: number[], scope: number, lines: number, fromViewport: boolean, shown: boolean}} request */
-export function collect({ next, scope, lines, fromViewport, shown }) {
+/** @param {{next: number[], scope: number, lines: number, bytes: number, fromViewport: boolean, shown: boolean}} request */
+export function collect({ next, scope, lines, bytes, fromViewport, shown }) {
   resume(next);
-  const limit = { lines, fromViewport: fromViewport && isScrolled() };
+  const limit = { lines, letters: bytes || Infinity, fromViewport: fromViewport && isScrolled() };
   const tree = buildTree(scope ? element(scope) : null, limit);
   /** @type {object[]} */
   const nodes = [];

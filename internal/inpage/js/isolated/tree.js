@@ -94,9 +94,10 @@ function describe(node, element) {
 
 /**
  * @param {Element | null} scope
- * @param {{lines?: number, fromViewport?: boolean}} [limit] Stop some way past this many lines, counted from the viewport if so asked.
+ * @param {{lines?: number, letters?: number, fromViewport?: boolean}} [limit]
+ *   Stop some way past this many lines or letters, counted from the viewport if so asked.
  */
-export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}) {
+export function buildTree(scope, { lines = Infinity, letters = Infinity, fromViewport = false } = {}) {
   refreshClickables();
   /** @type {TreeNode} */
   const root = { role: "", name: "", children: [] };
@@ -109,6 +110,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
   let [cursor, inControl, inButton, inLabel, rowsOpen] = ["auto", false, false, false, 0];
   let seeking = fromViewport;
   let markNext = false;
+  let written = 0;
   /** @type {Element | null} */
   let stoppedAt = null;
 
@@ -119,9 +121,11 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
     parent.children.push(node);
   }
 
-  /** Counts the lines that are sure to stay, so that stopping early never leaves too few. @param {number} change */
-  function tally(change) {
-    if (rowsOpen === 0 && !inControl && !seeking) count += change;
+  /** Counts the lines that are sure to stay, so that stopping early never leaves too few. @param {string} text */
+  function tally(text) {
+    if (rowsOpen > 0 || inControl || seeking) return;
+    count++;
+    written += text.length;
   }
 
   function flush() {
@@ -130,7 +134,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
     run = "";
     if (text === "") return;
     for (const name of splitText(text)) add({ role: "text", name, children: [] });
-    tally(1);
+    tally(text);
   }
 
   /** @param {Element} element @param {string} role @param {boolean} operable @param {() => void} content */
@@ -157,7 +161,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
     ({ parent, inControl, inButton } = outer);
     shrink(node, parent);
     if (operable && !node.name) node.testid = element.getAttribute("data-testid") ?? undefined;
-    if (operable || role === "row" || role === "heading") tally(1);
+    if (operable || role === "row" || role === "heading") tally(node.name);
   }
 
   const outcome = flow(scope, {
@@ -170,9 +174,9 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       if (hash !== 0 && !inButton) texts++;
       if (!inLabel) run += text;
     },
-    element(element, tag, style, block, content) {
+    element(element, tag, style, block, content, inline) {
       if (block) flush();
-      if (count > lines && rowsOpen === 0 && !inControl) {
+      if ((count > lines || written > letters) && rowsOpen === 0 && !inControl) {
         stoppedAt = element;
         return;
       }
@@ -197,7 +201,7 @@ export function buildTree(scope, { lines = Infinity, fromViewport = false } = {}
       const kind = isRow ? "row" : tag === "body" || tag === "main" || tag === "form" ? "page" : "";
       /** @type {Surrounding} */
       const own = { outer: around, digest: 0, wording: 0, heading: 0, texts: 0, kind };
-      const spaced = !block && style.display !== "inline" && style.display !== "contents";
+      const spaced = !block && !inline;
       if (spaced) run += " ";
       const inside = () => {
         around = own;
