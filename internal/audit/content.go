@@ -75,10 +75,11 @@ func pathOnly(address string) string {
 }
 
 func failedLoads(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue) {
+	at := r.Tab().Location()
 	requests, _ := r.Context.Requests()
 	for _, request := range requests {
 		shown := slices.ContainsFunc(s.Pictures, func(image figure) bool { return image.URL == request.URL })
-		if !request.Failed() || !request.MadeSince(r.Tab().Location().Since) || request.Tab != r.Tab().Number() || shown || strings.HasSuffix(request.URL, "/favicon.ico") {
+		if !request.Failed() || !request.MadeSince(at.Since) || request.Tab != r.Tab().Number() || shown || strings.HasSuffix(request.URL, "/favicon.ico") {
 			continue
 		}
 		// Without its styles or scripts a page is broken. Anything else may be something that it can do without.
@@ -90,7 +91,7 @@ func failedLoads(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue
 			kind = "broken_image"
 		}
 		issue := subject{}.issue(kind, severity, fmt.Sprintf("the %s %s failed (%s)", request.Type, scrub.Quote(scrub.URL(pathOnly(request.URL))), cmp.Or(request.Error, strconv.Itoa(request.Status))))
-		if source.Origin(request.URL) != source.Origin(r.Tab().Location().URL) {
+		if source.Origin(request.URL) != source.Origin(at.URL) {
 			issue.Confidence = "low" // another site may be out of reach only from here
 		}
 		issues = append(issues, issue)

@@ -107,7 +107,7 @@ func TestTheCLI(t *testing.T) {
 	}
 }
 
-func loadAxe(t testing.TB, p *testkit.Page) {
+func loadAxe(p *testkit.Page) {
 	p.Eval(`new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), {src: "/node_modules/axe-core/axe.min.js", onload}))).then(() => 0)`)
 }
 
@@ -117,7 +117,7 @@ func TestContrastAgreesWithAxeAndDecidesWhereAxeCannot(t *testing.T) {
 		for (const behind of ["#fff", "#222", "#06c", "rgb(0 0 0 / 20%)"]) for (const front of ["#777", "#757575", "#959595", "#eee", "#c00"]) for (const size of [16, 24])
 			html += '<p id=s' + n + ' style="margin:0;background:' + behind + ';font-size:' + size + 'px;color:color-mix(in srgb,' + front + ',#000 ' + (n++ % 2) + '%)">Sample</p>';
 		document.body.innerHTML = html + '<p id=bad style="color:#fff;background:linear-gradient(#ccc,#eee)">Bad</p><p id=good style="color:#fff;background:linear-gradient(#000,#333)">Good</p>'`)
-	loadAxe(t, p)
+	loadAxe(p)
 	var axe struct{ Failing, Unsure []string }
 	_ = json.Unmarshal([]byte(p.Eval(`axe.run({runOnly: ["color-contrast"]}).then((r) => ({failing: r.violations[0].nodes.map((n) => n.target[0]), unsure: r.incomplete[0].nodes.map((n) => n.target[0])}))`)), &axe)
 	var ours []string
@@ -137,7 +137,7 @@ func BenchmarkAudit(b *testing.B) {
 		return p
 	}
 	small, large := cards(60), cards(600)
-	loadAxe(b, small)
+	loadAxe(small)
 	spent := map[string]float64{}
 	timed := func(name string, work func()) {
 		start := time.Now()

@@ -1,7 +1,7 @@
 // The audit's rules on boxes and lines. Each is a function of the scene, and gives what a person would see as broken.
 import { intersect } from "./dom.js";
 import { CONTROLS, roleOf } from "./role.js";
-import { area, encloses, indexByPlace, outward, PICTURES } from "./scene.js";
+import { area, encloses, indexByPlace, isRoot, outward, PICTURES } from "./scene.js";
 
 /** @typedef {import("./dom.js").Box} Box */
 /** @typedef {import("./scene.js").Block} Block */
@@ -14,8 +14,6 @@ const right = (box) => box.x + box.width;
 const bottom = (box) => box.y + box.height;
 /** A line's box is taller than its letters. @param {Box} line */
 const letters = (line) => ({ ...line, y: line.y + line.height * 0.25, height: line.height * 0.55 });
-/** @param {Block} block */
-const isRoot = ({ element }) => element === document.body || element === document.documentElement;
 /** @param {Block} block */
 const isMoved = ({ style, element }) =>
   style.transform !== "none" || style.translate !== "none" || style.rotate !== "none" || element.getAnimations().length > 0;

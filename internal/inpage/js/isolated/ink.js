@@ -1,7 +1,7 @@
 // The colours of text and of what lies behind it, as far as styles can tell them.
 import { intersect } from "./dom.js";
 import { isDisabled } from "./field.js";
-import { area, colourOf, encloses, indexByPlace, outward } from "./scene.js";
+import { area, colourOf, encloses, indexByPlace, isRoot, outward } from "./scene.js";
 import { closedRoots } from "./watch.js";
 
 /** @typedef {import("./scene.js").Block} Block */
@@ -23,10 +23,10 @@ function hasEffects({ style, element }) {
     style.boxShadow.includes("inset")
   )
     return true;
+  if (style.position === "static") return false;
   return ["::before", "::after"].some((pseudo) => {
-    const drawn = style.position === "static" ? null : getComputedStyle(element, pseudo);
+    const drawn = getComputedStyle(element, pseudo);
     return (
-      drawn &&
       drawn.content !== "none" &&
       drawn.position !== "static" &&
       (drawn.backgroundImage !== "none" || colourOf(drawn.backgroundColor)[3] > 0)
@@ -70,8 +70,7 @@ export function inks({ runs, blocks }) {
         !paintedAt(boxes[0]).some((other) => !encloses(other.block, block) && area(intersect(other.box, boxes[0])) > area(boxes[0]) / 5);
       for (const at of outward(block)) {
         const share = Number(at.style.opacity);
-        const isCanvas = at.element === document.body || at.element === document.documentElement;
-        if (behind[3] < 1 && (affected(at) || (at.fill[3] > 0 && !isCanvas && area(intersect(at.box, boxes[0])) < area(boxes[0]) * 0.7)))
+        if (behind[3] < 1 && (affected(at) || (at.fill[3] > 0 && !isRoot(at) && area(intersect(at.box, boxes[0])) < area(boxes[0]) * 0.7)))
           plain = false;
         if (at.style.filter !== "none") plain = false;
         [front, behind] = [front, behind].map((layer) => over(layer, at.fill)).map(([r, g, b, a]) => [r, g, b, a * share]);

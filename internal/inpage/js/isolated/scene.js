@@ -49,6 +49,8 @@ export function colourOf(computed) {
 
 /** @param {Box} box */
 export const area = (box) => box.width * box.height;
+/** @param {Block} block */
+export const isRoot = ({ element }) => element === document.body || element === document.documentElement;
 
 /** The block and its ancestors, innermost first. @param {Block | null} block */
 export function* outward(block) {
