@@ -19,9 +19,6 @@ run: build
 prepare:
 	@sh scripts/prepare.sh test
 
-# The two model SDKs are most of a cold build, and take half as long unoptimised.
-lint test: export GOFLAGS := $(shell go env GOFLAGS) $(foreach owner,anthropics openai,'-gcflags=github.com/$(owner)/...=-N -l -dwarf=false')
-
 # Without cgo, it shares its build with the binary that the tests run. It does not see the files that only Windows compiles.
 lint: prepare
 	CGO_ENABLED=0 $(LINT_HOME)/bin/golangci-lint run --allow-parallel-runners

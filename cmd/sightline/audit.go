@@ -15,7 +15,6 @@ import (
 	"sightline/internal/client"
 	"sightline/internal/fault"
 	"sightline/internal/source/project"
-	_ "sightline/internal/vision/sdk" // the providers of an audit's vision
 )
 
 // exitCode ends a command whose report has already said what failed.

@@ -71,7 +71,8 @@ type answer struct {
 	Findings *[]struct {
 		Picture       int
 		Kind, Message string
-		Box           struct{ X, Y, Width, Height float64 }
+		// Box is read by itself, so that a malformed one costs only its finding's place.
+		Box jsontext.Value
 	}
 }
 
@@ -107,7 +108,7 @@ func (p Prompt) place(given answer) ([]Finding, error) {
 			f.Picture = 1
 		}
 		if f.Picture >= 1 && f.Picture <= len(p.Pictures) {
-			in, box := p.Pictures[f.Picture-1], f.Box
+			in, box := p.Pictures[f.Picture-1], readBox(f.Box)
 			pixel := func(v float64) int { return int(math.Round(min(max(v/in.scale, 0), math.MaxInt32))) }
 			area := image.Rectangle{image.Pt(pixel(box.X), pixel(box.Y)), image.Pt(pixel(box.X+box.Width), pixel(box.Y+box.Height))}
 			finding.View, finding.Area = f.Picture-1, area.Intersect(in.bounds)
@@ -115,4 +116,15 @@ func (p Prompt) place(given answer) ([]Finding, error) {
 		findings = append(findings, finding)
 	}
 	return findings, nil
+}
+
+type box struct{ X, Y, Width, Height float64 }
+
+// readBox gives an empty box for one that is absent or malformed.
+func readBox(given jsontext.Value) box {
+	var read box
+	if json.Unmarshal(given, &read, json.MatchCaseInsensitiveNames(true)) != nil {
+		return box{}
+	}
+	return read
 }

@@ -47,13 +47,8 @@ type Finding struct {
 	Area image.Rectangle
 }
 
-// Provider puts a prompt to one API, and returns the text of the answer.
-type Provider func(context.Context, Model, Prompt) (string, error)
-
-var providers = map[string]Provider{}
-
-// Register names a provider. Call it from an init function, as package sdk does.
-func Register(name string, provider Provider) { providers[name] = provider }
+// providers put a prompt to one API each, and return the text of the answer.
+var providers = map[string]func(context.Context, Model, Prompt) (string, error){"anthropic": askAnthropic, "openai": askOpenAI}
 
 // Critique asks the model once, or twice if the API is busy. Its error names the cause, and never holds the key.
 func (m Model) Critique(ctx context.Context, request Request) ([]Finding, error) {
