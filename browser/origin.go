@@ -49,7 +49,7 @@ func (e Element) Hints(ctx context.Context) (Hints, error) {
 	reply, err := call(ctx, s, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: hintsFunction(), ObjectID: object, ObjectGroup: group, Silent: new(true),
 	})
-	if err != nil || reply.ExceptionDetails != nil {
+	if err != nil || reply.ExceptionDetails != nil || reply.Result == nil {
 		return Hints{}, errors.Join(err, errors.New("the page gave no hints"))
 	}
 	list, err := call(ctx, s, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: reply.Result.ObjectID, OwnProperties: new(true)})
@@ -101,6 +101,7 @@ func (d *Document) functionPlaces(ctx context.Context, function *runtime.RemoteO
 	for _, property := range d.properties(ctx, function).InternalProperties {
 		var at debugger.Location
 		switch {
+		case property.Value == nil:
 		case property.Name == "[[TargetFunction]]" && depth > 0:
 			return d.functionPlaces(ctx, property.Value, depth-1)
 		case property.Name == "[[FunctionLocation]]" && jsonv2.Unmarshal(property.Value.Value, &at) == nil && at.ColumnNumber != nil:
@@ -162,7 +163,7 @@ func (e Element) Listeners(ctx context.Context) ([]Listener, error) {
 	grouped, err := call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: "function() { return this }", ObjectID: object, ObjectGroup: group,
 	})
-	if err != nil {
+	if err != nil || grouped.Result == nil {
 		return nil, err
 	}
 	got, err := call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: grouped.Result.ObjectID})

@@ -142,5 +142,8 @@ func (e Element) nodeID(ctx context.Context) (cdp.NodeID, error) {
 	if err != nil {
 		return 0, e.document.explain(err)
 	}
+	if len(pushed.NodeIDs) == 0 {
+		return 0, ErrGone
+	}
 	return pushed.NodeIDs[0], nil
 }

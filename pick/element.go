@@ -3,6 +3,8 @@ package pick
 import (
 	"context"
 	"fmt"
+	"log"
+	"runtime/debug"
 	"time"
 
 	"sightline/browser"
@@ -79,10 +81,14 @@ func (p *Picker) finish(e *Element, d *browser.Document, placement browser.Place
 	e.Text, e.NearbyText, e.Path = p.clean(e.Text, 300), p.clean(e.NearbyText, 200), p.clean(e.Path, 300)
 	e.Link, e.ColumnHeader = p.clean(scrub.URL(e.Link), 300), p.clean(e.ColumnHeader, 100)
 	for name, value := range e.Attributes {
-		if name == "href" || name == "src" {
-			value = scrub.URL(value)
+		switch name {
+		case "href", "src":
+			e.Attributes[name] = p.clean(scrub.URL(value), 200)
+		case "class":
+			e.Attributes[name] = scrub.Names(p.observer.Hide(value), 200)
+		default:
+			e.Attributes[name] = p.clean(value, 200)
 		}
-		e.Attributes[name] = p.clean(value, 200)
 	}
 	for name, value := range e.Styles {
 		e.Styles[name] = p.clean(value, 200)
@@ -117,12 +123,25 @@ func (p *Picker) trace(ctx context.Context, e *Element, whole bool) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, sourceTimeout)
 	defer cancel()
-	subject, err := p.sources.Locate(ctx, e.live)
-	if err != nil {
-		e.Source = &source.Location{Reason: "no-line"}
+	e.Source = &source.Location{Reason: "no-line"}
+	var subject *source.Subject
+	survive(func() { subject, _ = p.sources.Locate(ctx, e.live) })
+	if subject == nil {
 		return
 	}
-	if e.Source = &subject.Location; whole {
-		e.Rules, e.Handlers = subject.Rules(), subject.Handlers()
+	e.Source = &subject.Location
+	if whole {
+		survive(func() { e.Rules = subject.Rules() })
+		survive(func() { e.Handlers = subject.Handlers() })
 	}
+}
+
+// survive runs one part of a pick. Those parts read whatever a page and a project hold, and a fault in one must not cost the note.
+func survive(part func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Printf("a part of a pick was left out: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	part()
 }

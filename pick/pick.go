@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sightline/browser"
@@ -195,14 +196,29 @@ func (p *Picker) atPoints(ctx context.Context, c *Capture, points []browser.Poin
 }
 
 func (p *Picker) ofElements(ctx context.Context, c *Capture, chosen []snapshot.Element, r Request) (*Pick, error) {
-	result := p.blank(c, map[bool]string{true: "element", false: "multi"}[len(chosen) == 1], browser.Box{})
+	result, err := p.describeAll(ctx, c, chosen)
+	if err != nil {
+		return nil, err
+	}
+	for i := range result.Elements {
+		p.trace(ctx, &result.Elements[i], !r.Brief)
+	}
+	return result, nil
+}
+
+// describeAll makes a pick of some elements, without their source.
+func (p *Picker) describeAll(ctx context.Context, c *Capture, chosen []snapshot.Element) (*Pick, error) {
+	result := p.blank(c, "element", browser.Box{})
+	if len(chosen) > 1 {
+		result.Kind = "multi"
+	}
 	for i, live := range chosen {
 		e, err := p.describe(ctx, live)
 		if err != nil {
 			return nil, err
 		}
-		p.trace(ctx, &e, !r.Brief)
-		if result.Elements = append(result.Elements, e); i == 0 {
+		result.Elements = append(result.Elements, e)
+		if i == 0 {
 			result.Box = e.Box
 		}
 		result.Box = result.Box.Union(e.Box).Rounded()
@@ -258,13 +274,21 @@ func (p *Picker) byTarget(ctx context.Context, tab *browser.Tab, r Request) (*Pi
 	if err != nil {
 		return nil, err
 	}
-	result, err := p.ofElements(ctx, c, []snapshot.Element{live}, r)
-	if err != nil || r.Brief {
-		return result, err
-	} else if c.JPEG != nil && !result.Box.Intersect(c.bounds()).Empty() {
-		return result, p.addCrop(result, c)
+	result, err := p.describeAll(ctx, c, []snapshot.Element{live})
+	if err != nil {
+		return nil, err
 	}
-	result.Crop, err = p.picture(ctx, live)
+	// The source is traced while the browser paints. Tracing hands out no refs.
+	var tracing sync.WaitGroup
+	defer tracing.Wait()
+	tracing.Go(func() { p.trace(ctx, &result.Elements[0], !r.Brief) })
+	switch {
+	case r.Brief:
+	case c.JPEG != nil && !result.Box.Intersect(c.bounds()).Empty():
+		err = p.addCrop(result, c)
+	default:
+		result.Crop, err = p.picture(ctx, live)
+	}
 	return result, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sightline/browser"
 	"sightline/internal/scrub"
 	"sightline/internal/source"
 	"sightline/internal/source/project"
@@ -22,7 +23,7 @@ var roots = map[string]string{
 
 // Text is the pick as an agent reads it.
 func (p *Pick) Text() string {
-	head := fmt.Sprintf("picked %s at %.0f,%.0f %.0fx%.0f", p.Kind, p.Box.X, p.Box.Y, p.Box.Width, p.Box.Height)
+	head := "picked " + p.Kind + " at " + describeBox(p.Box)
 	if p.RootFoundBy != "" {
 		head += "; paths are relative to " + roots[p.RootFoundBy]
 	}
@@ -70,14 +71,18 @@ func (e Element) regionLine() string {
 	if e.ColumnHeader != "" && e.RowNumber != 0 {
 		line += fmt.Sprintf(" column %s row %d", scrub.Quote(e.ColumnHeader), e.RowNumber)
 	}
+	line += " at " + describeBox(e.Box)
 	if e.Source != nil && e.Source.File != "" {
-		line += " " + e.Source.String()
+		line += " " + e.Source.Lead().String()
 	}
 	return line
 }
 
 func (e Element) lines(whole bool) []string {
-	lines := []string{"element: " + e.label()}
+	lines := []string{"element: " + e.label() + " at " + describeBox(e.Box)}
+	if e.Source != nil && e.Source.EditAt != nil {
+		lines = append(lines, "  edit at: "+describeSite(*e.Source.EditAt))
+	}
 	if e.Source != nil {
 		lines = append(lines, "  source: "+describeSource(*e.Source))
 	}
@@ -89,12 +94,20 @@ func (e Element) lines(whole bool) []string {
 	if e.Frame != "" {
 		lines = append(lines, "  in frame: "+e.Frame)
 	}
-	for _, rule := range e.Rules[:min(len(e.Rules), 8)] {
-		var properties []string
-		for _, name := range slices.Sorted(maps.Keys(rule.Properties)) {
-			properties = append(properties, name+": "+rule.Properties[name])
+	for _, fact := range [][2]string{
+		{"state", strings.Join(e.State, ", ")},
+		{"attributes", describeAttributes(e.Attributes)},
+		{"computed", declarations(e.Styles)},
+	} {
+		if fact[1] != "" {
+			lines = append(lines, "  "+fact[0]+": "+fact[1])
 		}
-		lines = append(lines, "  rule: "+scrub.Clip(rule.Selector+" { "+strings.Join(properties, "; "), 240)+" }"+place(rule.File, rule.Line))
+	}
+	if e.NearbyText != "" {
+		lines = append(lines, "  nearby text: "+scrub.Quote(e.NearbyText))
+	}
+	for _, rule := range e.Rules[:min(len(e.Rules), 8)] {
+		lines = append(lines, "  rule: "+scrub.Clip(rule.Selector+" { "+declarations(rule.Properties), 240)+" }"+place(rule.File, rule.Line))
 	}
 	for _, handler := range e.Handlers {
 		lines = append(lines, "  on "+handler.Event+":"+place(handler.File, handler.Line))
@@ -120,18 +133,44 @@ func describeSource(at source.Location) string {
 	if at.File == "" {
 		return "unknown (" + at.Reason + ")"
 	}
-	text := at.String()
-	if at.Component != "" {
-		text += " in " + at.Component
+	return describeSite(at.Site) + " (" + at.Confidence + ")" +
+		listSites("candidates", at.Candidates) + listSites("used at", at.UsedAt[:min(len(at.UsedAt), 3)])
+}
+
+func describeSite(site source.Site) string {
+	if site.Component == "" {
+		return site.String()
 	}
-	text += " (" + at.Confidence + ")"
-	for _, list := range []struct {
-		label string
-		sites []source.Site
-	}{{"; candidates", at.Candidates}, {"; used at", at.UsedAt[:min(len(at.UsedAt), 3)]}} {
-		for i, site := range list.sites {
-			text += map[bool]string{true: list.label, false: ","}[i == 0] + " " + site.String()
-		}
+	return site.String() + " in " + site.Component
+}
+
+func listSites(label string, sites []source.Site) string {
+	if len(sites) == 0 {
+		return ""
 	}
-	return text
+	var places []string
+	for _, site := range sites {
+		places = append(places, site.String())
+	}
+	return "; " + label + " " + strings.Join(places, ", ")
+}
+
+func describeBox(box browser.Box) string {
+	return fmt.Sprintf("%.0f,%.0f %.0fx%.0f", box.X, box.Y, box.Width, box.Height)
+}
+
+func declarations(properties map[string]string) string {
+	var list []string
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		list = append(list, name+": "+scrub.Clip(properties[name], 80))
+	}
+	return strings.Join(list, "; ")
+}
+
+func describeAttributes(attributes map[string]string) string {
+	var list []string
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		list = append(list, name+"="+scrub.Quote(attributes[name]))
+	}
+	return strings.Join(list, " ")
 }

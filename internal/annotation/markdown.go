@@ -14,7 +14,8 @@ import (
 func (a *Annotation) Headline() string {
 	place, component := "(no source line)", ""
 	if i := slices.IndexFunc(a.Elements, func(e pick.Element) bool { return e.Source != nil && e.Source.File != "" }); i >= 0 {
-		place, component = a.Elements[i].Source.String(), a.Elements[i].Source.Component
+		lead := a.Elements[i].Source.Lead()
+		place, component = lead.String(), lead.Component
 	}
 	parts := []string{place, component, fmt.Sprintf("#%d", a.Number), a.Intent, a.Severity, a.Status, "id " + a.ID}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")

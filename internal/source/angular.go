@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"sightline/browser"
 	"sightline/internal/source/markup"
@@ -94,22 +93,18 @@ func (s *Subject) host(c claim) (place, bool) {
 	if c.Up >= len(s.chain) {
 		return place{}, false
 	}
-	handle, err := s.element.Document.Element(s.ctx, "shape.relative", s.element.Ref, c.Up, -1)
+	handle, err := s.element.Document.Element(s.ctx, "shape.relative", s.element.Ref, s.up+c.Up, -1)
 	if err != nil {
 		return place{}, false
 	}
-	above := Subject{query: s.query, element: s.element, handle: handle, chain: s.chain[c.Up:], up: c.Up, hints: hints{Framework: "angular", File: c.File}}
+	above := Subject{query: s.query, element: s.element, handle: handle, chain: s.chain[c.Up:], up: s.up + c.Up, hints: hints{Framework: "angular", File: c.File}}
 	found, ok := above.unaided()
-	f := s.files[found.File]
-	if !ok || f == nil || found.Confidence == Ambiguous {
+	if !ok || found.Confidence == Ambiguous {
 		return place{}, false
-	} else if found.Confidence != Exact {
-		f = f.unconfirmed()
 	}
-	offset, ok := offsetOf(f.text, found.Line-1, 0)
-	for column := 1; column < found.Column; column++ {
-		_, size := utf8.DecodeRuneInString(f.text[offset:])
-		offset += size
+	at, ok := s.placeOf(found.Site)
+	if ok && found.Confidence != Exact {
+		at.file = at.unconfirmed()
 	}
-	return place{f, offset}, ok
+	return at, ok
 }

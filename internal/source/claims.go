@@ -23,6 +23,7 @@ func (s *Subject) byClaims() (found Location, own bool) {
 			}
 			continue
 		}
+		s.tie = nil
 		at, ok := s.verify(c)
 		if !c.Call && c.Via != "attribute" {
 			ownFile = s.named
@@ -33,6 +34,9 @@ func (s *Subject) byClaims() (found Location, own bool) {
 		site := at.site()
 		site.Component = plain(c.Component)
 		here := Location{Site: site, Via: plain(c.Via), Confidence: certainty(at.file)}
+		if s.tie != nil {
+			here.Confidence, here.Candidates = Ambiguous, s.tie
+		}
 		switch tag := markup.At(at.tags(), at.text, at.offset); {
 		case found.Line != 0:
 			found.UsedAt = append(found.UsedAt, site)
@@ -68,7 +72,13 @@ func (s *Subject) verify(c claim) (place, bool) {
 	if f == nil {
 		return place{}, false
 	}
+	if c.Names != nil {
+		return s.useOf(f, c)
+	}
 	s.named = cmp.Or(s.named, f)
+	if c.Via == "astro" {
+		return s.astroTag(f, c)
+	}
 	var ok bool
 	if c.Line, ok = preprocessedLine(f, c); !ok {
 		return place{}, false

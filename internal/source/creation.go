@@ -18,12 +18,9 @@ const (
 )
 
 // byCreation starts from the stack that the browser recorded when the element was created.
-func (s *Subject) byCreation() (Location, bool) {
-	stack, err := s.handle.CreationStack(s.ctx)
-	if err != nil || len(stack) > 0 && (s.hints.Production || slices.Contains([]string{"react", "vue", "preact"}, s.hints.Framework)) {
+func (s *Subject) byCreation(stack []browser.CallSite) (Location, bool) {
+	if s.hints.Production || slices.Contains([]string{"react", "vue", "preact"}, s.hints.Framework) {
 		return Location{}, false // these make every element deep in their own code
-	} else if len(stack) == 0 {
-		return s.inStaticHTML()
 	}
 	switch s.hints.Framework {
 	case "angular":
@@ -139,36 +136,15 @@ var componentStart = regexp.MustCompile(`(?m)^(?:export\s+)?(?:default\s+)?(?:as
 
 // componentAround names the top-level declaration that holds a place, if it is written as a component's.
 func componentAround(at place) string {
-	if kind := path.Ext(at.name); kind == ".vue" || kind == ".svelte" {
+	if kind := path.Ext(at.name); kind == ".vue" || kind == ".svelte" || kind == ".astro" {
 		return plain(strings.TrimSuffix(path.Base(at.name), kind))
+	}
+	if isTemplateName(at.name) {
+		return ""
 	}
 	declared := componentStart.FindAllStringSubmatch(at.text[:at.offset], -1)
 	if len(declared) == 0 || declared[len(declared)-1][1][0] > 'Z' {
 		return ""
 	}
 	return plain(declared[len(declared)-1][1])
-}
-
-// inStaticHTML handles an element that the parser made, by finding it in the tree of the page's file.
-func (s *Subject) inStaticHTML() (Location, bool) {
-	// A frame with no address, as from srcdoc, was not parsed from its page's file.
-	if !strings.HasPrefix(s.element.Document.URL(), "http") {
-		return Location{}, false
-	}
-	for _, f := range s.servedFiles(s.address) {
-		if !strings.Contains(f.name, ".htm") {
-			continue
-		}
-		best, fit := s.bestOfBatch(f.tree(), s.chain, nil)
-		// A server may answer with a page of its own making, which has only its outline in common with this file.
-		if len(best) == 0 || fit.Conflicts > 0 && fit.Evidence < 6*fit.Conflicts+len(s.chain) && (!fit.Placed || fit.Conflicts > 1) {
-			continue
-		}
-		found := located(best, func(*markup.Tag) *file { return f }, "html")
-		if len(best) == 1 && fit.Placed && fit.Conflicts == 0 && s.element.Document.Traced() {
-			found.Confidence = Exact
-		}
-		return found, true
-	}
-	return Location{}, false
 }

@@ -80,3 +80,15 @@ func inEdited(f *file, copied string, line, column int) (place, bool) {
 	offset, ok := offsetOf(f.text, line, column)
 	return place{f.unconfirmed(), offset}, ok
 }
+
+// isEditOf reports a text that still has most of the lines of an older copy.
+func isEditOf(copied, text string) bool {
+	now := map[string]bool{}
+	for _, line := range lines(text) {
+		now[line] = true
+	}
+	before := slices.DeleteFunc(lines(copied), func(line string) bool { return len(strings.TrimSpace(line)) < 8 })
+	total := len(before)
+	gone := len(slices.DeleteFunc(before, func(line string) bool { return now[line] }))
+	return total > 0 && 3*gone < total
+}

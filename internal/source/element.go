@@ -15,15 +15,22 @@ import (
 	"sightline/snapshot"
 )
 
-const mostUsedAt = 6
+const (
+	mostUsedAt = 6
+	// maxAncestors is how far up an element with no place of its own looks for one.
+	maxAncestors = 24
+)
 
 // hints mirrors hints.js.
 type hints struct {
-	Framework  string  `json:"framework"`
-	Production bool    `json:"production"`
-	Component  string  `json:"component"`
-	File       string  `json:"file"`
-	Sites      []claim `json:"sites"`
+	Framework  string   `json:"framework"`
+	Production bool     `json:"production"`
+	ServerMade bool     `json:"serverMade"`
+	Foreign    bool     `json:"foreign"`
+	Keys       []string `json:"keys"`
+	Component  string   `json:"component"`
+	File       string   `json:"file"`
+	Sites      []claim  `json:"sites"`
 	Handlers   []struct {
 		Event string `json:"event"`
 		Place int    `json:"place"`
@@ -33,15 +40,17 @@ type hints struct {
 }
 
 type claim struct {
-	Via       string `json:"via"`
-	Stacks    []int  `json:"stacks"`
-	File      string `json:"file"`
-	Line      int    `json:"line"`
-	Column    int    `json:"column"`
-	Component string `json:"component"`
-	Call      bool   `json:"call"`
-	Up        int    `json:"up"`
-	Peers     []peer `json:"peers"`
+	Via       string   `json:"via"`
+	Stacks    []int    `json:"stacks"`
+	File      string   `json:"file"`
+	Line      int      `json:"line"`
+	Column    int      `json:"column"`
+	Component string   `json:"component"`
+	Call      bool     `json:"call"`
+	Up        int      `json:"up"`
+	Peers     []peer   `json:"peers"`
+	Names     []string `json:"names"`
+	Values    []string `json:"values"`
 }
 
 func (h hints) stack(index int) []browser.CallSite {
@@ -68,6 +77,8 @@ type Subject struct {
 	handle  browser.Element
 	chain   markup.Chain
 	hints   hints
+	// tie holds the other places that fit the last verified claim as well.
+	tie []Site
 	// up is how far above the picked element this one is.
 	up int
 	// Location is where it was written.
@@ -76,25 +87,67 @@ type Subject struct {
 
 // Locate finds where an element was written. Nothing that the page does makes it fail: it gives a reason instead.
 func (r *Resolver) Locate(ctx context.Context, e snapshot.Element) (*Subject, error) {
-	s := &Subject{query: r.ask(ctx, e.Document.Tab(), e.Document.URL()), element: e}
+	s, err := r.ask(ctx, e.Document.Tab(), e.Document.URL()).subject(e, 0)
+	if err != nil {
+		return nil, err
+	}
+	if s.Location.Line == 0 {
+		s.takeAncestorsPlace()
+	}
+	if s.Location.Line != 0 {
+		s.Location.EditAt = s.editAt()
+	}
+	return s, nil
+}
+
+// subject looks up an element, or its ancestor some levels up.
+func (q *query) subject(e snapshot.Element, up int) (*Subject, error) {
+	own := *q
+	own.named, own.outside, own.unusable = nil, false, false
+	s := &Subject{query: &own, element: e, up: up}
 	var err error
-	if s.handle, err = e.Document.Element(ctx, "refs.element", e.Ref); err == nil {
-		err = e.Document.Call(ctx, &s.chain, "shape.chain", e.Ref)
+	s.handle, err = e.Document.Element(q.ctx, "shape.relative", e.Ref, up, -1)
+	if err == nil {
+		err = e.Document.Call(q.ctx, &s.chain, "shape.chain", e.Ref, up)
 	}
 	if err != nil || len(s.chain) == 0 {
 		return nil, cmp.Or[error](err, browser.ErrGone)
 	}
-	if raw, err := s.handle.Hints(ctx); err == nil && json.Unmarshal(raw.JSON, &s.hints, jsontext.AllowInvalidUTF8(true)) == nil {
+	if raw, err := s.handle.Hints(q.ctx); err == nil && json.Unmarshal(raw.JSON, &s.hints, jsontext.AllowInvalidUTF8(true)) == nil {
 		s.hints.places = raw.Places
 	}
 	s.Location = s.locate()
-	if slices.Contains([]string{"react", "vue", "svelte", "solid", "angular", "preact"}, s.hints.Framework) {
+	if s.Location.Confidence == Ambiguous {
+		s.Location = s.settleByColumn(s.Location)
+	}
+	if slices.Contains([]string{"react", "vue", "svelte", "solid", "angular", "preact", "astro"}, s.hints.Framework) {
 		s.Location.Framework = s.hints.Framework
 	}
 	if s.Location.File != "" {
 		s.Location.Component = cmp.Or(s.Location.Component, plain(s.hints.Component))
 	}
 	return s, nil
+}
+
+// takeAncestorsPlace gives an element that has no line the place of the nearest ancestor that has one.
+func (s *Subject) takeAncestorsPlace() {
+	for up := 1; up < min(len(s.chain), maxAncestors) && s.ctx.Err() == nil; up++ {
+		above, err := s.subject(s.element, up)
+		if err != nil {
+			return
+		}
+		found := above.Location
+		if found.Line == 0 {
+			continue
+		}
+		// The file that holds the element's own tag says more than a line of another file.
+		if s.Location.File != "" && s.Location.File != found.File && !s.hints.Foreign {
+			return
+		}
+		found.Confidence, found.Reason = Ancestor, s.Location.Reason
+		s.Location = found
+		return
+	}
 }
 
 func (s *Subject) locate() Location {
@@ -105,6 +158,11 @@ func (s *Subject) locate() Location {
 	// The element's own place is in the project, but the page's word for it did not hold.
 	ownFile := s.componentFile()
 	if claimed.Line != 0 && ownFile == nil {
+		if s.hints.Foreign {
+			claimed.Confidence = Ancestor
+		} else if s.named != nil && claimed.Confidence == Exact {
+			claimed.Confidence = Matched // the app's own code may have made it, in a callback
+		}
 		return claimed
 	}
 	if found, ok := s.unaided(); ok {
@@ -116,7 +174,7 @@ func (s *Subject) locate() Location {
 	switch {
 	case ownFile != nil && !s.hints.Production:
 		return Location{Site: Site{File: scrub.Line(ownFile.name, 500)}, Confidence: FileOnly, Via: "component", Reason: noLine}
-	case s.outside:
+	case s.outside && !s.hints.Production:
 		return Location{Reason: outsideProject}
 	case s.hints.Production && !s.unusable:
 		return Location{Reason: productionBuild}
@@ -128,10 +186,26 @@ func (s *Subject) locate() Location {
 
 // unaided finds an element that the framework makes no claim about.
 func (s *Subject) unaided() (Location, bool) {
-	if found, ok := s.byCreation(); ok {
+	stack, err := s.handle.CreationStack(s.ctx)
+	if err != nil {
+		return Location{}, false
+	}
+	// The parser made it, or a framework took it over from a server.
+	if len(stack) == 0 && s.componentFile() == nil || s.hints.ServerMade {
+		if found, ok := s.fromServer(); ok || !s.hints.Production {
+			return found, ok
+		}
+	} else if found, ok := s.byCreation(stack); ok {
 		return found, true
 	}
-	return s.byMatching()
+	if found, ok := s.byMatching(stack); ok {
+		return found, true
+	}
+	// A script may have inserted what a server rendered, as Turbo and htmx do.
+	if s.hints.Framework == "" || s.hints.Framework == "astro" {
+		return s.searchIn(s.projectFiles(s.templateKinds()), strongEvidence)
+	}
+	return Location{}, false
 }
 
 // componentFile is the project's file that holds the element's own tag, as far as the framework tells.

@@ -17,29 +17,34 @@ import (
 	"sightline/internal/source/project"
 )
 
-const mostCachedFiles = 400
+const maxCachedBytes = 24 << 20
 
 // file is one version of a source file, parsed on demand.
 type file struct {
 	name, text string
 	// onDisk is false unless the page is known to run the text that is on disk.
 	onDisk bool
-	tags   func() []*markup.Tag
-	tree   func() []*markup.Tag
-	rules  func() []*cssfile.Rule
+	// stamp tells whether the file on disk is still this one. It is set only by read.
+	stamp    project.Stamp
+	tags     func() []*markup.Tag
+	template func() []*markup.Tag
+	tree     func() []*markup.Tag
+	rules    func() []*cssfile.Rule
 }
 
 func (r *Resolver) fileOf(name, text string, onDisk bool) *file {
 	if known := r.files[name]; known != nil && known.text == text && known.onDisk == onDisk {
 		return known
 	}
-	if r.files == nil || len(r.files) > mostCachedFiles {
-		r.files = map[string]*file{}
+	r.fileBytes += len(text)
+	if r.files == nil || r.fileBytes > maxCachedBytes {
+		r.files, r.fileBytes = map[string]*file{}, len(text)
 	}
 	r.files[name] = &file{name: name, text: text, onDisk: onDisk,
-		tags:  sync.OnceValue(func() []*markup.Tag { return markup.Scan(name, text) }),
-		tree:  sync.OnceValue(func() []*markup.Tag { return markup.ParseHTML(text) }),
-		rules: sync.OnceValue(func() []*cssfile.Rule { return cssfile.Parse(name, text) }),
+		tags:     sync.OnceValue(func() []*markup.Tag { return markup.Scan(name, text) }),
+		template: sync.OnceValue(func() []*markup.Tag { return markup.ScanTemplate(name, text) }),
+		tree:     sync.OnceValue(func() []*markup.Tag { return markup.ParseHTML(text) }),
+		rules:    sync.OnceValue(func() []*cssfile.Rule { return cssfile.Parse(name, text) }),
 	}
 	return r.files[name]
 }
@@ -79,10 +84,27 @@ func (p place) site() Site {
 	return Site{File: scrub.Line(p.name, 500), Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1}
 }
 
+// placeOf is the inverse of site.
+func (q *query) placeOf(site Site) (place, bool) {
+	f := q.files[site.File]
+	if f == nil {
+		f = q.read(site.File)
+	}
+	if f == nil || site.Line == 0 {
+		return place{}, false
+	}
+	offset, ok := offsetOf(f.text, site.Line-1, 0)
+	for column := 1; column < site.Column; column++ {
+		_, size := utf8.DecodeRuneInString(f.text[offset:])
+		offset += size
+	}
+	return place{f, offset}, ok
+}
+
 var (
 	bundlerPrefix = regexp.MustCompile(`^(?:webpack(?:-internal)?://[^/]*/(?:\([\w-]+\)/)?|turbopack:///?(?:\[project\]/)?|\[project\]/|rsc://React/\w+/|about://React/\w+/)`)
 	drivePath     = regexp.MustCompile(`^/[A-Za-z]:/`)
-	library       = regexp.MustCompile(`node_modules|/\.vite/|/vite/deps/|^/@(?:vite|id|react-refresh|solid-refresh)|^(?:webpack|\(webpack\))/|\[turbopack\]`)
+	library       = regexp.MustCompile(`node_modules|\.min\.js$|/\.vite/|/vite/deps/|^/@(?:vite|id|react-refresh|solid-refresh)|^(?:webpack|\(webpack\))/|\[turbopack\]`)
 )
 
 // pathOf reduces the name that a bundler, a map or a server gives a file to a path. base is the address of what named it.
@@ -121,6 +143,9 @@ func (q *query) open(name string, copied *string) (f *file, fresh bool) {
 		return copied == nil || *copied == text || rewritten(*copied, text)
 	}
 	for _, guess := range q.root.Guesses(name) {
+		if q.root.IsGenerated(guess) && q.root.Stamp(guess).Size > 0 {
+			return nil, false
+		}
 		if text, ok := q.root.Read(guess); ok && agrees(text) {
 			return q.fileOf(guess, text, true), true
 		} else if ok && f == nil {
@@ -128,13 +153,15 @@ func (q *query) open(name string, copied *string) (f *file, fresh bool) {
 		}
 	}
 	// The app may be built in a subfolder, or in a container. Without a copy to compare, the path must be the only one that fits.
-	namesakes := slices.DeleteFunc(slices.Clone(q.index()), func(known string) bool {
+	namesakes := slices.DeleteFunc(slices.Clone(q.index().files), func(known string) bool {
 		suffix := strings.HasSuffix("/"+known, "/"+strings.TrimLeft(name, "./")) || strings.Contains(known, "/") && strings.HasSuffix(name, "/"+known)
 		return path.Base(known) != path.Base(name) || copied == nil && !suffix
 	})
 	for _, known := range namesakes[:min(len(namesakes), 50)] {
 		if text, ok := q.root.Read(known); ok && agrees(text) && (copied != nil || len(namesakes) == 1) {
 			return q.fileOf(known, text, true), true
+		} else if ok && f == nil && copied != nil && isEditOf(*copied, text) {
+			f = q.fileOf(known, text, true)
 		}
 	}
 	q.outside, q.unusable = q.outside || f == nil, q.unusable || f != nil

@@ -12,6 +12,8 @@ const (
 	Matched   = "matched"
 	Ambiguous = "ambiguous"
 	FileOnly  = "file"
+	// Ancestor is the place of the nearest ancestor or shadow host that has one.
+	Ancestor = "ancestor"
 )
 
 // Why a Location has no line.
@@ -43,11 +45,21 @@ type Location struct {
 	Framework  string `json:"framework,omitzero"`
 	Via        string `json:"via,omitzero"`
 	Confidence string `json:"confidence,omitzero"`
+	// EditAt is the place that a developer would most likely edit, if that is another one.
+	EditAt *Site `json:"edit_at,omitzero"`
 	// UsedAt are the call sites of the components around it, innermost first.
 	UsedAt []Site `json:"used_at"`
 	// Candidates are the places that tie, when Confidence is ambiguous.
 	Candidates []Site `json:"candidates,omitzero"`
 	Reason     string `json:"reason,omitzero"`
+}
+
+// Lead is the place to show first.
+func (l Location) Lead() Site {
+	if l.EditAt != nil {
+		return *l.EditAt
+	}
+	return l.Site
 }
 
 // Rule is a CSS rule that wins on an element, with the properties that it wins.

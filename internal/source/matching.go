@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"sightline/browser"
 	"sightline/internal/source/markup"
 )
 
 const (
 	mostSearchedScripts = 200
-	mostSearchedFiles   = 300
+	mostMappedFiles     = 300
 	mostCandidates      = 8
 	// A bare tag with nothing around it would match too much of a whole project.
-	leastEvidence = 1
+	leastEvidence, leastEvidenceInLibrary = 1, 4
 )
 
 var (
@@ -23,9 +24,9 @@ var (
 )
 
 // byMatching scores the element against the tags of its component's file, or else of every file that the page's maps name.
-func (s *Subject) byMatching() (Location, bool) {
+func (s *Subject) byMatching(stack []browser.CallSite) (Location, bool) {
 	if files := s.componentFiles(); files != nil && !s.hints.Production {
-		if found, ok := s.matchIn(files, 0); ok || s.hints.Framework != "" {
+		if found, ok := s.matchInOwn(files); ok || s.hints.Framework != "" {
 			return found, ok
 		}
 	}
@@ -33,7 +34,26 @@ func (s *Subject) byMatching() (Location, bool) {
 	if s.hints.Framework != "" && s.hints.Framework != "solid" && !s.hints.Production && !s.unusable {
 		return Location{}, false
 	}
-	return s.matchIn(s.mappedFiles(), leastEvidence)
+	// What a library made by itself, as a chart, needs more than a plain tag in common with the app's markup.
+	least := leastEvidence
+	if s.hints.Framework == "" && len(stack) > 0 && isLibrary(stack[0].Script.URL) {
+		least = leastEvidenceInLibrary
+	}
+	return s.matchIn(s.mappedFiles(), least)
+}
+
+// matchInOwn takes a second look, with siblings and the rest of the page, where the first finds no single tag.
+func (s *Subject) matchInOwn(files []*file) (Location, bool) {
+	if s.hints.Foreign { // inserted HTML is not written in the file, unlike a part that the compiler made static
+		return s.searchIn(files, strongEvidence)
+	}
+	found, ok := s.matchIn(files, 0)
+	if !ok || found.Confidence == Ambiguous {
+		if better, ok := s.searchIn(files, weakEvidence); ok {
+			return better, true
+		}
+	}
+	return found, ok
 }
 
 // componentFiles are the component's file, and its template if that is a file of its own.
@@ -105,7 +125,7 @@ func (s *Subject) mappedFiles() []*file {
 			continue
 		}
 		for _, source := range m.Sources() {
-			if name := pathOf(source.Name, m.base); holdsMarkup.MatchString(name) && len(files) < mostSearchedFiles && s.ctx.Err() == nil {
+			if name := pathOf(source.Name, m.base); holdsMarkup.MatchString(name) && len(files) < mostMappedFiles && s.ctx.Err() == nil {
 				if f, fresh := s.open(name, source.Content); fresh && !slices.Contains(files, f) {
 					files = append(files, f)
 				}

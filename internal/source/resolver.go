@@ -3,11 +3,13 @@ package source
 import (
 	"context"
 	"net/url"
+	"regexp"
 	"strconv"
 	"time"
 
 	"sightline/browser"
 	"sightline/internal/netpolicy"
+	"sightline/internal/source/markup"
 	"sightline/internal/source/project"
 )
 
@@ -23,15 +25,21 @@ type Resolver struct {
 	// Discover allows a root to be found from processes and paths.
 	Discover bool
 
-	found   map[string]discovery
-	maps    mapCache
-	files   map[string]*file
-	scripts map[string]string
-	indexed struct {
-		root  project.Root
-		files []string
-		at    time.Time
-	}
+	found     map[string]discovery
+	maps      mapCache
+	files     map[string]*file
+	fileBytes int
+	scripts   map[string]string
+	indexed   fileIndex
+}
+
+// fileIndex lists the files of a project.
+type fileIndex struct {
+	root   project.Root
+	at     time.Time
+	files  []string
+	has    map[string]bool
+	byKind map[*regexp.Regexp][]string
 }
 
 type discovery struct {
@@ -94,6 +102,10 @@ type query struct {
 	tab     *browser.Tab
 	address string
 	root    project.Root
+	// route is the path of the tab's address now.
+	route string
+	// digest is what the whole page shows. An element and its ancestors share it.
+	digest *markup.Page
 	// named is the first project file that a claim pointed at, even if the claim then failed.
 	named *file
 	// outside is set when a claim pointed out of the project, and unusable when a map could not be read or believed.
@@ -104,14 +116,17 @@ func (r *Resolver) ask(ctx context.Context, tab *browser.Tab, address string) *q
 	if address == "" || address[0] != 'h' { // a frame with no address of its own belongs to its page
 		address = tab.Location().URL
 	}
-	return &query{Resolver: r, ctx: ctx, tab: tab, address: address, root: r.Root(ctx, address)}
+	return &query{Resolver: r, ctx: ctx, tab: tab, address: address, root: r.Root(ctx, address), digest: &markup.Page{}, route: pathOf(tab.Location().URL, "")}
 }
 
-func (q *query) index() []string {
+func (q *query) index() *fileIndex {
 	if q.indexed.root != q.root || time.Since(q.indexed.at) > rootLifetime {
-		q.indexed.root, q.indexed.files, q.indexed.at = q.root, q.root.Index(), time.Now()
+		q.indexed = fileIndex{q.root, time.Now(), q.root.Index(), map[string]bool{}, map[*regexp.Regexp][]string{}}
+		for _, name := range q.indexed.files {
+			q.indexed.has[name] = true
+		}
 	}
-	return q.indexed.files
+	return &q.indexed
 }
 
 // LocateStack returns the innermost place of a stack that is in the project.

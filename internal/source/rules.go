@@ -28,7 +28,7 @@ func (s *Subject) Rules() []Rule {
 			continue
 		}
 		from := matched[len(matched)-1-i]
-		rule := Rule{Selector: scrub.Untrusted(from.Selector, 200), Properties: map[string]string{}}
+		rule := Rule{Selector: scrub.Names(from.Selector, 200), Properties: map[string]string{}}
 		for _, d := range won[:min(len(won), mostProperties)] {
 			rule.Properties[scrub.Untrusted(d.Name, 60)] = scrub.Untrusted(relativeURL.ReplaceAllString(d.Value, "$1"), 120)
 		}
@@ -72,10 +72,11 @@ func winners(matched []browser.Rule) [][]browser.Declaration {
 
 func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 	// A utility class is generated from the markup that uses it, so that is the line to change.
-	class := strings.ReplaceAll(strings.TrimPrefix(rule.Selector, "."), `\`, "")
-	utility := slices.ContainsFunc(s.chain[0].Classes, func(own string) bool { return class == own || strings.HasPrefix(class, own+":") }) &&
-		(strings.Contains(sheet.Text, "tailwindcss") || strings.Contains(sheet.Text, "--tw-"))
-	if sheet.MapURL != "" && !utility {
+	class := s.utilityClass(rule, sheet)
+	if sheet.ByScript && sheet.MapURL == "" {
+		return s.scriptedRuleSite(rule)
+	}
+	if sheet.MapURL != "" && class == "" {
 		hash := sha256.Sum256([]byte(sheet.Text))
 		if at, ok := s.mapped(s.loadMap(string(hash[:]), sheet.MapURL, sheet.URL), rule.Line, rule.Column); ok {
 			// Scoping rewrites a sheet after its map was made, so the map may be right about the file alone.
@@ -101,15 +102,15 @@ func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 			return place{f, strings.Index(f.text, text) + offset}.site()
 		}
 	}
-	if isLibrary(sheet.DevID) || isLibrary(sheet.URL) {
+	if class == "" && (isLibrary(sheet.DevID) || isLibrary(sheet.URL)) {
 		return Site{}
 	}
 	if at, ok := findRule(named, rule); ok {
 		return at.site()
 	} else if at, ok := findRule(s.styleFiles(), rule); ok {
 		return at.site()
-	} else if utility {
-		return s.Location.Site
+	} else if class != "" {
+		return s.classSite(class)
 	}
 	return Site{}
 }
@@ -139,11 +140,11 @@ func (s *Subject) styleFiles() []*file {
 	if s.root.Dir == "" {
 		return nil
 	}
-	for _, name := range s.index() {
+	for _, name := range s.index().files {
 		ownFile := name == s.Location.File || path.Dir(name) == path.Dir(s.Location.File) && strings.HasSuffix(name, "/"+path.Base(s.hints.File))
 		if len(files) < mostSearchedSheets && (cssfile.IsStylesheet(name) || ownFile) {
-			if text, ok := s.root.Read(name); ok {
-				files = append(files, s.fileOf(name, text, true))
+			if f := s.read(name); f != nil {
+				files = append(files, f)
 			}
 		}
 	}

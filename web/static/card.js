@@ -22,7 +22,8 @@ export function nameOf({ tag, name, text }) {
 
 /** @param {import("./state.js").Source | undefined} source */
 export function placeOf(source) {
-  return !source?.file ? "" : `${source.file}${source.line ? `:${source.line}` : ""}${source.component ? ` · ${source.component}` : ""}`;
+  const place = source?.edit_at ?? source;
+  return !place?.file ? "" : `${place.file}${place.line ? `:${place.line}` : ""}${place.component ? ` · ${place.component}` : ""}`;
 }
 
 /** Freezes the picture. Words that were never saved come along. */

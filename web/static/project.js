@@ -19,9 +19,10 @@ const FOUND_BY = {
 
 /** @param {string | undefined} root @param {import("./state.js").Source | undefined} source */
 export function editorLink(root, source) {
-  if (!root || !source?.file) return "";
-  const path = `${root}/${source.file}`.split(/[/\\]/).filter(Boolean).map(encodeURIComponent).join("/");
-  return `${localStorage.getItem(EDITOR) ?? "vscode"}://file/${path}:${source.line ?? 1}:${source.column ?? 1}`;
+  const place = source?.edit_at ?? source;
+  if (!root || !place?.file) return "";
+  const path = `${root}/${place.file}`.split(/[/\\]/).filter(Boolean).map(encodeURIComponent).join("/");
+  return `${localStorage.getItem(EDITOR) ?? "vscode"}://file/${path}:${place.line ?? 1}:${place.column ?? 1}`;
 }
 
 async function openSettings() {

@@ -2,7 +2,7 @@
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{file?: string, line?: number, column?: number, component?: string, reason?: string}} Source */
+/** @typedef {{file?: string, line?: number, column?: number, component?: string, reason?: string, edit_at?: Source}} Source */
 /** @typedef {{ref: string, tag: string, name: string, text?: string, box: Box, source?: Source, ancestors?: Picked[]}} Picked */
 /** @typedef {{kind: string, box: Box, elements: Picked[], selected_text?: string, on_text?: boolean, image_only: boolean, reason?: string}} Pick */
 /** @typedef {{tool: string, color: string, width: number, points: Point[]}} Mark */

@@ -71,3 +71,16 @@ func TestACaptureGoesStaleOnlyWhereItChanged(t *testing.T) {
 	}
 	pick(fields{"point": point(130, 40)}).Fails("not_found")
 }
+
+func TestAPointPassesThroughLayers(t *testing.T) {
+	p := open(t, "layers.html")
+	p.Eval("document.fonts.ready")
+	pick := captured(p)
+	for _, c := range []struct {
+		selector string
+		x, y     float64
+	}{{"#text", 500, 20}, {"#text", 620, 20}, {"#tip", 910, 8}, {"#faded", 10, 100}, {"#icons", 10, 50}, {"#icons", 12, 50}} {
+		pick(fields{"point": point(c.x, c.y)}).OK().Is("elements.0.selector", c.selector)
+	}
+	pick(fields{"region": box(0, 0, 200, 30)}).OK().Has(`"Hello there" [ref=`, "] at 0,0 1280x40")
+}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,9 +68,11 @@ func assemble(t testing.TB, layers ...string) string {
 		}
 	}
 	// Each is linked by itself, so that the caches that tools keep in node_modules stay in the copy.
-	for _, own := range must(filepath.Glob(filepath.Join(fixtures, layers[len(layers)-1], "node_modules", "*"))) {
-		if err := os.Symlink(own, filepath.Join(dir, "node_modules", filepath.Base(own))); err != nil {
-			t.Fatal(err)
+	for _, layer := range slices.Backward(layers) {
+		for _, own := range must(filepath.Glob(filepath.Join(fixtures, layer, "node_modules", "*"))) {
+			if err := os.Symlink(own, filepath.Join(dir, "node_modules", filepath.Base(own))); err != nil && !os.IsExist(err) {
+				t.Fatal(err)
+			}
 		}
 	}
 	return dir

@@ -15,6 +15,13 @@ type Shape struct {
 	Content string `json:"content"`
 	// Children are the tags of its first few children.
 	Children []string `json:"children"`
+	// InnerClasses are those of its children and grandchildren.
+	InnerClasses []string `json:"innerClasses"`
+	// InnerNames are their ids and names, and what their labels are for.
+	InnerNames []string `json:"innerNames"`
+	// Before and After are its neighbours.
+	Before *Shape `json:"before"`
+	After  *Shape `json:"after"`
 	// Index is its place among the Twins that have its tag and its parent.
 	Index int `json:"index"`
 	Twins int `json:"twins"`

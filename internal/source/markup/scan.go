@@ -1,36 +1,12 @@
-// Package markup finds the tags in source files of any kind, and matches an element of a page to one of them.
 package markup
 
 import (
 	"html"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 )
-
-// Tag is one opening tag of a source file.
-type Tag struct {
-	Name string
-	// Start and End are the byte offsets of its "<" and of the end of its ">".
-	Start, End int
-	// Attributes holds those with a literal value, and Classes the literal class names.
-	Attributes map[string]string
-	Classes    []string
-	// Texts are the literal runs of text directly inside it.
-	Texts []string
-	// Computed is true when it also holds an expression.
-	Computed bool
-	// Optional is true when a condition or a loop decides how often it appears in its parent.
-	Optional bool
-	Parent   *Tag
-	Children []*Tag
-}
-
-// IsElement reports a tag that becomes an element of the same name, unlike a component or a fragment.
-func (t *Tag) IsElement() bool {
-	return t.Name[0] >= 'a' && t.Name[0] <= 'z' && !strings.ContainsAny(t.Name, ".:") &&
-		!slices.Contains([]string{"template", "slot", "component", "ng-container", "ng-template", "ng-content", "transition", "teleport"}, t.Name)
-}
 
 var (
 	voidTags = strings.Fields("area base br col embed hr img input link meta source track wbr")
@@ -55,13 +31,30 @@ type openTag struct {
 	braces, blocks int // how many expressions, and Svelte blocks, are open directly inside it
 }
 
-// Scan finds the tags of JSX, of Vue, Svelte and Angular templates, and of HTML in strings.
+// Scan finds the tags of JSX, of Vue, Svelte, Astro and Angular templates, and of HTML in strings.
 // It is tolerant, and not a parser of any one of them: its results are checked against the page before they are used.
 func Scan(name, text string) []*Tag {
-	s := scanner{text: text, script: !strings.HasSuffix(name, ".vue") && !strings.HasSuffix(name, ".svelte") && !strings.HasSuffix(name, ".html")}
-	s.scan(0)
+	kind := path.Ext(name)
+	s := scanner{text: text, script: !slices.Contains([]string{".vue", ".svelte", ".astro", ".html"}, kind)}
+	from := 0
+	if kind == ".astro" {
+		from = len(frontMatter.FindString(text))
+	}
+	s.scan(from)
+	variables := []string{"component", "svelte:element"}
+	for _, found := range tagVariable.FindAllStringSubmatch(text, 20) {
+		variables = append(variables, found[1]+found[2])
+	}
+	for _, tag := range s.tags {
+		tag.AnyName = slices.Contains(variables, tag.Name)
+	}
 	return s.tags
 }
+
+// tagVariable finds `const Tag = as` and `{as: Tag = "div"}`.
+var tagVariable = regexp.MustCompile(`const ([A-Z]\w*) = [\w.]+(?:;|\n| \?| \|\|)|\b(?:as|tag|component): ([A-Z]\w*)`)
+
+var frontMatter = regexp.MustCompile(`(?s)^\s*---\n.*?\n---`)
 
 func (s *scanner) scan(from int) {
 	for at, textStart := from, from; at < len(s.text); {
@@ -102,6 +95,7 @@ func (s *scanner) markupAt(at, textStart int) int {
 		next := skipTo(">")
 		for i := len(s.open) - 1; i >= 0; i-- {
 			if s.open[i].Name == name {
+				s.open[i].Close = at
 				s.open = s.open[:i]
 				break
 			}
@@ -142,6 +136,11 @@ func (s *scanner) add(tag *Tag, selfClosed bool) {
 		parent := s.open[n-1]
 		tag.Parent, tag.Optional = parent.Tag, tag.Optional || parent.braces+parent.blocks > 0
 		parent.Children = append(parent.Children, tag)
+		tag.branch = parent.branch
+	}
+	// What a component is given, it may not show.
+	if tag.Parent == nil || tag.Optional || !tag.Parent.IsElement() {
+		tag.branch = &branch{tag.branch}
 	}
 	s.tags = append(s.tags, tag)
 	closes := func() bool { return strings.Contains(s.text[tag.End:min(len(s.text), tag.End+1<<18)], "</"+tag.Name) }
@@ -162,7 +161,11 @@ func (s *scanner) addText(text string) {
 			if i < 0 {
 				return
 			}
-			parent.braces += map[byte]int{'{': 1, '}': -1}[text[i]]
+			if text[i] == '{' {
+				parent.braces++
+			} else {
+				parent.braces--
+			}
 			text = text[i+1:]
 			continue
 		}
@@ -190,13 +193,14 @@ func (s *scanner) openingTag(start int) (tag *Tag, selfClosed bool) {
 	if name == "" {
 		return nil, false
 	}
-	tag = &Tag{Name: name, Start: start, Attributes: map[string]string{}}
+	tag = newTag(name, start)
 	for at := start + 1 + len(name); at < len(text); {
 		switch c := text[at]; {
 		case c == '>' || strings.HasPrefix(text[at:], "/>"):
 			tag.End = at + strings.IndexByte(text[at:], '>') + 1
 			return tag, c == '/'
 		case c == '{':
+			tag.Spreads = true
 			at = skipValue(text, at)
 		case text[at-1] <= ' ' && strings.HasPrefix(text[at:], "//"):
 			at += max(1, strings.IndexByte(text[at:], '\n'))
@@ -227,17 +231,52 @@ func (t *Tag) readAttribute(text string, start int) (end int) {
 	}
 	written := text[end+1 : skipValue(text, end+1)]
 	value := html.UnescapeString(strings.Trim(written, `"'\`))
+	bound, isBound := strings.CutPrefix(strings.TrimPrefix(name, "v-bind"), ":")
+	name = plainAttribute(bound)
 	switch {
-	case strings.HasPrefix(written, "{"):
-	case name == "class" || name == "className":
+	case name == "":
+		t.Spreads = true // v-bind="…"
+	case name == "v-html" || name == "v-text" || name == "set:html" || name == "set:text" || name == "dangerouslySetInnerHTML":
+		t.Computed = true
+	case isBound || strings.HasPrefix(written, "{"):
+		t.Dynamic[name] = nil
+		if name == "class" {
+			t.addMaybeClasses(written[1:])
+		}
+	case name == "class":
 		literal, _, computed := strings.Cut(value, "{")
-		if t.Classes = strings.Fields(literal); computed && !strings.HasSuffix(literal, " ") && len(t.Classes) > 0 {
+		t.Classes = strings.Fields(literal)
+		if computed {
+			t.Dynamic[name] = nil
+		}
+		if computed && !strings.HasSuffix(literal, " ") && len(t.Classes) > 0 {
 			t.Classes = t.Classes[:len(t.Classes)-1]
 		}
-	case !strings.Contains(value, "{"):
-		t.Attributes[strings.Replace(name, "htmlFor", "for", 1)] = value
+	case strings.Contains(value, "{"):
+		t.Dynamic[name] = nil
+	default:
+		t.Attributes[name] = value
 	}
 	return end + 1 + len(written)
+}
+
+// plainAttribute gives an attribute the name that it has in the page.
+func plainAttribute(name string) string {
+	switch name {
+	case "className", "class:list":
+		return "class"
+	case "htmlFor":
+		return "for"
+	}
+	return name
+}
+
+var expressionInString = regexp.MustCompile(`\$\{[^}]*\}`)
+
+func (t *Tag) addMaybeClasses(code string) {
+	for _, names := range stringsIn(code) {
+		t.MaybeClasses = append(t.MaybeClasses, strings.Fields(expressionInString.ReplaceAllString(names, " "))...)
+	}
 }
 
 // skipValue returns the offset after a quoted, braced or bare value.
@@ -265,22 +304,4 @@ func skipValue(text string, start int) int {
 		}
 	}
 	return len(text)
-}
-
-// At returns the tag whose "<" or name is at an offset.
-func At(tags []*Tag, text string, offset int) *Tag {
-	for _, tag := range tags {
-		if tag.Start <= offset && offset <= tag.Start+len(tag.Name) {
-			return tag
-		}
-	}
-	// The scan may have taken it for a comment or a comparison.
-	for _, start := range []int{offset, offset - 1} {
-		if start >= 0 && start < len(text) && text[start] == '<' {
-			if tag, _ := (&scanner{text: text}).openingTag(start); tag != nil {
-				return tag
-			}
-		}
-	}
-	return nil
 }

@@ -4,6 +4,12 @@ import { closedRoots } from "./watch.js";
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
+/**
+ * A selector of every element that outranks the page's own.
+ * A cascade layer would be stronger, but a new one makes Chromium load the page's fonts again, which moves its text.
+ */
+export const EVERY = ":not(#a#a#a#a#a#a#a#b)";
+
 /** @param {Element} element */
 export function shadowOf(element) {
   return element.shadowRoot ?? closedRoots.get(element);

@@ -4,7 +4,7 @@ import { boxOf, clip, lineage, parentOf, squash } from "./dom.js";
 import { isTextField, statesOf, takeSecrets } from "./field.js";
 import { flow } from "./flow.js";
 import { nameOf } from "./name.js";
-import { hasTextAt, paintedAt, withSolid } from "./painted.js";
+import { hasTextAt, paintedAt } from "./painted.js";
 import { counter, element, refOf, resume } from "./refs.js";
 import { roleOf } from "./role.js";
 import { pathOf, selectAll, selectorOf } from "./selector.js";
@@ -96,10 +96,8 @@ export function at({ next, capture, point }) {
   if (stale) return { stale };
   const spot = { ...point, width: 0.02, height: 0.02 };
   const here = survey(spot);
-  const found = withSolid(
-    here.map((record) => record.element),
-    () => paintedAt(point),
-  );
+  const near = here.map((record) => record.element);
+  const found = paintedAt(point, near);
   if (hasChanged(capture, spot, here) || elementChanged(capture, found)) return { stale: "what lay at that point has changed" };
   return { ref: refOf(found), frame: frameIds.get(found), onText: hasTextAt(found, point), next: counter.next };
 }

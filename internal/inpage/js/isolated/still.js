@@ -1,5 +1,5 @@
 // Styles that are laid over the page while it is pictured or audited. An adopted sheet is no change to the DOM.
-import { nextFrame } from "./dom.js";
+import { EVERY, nextFrame } from "./dom.js";
 
 /** @typedef {Document | ShadowRoot} Root */
 
@@ -7,7 +7,7 @@ import { nextFrame } from "./dom.js";
 function override(declaration) {
   const sheet = new CSSStyleSheet();
   // In a layer, because there an important declaration beats the page's own important ones.
-  sheet.replaceSync(`@layer { *, ::before, ::after { ${declaration} !important } }`);
+  sheet.replaceSync(`${EVERY}, ${EVERY}::before, ${EVERY}::after { ${declaration} !important }`);
   /** @type {Set<Root>} */
   const holders = new Set();
   return {

@@ -40,3 +40,14 @@ Object.freeze = new Proxy(Object.freeze, {
 Object.defineProperty(window, Symbol.for("sightline.made"), {
   value: { get: (/** @type {object} */ props) => made.get(props) ?? (received.has(props) && [received.get(props)._debugStack]) },
 });
+
+// Astro's toolbar removes the attributes that give an element's place, so their values are kept as they go.
+/** @type {WeakMap<Node, Record<string, string | null>>} */
+const removed = new WeakMap();
+new MutationObserver((records) => {
+  for (const { target, attributeName, oldValue } of records)
+    if (attributeName && oldValue) removed.set(target, { ...removed.get(target), [attributeName]: oldValue });
+}).observe(document, { subtree: true, attributeOldValue: true, attributeFilter: ["data-astro-source-file", "data-astro-source-loc"] });
+Object.defineProperty(window, Symbol.for("sightline.removed"), {
+  value: (/** @type {Node} */ element, /** @type {string} */ name) => removed.get(element)?.[name],
+});

@@ -1,0 +1,60 @@
+// What the readers of frameworks find out about an element.
+
+/**
+ * One place that made the element, or a component around it. The element's own comes first.
+ * @typedef {object} Site
+ * @property {string} via
+ * @property {number[]} [stacks] Indexes of Errors, to be tried in order.
+ * @property {string} [file]
+ * @property {number} [line]
+ * @property {number} [column] From 1.
+ * @property {string} [component] The component whose source holds this place.
+ * @property {{tag: string, line: number}[]} [peers] Elements from the same file, by which a shift of all its lines shows.
+ * @property {number} [up] For a component that has a host element, how many ancestors above that is.
+ * @property {boolean} [call] Whether a component's tag stands there, not the element's.
+ * @property {string[]} [names] With no line: what the component's tag may be called in the file.
+ * @property {string[]} [values] With no line: the plain values that the component was given.
+ */
+
+/**
+ * @typedef {object} Findings
+ * @property {string} framework
+ * @property {boolean} production
+ * @property {boolean} serverMade Whether the framework took the element from a server, and knows no place for it.
+ * @property {boolean} foreign Whether the element lies in the framework's tree, but was made by something else.
+ * @property {string} component
+ * @property {string} file
+ * @property {Site[]} sites
+ * @property {{event: string, place: number}[]} handlers
+ * @property {string[]} keys The keys of the table cell that holds the element, which may name its column.
+ * @property {unknown[]} kept Errors and functions, which Go asks V8 about.
+ */
+
+/** @param {Findings} found @param {unknown} object @returns {number} Its index. */
+export function keep(found, object) {
+  found.kept[found.kept.length] = object;
+  return found.kept.length - 1;
+}
+
+/** @param {Findings} found @param {Site} site */
+export function addSite(found, site) {
+  found.sites[found.sites.length] = site;
+}
+
+/** @param {Findings} found @param {string} event @param {any} handler */
+export function addHandler(found, event, handler) {
+  const callback = Array.isArray(handler) ? handler[0] : handler;
+  if (typeof callback === "function" && found.handlers.length < 12)
+    found.handlers[found.handlers.length] = { event, place: keep(found, callback) };
+}
+
+/** @param {Findings} found @param {any} props */
+export function addProps(found, props) {
+  for (const name in props ?? {})
+    if (/^on[A-Z]/.test(name)) addHandler(found, name.slice(2).toLowerCase().replace("doubleclick", "dblclick"), props[name]);
+}
+
+/** @param {any} type @returns {string} */
+export function nameOf(type) {
+  return type?.displayName || type?.name || type?.__name || (type?.render || type?.type ? nameOf(type.render ?? type.type) : "");
+}

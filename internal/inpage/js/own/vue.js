@@ -1,0 +1,86 @@
+// Reads the vnodes of Vue 3 and Vue 2.
+import { addHandler, addProps, addSite, keep } from "./findings.js";
+
+const LONGEST_WALK = 5000;
+const MOST_SITES = 20;
+
+/** @param {any} element @param {import("./findings.js").Findings} found */
+export function readVue(element, found) {
+  let holder = element;
+  while (holder && !holder.__vnode && !holder.__vue_app__) holder = holder.parentElement;
+  // A mount point gets its vnodes only when the app has taken over the server's markup.
+  if (!holder || (!holder.__vnode && !holder._vnode)) return false;
+  found.framework = "vue";
+  found.production = !holder.__vnode && !holder.firstElementChild?.__vnode;
+  let own = element.__vnode;
+  for (let i = 0; own?.component && i < LONGEST_WALK; i++) own = own.component.subTree;
+  addProps(found, own?.props);
+  // For slot content, ctx is the component that wrote it, and the parent is only the one that shows it.
+  const writer = (own ?? holder.__vnode)?.ctx ?? holder.__vueParentComponent;
+  found.file ||= fileOf(writer?.type);
+  found.component = componentName(writer?.type);
+  found.foreign = !own && !found.production;
+  for (let at = own ?? writer?.vnode, i = 0; at && i < MOST_SITES; at = (at.ctx ?? at.component?.parent)?.vnode, i++) {
+    const stacks = at.__sightline_made ? [keep(found, at.__sightline_made)] : [];
+    // Where no map leads from a stack to the tag, it is looked for by its name.
+    const use = at === own ? {} : { file: fileOf(at.ctx?.type), names: [componentName(at.type)], values: plainValues(at.props) };
+    addSite(found, { via: "vue", stacks, component: componentName(at.ctx?.type), call: at !== own, ...use });
+  }
+  return true;
+}
+
+/** Vue 2 marks only the root element of each component. @param {any} element @param {import("./findings.js").Findings} found */
+export function readVue2(element, found) {
+  let holder = element;
+  while (holder && !holder.__vue__) holder = holder.parentElement;
+  if (!holder) return false;
+  found.framework = "vue";
+  let instance = holder.__vue__;
+  for (let i = 0; instance._vnode?.componentInstance && i < LONGEST_WALK; i++) instance = instance._vnode.componentInstance;
+  const own = vnodeOf(element, instance._vnode, 0);
+  const writer = own?.context ?? instance;
+  found.production = instance._renderProxy === instance; // only a development build renders through a Proxy
+  found.foreign = !own;
+  found.file ||= fileOf(writer.$options);
+  found.component = componentName(writer.$options);
+  for (const event in own?.data?.on ?? {}) addHandler(found, event, own.data.on[event].fns);
+  for (let at = writer.$vnode, i = 0; at?.context && i < MOST_SITES; at = at.context.$vnode, i++) {
+    const { tag, propsData } = at.componentOptions;
+    addSite(found, {
+      via: "vue",
+      call: true,
+      file: fileOf(at.context.$options),
+      component: componentName(at.context.$options),
+      names: [tag ?? "", componentName(at.componentInstance?.$options)],
+      values: plainValues({ ...propsData, ...at.data?.attrs, class: at.data?.staticClass }),
+    });
+  }
+  return true;
+}
+
+/** @param {any} element @param {any} vnode @param {number} depth @returns {any} */
+function vnodeOf(element, vnode, depth) {
+  if (!vnode?.elm?.contains?.(element) || depth > 200) return null;
+  if (vnode.componentInstance) return vnodeOf(element, vnode.componentInstance._vnode, depth + 1);
+  if (vnode.elm === element) return vnode;
+  for (const child of vnode.children ?? []) {
+    const match = vnodeOf(element, child, depth + 1);
+    if (match) return match;
+  }
+}
+
+/** @param {any} options @returns {string} */
+function componentName(options) {
+  return options?.name || options?.__name || /([^/]+)\.vue$/.exec(options?.__file ?? "")?.[1] || "";
+}
+
+/** @param {any} props */
+function plainValues(props) {
+  const values = Object.values(props ?? {}).filter((value) => typeof value === "string" && value.length <= 200);
+  return values.slice(0, 12);
+}
+
+/** A published library keeps only a file's last name, which an app's own file may share. @param {any} options @returns {string} */
+function fileOf(options) {
+  return /[/\\]/.test(options?.__file ?? "") ? options.__file : "";
+}

@@ -1,0 +1,3 @@
+<template>
+  <h2 class="title"><slot /></h2>
+</template>
