@@ -80,6 +80,9 @@ func (s *Subject) placeToEdit() (place, bool) {
 		if at, ok := s.textInProject(); ok {
 			return at, true
 		}
+		if at, ok := s.callThatMadeIt(); ok {
+			return at, true
+		}
 	case !w.tag.IsElement() || strings.Contains(w.tag.Name, "-"):
 		if at, ok := w.configures(label); ok {
 			return at, true
@@ -120,10 +123,15 @@ func (w written) gives(label string) (place, bool) {
 		}
 	}
 	// In a list that is written into an attribute, the entry is the place.
-	if found := quotedIn(w.opening(), label); len(found) == 1 && !isKey(nameBefore(w.opening()[:found[0]])) {
+	if found := quotedIn(w.opening(), label); len(found) == 1 && isShown(w.opening()[:found[0]]) {
 		return place{w.file, w.tag.Start + found[0]}, true
 	}
 	return place{}, false
+}
+
+// isShown is false where the code before a string compares it, or makes it a key.
+func isShown(before string) bool {
+	return !strings.HasSuffix(strings.TrimSpace(before), "==") && !isKey(nameBefore(before))
 }
 
 // isKey reports the name of a value that identifies a thing, and is not shown.

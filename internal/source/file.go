@@ -130,6 +130,23 @@ func (q *query) open(name string, copied *string) (f *file, fresh bool) {
 	if library.MatchString(name) {
 		return nil, false
 	}
+	key := openedKey{name, copied}
+	if known := q.opened[key]; known != nil {
+		return known, true
+	}
+	f, fresh = q.find(name, copied)
+	if fresh {
+		q.opened[key] = f
+	}
+	return f, fresh
+}
+
+type openedKey struct {
+	name   string
+	copied *string
+}
+
+func (q *query) find(name string, copied *string) (f *file, fresh bool) {
 	if q.root.Dir == "" && q.discovers(Origin(q.address)) {
 		if root, ok := project.OfPath(name); ok {
 			q.root = root

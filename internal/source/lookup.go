@@ -10,7 +10,7 @@ import (
 	"sightline/internal/source/markup"
 )
 
-// This file finds the place to edit by an element's words, where no framework leads there.
+// This file finds the place to edit by an element's words or its making, where no framework leads there.
 
 // useInProject finds the use of a component that gives a label, in files of the same kind as the element's own.
 func (s *Subject) useInProject(own written, label string) (place, bool) {
@@ -170,4 +170,17 @@ func (s *Subject) outputOf(ancestor written) (place, bool) {
 		}
 	}
 	return onlyOne(best)
+}
+
+var startsApp = regexp.MustCompile(`(?i)mount|render|hydrate|bootstrap`)
+
+// callThatMadeIt finds the app's call into a library that created the element, as for a dialog that a function opens.
+func (s *Subject) callThatMadeIt() (place, bool) {
+	stack, _ := s.handle.CreationStack(s.ctx)
+	at, ok := s.innermost(stack)
+	if !ok || s.hints.Production {
+		return place{}, false
+	}
+	line, _, _ := strings.Cut(at.text[at.offset:], "\n")
+	return at, !startsApp.MatchString(line)
 }

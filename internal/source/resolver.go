@@ -102,6 +102,8 @@ type query struct {
 	tab     *browser.Tab
 	address string
 	root    project.Root
+	// opened spares reading a file again for each frame of a stack.
+	opened map[openedKey]*file
 	// route is the path of the tab's address now.
 	route string
 	// digest is what the whole page shows. An element and its ancestors share it.
@@ -116,7 +118,7 @@ func (r *Resolver) ask(ctx context.Context, tab *browser.Tab, address string) *q
 	if address == "" || address[0] != 'h' { // a frame with no address of its own belongs to its page
 		address = tab.Location().URL
 	}
-	return &query{Resolver: r, ctx: ctx, tab: tab, address: address, root: r.Root(ctx, address), digest: &markup.Page{}, route: pathOf(tab.Location().URL, "")}
+	return &query{Resolver: r, ctx: ctx, tab: tab, address: address, root: r.Root(ctx, address), digest: &markup.Page{}, opened: map[openedKey]*file{}, route: pathOf(tab.Location().URL, "")}
 }
 
 func (q *query) index() *fileIndex {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ const (
 	// weakEvidence serves where it is known that a server wrote the element.
 	weakEvidence    = 1
 	strongEvidence  = 14
-	tellingEvidence = 8
+	tellingEvidence = 5
 	pageEvidence    = 3
 )
 
@@ -127,7 +128,9 @@ func (s *Subject) inStaticHTML() (Location, bool) {
 		if len(best) == 0 || fit.Conflicts > 0 && fit.Evidence < 6*fit.Conflicts+len(s.chain) && (!fit.Placed || fit.Conflicts > 1) {
 			continue
 		}
-		if s.root.FoundBy != project.ByFile && s.page().Shows(f.tree(), best[0]) < -2 {
+		// A file that only has the page's name must also have its content.
+		isNamesake := !slices.Contains([]string{".", "public"}, path.Dir(s.root.InApp(f.name))) && !strings.Contains(s.route, path.Dir(s.root.InApp(f.name)))
+		if isNamesake && s.page().Shows(f.tree(), best[0]) < -2 {
 			continue
 		}
 		found := located(best, func(*markup.Tag) *file { return f }, "html")

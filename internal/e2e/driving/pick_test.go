@@ -84,3 +84,10 @@ func TestAPointPassesThroughLayers(t *testing.T) {
 	}
 	pick(fields{"region": box(0, 0, 200, 30)}).OK().Has(`"Hello there" [ref=`, "] at 0,0 1280x40")
 }
+
+func TestABlinkingDotLeavesACaptureFresh(t *testing.T) {
+	p := open(t, "layers.html")
+	pick := captured(p)
+	p.Eval("ping.getAnimations()[0].currentTime = 60000")
+	pick(fields{"point": point(300, 130)}).OK().Is("elements.0.selector", "#bell")
+}

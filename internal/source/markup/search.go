@@ -51,17 +51,17 @@ const (
 func Search(files []File, chain Chain, page Page) []Candidate {
 	page.filesWith = countClasses(files)
 	found := searchOne(files, chain, page)
-	// If another tag explains an ancestor better, what is inside a lesser one did not make the element.
+	// If an ancestor is best explained by a tag whose content an expression writes, the element is a helper's, however well it fits elsewhere.
 	for level := 1; level < min(len(chain), checkedAncestors+1) && len(found) > 0; level++ {
 		ancestors := searchOne(files, chain[level:], page)
 		for i, candidate := range found {
 			written := directAncestor(candidate.Tag, level)
-			if written == nil || len(ancestors) == 0 {
+			if written == nil || len(ancestors) == 0 || len(ancestors[0].Tag.Outputs) == 0 {
 				continue
 			}
 			doubt := 30
 			if rank := slices.IndexFunc(ancestors, func(c Candidate) bool { return c.Tag == written }); rank >= 0 {
-				doubt = 3 * (ancestors[0].Total - ancestors[rank].Total)
+				doubt = 3 * max(0, ancestors[0].Local-ancestors[rank].Local)
 			} else if scoreAlone(written, chain[level]) < 0 || !strings.EqualFold(written.Name, chain[level].Tag) {
 				doubt = 4 // a script has changed the ancestor, or put another in between
 			}

@@ -38,7 +38,8 @@ export function survey(area) {
     const rect = element.getBoundingClientRect();
     const isMoving = moving || animated.has(element);
     const touches = rect.right > area.x && rect.bottom > area.y && rect.left < area.x + area.width && rect.top < area.y + area.height;
-    if (touches && element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) {
+    // What pulses is recorded even at the moment when it is transparent.
+    if (touches && element.checkVisibility({ visibilityProperty: true, opacityProperty: !isMoving })) {
       const { color, backgroundColor, backgroundImage, fontWeight, fontSize, borderColor } = styleOf(element);
       const box = intersect(rect, viewportBox());
       const look = [color, backgroundColor, backgroundImage.slice(0, 200), fontWeight, fontSize, borderColor].join();
