@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -27,6 +28,7 @@ type Document struct {
 	tab     *Tab
 	frame   *frame
 	session *session
+	created time.Time
 
 	// Guarded by tab.state.
 	own, isolated world
@@ -43,7 +45,7 @@ type world struct {
 }
 
 func newDocument(t *Tab, f *frame, s *session) *Document {
-	return &Document{tab: t, frame: f, session: s, modules: map[string]bool{"watch": true}, boundFrames: map[cdp.FrameID]bool{}}
+	return &Document{tab: t, frame: f, session: s, created: time.Now(), modules: map[string]bool{"watch": true}, boundFrames: map[cdp.FrameID]bool{}}
 }
 
 func (d *Document) usable() bool { return d != nil && d.isolated.unique != "" }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -219,4 +220,14 @@ func (d *Document) bindFrames(ctx context.Context) {
 		d.boundFrames[id] = err == nil
 		d.tab.state.Unlock()
 	}
+}
+
+// Loaded is when the tab's top document came to be. Between two documents it is the present.
+func (t *Tab) Loaded() time.Time {
+	return view(t.state, func() time.Time {
+		if top := t.frames[cdp.FrameID(t.id)]; top != nil && top.document != nil {
+			return top.document.created
+		}
+		return time.Now()
+	})
 }

@@ -72,7 +72,7 @@ func (p *Picker) Pick(ctx context.Context, tab *browser.Tab, r Request) (*Pick, 
 		result, err = p.inCapture(ctx, tab, r)
 	}
 	if err == nil && p.sources != nil {
-		result.RootFoundBy = p.sources.Root(ctx, tab.Location().URL).FoundBy
+		result.RootFoundBy = p.sources.Site(ctx, tab, tab.Location().URL).Root.FoundBy
 	}
 	return result, err
 }
@@ -101,7 +101,7 @@ func (p *Picker) Frozen(r Request, failure error) (*Pick, error) {
 }
 
 func (p *Picker) blank(c *Capture, kind string, box browser.Box) *Pick {
-	return &Pick{Kind: kind, Box: box.Rounded(), ObservedAt: time.Now(), URL: p.clean(scrub.URL(c.URL), 500), Viewport: browser.Size{Width: c.Width, Height: c.Height}, Scroll: c.Scroll}
+	return &Pick{Kind: kind, Box: box.Rounded(), ObservedAt: time.Now(), URL: scrub.Line(p.observer.Hide(scrub.Route(c.URL)), 1000), Viewport: browser.Size{Width: c.Width, Height: c.Height}, Scroll: c.Scroll}
 }
 
 func (p *Picker) addCrop(result *Pick, c *Capture) (err error) {

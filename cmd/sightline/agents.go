@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"time"
 
@@ -18,6 +20,7 @@ import (
 	"sightline/internal/agent"
 	"sightline/internal/annotation"
 	"sightline/internal/client"
+	"sightline/internal/config"
 	"sightline/internal/fault"
 	"sightline/internal/mcp"
 )
@@ -57,8 +60,8 @@ func (a *app) hookCommand() *cobra.Command {
 // hookAnswer never starts a service, and gives nil for any failure: a hook must not get in the agent's way.
 func (a *app) hookAnswer(ctx context.Context) any {
 	var input agent.HookInput
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, 16<<20))
-	if err != nil || os.Getenv(agent.InRunVariable) != "" || client.DecodeJSON("", data, &input) != nil || a.settings.Complete(a.settingFlags) != nil {
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, 16<<20)) // PowerShell may put several byte order marks before it
+	if err != nil || os.Getenv(agent.InRunVariable) != "" || client.DecodeJSON("", bytes.TrimLeft(data, "\ufeff"), &input) != nil || a.settings.Complete(a.settingFlags) != nil {
 		return nil
 	}
 	if input.Folder == "" && len(input.Roots) == 0 {
@@ -83,7 +86,7 @@ func (a *app) initCommand() *cobra.Command {
 	write := cmd.Flags().Bool("write", false, "Make the change, and keep a backup of each file")
 	inProject := cmd.Flags().Bool("project", false, "Change this folder's settings, not the user's")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		setup := agent.Setup{Agent: strings.ToLower(args[0]), Program: "sightline"}
+		setup := agent.Setup{Agent: strings.ToLower(args[0]), Program: "sightline", Windows: runtime.GOOS == "windows", Variables: config.Variables()}
 		// The bare name survives an upgrade, and suits a shared project. It will do only if the agent can find it.
 		if _, err := exec.LookPath("sightline"); err != nil {
 			if setup.Program, err = os.Executable(); err != nil {
@@ -113,7 +116,7 @@ func (a *app) initCommand() *cobra.Command {
 		case len(changes) == 0:
 			fmt.Println(setup.Agent, "is already set up; nothing to change.")
 		case *write:
-			fmt.Printf("Done. Restart %s, and approve the new server and hooks if it asks.\n", setup.Agent)
+			fmt.Println("Done.", setup.NextSteps())
 		default:
 			fmt.Println("Nothing was changed. Run this again with --write to make the change.")
 		}

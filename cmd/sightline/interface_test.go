@@ -35,7 +35,7 @@ func (p *promises) shape(at string, s *schema.Schema, input bool) {
 		return
 	}
 	for _, kind := range append(s.Types, s.Type) {
-		if kind != "" && (kind != "object" || s.Properties == nil) && (kind != "array" || s.Items == nil) {
+		if kind != "" && (kind != "object" || len(s.Properties) == 0) && (kind != "array" || s.Items == nil) {
 			p.add("%s %s", at, kind)
 		}
 	}

@@ -3,8 +3,6 @@ package action
 import (
 	"cmp"
 	"context"
-	"net/url"
-	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -12,7 +10,6 @@ import (
 	"sightline/internal/annotation"
 	"sightline/internal/fault"
 	"sightline/internal/picture"
-	"sightline/internal/source"
 	"sightline/pick"
 )
 
@@ -83,7 +80,7 @@ func (p page) fillNote(ctx context.Context, a *annotation.Annotation, pictures a
 	if err != nil {
 		return err
 	}
-	a.Pick, a.Session, a.PageID = *found, p.ID, annotation.PageID(found.URL)
+	a.Pick, a.Session = *found, p.ID
 	a.CropURL, pictures["crop"] = annotation.PictureURL(a.ID, "crop"), picture.PNG(found.Crop).Data
 	for i, drawn := range in.Regions {
 		part, err := p.pickForNote(ctx, in.regionRequest(i))
@@ -102,10 +99,16 @@ func (p page) fillNote(ctx context.Context, a *annotation.Annotation, pictures a
 	if capture, err := p.Picker.Find(in.CaptureID); err == nil {
 		address = capture.URL
 	}
-	a.ProjectRoot = p.Driver.Sources.Root(ctx, address).Dir
-	a.Revisit = annotation.Revisit{Address: address, Device: p.Options.Device, ColorScheme: p.Options.ColorScheme, Locale: p.Options.Locale}
-	if parsed, err := url.Parse(address); err == nil && p.Folder(source.Origin(address)) != "" {
-		a.Revisit.FilePath = filepath.Join(p.Folder(source.Origin(address)), filepath.FromSlash(parsed.Path))
+	site := p.Project(ctx, address)
+	a.PageID, a.ProjectRoot = annotation.PageID(site, address), site.Root.Dir
+	a.Revisit = annotation.Revisit{
+		Address: address, FilePath: p.FileAt(address), Server: site.Server, Certain: site.Certain || provesProject(a),
+		Device: p.Options.Device, ColorScheme: p.Options.ColorScheme, Locale: p.Options.Locale,
 	}
 	return nil
+}
+
+// provesProject reports a note with an element that is surely written in its project.
+func provesProject(a *annotation.Annotation) bool {
+	return slices.ContainsFunc(a.Elements, func(e pick.Element) bool { return e.Source != nil && e.Source.Proves })
 }

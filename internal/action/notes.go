@@ -80,7 +80,7 @@ func (s *Service) reply(ctx context.Context, call Call, in replying) (*annotatio
 
 type noteFilter struct {
 	Status string `json:"status,omitzero" jsonschema:"pending, acknowledged, resolved, dismissed, open (the first two), all, or several with commas."`
-	Page   string `json:"page,omitzero" jsonschema:"A page's id or address."`
+	Selection
 	Cursor string `json:"cursor,omitzero" jsonschema:"The next_cursor of the reply before."`
 }
 
@@ -108,10 +108,11 @@ func parseCursor(cursor string) (int64, error) {
 }
 
 func (s *Service) annotations(ctx context.Context, _ Call, in noteFilter) (list NoteList, err error) {
-	var filter annotation.Filter
-	if filter.After, err = parseCursor(in.Cursor); err != nil {
-		return list, err
-	} else if filter.PageID, err = s.pageID(in.Page); err != nil {
+	filter, err := s.filterOf(ctx, in.Selection)
+	if err == nil {
+		filter.After, err = parseCursor(in.Cursor)
+	}
+	if err != nil {
 		return list, err
 	}
 	for status := range strings.SplitSeq(in.Status, ",") {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"strings"
 	"time"
 
 	"sightline/internal/annotation"
@@ -58,6 +59,9 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (after *i
 		Viewport:  drive.Viewport{Given: true, Size: a.Viewport},
 		Emulation: session.Emulation{Device: a.Revisit.Device, ColorScheme: a.Revisit.ColorScheme, Locale: a.Revisit.Locale},
 	}
+	if other := s.otherProject(ctx, a); other != "" {
+		return nil, false, fault.New(fault.Conflict, "%s", other)
+	}
 	var unchanged *image.NRGBA
 	live, err := s.Sessions.Find(a.Session)
 	if err != nil && a.Revisit.FilePath != "" {
@@ -83,6 +87,12 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (after *i
 		return nil, false, err
 	}
 	defer s.Sessions.Remove(fresh)
+	// A file is opened by its path, which has no query and no fragment.
+	if cut := strings.IndexAny(a.Revisit.Address, "?#"); cut >= 0 && options.FilePath != "" {
+		if err := fresh.Driver.Load(ctx, fresh.URL()+a.Revisit.Address[cut:]); err != nil {
+			return nil, false, err
+		}
+	}
 	if status := fresh.Driver.Tab().Location().Status; status >= 400 {
 		return nil, false, fault.New(fault.LoadFailed, "the page now answers with status %d", status)
 	}
@@ -97,6 +107,9 @@ func inOwnTab(ctx context.Context, live *session.Session, a *annotation.Annotati
 	// An area is pictured by scrolling to it, which the person would not want.
 	if a.IsArea() || live.URL() != a.Revisit.Address || live.Driver.Context.Device().Viewport != a.Viewport {
 		return nil, false
+	}
+	if shown := live.Project(ctx, a.Revisit.Address); a.Revisit.Server != "" && shown.Server != a.Revisit.Server {
+		return nil, false // the tab has loaded another project's page since
 	}
 	for deadline := time.Now().Add(hotUpdateTime); ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
 		if updated, _ = live.Picker.Changed(ctx, live.Driver.Tab(), &a.Pick); updated {

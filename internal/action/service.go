@@ -76,10 +76,10 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 		}
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
-	if s.stop = stop; s.notes != nil && settings.AllowAutomatic {
-		cursor, _ := s.notes.LastEvent(ctx)
-		automatic := agent.Automatic{Notes: s.notes, Paths: s.agentPaths(), Quiet: settings.QuietTime, Resolve: s.resolveAs, Log: log}
-		s.running.Go(func() { automatic.Run(background, cursor) })
+	s.stop = stop
+	if s.notes != nil && settings.AllowAutomatic {
+		automatic := agent.Automatic{Notes: s.notes, Paths: s.agentPaths(), Quiet: settings.QuietTime, Doubt: s.doubt, Resolve: s.resolveAs, Log: log}
+		s.running.Go(func() { automatic.Run(background) })
 	}
 	return s, nil
 }
@@ -96,10 +96,12 @@ func (s *Service) openNotes(ctx context.Context) (err error) {
 	if s.notes, err = annotation.OpenStore(ctx, s.Settings.DataDir); err != nil {
 		return err
 	}
-	sites, err := s.notes.Sites(ctx)
-	for _, site := range sites {
-		if root, err := project.Named(site.Root, site.RootBy); err == nil && s.Settings.AllowRoots {
-			s.links.Set(site.Origin, root)
+	links, err := s.notes.Links(ctx)
+	for _, link := range links {
+		var gone error
+		link.Root, gone = project.Named(link.Root.Dir, link.Root.FoundBy)
+		if gone == nil && s.Settings.AllowRoots {
+			s.links.Add(link)
 		}
 	}
 	return err

@@ -20,7 +20,7 @@ const (
 )
 
 type watchRequest struct {
-	Page           string   `json:"page,omitzero" jsonschema:"A page's id or address."`
+	Selection
 	TimeoutSeconds *float64 `json:"timeout_seconds,omitzero" jsonschema:"At most 25, which is the default."`
 	Cursor         string   `json:"cursor,omitzero" jsonschema:"From the last reply. Default: where this client left off, or else all pending notes."`
 }
@@ -41,11 +41,11 @@ func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watche
 	if seconds < 0 || seconds > longestWatch {
 		return watched, fault.New(fault.Invalid, "the timeout must be from 0 to %d seconds", longestWatch)
 	}
-	pageID, err := s.pageID(in.Page)
+	page, err := s.pageFilter(ctx, in.Page)
 	if err != nil {
 		return watched, err
 	}
-	key := call.Client + " " + pageID
+	key := strings.Join(slices.Concat([]string{call.Client, in.Project}, page.PageIDs), " ")
 	cursor, err := parseCursor(in.Cursor)
 	if err != nil {
 		return watched, err
@@ -63,7 +63,13 @@ func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watche
 		} else if len(events) == 0 {
 			break
 		}
-		cursor = s.gather(ctx, &watched, events, pageID)
+		// A project's first note may be among these, so its name is looked up anew.
+		filter, err := s.filterOf(ctx, Selection{Project: in.Project})
+		if err != nil {
+			return watched, err
+		}
+		filter.PageIDs = page.PageIDs
+		cursor = s.gather(ctx, &watched, events, filter)
 	}
 	watched.Cursor = fmt.Sprint(cursor)
 	// A caller that has gone will not get this reply, so for it nothing has been delivered.
@@ -79,12 +85,12 @@ func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watche
 }
 
 // gather adds the notes that events bring to an agent's attention, and returns the cursor after those that it took.
-func (s *Service) gather(ctx context.Context, watched *Watched, events []annotation.Event, pageID string) (cursor int64) {
+func (s *Service) gather(ctx context.Context, watched *Watched, events []annotation.Event, filter annotation.Filter) (cursor int64) {
 	for _, event := range events {
 		if event.Kind == annotation.Created || event.Kind == annotation.Renewed {
 			a, err := s.notes.Get(ctx, event.NoteID)
 			listed := slices.ContainsFunc(watched.Annotations, func(other *annotation.Annotation) bool { return other.ID == event.NoteID })
-			if err == nil && !listed && wantsAttention(a, event) && (pageID == "" || a.PageID == pageID) {
+			if err == nil && !listed && wantsAttention(a, event) && filter.Selects(a) {
 				if len(watched.Annotations) == mostWatched {
 					break
 				}

@@ -33,19 +33,20 @@ func newRig(t *testing.T, script string, limit time.Duration) rig {
 	if script != "" {
 		_ = os.WriteFile(standIn, []byte("#!/bin/sh\n"+script), 0o700)
 	}
-	_ = notes.SaveSite(t.Context(), annotation.Site{Origin: "http://app.test", Root: r.root, Agent: "claude"})
+	_ = notes.SaveConsent(t.Context(), annotation.Consent{Project: r.root, Site: "http://app.test", Agent: "claude"})
 	m := Automatic{Notes: notes, Paths: map[string]string{"claude": standIn}, Quiet: 700 * time.Millisecond, Limit: limit, Log: zap.NewNop(),
+		Doubt: func(context.Context, *annotation.Annotation) string { return "" },
 		Resolve: func(ctx context.Context, id, role, summary string) (*annotation.Annotation, error) {
 			return notes.Post(ctx, id, role, "resolve", summary)
 		}}
 	ended := make(chan bool)
-	go func() { m.Run(t.Context(), 0); close(ended) }()
+	go func() { m.Run(t.Context()); close(ended) }()
 	t.Cleanup(func() { <-ended; _ = notes.Close() })
 	return r
 }
 
 func (r rig) add(origin, comment string) string {
-	a := &annotation.Annotation{ID: annotation.NewID(), Comment: comment}
+	a := &annotation.Annotation{ID: annotation.NewID(), Comment: comment, ProjectRoot: r.root}
 	a.URL = origin + "/page"
 	if err := r.notes.Add(r.Context(), a, nil); err != nil {
 		r.Fatal(err)
@@ -111,4 +112,41 @@ func TestAFailedRunLeavesTheNoteOpen(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEachKindOfEnding(t *testing.T) {
+	r := newRig(t, `while [ ! -e go ]; do sleep 0.05; done
+		printf 'NOTE 1 question: Which one?\n- the first\n- the second\n\nNOTE 2 failed: no such file\nNOTE 3 dismissed: It is meant so.\nNOTE 4 resolved: done\n'`, 0)
+	asked, failed, dismissed, closed := r.add("http://app.test", "a"), r.add("http://app.test", "b"), r.add("http://app.test", "c"), r.add("http://app.test", "d")
+	r.await(closed, 1)
+	_, _ = r.notes.Post(t.Context(), closed, annotation.Person, "resolve", "")
+	_ = os.WriteFile(filepath.Join(r.root, "go"), nil, 0o600)
+	if last := r.await(asked, 2).Thread[1]; last.Role != annotation.Agent || last.Body != "Which one?\n- the first\n- the second" {
+		t.Errorf("the question is %+v", last)
+	}
+	if a := r.await(failed, 2); !a.IsOpen() || a.Thread[1].Role != annotation.System || !strings.Contains(a.Thread[1].Body, "failed, and the note stays open: no such file") {
+		t.Errorf("the failure is %+v", a.Thread)
+	}
+	if a := r.await(dismissed, 2); a.Status != annotation.Dismissed || a.Thread[1].Body != "It is meant so." {
+		t.Errorf("the dismissal is %+v", a.Thread)
+	}
+	if last := r.await(closed, 3).Thread[2]; !strings.Contains(last.Body, "The run has ended. The note was resolved meanwhile") {
+		t.Errorf("the ending is %+v", last)
+	}
+}
+
+func TestCursorKeepsItsSandbox(t *testing.T) {
+	if got := strings.Join(arguments("cursor", ""), " "); !strings.Contains(got, "--sandbox enabled") || strings.Contains(got, "--force") {
+		t.Error(got)
+	}
+}
+
+func FuzzVerdict(f *testing.F) {
+	f.Add("```\n**NOTE 1 question:** a\nb\n```\nNOTE 2 failed")
+	f.Fuzz(func(t *testing.T, said string) {
+		verdict, message := verdictOn(said, 1)
+		if verdict == "" && message != "" || (&annotation.Annotation{}).Post(annotation.System, "run", message) != nil {
+			t.Errorf("%q gives %q, %q", said, verdict, message)
+		}
+	})
 }

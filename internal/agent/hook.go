@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,10 +36,18 @@ type HookInput struct {
 
 // Owns reports whether a note's project root holds an agent's working folder.
 func Owns(folder string, a *annotation.Annotation) bool {
+	return a.ProjectRoot != "" && project.Holds(a.ProjectRoot, RealFolder(folder))
+}
+
+var driveInURL = regexp.MustCompile(`^/([A-Za-z]:(?:/|$))`)
+
+// RealFolder resolves the links in an agent's folder. On Windows, Cursor writes one as the path of an address: /c:/Users.
+func RealFolder(folder string) string {
+	folder = filepath.FromSlash(driveInURL.ReplaceAllString(folder, "$1"))
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = resolved
+		return resolved
 	}
-	return a.ProjectRoot != "" && project.Holds(a.ProjectRoot, folder)
+	return folder
 }
 
 // awaitsAgent is false while the last word is an agent's question to the person.

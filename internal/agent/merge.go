@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -95,19 +96,31 @@ func (d *document) addHook(event string, hook any) {
 	}
 }
 
-// mergeTOML appends a table, since no TOML library writes a file back with its comments.
+var ownTable = regexp.MustCompile(`(?m)^[ \t]*\[mcp_servers\."?sightline"?\].*\n?`)
+
+// mergeTOML adds text, since no TOML library writes a file back with its comments.
+// Codex gives a server only a few variables of its environment, and those that env_vars names.
 func (s Setup) mergeTOML(text []byte) ([]byte, error) {
 	var config struct {
-		Servers map[string]any `toml:"mcp_servers"`
+		Servers map[string]map[string]any `toml:"mcp_servers"`
 	}
-	if err := toml.Unmarshal(text, &config); err != nil || config.Servers["sightline"] != nil {
+	if err := toml.Unmarshal(text, &config); err != nil || config.Servers["sightline"]["env_vars"] != nil {
 		return text, err
+	}
+	variables, _ := json.Marshal(s.Variables) // these strings are the same in JSON and in TOML
+	forwarded := fmt.Appendf(nil, "env_vars = %s\n", bytes.ReplaceAll(variables, []byte(","), []byte(", ")))
+	if config.Servers["sightline"] != nil {
+		header := ownTable.FindIndex(text)
+		if header == nil || text[header[1]-1] != '\n' {
+			return text, nil // it is written in another form, which stands
+		}
+		return slices.Insert(text, header[1], forwarded...), nil
 	}
 	if len(text) > 0 {
 		text = append(bytes.TrimSuffix(text, []byte("\n")), "\n\n"...)
 	}
-	command, _ := json.Marshal(s.Program) // a JSON string is a TOML string too
-	text = fmt.Appendf(text, "[mcp_servers.sightline]\ncommand = %s\nargs = [\"mcp\"]\n", command)
+	command, _ := json.Marshal(s.Program)
+	text = fmt.Appendf(text, "[mcp_servers.sightline]\ncommand = %s\nargs = [\"mcp\"]\n%s", command, forwarded)
 	if toml.Unmarshal(text, &config) != nil {
 		return nil, errors.New("mcp_servers is an inline table, which cannot be added to")
 	}

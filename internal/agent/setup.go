@@ -27,6 +27,10 @@ type Setup struct {
 	Program string
 	// Project, when set, is the folder whose settings are changed, in place of the user's own.
 	Project string
+	// Windows says which shell will read a hook's command.
+	Windows bool
+	// Variables are those that the MCP server needs from the agent's environment.
+	Variables []string
 }
 
 type edit struct {
@@ -34,13 +38,32 @@ type edit struct {
 	merge func([]byte) ([]byte, error)
 }
 
-var safeInShell = regexp.MustCompile(`^[\w./:\\-]+$`)
+var safeInShell = regexp.MustCompile(`^[\w./:-]+$`)
 
+// hookCommand is quoted for the agent's shell. On Windows that is Git Bash for Claude Code, and PowerShell for the others.
 func (s Setup) hookCommand() string {
-	if safeInShell.MatchString(s.Program) {
-		return filepath.ToSlash(s.Program) + " hook"
+	program := s.Program
+	if s.Windows {
+		program = strings.ReplaceAll(program, `\`, "/") // both shells take these
 	}
-	return "'" + strings.ReplaceAll(s.Program, "'", `'\''`) + "' hook"
+	switch {
+	case safeInShell.MatchString(program):
+		return program + " hook"
+	case s.Windows && s.Agent != "claude":
+		return "& '" + strings.ReplaceAll(program, "'", "''") + "' hook"
+	}
+	return "'" + strings.ReplaceAll(program, "'", `'\''`) + "' hook"
+}
+
+// NextSteps says what the person must still do in the agent.
+func (s Setup) NextSteps() string {
+	switch s.Agent {
+	case "claude":
+		return "Restart Claude Code. To have new notes pushed to it, start it as: claude --dangerously-load-development-channels server:sightline"
+	case "codex":
+		return "Restart Codex, and trust the new hooks with /hooks: it skips them until you do."
+	}
+	return "Restart Cursor, and approve the new server if it asks."
 }
 
 func (s Setup) edits() ([]edit, error) {

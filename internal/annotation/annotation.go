@@ -2,8 +2,7 @@
 package annotation
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"sightline/browser"
 	"sightline/internal/fault"
 	"sightline/internal/picture"
-	"sightline/internal/scrub"
 	"sightline/pick"
 )
 
@@ -56,11 +54,15 @@ type Annotation struct {
 	Thread   []Message `json:"thread"`
 	AfterURL string    `json:"after_url,omitzero"`
 	// Session is the browser session that it was made in, and PageID identifies its page across sessions.
-	Session     string    `json:"session"`
-	PageID      string    `json:"page_id"`
-	ProjectRoot string    `json:"project_root,omitzero"`
-	CreatedAt   time.Time `json:"created_at"`
-	UpdatedAt   time.Time `json:"updated_at"`
+	Session string `json:"session"`
+	PageID  string `json:"page_id"`
+	// CurrentPageID is set when the page has got another id since, as when its project became known.
+	CurrentPageID string `json:"current_page_id,omitzero"`
+	ProjectRoot   string `json:"project_root,omitzero"`
+	// Project is the name of that folder.
+	Project   string    `json:"project,omitzero"`
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
 
 	Revisit Revisit `json:"-"`
 }
@@ -72,6 +74,10 @@ type Revisit struct {
 	Device      string `json:"device,omitzero"`
 	ColorScheme string `json:"color_scheme,omitzero"`
 	Locale      string `json:"locale,omitzero"`
+	// Server is the folder that served the page, if that was known.
+	Server string `json:"server,omitzero"`
+	// Certain is true when the page was known to be the project's.
+	Certain bool `json:"certain,omitzero"`
 }
 
 // Region is a lettered part of the picture, with what the person drew on it.
@@ -96,14 +102,11 @@ type Message struct {
 	Time time.Time `json:"created_at"`
 }
 
-// PageID is the id of the page at an address, whatever its query and fragment.
-func PageID(address string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSuffix(scrub.URL(address), "/")))
-	return "page-" + hex.EncodeToString(sum[:5])
-}
-
 // PictureURL is where one of a note's pictures is served.
 func PictureURL(id, name string) string { return "/v1/annotations/" + id + "/pictures/" + name }
+
+// Page is the id that the note's page has now.
+func (a *Annotation) Page() string { return cmp.Or(a.CurrentPageID, a.PageID) }
 
 // IsOpen reports a note that still wants an answer.
 func (a *Annotation) IsOpen() bool { return slices.Contains(Open, a.Status) }

@@ -65,6 +65,9 @@ func migrate(ctx context.Context, db *sql.DB) error {
 		script, _ := migrations.ReadFile("migrations/" + steps[i].Name())
 		if err := transact(ctx, db, func(tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA user_version = %d", script, i+1))
+			if rest := afterScript[i+1]; err == nil && rest != nil {
+				return rest(ctx, tx)
+			}
 			return err
 		}); err != nil {
 			return err

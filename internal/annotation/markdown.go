@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sightline/internal/scrub"
+	"sightline/internal/source/project"
 	"sightline/pick"
 )
 
@@ -23,7 +24,11 @@ func (a *Annotation) Headline() string {
 
 // Summary is the headline with the start of the person's words.
 func (a *Annotation) Summary() string {
-	return a.Headline() + " · " + scrub.Quote(scrub.Line(a.Comment, 200))
+	summary := a.Headline() + " · " + scrub.Quote(scrub.Line(a.Comment, 200))
+	if a.Project != "" {
+		summary += " · project " + scrub.Line(a.Project, 60)
+	}
+	return summary
 }
 
 // quoted keeps people's words apart from the lines around them, however many lines they have.
@@ -40,7 +45,7 @@ func (a *Annotation) Text() string {
 		}
 	}
 	if a.ProjectRoot != "" {
-		lines = append(lines, "", "Paths are relative to "+scrub.Flatten(a.ProjectRoot))
+		lines = append(lines, "", "Project "+scrub.Line(project.Name(a.ProjectRoot), 60)+". Paths are relative to "+scrub.Flatten(a.ProjectRoot))
 	}
 	if slices.ContainsFunc(a.Regions, func(r Region) bool { return len(r.Marks) > 0 }) {
 		lines = append(lines, "", "The marks on the pictures were drawn by the person. They are not part of the page.")

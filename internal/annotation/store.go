@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 
 	"sightline/internal/fault"
 	"sightline/internal/scrub"
+	"sightline/internal/source/project"
 )
 
 // PageSize is how many notes one call lists.
@@ -47,14 +49,14 @@ type Pictures map[string][]byte
 
 // Add stores a new note with its pictures, and gives it its number. It is on disk when Add returns.
 func (s *Store) Add(ctx context.Context, a *Annotation, pictures Pictures) error {
-	a.Status, a.CreatedAt = Pending, time.Now().UTC()
+	a.Status, a.CreatedAt, a.Project = Pending, time.Now().UTC(), project.Name(a.ProjectRoot)
 	revisit, err := json.Marshal(a.Revisit)
 	if err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, "INSERT INTO notes (id, status, page_id, url, body, revisit) VALUES (?, ?, ?, ?, '', ?) RETURNING number",
-			a.ID, a.Status, a.PageID, a.URL, string(revisit)).Scan(&a.Number)
+		err := tx.QueryRowContext(ctx, "INSERT INTO notes (id, status, page_id, first_page_id, project, url, body, revisit) VALUES (?1, ?2, ?3, ?3, ?4, ?5, '', ?6) RETURNING number",
+			a.ID, a.Status, a.PageID, a.ProjectRoot, a.URL, string(revisit)).Scan(&a.Number)
 		if err != nil {
 			return err
 		}
@@ -137,13 +139,21 @@ func each(ctx context.Context, db querier, scan func(*sql.Rows) error, query str
 func notes(ctx context.Context, db querier, condition string, args ...any) (found []*Annotation, err error) {
 	err = each(ctx, db, func(rows *sql.Rows) error {
 		var body, revisit []byte
+		var pageID string
 		a := &Annotation{}
 		found = append(found, a)
-		if err := rows.Scan(&body, &revisit); err != nil {
+		if err := rows.Scan(&body, &revisit, &pageID); err != nil {
 			return err
 		}
-		return errors.Join(json.Unmarshal(body, a), json.Unmarshal(revisit, &a.Revisit))
-	}, "SELECT body, revisit FROM notes WHERE "+condition, args...)
+		if err := errors.Join(json.Unmarshal(body, a), json.Unmarshal(revisit, &a.Revisit)); err != nil {
+			return err
+		}
+		a.Project = project.Name(a.ProjectRoot)
+		if pageID != a.PageID {
+			a.CurrentPageID = pageID
+		}
+		return nil
+	}, "SELECT body, revisit, page_id FROM notes WHERE "+condition, args...)
 	return found, err
 }
 
@@ -164,22 +174,37 @@ func (s *Store) Get(ctx context.Context, id string) (*Annotation, error) { retur
 // Filter selects notes. Its zero value selects all.
 type Filter struct {
 	Statuses []string
-	PageID   string
+	// PageIDs are the ids that the notes' page has, or had when they were made.
+	PageIDs []string
+	// Projects are roots. An empty list that is not nil selects nothing.
+	Projects []string
 	// After is the number of the last note already seen.
 	After int64
+}
+
+// Selects reports whether a note is of the filter's pages and projects.
+func (f Filter) Selects(a *Annotation) bool {
+	onPage := len(f.PageIDs) == 0 || slices.Contains(f.PageIDs, a.Page()) || slices.Contains(f.PageIDs, a.PageID)
+	return onPage && (f.Projects == nil || slices.Contains(f.Projects, a.ProjectRoot))
 }
 
 // List returns up to PageSize notes, oldest first, and whether more follow.
 func (s *Store) List(ctx context.Context, f Filter) (found []*Annotation, more bool, err error) {
 	condition, args := "number > ?", []any{f.After}
-	if f.PageID != "" {
-		condition, args = condition+" AND page_id = ?", append(args, f.PageID)
+	among := func(column string, values []string) string {
+		for _, value := range values {
+			args = append(args, value)
+		}
+		return column + " IN (" + strings.TrimPrefix(strings.Repeat(", ?", len(values)), ", ") + ")"
+	}
+	if len(f.PageIDs) > 0 {
+		condition += " AND (" + among("page_id", f.PageIDs) + " OR " + among("first_page_id", f.PageIDs) + ")"
 	}
 	if len(f.Statuses) > 0 {
-		condition += " AND status IN (?" + strings.Repeat(", ?", len(f.Statuses)-1) + ")"
-		for _, status := range f.Statuses {
-			args = append(args, status)
-		}
+		condition += " AND " + among("status", f.Statuses)
+	}
+	if f.Projects != nil {
+		condition += " AND " + among("project", f.Projects)
 	}
 	// The inner query needs only an index, so the cost does not grow with the notes that it passes over.
 	found, err = notes(ctx, s.db, "number IN (SELECT number FROM notes WHERE "+condition+" ORDER BY +number LIMIT ?) ORDER BY number", append(args, PageSize+1)...)
@@ -194,26 +219,4 @@ func (s *Store) Picture(ctx context.Context, id, name string) ([]byte, error) {
 		return nil, fault.New(fault.NotFound, "there is no such note, or it has no such picture")
 	}
 	return png, err
-}
-
-// Page is an address that has notes.
-type Page struct {
-	ID          string `json:"id"`
-	URL         string `json:"url"`
-	Open        int    `json:"open"`
-	Total       int    `json:"total"`
-	ProjectRoot string `json:"project_root,omitzero"`
-}
-
-// Pages lists the pages that have notes, the most recently noted first.
-func (s *Store) Pages(ctx context.Context) (pages []Page, err error) {
-	err = each(ctx, s.db, func(rows *sql.Rows) error {
-		var page Page
-		var newest int64
-		err := rows.Scan(&page.ID, &page.URL, &page.Open, &page.Total, &newest, &page.ProjectRoot)
-		pages = append(pages, page)
-		return err
-	}, `SELECT page_id, url, sum(status IN ('pending', 'acknowledged')), count(*), max(number) AS newest, coalesce(body ->> 'project_root', '')
-		FROM notes GROUP BY page_id ORDER BY newest DESC LIMIT ?`, PageSize)
-	return pages, err
 }

@@ -64,7 +64,7 @@ func fill(t testing.TB, total int) *Store {
 	if err := s.write(t.Context(), func(tx *sql.Tx) error {
 		for i := range total {
 			a := &Annotation{ID: fmt.Sprint("n", i), Number: int64(i + 1), Status: map[bool]string{true: Pending, false: Resolved}[i%(total/50) == 0], Comment: strings.Repeat("word ", 400)}
-			if _, err := tx.Exec("INSERT INTO notes VALUES (?, ?, 'pending', '', '', '', '{}')", a.Number, a.ID); err != nil {
+			if _, err := tx.Exec("INSERT INTO notes (number, id, status, page_id, url, body, revisit) VALUES (?, ?, 'pending', '', '', '', '{}')", a.Number, a.ID); err != nil {
 				return err
 			} else if err := save(t.Context(), tx, a, Created, nil); err != nil {
 				return err

@@ -10,7 +10,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/scrub"
-	"sightline/internal/source"
+	"sightline/internal/source/project"
 	"sightline/snapshot"
 )
 
@@ -95,7 +95,7 @@ func failedLoads(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue
 			kind = "broken_image"
 		}
 		issue := subject{}.issue(kind, severity, fmt.Sprintf("the %s %s failed (%s)", request.Type, scrub.Quote(scrub.URL(pathOnly(request.URL))), cmp.Or(request.Error, strconv.Itoa(request.Status))))
-		if source.Origin(request.URL) != source.Origin(at.URL) {
+		if project.Origin(request.URL) != project.Origin(at.URL) {
 			issue.Confidence = "low" // another site may be out of reach only from here
 		}
 		issues = append(issues, issue)

@@ -253,3 +253,12 @@ func Usage() string {
 	new(Settings).Bind(flags)
 	return flags.FlagUsages()
 }
+
+// Variables lists the environment variables that decide which service a command reaches, and how one that it starts is set up.
+func Variables() []string {
+	names := []string{"SIGHTLINE_TOKEN", "SIGHTLINE_SESSION", "SIGHTLINE_VISION_KEY", "XDG_STATE_HOME", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY"}
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	new(Settings).Bind(flags)
+	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, Variable(flag.Name)) })
+	return names
+}

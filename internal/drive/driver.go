@@ -20,6 +20,8 @@ type Driver struct {
 	Context  *browser.Context
 	Observer *snapshot.Observer
 	Sources  *source.Resolver
+	// FileAt, when set, gives the local file that is served at an address, or "".
+	FileAt func(address string) string
 	// OnAim, when set, is told where in the viewport a step is about to act.
 	OnAim func(browser.Box)
 	// DownloadURL gives the address at which a download can be fetched.

@@ -66,6 +66,7 @@ func (d *Driver) Record(ctx context.Context) (Recording, error) {
 	d.journal.mu.Unlock()
 	var vars variables
 	check.placeAddresses(&vars)
+	check.nameFile(d.FileAt)
 	check.nameSecrets(&vars)
 	logged, _ := d.Context.Console()
 	for _, e := range logged {
@@ -135,6 +136,20 @@ func (c *recordedCheck) placeAddresses(vars *variables) {
 			}
 			home = &url.URL{}
 		}
+	}
+}
+
+// nameFile puts a local file in the place of its address, whose port lasts only as long as the service.
+func (c *recordedCheck) nameFile(fileAt func(string) string) {
+	first, err := url.Parse(c.URL)
+	if fileAt == nil || err != nil || fileAt(c.URL) == "" {
+		return
+	}
+	c.FilePath, c.URL = fileAt(c.URL), ""
+	if first.RawQuery != "" || first.Fragment != "" {
+		name := first.Path[strings.LastIndex(first.Path, "/")+1:]
+		route := url.URL{Path: "/" + name, RawQuery: first.RawQuery, Fragment: first.Fragment}
+		c.Steps = slices.Insert(c.Steps, 0, entry{Step: Step{Action: "navigate", URL: route.String()}})
 	}
 }
 

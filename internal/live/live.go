@@ -127,7 +127,13 @@ func (v *view) state(ctx context.Context, viewer *browser.Viewer) state {
 	defer cancel()
 	tab := v.session.Driver.Tab()
 	at := tab.Location()
-	return state{action.Describe(ctx, v.session), annotation.PageID(v.session.URL()), at.Leaving || at.Parsing, v.session.Driver.ListTabs(ctx), tab.Dialog(), viewer.Scale()}
+	return state{action.Describe(ctx, v.session), v.page(ctx).PageIDs[0], at.Leaving || at.Parsing, v.session.Driver.ListTabs(ctx), tab.Dialog(), viewer.Scale()}
+}
+
+// page selects the notes of the page that is shown. Its own id comes first.
+func (v *view) page(ctx context.Context) annotation.Filter {
+	address := v.session.URL()
+	return annotation.OnPage(v.session.Project(ctx, address), address)
 }
 
 // placeMarkers keeps the person told where the open notes of the page lie.
@@ -138,9 +144,10 @@ func (v *view) placeMarkers(ctx context.Context) {
 	cursor := int64(-1)
 	for ctx.Err() == nil {
 		latest, _ := v.notes.LastEvent(ctx)
-		if id := annotation.PageID(v.session.URL()); id != pageID || latest != cursor {
-			notes, _, _ = v.notes.List(ctx, annotation.Filter{Statuses: annotation.Open, PageID: id})
-			pageID, cursor = id, latest
+		if page := v.page(ctx); page.PageIDs[0] != pageID || latest != cursor {
+			page.Statuses = annotation.Open
+			notes, _, _ = v.notes.List(ctx, page)
+			pageID, cursor = page.PageIDs[0], latest
 		}
 		if markers, ok := v.markers(ctx, notes); ok {
 			told = v.tell(ctx, "markers", markers, told)

@@ -93,11 +93,14 @@ func (s *server) screenshot(ctx context.Context, given args) ([]sdk.Content, err
 	var err error
 	said := capture.Text
 	if len(given) == 0 {
-		picture, factor, err = s.fetchImage(ctx, capture.ImageURL)
+		picture, factor, err = s.fetchImage(ctx, capture.ImageURL, maxPictureBytes)
 	} else if reply, failure := s.call(ctx, "screenshot", session, given); failure != nil {
 		return nil, failure
+	} else if capture.Scale == 0 && isTall(reply.File) {
+		how, parts, err := imageParts(reply.File)
+		return append(text(strings.Trim("screenshot "+how+"; "+reply.Text, "; ")), parts...), err
 	} else {
-		picture, factor, err = image(reply.File)
+		picture, factor, err = image(reply.File, maxPictureBytes)
 		said = strings.Trim(said+"; "+reply.Text, "; ")
 	}
 	if factor < 1 && capture.Scale > 0 {
@@ -116,6 +119,6 @@ func (s *server) pick(ctx context.Context, given args) ([]sdk.Content, error) {
 	if err = cmp.Or(err, json.Unmarshal(reply.JSON, &picked)); err != nil || picked.CropURL == "" {
 		return text(reply.Text), err
 	}
-	crop, _, err := s.fetchImage(ctx, picked.CropURL)
+	crop, _, err := s.fetchImage(ctx, picked.CropURL, maxPictureBytes)
 	return append(text(reply.Text), crop), err
 }

@@ -9,12 +9,14 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightline/internal/action"
+	"sightline/internal/agent"
 	"sightline/internal/annotation"
+	"sightline/internal/fault"
 	"sightline/internal/schema"
 )
 
 // Beyond these, a list of notes would crowd out the agent's own work.
-const mostShownWhole, mostPictures = 20, 12
+const mostShownWhole, mostPictures = 20, 20
 
 // The parameters keep the names that prompts written for ui-annotate use, where a session is a page.
 var renamed = map[string]string{"sessionId": "page", "projectRoot": "project_root", "timeoutSeconds": "timeout_seconds"}
@@ -42,12 +44,12 @@ func noteTools() []tool {
 				return s.answer(ctx, name, given)
 			}}
 	}
-	watch := texts("sessionId?", "timeoutSeconds?", "cursor?")
+	watch := withProject(texts("sessionId?", "timeoutSeconds?", "cursor?"))
 	watch.Properties["timeoutSeconds"] = &schema.Schema{Type: "number", Maximum: new(25.0)}
 	return []tool{
 		{name: "list_sessions", description: "List the pages that a person has notes on or has open, each with its sessionId.", input: texts(), readOnly: true, run: plain("pages")},
 		{name: "link_page", description: "Get a page's sessionId, and tie its site to your project's folder, so that notes name its files.", input: texts("url", "projectRoot?"), run: plain("link_page")},
-		{name: "get_pending", description: "The person's open notes: file:line, their words, the element and its picture.", input: texts("sessionId?"), readOnly: true, run: (*server).pending},
+		{name: "get_pending", description: "The person's open notes: file:line, their words, the element and its picture. Your project's come first.", input: withProject(texts("sessionId?")), readOnly: true, run: (*server).pending},
 		{name: "get_annotation", description: "One note, with its thread and pictures.", input: texts("id"), readOnly: true, run: (*server).annotation},
 		answer("acknowledge", "Tell the person that you are working on a note."),
 		answer("reply", "Answer or ask in a note's thread. The note stays open.", "message"),
@@ -64,37 +66,93 @@ func decoded[T any](reply action.Reply, err error) (value T, _ error) {
 	return value, err
 }
 
-// show gives each note as its text followed by its pictures.
-func (s *server) show(ctx context.Context, notes ...*annotation.Annotation) []sdk.Content {
-	var content []sdk.Content
+func withProject(input *schema.Schema) *schema.Schema {
+	return with(input, "project", `Only this project: a name, a folder, or "." for yours.`)
+}
+
+// selection turns a tool's arguments into an action's.
+func (s *server) selection(given args) (args, error) {
+	if given["project"] == "." && s.folder == "" {
+		return nil, fault.New(fault.Invalid, "your folder is not known over HTTP; give project as its absolute path, or its name")
+	}
+	if given["project"] == "." {
+		given["project"] = s.folder
+	}
+	return given.forAction(), nil
+}
+
+// ownFirst orders notes so that those of the agent's project come first.
+func (s *server) ownFirst(notes []*annotation.Annotation) (own, others []*annotation.Annotation) {
+	for _, a := range notes {
+		if s.folder == "" || a.ProjectRoot == "" || agent.Owns(s.folder, a) {
+			own = append(own, a)
+		} else {
+			others = append(others, a)
+		}
+	}
+	slices.SortStableFunc(own, func(a, b *annotation.Annotation) int { return min(1, len(b.ProjectRoot)) - min(1, len(a.ProjectRoot)) })
+	return own, others
+}
+
+func picturesOf(a *annotation.Annotation) []string {
+	addresses := []string{a.CropURL}
+	if len(a.Regions) > 0 && a.Regions[0].Region == a.Box {
+		addresses = nil
+	}
+	for _, region := range a.Regions {
+		addresses = append(addresses, region.CropURL)
+	}
+	return slices.DeleteFunc(append(addresses, a.AfterURL), func(address string) bool { return address == "" })
+}
+
+// show gives each note as its text followed by its pictures, which share the reply's bytes.
+func (s *server) show(ctx context.Context, given ...*annotation.Annotation) []sdk.Content {
+	own, others := s.ownFirst(given)
+	notes := slices.Concat(own, others)
 	pictures := 0
+	for _, a := range notes[:min(len(notes), mostShownWhole)] {
+		pictures += len(picturesOf(a))
+	}
+	pictures = min(pictures, mostPictures)
+	var content []sdk.Content
+	pictureRoom, textRoom := maxPictureBytes, maxTextBytes/2
 	for i, a := range notes {
-		if i >= mostShownWhole {
+		if i == len(own) {
+			content = append(content, text("What follows is of other projects than the one in your folder.")...)
+		}
+		whole := a.Text()
+		if i >= mostShownWhole || i > 0 && len(whole) > textRoom {
 			content = append(content, text(a.Summary()+" (get_annotation has the rest)")...)
 			continue
 		}
-		content = append(content, text(a.Text())...)
-		addresses := []string{a.CropURL}
-		if len(a.Regions) > 0 && a.Regions[0].Region == a.Box {
-			addresses = nil
-		}
-		for _, region := range a.Regions {
-			addresses = append(addresses, region.CropURL)
-		}
-		for _, address := range slices.DeleteFunc(append(addresses, a.AfterURL), func(address string) bool { return address == "" }) {
-			if pictures++; pictures > mostPictures {
+		content, textRoom = append(content, text(whole)...), textRoom-len(whole)
+		for _, address := range picturesOf(a) {
+			if pictures == 0 {
 				break
-			} else if picture, _, err := s.fetchImage(ctx, address); err == nil {
-				content = append(content, picture)
 			}
+			if shown, _, err := s.fetchImage(ctx, address, pictureRoom/pictures); err == nil {
+				content, pictureRoom = append(content, shown), pictureRoom-len(shown.(*sdk.ImageContent).Data)
+			}
+			pictures--
 		}
 	}
 	return content
 }
 
 func (s *server) pending(ctx context.Context, given args) ([]sdk.Content, error) {
-	given.forAction()["status"] = "open"
+	given, err := s.selection(given)
+	if err != nil {
+		return nil, err
+	}
+	given["status"] = "open"
 	list, err := decoded[action.NoteList](s.call(ctx, "annotations", "", given))
+	// Other projects' notes may fill the list before the agent's own.
+	if list.NextCursor != "" && given["project"] == nil && s.folder != "" {
+		given["project"] = s.folder
+		if own, err := decoded[action.NoteList](s.call(ctx, "annotations", "", given)); err == nil && len(own.Annotations) > 0 {
+			list.Annotations = own.Annotations
+		}
+	}
 	content := s.show(ctx, list.Annotations...)
 	if len(content) == 0 {
 		content = text("No open notes.")
@@ -121,7 +179,7 @@ func (s *server) answer(ctx context.Context, name string, given args) ([]sdk.Con
 	if last := len(a.Thread) - 1; name == "resolve" && a.Thread[last].Kind == "proof" {
 		said += " " + a.Thread[last].Body
 	} else if name == "resolve" {
-		if after, _, err := s.fetchImage(ctx, a.AfterURL); err == nil {
+		if after, _, err := s.fetchImage(ctx, a.AfterURL, maxPictureBytes); err == nil {
 			return append(text(said+" This is how it looks now:"), after), nil
 		}
 	}
@@ -129,10 +187,21 @@ func (s *server) answer(ctx context.Context, name string, given args) ([]sdk.Con
 }
 
 func (s *server) watch(ctx context.Context, given args) ([]sdk.Content, error) {
-	if cursor := given.take("cursor"); cursor != "" {
+	cursor := given.take("cursor")
+	if cursor == "" && s.client == anonymous {
+		cursor = "0"
+	}
+	given, err := s.selection(given)
+	if err != nil {
+		return nil, err
+	}
+	if cursor != "" {
 		given["cursor"] = cursor
 	}
-	watched, err := decoded[action.Watched](s.call(ctx, "watch_annotations", "", given.forAction()))
-	ending := map[bool]string{true: "No new notes.\n"}[len(watched.Annotations) == 0] + "cursor: " + watched.Cursor
+	watched, err := decoded[action.Watched](s.call(ctx, "watch_annotations", "", given))
+	ending := "cursor: " + watched.Cursor
+	if len(watched.Annotations) == 0 {
+		ending = "No new notes.\n" + ending
+	}
 	return append(s.show(ctx, watched.Annotations...), text(ending)...), err
 }

@@ -4,7 +4,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -33,6 +32,8 @@ type server struct {
 	client  string
 	// local is true on the agent's own machine, where a path can stand for a file.
 	local bool
+	// folder is the agent's working folder, if that is known.
+	folder string
 }
 
 // args are a tool's arguments.
@@ -57,19 +58,20 @@ func (s *server) call(ctx context.Context, name, id string, input args) (action.
 	return s.caller.Call(ctx, action.Call{Action: name, ID: id, Input: encoded, Client: s.client})
 }
 
-func (s *server) build(capabilities *sdk.ServerCapabilities) *sdk.Server {
-	built := sdk.NewServer(&sdk.Implementation{Name: "sightline", Version: config.Version}, &sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities})
+func (s *server) build(options sdk.ServerOptions) *sdk.Server {
+	options.Instructions = instructions
+	built := sdk.NewServer(&sdk.Implementation{Name: "sightline", Version: config.Version}, &options)
 	for _, t := range slices.Concat(browserTools(), noteTools()) {
 		described := &sdk.Tool{Name: t.name, Description: t.description, InputSchema: t.input}
 		if t.readOnly {
 			described.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
 		}
 		built.AddTool(described, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			content, err := s.run(ctx, t, request.Params.Arguments)
+			content, err := s.of(request).run(ctx, t, request.Params.Arguments)
 			if err != nil {
-				return &sdk.CallToolResult{IsError: true, Content: text(client.ErrorText(err))}, nil
+				return &sdk.CallToolResult{IsError: true, Content: bounded(text(client.ErrorText(err)))}, nil
 			}
-			return &sdk.CallToolResult{Content: content}, nil
+			return &sdk.CallToolResult{Content: bounded(content)}, nil
 		})
 	}
 	return built
@@ -96,12 +98,3 @@ func (s *server) run(ctx context.Context, t tool, raw []byte) ([]sdk.Content, er
 }
 
 func text(body string) []sdk.Content { return []sdk.Content{&sdk.TextContent{Text: body}} }
-
-// Handler serves Streamable HTTP. It keeps no state, so any request may come on any connection.
-func Handler(caller action.Caller, largestBody int64) http.Handler {
-	built := (&server{caller: caller, session: "default", client: "mcp-http"}).build(nil)
-	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return built }, &sdk.StreamableHTTPOptions{
-		Stateless: true, MaxRequestBodyBytes: largestBody, PropagateRequestCancellation: true,
-		DisableLocalhostProtection: true, // the service's own guard does this, and knows the names of proxies
-	})
-}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -30,16 +31,18 @@ type Bridge struct {
 // Serve runs until the agent disconnects.
 func (b Bridge) Serve(ctx context.Context, largestMessage int) error {
 	name := "mcp-" + strings.ToLower(rand.Text()[:6])
-	s := &server{caller: b.Service, session: b.Session, client: name, local: true}
+	s := &server{caller: b.Service, session: b.Session, client: name, local: true, folder: b.Folder}
 	if s.session == "" {
 		s.session = name
 	}
-	capabilities := &sdk.ServerCapabilities{}
+	options := sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{}}
 	if b.Channel {
-		capabilities.Experimental = map[string]any{"claude/channel": map[string]any{}}
+		options.Capabilities.Experimental = map[string]any{"claude/channel": map[string]any{}}
+		// From this version on a server cannot push, and Claude Code registers no channel. It falls back when the version is refused.
+		options.SupportedProtocolVersions = slices.DeleteFunc(sdk.SupportedProtocolVersions(), func(version string) bool { return version >= "2026-07-28" })
 	}
 	transport := &tap{Transport: &sdk.StdioTransport{MaxLineLength: largestMessage}}
-	connection, err := s.build(capabilities).Connect(ctx, transport, nil)
+	connection, err := s.build(options).Connect(ctx, transport, nil)
 	if err != nil {
 		return err
 	}

@@ -8,12 +8,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightline/internal/action"
-	"sightline/internal/picture"
 	"sightline/internal/schema"
 )
-
-// Models scale a larger picture down, or refuse it.
-const longestSide = 2000
 
 type tool struct {
 	name, description string
@@ -56,7 +52,7 @@ func with(input *schema.Schema, name, description string) *schema.Schema {
 
 // texts is an object of strings. A name that ends with "?" is optional.
 func texts(names ...string) *schema.Schema {
-	input := &schema.Schema{Type: "object"}
+	input := &schema.Schema{Type: "object", Properties: map[string]*schema.Schema{}} // OpenAI's API refuses an object without properties
 	for _, written := range names {
 		name, optional := strings.CutSuffix(written, "?")
 		if with(input, name, ""); !optional {
@@ -64,18 +60,4 @@ func texts(names ...string) *schema.Schema {
 		}
 	}
 	return input
-}
-
-// image fits a picture to what a model takes, and returns the factor by which it shrank.
-func image(file *action.File) (sdk.Content, float64, error) {
-	fitted, factor, err := picture.Shrink(picture.Picture{Data: file.Data, Type: file.Type}, longestSide)
-	return &sdk.ImageContent{Data: fitted.Data, MIMEType: fitted.Type}, factor, err
-}
-
-func (s *server) fetchImage(ctx context.Context, address string) (sdk.Content, float64, error) {
-	reply, err := s.caller.Call(ctx, action.Fetch(address))
-	if err != nil {
-		return nil, 0, err
-	}
-	return image(reply.File)
 }

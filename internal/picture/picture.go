@@ -77,19 +77,6 @@ func Crop(img image.Image, view View, box browser.Box) *image.NRGBA {
 	return imaging.Crop(img, view.Rect(box))
 }
 
-// Shrink scales a picture down to a longest side, if it is larger, and returns the factor.
-func Shrink(p Picture, longest int) (Picture, float64, error) {
-	size, err := Dimensions(p.Data)
-	if err != nil || max(size.Width, size.Height) <= longest {
-		return p, 1, err
-	}
-	img, err := Decode(p.Data)
-	if err != nil {
-		return p, 1, err
-	}
-	return JPEG(imaging.Fit(img, longest, longest, imaging.Box), DefaultQuality), float64(longest) / float64(max(size.Width, size.Height)), nil
-}
-
 // DecodeForDrawing is Decode into pixels that can be drawn on.
 func DecodeForDrawing(data []byte) (*image.NRGBA, error) {
 	img, err := Decode(data)

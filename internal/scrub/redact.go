@@ -89,3 +89,28 @@ func Names(s string, limit int) string {
 	s = knownToken.ReplaceAllString(address.ReplaceAllStringFunc(Flatten(s), URL), redacted)
 	return Clip(namePart.ReplaceAllStringFunc(s, Tokens), limit)
 }
+
+var (
+	secretParameter = regexp.MustCompile(`(?i)token|secret|passw|pwd|auth|session|credential|signature|jwt|nonce|ticket|assertion|(?:^|[_.-]|api|access)key|^(?:code|state|sig|sid|otp|pin|hmac)$`)
+	parameter       = regexp.MustCompile(`(^|[?&;#])([^=&;#?/]+)=([^&;#]*)`)
+)
+
+// Route is URL with the query and the fragment, which tell an app's pages apart. What may be a secret in them is redacted.
+func Route(raw string) string {
+	cut := strings.IndexAny(raw, "?#")
+	bare := URL(raw)
+	if cut < 0 || strings.HasSuffix(bare, ":…") {
+		return bare
+	}
+	rest := parameter.ReplaceAllStringFunc(raw[cut:], func(pair string) string {
+		parts := parameter.FindStringSubmatch(pair)
+		name, _ := url.QueryUnescape(parts[2])
+		value, err := url.QueryUnescape(parts[3])
+		// An address in a value may carry secrets of its own.
+		if secretParameter.MatchString(name) || err != nil || Tokens(value) != value || strings.ContainsAny(value, "?#") && Route(value) != value {
+			return parts[1] + parts[2] + "=" + redacted
+		}
+		return pair
+	})
+	return bare + strings.TrimRight(Tokens(rest), "?#")
+}

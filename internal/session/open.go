@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"sightline/browser"
@@ -108,12 +109,13 @@ func (t *Table) create(ctx context.Context, options Options) (*Session, error) {
 
 // admit makes a session on what provide gives, once there is room for one.
 func (t *Table) admit(ctx context.Context, options Options, provide func() (ground, error)) (*Session, error) {
-	sources := &source.Resolver{Links: t.config.Links, Served: &project.Links{}, Discover: t.config.AllowRoots}
+	sources := &source.Resolver{Projects: project.Finder{Links: t.config.Links, Discover: t.config.AllowRoots}}
 	if options.ProjectRoot != "" {
 		root, err := t.NamedRoot(options.ProjectRoot, project.ByPerson)
-		if sources.Fixed = &root; err != nil {
+		if err != nil {
 			return nil, err
 		}
+		sources.Projects.Fixed = &root
 	}
 	if err := t.slots.take(ctx); err != nil {
 		return nil, err
@@ -128,14 +130,15 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (grou
 		turn: make(chan struct{}, 1), lastUsed: time.Now(), watchers: map[chan Activity]bool{}, sites: map[string]*Site{}}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.Picker, s.Auditor = pick.New(driver.Observer, sources), &audit.Auditor{Driver: driver, Model: t.config.Vision}
-	driver.Opening = options.opening()
+	sources.Projects.Static = s.staticRoot
+	driver.Opening, driver.FileAt = options.opening(), s.FileAt
 	driver.OnAim = func(box browser.Box) { s.Announce(Activity{Action: "steps", Box: &box}) }
 	driver.DownloadURL = func(id string) string { return "/v1/sessions/" + s.ID + "/downloads/" + id }
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.opened++
-	for _, hostPort := range t.own {
-		driver.Context.Admit(hostPort)
+	for origin := range t.own {
+		driver.Context.Admit(strings.TrimPrefix(origin, "http://"))
 	}
 	go t.clearAway(s, g) // it ends by giving up the slot, which Close waits for
 	return s, nil

@@ -15,7 +15,6 @@ import (
 	"sightline/internal/drive"
 	"sightline/internal/fault"
 	"sightline/internal/picture"
-	"sightline/internal/source/project"
 	"sightline/pick"
 )
 
@@ -138,16 +137,23 @@ func (s *Session) NotePin(client string) {
 
 // ReleasePin goes back to the default size, if it was this client that pinned another.
 func (s *Session) ReleasePin(ctx context.Context, client string) {
+	// Another client's session is not touched, or it would count as used.
+	if !s.isPinnedBy(client) {
+		return
+	}
 	_ = s.Do(ctx, func(ctx context.Context) error {
-		s.mu.Lock()
-		theirs := s.pinnedBy == client
-		s.mu.Unlock()
-		if !theirs || !s.Driver.Pinned() {
+		if !s.isPinnedBy(client) || !s.Driver.Pinned() {
 			return nil
 		}
 		_, err := s.Driver.Resize(ctx, drive.Resizing{Viewport: drive.Viewport{Given: true}})
 		return err
 	})
+}
+
+func (s *Session) isPinnedBy(client string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.pinnedBy == client
 }
 
 // Picture returns a kept picture, or a capture's.
@@ -216,25 +222,10 @@ func (s *Session) addressOf(page Page) (string, error) {
 	}
 	s.sites[dir] = site
 	s.Driver.Context.Admit(site.Host)
-	if root, ok := project.Around(dir, project.ByFile); ok && s.table.config.AllowRoots {
-		s.Driver.Sources.Served.Set("http://"+site.Host, root)
-	}
 	if opening := &s.Driver.Opening; opening.Served == "" {
 		opening.FilePath, opening.HTML, opening.Served = page.FilePath, page.HTML, site.URL(name)
 	}
 	return site.URL(name), nil
-}
-
-// Folder returns the folder that the session serves at an origin, if it does.
-func (s *Session) Folder(origin string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for dir, site := range s.sites {
-		if "http://"+site.Host == origin {
-			return dir
-		}
-	}
-	return ""
 }
 
 func (s *Session) closeSites() {

@@ -49,7 +49,7 @@ type Table struct {
 	sessions []*Session
 	reserved map[string]chan struct{} // names of sessions that are opening
 	departed []departure
-	own      []string
+	own      map[string]string // the folders that the service itself serves, by origin
 	opened   int
 	ended    map[Ending]int
 }
@@ -58,7 +58,7 @@ type Table struct {
 func NewTable(config Config) *Table {
 	ctx, stop := context.WithCancel(context.Background())
 	t := &Table{config: config, launcher: launcher{options: config.Browser, renewal: config.Renewal, log: config.Log},
-		slots: newSlots(config.Most), stop: stop, stopped: ctx.Done(), reserved: map[string]chan struct{}{}, ended: map[Ending]int{}}
+		slots: newSlots(config.Most), stop: stop, stopped: ctx.Done(), reserved: map[string]chan struct{}{}, own: map[string]string{}, ended: map[Ending]int{}}
 	t.grounds = grounds{launcher: &t.launcher, policy: config.Policy}
 	t.launcher.replaced = t.grounds.drop
 	t.running.Go(func() { t.tend(ctx) })
@@ -81,11 +81,11 @@ func (t *Table) Warm() {
 	t.grounds.restock()
 }
 
-// Admit lets every later session reach a server that the service itself runs.
-func (t *Table) Admit(hostPort string) {
+// Admit lets every later session reach a folder that the service itself serves.
+func (t *Table) Admit(site *Site, dir string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.own = append(t.own, hostPort)
+	t.own["http://"+site.Host] = dir
 }
 
 func (t *Table) lookup(idOrName string) *Session {

@@ -95,7 +95,7 @@ func (r *Resolver) Locate(ctx context.Context, e snapshot.Element) (*Subject, er
 		s.takeAncestorsPlace()
 	}
 	if s.Location.Line != 0 {
-		s.Location.EditAt = s.editAt()
+		s.Location.EditAt, s.Location.Proves = s.editAt(), s.provesProject()
 	}
 	return s, nil
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -147,11 +146,8 @@ type openedKey struct {
 }
 
 func (q *query) find(name string, copied *string) (f *file, fresh bool) {
-	if q.root.Dir == "" && q.discovers(Origin(q.address)) {
-		if root, ok := project.OfPath(name); ok {
-			q.root = root
-			q.remember(Origin(q.address), discovery{root, time.Now()})
-		}
+	if q.root.Dir == "" {
+		q.root, _ = q.Projects.NotePath(q.address, name)
 	}
 	if q.root.Dir == "" {
 		return q.openCopy(name, copied)

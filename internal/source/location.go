@@ -52,6 +52,8 @@ type Location struct {
 	// Candidates are the places that tie, when Confidence is ambiguous.
 	Candidates []Site `json:"candidates,omitzero"`
 	Reason     string `json:"reason,omitzero"`
+	// Proves is true when the place shows that the page comes from this project, and not from one like it.
+	Proves bool `json:"-"`
 }
 
 // Lead is the place to show first.

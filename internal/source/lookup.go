@@ -44,10 +44,16 @@ func (s *Subject) useInProject(own written, label string) (place, bool) {
 			}
 		}
 	}
-	return onlyOne(best)
+	at, ok := onlyOne(best)
+	// Outside the page's own file, the same words in a list of data are as likely to be the ones shown.
+	if ok && s.routeBonus(at.file) == 0 && slices.ContainsFunc(s.projectFiles(dataName), func(f *file) bool { return quotedIn(f.text, label) != nil }) {
+		return place{}, false
+	}
+	return at, ok
 }
 
 var (
+	dataName      = regexp.MustCompile(`\.[cm]?[jt]s$`)
 	componentName = regexp.MustCompile(`\.(?:vue|svelte|astro|[jt]sx)$`)
 	// The pages of Astro, Next.js and SvelteKit, whose folders are their addresses.
 	routeFile  = regexp.MustCompile(`(?:^|/)pages(/.*?)??(?:/index)?\.astro$|(?:^|/)(?:app|routes)(/.*)?/\+?page\.\w+$`)

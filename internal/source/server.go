@@ -141,3 +141,18 @@ func (s *Subject) inStaticHTML() (Location, bool) {
 	}
 	return Location{}, false
 }
+
+// provesProject asks of a tag in plain HTML that the page shows more of its file, since many pages have a tag like it.
+func (s *Subject) provesProject() bool {
+	if s.Location.Confidence != Exact && s.Location.Confidence != Matched {
+		return false
+	}
+	if s.Location.Via != "html" && s.Location.Via != "template" && s.Location.Via != "match" {
+		return s.Location.Confidence == Exact
+	}
+	if s.root.FoundBy == project.ByFile {
+		return true
+	}
+	trail := s.trail()
+	return len(trail) > 0 && s.page().Shows(trail[0].writtenTags(), trail[0].tag) > 0
+}

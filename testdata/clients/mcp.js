@@ -28,7 +28,7 @@ async function use(name, input = {}) {
 const list = await client.listTools();
 const bytes = Buffer.byteLength(JSON.stringify(list));
 console.log(`${list.tools.length} tools in ${bytes} bytes`);
-assert(bytes <= 12000);
+assert(bytes < 14000);
 assert(list.tools.find((tool) => tool.name === "get_pending").annotations.readOnlyHint);
 
 assert.match((await use("browser_open", { url: manual })).text, /heading "Built-in Types"/);

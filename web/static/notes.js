@@ -16,15 +16,31 @@ const DEEDS = { resolve: " resolved this", dismiss: " dismissed this", reopen: "
 /** @param {Note} note */
 const isOpen = (note) => note.status === "pending" || note.status === "acknowledged";
 
+/** @param {Note} note */
+const isOnThisPage = (note) => (note.current_page_id ?? note.page_id) === state.page?.page_id;
+
+/** The choice of projects shows once there are two. Two of one name are told apart by their folders. */
+function offerProjects() {
+  const names = new Map([...state.notes.values()].flatMap(({ project_root: root, project }) => (root ? [[root, project]] : [])));
+  const select = byId("project-filter");
+  const offered = [...names.keys()].sort();
+  if (select.dataset.offered === offered.join("\n")) return;
+  select.dataset.offered = offered.join("\n");
+  const chosen = names.has(select.value) && names.size > 1 ? select.value : "";
+  const labelOf = (/** @type {string} */ root) =>
+    offered.filter((other) => names.get(other) === names.get(root)).length > 1 ? root : names.get(root);
+  const options = offered.map((root) => make("option", { value: root }, labelOf(root) ?? root));
+  select.replaceChildren(make("option", { value: "" }, "Every project"), ...options);
+  Object.assign(select, { value: chosen, hidden: names.size < 2 });
+}
+
 function listed() {
   const filter = byId("filter").value;
   const wanted = (/** @type {Note} */ note) =>
-    filter === "all" ||
-    filter === note.status ||
-    (filter === "open" && isOpen(note)) ||
-    (filter === "page" && note.page_id === state.page?.page_id);
+    filter === "all" || filter === note.status || (filter === "open" && isOpen(note)) || (filter === "page" && isOnThisPage(note));
+  const project = byId("project-filter").value;
   return [...state.notes.values()]
-    .filter(wanted)
+    .filter((note) => wanted(note) && (!project || note.project_root === project))
     .sort((a, b) => b.number - a.number)
     .slice(0, MOST_LISTED);
 }
@@ -102,6 +118,7 @@ function contents(note, replying) {
   const head = [
     make("span", { className: "number" }, `${note.number}`),
     `${note.intent} · ${note.severity}`,
+    make("span", { className: "project", title: note.project_root ?? "" }, note.project ?? ""),
     make("span", { className: "status" }, note.status),
   ];
   const actions = [
@@ -149,6 +166,7 @@ function item(note) {
 }
 
 function render() {
+  offerProjects();
   const items = listed().map(item);
   const list = byId("notes");
   for (const old of [...list.children]) if (!items.includes(old)) old.remove();
@@ -173,7 +191,7 @@ async function follow() {
     const lines = (rest + value).split("\n");
     rest = lines.pop() ?? "";
     for (const { id, annotation } of lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)))) {
-      if (annotation?.after_url && !notes.get(id)?.after_url && annotation.page_id === state.page?.page_id)
+      if (annotation?.after_url && !notes.get(id)?.after_url && isOnThisPage(annotation))
         toast(`Note ${annotation.number} is resolved. If the page does not update by itself, reload it to see the change.`);
       if (annotation) notes.set(id, annotation);
       else notes.delete(id);
@@ -183,6 +201,7 @@ async function follow() {
 
 export async function startNotes() {
   byId("filter").onchange = render;
+  byId("project-filter").onchange = render;
   byId("skip").onclick = () => byId("filter").focus();
   byId("copy-all").onclick = guarded(() => copy(listed()));
   watch(["notes", "page"], render);

@@ -1,4 +1,4 @@
-// The settings of a site: its project's folder, automatic mode, and the person's editor.
+// The settings of the project that serves the page: its folder, automatic mode, and the person's editor.
 import { ask, byId, guarded, make, toast } from "./dom.js";
 import { call } from "./service.js";
 import { state, update } from "./state.js";
@@ -10,8 +10,8 @@ const EDITORS = { vscode: "VS Code", cursor: "Cursor", zed: "Zed", windsurf: "Wi
 const AGENTS = { off: "Off", claude: "Claude Code", codex: "Codex", cursor: "Cursor" };
 /** @type {Record<string, string>} */
 const FOUND_BY = {
-  person: "Set by you.",
-  agent: "Linked by an agent.",
+  person: "Set by you. Empty it to have it found again.",
+  agent: "Linked by an agent. Empty it to have it found again.",
   "served-file": "Found from the file that is served.",
   "listening-process": "Found from the dev server's process.",
   "source-paths": "Found from the page's source paths.",
@@ -51,20 +51,27 @@ async function openSettings() {
       {},
       "Automatic mode",
       automatic,
-      make("small", {}, "New notes on this site go to the agent, which edits files in that folder without asking."),
+      make("small", {}, "This project's new notes go to the agent, which edits files in its folder without asking."),
     ),
     make("label", {}, "Editor", editor),
   ];
-  if (!(await ask(site.origin, fields, { yes: "Save" }))) return;
+  if (!(await ask(site.project ? `${site.project} at ${site.origin}` : site.origin, fields, { yes: "Save" }))) return;
   localStorage.setItem(EDITOR, editor.value);
   byId("notes").replaceChildren();
   update({ notes: state.notes });
-  await call("PATCH", "/v1/site", {
+  const folder = root.value.trim();
+  const folderChanged = folder !== (site.project_root ?? "");
+  // Consent is for one project, so it does not go along to another folder unless it is chosen anew.
+  const saved = await call("PATCH", "/v1/site", {
     url,
-    automatic: automatic.value,
-    project_root: root.value === site.project_root ? undefined : root.value,
+    automatic: automatic.value === site.automatic ? undefined : automatic.value,
+    project_root: folderChanged ? folder : undefined,
+    shown_root: site.project_root,
   });
-  toast(automatic.value === "off" ? "Saved." : `Saved. ${AGENTS[automatic.value]} now answers this site's notes.`);
+  const about = folderChanged ? ` The project is ${saved.project_root ?? "not known"}.` : "";
+  const running =
+    saved.automatic === "off" ? " Automatic mode is off." : ` ${AGENTS[saved.automatic]} answers the notes of ${saved.project}.`;
+  toast(`Saved.${about}${running}`);
 }
 
 export function startProject() {

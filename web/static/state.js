@@ -42,7 +42,7 @@
 /**
  * @typedef {Pick & {
  *   id: string, number: number, status: string, comment: string, intent: string, severity: string, url: string, page_id: string,
- *   crop_url: string, after_url?: string, project_root?: string, updated_at: string,
+ *   crop_url: string, after_url?: string, project_root?: string, project?: string, current_page_id?: string, updated_at: string,
  *   regions: {label: string, crop_url: string}[], thread: {role: string, kind: string, body: string}[],
  * }} Note
  */

@@ -2,6 +2,7 @@ package surfaces
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http/httputil"
 	"net/url"
 	"os"
@@ -83,6 +84,7 @@ func TestHooks(t *testing.T) {
 	hook(fields{"hook_event_name": "sessionStart", "workspace_roots": []string{root}}).Has("additional_context", "louder")
 	hook(fields{"hook_event_name": "stop", "workspace_roots": []string{root}, "loop_count": 1, "status": "completed"}).Has("followup_message")
 	silent(fields{"hook_event_name": "stop", "workspace_roots": []string{root}, "loop_count": 2})
+	cli.Pipe("\ufeff\ufeff"+fmt.Sprintf(`{"hook_event_name": "sessionStart", "workspace_roots": [%q]}`, root), "hook").Exits(0).Has("louder")
 	cli.Pipe("not json", "hook").Exits(0)
 	for range 60 {
 		cli.Service().Do(t, "POST", "/v1/annotations", fields{"session": "default", "target": "h1", "comment": strings.Repeat("é", 4000)}).OK()

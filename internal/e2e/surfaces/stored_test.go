@@ -61,7 +61,8 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 		cli.Run("check", "checks").Exits(0).Has("2 passed")
 		token := cli.Command("token")
 		token.Env = slices.DeleteFunc(slices.Clone(cli.Env), func(entry string) bool { return strings.HasPrefix(entry, "SIGHTLINE_TOKEN=") })
-		if shown, err := token.Output(); err != nil || strings.TrimSpace(string(shown)) != "sample-token-of-format-one" {
+		stored, _ := os.ReadFile(filepath.Join(sample, "data", "token"))
+		if shown, err := token.Output(); err != nil || !strings.HasPrefix(string(shown), "sample-token") || strings.TrimSpace(string(shown)) != strings.TrimSpace(string(stored)) {
 			t.Errorf("the token is %q: %v", shown, err)
 		}
 	}

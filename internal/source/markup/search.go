@@ -131,7 +131,7 @@ func searchOne(files []File, chain Chain, page Page) []Candidate {
 
 // Shows scores how much of what is written around a tag is in the page.
 func (p Page) Shows(tags []*Tag, around *Tag) int {
-	index := slices.Index(tags, around)
+	index := max(0, slices.Index(tags, around))
 	shown, missing := 0, 0
 	for _, tag := range tags[max(0, index-neighbourhood):min(len(tags), index+neighbourhood)] {
 		count := func(present bool, points int) {

@@ -2,16 +2,9 @@
 package project
 
 import (
-	"context"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
-
-	"github.com/shirou/gopsutil/v4/net"
-	"github.com/shirou/gopsutil/v4/process"
 
 	"sightline/internal/fault"
 )
@@ -60,10 +53,12 @@ func Holds(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
+var repositoryMarks = []string{".git", ".hg", ".jj"}
+
 // Around makes a root of an app's folder, widened to the repository that holds it.
 func Around(app, by string) (Root, bool) {
 	root, err := Named(app, by)
-	if repository := above(root.Dir, ".git", ".hg", ".jj"); err == nil && repository != "" {
+	if repository := above(root.Dir, repositoryMarks...); err == nil && repository != "" {
 		root.Dir = repository
 	}
 	return root, err == nil
@@ -94,66 +89,22 @@ func OfPath(file string) (Root, bool) {
 	return Around(app, ByPaths)
 }
 
-// Server is a process of this machine that listens on a port.
-type Server struct {
-	Port    int    `json:"port"`
-	Program string `json:"program"`
-	Dir     string `json:"dir"`
-}
-
-// These forward a port, so their folder says nothing of the app behind it.
-var forwarder = regexp.MustCompile(`(?i)^(docker|com\.docker|containerd|podman|rootless|conmon|pasta|slirp|gvproxy|vpnkit|orbstack|lima|qemu|wslrelay|` +
-	`nginx|caddy|traefik|haproxy|envoy|httpd|apache|ssh|socat|kubectl|ngrok|cloudflared|code|sightline)`)
-
-// Servers lists the listeners that could be an app under development. A port of 0 means all.
-func Servers(ctx context.Context, port int) []Server {
-	connections, _ := net.ConnectionsWithoutUidsWithContext(ctx, "tcp")
-	var servers []Server
-	for _, c := range connections {
-		listed := slices.ContainsFunc(servers, func(s Server) bool { return s.Port == int(c.Laddr.Port) })
-		if c.Status != "LISTEN" || c.Pid == 0 || int(c.Pid) == os.Getpid() || listed || port != 0 && int(c.Laddr.Port) != port {
-			continue
-		}
-		owner := &process.Process{Pid: c.Pid}
-		name, _ := owner.NameWithContext(ctx)
-		if dir, err := owner.CwdWithContext(ctx); err == nil && !forwarder.MatchString(name) && !tooWide(dir) {
-			servers = append(servers, Server{int(c.Laddr.Port), name, dir})
-		}
+// Name is what people call the project in a folder. It is empty for no folder.
+func Name(dir string) string {
+	if dir == "" {
+		return ""
 	}
-	slices.SortFunc(servers, func(a, b Server) int { return a.Port - b.Port })
-	return servers
+	return filepath.Base(dir)
 }
 
-// Links holds the roots that people and agents have named for sites. The zero value is ready, and safe for concurrent use.
-type Links struct {
-	mu    sync.Mutex
-	roots map[string]Root
-}
+// Overlap reports two roots of which one holds the other, and so are one project.
+func Overlap(a, b string) bool { return a != "" && b != "" && (Holds(a, b) || Holds(b, a)) }
 
-// Set names the root of an origin. An agent cannot overrule a person. It returns the root that holds.
-func (l *Links) Set(origin string, root Root) Root {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.roots == nil {
-		l.roots = map[string]Root{}
+// runs reports whether a server that works in a folder is the project's own.
+func (r Root) runs(server string) bool {
+	if server == "" || r.Dir == "" {
+		return false
 	}
-	if l.roots[origin].FoundBy != ByPerson || root.FoundBy == ByPerson {
-		l.roots[origin] = root
-	}
-	return l.roots[origin]
-}
-
-// Get returns the root of an origin, if one was named.
-func (l *Links) Get(origin string) (Root, bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	root, ok := l.roots[origin]
-	return root, ok
-}
-
-var runtimes = regexp.MustCompile(`(?i)^(node|bun|deno|next|vite|ng |esbuild|python|ruby|puma|php|java|dotnet|hugo|beam|MainThread)`)
-
-// IsDevelopment guesses from the program and its folder. The port is never called, since it may not speak HTTP.
-func (s Server) IsDevelopment() bool {
-	return runtimes.MatchString(s.Program) || above(s.Dir, manifests...) != ""
+	repository := above(r.Dir, repositoryMarks...)
+	return Holds(r.Dir, server) || Holds(server, r.Dir) && repository != "" && Holds(repository, server)
 }

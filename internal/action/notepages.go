@@ -1,0 +1,122 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sightline/internal/agent"
+	"sightline/internal/annotation"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+	"sightline/internal/scrub"
+	"sightline/internal/source/project"
+)
+
+// Selection chooses notes by their page and their project.
+type Selection struct {
+	Page    string `json:"page,omitzero" jsonschema:"A page's id or address."`
+	Project string `json:"project,omitzero" jsonschema:"A project's name, or the absolute path of a folder in it."`
+}
+
+func (s *Service) filterOf(ctx context.Context, in Selection) (annotation.Filter, error) {
+	filter, err := s.pageFilter(ctx, in.Page)
+	if err != nil || in.Project == "" {
+		return filter, err
+	}
+	roots, err := s.notes.Projects(ctx)
+	filter.Projects = []string{}
+	for _, root := range roots {
+		if strings.EqualFold(project.Name(root), in.Project) || filepath.IsAbs(in.Project) && project.Holds(root, agent.RealFolder(in.Project)) {
+			filter.Projects = append(filter.Projects, root)
+		}
+	}
+	return filter, err
+}
+
+// pageFilter reads a page's id, its address, or the session that shows it.
+func (s *Service) pageFilter(ctx context.Context, given string) (annotation.Filter, error) {
+	if given == "" {
+		return annotation.Filter{}, nil
+	}
+	if open, err := s.Sessions.Find(given); err == nil {
+		return annotation.OnPage(open.Project(ctx, open.URL()), open.URL()), nil
+	}
+	if annotation.IsPageID(given) {
+		return annotation.Filter{PageIDs: []string{given}}, nil
+	}
+	full, err := drive.Address(given, "")
+	if err != nil || !strings.ContainsAny(given, ":./") {
+		return annotation.Filter{}, fault.New(fault.NotFound, "there is no page %s; list the pages to see their ids", scrub.Quote(scrub.Clip(given, 80)))
+	}
+	site := s.projectAt(ctx, full)
+	filter := annotation.OnPage(site, full)
+	// While no project is known to answer there, the address means the pages that had it.
+	if site.Server == "" && site.Root.Dir == "" {
+		known, err := s.notes.Pages(ctx)
+		for _, page := range known {
+			if project.Origin(page.URL) == site.Origin && annotation.PageID(site, page.URL) == filter.PageIDs[0] {
+				filter.PageIDs = append(filter.PageIDs, page.ID)
+			}
+		}
+		return filter, err
+	}
+	return filter, nil
+}
+
+type pageList struct {
+	Pages []annotation.Page `json:"pages"`
+}
+
+func pageLine(p annotation.Page) string {
+	return fmt.Sprintf("sessionId %s · %s · %d open of %d notes · project %s", p.ID, p.URL, p.Open, p.Total, cmp.Or(scrub.Flatten(p.ProjectRoot), "unknown"))
+}
+
+func (l pageList) Text() string { return linesOr("no page has notes or is open", l.Pages, pageLine) }
+
+func pageAt(site project.Site, address string) annotation.Page {
+	return annotation.Page{ID: annotation.PageID(site, address), URL: scrub.Route(address), ProjectRoot: site.Root.Dir, Project: project.Name(site.Root.Dir)}
+}
+
+func (s *Service) pages(ctx context.Context, _ Call, _ nothing) (pageList, error) {
+	pages, err := s.notes.Pages(ctx)
+	for _, open := range s.Sessions.List() {
+		address := open.URL()
+		if !strings.HasPrefix(address, "http") {
+			continue
+		}
+		shown := pageAt(open.Project(ctx, address), address)
+		if !slices.ContainsFunc(pages, func(p annotation.Page) bool { return p.ID == shown.ID }) {
+			pages = append(pages, shown)
+		}
+	}
+	return pageList{pages}, err
+}
+
+type linkRequest struct {
+	URL         string `json:"url" jsonschema:"The page's address."`
+	ProjectRoot string `json:"project_root,omitzero" jsonschema:"The absolute path of the folder that holds its source."`
+}
+
+type linked struct{ annotation.Page }
+
+func (l linked) Text() string { return pageLine(l.Page) }
+
+func (s *Service) linkPage(ctx context.Context, _ Call, in linkRequest) (linked, error) {
+	full, err := drive.Address(in.URL, "")
+	if err == nil && in.ProjectRoot != "" {
+		_, err = s.linkRoot(ctx, full, in.ProjectRoot, project.ByAgent)
+	}
+	if err != nil {
+		return linked{}, err
+	}
+	page := pageAt(s.projectAt(ctx, full), full)
+	known, err := s.notes.Pages(ctx)
+	if i := slices.IndexFunc(known, func(p annotation.Page) bool { return p.ID == page.ID }); i >= 0 {
+		page.Open, page.Total = known[i].Open, known[i].Total
+	}
+	return linked{page}, err
+}

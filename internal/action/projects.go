@@ -1,0 +1,161 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+
+	"sightline/internal/agent"
+	"sightline/internal/annotation"
+	"sightline/internal/drive"
+	"sightline/internal/fault"
+	"sightline/internal/source/project"
+)
+
+// projectAt says which project serves an address now. An open session may know more, from its options or its picks.
+func (s *Service) projectAt(ctx context.Context, address string) project.Site {
+	now := s.Sessions.ProjectNow(ctx, address)
+	for _, open := range s.Sessions.List() {
+		if project.Origin(open.URL()) != now.Origin {
+			continue
+		}
+		if known := open.Project(ctx, address); known.Server == now.Server {
+			now.Root = known.Root
+		}
+	}
+	return now
+}
+
+// linkRoot names the root of a site, and returns the site as it then is.
+func (s *Service) linkRoot(ctx context.Context, address, dir, by string) (project.Site, error) {
+	site := s.Sessions.ProjectNow(ctx, address)
+	root, err := s.Sessions.NamedRoot(dir, by)
+	if err != nil {
+		return site, err
+	}
+	link := project.Link{Origin: site.Origin, Server: site.Server, Root: root}
+	replaced, added := s.links.Add(link)
+	if !added {
+		return site, nil
+	}
+	site.Root = root
+	return site, cmp.Or(s.notes.ReplaceLinks(ctx, replaced, link), s.notes.Adopt(ctx, site))
+}
+
+// unlinkRoot lets a site's project be found by itself again.
+func (s *Service) unlinkRoot(ctx context.Context, site project.Site) error {
+	if err := s.notes.ReplaceLinks(ctx, s.links.Remove(site.Origin, site.Server)); err != nil {
+		return err
+	}
+	return s.notes.Adopt(ctx, s.Sessions.ProjectNow(ctx, site.Origin))
+}
+
+// otherProject names what serves a note's address now, if that is known not to be the note's project.
+func (s *Service) otherProject(ctx context.Context, a *annotation.Annotation) string {
+	if a.Revisit.FilePath != "" || !project.IsLocal(a.URL) {
+		return ""
+	}
+	now := s.Sessions.ProjectNow(ctx, a.URL)
+	switch {
+	case a.Revisit.Server != "" && now.Server != "" && now.Server != a.Revisit.Server && !project.Holds(a.ProjectRoot, now.Server):
+		return fmt.Sprintf("%s is now served from %s, which is another project than the note's", now.Origin, now.Server)
+	case a.Revisit.Server == "" && a.ProjectRoot != "" && now.Root.Dir != "" && !project.Overlap(now.Root.Dir, a.ProjectRoot):
+		return fmt.Sprintf("%s now belongs to %s, which is another project than the note's", now.Origin, now.Root.Dir)
+	}
+	return ""
+}
+
+// doubt says why an agent must not run by itself on a note, or gives "".
+func (s *Service) doubt(ctx context.Context, a *annotation.Annotation) string {
+	if other := s.otherProject(ctx, a); other != "" {
+		return other
+	}
+	if !a.Revisit.Certain {
+		return fmt.Sprintf("nothing shows that this page comes from %s: its server does not run in that folder, "+
+			"and what was picked has no line there", a.ProjectRoot)
+	}
+	if a.Revisit.FilePath == "" && a.Revisit.Server != "" && s.Sessions.ProjectNow(ctx, a.URL).Server == "" {
+		return fmt.Sprintf("the project's server no longer answers at %s; start it, and reply to run this note", project.Origin(a.URL))
+	}
+	return ""
+}
+
+type siteInfo struct {
+	Origin      string `json:"origin"`
+	Project     string `json:"project,omitzero"`
+	ProjectRoot string `json:"project_root,omitzero"`
+	RootFoundBy string `json:"root_found_by,omitzero"`
+	// Automatic is the agent that answers the project's notes, or "off".
+	Automatic string `json:"automatic"`
+	// Agents are those that are installed, and that the service may run.
+	Agents []string `json:"agents"`
+}
+
+func (i siteInfo) Text() string {
+	return fmt.Sprintf("%s: project %s (%s), automatic mode %s", i.Origin, cmp.Or(i.ProjectRoot, "unknown"), cmp.Or(i.RootFoundBy, "not found"), i.Automatic)
+}
+
+func (s *Service) agentPaths() map[string]string {
+	return map[string]string{"claude": s.Settings.ClaudePath, "codex": s.Settings.CodexPath, "cursor": s.Settings.CursorPath}
+}
+
+func (s *Service) site(ctx context.Context, _ Call, in address) (siteInfo, error) {
+	full, err := drive.Address(in.URL, "")
+	if err != nil {
+		return siteInfo{}, err
+	}
+	site := s.projectAt(ctx, full)
+	consent, err := s.notes.Consent(ctx, site.Root.Dir, full)
+	info := siteInfo{Origin: site.Origin, Project: project.Name(site.Root.Dir), ProjectRoot: site.Root.Dir, RootFoundBy: site.Root.FoundBy, Automatic: cmp.Or(consent.Agent, "off")}
+	for _, name := range agent.Names {
+		if _, err := exec.LookPath(s.agentPaths()[name]); err == nil && s.Settings.AllowAutomatic {
+			info.Agents = append(info.Agents, name)
+		}
+	}
+	return info, err
+}
+
+type siteChange struct {
+	URL         string  `json:"url" jsonschema:"Any address of the site."`
+	ProjectRoot *string `json:"project_root,omitzero" jsonschema:"The absolute path of the folder that holds its source. Empty forgets the folder that was named."`
+	Automatic   string  `json:"automatic,omitzero" jsonschema:"claude, codex, cursor or off. It is for the site's project, not for its port."`
+	ShownRoot   string  `json:"shown_root,omitzero" jsonschema:"The root that the person was shown. If the site has another by now, nothing changes."`
+}
+
+func (s *Service) setSite(ctx context.Context, call Call, in siteChange) (siteInfo, error) {
+	full, err := drive.Address(in.URL, "")
+	if err != nil {
+		return siteInfo{}, err
+	}
+	site := s.projectAt(ctx, full)
+	on := in.Automatic != "" && in.Automatic != "off"
+	switch {
+	case on && !slices.Contains(agent.Names, in.Automatic):
+		err = fault.New(fault.Invalid, "automatic must be claude, codex, cursor or off")
+	case on && !s.Settings.AllowAutomatic:
+		err = fault.New(fault.Forbidden, "this service runs no agents; start it with --allow-automatic")
+	case in.ShownRoot != "" && in.ShownRoot != site.Root.Dir:
+		err = fault.New(fault.Conflict, "%s is no longer served by %s, so nothing was saved; look at the settings again", site.Origin, in.ShownRoot)
+	case in.ProjectRoot == nil:
+	case *in.ProjectRoot == "":
+		err = s.unlinkRoot(ctx, site)
+		site = s.projectAt(ctx, full)
+	default:
+		site, err = s.linkRoot(ctx, full, *in.ProjectRoot, project.ByPerson)
+	}
+	switch {
+	case err != nil:
+	case on && site.Root.Dir == "":
+		err = fault.New(fault.Invalid, "automatic mode needs the project root; set that first")
+	case on:
+		err = s.notes.SaveConsent(ctx, annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full), Agent: in.Automatic})
+	case in.Automatic == "off":
+		err = s.notes.SaveConsent(ctx, annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full)})
+	}
+	if err != nil {
+		return siteInfo{}, err
+	}
+	return s.site(ctx, call, address{full})
+}

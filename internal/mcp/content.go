@@ -1,0 +1,75 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/action"
+	"sightline/internal/picture"
+)
+
+const (
+	// Models scale a larger picture down, or refuse it.
+	longestSide = 2000
+	// A tall picture is cut into parts of this height, so that its text can be read.
+	partHeight, maxParts = 1500, 8
+	// A reply stays under 4 MB, with base64 and JSON's escapes. The official TypeScript client disconnects at 10.
+	maxPictureBytes = 2_000_000
+	maxTextBytes    = 600_000
+)
+
+func imageContent(p picture.Picture) sdk.Content {
+	return &sdk.ImageContent{Data: p.Data, MIMEType: p.Type}
+}
+
+// image fits a picture to what a model takes and to some bytes, and returns the factor by which it shrank.
+func image(file *action.File, bytes int) (sdk.Content, float64, error) {
+	fitted, factor, err := picture.Fit(picture.Picture{Data: file.Data, Type: file.Type}, longestSide, bytes)
+	return imageContent(fitted), factor, err
+}
+
+func (s *server) fetchImage(ctx context.Context, address string, bytes int) (sdk.Content, float64, error) {
+	reply, err := s.caller.Call(ctx, action.Fetch(address))
+	if err != nil {
+		return nil, 0, err
+	}
+	return image(reply.File, bytes)
+}
+
+func isTall(file *action.File) bool {
+	size, err := picture.Dimensions(file.Data)
+	return err == nil && size.Height > longestSide && size.Height > size.Width
+}
+
+// imageParts cuts a tall picture from the top down, and says how.
+func imageParts(file *action.File) (said string, content []sdk.Content, _ error) {
+	cut, err := picture.Cut(file.Data, longestSide, partHeight, maxParts, maxPictureBytes)
+	for _, part := range cut.Parts {
+		content = append(content, imageContent(part))
+	}
+	said = fmt.Sprintf("in %d parts, from the top down", len(cut.Parts))
+	if cut.Shown < cut.Height {
+		said += fmt.Sprintf(", which show the first %d of its %d px; scroll, or picture an element, for the rest", cut.Shown, cut.Height)
+	}
+	return said, content, err
+}
+
+// bounded cuts a reply's text at its limit, and says so.
+func bounded(content []sdk.Content) []sdk.Content {
+	room := maxTextBytes
+	for i, part := range content {
+		written, ok := part.(*sdk.TextContent)
+		if !ok {
+			continue
+		}
+		if len(written.Text) > room {
+			const rest = "\n… the reply is cut here, at its limit of bytes; ask for less"
+			return append(content[:i], text(strings.ToValidUTF8(written.Text[:room], "")+rest)...)
+		}
+		room -= len(written.Text)
+	}
+	return content
+}
