@@ -1,9 +1,6 @@
 package api
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"mime"
 	"net/http"
 	"net/url"
@@ -15,8 +12,6 @@ import (
 	"sightline/internal/action"
 	"sightline/internal/fault"
 )
-
-const largestBody, largestUpload = 1 << 20, 64 << 20
 
 func clientOf(c echo.Context) string { return c.Request().Header.Get("Sightline-Client") }
 
@@ -30,7 +25,12 @@ func pathValue(c echo.Context, name string) string {
 
 func (s *server) handle(a action.Action) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		input, err := inputOf(c, a)
+		release, err := s.makeRoom(c, a.Uploads)
+		if err != nil {
+			return err
+		}
+		defer release()
+		input, err := s.inputOf(c, a)
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (s *server) handle(a action.Action) echo.HandlerFunc {
 	}
 }
 
-func inputOf(c echo.Context, a action.Action) ([]byte, error) {
+func (s *server) inputOf(c echo.Context, a action.Action) ([]byte, error) {
 	if a.Method == http.MethodGet {
 		fields := map[string]string{}
 		for name, values := range c.QueryParams() {
@@ -79,17 +79,5 @@ func inputOf(c echo.Context, a action.Action) ([]byte, error) {
 		}
 		return input, nil
 	}
-	limit := int64(largestBody)
-	if a.Uploads {
-		limit = largestUpload
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(c.Response(), c.Request().Body, limit))
-	// Only files, and a person's drawing, earn the larger limit.
-	padded := len(body) > largestBody && !bytes.Contains(body, []byte(`"content_base64"`)) && !bytes.Contains(body, []byte(`"marks"`))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over || padded {
-		return nil, fault.New(fault.TooLarge, "the request is over the limit of 1 MiB, or of 64 MiB with uploads")
-	} else if err != nil {
-		return nil, fault.New(fault.Invalid, "the request broke off: %v", err)
-	}
-	return body, nil
+	return s.readBody(c, a)
 }

@@ -29,6 +29,8 @@ var plainID = regexp.MustCompile(`^[\w.:-]{1,128}$`)
 // observe names the replica and the request, counts and logs the call, and turns a panic into an error.
 func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
+		s.handling.Add(1)
+		defer s.handling.Add(-1)
 		id, start := c.Request().Header.Get("X-Request-Id"), time.Now()
 		if !plainID.MatchString(id) {
 			id = strings.ToLower(rand.Text()[:12])

@@ -6,8 +6,12 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,7 +35,13 @@ type server struct {
 	// streams ends when the service begins to stop, and with it every connection that would otherwise stay open.
 	streams context.Context //nolint:containedctx // see above
 	stop    context.CancelFunc
+	uploads *semaphore.Weighted
+	// handling counts the requests whose handlers run.
+	handling atomic.Int64
 }
+
+// stopGrace is how long a stopping service waits for a client that is slow to send or to read.
+const stopGrace = time.Second
 
 // Serve answers on a listener until ctx ends or a client asks it to stop, and then lets running calls finish.
 func Serve(ctx context.Context, listener net.Listener, service *action.Service, token string) error {
@@ -40,7 +50,7 @@ func Serve(ctx context.Context, listener net.Listener, service *action.Service, 
 		return err
 	}
 	service.SignWith(token)
-	s := &server{service: service, token: token, publicHosts: hosts, requests: newRequestCounter()}
+	s := &server{service: service, token: token, publicHosts: hosts, requests: newRequestCounter(), uploads: semaphore.NewWeighted(uploadRoom)}
 	s.streams, s.stop = context.WithCancel(ctx)
 	defer s.stop()
 	httpServer := &http.Server{Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
@@ -56,10 +66,28 @@ func Serve(ctx context.Context, listener net.Listener, service *action.Service, 
 	// No call may take longer than this anyway, but for a check of many steps.
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), service.Settings.ActionTimeout+time.Second)
 	defer cancel()
+	go s.whenIdle(draining, cancel)
 	if httpServer.Shutdown(draining) != nil {
 		return httpServer.Close()
 	}
 	return nil
+}
+
+// whenIdle calls done once no handler has run for a while. The connections that are left only wait for their clients.
+func (s *server) whenIdle(ctx context.Context, done func()) {
+	defer done()
+	ticker := time.NewTicker(stopGrace / 20)
+	defer ticker.Stop()
+	for busy := time.Now(); time.Since(busy) < stopGrace; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if s.handling.Load() > 0 {
+			busy = time.Now()
+		}
+	}
 }
 
 func (s *server) routes() http.Handler {
@@ -83,7 +111,7 @@ func (s *server) routes() http.Handler {
 		s.stop()
 		return c.JSON(http.StatusOK, map[string]string{"text": "stopping"})
 	})
-	e.Any("/mcp", echo.WrapHandler(mcp.Handler(s.service, largestUpload)))
+	e.Any("/mcp", echo.WrapHandler(mcp.Handler(s.service, largestUpload)), s.bounded)
 	for _, path := range []string{"/", "/static/*"} {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, echo.WrapHandler(web.Handler()))
 	}
@@ -108,6 +136,10 @@ func (s *server) fail(err error, c echo.Context) {
 		return
 	}
 	cause := faultOf(err, c)
+	// To keep the connection, net/http would first wait for the rest of a refused body.
+	if c.Request().ContentLength != 0 && slices.Contains([]fault.Code{fault.Unauthorized, fault.Forbidden, fault.TooLarge}, cause.Code) {
+		c.Response().Header().Set("Connection", "close")
+	}
 	switch cause.Code {
 	case fault.Busy:
 		c.Response().Header().Set("Retry-After", "2")

@@ -69,7 +69,7 @@ func (s *server) events(c echo.Context) error {
 		}
 	}
 	if err != nil {
-		return err
+		return annotation.Explain(err)
 	}
 	write(c, ": connected\nid: %d\n\n", cursor)
 	for ctx.Err() == nil {

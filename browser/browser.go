@@ -15,13 +15,12 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
-	"github.com/chromedp/chromedp"
 )
 
 const (
 	launchTimeout = 30 * time.Second
 	// A browser that says nothing for this many intervals is stuck.
-	pulseInterval, mostMissedPulses = 5 * time.Second, 4
+	heartbeatInterval, maxMissedHeartbeats = 5 * time.Second, 4
 )
 
 // Options says which browser to start, and how.
@@ -48,6 +47,7 @@ type Browser struct {
 	remote    bool
 	headed    bool
 	version   cdpbrowser.GetVersionResult
+	vitals    vitals
 	closeOnce sync.Once
 
 	mu       sync.Mutex
@@ -75,7 +75,7 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	return b, nil
 }
 
-func greet(ctx context.Context, transport chromedp.Transport) (_ *Browser, err error) {
+func greet(ctx context.Context, transport *transport) (_ *Browser, err error) {
 	b := &Browser{conn: newConn(transport), contexts: map[cdp.BrowserContextID]*Context{}}
 	if b.version, err = call(ctx, b.conn.root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
 		b.conn.close(err)
@@ -131,7 +131,10 @@ func (b *Browser) PID() int {
 func (b *Browser) Done() <-chan struct{} { return b.conn.lost }
 
 // Err says why the browser has ended, or is nil. After Close it is ErrClosed.
-func (b *Browser) Err() error { return b.conn.err() }
+func (b *Browser) Err() error {
+	b.checkVitals()
+	return b.conn.err()
+}
 
 // Ping returns when the browser's own process has answered.
 func (b *Browser) Ping(ctx context.Context) error {
@@ -142,18 +145,21 @@ func (b *Browser) Ping(ctx context.Context) error {
 // It counts silent intervals, not time, so that a laptop's sleep is one miss at most.
 func (b *Browser) supervise() {
 	defer b.Close()
-	ticker := time.NewTicker(pulseInterval)
+	ticker := time.NewTicker(heartbeatInterval)
 	defer ticker.Stop()
-	for heard, missed := b.conn.heard.Load(), 0; missed < mostMissedPulses; {
+	for heard, missed := b.conn.heard.Load(), 0; missed < maxMissedHeartbeats; {
 		send(b.conn.root, cdpbrowser.GetVersion, cdp.Empty{})
+		go b.findVitals()
 		select {
 		case <-b.conn.lost:
 			return
 		case <-ticker.C:
 		}
-		if missed++; b.conn.heard.Load() != heard {
+		missed++
+		if b.conn.heard.Load() != heard {
 			heard, missed = b.conn.heard.Load(), 0
 		}
+		b.checkVitals()
 	}
 	b.conn.close(errBrowserStuck)
 }
@@ -163,6 +169,7 @@ func (b *Browser) supervise() {
 func (b *Browser) Close() {
 	b.closeOnce.Do(func() {
 		b.conn.close(ErrClosed)
+		b.releaseVitals()
 		b.mu.Lock()
 		for _, c := range b.contexts {
 			c.end(b.Err())

@@ -3,9 +3,14 @@ package browser
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"io"
-	"slices"
+	"net"
+	"regexp"
+	"strconv"
+	"strings"
 
 	"github.com/chromedp/chromedp"
 )
@@ -15,63 +20,109 @@ const (
 	plainMessage = 64 << 10
 	// Both are far more than a log keeps of an event.
 	longestEventString, longestEvent = 16 << 10, 1 << 20
+	// A script's reply holds what the page chose, and any other a picture, a PDF or a source file.
+	maxScriptReply, maxReply = 24 << 20, 192 << 20
+	// tooLargeCode marks the error that stands in for a reply over its limit. Chromium's own codes are negative.
+	tooLargeCode = 413
 )
 
-// The events that carry what a page wrote, at any length that it likes.
-var pageWritten = []string{"Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.", "Network.", "Page.javascriptDialog"}
-
-// newTransport speaks CDP over a stream of messages that each end with a zero byte.
-func newTransport(in io.ReadCloser, out io.WriteCloser) chromedp.Transport {
-	return chromedp.NewPipeConn(&clipper{Closer: in, in: bufio.NewReaderSize(in, plainMessage)}, out)
+// wholeEvents are of no use once cut: they carry a picture or a source map. Each has its limit.
+var wholeEvents = map[string]int{
+	"Page.screencastFrame": maxScriptReply, "Debugger.scriptParsed": maxScriptReply * 2, "CSS.styleSheetAdded": maxScriptReply,
 }
 
-// clipper shortens the strings of such events as they stream by, so that one console.log cannot fill the memory.
+type replyLimitKey struct{}
+
+// WithReplyLimit sets how many bytes the browser may answer to each command that is sent with the context.
+func WithReplyLimit(ctx context.Context, bytes int) context.Context {
+	return context.WithValue(ctx, replyLimitKey{}, bytes)
+}
+
+func replyLimit(ctx context.Context, method string) int {
+	if limit, ok := ctx.Value(replyLimitKey{}).(int); ok {
+		return limit
+	}
+	if strings.HasPrefix(method, "Runtime.") || strings.HasPrefix(method, "DOM.") {
+		return maxScriptReply
+	}
+	return maxReply
+}
+
+// transport speaks CDP over a stream of messages that each end with a zero byte.
+type transport struct {
+	chromedp.Transport
+	clipper *clipper
+}
+
+func newTransport(in io.ReadCloser, out io.WriteCloser) *transport {
+	c := &clipper{Closer: in, in: bufio.NewReaderSize(in, plainMessage), limitOf: func(int64) int { return maxReply }}
+	return &transport{chromedp.NewPipeConn(c, out), c}
+}
+
+// clipper bounds messages as they stream by, so that nothing a page does can fill the memory.
 type clipper struct {
 	io.Closer
-	in      *bufio.Reader
-	pending []byte
-	// within is true between the parts of a long message that is passed on whole.
-	within bool
+	in *bufio.Reader
+	// limitOf gives the limit of the reply with an id.
+	limitOf func(id int64) int
+	pending net.Buffers
 }
 
 func (c *clipper) Read(into []byte) (int, error) {
 	for len(c.pending) == 0 {
 		part, err := c.in.ReadSlice(0)
-		more := errors.Is(err, bufio.ErrBufferFull)
-		if more && !c.within && isPageWritten(part) {
-			part, err = c.clip(part)
-			more = false
+		c.pending = net.Buffers{part}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			c.pending, err = c.readLong(part)
 		}
-		if err != nil && !more {
+		if err != nil {
 			return 0, err
 		}
-		c.pending, c.within = part, more
 	}
-	n := copy(into, c.pending)
-	c.pending = c.pending[n:]
+	n, _ := c.pending.Read(into) // its EOF is only the end of one message
 	return n, nil
 }
 
-func isPageWritten(message []byte) bool {
-	method, isEvent := bytes.CutPrefix(message, []byte(`{"method":"`))
-	return isEvent && slices.ContainsFunc(pageWritten, func(prefix string) bool { return bytes.HasPrefix(method, []byte(prefix)) })
+var messageStart = regexp.MustCompile(`^\{"(?:id":(\d+)|method":"([\w.]+))`)
+
+// readLong reads the rest of a message. A reply over its limit becomes an error, and such an event is dropped.
+func (c *clipper) readLong(first []byte) (net.Buffers, error) {
+	start := messageStart.FindSubmatch(first[:100])
+	if start == nil {
+		return c.collect(first, maxReply, bytes.Clone)
+	}
+	if id, err := strconv.ParseInt(string(start[1]), 10, 64); err == nil {
+		limit := c.limitOf(id)
+		parts, err := c.collect(first, limit, bytes.Clone)
+		if parts == nil {
+			parts = net.Buffers{fmt.Appendf(nil, `{"id":%d,"error":{"code":%d,"message":"%d MiB"}}`+"\x00", id, tooLargeCode, limit>>20)}
+		}
+		return parts, err
+	}
+	if limit, ok := wholeEvents[string(start[2])]; ok {
+		return c.collect(first, limit, bytes.Clone)
+	}
+	var cutter stringCutter
+	return c.collect(first, longestEvent, func(part []byte) []byte { return cutter.append(nil, part, longestEventString) })
 }
 
-// clip reads the rest of a message. It gives nothing for one that is still too long.
-func (c *clipper) clip(part []byte) (message []byte, err error) {
-	var strings stringCutter
+// collect keeps what copyOf makes of each part of a message. It gives nil if that is over a limit.
+func (c *clipper) collect(part []byte, limit int, copyOf func([]byte) []byte) (parts net.Buffers, err error) {
+	size := 0
 	for err = bufio.ErrBufferFull; ; part, err = c.in.ReadSlice(0) {
-		if len(message) <= longestEvent {
-			message = strings.append(message, part, longestEventString)
+		if size <= limit {
+			kept := copyOf(part)
+			if size += len(kept); len(kept) > 0 {
+				parts = append(parts, kept)
+			}
+		}
+		if size > limit {
+			parts = nil
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			break
+			return parts, err
 		}
 	}
-	if len(message) > longestEvent {
-		return nil, err
-	}
-	return message, err
 }
 
 // stringCutter copies JSON, part by part, without the ends of its long strings. It never cuts an escape or a character.

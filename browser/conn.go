@@ -50,6 +50,7 @@ type conn struct {
 type pendingCall struct {
 	session *session
 	done    chan<- outcome
+	limit   int
 }
 
 type outcome struct {
@@ -64,7 +65,7 @@ type session struct {
 	handlers map[string]func(jsonv2.Value) // guarded by conn.mu
 }
 
-func newConn(transport chromedp.Transport) *conn {
+func newConn(transport *transport) *conn {
 	c := &conn{
 		transport: transport,
 		outbox:    make(chan *cdproto.Message, 4096),
@@ -73,9 +74,17 @@ func newConn(transport chromedp.Transport) *conn {
 		sessions:  map[target.SessionID]*session{},
 	}
 	c.root = c.attach("")
+	transport.clipper.limitOf = c.limitOf
 	go c.read()
 	go c.write()
 	return c
+}
+
+// limitOf is how large the reply to a command may be. One that nobody awaits is of no use at any size.
+func (c *conn) limitOf(id int64) int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.waiting[id].limit
 }
 
 func (c *conn) attach(id target.SessionID) *session {
@@ -121,6 +130,8 @@ func (c *conn) read() {
 		}
 		c.mu.Unlock()
 		switch {
+		case awaited && message.Error != nil && message.Error.Code == tooLargeCode:
+			call.done <- outcome{err: fault.New(fault.TooLarge, "the page's answer is over the limit of %s; ask for less, or for a part of the page", message.Error.Message)}
 		case awaited && message.Error != nil:
 			call.done <- outcome{err: message.Error}
 		case awaited:
@@ -164,7 +175,7 @@ func (s *session) detach() {
 }
 
 // post queues a command, and returns its id. The outcome goes to done, unless that is nil.
-func (s *session) post(method string, params any, done chan<- outcome) (int64, error) {
+func (s *session) post(method string, params any, done chan<- outcome, limit int) (int64, error) {
 	raw, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
 	if err != nil {
 		return 0, err
@@ -178,7 +189,7 @@ func (s *session) post(method string, params any, done chan<- outcome) (int64, e
 	c.lastID++
 	id := c.lastID
 	if done != nil {
-		c.waiting[id] = pendingCall{s, done}
+		c.waiting[id] = pendingCall{s, done, limit}
 	}
 	c.mu.Unlock()
 	message := &cdproto.Message{ID: id, SessionID: s.id, Method: cdproto.MethodType(method), Params: raw}
@@ -187,7 +198,7 @@ func (s *session) post(method string, params any, done chan<- outcome) (int64, e
 	case c.outbox <- message:
 		return id, nil
 	case <-c.lost:
-	case <-time.After(pulseInterval * mostMissedPulses):
+	case <-time.After(heartbeatInterval * maxMissedHeartbeats):
 		c.close(errBrowserStuck)
 	}
 	return id, c.cause
@@ -195,8 +206,12 @@ func (s *session) post(method string, params any, done chan<- outcome) (int64, e
 
 // begin sends a command now, and returns the function that waits for its result.
 func begin[P, R any](s *session, command cdp.Command[P, R], params P) func(context.Context) (R, error) {
+	return beginLimited(s, command, params, replyLimit(context.Background(), command.Method))
+}
+
+func beginLimited[P, R any](s *session, command cdp.Command[P, R], params P, limit int) func(context.Context) (R, error) {
 	done := make(chan outcome, 1)
-	id, err := s.post(command.Method, params, done)
+	id, err := s.post(command.Method, params, done, limit)
 	return func(ctx context.Context) (result R, _ error) {
 		if err != nil {
 			return result, err
@@ -223,7 +238,7 @@ func call[P, R any](ctx context.Context, s *session, command cdp.Command[P, R], 
 		var none R
 		return none, context.Cause(ctx)
 	}
-	return begin(s, command, params)(ctx)
+	return beginLimited(s, command, params, replyLimit(ctx, command.Method))(ctx)
 }
 
 // do is call for a command whose result is of no use.
@@ -234,7 +249,7 @@ func do[P, R any](ctx context.Context, s *session, command cdp.Command[P, R], pa
 
 // send does not wait, so handlers may use it. Commands of one session run in the order sent.
 func send[P, R any](s *session, command cdp.Command[P, R], params P) {
-	_, _ = s.post(command.Method, params, nil)
+	_, _ = s.post(command.Method, params, nil, 0)
 }
 
 // on sets the session's one handler of an event. It runs with lock held.

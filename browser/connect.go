@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"sightline/internal/fault"
 	"sightline/internal/netpolicy"
@@ -83,6 +84,9 @@ func (b *Browser) guarded(policy netpolicy.Policy) netpolicy.Policy {
 // route is a context's proxy setting, and the hosts that go round it.
 // A remote browser sends whatever is refused to a dead end, which holds for workers and WebSockets too.
 func (b *Browser) route(proxy *netpolicy.Proxy, policy netpolicy.Policy) (server, bypass string, err error) {
+	if b.process != nil {
+		return strings.Replace(proxy.URL(), "127.0.0.1", b.process.proxyHost, 1), "<-loopback>", nil
+	}
 	if !b.remote {
 		return proxy.URL(), "<-loopback>", nil
 	}

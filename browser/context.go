@@ -56,7 +56,6 @@ type Context struct {
 	ended     error
 	tabs      []*Tab
 	lastTab   int
-	scratch   bool // the next tab is for internal use, and stays unlisted
 	origins   []string
 	mocks     []Mock
 	notices   []Notice
@@ -181,10 +180,29 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	} else if len(c.Tabs()) >= mostTabs {
 		return nil, fault.New(fault.Conflict, "a session holds at most %d tabs; close one first", mostTabs)
 	}
-	created, err := call(ctx, c.browser.conn.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id})
+	return c.openTab(ctx, "about:blank")
+}
+
+// hiddenTabURL is the first address of a tab that is for internal use, and stays unlisted.
+const hiddenTabURL = "about:blank#sightline"
+
+// openTab leaves no tab behind if it fails, even when the caller gives up before the browser has answered.
+func (c *Context) openTab(ctx context.Context, address string) (_ *Tab, err error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), launchTimeout)
+	defer cancel()
+	root := c.browser.conn.root
+	created, err := call(lasting, root, target.CreateTarget, target.CreateTargetParams{URL: address, BrowserContextID: c.id})
 	if err != nil {
 		return nil, err
 	}
+	defer func() {
+		if err != nil {
+			c.discard(created.TargetID)
+		}
+	}()
 	var tab *Tab
 	var ended error
 	err = c.state.await(ctx, func() bool {
@@ -203,7 +221,20 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	if _, err := tab.Document(ctx); err != nil {
 		return nil, err
 	}
+	if !c.browser.hasVitals() { // they start with the first page
+		c.browser.findVitals()
+	}
 	return tab, tab.emulated(ctx)
+}
+
+// discard closes a tab without waiting, and without a notice.
+func (c *Context) discard(id target.ID) {
+	c.state.Lock()
+	for _, tab := range c.tabs {
+		tab.closing = tab.closing || tab.id == id
+	}
+	c.state.Unlock()
+	send(c.browser.conn.root, target.CloseTarget, target.CloseTargetParams{TargetID: id})
 }
 
 // adopt sets up a tab that is paused before its first script.
@@ -211,9 +242,7 @@ func (c *Context) adopt(s *session, info *target.Info) *Tab {
 	c.state.Lock()
 	defer c.state.Unlock()
 	tab := newTab(c, s, info)
-	if c.scratch && info.OpenerID == "" {
-		c.scratch = false
-	} else {
+	if info.URL != hiddenTabURL || info.OpenerID != "" {
 		c.lastTab++
 		tab.number = c.lastTab
 	}

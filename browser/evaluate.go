@@ -3,6 +3,9 @@ package browser
 import (
 	"context"
 	"errors"
+	"regexp"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -15,14 +18,44 @@ import (
 )
 
 var presentFunction = sync.OnceValue(func() string {
-	return "function(value, element) { return " + inpage.Private("present") + ".present(value, element) }"
+	return "function(value, element) { return " + inpage.Private("present") + ".present(value, element, " + strconv.Itoa(MaxValueBytes) + ") }"
 })
+
+// MaxValueBytes is the size of the largest value that Evaluate gives, as JSON.
+const MaxValueBytes = 4 << 20
+
+// ErrValueTooLarge is the error of an expression whose value is larger.
+var ErrValueTooLarge = fault.New(fault.TooLarge, "the value is over the limit of %d MiB of JSON; return less", MaxValueBytes>>20)
+
+// tooLargeValue is what present.js gives for such a value. It gives no other that JSON lacks.
+const tooLargeValue = "Infinity"
+
+// holdBack keeps a long string in the page, behind a function, for present.js to refuse. The protocol would send all of it.
+var holdBack = `((value) => typeof value === "string" && value.length > ` + strconv.Itoa(MaxValueBytes) + ` ? () => value : value)`
+
+// These would mean something else inside brackets.
+var declaration = regexp.MustCompile(`^(?:\s|//.*|(?s:/\*.*?\*/))*(?:\{|(?:async\s+)?function\b|class\b|let\b)`)
+
+// guardSize passes a plain expression's value through holdBack. Statements stay as they are, and rely on the reply's limit.
+func (d *Document) guardSize(ctx context.Context, expression string) string {
+	guarded := holdBack + "((" + strings.TrimRight(expression, "; \n\t") + "\n))"
+	if declaration.MatchString(expression) {
+		return expression
+	}
+	compiled, err := call(ctx, d.session, runtime.CompileScript, runtime.CompileScriptParams{Expression: "async () => " + guarded})
+	if err != nil || compiled.ExceptionDetails != nil {
+		return expression
+	}
+	return guarded
+}
 
 // Evaluate runs an expression in the page's own world, awaits it, and returns its value as JSON.
 // A function is called. With an element, that is its argument, and also `this` and `el` in a plain expression.
 func (d *Document) Evaluate(ctx context.Context, expression string, element *Element) ([]byte, error) {
 	const group = "evaluate"
 	defer send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	// A character takes up to three times as many bytes in the protocol as in JSON.
+	ctx = WithReplyLimit(ctx, 3*MaxValueBytes+plainMessage)
 	own := view(d.tab.state, func() string { return d.own.unique })
 	subject := &runtime.CallArgument{}
 	var reply runtime.EvaluateResult
@@ -30,13 +63,13 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	if element == nil {
 		// Console mode allows statements, top-level await, and declaring the same name in a later call.
 		reply, err = call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{
-			Expression: expression, UniqueContextID: own, ReplMode: new(true), AwaitPromise: new(true), ObjectGroup: group,
+			Expression: d.guardSize(ctx, expression), UniqueContextID: own, ReplMode: new(true), AwaitPromise: new(true), ObjectGroup: group,
 		})
 	} else if subject.ObjectID, err = element.resolve(ctx, &d.own); err == nil {
 		defer d.release(subject.ObjectID)
 		var called runtime.CallFunctionOnResult
 		called, err = call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: "async function(el) { return (" + expression + "\n) }", ObjectID: subject.ObjectID,
+			FunctionDeclaration: "async function(el) { return " + holdBack + "(await (" + expression + "\n)) }", ObjectID: subject.ObjectID,
 			Arguments: []*runtime.CallArgument{subject}, AwaitPromise: new(true), ObjectGroup: group,
 		})
 		reply = runtime.EvaluateResult(called)
@@ -50,6 +83,8 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 		reply = runtime.EvaluateResult(called)
 	}
 	switch {
+	case fault.Is(err, fault.TooLarge), err == nil && reply.ExceptionDetails == nil && reply.Result.UnserializableValue == tooLargeValue:
+		return nil, ErrValueTooLarge
 	case errors.Is(err, context.DeadlineExceeded):
 		send(d.session, runtime.TerminateExecution, cdp.Empty{})
 		return nil, fault.New(fault.Timeout, "the expression did not finish in time, and was stopped")

@@ -7,11 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"sightline/internal/fault"
 	"sightline/internal/scrub"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 )
+
+const maxMocks, maxMockBytes = 1000, 32 << 20
 
 // Mock answers matching requests in place of the network.
 type Mock struct {
@@ -35,7 +38,16 @@ type Credentials struct {
 func (c *Context) AddMock(ctx context.Context, mock Mock) error {
 	var applied []func(context.Context) error
 	c.state.Lock()
-	c.mocks = append(slices.DeleteFunc(c.mocks, func(m Mock) bool { return m.Pattern == mock.Pattern }), mock)
+	others := slices.DeleteFunc(slices.Clone(c.mocks), func(m Mock) bool { return m.Pattern == mock.Pattern })
+	size := len(mock.Body) + len(mock.Pattern)
+	for _, other := range others {
+		size += len(other.Body) + len(other.Pattern)
+	}
+	if len(others) >= maxMocks || size > maxMockBytes {
+		c.state.Unlock()
+		return fault.New(fault.TooLarge, "a session holds at most %d mocks, of %d MiB in all; use a pattern that covers several, or a new session", maxMocks, maxMockBytes>>20)
+	}
+	c.mocks = append(others, mock)
 	for _, t := range c.tabs {
 		for _, s := range t.sessions {
 			applied = append(applied, t.intercept(s))

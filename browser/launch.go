@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"crypto/rand"
 	"net/url"
 	"os"
 	"os/exec"
@@ -9,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/chromedp/chromedp"
 
 	"sightline/internal/fault"
 	"sightline/internal/scrub"
@@ -21,16 +20,20 @@ type process struct {
 	cmd      *exec.Cmd
 	profile  *profile
 	endpoint *url.URL // of its debugging port, if it has one
-	output   scrub.Tail
-	exited   chan struct{}
+	// proxyHost is the one name that the browser can resolve. No page knows it.
+	proxyHost string
+	output    scrub.Tail
+	exited    chan struct{}
 }
 
-func flags(options Options, profileDir string) []string {
+func flags(options Options, profileDir, proxyHost string) []string {
 	list := []string{
 		"--user-data-dir=" + profileDir, "--no-first-run", "--no-default-browser-check", "--no-startup-window",
 		"--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage", "--force-color-profile=srgb",
 		// Nothing leaves the browser but through a context's proxy, which resolves names itself.
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic",
+		// A context that loses its proxy gets a dead one. If it went without, no name or address would resolve but the proxies' secret name.
+		"--proxy-server=" + deadEnd, "--proxy-bypass-list=<-loopback>",
+		"--host-resolver-rules=MAP " + proxyHost + " 127.0.0.1, MAP * ~NOTFOUND", "--disable-quic",
 		// The headless shell reads the first of these, and the full browser the second.
 		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
@@ -76,7 +79,7 @@ func environment(all []string) []string {
 	})
 }
 
-func startProcess(ctx context.Context, options Options) (*process, chromedp.Transport, error) {
+func startProcess(ctx context.Context, options Options) (*process, *transport, error) {
 	path, err := Find(options.Path, options.Headed)
 	if err != nil {
 		return nil, nil, err
@@ -85,7 +88,8 @@ func startProcess(ctx context.Context, options Options) (*process, chromedp.Tran
 	if err != nil {
 		return nil, nil, fault.New(fault.NoBrowser, "the browser's temporary profile cannot be made: %v", err)
 	}
-	p := &process{cmd: exec.Command(path, flags(options, profile.dir)...), profile: profile, exited: make(chan struct{})}
+	p := &process{profile: profile, proxyHost: strings.ToLower(rand.Text()) + ".invalid", exited: make(chan struct{})}
+	p.cmd = exec.Command(path, flags(options, profile.dir, p.proxyHost)...)
 	p.cmd.Env = environment(os.Environ())
 	p.cmd.Stdout, p.cmd.Stderr = &p.output, &p.output
 	p.cmd.WaitDelay = 200 * time.Millisecond
@@ -132,4 +136,13 @@ func (p *process) failure(cause error) error {
 		said = cause.Error()
 	}
 	return fault.New(fault.NoBrowser, "%s did not start; %s. It said: %s", filepath.Base(p.cmd.Path), remedy, scrub.Line(said, 700))
+}
+
+func (p *process) hasExited() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
 }

@@ -6,13 +6,11 @@ import (
 	"context"
 	"os"
 	"syscall"
-
-	"github.com/chromedp/chromedp"
 )
 
 // connect starts the browser on a pair of pipes. No port is open for others to find,
 // and Chromium exits by itself when the pipes close, even if this process was killed.
-func (p *process) connect(context.Context) (chromedp.Transport, error) {
+func (p *process) connect(context.Context) (*transport, error) {
 	commandsIn, commandsOut, err := os.Pipe()
 	if err != nil {
 		return nil, err

@@ -9,14 +9,13 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/chromedp/chromedp"
 	"golang.org/x/sys/windows"
 
 	"sightline/internal/debugport"
 )
 
 // connect starts the browser on a loopback port, because os/exec cannot pass extra pipes on Windows.
-func (p *process) connect(ctx context.Context) (chromedp.Transport, error) {
+func (p *process) connect(ctx context.Context) (*transport, error) {
 	p.cmd.Args = append(p.cmd.Args, "--remote-debugging-port=0")
 	if err := p.start(); err != nil {
 		return nil, err

@@ -13,13 +13,12 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/chromedp/chromedp"
 	"github.com/coder/websocket"
 )
 
 // dial connects to a browser's WebSocket, or to the one that its HTTP endpoint names.
 // Its errors never hold the address, whose path and query may be a fleet's key.
-func dial(ctx context.Context, address *url.URL) (chromedp.Transport, error) {
+func dial(ctx context.Context, address *url.URL) (*transport, error) {
 	client := &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
 	socketURL, host := *address, ""
 	if strings.HasPrefix(address.Scheme, "http") {

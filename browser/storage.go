@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/chromedp"
+
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -16,7 +19,11 @@ import (
 	"sightline/internal/scrub"
 )
 
-const mostOrigins = 100
+const (
+	mostOrigins = 100
+	// MaxStorageBytes is the size of the largest saved login, as JSON. A request has room for that.
+	MaxStorageBytes = 40 << 20
+)
 
 // StorageState is a saved login, in the file format of Playwright's storageState.
 type StorageState struct {
@@ -76,14 +83,25 @@ func (c *Context) Storage(ctx context.Context) (StorageState, error) {
 		state.Cookies = append(state.Cookies, cookie)
 	}
 	origins := view(&c.state, func() []string { return slices.Clone(c.origins) })
-	return state, c.visit(ctx, origins, func(i int, d *Document) error {
+	size := jsonSize(state)
+	err = c.visit(ctx, origins, func(i int, d *Document) error {
 		found := OriginStorage{Origin: origins[i]}
-		if err := d.Call(ctx, &found.LocalStorage, "storage.read"); err != nil || len(found.LocalStorage) == 0 {
+		if err := d.Call(WithReplyLimit(ctx, MaxStorageBytes), &found.LocalStorage, "storage.read"); err != nil || len(found.LocalStorage) == 0 {
 			return err
+		}
+		size += jsonSize(found) + 1
+		if size > MaxStorageBytes {
+			return fault.New(fault.TooLarge, "the session's cookies and local storage are over the %d MiB that a saved login can hold", MaxStorageBytes>>20)
 		}
 		state.Origins = append(state.Origins, found)
 		return nil
 	})
+	return state, err
+}
+
+func jsonSize(value any) int {
+	encoded, _ := jsonv2.Marshal(value, chromedp.DefaultMarshalOptions)
+	return len(encoded)
 }
 
 // Restore imports a saved login. Call it before the first page loads.
@@ -117,14 +135,11 @@ func (c *Context) visit(ctx context.Context, origins []string, at func(int, *Doc
 	if len(origins) == 0 {
 		return nil
 	}
-	c.state.Lock()
-	c.scratch = true
-	c.state.Unlock()
-	tab, err := c.NewTab(ctx)
+	tab, err := c.openTab(ctx, hiddenTabURL)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = tab.Close(ctx) }()
+	defer c.discard(tab.id)
 	// An app's service worker would answer in place of the empty page, and run the app.
 	send(tab.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	for i, origin := range origins {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -84,18 +85,21 @@ func checkFonts(ctx context.Context, b *browser.Browser) finding {
 }
 
 func (a *app) checkDataFolder(ctx context.Context) finding {
-	_, err := a.settings.Token()
-	if err == nil {
-		err = os.MkdirAll(a.settings.DataDir, 0o700)
+	failed := func(err error) finding {
+		return finding{"data folder", "fail", a.settings.DataDir + ": " + err.Error()}
 	}
-	if err == nil {
-		var notes *annotation.Store
-		if notes, err = annotation.OpenStore(ctx, a.settings.DataDir); err == nil {
-			err = notes.Close()
-		}
+	if _, err := a.settings.Token(); err != nil {
+		return failed(err)
 	}
+	if err := os.MkdirAll(a.settings.DataDir, 0o700); err != nil {
+		return failed(fmt.Errorf("it cannot be made (%w); choose another with --data-dir", err))
+	}
+	notes, err := annotation.OpenStore(ctx, a.settings.DataDir)
 	if err != nil {
-		return finding{"data folder", "fail", err.Error() + "; make " + a.settings.DataDir + " writable, or choose another with --data-dir"}
+		return failed(err)
+	}
+	if err := cmp.Or(notes.Verify(ctx), notes.Close()); err != nil {
+		return failed(err)
 	}
 	return finding{"data folder", "ok", a.settings.DataDir}
 }

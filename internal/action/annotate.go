@@ -16,7 +16,7 @@ import (
 type drawnRegion struct {
 	Label  string         `json:"label,omitzero" jsonschema:"Default: A, B, C and so on."`
 	Region browser.Box    `json:"region"`
-	Marks  []picture.Mark `json:"marks,omitzero"`
+	Marks  []picture.Mark `json:"marks,omitzero" bulk:"true"`
 }
 
 type noteRequest struct {

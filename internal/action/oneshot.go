@@ -14,7 +14,7 @@ func oneShotActions() []Action {
 		define("preview", "POST /v1/screenshot", "Picture a page with no session", (*Service).preview).with(uploads),
 		define("sign", "POST /v1/screenshot/sign", "Make an expiring address that gives a page's picture without the token", (*Service).sign),
 		define("signed_preview", "GET /v1/screenshot", "Picture a page, by a signed address", (*Service).signedPreview),
-		define("audit_once", "POST /v1/audit", "Audit a page with no session", (*Service).auditOnce),
+		define("audit_once", "POST /v1/audit", "Audit a page with no session", (*Service).auditOnce).with(uploads),
 		define("audit_picture", "GET /v1/audits/{id}/pictures/{name}", "Get the picture of such an audit", (*Service).auditPicture),
 		define("run_check", "POST /v1/check", "Run one check in a session of its own", (*Service).check).with(uploads).with(unhurried),
 	}

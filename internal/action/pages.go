@@ -47,9 +47,9 @@ type waited struct {
 func (p page) wait(ctx context.Context, in drive.Condition) (waited, error) {
 	outcome, err := p.Driver.Run(ctx, drive.Batch{Steps: []drive.Step{in.Step()}})
 	if err != nil {
-		failure := fault.From(err)
+		failure := *fault.From(err) // the error may be one that others share
 		failure.Step = nil
-		return waited{}, failure
+		return waited{}, &failure
 	}
 	return waited{*outcome.Results[0].WaitedMS, outcome}, nil
 }

@@ -71,8 +71,8 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	}
 	if settings.DataDir != "" {
 		if err := s.openNotes(ctx); err != nil {
-			s.Sessions.Close()
-			return nil, err
+			log.Error("notes are off", zap.Error(err))
+			s.notes, settings.AllowAutomatic = annotation.Unavailable(err), false
 		}
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
@@ -93,10 +93,15 @@ func (s *Service) openNotes(ctx context.Context) (err error) {
 	if err := os.MkdirAll(s.Settings.DataDir, 0o700); err != nil {
 		return fault.New(fault.StorageFailed, "the data folder cannot be made: %v", err)
 	}
-	if s.notes, err = annotation.OpenStore(ctx, s.Settings.DataDir); err != nil {
+	s.notes, err = annotation.OpenStore(ctx, s.Settings.DataDir)
+	if err != nil {
 		return err
 	}
 	links, err := s.notes.Links(ctx)
+	if err != nil {
+		_ = s.notes.Close()
+		return annotation.Explain(err)
+	}
 	for _, link := range links {
 		var gone error
 		link.Root, gone = project.Named(link.Root.Dir, link.Root.FoundBy)
@@ -104,7 +109,7 @@ func (s *Service) openNotes(ctx context.Context) (err error) {
 			s.links.Add(link)
 		}
 	}
-	return err
+	return nil
 }
 
 func localAddresses() []netip.Addr {
@@ -151,7 +156,7 @@ func (s *Service) Call(ctx context.Context, call Call) (_ Reply, err error) {
 	}
 	result, err := a.run(ctx, s, call)
 	if err != nil {
-		failure := *fault.From(err)
+		failure := *fault.From(annotation.Explain(err))
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) && failure.Code == fault.Timeout {
 			failure.Message = "the call passed its limit of " + limit.String() + " (--action-timeout): " + failure.Message
 		}

@@ -17,8 +17,8 @@ import (
 
 func sessionActions() []Action {
 	return append([]Action{
-		define("create", "POST /v1/sessions", "Open a page in a new, isolated session", (*Service).create).with(created),
-		define("open", "POST /v1/sessions/{id}/open", "Open a page in the named session, which is made if need be", (*Service).open),
+		define("create", "POST /v1/sessions", "Open a page in a new, isolated session", (*Service).create).with(created).with(uploads),
+		define("open", "POST /v1/sessions/{id}/open", "Open a page in the named session, which is made if need be", (*Service).open).with(uploads),
 		define("sessions", "GET /v1/sessions", "List the open sessions", (*Service).list),
 		define("session", "GET /v1/sessions/{id}", "Describe one session", (*Service).describe),
 		define("close", "DELETE /v1/sessions/{id}", "Close a session, and cancel what is running in it", (*Service).close),
@@ -170,8 +170,12 @@ type removed struct {
 
 func (r removed) Text() string { return r.text }
 
-func (s *Service) close(_ context.Context, call Call, _ nothing) (removed, error) {
+func (s *Service) close(ctx context.Context, call Call, _ nothing) (removed, error) {
+	wasOpening := s.Sessions.StopOpening(ctx, call.ID)
 	found, err := s.Sessions.Find(call.ID)
+	if err != nil && wasOpening {
+		return removed{call.ID, "closed " + call.ID + " while it opened"}, nil
+	}
 	if err != nil {
 		return removed{}, err
 	}

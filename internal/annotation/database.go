@@ -4,17 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"modernc.org/sqlite"
-	sqlitecodes "modernc.org/sqlite/lib"
-
-	"sightline/internal/fault"
 )
 
 // The store's version is the number of migrations that it has had. A released one is never edited.
@@ -79,22 +73,11 @@ func migrate(ctx context.Context, db *sql.DB) error {
 func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
-		return explain(err)
+		return Explain(err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := work(tx); err != nil {
-		return explain(err)
+		return Explain(err)
 	}
-	return explain(tx.Commit())
-}
-
-func explain(err error) error {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	switch {
-	case !ok:
-		return err
-	case failure.Code()&0xff == sqlitecodes.SQLITE_FULL:
-		return fault.New(fault.StorageFailed, "the disk that holds the data folder is full, so nothing was saved; free some space and try again")
-	}
-	return fault.New(fault.StorageFailed, "the notes could not be written (%v), so nothing was saved; check that the disk of the data folder has space and is writable", err)
+	return Explain(tx.Commit())
 }

@@ -33,9 +33,26 @@ type Store struct {
 func OpenStore(ctx context.Context, dir string) (*Store, error) {
 	db, err := openDatabase(ctx, dir)
 	if err != nil {
-		return nil, fault.New(fault.StorageFailed, "%s in the data folder was left as it is: %v", FileName, err)
+		return nil, unusable(err)
 	}
 	return &Store{db: db, changed: make(chan struct{})}, nil
+}
+
+// Unavailable returns a store whose every call fails with an error, so that all else can go on without notes.
+func Unavailable(cause error) *Store {
+	return &Store{db: sql.OpenDB(failing{cause}), changed: make(chan struct{})}
+}
+
+// Verify reads the whole file, to find damage that opening it does not.
+func (s *Store) Verify(ctx context.Context) error {
+	var verdict string
+	if err := s.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+		return Explain(err)
+	}
+	if verdict != "ok" {
+		return damaged(verdict)
+	}
+	return nil
 }
 
 // Close closes the store.

@@ -25,7 +25,7 @@ const MostSteps = 1000
 type Check struct {
 	Name string `json:"name,omitzero" jsonschema:"What reports call the check."`
 	session.Options
-	Steps           []Step     `json:"steps,omitzero" jsonschema:"Run in order, up to 1000. The first failure ends the check."`
+	Steps           []Step     `json:"steps,omitzero" limit:"1000" jsonschema:"Run in order, up to 1000. The first failure ends the check."`
 	AllowStatus     Statuses   `json:"allow_status,omitzero" jsonschema:"Error statuses that a page may have, or true for any."`
 	AllowExceptions Exceptions `json:"allow_exceptions,omitzero" jsonschema:"Parts of the messages of uncaught exceptions to allow, or true for any."`
 }

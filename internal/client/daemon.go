@@ -28,8 +28,13 @@ func (c *Client) StartInBackground(dataDir string, args []string) {
 		lock := flock.New(filepath.Join(dataDir, "start.lock"))
 		if err := os.MkdirAll(dataDir, 0o700); err != nil {
 			return fault.New(fault.Unreachable, "the service cannot start without its data folder: %v", err)
-		} else if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		}
+		_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
+		if err != nil && ctx.Err() != nil {
 			return fault.New(fault.Unreachable, "another client has been starting the service for too long: %v", err)
+		} else if err != nil {
+			return fault.New(fault.Unreachable, "the service cannot start in the background, because its data folder is not writable (%v); "+
+				"make it writable, or choose another with --data-dir", err)
 		}
 		defer lock.Close()
 		if c.Running(ctx) {

@@ -17,7 +17,7 @@ import (
 
 // Batch is steps to run in order.
 type Batch struct {
-	Steps         []Step `json:"steps" jsonschema:"Run in order, up to 100. The first failure stops the rest."`
+	Steps         []Step `json:"steps" limit:"100" jsonschema:"Run in order, up to 100. The first failure stops the rest."`
 	SnapshotAfter bool   `json:"snapshot_after,omitzero" jsonschema:"End with the whole snapshot instead of the diff."`
 }
 

@@ -6,14 +6,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/browser"
-	"sightline/internal/fault"
 	"sightline/internal/scrub"
 )
 
-const (
-	largestValue = 4 << 20
-	longestShown = 20_000
-)
+const longestShown = 20_000
 
 // Evaluation is JavaScript to run in the page.
 type Evaluation struct {
@@ -57,13 +53,14 @@ func (b *batch) evaluate(ctx context.Context, s Step) (StepResult, error) {
 	raw, err := d.Evaluate(ctx, s.Expression, element)
 	if err != nil {
 		return StepResult{}, err
-	} else if len(raw) > largestValue {
-		return StepResult{}, fault.New(fault.TooLarge, "the value is %d bytes of JSON, and the limit is %d; return less", len(raw), largestValue)
 	}
 	// This mends half surrogate pairs, and writes other characters as themselves.
 	value := jsontext.Value(raw)
 	if err := value.Format(jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(false), jsontext.EscapeForJS(true)); err != nil {
 		return StepResult{}, err
+	}
+	if len(value) > browser.MaxValueBytes {
+		return StepResult{}, browser.ErrValueTooLarge
 	}
 	return StepResult{Text: "evaluate = " + Value{value}.Text(), Value: value, element: scope}, nil
 }

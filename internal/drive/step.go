@@ -76,7 +76,7 @@ func (c Condition) Step() Step {
 // File is one file to upload.
 type File struct {
 	Name    string `json:"name"`
-	Content string `json:"content_base64"`
+	Content string `json:"content_base64" bulk:"true"`
 }
 
 // Values is one text or a list of them. A number counts as its digits.

@@ -43,11 +43,14 @@ func typeOf(name string) string {
 func (b *batch) upload(ctx context.Context, s Step) (result StepResult, err error) {
 	files := []map[string]string{}
 	for _, file := range s.Files {
-		files = append(files, map[string]string{"name": file.Name, "type": typeOf(file.Name), "base64": file.Content})
+		files = append(files, map[string]string{"name": file.Name, "type": typeOf(file.Name)})
 	}
 	err = b.onTarget(ctx, s.target(), func(target snapshot.Element) error {
 		input, err := b.fileInput(ctx, target)
 		if err != nil {
+			return err
+		}
+		if err := stage(ctx, input.Document(), s.Files); err != nil {
 			return err
 		}
 		var outcome struct {
@@ -57,7 +60,7 @@ func (b *batch) upload(ctx context.Context, s Step) (result StepResult, err erro
 		ctx, cancel := b.Tab().UntilLeaving(ctx)
 		defer cancel()
 		result = done("upload to", target, fmt.Sprintf(": %d file(s)", len(files)))
-		switch err := input.Call(ctx, &outcome, "edit.attach", files); {
+		switch err := input.Call(ctx, &outcome, "upload.attach", files); {
 		case errors.Is(err, browser.ErrGone): // choosing a file has submitted the form
 		case err != nil:
 			return err
@@ -70,6 +73,27 @@ func (b *batch) upload(ctx context.Context, s Step) (result StepResult, err erro
 	})
 	return result, err
 }
+
+// stage sends the files to a document in parts, since one large message is copied many times on its way.
+func stage(ctx context.Context, d *browser.Document, files []File) error {
+	const partLength = 512 << 10 // a multiple of 4, so that each part is base64 by itself
+	if err := d.Call(ctx, nil, "upload.begin", len(files)); err != nil {
+		return err
+	}
+	for i, file := range files {
+		for rest := lineEnds.Replace(file.Content); rest != ""; {
+			part := rest[:min(len(rest), partLength)]
+			if err := d.Call(ctx, nil, "upload.add", i, part); err != nil {
+				return err
+			}
+			rest = rest[len(part):]
+		}
+	}
+	return nil
+}
+
+// The base64 command wraps its lines.
+var lineEnds = strings.NewReplacer("\r", "", "\n", "")
 
 // fileInput is the target's own file input, or else the one whose chooser a click on it opens.
 func (b *batch) fileInput(ctx context.Context, target snapshot.Element) (*browser.Element, error) {

@@ -23,7 +23,7 @@ type Request struct {
 	session.Options
 	drive.Picturing
 	Cookies   []Cookie         `json:"cookies,omitzero" jsonschema:"Set before the page loads."`
-	Steps     []drive.Step     `json:"steps,omitzero" jsonschema:"Run before the picture."`
+	Steps     []drive.Step     `json:"steps,omitzero" limit:"100" jsonschema:"Run before the picture."`
 	Wait      Wait             `json:"wait,omitzero" jsonschema:"Then waited for: a target, the fields of the wait action, or milliseconds."`
 	Thumbnail Thumbnail        `json:"thumbnail,omitzero" jsonschema:"Scale down to a width, or to WIDTHxHEIGHT, which cuts off the bottom or the sides."`
 	Viewports []drive.Viewport `json:"viewports,omitzero" jsonschema:"Up to 12 sizes to picture from one load. The reply is then a ZIP of WIDTHxHEIGHT files."`

@@ -105,6 +105,9 @@ func Decode(data []byte, into any) error {
 	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(data) == 0 {
 		return nil
 	}
+	if _, err := Measure(data, reflect.TypeOf(into)); err != nil {
+		return err
+	}
 	err := json.Unmarshal(data, into, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
 	if err == nil {
 		return nil

@@ -83,7 +83,7 @@ func (t *Table) visit(ctx context.Context, whose Whose) (browsers []*browser.Per
 
 // Attach makes a session of one tab of a person's own browser: that with an id, or the only one whose address or title holds a text.
 func (t *Table) Attach(ctx context.Context, name string, whose Whose, wanted, projectRoot string) (*Session, drive.Page, error) {
-	return t.publish(ctx, name, Page{}, func() (*Session, error) {
+	return t.publish(ctx, name, Page{}, func(ctx context.Context) (*Session, error) {
 		browsers, tabs, err := t.visit(ctx, whose)
 		var kept *browser.Personal
 		defer func() {

@@ -38,7 +38,7 @@ type grounds struct {
 
 // take gives a context with the options set. Nothing has happened in it yet, so if its browser or renderer dies meanwhile, another is made.
 func (g *grounds) take(ctx context.Context, wanted browser.ContextOptions) (next ground, err error) {
-	for range 3 {
+	for range maxFailedPages + 2 {
 		if next, err = g.next(ctx); err == nil {
 			if err = next.tab.Context().Configure(ctx, wanted); err == nil {
 				return next, nil
@@ -85,7 +85,9 @@ func (g *grounds) make(ctx context.Context) (ground, error) {
 		c.Close()
 		g.launcher.release(b)
 	}}
-	if made.tab, err = c.NewTab(ctx); err != nil {
+	made.tab, err = c.NewTab(ctx)
+	g.launcher.notePage(b, err)
+	if err != nil {
 		made.release()
 	}
 	return made, err

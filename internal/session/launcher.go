@@ -18,6 +18,8 @@ const (
 	mostDraining = 3
 	// After a successor has failed to start, the old browser serves this long before the next try.
 	renewalPause = time.Minute
+	// A browser whose blank pages crash this often in a row is replaced.
+	maxFailedPages = 2
 )
 
 var errStopping = fault.New(fault.NoBrowser, "the service is stopping")
@@ -29,6 +31,8 @@ type instance struct {
 
 	// Guarded by the launcher.
 	served, leases int
+	// failedPages counts the blank pages that have crashed, one after another.
+	failedPages int
 }
 
 // launcher starts the browser when it is first needed, and again after it has died or failed to start.
@@ -106,7 +110,19 @@ func (l *launcher) get(ctx context.Context) (*instance, error) {
 	return l.current, nil
 }
 
-func (b *instance) alive() bool { return b != nil && b.Err() == nil }
+// alive is called with the lock held.
+func (b *instance) alive() bool { return b != nil && b.Err() == nil && b.failedPages < maxFailedPages }
+
+// notePage records whether a browser could open a blank page.
+func (l *launcher) notePage(b *instance, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if fault.Is(err, fault.Crashed) {
+		b.failedPages++
+	} else if err == nil {
+		b.failedPages = 0
+	}
+}
 
 // start is called with the lock held. The launch outlives the call that asked for it, since others may be waiting too.
 func (l *launcher) start() <-chan struct{} {

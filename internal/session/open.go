@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -17,28 +18,60 @@ import (
 
 // Open makes a session and shows its first page. If that fails, no session is left.
 func (t *Table) Open(ctx context.Context, name string, options Options) (*Session, drive.Page, error) {
-	return t.publish(ctx, name, options.Page, func() (*Session, error) { return t.Scratch(ctx, options) })
+	return t.publish(ctx, name, options.Page, func(ctx context.Context) (*Session, error) { return t.Scratch(ctx, options) })
 }
 
-func (t *Table) publish(ctx context.Context, name string, first Page, create func() (*Session, error)) (*Session, drive.Page, error) {
+func (t *Table) publish(ctx context.Context, name string, first Page, create func(context.Context) (*Session, error)) (*Session, drive.Page, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	if name != "" {
-		release, err := t.reserve(ctx, name)
+		release, err := t.reserve(ctx, name, cancel)
 		if err != nil {
 			return nil, drive.Page{}, err
 		}
 		defer release()
 	}
-	s, err := create()
-	if err != nil {
-		return nil, drive.Page{}, err
+	var page drive.Page
+	s, err := create(ctx)
+	if err == nil {
+		page, err = s.Show(ctx, first)
 	}
-	page, err := s.Show(ctx, first)
-	if err != nil {
+	if errors.Is(context.Cause(ctx), errClosedWhileOpening) {
+		err = errClosedWhileOpening
+	}
+	if err != nil && s != nil {
 		t.Remove(s)
+	}
+	if err != nil {
 		return nil, page, err
 	}
 	t.list(s, name)
 	return s, page, nil
+}
+
+var errClosedWhileOpening = fault.New(fault.NotFound, "the session was closed while it opened")
+
+// opening is a named session that is not listed yet.
+type opening struct {
+	cancel context.CancelCauseFunc
+	ended  chan struct{}
+}
+
+// StopOpening cancels the opening of a session with a name, and reports whether there was one.
+// It may have been too far along to stop, and is then listed when this returns.
+func (t *Table) StopOpening(ctx context.Context, name string) bool {
+	t.mu.Lock()
+	o := t.reserved[name]
+	t.mu.Unlock()
+	if o == nil {
+		return false
+	}
+	o.cancel(errClosedWhileOpening)
+	select {
+	case <-o.ended:
+	case <-ctx.Done():
+	}
+	return true
 }
 
 // list lets others find a session. It takes the place of a lost one of the same name.
@@ -55,15 +88,15 @@ func (t *Table) list(s *Session, name string) {
 	}
 }
 
-func (t *Table) reserve(ctx context.Context, name string) (release func(), err error) {
+func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelCauseFunc) (release func(), err error) {
 	if !plainName.MatchString(name) {
 		return nil, invalid("a session's name is up to 64 letters, digits, dots, hyphens and underscores, not %s", scrub.Quote(scrub.Clip(name, 80)))
 	}
 	t.mu.Lock()
-	for opening := t.reserved[name]; opening != nil; opening = t.reserved[name] {
+	for other := t.reserved[name]; other != nil; other = t.reserved[name] {
 		t.mu.Unlock()
 		select {
-		case <-opening:
+		case <-other.ended:
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		}
@@ -73,11 +106,11 @@ func (t *Table) reserve(ctx context.Context, name string) (release func(), err e
 	if s := t.lookup(name); s != nil && s.Driver.Context.Err() == nil {
 		return nil, fault.New(fault.Conflict, "a session named %s is open; navigate it, close it, or choose another name", name)
 	}
-	t.reserved[name] = make(chan struct{})
+	t.reserved[name] = &opening{cancel, make(chan struct{})}
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		close(t.reserved[name])
+		close(t.reserved[name].ended)
 		delete(t.reserved, name)
 	}, nil
 }

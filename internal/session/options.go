@@ -33,7 +33,7 @@ type Emulation struct {
 	Timezone          string               `json:"timezone,omitzero" jsonschema:"Such as Europe/Berlin."`
 	Headers           map[string]string    `json:"headers,omitzero" jsonschema:"Sent with every request."`
 	HTTPCredentials   *browser.Credentials `json:"http_credentials,omitzero" jsonschema:"For HTTP basic authentication."`
-	StorageState      *SavedLogin          `json:"storage_state,omitzero" jsonschema:"A saved login, from the storage action or from Playwright."`
+	StorageState      *SavedLogin          `json:"storage_state,omitzero" bulk:"true" jsonschema:"A saved login, from the storage action or from Playwright."`
 	IgnoreHTTPSErrors bool                 `json:"ignore_https_errors,omitzero" jsonschema:"Accept any certificate."`
 	Source            *bool                `json:"source,omitzero" jsonschema:"Trace elements to their source. Default: on for loopback addresses and files."`
 }

@@ -47,7 +47,7 @@ type Table struct {
 
 	mu       sync.Mutex
 	sessions []*Session
-	reserved map[string]chan struct{} // names of sessions that are opening
+	reserved map[string]*opening // names of sessions that are opening
 	departed []departure
 	own      map[string]string // the folders that the service itself serves, by origin
 	opened   int
@@ -58,7 +58,7 @@ type Table struct {
 func NewTable(config Config) *Table {
 	ctx, stop := context.WithCancel(context.Background())
 	t := &Table{config: config, launcher: launcher{options: config.Browser, renewal: config.Renewal, log: config.Log},
-		slots: newSlots(config.Most), stop: stop, stopped: ctx.Done(), reserved: map[string]chan struct{}{}, own: map[string]string{}, ended: map[Ending]int{}}
+		slots: newSlots(config.Most), stop: stop, stopped: ctx.Done(), reserved: map[string]*opening{}, own: map[string]string{}, ended: map[Ending]int{}}
 	t.grounds = grounds{launcher: &t.launcher, policy: config.Policy}
 	t.launcher.replaced = t.grounds.drop
 	t.running.Go(func() { t.tend(ctx) })

@@ -191,7 +191,7 @@ func Encode(ctx context.Context, d *browser.Document, img image.Image, format st
 		return picture.JPEG(img, quality), nil
 	} else if encoded = picture.PNG(img); format == "webp" {
 		encoded.Type = "image/webp"
-		err = d.Call(ctx, &encoded.Data, "picture.toWebP", base64.StdEncoding.EncodeToString(encoded.Data), quality)
+		err = d.Call(browser.WithReplyLimit(ctx, 128<<20), &encoded.Data, "picture.toWebP", base64.StdEncoding.EncodeToString(encoded.Data), quality)
 	}
 	return encoded, err
 }

@@ -42,6 +42,10 @@ func (q *query) loadMap(key, mapURL, ownerURL string) loadedMap {
 		q.unusable = q.unusable || known.Map == nil
 		return known
 	}
+	if q.unfetched[key] {
+		q.unusable = true
+		return loadedMap{}
+	}
 	loaded := loadedMap{base: ownerURL}
 	var data []byte
 	var err error
@@ -56,8 +60,11 @@ func (q *query) loadMap(key, mapURL, ownerURL string) loadedMap {
 	if q.maps.bytes += len(data) + len(key); q.maps.maps == nil || q.maps.bytes > mapCacheBytes {
 		q.maps = mapCache{maps: map[string]loadedMap{}, bytes: len(data)}
 	}
-	if q.ctx.Err() == nil {
+	// A map that could not be fetched may come the next time.
+	if err == nil || strings.HasPrefix(mapURL, "data:") {
 		q.maps.maps[key] = loaded
+	} else {
+		q.unfetched[key] = true
 	}
 	q.unusable = q.unusable || loaded.Map == nil
 	return loaded

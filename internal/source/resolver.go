@@ -47,6 +47,8 @@ type query struct {
 	root    project.Root
 	// opened spares reading a file again for each frame of a stack.
 	opened map[openedKey]*file
+	// unfetched holds the maps that this question has waited for in vain.
+	unfetched map[string]bool
 	// route is the path of the tab's address now.
 	route string
 	// digest is what the whole page shows. An element and its ancestors share it.
@@ -61,7 +63,7 @@ func (r *Resolver) ask(ctx context.Context, tab *browser.Tab, address string) *q
 	if address == "" || address[0] != 'h' { // a frame with no address of its own belongs to its page
 		address = tab.Location().URL
 	}
-	return &query{Resolver: r, ctx: ctx, tab: tab, address: address, root: r.Site(ctx, tab, address).Root, digest: &markup.Page{}, opened: map[openedKey]*file{}, route: pathOf(tab.Location().URL, "")}
+	return &query{Resolver: r, ctx: ctx, tab: tab, address: address, root: r.Site(ctx, tab, address).Root, digest: &markup.Page{}, opened: map[openedKey]*file{}, unfetched: map[string]bool{}, route: pathOf(tab.Location().URL, "")}
 }
 
 func (q *query) index() *fileIndex {

@@ -206,7 +206,10 @@ export async function startNotes() {
   byId("copy-all").onclick = guarded(() => copy(listed()));
   watch(["notes", "page"], render);
   for (;;) {
-    await follow().catch(() => {}); // the toolbar says that the service is away
+    // The toolbar says when the service is away.
+    await follow().catch((error) => {
+      if (error.code === "storage_failed") byId("no-notes").textContent = `No notes: ${error.message}.`;
+    });
     await pause(1000);
   }
 }

@@ -16,7 +16,11 @@ import (
 )
 
 // Aliases can make a small file unfold without end.
-const mostNodes, deepest = 200_000, 100
+const (
+	mostNodes, deepest = 200_000, 100
+	// maxUnfolded is how many bytes the aliases of one file may add to it.
+	maxUnfolded = 8 << 20
+)
 
 // reader turns the nodes of one check into a request's JSON. The field decides what a value is, so an unquoted 007 stays text.
 type reader struct {
@@ -30,20 +34,26 @@ type reader struct {
 }
 
 func (r *reader) fail(n *yaml.Node, format string, args ...any) any {
-	r.mistakes = append(r.mistakes, r.mistake(n.Line, format, args...))
+	if len(r.mistakes) <= mostMistakes {
+		r.mistakes = append(r.mistakes, r.mistake(n.Line, format, args...))
+	}
 	return nil
 }
 
 // follow resolves an alias. It gives an empty node once the file has unfolded too far.
 func (r *reader) follow(n *yaml.Node, depth int) *yaml.Node {
-	if r.visited++; r.visited > mostNodes || depth > deepest {
-		if r.visited < 2*mostNodes {
-			r.fail(n, "the file is too large or too deep, once its aliases are unfolded")
-		}
-		r.visited = 2 * mostNodes
-		return &yaml.Node{Kind: yaml.ScalarNode, Line: n.Line, Value: "null"}
+	const nodeCost = 4
+	target := cmp.Or(n.Alias, n)
+	r.visited++
+	r.unfolded += nodeCost + len(target.Value)
+	if r.visited <= mostNodes && depth <= deepest && r.unfolded <= 4*r.size+maxUnfolded {
+		return target
 	}
-	return cmp.Or(n.Alias, n)
+	if r.visited < 2*mostNodes {
+		r.fail(n, "the file is too large or too deep, once its aliases are unfolded")
+	}
+	r.visited = 2 * mostNodes
+	return &yaml.Node{Kind: yaml.ScalarNode, Line: n.Line, Value: "null"}
 }
 
 func fieldOf(path []string) string {
@@ -103,6 +113,10 @@ func (r *reader) list(n *yaml.Node, s *schema.Schema, path []string) []any {
 			inner = item.Alias.Content
 		}
 		for _, item := range inner {
+			if r.visited > mostNodes {
+				return items
+			}
+			r.visited++
 			if isEmpty(item) && !r.startsComment(item) {
 				continue
 			} else if value := r.value(item, s.Items, append(path, strconv.Itoa(len(items)))); value != nil {
@@ -126,14 +140,18 @@ func (r *reader) members(n *yaml.Node, depth int) (pairs [][2]*yaml.Node) {
 			merged = append(merged, from)
 		}
 	}
+	given := map[string]bool{}
+	for _, own := range pairs {
+		given[plain(own[0].Value)] = true
+	}
 	for _, from := range merged {
 		if from = r.follow(from, depth+1); from.Kind != yaml.MappingNode {
 			r.fail(from, "<< merges a map, and this is none")
 			continue
 		}
 		for _, pair := range r.members(from, depth+1) {
-			if !slices.ContainsFunc(pairs, func(own [2]*yaml.Node) bool { return plain(own[0].Value) == plain(pair[0].Value) }) {
-				pairs = append(pairs, pair)
+			if name := plain(pair[0].Value); !given[name] {
+				pairs, given[name] = append(pairs, pair), true
 			}
 		}
 	}

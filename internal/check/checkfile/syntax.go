@@ -18,6 +18,8 @@ type source struct {
 	path  string
 	lines []string
 	json  bool
+	// size is that of the text, and unfolded that of all that has been read from it, through aliases too.
+	size, unfolded int
 }
 
 func (s *source) line(number int) string {
@@ -35,7 +37,7 @@ var (
 
 // parse gives the top node of each document.
 func parse(path, text string) (*source, []*yaml.Node, error) {
-	s := &source{path: path, lines: strings.Split(text, "\n")}
+	s := &source{path: path, lines: strings.Split(text, "\n"), size: len(text)}
 	value, err := hujson.Parse([]byte(text + "\n"))
 	if s.json = err == nil; s.json {
 		return s, []*yaml.Node{(&jsonReader{text: text, line: 1}).node(value)}, nil

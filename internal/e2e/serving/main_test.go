@@ -26,6 +26,9 @@ type fields = testkit.Fields
 
 var step = testkit.Step
 
+// hung is above the service's own limit for a call.
+const hung = 100 * time.Second
+
 func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "5") // several only wait for a time limit; the command line still wins
 	testkit.Main(m)
@@ -80,6 +83,8 @@ func alive(p *process.Process) bool {
 	status, _ := p.Status()
 	return running && !slices.Contains(status, process.Zombie)
 }
+
+func isRunning(pid int) bool { return alive(&process.Process{Pid: int32(pid)}) }
 
 // daemon is the installed binary's service, with a temporary folder of its own.
 type daemon struct {

@@ -3,12 +3,7 @@
 package serving
 
 import (
-	"fmt"
-	"math"
-	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -16,25 +11,6 @@ import (
 
 	"sightline/internal/testkit"
 )
-
-func number(t *testing.T, text, pattern string) float64 {
-	t.Helper()
-	found := regexp.MustCompile(`(?m)^` + pattern).FindStringSubmatch(text)
-	if found == nil {
-		t.Fatalf("nothing matches %s in:\n%.2000s", pattern, text)
-	}
-	value, _ := strconv.ParseFloat(found[1], 64)
-	return value
-}
-
-func megabytes(t *testing.T, pid int, file, field string) float64 {
-	t.Helper()
-	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
-	if err != nil {
-		t.Fatalf("the soak reads memory from Linux's /proc: %v", err)
-	}
-	return math.Round(number(t, string(text), field+`:\s+(\d+) kB`) * 1024 / 1e6)
-}
 
 func (d *daemon) metric(t *testing.T, name string) float64 {
 	return number(t, scrape(t, d.Service).Text, name+` (\S+)`)

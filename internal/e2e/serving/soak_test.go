@@ -30,8 +30,6 @@ const (
 	soakClients, soakSessions, soakBaseline = 16, 2000, 200
 	// No browser is killed near the end, so that the last one has had as many sessions as the first had at the baseline.
 	lastKill = soakSessions - 2*soakBaseline
-	// Above the service's own limit for a call.
-	hung = 100 * time.Second
 )
 
 var anyMark = regexp.MustCompile(`mark-\d+`)
@@ -41,7 +39,8 @@ type soak struct {
 	t      *testing.T
 	client *client.Client
 	site   string
-	killAt map[int]bool
+	// killAt says, for some sessions, which of Chromium's processes is killed before they begin.
+	killAt map[int]string
 	next   atomic.Int64
 
 	mu        sync.Mutex
@@ -51,7 +50,7 @@ type soak struct {
 }
 
 func TestSoak(t *testing.T) {
-	s := &soak{daemon: newDaemon(t).start(t, "--log-level=warn"), t: t, killAt: map[int]bool{}, outcomes: map[string]int{}}
+	s := &soak{daemon: newDaemon(t).start(t, "--log-level=warn"), t: t, killAt: map[int]string{}, outcomes: map[string]int{}}
 	s.client = client.New(s.URL, testkit.Token)
 	defer s.client.Close()
 	s.site = testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -60,8 +59,9 @@ func TestSoak(t *testing.T) {
 		fmt.Fprintf(w, `<!doctype html><h1>%s</h1><button onclick="this.after(document.cookie); console.log(document.cookie)">Show</button>`, mark)
 	}))
 	random := rand.New(rand.NewPCG(1, 1))
-	for at := soakBaseline + 100; at < lastKill; at += 100 + random.IntN(200) {
-		s.killAt[at] = true
+	victims := []string{browserProcess, networkProcess, gpuProcess, zygotes}
+	for at := soakBaseline + 100; at < lastKill; at += 50 + random.IntN(200) {
+		s.killAt[at] = victims[len(s.killAt)%len(victims)]
 	}
 
 	began := time.Now()
@@ -95,8 +95,8 @@ func (s *soak) runUntil(total int) {
 	for range soakClients {
 		clients.Go(func() {
 			for n := int(s.next.Add(1)); n <= total; n = int(s.next.Add(1)) {
-				if s.killAt[n] {
-					s.killBrowser()
+				if victim, ok := s.killAt[n]; ok {
+					s.kill(victim)
 				}
 				outcome := "ok"
 				if err := s.visit(n); err != nil {
@@ -114,14 +114,17 @@ func (s *soak) runUntil(total int) {
 	s.next.Store(int64(total))
 }
 
-// killBrowser ends only the browser's own process, as the kernel does when memory runs out. Its children are the service's to end.
-func (s *soak) killBrowser() {
+// Helpers get this flag too, beside their type.
+const browserProcess = "--remote-debugging-pipe"
+
+// kill ends only the processes of one kind, as the kernel does when memory runs out. The rest are the service's to end.
+func (s *soak) kill(kind string) {
 	all := family(s.cmd.Process.Pid, "")
 	s.mu.Lock()
 	s.processes = append(s.processes, all...)
 	s.mu.Unlock()
 	for _, p := range all {
-		if line, _ := p.Cmdline(); strings.Contains(line, "--remote-debugging-pipe") && !strings.Contains(line, "--type=") {
+		if line, _ := p.Cmdline(); strings.Contains(line, kind) && (kind != browserProcess || !strings.Contains(line, "--type=")) {
 			_ = p.SendSignal(syscall.SIGKILL)
 		}
 	}

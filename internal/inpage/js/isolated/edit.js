@@ -171,24 +171,3 @@ export function popupOf({ next, ref, value }) {
   const text = byValue && !options.some((option) => fold(nameOf(option, "option")) === fold(value)) ? nameOf(byValue, "option") : value;
   return { ref: list && surfaceOf(list) ? refOf(list) : 0, text, next: counter.next };
 }
-
-/**
- * Files are built here, not read from disk, so they work with a browser on another machine.
- * @param {Element} input
- * @param {{name: string, type: string, base64: string}[]} files
- */
-export function attach(input, files) {
-  if (!(input instanceof HTMLInputElement)) return { problem: "gone" };
-  if (files.length > 1 && !input.multiple) return { refusal: "single" };
-  const transfer = new DataTransfer();
-  for (const { name, type, base64 } of files) {
-    const binary = atob(base64);
-    const bytes = new Uint8Array(binary.length);
-    for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-    transfer.items.add(new File([bytes], name, { type }));
-  }
-  input.files = transfer.files;
-  const attached = input.files.length;
-  announce(input);
-  return { attached };
-}

@@ -56,7 +56,7 @@ export function collect({ next, scope, lines, bytes, fromViewport, shown }) {
   return {
     nodes,
     next: counter.next,
-    title: document.title,
+    title: document.title.slice(0, 4096),
     width: innerWidth,
     height: innerHeight,
     modal: tree.modal,
