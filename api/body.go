@@ -8,6 +8,8 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -39,7 +41,35 @@ func (s *server) makeRoom(c echo.Context, uploads bool) (release func(), _ error
 	if s.uploads.Acquire(waiting, length) != nil {
 		return nil, fault.New(fault.Busy, "other large requests are still running; try again shortly")
 	}
-	return func() { s.uploads.Release(length) }, nil
+	restore := collectSooner()
+	return func() {
+		restore()
+		s.uploads.Release(length)
+	}, nil
+}
+
+var largeRequests struct {
+	sync.Mutex
+	count, usualPercent int
+}
+
+// collectSooner stops Go from letting garbage grow as large as the large requests that are in memory.
+func collectSooner() (restore func()) {
+	l := &largeRequests
+	l.Lock()
+	defer l.Unlock()
+	l.count++
+	if l.count == 1 {
+		l.usualPercent = debug.SetGCPercent(10)
+	}
+	return func() {
+		l.Lock()
+		defer l.Unlock()
+		l.count--
+		if l.count == 0 {
+			debug.SetGCPercent(l.usualPercent)
+		}
+	}
 }
 
 func (s *server) readBody(c echo.Context, a action.Action) ([]byte, error) {
@@ -52,7 +82,7 @@ func (s *server) readBody(c echo.Context, a action.Action) ([]byte, error) {
 		return body, err
 	}
 	plainSize, err := schema.Measure(body, a.Input)
-	if plainSize > largestBody {
+	if err == nil && plainSize > largestBody {
 		return nil, errBodyTooLarge
 	}
 	return body, err

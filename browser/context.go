@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -43,6 +45,9 @@ type ContextOptions struct {
 
 // Context is an isolated set of tabs with their own cookies, storage and cache.
 type Context struct {
+	opening     sync.Mutex
+	hideNextTab atomic.Bool
+
 	browser     *Browser
 	id          cdp.BrowserContextID
 	proxy       *netpolicy.Proxy
@@ -180,21 +185,24 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	} else if len(c.Tabs()) >= mostTabs {
 		return nil, fault.New(fault.Conflict, "a session holds at most %d tabs; close one first", mostTabs)
 	}
-	return c.openTab(ctx, "about:blank")
+	return c.openTab(ctx, false)
 }
 
-// hiddenTabURL is the first address of a tab that is for internal use, and stays unlisted.
-const hiddenTabURL = "about:blank#sightline"
-
 // openTab leaves no tab behind if it fails, even when the caller gives up before the browser has answered.
-func (c *Context) openTab(ctx context.Context, address string) (_ *Tab, err error) {
+// A hidden tab is for internal use, and stays unlisted.
+func (c *Context) openTab(ctx context.Context, hidden bool) (_ *Tab, err error) {
+	// The browser announces a tab before it gives the id, so tabs are made one at a time.
+	c.opening.Lock()
+	defer c.opening.Unlock()
+	c.hideNextTab.Store(hidden)
+	defer c.hideNextTab.Store(false)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), launchTimeout)
 	defer cancel()
 	root := c.browser.conn.root
-	created, err := call(lasting, root, target.CreateTarget, target.CreateTargetParams{URL: address, BrowserContextID: c.id})
+	created, err := call(lasting, root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id})
 	if err != nil {
 		return nil, err
 	}
@@ -242,7 +250,7 @@ func (c *Context) adopt(s *session, info *target.Info) *Tab {
 	c.state.Lock()
 	defer c.state.Unlock()
 	tab := newTab(c, s, info)
-	if info.URL != hiddenTabURL || info.OpenerID != "" {
+	if info.OpenerID != "" || !c.hideNextTab.Swap(false) {
 		c.lastTab++
 		tab.number = c.lastTab
 	}

@@ -6,6 +6,8 @@ import (
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 )
 
 // Accessibility asks Chromium's own tree for the element's role and name. It is the oracle of the snapshot.
@@ -24,4 +26,33 @@ func (e Element) Accessibility(ctx context.Context) (role, name string, err erro
 // FullAXTree fetches the whole accessibility tree, without the cost of decoding its nodes.
 func (t *Tab) FullAXTree(ctx context.Context) error {
 	return do(ctx, t.session, cdp.Command[accessibility.GetFullAXTreeParams, cdp.Empty]{Method: accessibility.GetFullAXTree.Method}, accessibility.GetFullAXTreeParams{})
+}
+
+// AllTabs counts the hidden tabs too.
+func (c *Context) AllTabs() int { return view(&c.state, func() int { return len(c.tabs) }) }
+
+// LoadWithProxy loads an address in a context that has another proxy than a session's, and gives the network's error.
+func (b *Browser) LoadWithProxy(ctx context.Context, proxy, address string) (failure string, _ error) {
+	root := b.conn.root
+	made, err := call(ctx, root, target.CreateBrowserContext, target.CreateBrowserContextParams{ProxyServer: proxy})
+	if err != nil {
+		return "", err
+	}
+	c, err := b.NewContext(ctx, ContextOptions{})
+	if err != nil {
+		return "", err
+	}
+	defer c.Close()
+	send(root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+	b.mu.Lock()
+	delete(b.contexts, c.id)
+	c.id = made.BrowserContextID
+	b.contexts[c.id] = c
+	b.mu.Unlock()
+	tab, err := c.NewTab(ctx)
+	if err != nil {
+		return "", err
+	}
+	loaded, err := call(ctx, tab.session, page.Navigate, page.NavigateParams{URL: address})
+	return loaded.ErrorText, err
 }

@@ -7,13 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/cdp/jsonv2"
-	"github.com/chromedp/chromedp"
-
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/chromedp"
 
 	"sightline/internal/fault"
 	"sightline/internal/scrub"
@@ -135,7 +134,7 @@ func (c *Context) visit(ctx context.Context, origins []string, at func(int, *Doc
 	if len(origins) == 0 {
 		return nil
 	}
-	tab, err := c.openTab(ctx, hiddenTabURL)
+	tab, err := c.openTab(ctx, true)
 	if err != nil {
 		return err
 	}

@@ -162,6 +162,9 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	if step.TimeoutMS != nil {
 		limit += time.Second // so that a wait of the full length ends as its own error
 	}
+	for _, file := range step.Files {
+		limit += time.Duration(len(file.Content)>>20) * time.Second
+	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if b.unsettled && step.Action != "navigate" {

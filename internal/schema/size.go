@@ -91,8 +91,8 @@ func (s *sizer) entry(t reflect.Type, kind jsontext.Kind) (inner field, cost int
 		return field{Type: t.Elem()}, int(t.Elem().Size()), nil
 	}
 	if kind == '{' {
-		name, err := s.decoder.ReadValue()
-		if known, ok := fieldsOf(t)[string(bytes.Trim(name, `"`))]; ok || err != nil {
+		name, err := s.decoder.ReadToken()
+		if known, ok := fieldsOf(t)[name.String()]; ok || err != nil {
 			return known, 0, err
 		}
 	}

@@ -107,7 +107,7 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 		p.Act("select", `combobox "Session"`, "value", "New session…")
 		p.Act("type", `textbox "Address"`, "text", site+"/status/500", "submit", true)
 		p.Act("wait", `#sessions:has(option:checked:not([value=""]))`)
-		eventually(t, "the live view has a picture", func() bool { return p.Eval("picture.naturalWidth > 0") == "true" })
+		testkit.Eventually(t, "the live view has a picture", func() bool { return p.Eval("picture.naturalWidth > 0") == "true" })
 		p.Act("click", `button "Audit"`)
 		p.Act("wait", "#issues li:first-child button")
 		p.Act("click", "#issues li:first-child button")
@@ -122,7 +122,7 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 	t.Run("a killed replica takes only its own sessions", func(t *testing.T) {
 		var itsClient func(...string) testkit.Reply
 		open := func() string { return itsClient("open", site+"/status/200", "--json").Exits(0).String("id") }
-		eventually(t, "a client has chosen that replica", func() bool {
+		testkit.Eventually(t, "a client has chosen that replica", func() bool {
 			itsClient = c.client(t)
 			return strings.HasPrefix(open(), lost.name)
 		})
@@ -141,7 +141,7 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 			t.Errorf("another replica spoke for the notes, with %d: %s", reply.Status, reply.Text)
 		}
 		itsClient("snapshot").Exits(1).Has("sightline-0 does not answer")
-		eventually(t, "the gateway has seen the loss", func() bool { return c.Do(t, "GET", "/v1/sessions", nil).Status == http.StatusOK })
+		testkit.Eventually(t, "the gateway has seen the loss", func() bool { return c.Do(t, "GET", "/v1/sessions", nil).Status == http.StatusOK })
 		if id := open(); strings.HasPrefix(id, lost.name) {
 			t.Errorf("the client opened %s", id)
 		}
@@ -150,7 +150,7 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 
 	t.Run("it comes back with its notes, and gets work again", func(t *testing.T) {
 		lost.serve(t)
-		eventually(t, "the gateway has seen it return", func() bool { return readyNode(c.URL) == lost.name })
+		testkit.Eventually(t, "the gateway has seen it return", func() bool { return readyNode(c.URL) == lost.name })
 		c.Do(t, "POST", pathOn(lost.name)+"/snapshot", nil).Fails("not_found")
 		c.Do(t, "GET", "/v1/annotations", nil).Has("The audit reports")
 	})

@@ -42,7 +42,7 @@ func startAPIServer(t *testing.T) func(input string, args ...string) (string, er
 		output, err := cmd.CombinedOutput()
 		return string(output), err
 	}
-	eventually(t, "kube-apiserver is ready", func() bool {
+	testkit.Eventually(t, "kube-apiserver is ready", func() bool {
 		_, err := kubectl("", "get", "--raw=/readyz")
 		return err == nil
 	})

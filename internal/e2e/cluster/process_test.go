@@ -57,15 +57,6 @@ func start(t testing.TB, cmd *exec.Cmd) (kill func()) {
 	return kill
 }
 
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
 // readyNode is the replica that says it is ready at an address, or empty.
 func readyNode(base string) string {
 	response, err := http.Get(base + "/readyz")
@@ -127,7 +118,7 @@ func (r *replica) serve(t testing.TB) {
 }
 
 func (r *replica) awaitReady(t testing.TB) {
-	eventually(t, r.name+" is ready", func() bool { return readyNode("http://"+r.Listen) == r.name })
+	testkit.Eventually(t, r.name+" is ready", func() bool { return readyNode("http://"+r.Listen) == r.name })
 }
 
 type cluster struct {
@@ -161,7 +152,7 @@ func startCluster(t *testing.T) *cluster {
 	}
 	start(t, traefik)
 	seen := map[string]bool{"": true}
-	eventually(t, "the gateway reaches every replica", func() bool {
+	testkit.Eventually(t, "the gateway reaches every replica", func() bool {
 		seen[readyNode(c.URL)] = true
 		return len(seen) > replicas
 	})

@@ -22,7 +22,7 @@ func TestAStuckBrowserIsGivenUp(t *testing.T) {
 	_ = syscall.Kill(-browserPID(t, service), syscall.SIGSTOP)
 	service.Do(t, "GET", "/readyz", nil).Fails("no_browser")
 	service.Do(t, "GET", "/v1/sessions", nil).Has(p.ID)
-	eventually(t, "the browser was given up", func() bool { return service.Sessions.Stats().BrowserLosses == 1 })
+	testkit.Eventually(t, "the browser was given up", func() bool { return service.Sessions.Stats().BrowserLosses == 1 })
 	p.Try("snapshot", nil).Fails("crashed").Has("stopped answering")
 	service.Do(t, "GET", "/readyz", nil).OK()
 }
@@ -100,11 +100,11 @@ func TestAnOldBrowserIsDrainedAndReplaced(t *testing.T) {
 	for range 2 {
 		service.Do(t, "POST", "/v1/screenshot", fields{"html": "<p>Passing"}).OK()
 	}
-	eventually(t, "a successor started", func() bool { return browserPID(t, service) != old })
+	testkit.Eventually(t, "a successor started", func() bool { return browserPID(t, service) != old })
 	later := service.Open(t, fields{"html": "<p>Later"})
 	kept.Holds("state", "7")
 	service.Do(t, "DELETE", "/v1/sessions/"+kept.ID, nil).OK()
-	eventually(t, "the old browser ended", func() bool { return !slices.ContainsFunc(processes, alive) })
+	testkit.Eventually(t, "the old browser ended", func() bool { return !slices.ContainsFunc(processes, alive) })
 	later.Do("snapshot", nil).Has("Later")
 	if metrics := scrape(t, service).Text; !strings.Contains(metrics, "sightline_browser_losses_total 0\n") {
 		t.Fatal("a drained browser counts as lost")

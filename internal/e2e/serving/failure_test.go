@@ -31,7 +31,7 @@ func killHelpers(t *testing.T, browser int, kind string) {
 	}
 	for _, p := range found {
 		_ = p.Kill()
-		eventually(t, "it ended", func() bool { return !alive(p) })
+		testkit.Eventually(t, "it ended", func() bool { return !alive(p) })
 	}
 }
 
@@ -43,7 +43,7 @@ func TestALostNetworkProcessLetsNothingOutAndSessionsAreTold(t *testing.T) {
 	p := service.Open(t, fields{"url": site + "/status/200"})
 	p.Eval(fmt.Sprintf(`setInterval(() => { fetch(%[1]q).catch(() => {}); new WebSocket(%[1]q) }, 20)`, other))
 	killHelpers(t, browserPID(t, service), networkProcess)
-	eventually(t, "the session was told", func() bool { return p.Try("snapshot", nil).Code == "crashed" })
+	testkit.Eventually(t, "the session was told", func() bool { return p.Try("snapshot", nil).Code == "crashed" })
 	p.Try("snapshot", nil).Has("network process", "cookies")
 
 	next := service.Open(t, fields{"url": site + "/status/200"})
@@ -89,7 +89,7 @@ func TestHalfABodyDoesNotHoldUpAStop(t *testing.T) {
 	}
 	d.Do(t, "GET", "/healthz", nil).OK()
 	d.cli.Run("stop").Exits(0)
-	eventually(t, "the service ended", func() bool { return !isRunning(d.cmd.Process.Pid) })
+	testkit.Eventually(t, "the service ended", func() bool { return !isRunning(d.cmd.Process.Pid) })
 }
 
 func TestADamagedStoreIsKeptAndPagesGoOn(t *testing.T) {
@@ -152,5 +152,5 @@ func TestCloseStopsAFirstOpen(t *testing.T) {
 		t.Fatalf("the open ended with %v", err)
 	}
 	service.Do(t, "GET", "/v1/sessions", nil).Has("no sessions")
-	eventually(t, "its slot was free", func() bool { return service.Sessions.Stats().Held == 0 })
+	testkit.Eventually(t, "its slot was free", func() bool { return service.Sessions.Stats().Held == 0 })
 }

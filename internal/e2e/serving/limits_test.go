@@ -99,7 +99,7 @@ func TestEveryCallHasADeadline(t *testing.T) {
 		service.Do(t, "POST", "/v1/sessions/mine/snapshot", nil).Fails("timeout").Has("another call")
 		return nil
 	})
-	eventually(t, "only the named session was left", func() bool { return service.Sessions.Stats().Held == 1 })
+	testkit.Eventually(t, "only the named session was left", func() bool { return service.Sessions.Stats().Held == 1 })
 }
 
 func TestAFullServiceQueuesBrieflyAndThenIsBusy(t *testing.T) {
@@ -114,7 +114,7 @@ func TestAFullServiceQueuesBrieflyAndThenIsBusy(t *testing.T) {
 	}
 	queued := make(chan error)
 	go func() { queued <- callWithin(time.Minute, service, "create", "", nil) }()
-	eventually(t, "the call queued", func() bool { return service.Sessions.Stats().Waiting == 1 })
+	testkit.Eventually(t, "the call queued", func() bool { return service.Sessions.Stats().Waiting == 1 })
 	service.Sessions.Remove(held)
 	if err := <-queued; err != nil {
 		t.Fatal(fault.From(err).Text())

@@ -34,15 +34,6 @@ func TestMain(m *testing.M) {
 	testkit.Main(m)
 }
 
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("it never came about that " + what)
-		}
-	}
-}
-
 // callWithin runs an action in process, so that a test of a stuck page need not sit out the step's limit.
 func callWithin(limit time.Duration, service *testkit.Service, name, id string, input fields) error {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)

@@ -31,7 +31,7 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 		`sightline_action_duration_seconds_count{action="create"} 1`, `sightline_http_requests_total{code="201",route="/v1/sessions"} 1`,
 	).Lacks("chosen-by-a-caller")
 	service.Do(t, "DELETE", "/v1/sessions/"+p.ID, nil).OK()
-	eventually(t, "the slot was given up", func() bool { return strings.Contains(scrape(t, service).Text, "sightline_sessions 0\n") })
+	testkit.Eventually(t, "the slot was given up", func() bool { return strings.Contains(scrape(t, service).Text, "sightline_sessions 0\n") })
 	scrape(t, service).Has(`sightline_sessions_ended_total{reason="closed"} 1`)
 
 	anonymous, _ := http.NewRequest("GET", service.URL+"/metrics", nil)

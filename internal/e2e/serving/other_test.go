@@ -45,9 +45,9 @@ func startChromium(t *testing.T, dir string, args ...string) running {
 	}
 	t.Cleanup(func() {
 		r.kill()
-		eventually(t, "its folder could be removed", func() bool { return os.RemoveAll(dir) == nil })
+		testkit.Eventually(t, "its folder could be removed", func() bool { return os.RemoveAll(dir) == nil })
 	})
-	eventually(t, "Chromium listened", func() bool { return len(debugport.Addresses(dir)) == 1 })
+	testkit.Eventually(t, "Chromium listened", func() bool { return len(debugport.Addresses(dir)) == 1 })
 	socket, _ := url.Parse(debugport.Addresses(dir)[0])
 	r.url = "http://" + socket.Host
 	return r
@@ -80,7 +80,7 @@ func TestARunningBrowserIsSharedAndLeftRunning(t *testing.T) {
 	d.cli.Run("open", site+"/status/201").Exits(0)
 	d.cli.Run("attach").Exits(0).Has("/status/202").Lacks("/status/201")
 	d.cli.Run("stop").Exits(0)
-	eventually(t, "only its own tab was left", func() bool {
+	testkit.Eventually(t, "only its own tab was left", func() bool {
 		tabs := theirs.tabs(t)
 		return strings.Contains(tabs, "/status/202") && !strings.Contains(tabs, "/status/201")
 	})

@@ -19,7 +19,7 @@ import (
 func hang(t *testing.T, service *testkit.Service, p *testkit.Page, script string) {
 	t.Helper()
 	p.Eval(`setTimeout(() => {` + script + `}, 100); 0`)
-	eventually(t, "the page hung", func() bool { return fault.Is(callWithin(time.Second, service, "read", p.ID, nil), fault.Timeout) })
+	testkit.Eventually(t, "the page hung", func() bool { return fault.Is(callWithin(time.Second, service, "read", p.ID, nil), fault.Timeout) })
 }
 
 func TestAHungPageCanBeLeft(t *testing.T) {
@@ -44,7 +44,7 @@ func TestAHungPageCanBeClosed(t *testing.T) {
 	renderers := family(browserPID(t, service), "--type=renderer")
 	hang(t, service, p, `for (;;);`)
 	service.Do(t, "DELETE", "/v1/sessions/"+p.ID, nil).OK()
-	eventually(t, "its renderer ended", func() bool { return len(renderers) > 0 && !slices.ContainsFunc(renderers, alive) })
+	testkit.Eventually(t, "its renderer ended", func() bool { return len(renderers) > 0 && !slices.ContainsFunc(renderers, alive) })
 }
 
 func TestAnAbandonedAnimationIsClosedAndItsOwnerTold(t *testing.T) {
@@ -52,7 +52,7 @@ func TestAnAbandonedAnimationIsClosedAndItsOwnerTold(t *testing.T) {
 	service := testkit.Start(t, func(s *config.Settings) { s.IdleTimeout = 2 * time.Second })
 	p := service.Open(t, fields{"name": "mine", "html": `<p>Spin<script>(function spin(t) { document.body.style.rotate = t + "deg"; requestAnimationFrame(spin) })(0)</script>`})
 	renderers := family(browserPID(t, service), "--type=renderer")
-	eventually(t, "its renderer ended", func() bool { return len(service.Sessions.List()) == 0 && !slices.ContainsFunc(renderers, alive) })
+	testkit.Eventually(t, "its renderer ended", func() bool { return len(service.Sessions.List()) == 0 && !slices.ContainsFunc(renderers, alive) })
 	p.Try("snapshot", nil).Fails("not_found").Has("idle for 2s")
 	service.Do(t, "POST", "/v1/sessions/mine/open", fields{"html": "<p>New"}).OK().Has("idle for 2s, so this is a new one")
 }

@@ -27,9 +27,9 @@ func TestAKilledServiceLeavesNothingForLong(t *testing.T) {
 	}
 	_ = d.cmd.Process.Kill()
 	_ = d.cmd.Wait()
-	eventually(t, "Chromium ended", func() bool { return !slices.ContainsFunc(processes, alive) })
+	testkit.Eventually(t, "Chromium ended", func() bool { return !slices.ContainsFunc(processes, alive) })
 	d.cli.Run("snapshot").Exits(1).Has("not_found") // this starts the next service
-	eventually(t, "the profile was swept", func() bool { return !slices.Contains(d.profiles(), profiles[0]) })
+	testkit.Eventually(t, "the profile was swept", func() bool { return !slices.Contains(d.profiles(), profiles[0]) })
 	d.cli.Run("stop").Exits(0)
 	if left, _ := os.ReadDir(d.temp); len(left) > 0 {
 		t.Fatalf("left in the temporary folder: %v", left)
@@ -55,7 +55,7 @@ func TestSIGTERMFinishesWhatIsRunning(t *testing.T) {
 	if err := d.cmd.Wait(); err != nil || len(d.profiles()) > 0 {
 		t.Fatalf("it ended with %v, and left %v", err, d.profiles())
 	}
-	eventually(t, "Chromium ended", func() bool { return !slices.ContainsFunc(processes, alive) })
+	testkit.Eventually(t, "Chromium ended", func() bool { return !slices.ContainsFunc(processes, alive) })
 }
 
 func TestASessionOutlivesItsMCPClient(t *testing.T) {

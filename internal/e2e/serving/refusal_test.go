@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -62,7 +64,7 @@ func streaming(path string, size int64, declared bool) func(testing.TB, *testkit
 }
 
 func aliasedCheck() string {
-	return "html: &a " + strings.Repeat("x", 100_000) + "\nsteps:\n  - upload: input\n    files: " + list("*a", 30_000) + "\n"
+	return "html: &a " + strings.Repeat("x", 100_000) + "\nsteps:\n  - action: mock\n    url: /api\n    body: " + list("*a", 30_000) + "\n"
 }
 
 func refusals() []refusal {
@@ -110,14 +112,14 @@ func refusals() []refusal {
 				return p.Try("pick", fields{"capture_id": first, "point": fields{"x": 5, "y": 5}})
 			}
 		}},
-		{"a download", "conflict", "256 MiB", func(t testing.TB, service *testkit.Service, p *testkit.Page) func() testkit.Reply {
+		{"a download", "load_failed", "256 MiB", func(t testing.TB, service *testkit.Service, p *testkit.Page) func() testkit.Reply {
 			p.Do("navigate", fields{"url": testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Disposition", "attachment")
 				w.Header().Set("Content-Length", strconv.Itoa(256*mib+1))
 				_, _ = io.CopyN(w, spaces{}, 256*mib+1)
 			}))})
 			var listed testkit.Reply
-			eventually(t, "the download ended", func() bool {
+			testkit.Eventually(t, "the download ended", func() bool {
 				listed = service.Do(t, "GET", "/v1/sessions/"+p.ID+"/downloads", nil)
 				return listed.Get("downloads.0.state") == "canceled"
 			})
@@ -145,7 +147,11 @@ func TestInputPastEveryLimitIsRefusedAndTheSessionGoesOn(t *testing.T) {
 
 func TestACheckFileCannotGrowThroughAliases(t *testing.T) {
 	t.Parallel()
-	testkit.NewCLI(t).Pipe(aliasedCheck(), "check", "-").Exits(2).Has("once its aliases are unfolded")
+	cli := testkit.NewCLI(t)
+	if err := os.WriteFile(filepath.Join(cli.Dir, "big.yaml"), []byte(aliasedCheck()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cli.Run("check", "big.yaml").Exits(2).Has("once its aliases are unfolded")
 }
 
 func TestAnUploadAtTheLimitArrives(t *testing.T) {

@@ -25,7 +25,7 @@ func tripwire(t *testing.T) (address string, reached *atomic.Int32) {
 	reached = new(atomic.Int32)
 	var stream net.Listener
 	var datagrams net.PacketConn
-	eventually(t, "a port was free for both TCP and UDP", func() bool {
+	testkit.Eventually(t, "a port was free for both TCP and UDP", func() bool {
 		var err error
 		if stream, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
 			t.Fatal(err)
@@ -154,7 +154,7 @@ func TestBytesTravelAndNoReplyNamesAPathOnTheServer(t *testing.T) {
 		p.Act("upload", "input", "files", []fields{{"name": "a.txt", "content_base64": "aGVsbG8="}}), p.Do("navigate", fields{"url": site}),
 		p.Do("pick", fields{"target": "input"}), p.Do("capture", nil), testkit.Shared.Do(t, "GET", "/v1/sessions/"+p.ID, nil),
 	}
-	eventually(t, "the download began", func() bool {
+	testkit.Eventually(t, "the download began", func() bool {
 		replies = append(replies, testkit.Shared.Do(t, "GET", "/v1/sessions/"+p.ID+"/downloads", nil))
 		return replies[len(replies)-1].Get("downloads.0") != nil
 	})

@@ -87,7 +87,7 @@ func TestSoak(t *testing.T) {
 	}
 	s.processes = append(s.processes, family(s.cmd.Process.Pid, "")...)
 	s.cli.Run("stop").Exits(0)
-	eventually(t, "every process and profile had gone", func() bool { return !slices.ContainsFunc(s.processes, alive) && len(s.profiles()) == 0 })
+	testkit.Eventually(t, "every process and profile had gone", func() bool { return !slices.ContainsFunc(s.processes, alive) && len(s.profiles()) == 0 })
 }
 
 func (s *soak) runUntil(total int) {
@@ -165,7 +165,7 @@ func (s *soak) visit(n int) error {
 type usage struct{ ServiceMB, AllMB, Goroutines, Files float64 }
 
 func (s *soak) atRest() usage {
-	eventually(s.t, "every session had gone", func() bool { return s.metric(s.t, "sightline_sessions") == 0 })
+	testkit.Eventually(s.t, "every session had gone", func() bool { return s.metric(s.t, "sightline_sessions") == 0 })
 	s.client.Close()
 	time.Sleep(12 * time.Second) // a quiet service hands its spare memory back within 10
 	pid := s.cmd.Process.Pid

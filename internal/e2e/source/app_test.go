@@ -41,15 +41,6 @@ func write(t testing.TB, name, text string) {
 	}
 }
 
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(100 * time.Millisecond) {
-		if time.Since(start) > patience {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
-
 // assemble lays folders of testdata/frameworks over each other, in a repository that lasts for the test.
 // It lies beside them, where Node finds the packages.
 func assemble(t testing.TB, layers ...string) string {
@@ -128,7 +119,7 @@ func serve(t testing.TB, dir, command string) string {
 		}
 	})
 	client := http.Client{Timeout: patience}
-	eventually(t, command, func() bool {
+	testkit.Eventually(t, command, func() bool {
 		response, err := client.Get("http://" + address)
 		return err == nil && response.Body.Close() == nil && response.StatusCode != http.StatusNotFound
 	})

@@ -58,7 +58,7 @@ func (a app) compile(t testing.TB, dir string) {
 // waitFor waits for an expression to be true, through any reloads.
 func waitFor(t testing.TB, page *testkit.Page, expression string) {
 	t.Helper()
-	eventually(t, expression, func() bool { return page.Try("evaluate", fields{"expression": expression}).Text == "true" })
+	testkit.Eventually(t, expression, func() bool { return page.Try("evaluate", fields{"expression": expression}).Text == "true" })
 }
 
 // A page that a server rendered is ready when React has taken it over.

@@ -103,7 +103,7 @@ func TestNoAnsweredNoteIsLostWhenTheServiceIsKilled(t *testing.T) {
 			}
 		})
 	}
-	eventually(t, "notes were written", func() bool { return len(answered) >= 25 })
+	testkit.Eventually(t, "notes were written", func() bool { return len(answered) >= 25 })
 	_ = serve.Process.Kill()
 	_ = serve.Wait()
 	writers.Wait()

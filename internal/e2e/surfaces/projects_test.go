@@ -97,7 +97,7 @@ func TestTwoProjectsOnOnePort(t *testing.T) {
 	}
 	awaitThread := func(number int, text string) {
 		t.Helper()
-		eventually(t, text, func() bool {
+		testkit.Eventually(t, text, func() bool {
 			return strings.Contains(service.Do(t, "GET", fmt.Sprint("/v1/annotations/", number), nil).Text, text)
 		})
 	}
@@ -199,7 +199,7 @@ func TestANoteRunsOnlyIfItsPageIsSurelyTheProjects(t *testing.T) {
 	for i, c := range []struct{ from, ending string }{{"blog", "did not run: nothing shows that this page comes from"}, {"shop", "no verdict"}} {
 		page := service.Open(t, fields{"url": address + "/?from=" + c.from + "&token=abc#/orders/7"})
 		service.Do(t, "POST", "/v1/annotations", fields{"session": page.ID, "target": "button"}).Has("/?from=" + c.from + "&token=[redacted]#/orders/7")
-		eventually(t, c.ending, func() bool {
+		testkit.Eventually(t, c.ending, func() bool {
 			return strings.Contains(service.Do(t, "GET", fmt.Sprint("/v1/annotations/", i+1), nil).Text, c.ending)
 		})
 	}
@@ -233,7 +233,7 @@ func TestAFileAndTheDemoOutlastARestart(t *testing.T) {
 			t.Errorf("the markers of %s are %v", session, got)
 		}
 	}
-	eventually(t, "the note of the quiet time is run", func() bool { return runsIn(shop) == "1" })
+	testkit.Eventually(t, "the note of the quiet time is run", func() bool { return runsIn(shop) == "1" })
 	service.Do(t, "POST", "/v1/annotations/2/resolve", nil).Is("after_url", "/v1/annotations/"+notes["demo"]+"/pictures/after")
 }
 
@@ -249,7 +249,7 @@ func TestNotesOnPhotographs(t *testing.T) {
 func TestADepartingClientKeepsNoOtherSessionAlive(t *testing.T) {
 	service := testkit.Start(t, func(s *config.Settings) { s.IdleTimeout = 400 * time.Millisecond })
 	page := service.Open(t, fields{"html": "<p>Idle"})
-	eventually(t, "the session idles out", func() bool {
+	testkit.Eventually(t, "the session idles out", func() bool {
 		service.Depart(t.Context(), "another")
 		return service.Do(t, "GET", "/v1/sessions/"+page.ID, nil).Code == "not_found"
 	})

@@ -1,9 +1,10 @@
 // Accessible names, after accname 1.2 and HTML-AAM, and as Chromium computes them where the two leave room.
-import { eachChild, squash } from "./dom.js";
+import { clip, eachChild, squash } from "./dom.js";
 import { currentValue, isSecret, isTextField } from "./field.js";
 import { labelsOf, styleAfter, styleBefore, styleOf } from "./kept.js";
 import { NAMED_BY_CONTENT, roleOf } from "./role.js";
 
+const MAX_NAME = 10_000;
 const UNRENDERED = /^(script|style|template|noscript|title|desc|head)$/;
 const EMBEDDED = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
 // These are not part of the name of what holds them.
@@ -25,8 +26,9 @@ export function nameOf(element, role) {
     squash(fromHost(element, walk)) ||
     (NAMED_BY_CONTENT.has(role) && squash(fromContent(element, styleOf(element), walk))) ||
     squash(fromTooltip(element));
+  const kept = clip(name, MAX_NAME);
   // Icon fonts draw private-use characters, which read as nothing.
-  return /[\ue000-\uf8ff]/.test(name) ? squash(name.replace(/[\ue000-\uf8ff]/g, "")) : name;
+  return /[\ue000-\uf8ff]/.test(kept) ? squash(kept.replace(/[\ue000-\uf8ff]/g, "")) : kept;
 }
 
 /** @param {Element} element @param {Traversal} walk @returns {string} */

@@ -1,0 +1,54 @@
+package browser_test
+
+import (
+	"context"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"sightline/browser"
+	"sightline/internal/testkit"
+)
+
+func countingSite(t *testing.T) (address string, requests *atomic.Int32) {
+	requests = new(atomic.Int32)
+	return testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		_, _ = w.Write([]byte("<p>Hello"))
+	})), requests
+}
+
+// A new network process gives a context the browser's own settings, as this test does.
+func TestAContextWithoutItsProxyReachesNothing(t *testing.T) {
+	site, requests := countingSite(t)
+	b, err := testkit.Shared.Sessions.Browser(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, proxy := range []string{"", "direct://"} {
+		if failure, err := b.LoadWithProxy(t.Context(), proxy, site); err != nil || failure == "" || requests.Load() != 0 {
+			t.Fatalf("with the proxy %q, %d requests got through: %q, %v", proxy, requests.Load(), failure, err)
+		}
+	}
+}
+
+func TestSavedLoginsTouchNoServerAndLeaveNoTab(t *testing.T) {
+	site, requests := countingSite(t)
+	p := testkit.Shared.Open(t, testkit.Fields{"html": "<p>First"})
+	s, _ := testkit.Shared.Sessions.Find(p.ID)
+	c := s.Driver.Context
+	state := browser.StorageState{Origins: []browser.OriginStorage{{Origin: site, LocalStorage: []browser.StorageItem{{Name: "user", Value: "ada"}}}}}
+	// Each try is given up at another point.
+	for limit := time.Duration(0); limit < 100*time.Millisecond; limit += 10 * time.Millisecond {
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		_ = c.Restore(ctx, state)
+		cancel()
+	}
+	if err := c.Restore(t.Context(), state); err != nil || requests.Load() != 0 {
+		t.Fatalf("%d requests reached the site: %v", requests.Load(), err)
+	}
+	p.Do("tabs", testkit.Fields{"open": site}).Has("Hello")
+	p.Holds("localStorage.user", `"ada"`)
+	testkit.Eventually(t, "only the two listed tabs were left", func() bool { return c.AllTabs() == 2 && len(c.Tabs()) == 2 })
+}
