@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"sightline/internal/testkit"
@@ -102,5 +103,30 @@ func TestLyingPage(t *testing.T) {
 			}
 			page.Holds("1 + 1", "2")
 		})
+	}
+}
+
+func TestAMapThatDidNotComeIsAskedForAgain(t *testing.T) {
+	root, _ := projectBesideSecret(t)
+	var up atomic.Bool
+	address := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/":
+			fmt.Fprint(w, `<!doctype html><body><script src="/bundle.js"></script>`)
+		case r.URL.Path == "/bundle.js":
+			fmt.Fprint(w, script+"\n//# sourceMappingURL=late.map")
+		case up.Load():
+			fmt.Fprint(w, mapOf("src/app.js", script, lineByLine))
+		default:
+			panic(http.ErrAbortHandler)
+		}
+	}))
+	page := testkit.Shared.Open(t, fields{"url": address, "project_root": root})
+	if got := picked(t, page, "body > button", false).Source; got.Confidence == "exact" {
+		t.Fatalf("without its map, the button is %+v", got)
+	}
+	up.Store(true)
+	if got := picked(t, page, "body > button", true).Source; got.String() != "src/app.js:2:1" || got.Confidence != "exact" {
+		t.Fatalf("with its map, the button is %+v", got)
 	}
 }
