@@ -44,23 +44,23 @@ linters:
               $gostd,
               github.com/,
               golang.org/x/sys,
-              sightline/internal/debugport,
-              sightline/internal/fault,
-              sightline/internal/scrub,
-              sightline/internal/netpolicy,
+              sightline/internal/chromium/debugport,
+              sightline/internal/base/fault,
+              sightline/internal/base/scrub,
+              sightline/internal/base/netpolicy,
               sightline/internal/inpage,
             ]
         snapshot:
           files: ["**/snapshot/*.go", "!$test"]
-          allow: [$gostd, github.com/, sightline/browser, sightline/internal/fault, sightline/internal/scrub]
+          allow: [$gostd, github.com/, sightline/browser, sightline/internal/base/fault, sightline/internal/base/scrub]
         below-sessions:
           files:
             [
-              "**/internal/source/**",
+              "**/internal/page/source/**",
               "**/pick/*.go",
-              "**/internal/drive/*.go",
-              "**/internal/annotation/*.go",
-              "**/internal/agent/*.go",
+              "**/internal/page/drive/*.go",
+              "**/internal/notes/annotation/*.go",
+              "**/internal/notes/agent/*.go",
               "!$test",
             ]
           deny:

@@ -6,7 +6,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X sightline/internal/config.Version={{ .Version }}"]
+    ldflags: ["-s -w -X sightline/internal/base/config.Version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 archives:
   - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"

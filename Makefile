@@ -22,7 +22,7 @@ prepare:
 # Without cgo, it shares its build with the binary that the tests run. It does not see the files that only Windows compiles.
 lint: prepare
 	CGO_ENABLED=0 $(LINT_HOME)/bin/golangci-lint run --allow-parallel-runners
-	GOOS=windows go build ./browser ./internal/child
+	GOOS=windows go build ./browser ./internal/chromium ./internal/base/child
 	npx biome ci --error-on-warnings
 	npx tsc
 

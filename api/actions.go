@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sightline/internal/action"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
 func clientOf(c echo.Context) string { return c.Request().Header.Get("Sightline-Client") }

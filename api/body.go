@@ -15,14 +15,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"sightline/internal/action"
-	"sightline/internal/fault"
-	"sightline/internal/schema"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 )
 
 const (
-	largestBody, largestUpload = 1 << 20, 64 << 20
+	maxBodyBytes, maxUploadBytes = 1 << 20, 64 << 20
 	// Large requests wait for each other beyond this many bytes in all, for up to uploadQueueTime.
-	uploadRoom, uploadQueueTime = 2 * largestUpload, 30 * time.Second
+	uploadRoom, uploadQueueTime = 2 * maxUploadBytes, 30 * time.Second
 )
 
 var errBodyTooLarge = fault.New(fault.TooLarge, "the request is over the limit of 1 MiB, or of 64 MiB with files, drawings or a saved login")
@@ -30,10 +30,10 @@ var errBodyTooLarge = fault.New(fault.TooLarge, "the request is over the limit o
 // makeRoom refuses a body by the length that it declares, and holds a large one back while others fill the memory.
 func (s *server) makeRoom(c echo.Context, uploads bool) (release func(), _ error) {
 	length := c.Request().ContentLength
-	if length > largestUpload || length > largestBody && !uploads {
+	if length > maxUploadBytes || length > maxBodyBytes && !uploads {
 		return nil, errBodyTooLarge
 	}
-	if length <= largestBody {
+	if length <= maxBodyBytes {
 		return func() {}, nil
 	}
 	waiting, cancel := context.WithTimeout(s.streams, uploadQueueTime)
@@ -73,16 +73,16 @@ func collectSooner() (restore func()) {
 }
 
 func (s *server) readBody(c echo.Context, a action.Action) ([]byte, error) {
-	limit := int64(largestBody)
+	limit := int64(maxBodyBytes)
 	if a.Uploads {
-		limit = largestUpload
+		limit = maxUploadBytes
 	}
 	body, err := s.readUpTo(c, limit)
-	if err != nil || len(body) <= largestBody {
+	if err != nil || len(body) <= maxBodyBytes {
 		return body, err
 	}
 	plainSize, err := schema.Measure(body, a.Input)
-	if err == nil && plainSize > largestBody {
+	if err == nil && plainSize > maxBodyBytes {
 		return nil, errBodyTooLarge
 	}
 	return body, err
@@ -96,7 +96,7 @@ func (s *server) readUpTo(c echo.Context, limit int64) ([]byte, error) {
 	})()
 	body := http.MaxBytesReader(c.Response(), r.Body, limit)
 	var parts [][]byte
-	for size := cmp.Or(max(r.ContentLength, 0), 32<<10) + 1; ; size = largestBody {
+	for size := cmp.Or(max(r.ContentLength, 0), 32<<10) + 1; ; size = maxBodyBytes {
 		part := make([]byte, size)
 		n, err := fill(body, part)
 		parts = append(parts, part[:n])
@@ -132,7 +132,7 @@ func (s *server) bounded(next echo.HandlerFunc) echo.HandlerFunc {
 			return err
 		}
 		defer release()
-		body, err := s.readUpTo(c, largestUpload)
+		body, err := s.readUpTo(c, maxUploadBytes)
 		if err == nil {
 			_, err = schema.Measure(body, reflect.TypeFor[any]())
 		}

@@ -12,9 +12,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"sightline/internal/config"
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 // A browser cannot put a header on a WebSocket, so there the token travels as a subprotocol with this prefix.

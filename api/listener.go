@@ -32,7 +32,8 @@ func (c pacedConn) Write(data []byte) (written int, _ error) {
 	for chunk := range slices.Chunk(data, writeChunk) {
 		_ = c.SetWriteDeadline(time.Now().Add(writeTimeout))
 		n, err := c.halfCloser.Write(chunk)
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}

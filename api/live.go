@@ -22,7 +22,7 @@ func (s *server) live(c echo.Context) error {
 		return nil //nolint:nilerr // Accept has answered
 	}
 	defer func() { _ = conn.CloseNow() }()
-	conn.SetReadLimit(largestBody)
+	conn.SetReadLimit(maxBodyBytes)
 	ctx, done := s.untilStop(c)
 	defer done()
 	live.Show(ctx, found, s.service.Notes(), socket{conn})

@@ -17,8 +17,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
-	"sightline/internal/config"
-	"sightline/internal/fault"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 )
 
 // A browser that is up, and takes longer than this to say so, should get no new work.

@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"sightline/internal/action"
-	"sightline/internal/config"
-	"sightline/internal/fault"
-	"sightline/internal/schema"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 )
 
 type object = map[string]any
@@ -82,13 +82,17 @@ func operation(a action.Action) object {
 	input := a.InputSchema()
 	if a.Method == http.MethodGet {
 		for _, name := range input.PropertyOrder {
-			in := map[bool]string{true: "path", false: "query"}[strings.Contains(a.Path, "{"+name+"}")]
+			in := "query"
+			if strings.Contains(a.Path, "{"+name+"}") {
+				in = "path"
+			}
 			parameters = append(parameters, object{"name": name, "in": in, "required": slices.Contains(input.Required, name), "schema": input.Properties[name]})
 		}
 	} else if len(input.Properties) > 0 {
 		op["requestBody"] = object{"required": len(input.Required) > 0, "content": content("application/json", input)}
 	}
-	if op["parameters"] = parameters; input.Properties["signature"] != nil {
+	op["parameters"] = parameters
+	if input.Properties["signature"] != nil {
 		op["security"] = []object{}
 	}
 	return op

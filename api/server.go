@@ -20,10 +20,10 @@ import (
 	"go.uber.org/zap"
 
 	"sightline/internal/action"
-	"sightline/internal/config"
-	"sightline/internal/fault"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 	"sightline/internal/mcp"
-	"sightline/internal/netpolicy"
 	"sightline/web"
 )
 
@@ -111,7 +111,7 @@ func (s *server) routes() http.Handler {
 		s.stop()
 		return c.JSON(http.StatusOK, map[string]string{"text": "stopping"})
 	})
-	e.Any("/mcp", echo.WrapHandler(mcp.Handler(s.service, largestUpload)), s.bounded)
+	e.Any("/mcp", echo.WrapHandler(mcp.Handler(s.service, maxUploadBytes)), s.bounded)
 	for _, path := range []string{"/", "/static/*"} {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, echo.WrapHandler(web.Handler()))
 	}

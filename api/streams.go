@@ -12,8 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
-	"sightline/internal/annotation"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 )
 
 // Proxies close a connection that stays silent.
@@ -64,7 +64,8 @@ func (s *server) events(c echo.Context) error {
 	cursor, err := notes.LastEvent(ctx)
 	if given := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("since")); given != "" {
 		resumed, invalid := strconv.ParseInt(given, 10, 64)
-		if cursor = min(cursor, resumed); invalid != nil {
+		cursor = min(cursor, resumed)
+		if invalid != nil {
 			return fault.New(fault.Invalid, "Last-Event-ID must be the id of an earlier event")
 		}
 	}
@@ -75,7 +76,8 @@ func (s *server) events(c echo.Context) error {
 	for ctx.Err() == nil {
 		waiting, cancel := context.WithTimeout(ctx, heartbeat)
 		events, err := notes.Events(waiting, cursor)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return err
 		} else if len(events) == 0 {
 			write(c, ": still here\n\n")

@@ -12,7 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 const callTimeout = time.Minute
@@ -53,7 +53,8 @@ func (a *arena) connect(t *tool, browser string) *agent {
 		return g
 	}
 	launcher, err := a.launcher(browser, g.home)
-	if g.err = err; err != nil {
+	g.err = err
+	if err != nil {
 		return g
 	}
 	g.server = t.command(a, launcher)
@@ -70,7 +71,8 @@ func (a *arena) connect(t *tool, browser string) *agent {
 	if err == nil {
 		_, err = g.session.ListTools(ctx, nil)
 	}
-	if g.spent.time = time.Since(start); err != nil {
+	g.spent.time = time.Since(start)
+	if err != nil {
 		g.fail("did not start: %v; has sh bench/prepare.sh been run?\n%s", err, said.String())
 	}
 	return g

@@ -35,7 +35,8 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
 	err := race(ctx, o)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -107,7 +108,8 @@ func race(ctx context.Context, o options) error {
 		maps.Copy(r.results, measured)
 		fmt.Fprintf(os.Stderr, "%s took %v\n", t.name, time.Since(began).Round(time.Second))
 	}
-	if r.write(); r.missed > 0 {
+	r.write()
+	if r.missed > 0 {
 		failures = append(failures, fmt.Errorf("%d of the targets were missed", r.missed))
 	}
 	return errors.Join(failures...)

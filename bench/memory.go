@@ -9,16 +9,16 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 )
 
-const mostSessions = 32
+const maxSessions = 32
 
 // memory notes, as bytes, what Sightline and its browser hold with one session and with all that it allows.
 func memory(lane *agent) round {
 	return func(_ int, note func(string, cost)) {
 		for _, build := range []struct{ name, browser string }{{"memory", lane.browser}, {"shell memory", headlessShell}} {
 			g := lane.connect(lane.tool, build.browser)
-			for n := 1; n <= mostSessions && g.err == nil; n++ {
+			for n := 1; n <= maxSessions && g.err == nil; n++ {
 				g.expect(g.call("browser_open", args{"url": g.URL + "/app", "session": fmt.Sprint("user", n)}), appPhrases...)
-				if n == 1 || n == mostSessions {
+				if n == 1 || n == maxSessions {
 					time.Sleep(time.Second) // the browser goes on starting things after a page has loaded
 					held, err := heldBy(int32(g.server.Process.Pid))
 					g.adopt(err)

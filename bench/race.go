@@ -16,7 +16,8 @@ type results map[string]map[string][]cost
 func (a *arena) run(ctx context.Context, t task, tools []*tool, into results) (err error) {
 	agents, rounds := make([]*agent, len(tools)), make([]round, len(tools))
 	for i, tool := range tools {
-		if agents[i] = (&agent{tool: tool, arena: a}); !t.cold {
+		agents[i] = (&agent{tool: tool, arena: a})
+		if !t.cold {
 			agents[i] = a.connect(tool, a.browser)
 		}
 		defer func() { err = errors.Join(err, agents[i].leave()) }()

@@ -38,7 +38,8 @@ func TestSightlineDoesTheTasks(t *testing.T) {
 		"a table that is cut short":   func() { g.expectOrders(g.open(g, g.URL+"/orders/1000"), 1000) },
 	} {
 		g.err = nil
-		if check(); g.err == nil {
+		check()
+		if g.err == nil {
 			t.Errorf("%s passed", name)
 		}
 	}

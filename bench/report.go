@@ -47,8 +47,8 @@ var rows = []row{
 	{label: "1,000-row table, whole", name: "table", unit: inBytes, target: 0.65},
 }
 
-// mostGrowth is how many times as much a page of ten times the size may cost.
-const mostGrowth = 12
+// maxGrowth is how many times as much a page of ten times the size may cost.
+const maxGrowth = 12
 
 // report writes results as Markdown tables, and counts the targets that were missed.
 type report struct {
@@ -122,7 +122,7 @@ func (r *report) writeGrowth() {
 	for _, row := range []row{{label: "Open", name: "open"}, {label: "Whole snapshot", name: "whole"}, {label: "Click and see the result", name: "click"}} {
 		if r.results[row.name+" 1000"] != nil {
 			small, large := r.median(row.name+" 1000", r.tools[0], inTime), r.median(row.name+" 10000", r.tools[0], inTime)
-			lines = append(lines, append([]string{row.label, fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)}, r.judge(large/small, mostGrowth)...))
+			lines = append(lines, append([]string{row.label, fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)}, r.judge(large/small, maxGrowth)...))
 		}
 	}
 	r.table([]string{"Sightline on a table, ms", "1,000 rows", "10,000 rows", "Ratio", "Target", ""}, lines)
@@ -132,11 +132,11 @@ func (r *report) writeMemory() {
 	var lines [][]string
 	for _, row := range []row{{label: "Chromium", name: "memory"}, {label: "The headless shell", name: "shell memory"}} {
 		if r.results[row.name+" 1"] != nil {
-			one, all := r.median(row.name+" 1", r.tools[0], inMegabytes), r.median(fmt.Sprint(row.name, " ", mostSessions), r.tools[0], inMegabytes)
-			lines = append(lines, []string{row.label, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", all), fmt.Sprintf("%.0f", (all-one)/(mostSessions-1))})
+			one, all := r.median(row.name+" 1", r.tools[0], inMegabytes), r.median(fmt.Sprint(row.name, " ", maxSessions), r.tools[0], inMegabytes)
+			lines = append(lines, []string{row.label, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", all), fmt.Sprintf("%.0f", (all-one)/(maxSessions-1))})
 		}
 	}
-	r.table([]string{"Sightline with its browser, MB", "1 session", fmt.Sprint(mostSessions, " sessions"), "Each further session"}, lines)
+	r.table([]string{"Sightline with its browser, MB", "1 session", fmt.Sprint(maxSessions, " sessions"), "Each further session"}, lines)
 }
 
 func (r *report) table(head []string, lines [][]string) {

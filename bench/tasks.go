@@ -124,7 +124,8 @@ func (g *agent) expectOrders(r reply, rows int) {
 	for row := range rows {
 		for _, phrase := range []string{customer(row), `button "Edit"`} {
 			var found bool
-			if _, rest, found = strings.Cut(rest, phrase); !found {
+			_, rest, found = strings.Cut(rest, phrase)
+			if !found {
 				g.fail("left out %s of row %d", phrase, row)
 				return
 			}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/scrub"
-	"sightline/internal/testkit"
+	"sightline/internal/base/scrub"
+	"sightline/internal/e2e/testkit"
 	"sightline/snapshot"
 )
 
@@ -52,14 +52,16 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 					t.Fatal(err)
 				}
 				// The snapshot drops zero-width spaces, which nobody could type into a target.
-				if total++; cmp.Or(chromiumRoles[theirRole], theirRole) == role && scrub.Line(strings.ReplaceAll(theirName, "\u200b", ""), 80) == ours.Name {
+				total++
+				if cmp.Or(chromiumRoles[theirRole], theirRole) == role && scrub.Line(strings.ReplaceAll(theirName, "\u200b", ""), 80) == ours.Name {
 					agreed++
 				} else {
 					t.Logf("%s: ours %s, Chromium's %s %q", page, ours.Label(), theirRole, theirName)
 				}
 			}
 		}
-		if t.Logf("%s: %d of %d agree", page, agreed, total); total < 40 || agreed*100 < total*98 {
+		t.Logf("%s: %d of %d agree", page, agreed, total)
+		if total < 40 || agreed*100 < total*98 {
 			t.Errorf("%s: %d of %d agree, and 98%% must", page, agreed, total)
 		}
 	}

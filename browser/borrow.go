@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 const borrowTimeout = 10 * time.Second
@@ -85,7 +85,8 @@ func (c *Context) borrow(ctx context.Context, id target.ID) (*Tab, error) {
 // recall notes the frames that a borrowed tab had loaded before anyone listened.
 func (t *Tab) recall(tree *page.FrameTree) {
 	f := t.frame(tree.Frame.ID)
-	if f.adoptedBy(tree.Frame.ParentID); f.url == "" {
+	f.adoptedBy(tree.Frame.ParentID)
+	if f.url == "" {
 		f.url = tree.Frame.URL
 	}
 	if t.isMain(f.id) && t.load.loader == "" {

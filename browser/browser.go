@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"sightline/internal/chromium"
+
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
@@ -41,13 +43,13 @@ func (o Options) Sandboxed() bool { return !o.NoSandbox && os.Geteuid() != 0 }
 // Browser is one running Chromium.
 type Browser struct {
 	conn      *conn
-	process   *process // nil if it was running already
-	profile   *profile // nil if it is a person's
-	endpoint  *url.URL // nil if it has no debugging port
+	process   *chromium.Process // nil if it was running already
+	profile   *chromium.Profile // nil if it is a person's
+	endpoint  *url.URL          // nil if it has no debugging port
 	remote    bool
 	headed    bool
 	version   cdpbrowser.GetVersionResult
-	vitals    vitals
+	helpers   helpers
 	closeOnce sync.Once
 
 	mu       sync.Mutex
@@ -61,21 +63,25 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if options.URL != "" {
 		return share(ctx, options.URL)
 	}
-	process, transport, err := startProcess(ctx, options)
+	path, err := Find(options.Path, options.Headed)
 	if err != nil {
 		return nil, err
 	}
-	b, err := greet(ctx, transport)
+	process, transport, err := chromium.Start(ctx, chromium.Options{Path: path, Headed: options.Headed, Sandboxed: options.Sandboxed()})
 	if err != nil {
-		return nil, process.failure(err)
+		return nil, err
 	}
-	b.process, b.profile, b.endpoint, b.headed = process, process.profile, process.endpoint, options.Headed
+	b, err := handshake(ctx, transport)
+	if err != nil {
+		return nil, process.Failure(err)
+	}
+	b.process, b.profile, b.endpoint, b.headed = process, process.Profile, process.Endpoint, options.Headed
 	b.listen()
 	go b.supervise()
 	return b, nil
 }
 
-func greet(ctx context.Context, transport *transport) (_ *Browser, err error) {
+func handshake(ctx context.Context, transport *chromium.Transport) (_ *Browser, err error) {
 	b := &Browser{conn: newConn(transport), contexts: map[cdp.BrowserContextID]*Context{}}
 	if b.version, err = call(ctx, b.conn.root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
 		b.conn.close(err)
@@ -124,7 +130,7 @@ func (b *Browser) PID() int {
 	if b.process == nil {
 		return 0
 	}
-	return b.process.cmd.Process.Pid
+	return b.process.PID()
 }
 
 // Done is closed when the browser has ended, for whatever reason.
@@ -132,7 +138,7 @@ func (b *Browser) Done() <-chan struct{} { return b.conn.lost }
 
 // Err says why the browser has ended, or is nil. After Close it is ErrClosed.
 func (b *Browser) Err() error {
-	b.checkVitals()
+	b.checkHelpers()
 	return b.conn.err()
 }
 
@@ -149,7 +155,7 @@ func (b *Browser) supervise() {
 	defer ticker.Stop()
 	for heard, missed := b.conn.heard.Load(), 0; missed < maxMissedHeartbeats; {
 		send(b.conn.root, cdpbrowser.GetVersion, cdp.Empty{})
-		go b.findVitals()
+		go b.findHelpers()
 		select {
 		case <-b.conn.lost:
 			return
@@ -159,7 +165,7 @@ func (b *Browser) supervise() {
 		if b.conn.heard.Load() != heard {
 			heard, missed = b.conn.heard.Load(), 0
 		}
-		b.checkVitals()
+		b.checkHelpers()
 	}
 	b.conn.close(errBrowserStuck)
 }
@@ -169,16 +175,16 @@ func (b *Browser) supervise() {
 func (b *Browser) Close() {
 	b.closeOnce.Do(func() {
 		b.conn.close(ErrClosed)
-		b.releaseVitals()
+		b.releaseHelpers()
 		b.mu.Lock()
 		for _, c := range b.contexts {
 			c.end(b.Err())
 		}
 		b.mu.Unlock()
 		if b.process != nil {
-			b.process.stop()
+			b.process.Stop()
 		} else if b.profile != nil {
-			b.profile.remove()
+			b.profile.Remove()
 		}
 	})
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/chromium"
 )
 
 // ErrClosed is the error of a browser that Close has ended.
@@ -65,7 +66,7 @@ type session struct {
 	handlers map[string]func(jsonv2.Value) // guarded by conn.mu
 }
 
-func newConn(transport *transport) *conn {
+func newConn(transport *chromium.Transport) *conn {
 	c := &conn{
 		transport: transport,
 		outbox:    make(chan *cdproto.Message, 4096),
@@ -74,7 +75,7 @@ func newConn(transport *transport) *conn {
 		sessions:  map[target.SessionID]*session{},
 	}
 	c.root = c.attach("")
-	transport.clipper.limitOf = c.limitOf
+	transport.LimitReplies(c.limitOf)
 	go c.read()
 	go c.write()
 	return c
@@ -130,7 +131,7 @@ func (c *conn) read() {
 		}
 		c.mu.Unlock()
 		switch {
-		case awaited && message.Error != nil && message.Error.Code == tooLargeCode:
+		case awaited && message.Error != nil && message.Error.Code == chromium.TooLargeCode:
 			call.done <- outcome{err: fault.New(fault.TooLarge, "the page's answer is over the limit of %s; ask for less, or for a part of the page", message.Error.Message)}
 		case awaited && message.Error != nil:
 			call.done <- outcome{err: message.Error}

@@ -6,13 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/base/scrub"
+	"sightline/internal/chromium"
 )
-
-// deadEnd is a proxy on a port that nothing can listen on.
-const deadEnd = "socks5://127.0.0.1:0"
 
 // connect joins a browser that is running already. Close leaves it running.
 func connect(ctx context.Context, address string) (*Browser, error) {
@@ -20,10 +18,10 @@ func connect(ctx context.Context, address string) (*Browser, error) {
 	if err != nil || endpoint.Host == "" {
 		return nil, fault.New(fault.Invalid, "a browser's address looks like http://127.0.0.1:9222 or wss://example.com/path")
 	}
-	transport, err := dial(ctx, endpoint)
+	transport, err := chromium.Dial(ctx, endpoint)
 	if err == nil {
 		var b *Browser
-		if b, err = greet(ctx, transport); err == nil {
+		if b, err = handshake(ctx, transport); err == nil {
 			b.endpoint = endpoint
 			return b, nil
 		}
@@ -38,7 +36,7 @@ func share(ctx context.Context, address string) (*Browser, error) {
 		return nil, err
 	}
 	b.listen()
-	if b.profile, err = newProfile(); err == nil { // for downloads
+	if b.profile, err = chromium.NewProfile(); err == nil { // for downloads
 		b.remote, err = b.missesProxy(ctx)
 	}
 	if err != nil {
@@ -62,7 +60,8 @@ func (b *Browser) missesProxy(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if _, err = tab.Navigate(ctx, "http://probe.invalid/"); !fault.Is(err, fault.Forbidden) && !fault.Is(err, fault.LoadFailed) {
+	_, err = tab.Navigate(ctx, "http://probe.invalid/")
+	if !fault.Is(err, fault.Forbidden) && !fault.Is(err, fault.LoadFailed) {
 		return false, err
 	}
 	return c.proxy.Failure("probe.invalid", 80) == nil, nil
@@ -77,7 +76,7 @@ func (b *Browser) guarded(policy netpolicy.Policy) netpolicy.Policy {
 	if b.endpoint == nil {
 		return policy
 	}
-	port, _ := strconv.Atoi(portOf(b.endpoint))
+	port, _ := strconv.Atoi(chromium.PortOf(b.endpoint))
 	return policy.Without(b.endpoint.Hostname(), port)
 }
 
@@ -85,7 +84,7 @@ func (b *Browser) guarded(policy netpolicy.Policy) netpolicy.Policy {
 // A remote browser sends whatever is refused to a dead end, which holds for workers and WebSockets too.
 func (b *Browser) route(proxy *netpolicy.Proxy, policy netpolicy.Policy) (server, bypass string, err error) {
 	if b.process != nil {
-		return strings.Replace(proxy.URL(), "127.0.0.1", b.process.proxyHost, 1), "<-loopback>", nil
+		return strings.Replace(proxy.URL(), "127.0.0.1", b.process.ProxyHost, 1), "<-loopback>", nil
 	}
 	if !b.remote {
 		return proxy.URL(), "<-loopback>", nil
@@ -93,5 +92,5 @@ func (b *Browser) route(proxy *netpolicy.Proxy, policy netpolicy.Policy) (server
 	if bypass, err = policy.BypassList(); err != nil {
 		return "", "", fault.New(fault.Forbidden, "%v", err)
 	}
-	return deadEnd, bypass, nil
+	return chromium.DeadProxy, bypass, nil
 }

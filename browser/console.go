@@ -13,12 +13,12 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 const (
-	longestMessage = 2000
-	deepestStack   = 12
+	maxMessageLength = 2000
+	deepestStack     = 12
 )
 
 // ConsoleEntry is a console message, an uncaught exception, or a complaint of the browser itself.
@@ -49,7 +49,7 @@ func (t *Tab) listenToConsole(s *session) {
 		entry.Seq, entry.Time, entry.Tab = t.context.console.total+1, time.Now(), t.number
 		entry.Level = cmp.Or(consoleLevels[entry.Level], "info")
 		// Clone, or the clipped text would keep the whole message in memory.
-		entry.Text = strings.Clone(scrub.Clip(strings.ToValidUTF8(entry.Text, "\uFFFD"), longestMessage))
+		entry.Text = strings.Clone(scrub.Clip(strings.ToValidUTF8(entry.Text, "\uFFFD"), maxMessageLength))
 		t.context.console.add(entry)
 	}
 	on(s, t.state, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
@@ -62,7 +62,8 @@ func (t *Tab) listenToConsole(s *session) {
 		}
 		entry := &ConsoleEntry{Level: string(e.Type), Text: formatArguments(e.Args), Stack: t.callSites(s, e.StackTrace, deepestStack)}
 		add(entry)
-		if logged++; logged%ringSize == 0 {
+		logged++
+		if logged%ringSize == 0 {
 			send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
 		}
 	})
@@ -137,7 +138,8 @@ func formatArguments(args []*runtime.RemoteObject) string {
 				return strings.Replace(specifier, "%%", "%", 1)
 			}
 			arg := args[0]
-			if args = args[1:]; specifier == "%c" {
+			args = args[1:]
+			if specifier == "%c" {
 				return ""
 			}
 			return describe(arg)

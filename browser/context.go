@@ -13,11 +13,11 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
-const mostTabs = 20
+const maxTabs = 20
 
 var errClosed = fault.New(fault.NotFound, "the session was closed")
 
@@ -85,7 +85,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		proxy.Close()
 		return nil, err
 	}
-	c.downloadDir = filepath.Join(b.profile.dir, "downloads", string(c.id))
+	c.downloadDir = filepath.Join(b.profile.Dir, "downloads", string(c.id))
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
@@ -182,8 +182,8 @@ func (c *Context) Tabs() []*Tab {
 func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	if c.Borrowed() {
 		return nil, errNotOurs("open tabs")
-	} else if len(c.Tabs()) >= mostTabs {
-		return nil, fault.New(fault.Conflict, "a session holds at most %d tabs; close one first", mostTabs)
+	} else if len(c.Tabs()) >= maxTabs {
+		return nil, fault.New(fault.Conflict, "a session holds at most %d tabs; close one first", maxTabs)
 	}
 	return c.openTab(ctx, false)
 }
@@ -229,8 +229,8 @@ func (c *Context) openTab(ctx context.Context, hidden bool) (_ *Tab, err error) 
 	if _, err := tab.Document(ctx); err != nil {
 		return nil, err
 	}
-	if !c.browser.hasVitals() { // they start with the first page
-		c.browser.findVitals()
+	if !c.browser.hasHelpers() { // they start with the first page
+		c.browser.findHelpers()
 	}
 	return tab, tab.emulated(ctx)
 }
@@ -259,7 +259,7 @@ func (c *Context) adopt(s *session, info *target.Info) *Tab {
 	if info.OpenerID == "" {
 		return tab
 	}
-	if len(c.tabs) > mostTabs {
+	if len(c.tabs) > maxTabs {
 		send(c.browser.conn.root, target.CloseTarget, target.CloseTargetParams{TargetID: tab.id})
 	}
 	c.notify(Notice{Kind: TabOpened, Tab: tab})

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func countingSite(t *testing.T) (address string, requests *atomic.Int32) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/page"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 // Dialog is an alert, confirm, prompt or leave-page prompt.
@@ -37,7 +37,7 @@ func (c *Context) SetDialogPolicy(policy DialogPolicy) {
 
 func (t *Tab) listenToDialogs(s *session) {
 	on(s, t.state, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
-		t.dialog = &Dialog{Type: string(e.Type), Message: scrub.Clip(e.Message, longestMessage), Default: scrub.Clip(e.DefaultPrompt, longestMessage)}
+		t.dialog = &Dialog{Type: string(e.Type), Message: scrub.Clip(e.Message, maxMessageLength), Default: scrub.Clip(e.DefaultPrompt, maxMessageLength)}
 		policy := t.context.dialogs
 		if t.context.Borrowed() && !policy.Accept {
 			s.abort(errDialogWaits) // the page answers nothing until the person has

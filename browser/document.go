@@ -15,9 +15,9 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"sightline/internal/inpage"
-	"sightline/internal/scrub"
 )
 
 // ErrGone is the error of a call to a document that another has replaced.

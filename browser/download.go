@@ -9,14 +9,14 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const (
-	mostDownloads = 20
+	maxDownloads = 20
 	// Of one download, and of all that a context keeps.
-	largestDownload, largestDownloads = 256 << 20, 512 << 20
+	maxDownloadBytes, maxTotalDownloadBytes = 256 << 20, 512 << 20
 )
 
 // Download is a file that a page sent to the browser. A context keeps its last 20, up to 512 MiB in all.
@@ -42,7 +42,7 @@ func (c *Context) onDownloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 	if i < 0 {
 		return
 	}
-	if len(c.downloads) == mostDownloads {
+	if len(c.downloads) == maxDownloads {
 		c.dropOldestDownload()
 	}
 	name := strings.TrimLeft(strings.NewReplacer("/", "_", `\`, "_", ":", "_").Replace(scrub.Line(e.SuggestedFilename, 200)), ".")
@@ -56,10 +56,10 @@ func (c *Context) onDownloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 func (c *Context) onDownloadProgress(e *cdpbrowser.EventDownloadProgress) {
 	if d := c.download(e.GUID); d != nil {
 		d.Bytes, d.State = int64(e.ReceivedBytes), string(e.State)
-		if max(e.ReceivedBytes, e.TotalBytes) > largestDownload {
+		if max(e.ReceivedBytes, e.TotalBytes) > maxDownloadBytes {
 			c.cancelDownload(d.ID)
 		}
-		for c.downloadedBytes() > largestDownloads && len(c.downloads) > 1 {
+		for c.downloadedBytes() > maxTotalDownloadBytes && len(c.downloads) > 1 {
 			c.dropOldestDownload()
 		}
 	}
@@ -123,7 +123,7 @@ func (c *Context) OpenDownload(ctx context.Context, id string) (Download, *os.Fi
 		if c.browser.remote {
 			return found, nil, fault.New(fault.LoadFailed, "the browser at --cdp-url is on another machine, and its downloads cannot be fetched")
 		}
-		return found, nil, fault.New(fault.LoadFailed, "the download broke off, or passed the limit of %d MiB", largestDownload>>20)
+		return found, nil, fault.New(fault.LoadFailed, "the download broke off, or passed the limit of %d MiB", maxDownloadBytes>>20)
 	}
 	file, err := os.Open(filepath.Join(c.downloadDir, found.ID))
 	if err != nil {

@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/runtime"
 
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // DefaultViewport is the size of a tab that was given none.

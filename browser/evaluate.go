@@ -12,9 +12,9 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"sightline/internal/inpage"
-	"sightline/internal/scrub"
 )
 
 var presentFunction = sync.OnceValue(func() string {
@@ -55,7 +55,7 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	const group = "evaluate"
 	defer send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
 	// A character takes up to three times as many bytes in the protocol as in JSON.
-	ctx = WithReplyLimit(ctx, 3*MaxValueBytes+plainMessage)
+	ctx = WithReplyLimit(ctx, 3*MaxValueBytes+64<<10)
 	own := view(d.tab.state, func() string { return d.own.unique })
 	subject := &runtime.CallArgument{}
 	var reply runtime.EvaluateResult

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
 // Find returns the path of the browser to start: the one named, or else the best one installed.

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
 // frame is a place that shows one document after another.

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Chord is a key with the modifiers that are held for it.
@@ -29,7 +29,7 @@ var modifierKeys = []struct {
 var keyAliases = map[string]string{
 	"ctrl": "control", "cmd": "meta", "command": "meta", "option": "alt", "esc": "escape", "return": "enter", "del": "delete",
 	"up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright", "plus": "+",
-	"controlormeta": map[bool]string{true: "meta", false: "control"}[runtime.GOOS == "darwin"],
+	"controlormeta": shortcutKey(),
 }
 
 // namedKeys finds a key by its lower-case DOM key or code.
@@ -165,4 +165,11 @@ func (t *Tab) Type(ctx context.Context, text string) error {
 // Insert enters text at once, as an input method does, with no key events.
 func (t *Tab) Insert(ctx context.Context, text string) error {
 	return t.delivered(do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text}))
+}
+
+func shortcutKey() string {
+	if runtime.GOOS == "darwin" {
+		return "meta"
+	}
+	return "control"
 }

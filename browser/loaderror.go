@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/base/scrub"
 )
 
 const aborted = "net::ERR_ABORTED"
@@ -28,7 +28,10 @@ func (c *Context) cause(address, netError string) (reason string, refused bool) 
 	}
 	port, err := strconv.Atoi(parsed.Port())
 	if err != nil {
-		port = map[bool]int{true: 443, false: 80}[parsed.Scheme == "https" || parsed.Scheme == "wss"]
+		port = 80
+		if parsed.Scheme == "https" || parsed.Scheme == "wss" {
+			port = 443
+		}
 	}
 	failure := c.proxy.Failure(parsed.Hostname(), port)
 	if refusal, ok := errors.AsType[*netpolicy.Refusal](failure); ok {

@@ -9,8 +9,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const (
@@ -211,11 +211,11 @@ func (t *Tab) travel(ctx context.Context, address string, start func() error) (m
 
 // AwaitParsed waits, for a bounded time, until the top document's HTML is parsed.
 func (t *Tab) AwaitParsed(ctx context.Context) error {
-	patience := parseTimeout
+	limit := parseTimeout
 	if deadline, ok := ctx.Deadline(); ok {
-		patience = min(patience, time.Until(deadline)*2/3)
+		limit = min(limit, time.Until(deadline)*2/3)
 	}
-	bounded, cancel := context.WithTimeout(ctx, patience)
+	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	err := t.await(bounded, func() bool { return t.load.parsed || t.load.loader == "" })
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {

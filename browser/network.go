@@ -9,12 +9,12 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 const (
-	mostInFlight = 2000
-	mostFailed   = 20
+	maxInFlight = 2000
+	maxFailed   = 20
 )
 
 // Request is one entry of a context's network log. Headers and bodies are never kept.
@@ -123,7 +123,7 @@ func (t *Tab) beginRequest(id network.RequestID, r *Request) {
 	}
 	r.Seq, r.URL, r.Tab, r.started, r.Pending = t.context.requests.total+1, scrub.Address(r.URL), t.number, time.Now(), true
 	t.context.requests.add(r)
-	if len(t.inFlight) < mostInFlight {
+	if len(t.inFlight) < maxInFlight {
 		t.inFlight[id] = r
 	}
 }
@@ -185,7 +185,7 @@ func (t *Tab) noteFailure(r *Request) {
 	t.context.notify(Notice{Kind: RequestFailed, Tab: t, Request: *r})
 	if f := t.frames[r.frame]; f != nil && f.document != nil && slices.Contains([]string{"stylesheet", "script", "image"}, r.Type) {
 		d := f.document
-		if len(d.failed) < mostFailed && !slices.ContainsFunc(d.failed, func(known Request) bool { return known.URL == r.URL }) {
+		if len(d.failed) < maxFailed && !slices.ContainsFunc(d.failed, func(known Request) bool { return known.URL == r.URL }) {
 			d.failed = append(d.failed, *r)
 		}
 	}
@@ -234,7 +234,8 @@ func (t *Tab) renews(r *Request, since time.Time) bool {
 		if earlier.Pending || earlier.Status == 0 || earlier.ended.Before(since) || r.started.Sub(earlier.ended).Abs() > atOnce {
 			return false
 		}
-		if r = earlier; r.started.Before(since) {
+		r = earlier
+		if r.started.Before(since) {
 			return true
 		}
 	}

@@ -1,6 +1,6 @@
 package browser
 
-const mostNotices = 100
+const maxNotices = 100
 
 // NoticeKind says what happened.
 type NoticeKind int
@@ -27,7 +27,7 @@ type Notice struct {
 
 func (c *Context) notify(notice Notice) {
 	// A flood of errors must not push out a dialog or a download.
-	limit := mostNotices
+	limit := maxNotices
 	if notice.Kind == ExceptionThrown || notice.Kind == RequestFailed {
 		limit /= 2
 	}

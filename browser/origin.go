@@ -20,8 +20,8 @@ import (
 const (
 	deepestCreation = 60
 	deepestWrapping = 4
-	mostHints       = 64
-	largestHints    = 64 << 10
+	maxHints        = 64
+	maxHintBytes    = 64 << 10
 )
 
 var hintsFunction = sync.OnceValue(func() string {
@@ -57,18 +57,18 @@ func (e Element) Hints(ctx context.Context) (Hints, error) {
 		return Hints{}, err
 	}
 	var hints Hints
-	pending := make([]func(context.Context) []CallSite, mostHints)
+	pending := make([]func(context.Context) []CallSite, maxHints)
 	for _, property := range list.Result {
 		index, err := strconv.Atoi(property.Name)
 		switch {
 		case property.Value == nil:
-		case property.Name == "json" && len(property.Value.Value) <= largestHints:
+		case property.Name == "json" && len(property.Value.Value) <= maxHintBytes:
 			hints.JSON = []byte(describe(property.Value))
-		case err == nil && index >= 0 && index < mostHints && property.Value.ObjectID != "":
+		case err == nil && index >= 0 && index < maxHints && property.Value.ObjectID != "":
 			pending[index] = d.beginPlace(property.Value)
 		}
 	}
-	hints.Places = make([][]CallSite, mostHints)
+	hints.Places = make([][]CallSite, maxHints)
 	for i, wait := range pending {
 		if wait != nil {
 			hints.Places[i] = wait(ctx)
@@ -168,7 +168,7 @@ func (e Element) Listeners(ctx context.Context) ([]Listener, error) {
 	}
 	got, err := call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: grouped.Result.ObjectID})
 	var listeners []Listener
-	for _, l := range got.Listeners[:min(len(got.Listeners), mostHints)] {
+	for _, l := range got.Listeners[:min(len(got.Listeners), maxHints)] {
 		at := []CallSite{{Script: d.tab.script(d.session, l.ScriptID, ""), Line: int(l.LineNumber), Column: int(l.ColumnNumber)}}
 		if l.Handler != nil && wrappedName.MatchString(l.Handler.Description) {
 			at = d.functionPlaces(ctx, l.Handler, deepestWrapping)

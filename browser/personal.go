@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
 // Personal is a connection to a browser that a person uses. It touches no tab but the one that Borrow names.

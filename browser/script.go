@@ -67,7 +67,8 @@ func (t *Tab) inspect(ctx context.Context, s *session) (*inspection, error) {
 		if e.HasSourceURL {
 			info.StartLine, info.StartColumn = 0, 0
 		}
-		if in.mapBytes += len(e.SourceMapURL); in.mapBytes <= inlineMapBudget {
+		in.mapBytes += len(e.SourceMapURL)
+		if in.mapBytes <= inlineMapBudget {
 			info.MapURL = e.SourceMapURL
 		}
 		in.scripts[e.ScriptID] = info

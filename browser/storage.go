@@ -14,12 +14,12 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const (
-	mostOrigins = 100
+	maxOrigins = 100
 	// MaxStorageBytes is the size of the largest saved login, as JSON. A request has room for that.
 	MaxStorageBytes = 40 << 20
 )
@@ -58,7 +58,7 @@ type StorageItem struct {
 }
 
 func (c *Context) noteOrigin(origin string) {
-	if strings.HasPrefix(origin, "http") && len(c.origins) < mostOrigins && !slices.Contains(c.origins, origin) {
+	if strings.HasPrefix(origin, "http") && len(c.origins) < maxOrigins && !slices.Contains(c.origins, origin) {
 		c.origins = append(c.origins, origin)
 	}
 }
@@ -120,7 +120,8 @@ func (c *Context) Restore(ctx context.Context, state StorageState) error {
 	}
 	origins := make([]string, len(state.Origins))
 	for i, saved := range state.Origins {
-		if origins[i] = saved.Origin; !isWeb(saved.Origin) {
+		origins[i] = saved.Origin
+		if !isWeb(saved.Origin) {
 			return fault.New(fault.Invalid, "the saved origin %s is not an http or https origin", scrub.Quote(saved.Origin))
 		}
 	}

@@ -40,7 +40,8 @@ func (t *Tab) unstick(ctx context.Context) {
 		for _, s := range sessions {
 			send(s, runtime.TerminateExecution, cdp.Empty{})
 		}
-		if time.Sleep(relapseTime); !t.stuck(ctx) {
+		time.Sleep(relapseTime)
+		if !t.stuck(ctx) {
 			return
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 	"sightline/internal/inpage"
 )
 

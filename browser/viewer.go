@@ -12,7 +12,7 @@ import (
 )
 
 // After this many requests for a frame of the viewport's size, a frame of any size is better than none.
-const mostRefreshes = 20
+const maxRefreshes = 20
 
 // Viewer is a person's live view of a tab. The browser encodes frames only while a tab has one.
 type Viewer struct {
@@ -58,10 +58,11 @@ func (v *Viewer) offer(frame *page.EventScreencastFrame) {
 	if size := sizeOf(frame); size != v.latest {
 		v.latest, v.refreshes = size, 0
 	}
-	if !v.fits() && v.refreshes < mostRefreshes {
+	if !v.fits() && v.refreshes < maxRefreshes {
 		return
 	}
-	if v.scale = cmp.Or(frame.Metadata.PageScaleFactor, 1); bytes.Equal(frame.Data, v.shown) {
+	v.scale = cmp.Or(frame.Metadata.PageScaleFactor, 1)
+	if bytes.Equal(frame.Data, v.shown) {
 		return
 	}
 	v.shown, v.untilCheck = frame.Data, 2
@@ -93,7 +94,8 @@ func (v *Viewer) Refresh() {
 		v.document, v.chased = since, 0
 	}
 	v.chased++
-	if v.untilCheck--; !v.fits() && v.refreshes < mostRefreshes {
+	v.untilCheck--
+	if !v.fits() && v.refreshes < maxRefreshes {
 		v.refreshes++
 		v.tab.restartScreencast()
 	} else if v.untilCheck == 0 || slices.Contains([]int{1, 3, 10}, v.chased) {
@@ -112,7 +114,8 @@ func (v *Viewer) Close() {
 	t := v.tab
 	t.state.Lock()
 	defer t.state.Unlock()
-	if delete(t.viewers, v); len(t.viewers) == 0 {
+	delete(t.viewers, v)
+	if len(t.viewers) == 0 {
 		send(t.session, page.StopScreencast, cdp.Empty{})
 		if !t.context.Borrowed() {
 			t.answerDialog(false, "")

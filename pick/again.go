@@ -7,9 +7,9 @@ import (
 	"maps"
 
 	"sightline/browser"
-	"sightline/internal/picture"
-	"sightline/internal/scrub"
-	"sightline/internal/shot"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/picture"
+	"sightline/internal/page/shot"
 	"sightline/snapshot"
 )
 

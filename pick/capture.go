@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
-	"sightline/internal/scrub"
-	"sightline/internal/source"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/picture"
+	"sightline/internal/page/source"
 	"sightline/snapshot"
 )
 
@@ -74,7 +74,8 @@ func (p *Picker) Capture(ctx context.Context, tab *browser.Tab, quality int) (*C
 			return nil, err
 		}
 		size, err := picture.Dimensions(c.JPEG)
-		if c.Scale = float64(size.Width) / float64(c.Width); tab.Context().Device().Viewport.Width == c.Width {
+		c.Scale = float64(size.Width) / float64(c.Width)
+		if tab.Context().Device().Viewport.Width == c.Width {
 			c.Scale = max(1, tab.Context().Device().Scale) // the picture's width is rounded, and this is not
 		}
 		p.mu.Lock()

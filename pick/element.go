@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/scrub"
-	"sightline/internal/source"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source"
 	"sightline/snapshot"
 )
 

@@ -10,17 +10,17 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
-	"sightline/internal/scrub"
-	"sightline/internal/shot"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/picture"
+	"sightline/internal/page/shot"
 	"sightline/snapshot"
 )
 
 const (
 	// A crop shows this much around what was picked.
-	surroundings    = 24
-	longestSelected = 500
+	surroundings = 24
+	maxSelected  = 500
 )
 
 // Pick is what was pointed at.
@@ -182,7 +182,8 @@ func (p *Picker) atPoints(ctx context.Context, c *Capture, points []browser.Poin
 	allOnText := true
 	for _, point := range points {
 		live, onText, err := p.elementAt(ctx, c, point)
-		if allOnText = allOnText && onText; err != nil {
+		allOnText = allOnText && onText
+		if err != nil {
 			return nil, err
 		} else if !slices.Contains(chosen, live) {
 			chosen = append(chosen, live)
@@ -251,7 +252,7 @@ func (p *Picker) ofText(ctx context.Context, c *Capture, from, to browser.Point,
 	}
 	result, err := p.ofElements(ctx, c, []snapshot.Element{{Ref: reply.Ref, Document: start.Document}}, r)
 	if err == nil {
-		result.Kind, result.SelectedText, result.Box = "text", p.clean(reply.Text, longestSelected), placement.Box(reply.Box).Rounded()
+		result.Kind, result.SelectedText, result.Box = "text", p.clean(reply.Text, maxSelected), placement.Box(reply.Box).Rounded()
 	}
 	return result, err
 }

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	mostInRegion   = 256
-	mostCharacters = 30_000
+	maxInRegion   = 256
+	maxCharacters = 30_000
 	// A region that covers this share of the viewport means the page.
 	pageShare = 0.8
 )
@@ -49,8 +49,8 @@ func (p *Picker) inRegion(ctx context.Context, c *Capture, region browser.Box, r
 		}
 	}
 	if sweep && len(leaves) > 0 {
-		if result, err = p.ofElements(ctx, c, leaves[:min(len(leaves), mostElements)], r); err == nil {
-			result.Kind, result.Truncated = "multi", found.Truncated || len(leaves) > mostElements
+		if result, err = p.ofElements(ctx, c, leaves[:min(len(leaves), maxElements)], r); err == nil {
+			result.Kind, result.Truncated = "multi", found.Truncated || len(leaves) > maxElements
 		}
 		return result, err
 	}
@@ -61,11 +61,12 @@ func (p *Picker) inRegion(ctx context.Context, c *Capture, region browser.Box, r
 	traced, characters := 0, 0
 	for _, crossed := range found.Elements {
 		e := crossed.Element
-		if characters += utf8.RuneCountInString(e.Name + e.Text + e.Link + e.ColumnHeader); characters > mostCharacters || len(result.Elements) == mostInRegion {
+		characters += utf8.RuneCountInString(e.Name + e.Text + e.Link + e.ColumnHeader)
+		if characters > maxCharacters || len(result.Elements) == maxInRegion {
 			result.Truncated = true
 			break
 		}
-		if !r.Brief && traced < mostElements && (crossed.Leaf || e.Text != "") {
+		if !r.Brief && traced < maxElements && (crossed.Leaf || e.Text != "") {
 			p.trace(ctx, &e, false)
 			traced++
 		}
@@ -78,7 +79,8 @@ func (p *Picker) inRegion(ctx context.Context, c *Capture, region browser.Box, r
 func (p *Picker) contentsOf(ctx context.Context, c *Capture, d *browser.Document, area browser.Box, leavesOnly bool, owner string) (*contents, error) {
 	found := &contents{}
 	placement, window, err := d.Placement(ctx)
-	if area = area.Intersect(window); err != nil || area.Empty() {
+	area = area.Intersect(window)
+	if err != nil || area.Empty() {
 		return found, err
 	}
 	if err := p.observer.Call(ctx, d, found, "region.contents", snapshot.Args{"capture": c.ID, "area": placement.Inverse().Box(area), "leavesOnly": leavesOnly}); err != nil {
@@ -91,7 +93,8 @@ func (p *Picker) contentsOf(ctx context.Context, c *Capture, d *browser.Document
 		e := &crossed.Element
 		p.finish(e, d, placement)
 		e.ID, e.ParentID, e.NativeID, e.TestID = e.Ref, owner, e.Attributes["id"], e.Attributes["data-testid"]
-		if *e.VisibleBox = placement.Box(*e.VisibleBox).Intersect(window).Rounded(); crossed.Parent != 0 {
+		*e.VisibleBox = placement.Box(*e.VisibleBox).Intersect(window).Rounded()
+		if crossed.Parent != 0 {
 			e.ParentID = fmt.Sprintf("e%d", crossed.Parent)
 		}
 		child := d.Child(crossed.Frame)

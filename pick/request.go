@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"sightline/browser"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
-// mostElements is how many one pick can name one by one.
-const mostElements = 24
+// maxElements is how many one pick can name one by one.
+const maxElements = 24
 
 // Request says what to pick: a place in a capture, or a target.
 type Request struct {
@@ -39,8 +39,8 @@ func (r Request) Check() error {
 		return fault.New(fault.Invalid, "a pick takes exactly one of point, points, region, text_range and target")
 	case r.Target == "" && r.CaptureID == "":
 		return fault.New(fault.Invalid, "coordinates need the capture_id of the picture that they are in; capture first")
-	case r.Points != nil && (len(r.Points) == 0 || len(r.Points) > mostElements):
-		return fault.New(fault.Invalid, "points must hold 1 to %d points", mostElements)
+	case r.Points != nil && (len(r.Points) == 0 || len(r.Points) > maxElements):
+		return fault.New(fault.Invalid, "points must hold 1 to %d points", maxElements)
 	case r.Region != nil && r.Region.Empty():
 		return fault.New(fault.Invalid, "a region needs a positive width and height")
 	case r.Mode != "" && (r.Region == nil || r.Mode != "elements" && r.Mode != "region"):
@@ -57,18 +57,21 @@ func (r Request) places(c *Capture) (points []browser.Point, region browser.Box,
 	if r.Space == "image" {
 		toCSS = browser.Placement{ScaleX: 1 / c.Scale, ScaleY: 1 / c.Scale}
 	}
-	switch points = slices.Clone(r.Points); {
+	points = slices.Clone(r.Points)
+	switch {
 	case r.Point != nil:
 		points = []browser.Point{*r.Point}
 	case r.TextRange != nil:
 		points = []browser.Point{r.TextRange.From, r.TextRange.To}
 	case r.Region != nil:
-		if region = toCSS.Box(*r.Region).Intersect(c.bounds()); region.Empty() {
+		region = toCSS.Box(*r.Region).Intersect(c.bounds())
+		if region.Empty() {
 			return nil, region, fault.New(fault.Invalid, "the region lies outside the picture, which is %dx%d CSS pixels", c.Width, c.Height)
 		}
 	}
 	for i, point := range points {
-		if points[i] = toCSS.Point(point); !c.bounds().Contains(points[i]) {
+		points[i] = toCSS.Point(point)
+		if !c.bounds().Contains(points[i]) {
 			return nil, region, fault.New(fault.Invalid, "the point %g,%g is outside the picture, which is %dx%d CSS pixels", point.X, point.Y, c.Width, c.Height)
 		}
 	}

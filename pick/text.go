@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"sightline/browser"
-	"sightline/internal/scrub"
-	"sightline/internal/source"
-	"sightline/internal/source/project"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source"
+	"sightline/internal/page/source/project"
 )
 
-const mostListed = 40
+const maxListed = 40
 
 var roots = map[string]string{
 	project.ByPerson: "the project root that the person set", project.ByAgent: "the project root that an agent linked",
@@ -44,12 +44,13 @@ func (p *Pick) Lines() []string {
 		if e.Relation == "" || p.Kind == "multi" {
 			lines = append(lines, e.lines(len(p.Elements) == 1)...)
 		} else if e.Text != "" || e.Name != "" || e.Source != nil {
-			if listed++; listed <= mostListed {
+			listed++
+			if listed <= maxListed {
 				lines = append(lines, e.regionLine())
 			}
 		}
 	}
-	if p.Truncated || listed > mostListed {
+	if p.Truncated || listed > maxListed {
 		lines = append(lines, "(more elements are left out)")
 	}
 	return append(lines, "page: "+p.URL+fmt.Sprintf(" %dx%d", p.Viewport.Width, p.Viewport.Height))

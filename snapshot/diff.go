@@ -7,7 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-const longestDiff = 30
+const maxDiff = 30
 
 // hunk is one run of changed lines.
 type hunk struct {
@@ -64,7 +64,8 @@ func Changes(before, after *Snapshot) (text string, changed bool) {
 			lines = append(lines, "+ "+line)
 		}
 	}
-	if text = strings.Join(lines, "\n"); len(lines) <= longestDiff && len(text) <= len(whole) {
+	text = strings.Join(lines, "\n")
+	if len(lines) <= maxDiff && len(text) <= len(whole) {
 		return text, true
 	}
 	const preamble = "(much has changed, so here is the page as it is now)\n"

@@ -3,7 +3,7 @@ package snapshot
 import (
 	"strconv"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 // Indentation stops here, so that a page nested without end cannot fill a snapshot with spaces.
@@ -46,7 +46,8 @@ func (r *renderer) line(n node) string {
 			r.write(` ""`)
 		}
 		for _, item := range cell {
-			if r.write(" "); item.Role == "text" {
+			r.write(" ")
+			if item.Role == "text" {
 				r.quote(item.Name)
 			} else {
 				r.item(item)

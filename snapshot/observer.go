@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 // A frame that takes longer is left out, so that one stuck advertisement cannot hide the page.

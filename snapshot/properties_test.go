@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 var someLines = rapid.SliceOfN(rapid.StringMatching(`( {2}){0,2}(text|link) "[a-c]"`), 0, 60)

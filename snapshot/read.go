@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sightline/browser"
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 // Text returns the visible text of the tab's page, or of one element, with white space collapsed.

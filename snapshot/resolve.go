@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"sightline/browser"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Element is one element of a page, with the ref that stands for it.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"sightline/browser"
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 // MostLines is the size beyond which no page is walked.
@@ -62,7 +62,8 @@ func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) 
 	return OnTop(ctx, tab, func(top *browser.Document) (*Snapshot, error) {
 		d, scope := top, 0
 		if options.Scope != nil {
-			if d, scope = options.Scope.Document, options.Scope.Ref; d.Gone() {
+			d, scope = options.Scope.Document, options.Scope.Ref
+			if d.Gone() {
 				return nil, errStale(scope)
 			}
 		}
@@ -123,7 +124,7 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 }
 
 func (o *Observer) notes(w *walk) []string {
-	const mostFailures = 8
+	const maxFailures = 8
 	var notes, failures []string
 	if w.Modal {
 		notes = append(notes, "(a modal is open, so the page behind it is left out)")
@@ -137,8 +138,8 @@ func (o *Observer) notes(w *walk) []string {
 			failures = append(failures, line)
 		}
 	}
-	if len(failures) > mostFailures {
-		failures = append(failures[:mostFailures], "(more resources failed to load; the network log has them)")
+	if len(failures) > maxFailures {
+		failures = append(failures[:maxFailures], "(more resources failed to load; the network log has them)")
 	}
 	return append(notes, failures...)
 }

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Target is a way to name an element: by ref, by role and name, by text, or by CSS selector.
@@ -55,7 +55,8 @@ func ParseTarget(target, within string) (Target, error) {
 	case t.written == "":
 		return t, fault.New(fault.Invalid, `the target is empty; give a ref (e3), a role and name (button "Save"), text=Save or a CSS selector`)
 	case ref != nil:
-		if t.ref, _ = strconv.Atoi(ref[1]); t.ref == 0 {
+		t.ref, _ = strconv.Atoi(ref[1])
+		if t.ref == 0 {
 			t.ref = -1 // well formed, and never handed out
 		}
 	case brokenRef.MatchString(t.written):

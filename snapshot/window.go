@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 const (
@@ -40,7 +40,8 @@ func (s *Snapshot) Window(offset, limit int) Window {
 	fit := func(from int) int {
 		to, room := from, budget
 		for ; to < len(s.Lines) && to-from < limit; to++ {
-			if room -= len(s.Lines[to]) + 1; room < 0 && to > from {
+			room -= len(s.Lines[to]) + 1
+			if room < 0 && to > from {
 				break
 			}
 		}

@@ -20,7 +20,7 @@ import (
 	"go.uber.org/zap"
 
 	"sightline/internal/action"
-	"sightline/internal/config"
+	"sightline/internal/base/config"
 )
 
 type options struct {

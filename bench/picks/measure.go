@@ -13,7 +13,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/action"
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 	"sightline/pick"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightline/internal/action"
-	"sightline/internal/client"
-	"sightline/internal/drive"
-	"sightline/internal/schema"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/drive"
 )
 
 // adjust lets a command change the input that its flags gave.
@@ -56,7 +56,8 @@ func (a *app) command(use, summary, name string, f fields, adjustments ...adjust
 		if err != nil {
 			return err
 		}
-		if a.print(reply); name == "downloads" && !cmd.Flags().Changed("save") {
+		a.print(reply)
+		if name == "downloads" && !cmd.Flags().Changed("save") {
 			return nil
 		}
 		return a.saveDownloads(cmd.Context(), service, reply)
@@ -82,7 +83,7 @@ func (a *app) actionCommand(use, name, positional string, adjustments ...adjust)
 }
 
 func localize(_ context.Context, _ action.Caller, input map[string]any) error {
-	return client.Localize(input)
+	return userfile.Localize(input)
 }
 
 func history(_ context.Context, _ action.Caller, input map[string]any) error {
@@ -105,7 +106,8 @@ func (a *app) lookCommands() []*cobra.Command {
 	for _, written := range []string{"snapshot target?", "read target?", "wait text?", "viewport viewport?", "capture", "console", "network",
 		"evaluate expression", "tabs", "downloads", "storage", "sessions", "close"} {
 		name, positional, _ := strings.Cut(written, " ")
-		if commands = append(commands, a.actionCommand(name, name, positional)); name == "downloads" {
+		commands = append(commands, a.actionCommand(name, name, positional))
+		if name == "downloads" {
 			commands[len(commands)-1].Flags().Bool("save", false, "Save them all in the working folder")
 		}
 	}
@@ -172,12 +174,12 @@ func (a *app) batchCommand() *cobra.Command {
 		case given == "" || given == "-":
 			var data []byte
 			if data, err = io.ReadAll(os.Stdin); err == nil {
-				err = client.DecodeJSON("standard input", data, &batch)
+				err = userfile.DecodeJSON("standard input", data, &batch)
 			}
 		case strings.HasPrefix(strings.TrimSpace(given), "[") || strings.HasPrefix(strings.TrimSpace(given), "{"):
-			err = client.DecodeJSON("the argument", []byte(given), &batch)
+			err = userfile.DecodeJSON("the argument", []byte(given), &batch)
 		default:
-			err = client.ReadJSON(given, &batch)
+			err = userfile.ReadJSON(given, &batch)
 		}
 		if whole, isObject := batch.(map[string]any); isObject && whole["action"] != nil {
 			batch = []any{whole}
@@ -206,7 +208,7 @@ func (a *app) notesCommand() *cobra.Command {
 		a.actionCommand("edit", "edit_annotation", "id"), a.actionCommand("delete", "delete_annotation", "id"), a.notePictureCommand(),
 		a.actionCommand("watch", "watch_annotations", ""), a.actionCommand("link", "link_page", "url project_root?", func(_ context.Context, _ action.Caller, input map[string]any) error {
 			root := map[string]any{"project_root": input["project_root"]}
-			if err := client.Localize(root); err != nil || root["project_root"] == nil {
+			if err := userfile.Localize(root); err != nil || root["project_root"] == nil {
 				return err
 			}
 			input["project_root"] = root["project_root"]

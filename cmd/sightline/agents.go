@@ -17,12 +17,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightline/internal/action"
-	"sightline/internal/agent"
-	"sightline/internal/annotation"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 	"sightline/internal/client"
-	"sightline/internal/config"
-	"sightline/internal/fault"
 	"sightline/internal/mcp"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
 )
 
 const hookTimeout = 1500 * time.Millisecond
@@ -61,7 +62,7 @@ func (a *app) hookCommand() *cobra.Command {
 func (a *app) hookAnswer(ctx context.Context) any {
 	var input agent.HookInput
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, 16<<20)) // PowerShell may put several byte order marks before it
-	if err != nil || os.Getenv(agent.InRunVariable) != "" || client.DecodeJSON("", bytes.TrimLeft(data, "\ufeff"), &input) != nil || a.settings.Complete(a.settingFlags) != nil {
+	if err != nil || os.Getenv(agent.InRunVariable) != "" || userfile.DecodeJSON("", bytes.TrimLeft(data, "\ufeff"), &input) != nil || a.settings.Complete(a.settingFlags) != nil {
 		return nil
 	}
 	if input.Folder == "" && len(input.Roots) == 0 {
@@ -104,7 +105,8 @@ func (a *app) initCommand() *cobra.Command {
 			// No lines of context, since the user's own settings may hold keys.
 			edits := udiff.Lines(string(change.Before), string(change.After))
 			diff, _ := udiff.ToUnified(change.Path, change.Path, string(change.Before), edits, 0)
-			if fmt.Println(diff); !*write {
+			fmt.Println(diff)
+			if !*write {
 				continue
 			} else if backup, err := change.Write(); err != nil {
 				return fault.New(fault.Invalid, "%v", err)

@@ -3,9 +3,9 @@ package main
 import (
 	"path/filepath"
 
-	"github.com/spf13/cobra"
+	"sightline/internal/base/userfile"
 
-	"sightline/internal/client"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) attachCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func (a *app) attachCommand() *cobra.Command {
 		input, err := f.collect(cmd, args)
 		if err != nil {
 			return err
-		} else if err := client.Localize(input); err != nil {
+		} else if err := userfile.Localize(input); err != nil {
 			return err
 		}
 		if dir, ok := input["user_data_dir"].(string); ok {

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightline/internal/action"
-	"sightline/internal/client"
-	"sightline/internal/fault"
-	"sightline/internal/source/project"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/source/project"
 )
 
 // exitCode ends a command whose report has already said what failed.
@@ -31,15 +31,19 @@ func (a *app) auditCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "JPEG file for the picture with the boxes")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := f.collect(cmd, args)
-		if err = cmp.Or(err, client.Localize(input)); err != nil {
+		if err = cmp.Or(err, userfile.Localize(input)); err != nil {
 			return err
 		}
-		caller, done, err := a.callerFor(cmd.Context(), client.NamesPage(input))
+		caller, done, err := a.callerFor(cmd.Context(), userfile.NamesPage(input))
 		if err != nil {
 			return err
 		}
 		defer done()
-		report, err := a.audit(cmd.Context(), caller, map[bool]string{true: "audit_once", false: "audit"}[client.NamesPage(input)], a.sessionName(), input)
+		actionName := "audit"
+		if userfile.NamesPage(input) {
+			actionName = "audit_once"
+		}
+		report, err := a.audit(cmd.Context(), caller, actionName, a.sessionName(), input)
 		if err == nil && *output != "" {
 			var got action.Reply
 			if got, err = caller.Call(cmd.Context(), action.Fetch(report.ImageURL)); err == nil {
@@ -77,7 +81,7 @@ func (a *app) loopCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		page := map[string]any{"url": args[0]}
 		input, err := f.collect(cmd, nil)
-		if err = cmp.Or(err, client.Localize(page)); err != nil {
+		if err = cmp.Or(err, userfile.Localize(page)); err != nil {
 			return err
 		} else if *most < 1 {
 			return fault.New(fault.Invalid, "--max-iter must be at least 1")

@@ -14,12 +14,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sightline/internal/check/checkfile"
-	"sightline/internal/check/report"
-	"sightline/internal/check/suite"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
+	"sightline/internal/suite"
+	"sightline/internal/suite/checkfile"
+	"sightline/internal/suite/report"
 )
 
 // A page spends much of its time waiting, so there are more jobs than processors.
@@ -106,7 +106,8 @@ func (r *checkRun) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		run.Outcomes, err = r.unrun(paths, checks, err)
 	}
-	if run.Took = time.Since(run.Began); err != nil {
+	run.Took = time.Since(run.Began)
+	if err != nil {
 		return cmp.Or(r.write(run, false), err)
 	}
 	if encoded, _ := run.JSON(); r.json {

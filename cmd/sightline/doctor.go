@@ -11,8 +11,8 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/action"
-	"sightline/internal/annotation"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 )
 
 type finding struct {
@@ -28,8 +28,13 @@ func (a *app) doctorCommand() *cobra.Command {
 			findings := append(a.checkBrowser(cmd.Context()), a.checkDataFolder(cmd.Context()))
 			var lines []string
 			for _, f := range findings {
-				if lines = append(lines, fmt.Sprintf("%-4s  %-11s  %s", f.State, f.Check, f.Detail)); f.State == "fail" && failure == nil {
-					failure = fault.New(map[bool]fault.Code{true: fault.NoBrowser, false: fault.StorageFailed}[f.Check != "data folder"], "mend what is marked fail, and run this again")
+				lines = append(lines, fmt.Sprintf("%-4s  %-11s  %s", f.State, f.Check, f.Detail))
+				if f.State == "fail" && failure == nil {
+					code := fault.NoBrowser
+					if f.Check == "data folder" {
+						code = fault.StorageFailed
+					}
+					failure = fault.New(code, "mend what is marked fail, and run this again")
 				}
 			}
 			encoded, _ := action.Encode(map[string]any{"checks": findings}, strings.Join(lines, "\n"))

@@ -16,8 +16,8 @@ import (
 	"go.uber.org/zap"
 
 	"sightline/internal/action"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/drive"
 )
 
 // callerFor runs a call on a page of its own in this process, so that it needs no service and leaves none behind.
@@ -126,7 +126,11 @@ func (a *app) saveDownloads(ctx context.Context, caller action.Caller, reply act
 		if err != nil {
 			return fault.New(fault.Invalid, "the download cannot be saved here (%v); run `sightline downloads --save` in another folder", err)
 		}
-		fmt.Fprintln(map[bool]*os.File{true: os.Stderr, false: os.Stdout}[a.json], "saved", file.Name())
+		out := os.Stdout
+		if a.json {
+			out = os.Stderr
+		}
+		fmt.Fprintln(out, "saved", file.Name())
 	}
 	return nil
 }

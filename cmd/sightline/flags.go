@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"sightline/internal/fault"
-	"sightline/internal/schema"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 )
 
 // fields turns the properties of a schema into a command's arguments and flags.
@@ -106,7 +106,8 @@ func (f fields) collect(cmd *cobra.Command, args []string) (map[string]any, erro
 			}
 			list, isList := value.([]any)
 			header, content, _ := strings.Cut(text, ":")
-			if headers[header] = strings.TrimSpace(content); f.repeats(name) && isList {
+			headers[header] = strings.TrimSpace(content)
+			if f.repeats(name) && isList {
 				values = append(values, list...)
 			} else {
 				values = append(values, value)

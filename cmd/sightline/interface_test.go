@@ -17,11 +17,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sightline/internal/base/schema"
 	"sightline/internal/check"
-	"sightline/internal/check/checkfile"
+	"sightline/internal/e2e/testkit"
 	"sightline/internal/mcp"
-	"sightline/internal/schema"
-	"sightline/internal/testkit"
+	"sightline/internal/suite/checkfile"
 )
 
 // promises is the public interface, one line for each thing that a user's program may rely on.
@@ -107,7 +107,8 @@ func (p *promises) tools(t *testing.T, service *testkit.Service) {
 func (p *promises) commands(cmd *cobra.Command) {
 	p.add("%s", cmd.CommandPath())
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		if p.add("%s --%s %s", cmd.CommandPath(), flag.Name, flag.Value.Type()); flag.Shorthand != "" {
+		p.add("%s --%s %s", cmd.CommandPath(), flag.Name, flag.Value.Type())
+		if flag.Shorthand != "" {
 			p.add("%s -%s", cmd.CommandPath(), flag.Shorthand)
 		}
 	})

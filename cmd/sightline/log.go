@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	largestLog  = 8 << 20
+	maxLogBytes = 8 << 20
 	queuedLines = 1024
 )
 
@@ -30,7 +30,7 @@ func (a *app) logger(background bool) (log *zap.Logger, flush func()) {
 	}
 	var out io.Writer = os.Stderr
 	if background {
-		out = &boundedLog{file: os.Stderr, path: filepath.Join(a.settings.DataDir, client.LogName), most: largestLog}
+		out = &boundedLog{file: os.Stderr, path: filepath.Join(a.settings.DataDir, client.LogName), most: maxLogBytes}
 	}
 	encoding := zap.NewProductionEncoderConfig()
 	encoding.EncodeTime = zapcore.ISO8601TimeEncoder
@@ -59,22 +59,23 @@ func (q *logQueue) Write(line []byte) (int, error) {
 func (q *logQueue) drain(out io.Writer, log *zap.Logger) {
 	defer close(q.flushed)
 	for line := <-q.lines; line != nil; line = <-q.lines {
-		if _, _ = out.Write(line); len(q.lines) == 0 && q.dropped.Load() > 0 {
+		_, _ = out.Write(line)
+		if len(q.lines) == 0 && q.dropped.Load() > 0 {
 			log.Warn("the log was not read in time", zap.Int64("dropped_lines", q.dropped.Swap(0)))
 		}
 	}
 }
 
 func (q *logQueue) flush() {
-	patience := time.After(time.Second)
+	timeout := time.After(time.Second)
 	select {
 	case q.lines <- nil:
-	case <-patience:
+	case <-timeout:
 		return
 	}
 	select {
 	case <-q.flushed:
-	case <-patience:
+	case <-timeout:
 	}
 }
 
@@ -86,7 +87,8 @@ type boundedLog struct {
 }
 
 func (l *boundedLog) Write(line []byte) (int, error) {
-	if l.size += len(line); l.size > l.most {
+	l.size += len(line)
+	if l.size > l.most {
 		if full, err := os.ReadFile(l.path); err == nil {
 			_ = os.WriteFile(l.path+".1", full, 0o600)
 		}

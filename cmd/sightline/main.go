@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 	"sightline/internal/client"
-	"sightline/internal/config"
-	"sightline/internal/fault"
 )
 
 const overview = `Sightline drives Chromium, so that a person and a coding agent see the same page.
@@ -50,7 +50,8 @@ func run() int {
 	began := false
 	root := a.root()
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if began = true; cmd.Name() == "hook" { // it must not fail, whatever the settings
+		began = true
+		if cmd.Name() == "hook" { // it must not fail, whatever the settings
 			return nil
 		}
 		return a.settings.Complete(a.settingFlags)

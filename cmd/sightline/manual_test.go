@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/check/checkfile"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/suite/checkfile"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -25,7 +25,8 @@ func newProgress(total int, quiet bool) *progress {
 func (p *progress) step(lines string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.end(); !p.quiet {
+	p.end()
+	if !p.quiet {
 		fmt.Println(lines)
 	}
 	_ = p.bar.Add(1)

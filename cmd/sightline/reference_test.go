@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"sightline/internal/action"
-	"sightline/internal/check/checkfile"
-	"sightline/internal/config"
-	"sightline/internal/drive"
-	"sightline/internal/schema"
+	"sightline/internal/base/config"
+	"sightline/internal/base/schema"
+	"sightline/internal/page/drive"
+	"sightline/internal/suite/checkfile"
 )
 
 var update = flag.Bool("update", false, "write the generated files")

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sightline/internal/action"
-	"sightline/internal/client"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 	"sightline/internal/preview"
 )
 
@@ -62,15 +62,19 @@ func (a *app) screenshotCommand() *cobra.Command {
 }
 
 func (a *app) pictureOne(ctx context.Context, input map[string]any, output string) error {
-	if err := client.Localize(input); err != nil {
+	if err := userfile.Localize(input); err != nil {
 		return err
 	}
-	caller, done, err := a.callerFor(ctx, client.NamesPage(input))
+	caller, done, err := a.callerFor(ctx, userfile.NamesPage(input))
 	if err != nil {
 		return err
 	}
 	defer done()
-	reply, err := call(ctx, caller, map[bool]string{true: "preview", false: "screenshot"}[client.NamesPage(input)], a.sessionName(), input)
+	actionName := "screenshot"
+	if userfile.NamesPage(input) {
+		actionName = "preview"
+	}
+	reply, err := call(ctx, caller, actionName, a.sessionName(), input)
 	if err != nil {
 		return err
 	}
@@ -108,7 +112,7 @@ func (a *app) signCommand() *cobra.Command {
 	f.declare(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := f.collect(cmd, args)
-		if err = cmp.Or(err, client.Localize(input)); err != nil {
+		if err = cmp.Or(err, userfile.Localize(input)); err != nil {
 			return err
 		}
 		service, err := a.connect()
@@ -116,7 +120,8 @@ func (a *app) signCommand() *cobra.Command {
 			return err
 		}
 		reply, err := call(cmd.Context(), service, "sign", "", input)
-		if reply.Text = a.settings.URL() + reply.Text; err == nil {
+		reply.Text = a.settings.URL() + reply.Text
+		if err == nil {
 			a.print(reply)
 		}
 		return err

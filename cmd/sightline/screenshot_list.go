@@ -14,11 +14,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
 	"sightline/internal/client"
-	"sightline/internal/fault"
 	"sightline/internal/preview"
-	"sightline/internal/schema"
-	"sightline/internal/scrub"
 )
 
 // isList reports a text file of nothing but whole addresses, which nobody wants a picture of.
@@ -31,7 +32,7 @@ func isList(path string) bool {
 }
 
 func appendListed(addresses []string, path string) ([]string, error) {
-	text, err := client.ReadText(path)
+	text, err := userfile.ReadText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +49,7 @@ type pictured struct {
 }
 
 func (a *app) pictureAll(ctx context.Context, addresses []string, shared map[string]any, dir string, jobs int) error {
-	if err := cmp.Or(client.Localize(shared), checkShared(shared)); err != nil {
+	if err := cmp.Or(userfile.Localize(shared), checkShared(shared)); err != nil {
 		return err
 	} else if err := os.MkdirAll(dir, 0o755); err != nil {
 		return fault.New(fault.Invalid, "%v", err)
@@ -92,12 +93,12 @@ func checkShared(input map[string]any) error {
 
 func (p *pictured) take(ctx context.Context, caller action.Caller, address string, input map[string]any, stem string) (said string, err error) {
 	page := map[string]any{"url": address}
-	if err := client.Localize(page); err != nil {
+	if err := userfile.Localize(page); err != nil {
 		return "", err
 	}
 	maps.Copy(input, page)
 	encoded, _ := json.Marshal(input)
-	reply, err := client.CallPatiently(ctx, caller, action.Call{Action: "preview", Input: encoded})
+	reply, err := client.CallWithRetry(ctx, caller, action.Call{Action: "preview", Input: encoded})
 	if err != nil {
 		return "", err
 	}
@@ -123,7 +124,8 @@ func (a *app) sumUp(results []pictured) error {
 	}
 	said := fmt.Sprintf("%d pictured, %d failed", len(results)-failed, failed)
 	encoded, err := action.Encode(map[string]any{"results": results}, said)
-	if a.print(action.Reply{JSON: encoded, Text: said}); code > 0 {
+	a.print(action.Reply{JSON: encoded, Text: said})
+	if code > 0 {
 		return exitCode(code)
 	}
 	return err

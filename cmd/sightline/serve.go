@@ -19,9 +19,10 @@ import (
 
 	"sightline/api"
 	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 	"sightline/internal/client"
-	"sightline/internal/config"
-	"sightline/internal/fault"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -92,7 +93,7 @@ func openFirst(ctx context.Context, caller action.Caller, session string, args [
 			return err
 		}
 		input["url"] = reply.Text
-	} else if err := client.Localize(input); err != nil {
+	} else if err := userfile.Localize(input); err != nil {
 		return err
 	}
 	_, err := call(ctx, caller, "open", session, input)
@@ -168,7 +169,8 @@ func (a *app) stopCommand() *cobra.Command {
 		}
 		running := a.runningLock()
 		defer running.Close()
-		if _, _ = running.TryLockContext(ctx, 10*time.Millisecond); ctx.Err() != nil {
+		_, _ = running.TryLockContext(ctx, 10*time.Millisecond)
+		if ctx.Err() != nil {
 			return fault.New(fault.Timeout, "the service takes no new calls, but has not ended yet")
 		}
 		a.say("text", "stopped")

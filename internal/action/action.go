@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"sightline/internal/schema"
+	"sightline/internal/base/schema"
 	"sightline/internal/session"
 )
 
@@ -167,7 +167,8 @@ func Encode(value any, text string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if object = object[:len(object)-1]; len(object) > 1 {
+	object = object[:len(object)-1]
+	if len(object) > 1 {
 		object = append(object, ',')
 	}
 	object, _ = jsontext.AppendQuote(append(object, `"text":`...), text) // invalid UTF-8 is replaced

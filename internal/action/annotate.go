@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"sightline/browser"
-	"sightline/internal/annotation"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/picture"
 	"sightline/pick"
 )
 
@@ -43,7 +43,8 @@ func (in *noteRequest) check() error {
 			return err
 		}
 	}
-	if in.Brief = false; len(in.Regions) > 0 && in.Point == nil && in.Points == nil && in.Region == nil && in.TextRange == nil && in.Target == "" {
+	in.Brief = false
+	if len(in.Regions) > 0 && in.Point == nil && in.Points == nil && in.Region == nil && in.TextRange == nil && in.Target == "" {
 		in.Region = &in.Regions[0].Region
 	}
 	return in.Check()
@@ -89,7 +90,8 @@ func (p page) fillNote(ctx context.Context, a *annotation.Annotation, pictures a
 		}
 		picture.Bake(part.Crop, picture.View{Origin: browser.Point{X: part.Mapping.Crop.X, Y: part.Mapping.Crop.Y}, Scale: part.Mapping.Scale}, drawn.Marks)
 		name := "region-" + string(rune('1'+i))
-		if pictures[name] = picture.PNG(part.Crop).Data; in.Region != nil && *in.Region == drawn.Region {
+		pictures[name] = picture.PNG(part.Crop).Data
+		if in.Region != nil && *in.Region == drawn.Region {
 			pictures["crop"] = pictures[name]
 		}
 		a.Regions = append(a.Regions, annotation.Region{Label: drawn.Label, Region: part.Box, Marks: drawn.Marks, CropURL: annotation.PictureURL(a.ID, name),

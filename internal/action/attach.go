@@ -3,7 +3,7 @@ package action
 import (
 	"context"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 	"sightline/internal/session"
 )
 

@@ -3,10 +3,10 @@ package action
 import (
 	"context"
 
-	"sightline/internal/audit"
-	"sightline/internal/config"
+	"sightline/internal/base/config"
+	"sightline/internal/page/audit"
+	"sightline/internal/page/vision"
 	"sightline/internal/session"
-	"sightline/internal/vision"
 )
 
 // Audited is a report, with the address of its picture.
@@ -43,10 +43,10 @@ func (s *Service) auditOnce(ctx context.Context, _ Call, in auditOnceRequest) (A
 	if err != nil {
 		return Audited{}, err
 	}
-	return Audited{report, "/v1/audits/" + scratch.ID + "/pictures/" + s.shelf.KeepUndrawn(report.Picture.Size(), report.Picture.Draw)}, nil
+	return Audited{report, "/v1/audits/" + scratch.ID + "/pictures/" + s.pictureCache.KeepUndrawn(report.Picture.Size(), report.Picture.Draw)}, nil
 }
 
 func (s *Service) auditPicture(_ context.Context, _ Call, in named) (File, error) {
-	kept, err := s.shelf.Find(in.Name)
+	kept, err := s.pictureCache.Find(in.Name)
 	return File{Data: kept.Data, Type: kept.Type}, err
 }

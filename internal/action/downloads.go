@@ -9,8 +9,8 @@ import (
 	"os"
 	"path"
 
-	"sightline/internal/drive"
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
 )
 
 type downloadList struct {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"sightline/internal/config"
-	"sightline/internal/fault"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 	"sightline/internal/session"
 )
 

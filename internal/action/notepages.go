@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"sightline/internal/agent"
-	"sightline/internal/annotation"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
-	"sightline/internal/source/project"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/source/project"
 )
 
 // Selection chooses notes by their page and their project.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"sightline/internal/annotation"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 )
 
 func noteActions() []Action {
@@ -126,7 +126,8 @@ func (s *Service) annotations(ctx context.Context, _ Call, in noteFilter) (list 
 		}
 	}
 	var more bool
-	if list.Annotations, more, err = s.notes.List(ctx, filter); more {
+	list.Annotations, more, err = s.notes.List(ctx, filter)
+	if more {
 		list.NextCursor = fmt.Sprint(list.Annotations[len(list.Annotations)-1].Number)
 	}
 	return list, err

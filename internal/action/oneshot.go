@@ -3,8 +3,8 @@ package action
 import (
 	"context"
 
+	"sightline/internal/base/fault"
 	"sightline/internal/check"
-	"sightline/internal/fault"
 	"sightline/internal/session"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"sightline/browser"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/picture"
 	"sightline/pick"
 )
 

@@ -9,16 +9,16 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 	"sightline/internal/preview"
-	"sightline/internal/schema"
 )
 
 const (
-	longestSigned = 30 * 24 * time.Hour
-	longestCached = 5 * time.Minute
+	maxSigned = 30 * 24 * time.Hour
+	maxCached = 5 * time.Minute
 	// Proxies commonly refuse a request line of over 8 kB.
-	longestQuery = 7000
+	maxQuery = 7000
 )
 
 // signer holds the secret behind signed addresses.
@@ -55,7 +55,7 @@ func (a signedAddress) Text() string { return a.ImageURL }
 
 func (s *Service) sign(_ context.Context, call Call, in signRequest) (signedAddress, error) {
 	life, err := time.ParseDuration(cmp.Or(in.ExpiresIn, "1h"))
-	if err != nil || life < time.Second || life > longestSigned {
+	if err != nil || life < time.Second || life > maxSigned {
 		return signedAddress{}, fault.New(fault.Invalid, "expires_in must be a duration from 1s to 720h, such as 10m")
 	} else if err := in.Validate(); err != nil {
 		return signedAddress{}, err
@@ -75,8 +75,8 @@ func (s *Service) sign(_ context.Context, call Call, in signRequest) (signedAddr
 	}
 	expires := time.Now().Add(life).Round(time.Second).UTC()
 	query := preview.Sign(s.signer.secret, string(request), expires).Query()
-	if len(query) > longestQuery {
-		return signedAddress{}, fault.New(fault.TooLarge, "the address would be %d characters, over the limit of %d; give a url in place of html", len(query), longestQuery)
+	if len(query) > maxQuery {
+		return signedAddress{}, fault.New(fault.TooLarge, "the address would be %d characters, over the limit of %d; give a url in place of html", len(query), maxQuery)
 	}
 	return signedAddress{"/v1/screenshot?" + query, expires}, nil
 }
@@ -91,6 +91,6 @@ func (s *Service) signedPreview(ctx context.Context, call Call, in preview.Signe
 		return File{}, err
 	}
 	file, err := s.preview(ctx, call, request)
-	file.KeepFor = min(left, longestCached)
+	file.KeepFor = min(left, maxCached)
 	return file, err
 }

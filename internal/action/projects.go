@@ -7,11 +7,11 @@ import (
 	"os/exec"
 	"slices"
 
-	"sightline/internal/agent"
-	"sightline/internal/annotation"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/source/project"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/source/project"
 )
 
 // projectAt says which project serves an address now. An open session may know more, from its options or its picks.

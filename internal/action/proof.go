@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"sightline/internal/annotation"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/picture"
 	"sightline/internal/session"
 	"sightline/pick"
 )
@@ -42,7 +42,8 @@ func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*ann
 		if failure != nil {
 			return a.Post(annotation.System, "proof", "No after picture: "+fault.From(failure).Message)
 		} else if a.Status == annotation.Resolved {
-			if a.AfterURL = annotation.PictureURL(a.ID, "after"); doubtful {
+			a.AfterURL = annotation.PictureURL(a.ID, "after")
+			if doubtful {
 				return a.Post(annotation.System, "proof", "The after picture is from the open tab, which may still show the old code, because "+pick.ErrNotThere.Error())
 			}
 		}
@@ -70,7 +71,8 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (after *i
 		var updated bool
 		options.Emulation = live.Options.Emulation
 		_ = live.Do(ctx, func(ctx context.Context) error {
-			if unchanged, updated = inOwnTab(ctx, live, a); updated {
+			unchanged, updated = inOwnTab(ctx, live, a)
+			if updated {
 				return nil
 			}
 			login, err := live.Driver.Context.Storage(ctx)
@@ -112,7 +114,8 @@ func inOwnTab(ctx context.Context, live *session.Session, a *annotation.Annotati
 		return nil, false // the tab has loaded another project's page since
 	}
 	for deadline := time.Now().Add(hotUpdateTime); ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if updated, _ = live.Picker.Changed(ctx, live.Driver.Tab(), &a.Pick); updated {
+		updated, _ = live.Picker.Changed(ctx, live.Driver.Tab(), &a.Pick)
+		if updated {
 			break
 		}
 	}

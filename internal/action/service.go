@@ -13,14 +13,16 @@ import (
 	"go.uber.org/zap"
 
 	"sightline/browser"
-	"sightline/internal/agent"
-	"sightline/internal/annotation"
-	"sightline/internal/config"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/source/project"
 	"sightline/internal/session"
-	"sightline/internal/source/project"
+	"sightline/internal/session/localsite"
+	"sightline/internal/session/pool"
 )
 
 // Service runs actions in this process. It is safe for concurrent use.
@@ -29,18 +31,18 @@ type Service struct {
 	Sessions *session.Table
 	Log      *zap.Logger
 
-	metrics *metrics
-	links   project.Links
-	signer  signer
-	shelf   session.Shelf
-	stop    context.CancelFunc
-	running sync.WaitGroup
-	notes   *annotation.Store
+	metrics      *metrics
+	links        project.Links
+	signer       signer
+	pictureCache session.PictureCache
+	stop         context.CancelFunc
+	running      sync.WaitGroup
+	notes        *annotation.Store
 	// demoURL starts the demo app when it is first asked for.
 	demoURL func() (string, error)
 
 	mu       sync.Mutex
-	demoSite *session.Site
+	demoSite *localsite.Site
 	cursors  map[string]int64
 }
 
@@ -61,12 +63,13 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	s.Sessions = session.NewTable(session.Config{
 		Browser: BrowserOptions(settings),
 		Policy:  netpolicy.Policy{Hosts: hosts, PublicOnly: !settings.AllowPrivate, Service: own, Local: localAddresses(), Aliases: aliases},
-		Node:    settings.NodeName, Most: settings.MaxSessions, Idle: settings.IdleTimeout,
+		Node:    settings.NodeName, MaxSessions: settings.MaxSessions, Idle: settings.IdleTimeout,
 		AllowFiles: settings.AllowFiles, AllowRoots: settings.AllowRoots, AllowAttach: settings.AllowAttach, Links: &s.links,
 		Vision:  visionModel(settings.Vision),
-		Renewal: session.Renewal{Age: settings.RenewAfter, Sessions: settings.RenewAfterSessions}, Log: log,
+		Renewal: pool.Renewal{Age: settings.RenewAfter, Sessions: settings.RenewAfterSessions}, Log: log,
 	})
-	if s.metrics = newMetrics(s); settings.Eager {
+	s.metrics = newMetrics(s)
+	if settings.Eager {
 		s.Sessions.Warm() // the browser starts while the store opens
 	}
 	if settings.DataDir != "" {

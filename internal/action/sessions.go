@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
 	"sightline/internal/session"
 )
 
@@ -58,10 +58,10 @@ func (s *Service) create(ctx context.Context, _ Call, in newSession) (opened, er
 
 func (s *Service) open(ctx context.Context, call Call, in session.Options) (out opened, err error) {
 	existing, err := s.Sessions.Find(call.ID)
-	fate := ""
+	endReason := ""
 	switch {
 	case err != nil || existing.Err() != nil:
-		fate = s.Sessions.Fate(call.ID)
+		endReason = s.Sessions.EndReason(call.ID)
 	case !reflect.ValueOf(in.Emulation).IsZero() && !reflect.DeepEqual(in.Emulation, existing.Options.Emulation) || in.ProjectRoot != "" && in.ProjectRoot != existing.Options.ProjectRoot:
 		return out, fault.New(fault.Conflict, "the session is open with other options, which are fixed when it opens; close it first, or use another session")
 	default:
@@ -72,7 +72,8 @@ func (s *Service) open(ctx context.Context, call Call, in session.Options) (out 
 		name = existing.Name
 	}
 	out, err = s.create(ctx, call, newSession{name, in})
-	if out.Replaces = fate; fault.Is(err, fault.Conflict) { // another caller has just made it
+	out.Replaces = endReason
+	if fault.Is(err, fault.Conflict) { // another caller has just made it
 		return s.reopen(ctx, call, in)
 	}
 	return out, err
@@ -80,7 +81,8 @@ func (s *Service) open(ctx context.Context, call Call, in session.Options) (out 
 
 func (s *Service) reopen(ctx context.Context, call Call, in session.Options) (out opened, err error) {
 	err = s.inSession(ctx, call, func(ctx context.Context, p page) (err error) {
-		if out.ID, out.Name = p.ID, p.Name; in.Viewport.Given {
+		out.ID, out.Name = p.ID, p.Name
+		if in.Viewport.Given {
 			_, err = p.resize(ctx, drive.Resizing{Viewport: in.Viewport})
 		}
 		if err == nil {
@@ -179,7 +181,8 @@ func (s *Service) close(ctx context.Context, call Call, _ nothing) (removed, err
 	if err != nil {
 		return removed{}, err
 	}
-	if s.Sessions.Remove(found); found.Driver.Context.Borrowed() {
+	s.Sessions.Remove(found)
+	if found.Driver.Context.Borrowed() {
 		return removed{found.ID, "let go of " + found.Label() + "; its tab stays open"}, nil
 	}
 	return removed{found.ID, "closed " + found.Label()}, nil

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"sightline/internal/demo"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
-	"sightline/internal/session"
-	"sightline/internal/source/project"
+	"sightline/internal/action/demo"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/project"
+	"sightline/internal/session/localsite"
 )
 
 func siteActions() []Action {
@@ -38,7 +38,7 @@ func (s *Service) startDemo() (string, error) {
 	if err != nil {
 		return "", fault.New(fault.StorageFailed, "the demo cannot be copied to the data folder: %v", err)
 	}
-	site, err := session.ServeFolder(dir)
+	site, err := localsite.ServeFolder(dir)
 	if err != nil {
 		return "", err
 	}

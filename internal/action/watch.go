@@ -9,14 +9,14 @@ import (
 	"strings"
 	"time"
 
-	"sightline/internal/annotation"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 )
 
 const (
-	longestWatch = 25 // seconds, to stay under the time limit that agents put on a tool
-	mostWatched  = 10
-	mostCursors  = 1000
+	maxWatchTime = 25 // seconds, to stay under the time limit that agents put on a tool
+	maxWatched   = 10
+	maxCursors   = 1000
 )
 
 type watchRequest struct {
@@ -37,9 +37,9 @@ func (w Watched) Text() string {
 }
 
 func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watched Watched, err error) {
-	seconds := *cmp.Or(in.TimeoutSeconds, new(float64(longestWatch)))
-	if seconds < 0 || seconds > longestWatch {
-		return watched, fault.New(fault.Invalid, "the timeout must be from 0 to %d seconds", longestWatch)
+	seconds := *cmp.Or(in.TimeoutSeconds, new(float64(maxWatchTime)))
+	if seconds < 0 || seconds > maxWatchTime {
+		return watched, fault.New(fault.Invalid, "the timeout must be from 0 to %d seconds", maxWatchTime)
 	}
 	page, err := s.pageFilter(ctx, in.Page)
 	if err != nil {
@@ -76,7 +76,7 @@ func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watche
 	if ctx.Err() == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if len(s.cursors) > mostCursors {
+		if len(s.cursors) > maxCursors {
 			clear(s.cursors)
 		}
 		s.cursors[key] = cursor
@@ -91,7 +91,7 @@ func (s *Service) gather(ctx context.Context, watched *Watched, events []annotat
 			a, err := s.notes.Get(ctx, event.NoteID)
 			listed := slices.ContainsFunc(watched.Annotations, func(other *annotation.Annotation) bool { return other.ID == event.NoteID })
 			if err == nil && !listed && wantsAttention(a, event) && filter.Selects(a) {
-				if len(watched.Annotations) == mostWatched {
+				if len(watched.Annotations) == maxWatched {
 					break
 				}
 				watched.Annotations = append(watched.Annotations, a)

@@ -10,18 +10,18 @@ import (
 	"strings"
 	"time"
 
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
-	"sightline/internal/scrub"
-	"sightline/internal/shot"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/picture"
+	"sightline/internal/page/shot"
 )
 
 const (
-	longestRest = 5 * time.Second
+	maxRestTime = 5 * time.Second
 	// Two pictures this far apart that are the same show a page at rest.
 	retakeAfter = 120 * time.Millisecond
-	mostRetakes = 12
+	maxRetakes  = 12
 )
 
 // screenshot compares the page, once that has come to rest, with a baseline.
@@ -59,7 +59,7 @@ func (r *run) baseline(name string) ([]byte, error) {
 	data, _ := base64.StdEncoding.DecodeString(r.Baselines[at].Content)
 	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
 		return nil, fault.New(fault.ExpectationFailed, "the baseline %s is a Git LFS pointer; fetch its picture with git lfs pull", scrub.Quote(name))
-	} else if size, err := picture.Dimensions(data); err != nil || size.Width*size.Height > shot.MostPixels {
+	} else if size, err := picture.Dimensions(data); err != nil || size.Width*size.Height > shot.MaxPixels {
 		return nil, errDamaged(name)
 	}
 	return data, nil
@@ -73,14 +73,14 @@ func errDamaged(name string) error {
 func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *Comparison) (d picture.Difference, notes []string, err error) {
 	picturing := step.picturing()
 	picturing.Secrets = r.Secrets
-	if _, err := r.script.Rest(ctx, longestRest); err != nil {
+	if _, err := r.script.Rest(ctx, maxRestTime); err != nil {
 		return d, nil, err
 	}
 	for takes := 0; ; takes++ {
 		taken, err := r.driver.Screenshot(ctx, picturing)
 		if err != nil || bytes.Equal(taken.Data, c.Actual) {
 			return d, taken.Notes, err
-		} else if takes == mostRetakes {
+		} else if takes == maxRetakes {
 			moving, _ := compare(c.Actual, taken.Data)
 			return d, nil, fault.New(fault.ExpectationFailed, "the page keeps changing within %s, so no baseline can hold; name what moves there in mask or hide", area(moving.Area))
 		}

@@ -10,16 +10,16 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"sightline/internal/audit"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/audit"
+	"sightline/internal/page/drive"
 	"sightline/internal/session"
 	"sightline/snapshot"
 )
 
-// MostSteps is the length of the longest check.
-const MostSteps = 1000
+// MaxSteps is the length of the longest check.
+const MaxSteps = 1000
 
 // Check is what a check file holds.
 type Check struct {
@@ -144,8 +144,8 @@ func (r Request) Validate() error {
 
 // Validate finds every mistake that can be found without a browser.
 func (c Check) Validate() error {
-	if len(c.Steps) > MostSteps {
-		return invalid("a check has at most %d steps, not %d", MostSteps, len(c.Steps))
+	if len(c.Steps) > MaxSteps {
+		return invalid("a check has at most %d steps, not %d", MaxSteps, len(c.Steps))
 	}
 	var baselines []string
 	for i, step := range c.Steps {
@@ -185,7 +185,8 @@ func (s Step) picturing() drive.Picturing {
 func (s Step) validate() ([]snapshot.Target, error) {
 	var names []string
 	for _, kind := range Kinds() {
-		if names = append(names, kind.Name); kind.Name != s.Action {
+		names = append(names, kind.Name)
+		if kind.Name != s.Action {
 			continue
 		}
 		for _, field := range fieldsOf(reflect.ValueOf(s), false) {

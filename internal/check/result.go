@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"sightline/browser"
-	"sightline/internal/audit"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/audit"
 )
 
 // Result is a check's verdict, with its evidence.

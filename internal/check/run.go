@@ -7,17 +7,17 @@ import (
 	"net/http"
 	"time"
 
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
 	"sightline/internal/session"
 	"sightline/snapshot"
 )
 
 const (
 	// A page that has hung must not hold up the report of it.
-	evidenceTime = 4 * time.Second
-	longestText  = 4000
+	evidenceTime  = 4 * time.Second
+	maxTextLength = 4000
 )
 
 // run is the state of one check.
@@ -51,7 +51,8 @@ func Run(ctx context.Context, s *session.Session, request Request, stepTime time
 		r.result.Verdict, r.result.Failure = "fail", r.evidence(ctx, failure)
 	} else if request.KeepStorage {
 		state, err := r.driver.Context.Storage(ctx)
-		if r.result.StorageState = &state; err != nil {
+		r.result.StorageState = &state
+		if err != nil {
 			return Result{}, err
 		}
 	}
@@ -106,8 +107,9 @@ func (r *run) step(ctx context.Context, index int) *fault.Error {
 	if err = cmp.Or(r.pageFault(ctx), err); err != nil {
 		result.OK, result.Text = false, fault.From(err).Message
 	}
-	result.Action, result.Text, result.DurationMS = step.Action, scrub.Clip(result.Text, longestText), time.Since(began).Milliseconds()
-	if r.result.Results = append(r.result.Results, result); err != nil {
+	result.Action, result.Text, result.DurationMS = step.Action, scrub.Clip(result.Text, maxTextLength), time.Since(began).Milliseconds()
+	r.result.Results = append(r.result.Results, result)
+	if err != nil {
 		return fault.From(err).AtStep(index)
 	}
 	return nil
@@ -140,12 +142,13 @@ func (r *run) act(ctx context.Context, step Step) (StepResult, error) {
 }
 
 func (r *run) audit(ctx context.Context, step Step) (StepResult, error) {
-	if _, err := r.script.Rest(ctx, longestRest); err != nil {
+	if _, err := r.script.Rest(ctx, maxRestTime); err != nil {
 		return StepResult{}, err
 	}
 	report, err := r.session.Auditor.Run(ctx, step.Request)
 	if err == nil && report.Verdict == "fail" {
-		if err = fault.New(fault.ExpectationFailed, "%s", report.Text()); !step.Optional {
+		err = fault.New(fault.ExpectationFailed, "%s", report.Text())
+		if !step.Optional {
 			drawn, _ := report.Picture.Draw() // without it, the failure gets a plain picture
 			r.boxes = drawn.Data
 		}
@@ -182,7 +185,8 @@ func (r *run) evidence(ctx context.Context, cause *fault.Error) *Failure {
 		failure.Snapshot = tree.Text()
 	}
 	// An audit's picture has nothing painted over.
-	if failure.Picture = r.boxes; r.boxes == nil || r.mayShowSecret(ctx) {
+	failure.Picture = r.boxes
+	if r.boxes == nil || r.mayShowSecret(ctx) {
 		taken, _ := r.driver.Screenshot(ctx, drive.Picturing{Secrets: r.Secrets})
 		failure.Picture = taken.Data
 	}

@@ -18,9 +18,9 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"sightline/internal/action"
-	"sightline/internal/config"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Client is an action.Caller over HTTP. It is safe for concurrent use.
@@ -127,7 +127,8 @@ func (c *Client) Do(ctx context.Context, method, path string, body []byte, clien
 	// Any other replica can open a new session. A gateway's timeout is no sign that this one has gone.
 	if err == nil && fromGateway(response) && response.StatusCode != http.StatusGatewayTimeout {
 		if lost := response.Request.Header.Get(nodeHeader); lost != "" {
-			if _ = response.Body.Close(); needsItsReplica(path) {
+			_ = response.Body.Close()
+			if needsItsReplica(path) {
 				return nil, errReplicaLost(lost, response)
 			}
 			c.warn("the replica " + lost + " does not answer, and its sessions are lost with it; going on with another")
@@ -139,7 +140,8 @@ func (c *Client) Do(ctx context.Context, method, path string, body []byte, clien
 		return nil, c.unreachable(err)
 	}
 	if node := response.Header.Get(nodeHeader); node != "" {
-		if c.noteAnswer(path, node); response.StatusCode < 300 {
+		c.noteAnswer(path, node)
+		if response.StatusCode < 300 {
 			if mismatch := c.mismatch(response); mismatch != "" {
 				c.compared.Do(func() { c.warn(mismatch) })
 			}
@@ -152,7 +154,8 @@ func (c *Client) Do(ctx context.Context, method, path string, body []byte, clien
 
 func (c *Client) failure(response *http.Response) error {
 	failure := &Failure{}
-	if failure.JSON, _ = io.ReadAll(io.LimitReader(response.Body, 32<<20)); json.Unmarshal(failure.JSON, failure) != nil || failure.Cause == nil {
+	failure.JSON, _ = io.ReadAll(io.LimitReader(response.Body, 32<<20))
+	if json.Unmarshal(failure.JSON, failure) != nil || failure.Cause == nil {
 		return c.stranger(response)
 	}
 	if mismatch := c.mismatch(response); mismatch != "" {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const startTimeout = 20 * time.Second

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"sightline/internal/annotation"
+	"sightline/internal/notes/annotation"
 )
 
 // Follow passes on the changes to notes after a cursor, or from now if that is empty, until the stream breaks.

@@ -9,7 +9,7 @@ import (
 
 const (
 	pulseInterval, pulseTimeout = 2 * time.Second, 5 * time.Second
-	mostMissedPulses            = 2
+	maxMissedPulses             = 2
 )
 
 var errSilent = errors.New("it accepts connections and answers nothing, so it is stuck or is another program")
@@ -30,9 +30,10 @@ func (c *Client) whileAlive(ctx context.Context) (context.Context, context.Cance
 
 func (c *Client) awaitSilence(ctx context.Context) {
 	for missed := 0; ; {
-		if missed++; !c.silent(ctx) {
+		missed++
+		if !c.silent(ctx) {
 			missed = 0
-		} else if missed == mostMissedPulses {
+		} else if missed == maxMissedPulses {
 			return
 		}
 		select {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
 const nodeHeader = "Sightline-Node"
@@ -48,7 +48,8 @@ func (r *replica) set(node string) {
 		return
 	}
 	// By way of a rename, so that another run never reads half a name.
-	if r.node = node; r.file != "" {
+	r.node = node
+	if r.file != "" {
 		draft := fmt.Sprintf("%s.%d", r.file, os.Getpid())
 		if os.WriteFile(draft, []byte(node), 0o600) == nil {
 			_ = os.Rename(draft, r.file)

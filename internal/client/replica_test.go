@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"sightline/internal/action"
-	"sightline/internal/config"
-	"sightline/internal/fault"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 )
 
 // gateway routes on the node header, and otherwise takes turns. Each reply's text is the node that gave it.

@@ -13,8 +13,8 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/action"
-	"sightline/internal/annotation"
-	"sightline/internal/drive"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/drive"
 	"sightline/internal/session"
 	"sightline/pick"
 )
@@ -56,13 +56,13 @@ type view struct {
 	// offering is the document of the dropdown that the person has been offered.
 	offering *browser.Document
 	offered  map[int]string
-	witness  drive.Witness
+	witness  drive.LiveRecorder
 }
 
 // Show runs until ctx ends, the link breaks or the session closes.
 func Show(ctx context.Context, s *session.Session, notes *annotation.Store, link Link) {
 	ctx, cancel := context.WithCancel(ctx)
-	v := &view{session: s, witness: drive.Witness{Driver: s.Driver}, notes: notes, link: link, cancel: cancel, moved: make(chan struct{}, 1)}
+	v := &view{session: s, witness: drive.LiveRecorder{Driver: s.Driver}, notes: notes, link: link, cancel: cancel, moved: make(chan struct{}, 1)}
 	var parts sync.WaitGroup
 	parts.Go(func() { v.listen(ctx) })
 	parts.Go(func() { v.placeMarkers(ctx) })

@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sightline/internal/client"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/drive"
 )
 
 func stepsDescription() string {
@@ -56,7 +56,7 @@ func (s *server) sessionOf(given args) string { return cmp.Or(given.take("sessio
 // say runs an action whose text is the whole answer.
 func (s *server) say(ctx context.Context, action string, given args) ([]sdk.Content, error) {
 	if s.local && (action == "open" || action == "steps") {
-		if err := client.Localize(given); err != nil {
+		if err := userfile.Localize(given); err != nil {
 			return nil, err
 		}
 	}

@@ -8,12 +8,12 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightline/internal/action"
-	"sightline/internal/picture"
+	"sightline/internal/page/picture"
 )
 
 const (
 	// Models scale a larger picture down, or refuse it.
-	longestSide = 2000
+	maxSide = 2000
 	// A tall picture is cut into parts of this height, so that its text can be read.
 	partHeight, maxParts = 1500, 8
 	// A reply stays under 4 MB, with base64 and JSON's escapes. The official TypeScript client disconnects at 10.
@@ -27,7 +27,7 @@ func imageContent(p picture.Picture) sdk.Content {
 
 // image fits a picture to what a model takes and to some bytes, and returns the factor by which it shrank.
 func image(file *action.File, bytes int) (sdk.Content, float64, error) {
-	fitted, factor, err := picture.Fit(picture.Picture{Data: file.Data, Type: file.Type}, longestSide, bytes)
+	fitted, factor, err := picture.Fit(picture.Picture{Data: file.Data, Type: file.Type}, maxSide, bytes)
 	return imageContent(fitted), factor, err
 }
 
@@ -41,12 +41,12 @@ func (s *server) fetchImage(ctx context.Context, address string, bytes int) (sdk
 
 func isTall(file *action.File) bool {
 	size, err := picture.Dimensions(file.Data)
-	return err == nil && size.Height > longestSide && size.Height > size.Width
+	return err == nil && size.Height > maxSide && size.Height > size.Width
 }
 
 // imageParts cuts a tall picture from the top down, and says how.
 func imageParts(file *action.File) (said string, content []sdk.Content, _ error) {
-	cut, err := picture.Cut(file.Data, longestSide, partHeight, maxParts, maxPictureBytes)
+	cut, err := picture.Cut(file.Data, maxSide, partHeight, maxParts, maxPictureBytes)
 	for _, part := range cut.Parts {
 		content = append(content, imageContent(part))
 	}

@@ -8,7 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightline/internal/action"
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
 const (
@@ -19,10 +19,10 @@ const (
 )
 
 // Handler serves Streamable HTTP. It keeps no state, so any request may come on any connection.
-func Handler(caller action.Caller, largestBody int64) http.Handler {
+func Handler(caller action.Caller, maxBodyBytes int64) http.Handler {
 	built := (&server{caller: caller, session: "default", client: anonymous}).build(sdk.ServerOptions{})
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return built }, &sdk.StreamableHTTPOptions{
-		Stateless: true, MaxRequestBodyBytes: largestBody, PropagateRequestCancellation: true,
+		Stateless: true, MaxRequestBodyBytes: maxBodyBytes, PropagateRequestCancellation: true,
 		DisableLocalhostProtection: true, // the service's own guard does this, and knows the names of proxies
 	})
 	// A client sends back the session id that it is given, which tells it from the others. Nothing is stored under the id.

@@ -9,14 +9,14 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightline/internal/action"
-	"sightline/internal/agent"
-	"sightline/internal/annotation"
-	"sightline/internal/fault"
-	"sightline/internal/schema"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
 )
 
 // Beyond these, a list of notes would crowd out the agent's own work.
-const mostShownWhole, mostPictures = 20, 20
+const maxShownWhole, maxPictures = 20, 20
 
 // The parameters keep the names that prompts written for ui-annotate use, where a session is a page.
 var renamed = map[string]string{"sessionId": "page", "projectRoot": "project_root", "timeoutSeconds": "timeout_seconds"}
@@ -110,10 +110,10 @@ func (s *server) show(ctx context.Context, given ...*annotation.Annotation) []sd
 	own, others := s.ownFirst(given)
 	notes := slices.Concat(own, others)
 	pictures := 0
-	for _, a := range notes[:min(len(notes), mostShownWhole)] {
+	for _, a := range notes[:min(len(notes), maxShownWhole)] {
 		pictures += len(picturesOf(a))
 	}
-	pictures = min(pictures, mostPictures)
+	pictures = min(pictures, maxPictures)
 	var content []sdk.Content
 	pictureRoom, textRoom := maxPictureBytes, maxTextBytes/2
 	for i, a := range notes {
@@ -121,7 +121,7 @@ func (s *server) show(ctx context.Context, given ...*annotation.Annotation) []sd
 			content = append(content, text("What follows is of other projects than the one in your folder.")...)
 		}
 		whole := a.Text()
-		if i >= mostShownWhole || i > 0 && len(whole) > textRoom {
+		if i >= maxShownWhole || i > 0 && len(whole) > textRoom {
 			content = append(content, text(a.Summary()+" (get_annotation has the rest)")...)
 			continue
 		}

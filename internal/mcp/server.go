@@ -12,11 +12,11 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
 	"sightline/internal/client"
-	"sightline/internal/config"
-	"sightline/internal/fault"
-	"sightline/internal/schema"
-	"sightline/internal/scrub"
 )
 
 const instructions = "Sightline drives a browser, and carries a person's notes on their app to you. " +

@@ -13,9 +13,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sightline/internal/agent"
-	"sightline/internal/annotation"
 	"sightline/internal/client"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
 )
 
 // Bridge serves one agent on stdio, and passes its calls to the service.
@@ -29,7 +29,7 @@ type Bridge struct {
 }
 
 // Serve runs until the agent disconnects.
-func (b Bridge) Serve(ctx context.Context, largestMessage int) error {
+func (b Bridge) Serve(ctx context.Context, maxMessageBytes int) error {
 	name := "mcp-" + strings.ToLower(rand.Text()[:6])
 	s := &server{caller: b.Service, session: b.Session, client: name, local: true, folder: b.Folder}
 	if s.session == "" {
@@ -41,7 +41,7 @@ func (b Bridge) Serve(ctx context.Context, largestMessage int) error {
 		// From this version on a server cannot push, and Claude Code registers no channel. It falls back when the version is refused.
 		options.SupportedProtocolVersions = slices.DeleteFunc(sdk.SupportedProtocolVersions(), func(version string) bool { return version >= "2026-07-28" })
 	}
-	transport := &tap{Transport: &sdk.StdioTransport{MaxLineLength: largestMessage}}
+	transport := &tap{Transport: &sdk.StdioTransport{MaxLineLength: maxMessageBytes}}
 	connection, err := s.build(options).Connect(ctx, transport, nil)
 	if err != nil {
 		return err

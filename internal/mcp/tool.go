@@ -8,7 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"sightline/internal/action"
-	"sightline/internal/schema"
+	"sightline/internal/base/schema"
 )
 
 type tool struct {
@@ -55,7 +55,8 @@ func texts(names ...string) *schema.Schema {
 	input := &schema.Schema{Type: "object", Properties: map[string]*schema.Schema{}} // OpenAI's API refuses an object without properties
 	for _, written := range names {
 		name, optional := strings.CutSuffix(written, "?")
-		if with(input, name, ""); !optional {
+		with(input, name, "")
+		if !optional {
 			input.Required = append(input.Required, name)
 		}
 	}

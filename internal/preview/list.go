@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"strings"
 
-	"sightline/internal/scrub"
+	"sightline/internal/base/scrub"
 )
 
-const longestStem = 80
+const maxStem = 80
 
 var (
 	// The head of a column, in a list that was saved from a spreadsheet.
@@ -47,7 +47,8 @@ func FileStems(addresses []string) []string {
 			address = address[strings.LastIndex(host, "@")+1:]
 		}
 		name := notInName.ReplaceAllString(strings.ToLower(address), "-")
-		if name = strings.Trim(strings.ToValidUTF8(name[:min(len(name), longestStem)], ""), "-."); name == "" {
+		name = strings.Trim(strings.ToValidUTF8(name[:min(len(name), maxStem)], ""), "-.")
+		if name == "" {
 			name = "page"
 		}
 		stems[i] = name

@@ -11,15 +11,15 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/picture"
+	"sightline/internal/page/shot"
 	"sightline/internal/session"
-	"sightline/internal/shot"
 )
 
 // A picture of a spinner is of no use, so requests get longer than a step gives them.
-const longestRest = 3 * time.Second
+const maxRestTime = 3 * time.Second
 
 // Take loads the page in a blank session, and pictures it. Several viewports give a ZIP.
 func Take(ctx context.Context, s *session.Session, r Request) (shot.Shot, error) {
@@ -86,12 +86,13 @@ func (r Request) prepare(ctx context.Context, script *drive.Script) error {
 }
 
 func (r Request) take(ctx context.Context, d *drive.Driver, script *drive.Script) (shot.Shot, error) {
-	rested, err := script.Rest(ctx, longestRest)
+	rested, err := script.Rest(ctx, maxRestTime)
 	if err != nil {
 		return shot.Shot{}, err
 	}
 	picturing := r.Picturing
-	if picturing.Steady = true; r.Thumbnail.Width > 0 {
+	picturing.Steady = true
+	if r.Thumbnail.Width > 0 {
 		picturing.Format = "png"
 	}
 	taken, err := d.Screenshot(ctx, picturing)

@@ -11,12 +11,12 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"sightline/browser"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/drive"
 	"sightline/internal/session"
 )
 
-const mostViewports, largestThumbnail = 12, 3840
+const maxViewports, maxThumbnail = 12, 3840
 
 // Request describes a preview.
 type Request struct {
@@ -79,8 +79,8 @@ func (t *Thumbnail) UnmarshalJSON(data []byte) (err error) {
 	} else if t.Width, err = strconv.Atoi(text); err != nil {
 		_, err = fmt.Sscanf(text+"$", "%dx%d$", &t.Width, &t.Height)
 	}
-	if err != nil || t.Width < 1 || t.Height < 0 || max(t.Width, t.Height) > largestThumbnail {
-		return fmt.Errorf("must be a width, or WIDTHxHEIGHT, from 1 to %d", largestThumbnail)
+	if err != nil || t.Width < 1 || t.Height < 0 || max(t.Width, t.Height) > maxThumbnail {
+		return fmt.Errorf("must be a width, or WIDTHxHEIGHT, from 1 to %d", maxThumbnail)
 	}
 	return nil
 }
@@ -92,10 +92,10 @@ func (r Request) Validate() error {
 	switch {
 	case r.Page == (session.Page{}):
 		return invalid("give the url, file_path or html of the page")
-	case len(r.Steps) > drive.MostSteps:
-		return invalid("steps holds at most %d steps, not %d", drive.MostSteps, len(r.Steps))
-	case len(r.Viewports) > mostViewports:
-		return invalid("viewports holds at most %d sizes, not %d", mostViewports, len(r.Viewports))
+	case len(r.Steps) > drive.MaxSteps:
+		return invalid("steps holds at most %d steps, not %d", drive.MaxSteps, len(r.Steps))
+	case len(r.Viewports) > maxViewports:
+		return invalid("viewports holds at most %d sizes, not %d", maxViewports, len(r.Viewports))
 	case len(r.Viewports) > 0 && r.Viewport.Given:
 		return invalid("give either viewport or viewports")
 	case r.Thumbnail.Width > 0 && r.FormatName() == "pdf":
@@ -118,7 +118,8 @@ func (r Request) Validate() error {
 // SessionOptions are those of the session that the preview needs.
 func (r Request) SessionOptions() (session.Options, error) {
 	options := r.Options
-	if options.Source = new(false); len(r.Viewports) > 0 {
+	options.Source = new(false)
+	if len(r.Viewports) > 0 {
 		options.Viewport = r.Viewports[0]
 	}
 	if len(r.Cookies) == 0 {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
 // Signed is the query of an address that gives one preview without the token, until it expires.

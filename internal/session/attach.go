@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"sightline/browser"
-	"sightline/internal/debugport"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/debugport"
+	"sightline/internal/page/drive"
+	"sightline/internal/session/pool"
 )
 
 // Whose says which of a person's browsers to look at.
@@ -100,13 +101,13 @@ func (t *Table) Attach(ctx context.Context, name string, whose Whose, wanted, pr
 		if err != nil {
 			return nil, err
 		}
-		return t.admit(ctx, Options{ProjectRoot: projectRoot}, func() (ground, error) {
+		return t.admit(ctx, Options{ProjectRoot: projectRoot}, func() (pool.Lease, error) {
 			tab, err := chosen.browser.Borrow(ctx, chosen.target, t.config.Policy)
 			if err != nil {
-				return ground{}, err
+				return pool.Lease{}, err
 			}
 			kept = chosen.browser
-			return ground{tab, tab.Context().Close}, nil
+			return pool.Lease{Tab: tab, Release: tab.Context().Close}, nil
 		})
 	})
 }

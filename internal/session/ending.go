@@ -3,13 +3,15 @@ package session
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
+	"sightline/internal/session/pool"
 )
 
 const (
@@ -57,8 +59,8 @@ func (t *Table) forgetDeparture(name string) {
 	}
 }
 
-// Fate says what became of a session that was lost or idled out. It is empty for any other.
-func (t *Table) Fate(idOrName string) string {
+// EndReason says what became of a session that was lost or idled out. It is empty for any other.
+func (t *Table) EndReason(idOrName string) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if s := t.lookup(idOrName); s != nil && s.Err() != nil {
@@ -85,9 +87,9 @@ func (t *Table) remove(s *Session, gone *departure) {
 	s.closeSites()
 }
 
-// clearAway gives back what a session held, as soon as it is closed or lost.
+// dispose gives back what a session held, as soon as it is closed or lost.
 // A lost one stays listed, to say so, but takes no room from the sessions that replace it.
-func (t *Table) clearAway(s *Session, g ground) {
+func (t *Table) dispose(s *Session, lease pool.Lease) {
 	defer t.slots.give()
 	select {
 	case <-s.life.Done():
@@ -108,16 +110,17 @@ func (t *Table) clearAway(s *Session, g ground) {
 	if ending != Closed {
 		t.config.Log.Info("session ended", zap.String("session", s.ID), zap.String("reason", string(ending)))
 	}
-	for _, oldest := range lost[:max(0, len(lost)-t.config.Most)] {
+	for _, oldest := range lost[:max(0, len(lost)-t.config.MaxSessions)] {
 		t.remove(oldest, new(lostDeparture(oldest)))
 	}
-	if g.release(); ending == Closed {
-		t.grounds.restock()
+	lease.Release()
+	if ending == Closed {
+		t.pool.Restock()
 	}
 }
 
-// tend does what no call asks for.
-func (t *Table) tend(ctx context.Context) {
+// reapLoop closes idle sessions, and renews an old browser.
+func (t *Table) reapLoop(ctx context.Context) {
 	ticker := time.NewTicker(max(min(cmp.Or(t.config.Idle, idleUnnamed)/4, 10*time.Second), 10*time.Millisecond))
 	defer ticker.Stop()
 	for swept := -1; ; { // so that the first sweep returns what starting up has used
@@ -127,10 +130,11 @@ func (t *Table) tend(ctx context.Context) {
 		case <-ticker.C:
 		}
 		t.closeIdle()
-		t.launcher.tend()
+		t.pool.RenewIfOld()
 		// With nothing to allocate, Go would sit on its peak for minutes.
 		if stats := t.Stats(); stats.Held == 0 && stats.Opened > swept {
 			swept = stats.Opened
+			runtime.GC() // the proxies' spare pipes close only at a second collection
 			debug.FreeOSMemory()
 		}
 	}
@@ -139,7 +143,11 @@ func (t *Table) tend(ctx context.Context) {
 func (t *Table) closeIdle() {
 	for _, s := range t.List() {
 		s.mu.Lock()
-		limit := cmp.Or(t.config.Idle, map[bool]time.Duration{true: idleNamed, false: idleUnnamed}[s.Name != "" || s.watched])
+		usual := idleUnnamed
+		if s.Name != "" || s.watched {
+			usual = idleNamed
+		}
+		limit := cmp.Or(t.config.Idle, usual)
 		idle := s.users == 0 && time.Since(s.lastUsed) > limit
 		s.mu.Unlock()
 		if idle && s.Err() != nil {

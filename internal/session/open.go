@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/audit"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/scrub"
-	"sightline/internal/source"
-	"sightline/internal/source/project"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/audit"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/source"
+	"sightline/internal/page/source/project"
+	"sightline/internal/session/localsite"
+	"sightline/internal/session/pool"
 	"sightline/pick"
 )
 
@@ -133,7 +135,7 @@ func (t *Table) create(ctx context.Context, options Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := t.admit(ctx, options, func() (ground, error) { return t.grounds.take(ctx, wanted) })
+	s, err := t.admit(ctx, options, func() (pool.Lease, error) { return t.pool.Take(ctx, wanted) })
 	if err == nil && wanted.Credentials != nil {
 		s.Driver.Observer.NoteSecret(wanted.Credentials.Password)
 	}
@@ -141,7 +143,7 @@ func (t *Table) create(ctx context.Context, options Options) (*Session, error) {
 }
 
 // admit makes a session on what provide gives, once there is room for one.
-func (t *Table) admit(ctx context.Context, options Options, provide func() (ground, error)) (*Session, error) {
+func (t *Table) admit(ctx context.Context, options Options, provide func() (pool.Lease, error)) (*Session, error) {
 	sources := &source.Resolver{Projects: project.Finder{Links: t.config.Links, Discover: t.config.AllowRoots}}
 	if options.ProjectRoot != "" {
 		root, err := t.NamedRoot(options.ProjectRoot, project.ByPerson)
@@ -153,14 +155,14 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (grou
 	if err := t.slots.take(ctx); err != nil {
 		return nil, err
 	}
-	g, err := provide()
+	lease, err := provide()
 	if err != nil {
 		t.slots.give()
 		return nil, err
 	}
-	driver := drive.New(g.tab, sources)
+	driver := drive.New(lease.Tab, sources)
 	s := &Session{ID: t.config.Node + "-" + newID(), Opened: time.Now(), Options: options, Driver: driver, table: t,
-		turn: make(chan struct{}, 1), lastUsed: time.Now(), watchers: map[chan Activity]bool{}, sites: map[string]*Site{}}
+		turn: make(chan struct{}, 1), lastUsed: time.Now(), watchers: map[chan Activity]bool{}, sites: map[string]*localsite.Site{}}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.Picker, s.Auditor = pick.New(driver.Observer, sources), &audit.Auditor{Driver: driver, Model: t.config.Vision}
 	sources.Projects.Static = s.staticRoot
@@ -173,7 +175,7 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (grou
 	for origin := range t.own {
 		driver.Context.Admit(strings.TrimPrefix(origin, "http://"))
 	}
-	go t.clearAway(s, g) // it ends by giving up the slot, which Close waits for
+	go t.dispose(s, lease) // it ends by giving up the slot, which Close waits for
 	return s, nil
 }
 

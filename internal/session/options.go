@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/language"
 
 	"sightline/browser"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
-	"sightline/internal/scrub"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
 )
 
 // Page says what to open. At most one field is set, and none means a blank page.

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"path/filepath"
 
-	"sightline/internal/source/project"
+	"sightline/internal/page/source/project"
 )
 
 // Project says which project the page at an address belongs to, as the session's tab loaded it. It may be called at any time.

@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/audit"
-	"sightline/internal/drive"
-	"sightline/internal/fault"
-	"sightline/internal/picture"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/audit"
+	"sightline/internal/page/drive"
+	"sightline/internal/page/picture"
+	"sightline/internal/session/localsite"
 	"sightline/pick"
 )
 
@@ -28,7 +29,7 @@ type Session struct {
 	Driver   *drive.Driver
 	Picker   *pick.Picker
 	Auditor  *audit.Auditor
-	Shelf
+	PictureCache
 
 	table *Table
 	turn  chan struct{}
@@ -42,7 +43,7 @@ type Session struct {
 	watched  bool
 	watchers map[chan Activity]bool
 	pinnedBy string
-	sites    map[string]*Site
+	sites    map[string]*localsite.Site
 }
 
 // Activity is what a person who watches is shown of an agent's work.
@@ -72,7 +73,7 @@ func (s *Session) Do(ctx context.Context, work func(context.Context) error) erro
 	if err := s.Err(); err != nil {
 		return err
 	}
-	defer s.table.grounds.restockAfterLull()
+	defer s.table.pool.RestockWhenIdle()
 	err := work(ctx)
 	if err != nil && s.life.Err() != nil {
 		return context.Cause(s.life)
@@ -166,7 +167,7 @@ func (s *Session) Picture(id string) (picture.Picture, error) {
 
 // Show opens a page in the current tab. Call it inside Do.
 func (s *Session) Show(ctx context.Context, page Page) (drive.Page, error) {
-	defer s.table.grounds.restockAfterLull()
+	defer s.table.pool.RestockWhenIdle()
 	address, err := s.addressOf(page)
 	if err != nil {
 		return drive.Page{}, err
@@ -178,7 +179,7 @@ func (s *Session) Show(ctx context.Context, page Page) (drive.Page, error) {
 
 // Load is Show for a caller that needs no snapshot.
 func (s *Session) Load(ctx context.Context, page Page) error {
-	defer s.table.grounds.restock() // not before, when it would slow this page down
+	defer s.table.pool.Restock() // not before, when it would slow this page down
 	address, err := s.addressOf(page)
 	if err != nil || address == "" {
 		return err
@@ -203,7 +204,7 @@ func (s *Session) addressOf(page Page) (string, error) {
 	if page.FilePath != "" {
 		if !s.table.config.AllowFiles {
 			return "", fault.New(fault.Forbidden, "this service does not open local files; send html instead, or start it with --allow-files")
-		} else if dir, name, err = splitFile(page.FilePath); err != nil {
+		} else if dir, name, err = localsite.SplitFile(page.FilePath); err != nil {
 			return "", err
 		}
 	}
@@ -213,9 +214,9 @@ func (s *Session) addressOf(page Page) (string, error) {
 			s.Driver.Context.Revoke(site.Host) // another program may get its port
 			site.Close()
 		}
-		site, err = serveHTML(page.HTML)
+		site, err = localsite.ServeHTML(page.HTML)
 	} else if site == nil {
-		site, err = ServeFolder(dir)
+		site, err = localsite.ServeFolder(dir)
 	}
 	if err != nil {
 		return "", err

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sightline/internal/fault"
+	"sightline/internal/base/fault"
 )
 
 const (

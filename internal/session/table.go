@@ -13,11 +13,13 @@ import (
 	"go.uber.org/zap"
 
 	"sightline/browser"
-	"sightline/internal/fault"
-	"sightline/internal/netpolicy"
-	"sightline/internal/scrub"
-	"sightline/internal/source/project"
-	"sightline/internal/vision"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/project"
+	"sightline/internal/page/vision"
+	"sightline/internal/session/localsite"
+	"sightline/internal/session/pool"
 )
 
 // Config is what the table needs to know of the service.
@@ -25,25 +27,24 @@ type Config struct {
 	Browser                             browser.Options
 	Policy                              netpolicy.Policy
 	Node                                string
-	Most                                int
+	MaxSessions                         int
 	Idle                                time.Duration // zero for the defaults
 	AllowFiles, AllowRoots, AllowAttach bool
 	// Links are the project roots that have been named for sites.
 	Links   *project.Links
 	Vision  vision.Model
-	Renewal Renewal
+	Renewal pool.Renewal
 	Log     *zap.Logger
 }
 
 // Table holds the open sessions. It is safe for concurrent use.
 type Table struct {
-	config   Config
-	launcher launcher
-	grounds  grounds
-	slots    *slots
-	stop     context.CancelFunc
-	stopped  <-chan struct{}
-	running  sync.WaitGroup
+	config  Config
+	pool    *pool.Pool
+	slots   *slots
+	stop    context.CancelFunc
+	stopped <-chan struct{}
+	running sync.WaitGroup
 
 	mu       sync.Mutex
 	sessions []*Session
@@ -57,32 +58,21 @@ type Table struct {
 // NewTable returns an empty table. Close it when done.
 func NewTable(config Config) *Table {
 	ctx, stop := context.WithCancel(context.Background())
-	t := &Table{config: config, launcher: launcher{options: config.Browser, renewal: config.Renewal, log: config.Log},
-		slots: newSlots(config.Most), stop: stop, stopped: ctx.Done(), reserved: map[string]*opening{}, own: map[string]string{}, ended: map[Ending]int{}}
-	t.grounds = grounds{launcher: &t.launcher, policy: config.Policy}
-	t.launcher.replaced = t.grounds.drop
-	t.running.Go(func() { t.tend(ctx) })
+	t := &Table{config: config, pool: pool.New(config.Browser, config.Policy, config.Renewal, config.Log),
+		slots: newSlots(config.MaxSessions), stop: stop, stopped: ctx.Done(), reserved: map[string]*opening{}, own: map[string]string{}, ended: map[Ending]int{}}
+	t.running.Go(func() { t.reapLoop(ctx) })
 	return t
 }
 
 // Browser returns the browser that new sessions go to, after starting it if need be.
 func (t *Table) Browser(ctx context.Context) (*browser.Browser, error) {
-	b, err := t.launcher.get(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return b.Browser, nil
+	return t.pool.Browser(ctx)
 }
 
-// Warm starts the browser and a first context ahead of the first session, which reports any failure. It does not wait.
-func (t *Table) Warm() {
-	t.launcher.warm()
-	t.grounds.expectMore()
-	t.grounds.restock()
-}
+func (t *Table) Warm() { t.pool.Warm() }
 
 // Admit lets every later session reach a folder that the service itself serves.
-func (t *Table) Admit(site *Site, dir string) {
+func (t *Table) Admit(site *localsite.Site, dir string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.own["http://"+site.Host] = dir
@@ -148,13 +138,7 @@ func (t *Table) Stats() Stats {
 	t.mu.Lock()
 	stats := Stats{Held: len(t.slots.held), Waiting: int(t.slots.waiting.Load()), Opened: t.opened, Ended: maps.Clone(t.ended)}
 	t.mu.Unlock()
-	l := &t.launcher
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	stats.Browsers, stats.BrowserStarts, stats.BrowserLosses = len(l.draining), l.starts, l.losses
-	if l.current.alive() {
-		stats.Browsers++
-	}
+	stats.Browsers, stats.BrowserStarts, stats.BrowserLosses = t.pool.Stats()
 	return stats
 }
 
@@ -162,7 +146,6 @@ func (t *Table) Stats() Stats {
 func (t *Table) Close() {
 	t.stop()
 	t.running.Wait()
-	t.launcher.close()
-	t.grounds.close()
+	t.pool.Close()
 	t.slots.close()
 }

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"testing"
 
-	"sightline/internal/audit"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/audit"
 )
 
 type fields = testkit.Fields
@@ -35,7 +35,8 @@ func wantExactly(t *testing.T, reply testkit.Reply, want ...string) {
 	t.Helper()
 	var got []string
 	for _, issue := range issuesOf(t, reply) {
-		if got = append(got, issue.Kind+" "+issue.Selector); issue.Widths != nil {
+		got = append(got, issue.Kind+" "+issue.Selector)
+		if issue.Widths != nil {
 			got[len(got)-1] += fmt.Sprint(" ", issue.Widths.From, "..", issue.Widths.To)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 	"sightline/snapshot"
 )
 

@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"sightline/internal/audit"
-	"sightline/internal/config"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/audit"
 )
 
 var pictures = flag.String("pictures", "", "folder in which to save each real page's audit, to label its errors")
@@ -52,7 +52,8 @@ func nineInTen(t *testing.T, what string, fewest int32) *tally {
 	var cases tally
 	t.Cleanup(func() {
 		right, total := cases.right.Load(), cases.total.Load()
-		if t.Logf("%d of %d %s", right, total, what); total < fewest || right*10 < total*9 {
+		t.Logf("%d of %d %s", right, total, what)
+		if total < fewest || right*10 < total*9 {
 			t.Fail()
 		}
 	})
@@ -60,7 +61,8 @@ func nineInTen(t *testing.T, what string, fewest int32) *tally {
 }
 
 func (c *tally) count(right bool) bool {
-	if c.total.Add(1); right {
+	c.total.Add(1)
+	if right {
 		c.right.Add(1)
 	}
 	return right

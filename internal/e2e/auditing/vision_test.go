@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"sightline/internal/testkit"
-	"sightline/internal/vision/visiontest"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/vision/visiontest"
 )
 
 const findings = `{"findings": [
@@ -28,7 +28,8 @@ func TestAModelOnlyAddsAdvice(t *testing.T) {
 	cli.Run("open", "./index.html").Exits(0)
 	audit := func() testkit.Reply { return cli.Run("audit", "--vision", "--json") }
 
-	if cli.Run("audit").Exits(1); len(api.Calls()) > 0 {
+	cli.Run("audit").Exits(1)
+	if len(api.Calls()) > 0 {
 		t.Fatal("the model was asked, though the audit did not say so")
 	}
 	reply := audit().Exits(1).Is("capabilities", "[dom cv ocr vision]").Is("summary", "1 failing, 2 to look at")

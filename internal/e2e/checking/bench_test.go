@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sightline/browser"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func demoApp(b *testing.B) (address, chromium string) {
@@ -23,7 +23,7 @@ func demoApp(b *testing.B) (address, chromium string) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return testkit.Serve(b, http.FileServer(http.Dir(testkit.Path("internal/demo/app")))), chromium
+	return testkit.Serve(b, http.FileServer(http.Dir(testkit.Path("internal/action/demo/app")))), chromium
 }
 
 func timed(work func()) float64 {
@@ -77,7 +77,8 @@ func BenchmarkPreviewsAgainstWarmPlaywright(b *testing.B) {
 	peer := exec.Command("node", "peer/previews.js", chromium, app, fmt.Sprint(previews), fmt.Sprint(atOnce))
 	ask, _ := peer.StdinPipe()
 	answers, _ := peer.StdoutPipe()
-	if peer.Stderr = os.Stderr; peer.Start() != nil {
+	peer.Stderr = os.Stderr
+	if peer.Start() != nil {
 		b.Fatal("node cannot be run")
 	}
 	defer func() { _, _ = ask.Close(), peer.Wait() }()
@@ -85,7 +86,8 @@ func BenchmarkPreviewsAgainstWarmPlaywright(b *testing.B) {
 	var ours, theirs []float64
 	for range 10 {
 		theirs = append(theirs, timed(func() {
-			if fmt.Fprintln(ask); !lines.Scan() {
+			fmt.Fprintln(ask)
+			if !lines.Scan() {
 				b.Fatal("the Playwright script has ended")
 			}
 		}))

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 const signIn = `name: Sign in
@@ -27,7 +27,7 @@ func TestTheDemoAppPassesItsChecks(t *testing.T) {
 	t.Parallel()
 	cli, address := testkit.NewCLI(t), testkit.FreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
-	start := fmt.Sprintf("echo $SIGHTLINE_TOKEN >token; exec '%s' --servedir='%s' --serve=%s", testkit.Path("node_modules/.bin/esbuild"), testkit.Path("internal/demo/app"), address)
+	start := fmt.Sprintf("echo $SIGHTLINE_TOKEN >token; exec '%s' --servedir='%s' --serve=%s", testkit.Path("node_modules/.bin/esbuild"), testkit.Path("internal/action/demo/app"), address)
 	cli.Run("check", testkit.Path("checks"), "--start", start, "--base-url", "127.0.0.1:"+port).Exits(0).Has("4 passed, 0 failed", "[768x1024]")
 	for _, left := range []string{address, cli.Listen} {
 		if conn, err := net.Dial("tcp", left); err == nil {

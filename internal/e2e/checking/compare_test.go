@@ -8,7 +8,7 @@ import (
 
 	"github.com/disintegration/imaging"
 
-	"sightline/internal/picture"
+	"sightline/internal/page/picture"
 )
 
 const cellWidth, cellHeight = 90, 50

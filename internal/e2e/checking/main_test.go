@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields

@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"sightline/internal/picture"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/picture"
 	"sightline/internal/preview"
-	"sightline/internal/testkit"
 )
 
 func pictureOf(t testing.TB, request fields) image.Image {
@@ -48,7 +48,8 @@ func TestAPreviewTakesItsOptions(t *testing.T) {
 	for want, request := range map[string]fields{
 		"(70,50)": {"target": "#d", "format": "webp"}, "(320,180)": {"thumbnail": 320}, "(100,100)": {"thumbnail": "100x100", "format": "webp", "mask": "#a"},
 	} {
-		if request["html"] = swatches; pictureOf(t, request).Bounds().Max.String() != want {
+		request["html"] = swatches
+		if pictureOf(t, request).Bounds().Max.String() != want {
 			t.Errorf("%v is not %s", request, want)
 		}
 	}
@@ -62,7 +63,8 @@ func TestSeveralSizesComeFromOneLoad(t *testing.T) {
 	t.Parallel()
 	loads := make(chan string, 9)
 	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if fmt.Fprint(w, swatches); r.URL.Path == "/" {
+		fmt.Fprint(w, swatches)
+		if r.URL.Path == "/" {
 			loads <- r.Header.Get("X-Team")
 		}
 	}))

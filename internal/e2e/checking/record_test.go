@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestARecordedSessionReplaysOnAFreshBrowser(t *testing.T) {
 	t.Parallel()
 	cli, s := testkit.NewCLI(t), serveShop(t)
-	app := testkit.Serve(t, http.FileServer(http.Dir(testkit.Path("internal/demo/app"))))
+	app := testkit.Serve(t, http.FileServer(http.Dir(testkit.Path("internal/action/demo/app"))))
 	p := testkit.Shared.Open(t, fields{"url": s.URL + "/login", "name": "recorded", "viewport": "tablet", "headers": fields{"X-Team": "blue team"}})
 	p.Act("type", p.Ref("Email"), "text", "007")
 	p.Act("type", p.Ref("Password"), "text", password, "submit", true)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func nodeOf(reply testkit.Reply) string { return reply.Header.Get("Sightline-Node") }

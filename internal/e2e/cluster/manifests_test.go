@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // startAPIServer runs etcd and kube-apiserver on loopback, with no node, and returns a kubectl for them.
@@ -60,7 +60,8 @@ func TestKubernetesAcceptsTheManifests(t *testing.T) {
 		return kubectl(manifests, "apply", "--filename=-", "--validate=strict", "--warnings-as-errors")
 	}
 	output, err := apply(manifests)
-	if t.Log(output); err != nil {
+	t.Log(output)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if count, _ := kubectl("", "get", "--namespace=sightline", "deployment/gateway", `--output=jsonpath={..env[?(@.name=="REPLICAS")].value}`); count != fmt.Sprint(replicas) {

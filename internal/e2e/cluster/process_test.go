@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 const replicas = 3
@@ -50,7 +50,8 @@ func start(t testing.TB, cmd *exec.Cmd) (kill func()) {
 		_ = cmd.Wait()
 	})
 	t.Cleanup(func() {
-		if kill(); t.Failed() {
+		kill()
+		if t.Failed() {
 			t.Logf("%s ended with:\n%s", cmd, output.Bytes()[max(0, output.Len()-1500):])
 		}
 	})

@@ -6,7 +6,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // usage sums a process and all below it. Memory is the proportional set size, so that a shared page counts once.

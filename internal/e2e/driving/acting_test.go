@@ -4,7 +4,7 @@ import (
 	"encoding/base64"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestARefNeverReachesAnotherRow(t *testing.T) {
@@ -165,7 +165,8 @@ func TestUploadsAndDownloads(t *testing.T) {
 func TestAFormTakesOneShortCall(t *testing.T) {
 	reply := open(t, "form.html").Steps(step("type", `textbox "Name"`, "text", "Ada Lovelace"), step("type", `textbox "Email"`, "text", "ada@example.test"),
 		step("type", `textbox "City"`, "text", "London"), step("check", `checkbox "Agree"`), step("click", `button "Submit"`)).OK().Has("Welcome, Ada Lovelace")
-	if t.Logf("the reply has %d bytes", len(reply.Text)); len(reply.Text) >= 700 {
+	t.Logf("the reply has %d bytes", len(reply.Text))
+	if len(reply.Text) >= 700 {
 		t.Fatal(reply.Text)
 	}
 }

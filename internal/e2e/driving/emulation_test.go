@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"sightline/browser"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestADeviceIsEmulated(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // openLibrary bundles one app of testdata/libraries with the real packages from npm.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"sightline/internal/config"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestSettlingWaitsForWhatTheBatchStarted(t *testing.T) {

@@ -4,7 +4,7 @@ package driving
 import (
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields

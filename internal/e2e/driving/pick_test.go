@@ -4,7 +4,7 @@ import (
 	"maps"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func captured(p *testkit.Page) func(fields) testkit.Reply {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestASnapshotKeepsNothingThatHasChanged(t *testing.T) {

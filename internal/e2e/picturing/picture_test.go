@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 type (
@@ -41,7 +41,8 @@ func TestFormatsMasksAndLabels(t *testing.T) {
 	p := open(t, "painted.html")
 	for _, format := range []string{"jpeg", "png", "webp"} {
 		reply := p.Do("screenshot", fields{"format": format, "mask": []string{"#off"}, "labels": true})
-		if reply.Picture().Shows(170, 40, rgb{255, 0, 255}); reply.Header.Get("Content-Type") != "image/"+format {
+		reply.Picture().Shows(170, 40, rgb{255, 0, 255})
+		if reply.Header.Get("Content-Type") != "image/"+format {
 			t.Fatal(reply.Header)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // The page reports on itself, so that it can be seen with nothing attached to it.

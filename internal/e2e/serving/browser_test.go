@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"sightline/browser"
-	"sightline/internal/config"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestAStuckBrowserIsGivenUp(t *testing.T) {

@@ -14,10 +14,10 @@ import (
 	"syscall"
 	"testing"
 
-	"sightline/internal/annotation"
-	"sightline/internal/config"
-	"sightline/internal/fault"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/notes/annotation"
 )
 
 const networkProcess, gpuProcess, zygotes = "network.mojom.NetworkService", "--type=gpu-process", "--type=zygote"

@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"sightline/internal/config"
-	"sightline/internal/fault"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/e2e/testkit"
 	"sightline/internal/session"
-	"sightline/internal/testkit"
 )
 
 // Each limit is tried at its value and one past it. Those of pictures are with the tests of pictures.

@@ -19,7 +19,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"sightline/internal/action"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields

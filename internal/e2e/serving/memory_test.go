@@ -9,7 +9,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func (d *daemon) metric(t *testing.T, name string) float64 {
@@ -54,7 +54,8 @@ func TestSoakMemoryOnHostilePages(t *testing.T) {
 			d := newDaemon(t).start(t)
 			c.use(t, d.Service)
 			peak := megabytes(t, d.cmd.Process.Pid, "status", "VmHWM")
-			if t.Logf("peak resident memory of the service: %.0f MB", peak); peak > c.most {
+			t.Logf("peak resident memory of the service: %.0f MB", peak)
+			if peak > c.most {
 				t.Errorf("that is over %.0f MB", c.most)
 			}
 		})
@@ -75,7 +76,8 @@ func TestSoakAPageTooDeepForChromiumIsReportedAtOnce(t *testing.T) {
 	told := time.Now()
 	reply.Fails("crashed")
 	lag := told.Sub(<-died)
-	if t.Logf("told %s after the renderer had gone", lag.Round(time.Millisecond)); lag > 2*time.Second {
+	t.Logf("told %s after the renderer had gone", lag.Round(time.Millisecond))
+	if lag > 2*time.Second {
 		t.Error("that is over two seconds")
 	}
 	p.Do("open", fields{"html": "<p>Again"}).Has("Again")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // scrape returns /metrics as a reply's text.

@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"sightline/browser"
-	"sightline/internal/config"
-	"sightline/internal/debugport"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/chromium/debugport"
+	"sightline/internal/e2e/testkit"
 )
 
 // running is a Chromium that Sightline did not start.
@@ -133,7 +133,8 @@ func TestABrowserOnAnotherNetworkKeepsToTheAllowedHosts(t *testing.T) {
 	service := with(func(s *config.Settings) { s.AllowHosts = hostOf(site) })
 	p := service.Open(t, fields{"url": site + "/status/200"})
 	p.Eval(fmt.Sprintf(`open(%[1]q); Promise.allSettled([fetch(%[1]q), new Promise((end) => new WebSocket(%[1]q).onerror = end)])`, other))
-	if p.Try("navigate", fields{"url": "/redirect?to=" + other}).Fails("forbidden").Has("--allow-hosts"); reached.Load() != 0 {
+	p.Try("navigate", fields{"url": "/redirect?to=" + other}).Fails("forbidden").Has("--allow-hosts")
+	if reached.Load() != 0 {
 		t.Fatalf("%d connections got through", reached.Load())
 	}
 	service.Do(t, "POST", "/v1/sessions", fields{"html": "<p>Hello"}).Fails("forbidden").Has("give a url")

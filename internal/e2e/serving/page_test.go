@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"sightline/internal/config"
-	"sightline/internal/fault"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/e2e/testkit"
 )
 
 // hang returns once the page's script has got stuck.

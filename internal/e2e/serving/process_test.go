@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestAKilledServiceLeavesNothingForLong(t *testing.T) {

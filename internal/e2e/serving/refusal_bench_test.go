@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // peakSince forgets the service's peak memory so far. It returns its size now, and a way to read the new peak.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/config"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 const mib = 1 << 20

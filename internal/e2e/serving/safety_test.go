@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"sightline/internal/config"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func hostOf(address string) string { return strings.TrimPrefix(address, "http://") }
@@ -73,7 +73,8 @@ func TestAllowedHostsHoldForEveryWayOut(t *testing.T) {
 	p.Eval(everyWayOut(other))
 	p.Eval(fmt.Sprintf(`document.body.innerHTML = '<a href=%q>Away</a>'`, other))
 	p.Steps(step("click", "text=Away")).Fails("forbidden").Has("--allow-hosts")
-	if p.Try("navigate", fields{"url": site + "/redirect?to=" + other}).Fails("forbidden"); reached.Load() != 0 {
+	p.Try("navigate", fields{"url": site + "/redirect?to=" + other}).Fails("forbidden")
+	if reached.Load() != 0 {
 		t.Fatalf("%d connections got through", reached.Load())
 	}
 }
@@ -89,7 +90,8 @@ func TestNoPageReachesTheService(t *testing.T) {
 	for _, host := range []string{"127.0.0.1", "localhost", "app.localhost", "2130706433", "[::ffff:127.0.0.1]"} {
 		p.Try("navigate", fields{"url": site + "/redirect?to=http://" + host + ":" + own.Port() + "/healthz"}).Fails("forbidden").Has("own service")
 	}
-	if p.Try("navigate", fields{"url": proxy}).Fails("forbidden").Has("own service"); reached.Load() != 0 {
+	p.Try("navigate", fields{"url": proxy}).Fails("forbidden").Has("own service")
+	if reached.Load() != 0 {
 		t.Fatal("a page reached the service's proxy")
 	}
 	scrape(t, service).Lacks(`route="/healthz"`)
@@ -130,7 +132,8 @@ func TestBeyondLoopbackAllIsOffUnlessAllowed(t *testing.T) {
 	private, reached := tripwire(t)
 	p := service.Open(t, fields{"html": "<p>Sent by the caller"})
 	p.Eval(everyWayOut(private))
-	if p.Try("navigate", fields{"url": strings.Replace(private, "127.0.0.1", "localhost", 1)}).Fails("forbidden").Has("--allow-private"); reached.Load() != 0 {
+	p.Try("navigate", fields{"url": strings.Replace(private, "127.0.0.1", "localhost", 1)}).Fails("forbidden").Has("--allow-private")
+	if reached.Load() != 0 {
 		t.Fatalf("%d connections got through", reached.Load())
 	}
 	service.Do(t, "POST", "/v1/sessions", fields{"file_path": testkit.Path("testdata", "pages", "form.html")}).Fails("forbidden").Has("--allow-files")

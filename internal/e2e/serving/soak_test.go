@@ -21,9 +21,9 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"sightline/internal/action"
+	"sightline/internal/base/fault"
 	"sightline/internal/client"
-	"sightline/internal/fault"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 const (
@@ -100,7 +100,8 @@ func (s *soak) runUntil(total int) {
 				}
 				outcome := "ok"
 				if err := s.visit(n); err != nil {
-					if outcome = string(fault.From(err).Code); outcome != "crashed" || total == soakBaseline {
+					outcome = string(fault.From(err).Code)
+					if outcome != "crashed" || total == soakBaseline {
 						s.t.Errorf("session %d: %s", n, client.ErrorText(err))
 					}
 				}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -22,7 +22,7 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 type fields = testkit.Fields
 
 // How long a server may take to start or to update, on a machine that is busy with other tests.
-const patience = 90 * time.Second
+const startTimeout = 90 * time.Second
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -118,7 +118,7 @@ func serve(t testing.TB, dir, command string) string {
 			t.Logf("%s:\n%.1500s", command, must(os.ReadFile(log.Name())))
 		}
 	})
-	client := http.Client{Timeout: patience}
+	client := http.Client{Timeout: startTimeout}
 	testkit.Eventually(t, command, func() bool {
 		response, err := client.Get("http://" + address)
 		return err == nil && response.Body.Close() == nil && response.StatusCode != http.StatusNotFound

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // medians takes turns between some jobs, so that a busy machine slows them alike.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/source"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/source"
 	"sightline/pick"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 const (

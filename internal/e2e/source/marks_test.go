@@ -9,8 +9,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"sightline/internal/source"
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/source"
 	"sightline/pick"
 )
 
@@ -73,7 +73,8 @@ func (marks truth) checkElements(t *testing.T, page *testkit.Page, when string, 
 		want, got := marks[e.Mark], picked(t, page, e.Path, true).Source
 		switch {
 		case got.File == want.File && got.Line == want.Line && (want.Column == 0 || got.Column == want.Column) && got.Confidence != source.Ambiguous:
-			if right++; got.Confidence == source.Exact {
+			right++
+			if got.Confidence == source.Exact {
 				exact++
 			}
 		case got.Confidence == source.Exact:

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestFramesAndShadowRoots(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func rootOf(t *testing.T, address string) testkit.Reply {

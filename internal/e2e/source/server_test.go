@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func projectOf(t *testing.T, files map[string]string) string {

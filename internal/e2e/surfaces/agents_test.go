@@ -14,7 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestTheOfficialClientOnBothTransports(t *testing.T) {
@@ -28,7 +28,8 @@ func TestTheOfficialClientOnBothTransports(t *testing.T) {
 			node := exec.Command("node", testkit.Path("testdata", "clients", "mcp.js"), transport, cli.Binary, manual(t))
 			node.Dir, node.Env = root, cli.Env
 			output, err := node.CombinedOutput()
-			if t.Logf("%s", output); err != nil {
+			t.Logf("%s", output)
+			if err != nil {
 				t.Fatal(err)
 			}
 		})
@@ -128,7 +129,8 @@ func TestInitMergesAndKeepsTheRest(t *testing.T) {
 func holdsInOrder(whole, part string) bool {
 	for _, r := range strings.Join(strings.Fields(part), "") {
 		var found bool
-		if _, whole, found = strings.Cut(whole, string(r)); !found {
+		_, whole, found = strings.Cut(whole, string(r))
+		if !found {
 			return false
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestTheMainJobFromTheCLI(t *testing.T) {

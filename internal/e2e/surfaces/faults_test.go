@@ -3,7 +3,7 @@ package surfaces
 import (
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestClosingASessionCancelsItsCall(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"sightline/internal/action"
-	"sightline/internal/config"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields
@@ -92,7 +92,8 @@ func TestAllowedHostsHoldForEveryRequest(t *testing.T) {
 	p.Eval(fmt.Sprintf(`open(%[1]q); document.body.innerHTML = '<iframe src=%[1]q></iframe><img src=%[1]q>';
 		Promise.allSettled([fetch(%[1]q), new Promise((end) => new WebSocket(%[1]q).onerror = end)])`, other))
 	p.Do("network", nil).Has("is not in --allow-hosts")
-	if p.Try("navigate", fields{"url": "/redirect?to=" + other}).Fails("forbidden"); reached.Load() != 0 {
+	p.Try("navigate", fields{"url": "/redirect?to=" + other}).Fails("forbidden")
+	if reached.Load() != 0 {
 		t.Fatalf("%d requests got through", reached.Load())
 	}
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/coder/websocket"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sightline/internal/config"
-	"sightline/internal/testkit"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func namedProject(t *testing.T, name string) string {

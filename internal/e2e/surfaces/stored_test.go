@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 // holdsAll compares what was recorded, and lets a later version add to it.

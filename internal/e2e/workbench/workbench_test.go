@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"sightline/internal/testkit"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -28,7 +28,8 @@ func TestWorkbench(t *testing.T) {
 			node := exec.CommandContext(t.Context(), "node", "--test", "--test-reporter=spec", "--test-timeout=240000", suite)
 			node.Env = append(os.Environ(), "SIGHTLINE_BINARY="+cli.Binary)
 			output, err := node.CombinedOutput()
-			if t.Logf("\n%s", output); err != nil {
+			t.Logf("\n%s", output)
+			if err != nil {
 				t.Fatalf("%v (these tests need Node.js, and `npm ci`)", err)
 			}
 		})

@@ -1,0 +1,25 @@
+package browser
+
+import (
+	"context"
+	"strings"
+
+	"sightline/internal/chromium"
+)
+
+type replyLimitKey struct{}
+
+// WithReplyLimit sets how many bytes the browser may answer to each command that is sent with the context.
+func WithReplyLimit(ctx context.Context, bytes int) context.Context {
+	return context.WithValue(ctx, replyLimitKey{}, bytes)
+}
+
+func replyLimit(ctx context.Context, method string) int {
+	if limit, ok := ctx.Value(replyLimitKey{}).(int); ok {
+		return limit
+	}
+	if strings.HasPrefix(method, "Runtime.") || strings.HasPrefix(method, "DOM.") {
+		return chromium.MaxScriptReply
+	}
+	return chromium.MaxReply
+}

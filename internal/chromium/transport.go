@@ -1,0 +1,143 @@
+package chromium
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"regexp"
+	"strconv"
+
+	"github.com/chromedp/chromedp"
+)
+
+const (
+	// A message up to this size is passed on unread.
+	plainMessage = 64 << 10
+	// Both are far more than a log keeps of an event.
+	maxEventStringBytes, maxEventBytes = 16 << 10, 1 << 20
+	// MaxScriptReply bounds a reply that holds what the page chose.
+	MaxScriptReply = 24 << 20
+	// MaxReply bounds any other, which may hold a picture, a PDF or a source file.
+	MaxReply = 192 << 20
+	// TooLargeCode marks the error that stands in for a reply over its limit. Chromium's own codes are negative.
+	TooLargeCode = 413
+)
+
+// wholeEvents are of no use once cut: they carry a picture or a source map. Each has its limit.
+var wholeEvents = map[string]int{
+	"Page.screencastFrame": MaxScriptReply, "Debugger.scriptParsed": MaxScriptReply * 2, "CSS.styleSheetAdded": MaxScriptReply,
+}
+
+// Transport speaks CDP over a stream of messages that each end with a zero byte.
+type Transport struct {
+	chromedp.Transport
+	clipper *clipper
+}
+
+func newTransport(in io.ReadCloser, out io.WriteCloser) *Transport {
+	c := &clipper{Closer: in, in: bufio.NewReaderSize(in, plainMessage), limitOf: func(int64) int { return MaxReply }}
+	return &Transport{chromedp.NewPipeConn(c, out), c}
+}
+
+// LimitReplies names the function that gives the limit, in bytes, of the reply with an id. Call it before the first Read.
+func (t *Transport) LimitReplies(limitOf func(id int64) int) { t.clipper.limitOf = limitOf }
+
+// clipper bounds messages as they stream by, so that nothing a page does can fill the memory.
+type clipper struct {
+	io.Closer
+	in *bufio.Reader
+	// limitOf gives the limit of the reply with an id.
+	limitOf func(id int64) int
+	pending net.Buffers
+}
+
+func (c *clipper) Read(into []byte) (int, error) {
+	for len(c.pending) == 0 {
+		part, err := c.in.ReadSlice(0)
+		c.pending = net.Buffers{part}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			c.pending, err = c.readLong(part)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	n, _ := c.pending.Read(into) // its EOF is only the end of one message
+	return n, nil
+}
+
+var messageStart = regexp.MustCompile(`^\{"(?:id":(\d+)|method":"([\w.]+))`)
+
+// readLong reads the rest of a message. A reply over its limit becomes an error, and such an event is dropped.
+func (c *clipper) readLong(first []byte) (net.Buffers, error) {
+	start := messageStart.FindSubmatch(first[:100])
+	if start == nil {
+		return c.collect(first, MaxReply, bytes.Clone)
+	}
+	if id, err := strconv.ParseInt(string(start[1]), 10, 64); err == nil {
+		limit := c.limitOf(id)
+		parts, err := c.collect(first, limit, bytes.Clone)
+		if parts == nil {
+			parts = net.Buffers{fmt.Appendf(nil, `{"id":%d,"error":{"code":%d,"message":"%d MiB"}}`+"\x00", id, TooLargeCode, limit>>20)}
+		}
+		return parts, err
+	}
+	if limit, ok := wholeEvents[string(start[2])]; ok {
+		return c.collect(first, limit, bytes.Clone)
+	}
+	var cutter stringCutter
+	return c.collect(first, maxEventBytes, func(part []byte) []byte { return cutter.append(nil, part, maxEventStringBytes) })
+}
+
+// collect keeps what copyOf makes of each part of a message. It gives nil if that is over a limit.
+func (c *clipper) collect(part []byte, limit int, copyOf func([]byte) []byte) (parts net.Buffers, err error) {
+	size := 0
+	for err = bufio.ErrBufferFull; ; part, err = c.in.ReadSlice(0) {
+		if size <= limit {
+			kept := copyOf(part)
+			size += len(kept)
+			if len(kept) > 0 {
+				parts = append(parts, kept)
+			}
+		}
+		if size > limit {
+			parts = nil
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return parts, err
+		}
+	}
+}
+
+// stringCutter copies JSON, part by part, without the ends of its long strings. It never cuts an escape or a character.
+type stringCutter struct {
+	inside, escaped, cut bool
+	length, hexDigits    int
+}
+
+func (s *stringCutter) append(out, part []byte, longest int) []byte {
+	for _, b := range part {
+		switch {
+		case s.escaped:
+			s.escaped = false
+			if b == 'u' {
+				s.hexDigits = 4
+			}
+		case s.hexDigits > 0:
+			s.hexDigits--
+		case b == '"':
+			*s = stringCutter{inside: !s.inside}
+		case s.inside:
+			s.cut = s.cut || s.length >= longest && b&0xC0 != 0x80
+			s.escaped = b == '\\'
+		}
+		s.length++
+		if !s.cut {
+			out = append(out, b)
+		}
+	}
+	return out
+}

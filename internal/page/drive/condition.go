@@ -1,0 +1,162 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
+)
+
+const (
+	defaultWaitMS   = 10_000
+	defaultExpectMS = 5_000
+	maxWaitMS       = 15_000
+)
+
+func checkCondition(s Step) error {
+	switch {
+	case s.Text == nil && s.Target == "" && s.URL == "" && s.Title == nil:
+		return invalid("%s needs a text, a target or a url; there is no plain sleep, since every batch waits for what it started", s.Action)
+	case s.Text != nil && scrub.Flatten(*s.Text) == "":
+		return invalid("text must not be empty")
+	case s.Target == "" && (s.Value != nil || s.Checked != nil || s.Count != nil):
+		return invalid("value, checked and count need a target")
+	case s.Gone && (s.Value != nil || s.Checked != nil || s.Count != nil):
+		return invalid("gone cannot go with value, checked or count")
+	case s.Count != nil && *s.Count < 0:
+		return invalid("count must not be negative")
+	case s.TimeoutMS != nil && (*s.TimeoutMS < 0 || *s.TimeoutMS > maxWaitMS):
+		return invalid("timeout_ms must be from 0 to %d", maxWaitMS)
+	}
+	return nil
+}
+
+func (b *batch) wait(ctx context.Context, s Step) (StepResult, error) {
+	named := b.withoutRefs(ctx, s)
+	waited, unmet, err := b.poll(ctx, s, defaultWaitMS)
+	if unmet != "" {
+		err = fault.New(fault.WaitTimeout, "after %d ms %s; take a snapshot to see what is there", waited, unmet)
+	}
+	return StepResult{Text: fmt.Sprintf("waited %d ms", waited), WaitedMS: &waited, named: named}, err
+}
+
+func (b *batch) expect(ctx context.Context, s Step) (StepResult, error) {
+	named := b.withoutRefs(ctx, s)
+	waited, unmet, err := b.poll(ctx, s, defaultExpectMS)
+	if unmet != "" {
+		err = fault.New(fault.ExpectationFailed, "after %d ms %s", waited, unmet)
+	}
+	return StepResult{Text: "expect: met", WaitedMS: &waited, named: named}, err
+}
+
+// poll tries a condition until it holds or its time is up, and then says what was still not so.
+func (b *batch) poll(ctx context.Context, s Step, defaultMS int) (waitedMS int64, unmet string, err error) {
+	start := time.Now()
+	deadline := start.Add(time.Duration(*cmp.Or(s.TimeoutMS, &defaultMS)) * time.Millisecond)
+	for {
+		began := time.Now()
+		// A look at a page that waits for its server would block, and stop the load if it ran out of time.
+		if at := b.Tab().Location(); at.Pending != "" {
+			unmet = b.address(at.Pending) + " has still not answered"
+		} else if unmet, err = b.unmet(ctx, s); err != nil {
+			return 0, "", err
+		}
+		if unmet == "" || time.Now().After(deadline) {
+			return time.Since(start).Milliseconds(), unmet, nil
+		}
+		pause(ctx, min(max(15*time.Millisecond, time.Since(began)), time.Until(deadline)))
+		if ctx.Err() != nil {
+			return 0, "", context.Cause(ctx)
+		}
+	}
+}
+
+// unmet describes the first part of a condition that does not hold now.
+func (b *batch) unmet(ctx context.Context, s Step) (string, error) {
+	tab := b.Tab()
+	not := "does not match"
+	if s.Gone {
+		not = "still matches"
+	}
+	if at := tab.Location(); s.URL != "" && scrub.Matches(s.URL, at.URL) == s.Gone {
+		return fmt.Sprintf("the address %s %s %s", b.address(at.URL), not, scrub.Quote(s.URL)), tab.Err()
+	}
+	if s.Title != nil {
+		title, err := b.Observer.Take(ctx, tab, snapshot.Options{Lines: 1, Unseen: true})
+		if err != nil {
+			return "", err
+		} else if strings.Contains(scrub.Fold(title.Title), scrub.Fold(*s.Title)) == s.Gone {
+			return fmt.Sprintf("the title %s %s %s", scrub.Quote(title.Title), not, scrub.Quote(*s.Title)), nil
+		}
+	}
+	if s.Target != "" {
+		return b.unmetOnTarget(ctx, s)
+	} else if s.Text != nil {
+		return b.unmetText(ctx, s, nil)
+	}
+	return "", nil
+}
+
+func (b *batch) unmetText(ctx context.Context, s Step, scope *snapshot.Element) (string, error) {
+	text, err := b.Observer.Text(ctx, b.Tab(), scope)
+	if err != nil && scope != nil && scope.Document.Gone() {
+		return "the page is navigating", nil
+	}
+	// Cells are read with a bar between them, which nobody who sees the page would type.
+	text, wanted := scrub.Fold(text), scrub.Fold(b.Observer.Hide(*s.Text))
+	switch found := strings.Contains(text, wanted) || strings.Contains(strings.ReplaceAll(text, " | ", " "), wanted); {
+	case err != nil || found != s.Gone:
+		return "", err
+	case s.Gone:
+		return "the text " + b.quote(*s.Text, 200) + " is still shown", nil
+	case scope != nil:
+		return fmt.Sprintf("%s does not show the text %s", scope, b.quote(*s.Text, 200)), nil
+	}
+	return "the page does not show the text " + b.quote(*s.Text, 200), nil
+}
+
+func (b *batch) unmetOnTarget(ctx context.Context, s Step) (string, error) {
+	target := s.target()
+	found, err := b.Observer.Visible(ctx, b.Tab(), target)
+	switch {
+	case err != nil:
+		return "", err
+	case s.Count != nil && found.Total != *s.Count:
+		return fmt.Sprintf("%s matches %d elements, not %d", target, found.Total, *s.Count), nil
+	case found.Total == 0 && (s.Gone || s.Count != nil):
+		return "", nil
+	case found.Total == 0:
+		return fmt.Sprintf("nothing visible matches %s", target), nil
+	case s.Gone && s.Text == nil:
+		return fmt.Sprintf("%s is still shown", found.Elements[0]), nil
+	case s.Text == nil && s.Value == nil && s.Checked == nil:
+		return "", nil
+	case found.Total > 1:
+		_, err := b.Observer.Resolve(ctx, b.Tab(), target)
+		return "", err
+	}
+	e := found.Elements[0]
+	if s.Text != nil {
+		if unmet, err := b.unmetText(ctx, s, &e); unmet != "" || err != nil {
+			return unmet, err
+		}
+	}
+	switch f, _, err := b.readBack(ctx, e); {
+	case err != nil:
+		return "", err
+	case s.Checked != nil && f.Checked == "":
+		return fmt.Sprintf("%s is not something that can be checked", e), nil
+	case s.Checked != nil && f.Checked != strconv.FormatBool(*s.Checked):
+		return fmt.Sprintf("%s has checked=%s", e, f.Checked), nil
+	case s.Value != nil && f.Value != strings.Join(s.Value, ", ") && (f.Tag != "select" || !slices.Equal(f.RawValues, s.Value)):
+		return fmt.Sprintf("%s holds %s", e, b.shown(f)), nil
+	}
+	return "", nil
+}

@@ -1,0 +1,78 @@
+// Package drive acts on a page as a person would: it checks each step before, reads it back after,
+// waits for what the step set off, and says what changed.
+package drive
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"sightline/browser"
+	"sightline/internal/page/source"
+	"sightline/snapshot"
+)
+
+// StepTimeout bounds one step or load.
+const StepTimeout = 15 * time.Second
+
+// Driver drives the tabs of one browser context. Calls must not overlap, except those to Tab and Pinned.
+type Driver struct {
+	Context  *browser.Context
+	Observer *snapshot.Observer
+	Sources  *source.Resolver
+	// FileAt, when set, gives the local file that is served at an address, or "".
+	FileAt func(address string) string
+	// OnAim, when set, is told where in the viewport a step is about to act.
+	OnAim func(browser.Box)
+	// DownloadURL gives the address at which a download can be fetched.
+	DownloadURL func(id string) string
+	// Opening heads a recording.
+	Opening Opening
+
+	tab         atomic.Pointer[browser.Tab]
+	pinned      atomic.Bool
+	defaultSize browser.Size
+	// seen is the whole page as the caller last knew it, or nil.
+	seen    *snapshot.Snapshot
+	journal journal
+}
+
+// New starts at a tab. Its size now is what a null viewport goes back to.
+func New(tab *browser.Tab, sources *source.Resolver) *Driver {
+	c := tab.Context()
+	d := &Driver{Context: c, Observer: &snapshot.Observer{}, Sources: sources, defaultSize: c.Device().Viewport}
+	d.tab.Store(tab)
+	d.rest()
+	return d
+}
+
+// rest leaves dialogs to a person who is watching. With nobody there, they are dismissed.
+func (d *Driver) rest() { d.Context.SetDialogPolicy(browser.DialogPolicy{Ask: true}) }
+
+// Tab is the current tab. When that closes, the newest of the others takes its place.
+func (d *Driver) Tab() *browser.Tab {
+	tab := d.tab.Load()
+	if tab.Closed() {
+		if open := d.Context.Tabs(); len(open) > 0 {
+			tab = open[len(open)-1]
+			d.tab.Store(tab)
+		}
+	}
+	return tab
+}
+
+// Resolve finds the one element that a target means, allowing a moment for it to appear. It is nil for an empty target.
+func (d *Driver) Resolve(ctx context.Context, target, within string) (*snapshot.Element, error) {
+	if target == "" && within == "" {
+		return nil, nil
+	}
+	parsed, err := snapshot.ParseTarget(target, within)
+	if err != nil {
+		return nil, err
+	}
+	var found snapshot.Element
+	return &found, d.newBatch().onTarget(ctx, parsed, func(e snapshot.Element) error {
+		found = e
+		return nil
+	})
+}

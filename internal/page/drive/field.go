@@ -1,0 +1,79 @@
+package drive
+
+import (
+	"context"
+	"errors"
+
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
+)
+
+// field is the state of a control, as the page reports it before and after a step.
+type field struct {
+	verdict
+	Ref       int      `json:"ref"`
+	Tag       string   `json:"tag"`
+	Role      string   `json:"role"`
+	Type      string   `json:"type"`
+	Value     string   `json:"value"`
+	RawValues []string `json:"rawValues"`
+	Text      string   `json:"text"`
+	Secret    bool     `json:"secret"`
+	Checked   string   `json:"checked"` // "true", "false", "mixed", or empty
+	Selected  bool     `json:"selected"`
+	Expanded  bool     `json:"expanded"`
+	Disabled  bool     `json:"disabled"`
+	Readonly  bool     `json:"readonly"`
+	Direct    bool     `json:"direct"` // a picker, whose value is set and not typed
+	Rich      bool     `json:"rich"`
+	Multiple  bool     `json:"multiple"`
+	HasFocus  bool     `json:"hasFocus"`
+}
+
+// control finds the control of a family that a target stands for. Its Ref is zero if there is none.
+func (b *batch) control(ctx context.Context, e snapshot.Element, family string) (snapshot.Element, field, error) {
+	var f field
+	if err := b.ask(ctx, e, &f, "edit.control", snapshot.Args{"family": family}); err != nil {
+		return e, f, err
+	}
+	if f.Disabled {
+		f.Problem = "disabled"
+	}
+	err := b.obstacleOf(ctx, e.Document, e, f.verdict)
+	e.Ref = f.Ref
+	return e, f, err
+}
+
+// readBack reads a control after a step. If the step re-rendered it, the one that took its place is read.
+// It reports false if there is nothing left to read.
+func (b *batch) readBack(ctx context.Context, e snapshot.Element) (field, bool, error) {
+	var f field
+	read, err := b.askAfter(ctx, e, &f, "edit.read", nil)
+	return f, read && f.Problem == "", err
+}
+
+// readUntil reads a control back until it is as wanted, or the page has no more work pending that could make it so.
+func (b *batch) readUntil(ctx context.Context, e snapshot.Element, wanted func(field) bool) (field, bool, error) {
+	f, read, err := b.readBack(ctx, e)
+	if read && !wanted(f) {
+		b.settle(ctx)
+		return b.readBack(ctx, e)
+	}
+	return f, read, err
+}
+
+// shown is a field's value as a reply may give it.
+func (b *batch) shown(f field) string {
+	if f.Secret && f.Value != "" {
+		return scrub.Hidden
+	}
+	return b.quote(f.Value, 200)
+}
+
+// final strips what would make onTarget try again, from the error of a step that has already acted.
+func final(err error) error {
+	if blocked, ok := errors.AsType[obstacle](err); ok {
+		return blocked.error
+	}
+	return err
+}

@@ -1,0 +1,161 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/snapshot"
+)
+
+func checkPointer(s Step) error {
+	switch {
+	case (s.Target == "") == (s.Point == nil):
+		return invalid("%s needs either a target or a point", s.Action)
+	case !slices.Contains([]string{"", "left", "right", "middle"}, s.Button):
+		return invalid("button must be left, right or middle")
+	case s.Count != nil && (*s.Count < 1 || *s.Count > 3):
+		return invalid("count must be 1, 2 or 3")
+	case s.To != nil && s.To.Target == "" && s.To.Point == nil:
+		return invalid("to must be a target or a point {x, y}")
+	}
+	_, err := browser.ParseModifiers(s.Modifiers)
+	return err
+}
+
+var plainClick = browser.Click{Button: "left", Count: 1}
+
+func (s Step) click() browser.Click {
+	held, _ := browser.ParseModifiers(s.Modifiers)
+	return browser.Click{Button: cmp.Or(s.Button, "left"), Count: *cmp.Or(s.Count, new(1)), Modifiers: held}
+}
+
+// atPointOrTarget runs act with the place in the viewport that a step names.
+func (b *batch) atPointOrTarget(ctx context.Context, s Step, need intent, act func(snapshot.Element, browser.Point) error) (StepResult, error) {
+	if s.Point != nil {
+		e, disabled, err := b.elementAt(ctx, *s.Point)
+		if err != nil {
+			return StepResult{}, err
+		} else if disabled && need.enabled {
+			return StepResult{}, fault.New(fault.NotActionable, "%s %s", e, problems["disabled"])
+		}
+		result := done(s.Action, e, fmt.Sprintf(" at %g,%g", s.Point.X, s.Point.Y))
+		return result, act(e, *s.Point)
+	}
+	var result StepResult
+	err := b.onTarget(ctx, s.target(), func(e snapshot.Element) error {
+		at, err := b.aim(ctx, e, need)
+		if err != nil {
+			return err
+		}
+		result = done(s.Action, e, "")
+		return act(e, at)
+	})
+	return result, err
+}
+
+func (b *batch) click(ctx context.Context, s Step) (StepResult, error) {
+	return b.atPointOrTarget(ctx, s, intent{enabled: true, guard: true}, func(e snapshot.Element, at browser.Point) error {
+		if s.Point != nil {
+			return b.clickOrTap(ctx, at, s.click())
+		}
+		return b.clickGuarded(ctx, e, at, s.click())
+	})
+}
+
+// clickOn is a plain click, for the steps that are built on one.
+func (b *batch) clickOn(ctx context.Context, e snapshot.Element) error {
+	at, err := b.aim(ctx, e, intent{enabled: true, guard: true})
+	if err != nil {
+		return err
+	}
+	return b.clickGuarded(ctx, e, at, plainClick)
+}
+
+func (b *batch) taps(click browser.Click) bool {
+	return b.Context.Device().Touch && click == plainClick
+}
+
+func (b *batch) clickOrTap(ctx context.Context, at browser.Point, click browser.Click) error {
+	b.unsettled = true
+	if b.taps(click) {
+		b.paint = true
+		return b.Tab().Tap(ctx, at)
+	}
+	return b.Tab().Click(ctx, at, click)
+}
+
+// clickGuarded clicks, and then asks the guard that aim set where the press went.
+// A press on anything else was swallowed there, so it is safe to try again.
+func (b *batch) clickGuarded(ctx context.Context, e snapshot.Element, at browser.Point, click browser.Click) error {
+	if err := b.clickOrTap(ctx, at, click); err != nil {
+		return err
+	}
+	var seen struct {
+		verdict
+		Hit bool `json:"hit"`
+	}
+	if read, err := b.askAfter(ctx, e, &seen, "aim.release", snapshot.Args{"tap": b.taps(click)}); !read {
+		return err
+	}
+	if !seen.Hit && seen.Cover == nil && e.Role != "iframe" {
+		return fault.New(fault.NotActionable, "the click did not reach %s; take a snapshot before trying again", e)
+	}
+	return b.obstacleOf(ctx, e.Document, e, seen.verdict)
+}
+
+func (b *batch) hover(ctx context.Context, s Step) (StepResult, error) {
+	b.paint = true
+	return b.atPointOrTarget(ctx, s, intent{}, func(_ snapshot.Element, at browser.Point) error {
+		return b.Tab().Hover(ctx, at, s.click().Modifiers)
+	})
+}
+
+func (b *batch) drag(ctx context.Context, s Step) (StepResult, error) {
+	end, err := b.Resolve(ctx, s.To.Target, "")
+	if err == nil && end == nil {
+		_, _, err = b.elementAt(ctx, *s.To.Point)
+	}
+	if err != nil {
+		return StepResult{}, err
+	}
+	b.paint = true
+	result, err := b.atPointOrTarget(ctx, s, intent{enabled: true}, func(_ snapshot.Element, from browser.Point) error {
+		return final(b.Tab().Drag(ctx, from, func() (browser.Point, error) {
+			if end == nil {
+				return *s.To.Point, nil
+			}
+			return b.dropPoint(ctx, *end, from)
+		}))
+	})
+	result.end = end
+	if end != nil {
+		result.Text += " to " + end.Label()
+	} else {
+		result.Text += fmt.Sprintf(" to %g,%g", s.To.Point.X, s.To.Point.Y)
+	}
+	return result, err
+}
+
+// dropPoint is a little past the middle of an element, because sortable lists swap only once that is crossed.
+func (b *batch) dropPoint(ctx context.Context, end snapshot.Element, from browser.Point) (browser.Point, error) {
+	var at aimed
+	if err := b.ask(ctx, end, &at, "aim.dropPoint", nil); err != nil {
+		return from, err
+	}
+	if err := b.obstacleOf(ctx, end.Document, end, at.verdict); err != nil {
+		return from, err
+	}
+	placement, _, err := end.Document.Placement(ctx)
+	to, box := placement.Point(at.Point), placement.Box(at.Box)
+	past := func(start, middle, size float64) float64 {
+		if start >= middle-size/2 && start <= middle+size/2 {
+			return middle
+		}
+		return middle + float64(cmp.Compare(middle, start))*min(size/4, 8)
+	}
+	return browser.Point{X: past(from.X, to.X, box.Width), Y: past(from.Y, to.Y, box.Height)}, err
+}

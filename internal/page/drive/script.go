@@ -1,0 +1,102 @@
+package drive
+
+import (
+	"context"
+	"time"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+)
+
+// Script runs steps that nobody watches, one at a time, and spends nothing on telling what they changed.
+type Script struct {
+	batch *batch
+	// began is when the script did, and acted when its first step did that has not been settled since.
+	began, acted time.Time
+	// logged is the seq of the last console entry that Uncaught has seen.
+	logged int
+}
+
+// NewScript starts a script. Make it before the page loads, so that its steps wait for what the load sets off.
+func (d *Driver) NewScript() *Script {
+	b := d.newBatch()
+	b.unsettled = true
+	return &Script{batch: b, began: b.since}
+}
+
+// Run runs one step, which Validate has accepted.
+func (s *Script) Run(ctx context.Context, step Step) (StepResult, error) {
+	// A target is worth waiting for while anything is pending. A look waits only for the steps just before it,
+	// or every look at a page with a clock would take as long as settling may.
+	if kind, _ := kindOf(step.Action); kind.Observes && step.Action != "evaluate" {
+		s.catchUp()
+	} else if s.batch.since = s.began; s.acted.IsZero() {
+		s.acted = time.Now()
+	}
+	result, err := s.batch.runStep(ctx, step)
+	if err != nil {
+		failure := *fault.From(err)
+		failure.Message = s.batch.Observer.Hide(failure.Message)
+		return result, &failure
+	}
+	return result, nil
+}
+
+func (s *Script) catchUp() {
+	s.batch.since, s.acted = s.acted, (time.Time{})
+	if s.batch.since.IsZero() {
+		s.batch.since = time.Now()
+	}
+}
+
+// Settle waits for what the last steps set off, and for a page that they have gone to.
+func (s *Script) Settle(ctx context.Context) error {
+	if s.acted.IsZero() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
+	defer cancel()
+	s.catchUp()
+	if s.batch.Tab().Closed() {
+		return nil
+	} else if err := s.batch.land(ctx); err != nil {
+		return err
+	}
+	return s.batch.Tab().Location().Failure
+}
+
+// Rest is Settle, and then waits so long for unanswered requests. It reports whether they all ended.
+func (s *Script) Rest(ctx context.Context, longest time.Duration) (bool, error) {
+	for deadline := time.Now().Add(longest); ; {
+		if err := s.Settle(ctx); err != nil || s.batch.Tab().Awaiting(s.began) == 0 {
+			return true, err
+		}
+		// An answer sets off work of its own.
+		for s.acted = time.Now(); s.batch.Tab().Awaiting(s.began) > 0; pause(ctx, pollInterval) {
+			if time.Now().After(deadline) || ctx.Err() != nil {
+				return false, ctx.Err()
+			}
+		}
+		s.batch.paint = true
+	}
+}
+
+// Uncaught describes the first exception since its last call that is not allowed.
+func (s *Script) Uncaught(ctx context.Context, allowed func(message string) bool) (string, bool) {
+	d := s.batch.Driver
+	// A flood may have pushed an exception out of either the notices or the console.
+	var entries []browser.ConsoleEntry
+	for _, notice := range d.Context.TakeNotices() {
+		entries = append(entries, notice.Exception)
+	}
+	logged, total := d.Context.Console()
+	since := s.logged
+	s.logged = total
+	for _, entry := range append(entries, logged...) {
+		if entry.Uncaught && entry.Seq > since && !allowed(entry.Text) {
+			d.Observer.CollectSecrets(ctx, d.Tab())
+			return d.quote(entry.Text, 300) + d.locate(ctx, entry).suffix(), true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,158 @@
+package source
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sightline/internal/page/source/markup"
+	"sightline/internal/page/source/project"
+)
+
+// How much a tag must have in its favour, on the scale of markup.Search.
+const (
+	// weakEvidence serves where it is known that a server wrote the element.
+	weakEvidence    = 1
+	strongEvidence  = 14
+	tellingEvidence = 5
+	pageEvidence    = 3
+)
+
+var (
+	templateName = regexp.MustCompile(`\.(?:html?|erb|rhtml|ejs|eta|jinja2?|j2|njk|nunjucks|twig|liquid|hbs|handlebars|mustache|php|phtml|tmpl|tpl|gohtml|gotmpl|h?eex|tera)$`)
+	// These are rendered on a server too, before or in place of the browser.
+	serverRendered = regexp.MustCompile(templateName.String() + `|\.(?:vue|svelte|astro|[jt]sx)$`)
+	reactName      = regexp.MustCompile(`\.(?:[jt]sx|js)$`)
+	astroName      = regexp.MustCompile(`\.astro$`)
+)
+
+func isTemplateName(name string) bool { return templateName.MatchString(name) }
+
+// isTemplate reports an HTML file that a server fills in.
+func (s *Subject) isTemplate(f *file) bool {
+	return s.root.FoundBy != project.ByFile && markup.HasDirectives(f.text)
+}
+
+// fromServer finds an element that a server wrote: in the page's own file, or else in the project's templates.
+func (s *Subject) fromServer() (Location, bool) {
+	// A frame with no address, as from srcdoc, was not parsed from its page's file.
+	if !strings.HasPrefix(s.element.Document.URL(), "http") {
+		return Location{}, false
+	}
+	static, ok := s.inStaticHTML()
+	if ok && (static.Confidence == Exact && s.hints.Framework != "astro" || s.root.FoundBy == project.ByFile) {
+		return static, true
+	}
+	if found, ok := s.searchIn(s.projectFiles(s.templateKinds()), weakEvidence); ok {
+		return found, true
+	}
+	return static, ok
+}
+
+// templateKinds selects the files that may have made an element which no framework claims.
+func (s *Subject) templateKinds() *regexp.Regexp {
+	switch s.hints.Framework {
+	case "astro":
+		return astroName // an island's component has nothing to do with the markup around it
+	case "react":
+		return reactName
+	}
+	return serverRendered
+}
+
+// searchIn scores the element against every tag of some files.
+func (s *Subject) searchIn(files []*file, least int) (Location, bool) {
+	if len(files) == 0 {
+		return Location{}, false
+	}
+	searched := make([]markup.File, len(files))
+	for i, f := range files {
+		searched[i] = markup.File{Name: f.name, Bonus: s.routeBonus(f), Tags: f.searchTags(s.chain[0].Tag, s.chain[min(1, len(s.chain)-1)].Tag)}
+	}
+	candidates := slices.DeleteFunc(markup.Search(searched, s.chain, s.page()), func(c markup.Candidate) bool {
+		// A tag that says little of itself is in every project many times. It needs the page's word for its file.
+		saysLittle := c.Local < tellingEvidence || len(s.chain) <= 2
+		return c.Local < least || c.Total < least || saysLittle && c.Total < c.Local+pageEvidence && len(files) > 2
+	})
+	if len(candidates) == 0 {
+		return Location{}, false
+	}
+	var best []*markup.Tag
+	owners := map[*markup.Tag]*file{}
+	for _, c := range candidates {
+		if c.Total == candidates[0].Total {
+			best, owners[c.Tag] = append(best, c.Tag), files[c.File]
+		}
+	}
+	found := located(best, func(tag *markup.Tag) *file { return owners[tag] }, "match")
+	if isTemplateName(found.File) {
+		found.Via = "template"
+	}
+	found.Component = componentAround(place{owners[best[0]], best[0].Start})
+	return found, true
+}
+
+// searchTags gives no tags for a template that holds neither the element nor its parent, which spares scanning it.
+func (f *file) searchTags(name, parent string) []*markup.Tag {
+	if !strings.Contains(f.text, "<"+name) && !strings.Contains(f.text, "<"+parent) && isTemplateName(f.name) {
+		return nil
+	}
+	return f.writtenTags()
+}
+
+// writtenTags reads a template as a template, and any other file as tags does.
+func (f *file) writtenTags() []*markup.Tag {
+	if isTemplateName(f.name) {
+		return f.template()
+	}
+	return f.tags()
+}
+
+// page is read once for a question, and only if it is needed.
+func (s *Subject) page() markup.Page {
+	if s.digest.IDs == nil {
+		_ = s.element.Document.Call(s.ctx, s.digest, "shape.page", s.element.Ref)
+	}
+	return *s.digest
+}
+
+// inStaticHTML handles an element that the parser made, by finding it in the tree of the page's file.
+func (s *Subject) inStaticHTML() (Location, bool) {
+	for _, f := range s.servedFiles(s.address) {
+		if !strings.Contains(f.name, ".htm") || s.isTemplate(f) {
+			continue
+		}
+		best, fit := s.bestOfBatch(f.tree(), s.chain, nil)
+		// A server may answer with a page of its own making, which has only its outline in common with this file.
+		if len(best) == 0 || fit.Conflicts > 0 && fit.Evidence < 6*fit.Conflicts+len(s.chain) && (!fit.Placed || fit.Conflicts > 1) {
+			continue
+		}
+		// A file that only has the page's name must also have its content.
+		isNamesake := !slices.Contains([]string{".", "public"}, path.Dir(s.root.InApp(f.name))) && !strings.Contains(s.route, path.Dir(s.root.InApp(f.name)))
+		if isNamesake && s.page().Shows(f.tree(), best[0]) < -2 {
+			continue
+		}
+		found := located(best, func(*markup.Tag) *file { return f }, "html")
+		if len(best) == 1 && fit.Placed && fit.Conflicts == 0 && s.element.Document.Traced() {
+			found.Confidence = Exact
+		}
+		return found, true
+	}
+	return Location{}, false
+}
+
+// provesProject asks of a tag in plain HTML that the page shows more of its file, since many pages have a tag like it.
+func (s *Subject) provesProject() bool {
+	if s.Location.Confidence != Exact && s.Location.Confidence != Matched {
+		return false
+	}
+	if s.Location.Via != "html" && s.Location.Via != "template" && s.Location.Via != "match" {
+		return s.Location.Confidence == Exact
+	}
+	if s.root.FoundBy == project.ByFile {
+		return true
+	}
+	trail := s.trail()
+	return len(trail) > 0 && s.page().Shows(trail[0].writtenTags(), trail[0].tag) > 0
+}
