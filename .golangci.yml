@@ -28,48 +28,167 @@ linters:
         - name: var-naming
         - name: error-return
         - name: unreachable-code
-    # Imports point only up the table in docs/architecture.md.
+    # Imports point only down the table in docs/architecture.md.
     depguard:
       rules:
         cdp:
-          files: [$all, "!**/browser/*.go", "!$test"]
-          deny: [{ pkg: github.com/chromedp, desc: only browser speaks CDP }]
+          files: [$all, "!**/browser/*.go", "!**/internal/chromium/**", "!$test"]
+          deny: [{ pkg: github.com/chromedp, desc: only browser and its transport speak CDP }]
         echo:
           files: [$all, "!**/api/*.go"]
           deny: [{ pkg: github.com/labstack/echo, desc: only api knows the HTTP framework }]
+        base:
+          files: ["**/internal/base/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+        chromium:
+          files: ["**/internal/chromium/**", "**/internal/inpage/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+            - sightline/internal/chromium
+            - sightline/internal/inpage
         browser:
           files: ["**/browser/*.go", "!$test"]
           allow:
-            [
-              $gostd,
-              github.com/,
-              golang.org/x/sys,
-              sightline/internal/chromium/debugport,
-              sightline/internal/base/fault,
-              sightline/internal/base/scrub,
-              sightline/internal/base/netpolicy,
-              sightline/internal/inpage,
-            ]
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+            - sightline/internal/chromium
+            - sightline/internal/inpage
+            - sightline/browser
         snapshot:
           files: ["**/snapshot/*.go", "!$test"]
-          allow: [$gostd, github.com/, sightline/browser, sightline/internal/base/fault, sightline/internal/base/scrub]
-        below-sessions:
-          files:
-            [
-              "**/internal/page/source/**",
-              "**/pick/*.go",
-              "**/internal/page/drive/*.go",
-              "**/internal/notes/annotation/*.go",
-              "**/internal/notes/agent/*.go",
-              "!$test",
-            ]
+          allow:
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+            - sightline/internal/chromium
+            - sightline/internal/inpage
+            - sightline/browser
+            - sightline/snapshot
+        pictures:
+          files: ["**/internal/page/source/**", "**/internal/page/picture/**", "**/internal/page/shot/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+            - sightline/internal/chromium
+            - sightline/internal/inpage
+            - sightline/browser
+            - sightline/snapshot
+            - sightline/internal/page/source
+            - sightline/internal/page/picture
+            - sightline/internal/page/shot
+        pick:
+          files: ["**/pick/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+            - sightline/internal/chromium
+            - sightline/internal/inpage
+            - sightline/browser
+            - sightline/snapshot
+            - sightline/internal/page/source
+            - sightline/internal/page/picture
+            - sightline/internal/page/shot
+            - sightline/pick
+        drive:
+          files: ["**/internal/page/drive/**", "**/internal/page/vision/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+            - sightline/internal/chromium
+            - sightline/internal/inpage
+            - sightline/browser
+            - sightline/snapshot
+            - sightline/internal/page/source
+            - sightline/internal/page/picture
+            - sightline/internal/page/shot
+            - sightline/pick
+            - sightline/internal/page/drive
+            - sightline/internal/page/vision
+        audit:
+          files: ["**/internal/page/audit/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/
+            - golang.org/x/
+            - sightline/internal/base
+            - sightline/internal/chromium
+            - sightline/internal/inpage
+            - sightline/browser
+            - sightline/snapshot
+            - sightline/internal/page/source
+            - sightline/internal/page/picture
+            - sightline/internal/page/shot
+            - sightline/pick
+            - sightline/internal/page/drive
+            - sightline/internal/page/vision
+            - sightline/internal/page/audit
+        session:
+          files: ["**/internal/session/**", "**/internal/notes/**", "!$test"]
           deny:
-            [
-              { pkg: sightline/internal/session },
-              { pkg: sightline/internal/action },
-              { pkg: sightline/api },
-              { pkg: sightline/internal/mcp },
-            ]
+            - pkg: sightline/internal/check
+            - pkg: sightline/internal/preview
+            - pkg: sightline/internal/action
+            - pkg: sightline/internal/client
+            - pkg: sightline/internal/live
+            - pkg: sightline/internal/mcp
+            - pkg: sightline/internal/suite
+            - pkg: sightline/web
+            - pkg: sightline/api
+            - pkg: sightline/internal/e2e
+        check:
+          files: ["**/internal/check/**", "**/internal/preview/**", "!$test"]
+          deny:
+            - pkg: sightline/internal/action
+            - pkg: sightline/internal/client
+            - pkg: sightline/internal/live
+            - pkg: sightline/internal/mcp
+            - pkg: sightline/internal/suite
+            - pkg: sightline/web
+            - pkg: sightline/api
+            - pkg: sightline/internal/e2e
+        action:
+          files: ["**/internal/action/**", "!$test"]
+          deny:
+            - pkg: sightline/internal/client
+            - pkg: sightline/internal/live
+            - pkg: sightline/internal/mcp
+            - pkg: sightline/internal/suite
+            - pkg: sightline/web
+            - pkg: sightline/api
+            - pkg: sightline/internal/e2e
+        callers:
+          files: ["**/internal/client/**", "**/internal/live/**", "!$test"]
+          deny:
+            - pkg: sightline/internal/mcp
+            - pkg: sightline/internal/suite
+            - pkg: sightline/web
+            - pkg: sightline/api
+            - pkg: sightline/internal/e2e
+        tools:
+          files: ["**/internal/mcp/**", "**/internal/suite/**", "**/web/*.go", "!$test"]
+          deny:
+            - pkg: sightline/api
+            - pkg: sightline/internal/e2e
+        api:
+          files: ["**/api/*.go", "!$test"]
+          deny:
+            - pkg: sightline/internal/e2e
   exclusions:
     paths: [node_modules]
 formatters:

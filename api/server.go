@@ -11,13 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 
 	"sightline/internal/action"
 	"sightline/internal/base/config"
@@ -44,6 +43,7 @@ type server struct {
 const stopGrace = time.Second
 
 // Serve answers on a listener until ctx ends or a client asks it to stop, and then lets running calls finish.
+// Another program uses Start.
 func Serve(ctx context.Context, listener net.Listener, service *action.Service, token string) error {
 	hosts, err := netpolicy.ParseHosts(service.Settings.PublicHosts)
 	if err != nil {

@@ -2,10 +2,13 @@ package browser_test
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/chromedp/cdproto"
 
 	"sightline/browser"
 	"sightline/internal/e2e/testkit"
@@ -51,4 +54,28 @@ func TestSavedLoginsTouchNoServerAndLeaveNoTab(t *testing.T) {
 	p.Do("tabs", testkit.Fields{"open": site}).Has("Hello")
 	p.Holds("localStorage.user", `"ada"`)
 	testkit.Eventually(t, "only the two listed tabs were left", func() bool { return c.AllTabs() == 2 && len(c.Tabs()) == 2 })
+}
+
+func TestAnUnknownInPageFunctionIsAnError(t *testing.T) {
+	tab, _ := openTab(t, testkit.Site(t)+"/status/200", "body")
+	d := must(tab.Document(t.Context()))
+	for _, function := range []string{"nothing.here", "dom.nothing", "dom", "dom.viewportBox();alert"} {
+		if err := d.Call(t.Context(), nil, function); browser.CodeOf(err) != "invalid" {
+			t.Errorf("%s gave %v", function, err)
+		}
+	}
+}
+
+func TestARefusalIsToldFromANavigationByThePageAndNotByItsWords(t *testing.T) {
+	site := testkit.Site(t)
+	tab, _ := openTab(t, site+"/status/200", "body")
+	d := must(tab.Document(t.Context()))
+	refusal := &cdproto.Error{Code: -32000, Message: "a word such as context or navigated"}
+	if err := d.Explain(refusal); !errors.Is(err, refusal) {
+		t.Fatalf("in a page that is still there, it became: %v", err)
+	}
+	must(tab.Navigate(t.Context(), site+"/status/201"))
+	if err := d.Explain(&cdproto.Error{Code: -32000, Message: "other words"}); !errors.Is(err, browser.ErrGone) {
+		t.Fatalf("in a page that has gone, it became: %v", err)
+	}
 }

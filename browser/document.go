@@ -99,6 +99,9 @@ func (d *Document) Element(ctx context.Context, function string, args ...any) (E
 // invoke calls an in-page function, after loading the modules that the world still lacks.
 // A receiver becomes the first argument.
 func (d *Document) invoke(ctx context.Context, function string, receiver runtime.RemoteObjectID, asJSON bool, args []any) (*runtime.RemoteObject, error) {
+	if !inpage.Has(function) {
+		return nil, fault.New(fault.Invalid, "there is no in-page function %s", scrub.Quote(function))
+	}
 	encoded, err := jsonv2.Marshal(args, chromedp.DefaultMarshalOptions)
 	if err != nil {
 		return nil, err
@@ -160,10 +163,23 @@ func (d *Document) explain(err error) error {
 	if unusable := d.tab.Err(); unusable != nil {
 		return unusable
 	}
-	if !isProtocol || d.Gone() || strings.Contains(strings.ToLower(refused.Message), "context") || strings.Contains(refused.Message, "navigated") {
+	if !isProtocol || d.Gone() || refused.Code != methodNotFound && !d.answers() {
 		return ErrGone
 	}
 	return err
+}
+
+// methodNotFound is JSON-RPC's code for a command that the browser does not have.
+const methodNotFound = -32601
+
+// answers asks the document's own world. The protocol has one code for most refusals, and may refuse before it reports a navigation.
+func (d *Document) answers() bool {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	world := view(d.tab.state, func() string { return d.isolated.unique })
+	_, err := call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0", UniqueContextID: world})
+	// A page that is merely slow is still there.
+	return (err == nil || ctx.Err() != nil) && !d.Gone()
 }
 
 func (d *Document) release(id runtime.RemoteObjectID) {

@@ -56,3 +56,5 @@ func (b *Browser) LoadWithProxy(ctx context.Context, proxy, address string) (fai
 	loaded, err := call(ctx, tab.session, page.Navigate, page.NavigateParams{URL: address})
 	return loaded.ErrorText, err
 }
+
+func (d *Document) Explain(err error) error { return d.explain(err) }

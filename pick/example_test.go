@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 
 	"sightline/browser"
 	"sightline/pick"
@@ -29,7 +30,9 @@ func Example() {
 
 	chromium := must(browser.Launch(ctx, browser.Options{Path: os.Getenv("SIGHTLINE_BROWSER")}))
 	defer chromium.Close()
-	tab := must(must(chromium.NewContext(ctx, browser.ContextOptions{})).NewTab(ctx))
+	isolated := must(chromium.NewContext(ctx, browser.ContextOptions{}))
+	defer isolated.Close()
+	tab := must(isolated.NewTab(ctx))
 	must(tab.Navigate(ctx, site.URL))
 
 	var observer snapshot.Observer
@@ -42,4 +45,28 @@ func Example() {
 	// Output:
 	// Save
 	// button #save
+}
+
+// With a project's folder, a pick also says where its element was written.
+func ExampleNewSources() {
+	dir := must(os.MkdirTemp("", "site"))
+	defer os.RemoveAll(dir)
+	if err := os.WriteFile(filepath.Join(dir, "index.html"), []byte("<!doctype html>\n<h1>Shop</h1>\n<button>Save</button>"), 0o600); err != nil {
+		panic(err)
+	}
+	site := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer site.Close()
+	ctx := context.Background()
+
+	chromium := must(browser.Launch(ctx, browser.Options{Path: os.Getenv("SIGHTLINE_BROWSER")}))
+	defer chromium.Close()
+	isolated := must(chromium.NewContext(ctx, browser.ContextOptions{Trace: true}))
+	defer isolated.Close()
+	tab := must(isolated.NewTab(ctx))
+	must(tab.Navigate(ctx, site.URL))
+
+	picker := pick.New(&snapshot.Observer{}, must(pick.NewSources(dir)))
+	picked := must(picker.Pick(ctx, tab, pick.Request{Target: `button "Save"`}))
+	fmt.Println(picked.Elements[0].Source.Lead())
+	// Output: index.html:3:1
 }

@@ -128,8 +128,17 @@ func (a *app) captureFirst(ctx context.Context, caller action.Caller, input map[
 	return err
 }
 
-var stepArguments = map[string]string{
-	"type": "target text", "select": "target value...", "check": "target", "press": "key", "drag": "target to", "upload": "target files...", "expect": "text?", "mock": "url",
+// fieldOfTarget names the field that a command's target stands for: "scroll down" gives a direction, and "click 40,80" a point.
+func fieldOfTarget(kind drive.Kind, word string) (name string, value any) {
+	for name, words := range kind.Words {
+		if slices.Contains(words, word) {
+			return name, word
+		}
+	}
+	if at, err := point(word); err == nil {
+		return "point", at
+	}
+	return "target", word
 }
 
 func (a *app) stepCommands() []*cobra.Command {
@@ -138,19 +147,12 @@ func (a *app) stepCommands() []*cobra.Command {
 		if _, isAction := action.Lookup(kind.Name); isAction {
 			continue
 		}
-		positional, ok := stepArguments[kind.Name]
-		if !ok {
-			positional = "target?"
-		}
-		f := fields{schema.For(reflect.TypeFor[drive.Step]()), append(kind.Fields, "dialog", "prompt_text"), strings.Fields(positional)}
+		f := fields{schema.For(reflect.TypeFor[drive.Step]()), append(kind.Fields, "dialog", "prompt_text"), strings.Fields(kind.Arguments)}
 		commands = append(commands, a.command(kind.Name, kind.Summary, "steps", f, func(_ context.Context, _ action.Caller, input map[string]any) error {
 			step := map[string]any{"action": kind.Name}
 			for name, value := range input {
-				// "scroll down" means a direction, and "click 40,80" a point.
-				if word, _ := value.(string); name == "target" && kind.Name == "scroll" && slices.Contains([]string{"up", "down", "left", "right"}, word) {
-					name = "direction"
-				} else if at, err := point(word); name == "target" && err == nil {
-					name, value = "point", at
+				if word, ok := value.(string); ok && name == "target" {
+					name, value = fieldOfTarget(kind, word)
 				}
 				step[name] = value
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/drive"
@@ -54,6 +55,14 @@ type Step struct {
 	drive.TabsRequest
 }
 
+// RefineSchema lists the actions.
+func (Step) RefineSchema(s *schema.Schema) {
+	action := s.Properties["action"]
+	for _, kind := range Kinds() {
+		action.Enum = append(action.Enum, kind.Name)
+	}
+}
+
 // Kind is an action of a check's step, with the fields that it takes.
 type Kind struct {
 	Name   string
@@ -89,6 +98,11 @@ type Statuses struct {
 	List []int
 }
 
+// JSONSchema lists the forms that it reads.
+func (Statuses) JSONSchema() *schema.Schema {
+	return schema.AnyOf(schema.Of("boolean"), schema.Of("integer"), schema.ListOf("integer"))
+}
+
 // UnmarshalJSON accepts true, false, a status or a list.
 func (s *Statuses) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &s.Any) != nil && json.Unmarshal(data, &s.List) != nil && json.Unmarshal([]byte("["+string(data)+"]"), &s.List) != nil ||
@@ -106,6 +120,11 @@ func (s Statuses) allow(status int) bool {
 type Exceptions struct {
 	Any   bool
 	Parts drive.Values
+}
+
+// JSONSchema lists the forms that it reads.
+func (Exceptions) JSONSchema() *schema.Schema {
+	return schema.AnyOf(schema.Of("boolean"), schema.Of("string"), schema.ListOf("string"))
 }
 
 // UnmarshalJSON accepts true, false, a text or a list.
@@ -161,7 +180,7 @@ func (c Check) Validate() error {
 		}
 		baselines = append(baselines, name)
 	}
-	if c.Page == (session.Page{}) && !slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Action == "navigate" }) {
+	if c.Page == (session.Page{}) && !slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Kind().Loads }) {
 		return invalid("the check opens no page; give it a url, file_path or html")
 	}
 	return c.Options.Validate()

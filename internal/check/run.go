@@ -75,7 +75,7 @@ func (r *run) parseSelectors(ctx context.Context) *fault.Error {
 func (r *run) steps(ctx context.Context) *fault.Error {
 	// Mocks that come first are meant for the first page too.
 	next := 0
-	for ; next < len(r.Steps) && r.Steps[next].Action == "mock"; next++ {
+	for ; next < len(r.Steps) && r.Steps[next].Kind().Prepares; next++ {
 		if failure := r.step(ctx, next); failure != nil {
 			return failure
 		}
@@ -121,7 +121,8 @@ func (r *run) settlesAfter(index int) bool {
 		return true
 	}
 	step, next := r.Steps[index], r.Steps[index+1]
-	return next.Action != "wait" && step.Action != "mock" && (step.Action != "type" || step.Submit || next.Action != "type")
+	fillsForm := step.Kind().EntersText && !step.Submit && next.Kind().EntersText
+	return !next.Kind().Waits && !step.Kind().Prepares && !fillsForm
 }
 
 func (r *run) act(ctx context.Context, step Step) (StepResult, error) {

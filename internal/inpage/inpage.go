@@ -2,7 +2,9 @@
 //
 // The files are ordinary ES modules, so that tsc and Biome check them. A page cannot import from the binary,
 // so this package rewrites each as an assignment to a registry. It understands the two forms that the files use:
-// `import { a, b } from "./x.js";` and `export` before a function or const.
+// `import { a, b } from "../folder/x.js";` and `export` before a function or const.
+//
+// A module is known by its file's name, which is unique. The files in a folder beside it, of the same name, are loaded after it.
 package inpage
 
 import (
@@ -11,6 +13,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -22,32 +25,51 @@ var files embed.FS
 const Registry = "__sightline"
 
 type module struct {
-	imports    []string
+	imports, exports []string
+	// additions are the modules in the folder of its name.
+	additions  []string
 	definition string
 }
 
 var (
-	importLine = regexp.MustCompile(`^import (\{[^}]*\}) from "\./([\w-]+)\.js";\n`)
+	importLine = regexp.MustCompile(`^import (\{[^}]*\}) from "[./\w]*/([\w-]+)\.js";\n`)
 	exportHead = regexp.MustCompile(`^export (?:(?:async )?function\*?|const) (\w+)`)
 )
 
 // modules links each module when it is first needed, since the first page waits for that.
 var modules = sync.OnceValue(func() map[string]func() module {
 	all := map[string]func() module{}
-	paths, _ := fs.Glob(files, "js/*/*.js")
-	for _, file := range paths {
-		name := strings.TrimSuffix(path.Base(file), ".js")
-		all[name] = sync.OnceValue(func() module {
+	for _, file := range paths() {
+		all[nameOf(file)] = sync.OnceValue(func() module {
 			source, _ := files.ReadFile(file)
-			return link(name, string(source))
+			m := link(nameOf(file), string(source))
+			additions, _ := fs.Glob(files, strings.TrimSuffix(file, ".js")+"/*.js")
+			for _, addition := range additions {
+				m.additions = append(m.additions, nameOf(addition))
+			}
+			return m
 		})
 	}
 	return all
 })
 
+func paths() []string {
+	plain, _ := fs.Glob(files, "js/*/*.js")
+	additions, _ := fs.Glob(files, "js/*/*/*.js")
+	return append(plain, additions...)
+}
+
+func nameOf(file string) string { return strings.TrimSuffix(path.Base(file), ".js") }
+
+// Has reports whether a function, written as module.name, is exported.
+func Has(function string) bool {
+	moduleName, name, _ := strings.Cut(function, ".")
+	linked, ok := modules()[moduleName]
+	return ok && slices.Contains(linked().exports, name)
+}
+
 func link(name, source string) module {
 	var m module
-	var exports []string
 	var body strings.Builder
 	for rest := strings.ReplaceAll(source, "\r\n", "\n"); rest != ""; {
 		if match := importLine.FindStringSubmatch(rest); match != nil {
@@ -58,11 +80,11 @@ func link(name, source string) module {
 		var line string
 		line, rest, _ = strings.Cut(skipDocComment(rest), "\n")
 		if match := exportHead.FindStringSubmatch(line); match != nil {
-			exports, line = append(exports, match[1]), strings.TrimPrefix(line, "export ")
+			m.exports, line = append(m.exports, match[1]), strings.TrimPrefix(line, "export ")
 		}
 		body.WriteString(line + "\n")
 	}
-	m.definition = fmt.Sprintf("%s[%q] ??= (() => {\"use strict\";\n%sreturn {%s};})();\n", Registry, name, &body, strings.Join(exports, ","))
+	m.definition = fmt.Sprintf("%s[%q] ??= (() => {\"use strict\";\n%sreturn {%s};})();\n", Registry, name, &body, strings.Join(m.exports, ","))
 	return m
 }
 
@@ -76,12 +98,9 @@ func skipDocComment(source string) string {
 
 // Load returns the script that defines a module and its imports, leaving out those in loaded and adding the rest to it.
 func Load(name string, loaded map[string]bool) string {
-	if loaded[name] {
-		return ""
-	}
 	linked, ok := modules()[name]
-	if !ok {
-		panic("inpage: no module " + name)
+	if !ok || loaded[name] {
+		return ""
 	}
 	m := linked()
 	loaded[name] = true
@@ -89,7 +108,11 @@ func Load(name string, loaded map[string]bool) string {
 	for _, dependency := range m.imports {
 		script.WriteString(Load(dependency, loaded))
 	}
-	return script.String() + m.definition
+	script.WriteString(m.definition)
+	for _, addition := range m.additions {
+		script.WriteString(Load(addition, loaded))
+	}
+	return script.String()
 }
 
 // Private returns an expression whose value is the named module, with a registry that the page cannot see.

@@ -40,7 +40,7 @@ func Take(ctx context.Context, s *session.Session, r Request) (shot.Shot, error)
 		if slices.Contains(sizes, size) {
 			continue
 		} else if sizes = append(sizes, size); size != s.Driver.Context.Device().Viewport {
-			if _, err := script.Run(ctx, drive.Step{Action: "viewport", Viewport: drive.Viewport{Given: true, Size: size}}); err != nil {
+			if _, err := script.Run(ctx, drive.ResizeStep(size)); err != nil {
 				return all, err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"strconv"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
 )
@@ -48,6 +50,11 @@ type Wait struct {
 	Delay     time.Duration
 }
 
+// JSONSchema lists the forms that it reads.
+func (Wait) JSONSchema() *schema.Schema {
+	return schema.AnyOf(schema.Of("string"), schema.Of("integer"), schema.For(reflect.TypeFor[drive.Condition]()))
+}
+
 // UnmarshalJSON accepts each form.
 func (w *Wait) UnmarshalJSON(data []byte) error {
 	text := string(data)
@@ -67,6 +74,11 @@ func (w *Wait) UnmarshalJSON(data []byte) error {
 
 // Thumbnail is a width, with a height or with zero.
 type Thumbnail browser.Size
+
+// JSONSchema lists the forms that it reads.
+func (Thumbnail) JSONSchema() *schema.Schema {
+	return schema.AnyOf(schema.Of("integer"), schema.Of("string"), schema.Numbers("width", "height"))
+}
 
 // UnmarshalJSON accepts 320, "320", "320x180" and {width, height}.
 func (t *Thumbnail) UnmarshalJSON(data []byte) (err error) {

@@ -9,8 +9,8 @@ import { revise, state, update, watch } from "./state.js";
 /** @typedef {import("./state.js").Point} Point */
 /** @typedef {import("./state.js").Pick} Pick */
 
-const MOST_REGIONS = 8;
-const MOST_ELEMENTS = 24;
+const MAX_REGIONS = 8;
+const MAX_ELEMENTS = 24;
 const HINTS = {
   browsing: "Your mouse and keys go to the page, and Shift+Esc leaves it. Alt+C switches to Comment.",
   pointing: "Click an element. Drag over text to quote it, or elsewhere for a region.",
@@ -112,7 +112,7 @@ async function click(point, adding) {
   const ref = (await pick({ point }).catch(() => null))?.elements[0]?.ref;
   const again = (draft.chain.length > 0 ? draft.chain.slice(0, 1) : draft.pick.elements).findIndex((element) => element.ref === ref);
   const points = again < 0 ? [...draft.points, point] : draft.points.filter((_, index) => index !== again);
-  if (points.length > MOST_ELEMENTS) return toast(`A note holds at most ${MOST_ELEMENTS} elements.`);
+  if (points.length > MAX_ELEMENTS) return toast(`A note holds at most ${MAX_ELEMENTS} elements.`);
   return choose({ points: points.length > 0 ? points : [point] }, point);
 }
 
@@ -130,7 +130,7 @@ async function drag(from, to, event) {
   }
   if (region.width < 4 || region.height < 4) return;
   if (event.ctrlKey || event.metaKey) return choose({ region, mode: "elements" }, from);
-  if (regions.length === MOST_REGIONS) return toast(`A note holds at most ${MOST_REGIONS} regions.`);
+  if (regions.length === MAX_REGIONS) return toast(`A note holds at most ${MAX_REGIONS} regions.`);
   revise({
     request: null,
     pick: null,

@@ -5,8 +5,8 @@ import { revise, state, watch } from "./state.js";
 /** @typedef {import("./state.js").Point} Point */
 /** @typedef {import("./state.js").Mark} Mark */
 
-const MOST_MARKS = 256;
-const MOST_POINTS = 4096;
+const MAX_MARKS = 256;
+const MAX_POINTS = 4096;
 /** @type {Record<string, string>} */
 const TOOLS = { s: "region", p: "pen", a: "arrow", r: "rectangle", o: "ellipse", h: "highlighter" };
 let tool = "region";
@@ -67,14 +67,14 @@ export function regionAt({ x, y }) {
 export function beginMark(start) {
   const active = regionAt(start);
   const region = state.draft?.regions[active];
-  if (tool === "region" || !region || region.marks.length >= MOST_MARKS) return null;
+  if (tool === "region" || !region || region.marks.length >= MAX_MARKS) return null;
   const width = Number(byId("ink-width").value) * (tool === "highlighter" ? 5 : 1);
   const mark = { tool, color: byId("ink").value, width, points: [start] };
   return {
     /** @param {Point} point */
     move(point) {
       if (tool !== "pen" && tool !== "highlighter") mark.points = [start, point];
-      else if (mark.points.length < MOST_POINTS) mark.points.push(point);
+      else if (mark.points.length < MAX_POINTS) mark.points.push(point);
       byId("hover").replaceChildren(drawMark(mark));
     },
     end() {

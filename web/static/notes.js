@@ -7,7 +7,7 @@ import { state, update, watch } from "./state.js";
 
 /** @typedef {import("./state.js").Note} Note */
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 /** @type {Record<string, string>} */
 const SPEAKERS = { human: "You", agent: "Agent", system: "Sightline" };
 /** @type {Record<string, string>} */
@@ -42,7 +42,7 @@ function listed() {
   return [...state.notes.values()]
     .filter((note) => wanted(note) && (!project || note.project_root === project))
     .sort((a, b) => b.number - a.number)
-    .slice(0, MOST_LISTED);
+    .slice(0, MAX_LISTED);
 }
 
 /** @param {Note[]} notes */

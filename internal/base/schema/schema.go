@@ -16,38 +16,66 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
-	"sightline/internal/check"
-	"sightline/internal/page/audit"
-	"sightline/internal/page/drive"
-	"sightline/internal/preview"
 )
 
 // Schema is a JSON Schema.
 type Schema = jsonschema.Schema
 
-func object(fields ...string) *Schema {
+// Describer is a type that reads more than one form of JSON, and so gives its own schema.
+type Describer interface{ JSONSchema() *Schema }
+
+// Refiner is a struct that adds to the schema which its fields give.
+type Refiner interface{ RefineSchema(*Schema) }
+
+// Of is the schema of a plain JSON type, such as "string".
+func Of(kind string) *Schema { return &Schema{Type: kind} }
+
+// ListOf is the schema of a list of a plain JSON type.
+func ListOf(kind string) *Schema { return &Schema{Type: "array", Items: Of(kind)} }
+
+// AnyOf is the schema of a value that has one of several forms.
+func AnyOf(forms ...*Schema) *Schema { return &Schema{AnyOf: forms} }
+
+// Numbers is the schema of an object of numbers, all of them required.
+func Numbers(fields ...string) *Schema {
 	s := &Schema{Type: "object", Properties: map[string]*Schema{}, Required: fields, PropertyOrder: fields}
 	for _, name := range fields {
-		s.Properties[name] = &Schema{Type: "number"}
+		s.Properties[name] = Of("number")
 	}
 	return s
 }
 
-// These types read more than one form of JSON.
-func unions() map[reflect.Type]*Schema {
-	text := func() *Schema { return &Schema{Type: "string"} }
-	return map[reflect.Type]*Schema{
-		reflect.TypeFor[drive.Values]():      {AnyOf: []*Schema{text(), {Type: "array", Items: text()}}},
-		reflect.TypeFor[drive.Destination](): {AnyOf: []*Schema{text(), object("x", "y")}},
-		reflect.TypeFor[drive.Viewport]():    {AnyOf: []*Schema{text(), object("width", "height"), {Type: "null"}}},
-		reflect.TypeFor[drive.Body]():        {AnyOf: []*Schema{text(), {Type: "object"}}},
-		reflect.TypeFor[audit.Widths]():      {AnyOf: []*Schema{{Type: "array", Items: &Schema{Type: "integer"}}, object("from", "to")}},
-		reflect.TypeFor[preview.Wait]():      {AnyOf: []*Schema{text(), {Type: "integer"}, inferred(reflect.TypeFor[drive.Condition](), nil)}},
-		reflect.TypeFor[preview.Thumbnail](): {AnyOf: []*Schema{{Type: "integer"}, text(), object("width", "height")}},
-		reflect.TypeFor[check.Exceptions]():  {AnyOf: []*Schema{{Type: "boolean"}, text(), {Type: "array", Items: text()}}},
-		reflect.TypeFor[check.Statuses]():    {AnyOf: []*Schema{{Type: "boolean"}, {Type: "integer"}, {Type: "array", Items: &Schema{Type: "integer"}}}},
-		reflect.TypeFor[[]byte]():            {Type: "string", ContentEncoding: "base64"},
-		reflect.TypeFor[jsontext.Value]():    {},
+// collect adds the schema of each Describer and Refiner in a type to known.
+func collect(t reflect.Type, known map[reflect.Type]*Schema) {
+	if known[t] != nil {
+		return
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		collect(t.Elem(), known)
+		return
+	case reflect.Interface:
+		return
+	}
+	value := reflect.Zero(t).Interface()
+	if describer, ok := value.(Describer); ok {
+		known[t] = describer.JSONSchema()
+		return
+	}
+	switch t.Kind() {
+	case reflect.Slice, reflect.Array, reflect.Map:
+		collect(t.Elem(), known)
+	case reflect.Struct:
+		for _, field := range reflect.VisibleFields(t) {
+			if field.IsExported() && !field.Anonymous && field.Tag.Get("json") != "-" {
+				collect(field.Type, known)
+			}
+		}
+	}
+	if refiner, ok := value.(Refiner); ok {
+		s := inferred(t, known)
+		refiner.RefineSchema(s)
+		known[t] = s
 	}
 }
 
@@ -61,7 +89,12 @@ func inferred(t reflect.Type, known map[reflect.Type]*Schema) *Schema {
 
 // For returns a new schema of a type.
 func For(t reflect.Type) *Schema {
-	s := inferred(t, unions())
+	known := map[reflect.Type]*Schema{
+		reflect.TypeFor[[]byte]():         {Type: "string", ContentEncoding: "base64"},
+		reflect.TypeFor[jsontext.Value](): {},
+	}
+	collect(t, known)
+	s := inferred(t, known)
 	Walk(s, func(s *Schema) {
 		// A nil slice or pointer is written as [] or left out, never as null.
 		s.Types = slices.DeleteFunc(s.Types, func(t string) bool { return t == "null" })
@@ -73,15 +106,6 @@ func For(t reflect.Type) *Schema {
 		}
 		if s.Properties != nil {
 			s.AdditionalProperties = nil // later versions may add fields
-		}
-		if action := s.Properties["action"]; action != nil && s.Properties["target"] != nil {
-			kinds := check.Kinds()
-			if s.Properties["optional"] == nil { // a batch's step
-				kinds = kinds[:len(drive.Kinds())]
-			}
-			for _, kind := range kinds {
-				action.Enum = append(action.Enum, kind.Name)
-			}
 		}
 	})
 	return s

@@ -145,7 +145,7 @@ func (r *run) auditAt(ctx context.Context, width int, whole bool) (*view, error)
 	}
 	if whole {
 		for _, rule := range contentRules {
-			issues = append(issues, rule(ctx, r, s, px)...)
+			issues = append(issues, rule.find(ctx, r, s, px)...)
 		}
 	}
 	if err := cmp.Or(px.err, ctx.Err()); err != nil {

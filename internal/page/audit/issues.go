@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
@@ -108,4 +109,13 @@ func (r *run) selectors(ctx context.Context, issues []Issue) (map[int]string, er
 		return nil, browser.ErrGone
 	}
 	return named, nil
+}
+
+// pathOnly keeps a message the same when a server moves to another port.
+func pathOnly(address string) string {
+	if rest, ok := strings.CutPrefix(address, "http"); ok {
+		_, path, _ := strings.Cut(strings.TrimLeft(rest, "s:/"), "/")
+		return "/" + path
+	}
+	return address
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -28,6 +29,11 @@ type Request struct {
 type Widths struct {
 	List  []int
 	Sweep *Range
+}
+
+// JSONSchema lists the forms that it reads.
+func (Widths) JSONSchema() *schema.Schema {
+	return schema.AnyOf(schema.ListOf("integer"), schema.Numbers("from", "to"))
 }
 
 // UnmarshalJSON also reads the command line's forms, "320..1400" and "375,768".

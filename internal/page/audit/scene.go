@@ -122,8 +122,7 @@ func (s *scene) absorb(inner *scene, f frame) {
 		if d.Probe != nil {
 			d.Probe = new(place(*d.Probe))
 		}
-		// A frame whose content is too wide scrolls, as a table in a scrolling box does.
-		if d.Rule != "viewport" {
+		if !d.Finding.PageOnly {
 			s.Defects = append(s.Defects, d)
 		}
 	}
@@ -134,4 +133,12 @@ func (s *scene) absorb(inner *scene, f frame) {
 	}
 	s.Texts, s.Inks, s.Pictures = append(s.Texts, inner.Texts...), append(s.Inks, inner.Inks...), append(s.Pictures, inner.Pictures...)
 	s.Overlays, s.Spared, s.documents = append(s.Overlays, inner.Overlays...), append(s.Spared, inner.Spared...), append(s.documents, inner.documents...)
+}
+
+// figure is an image, a canvas or the like.
+type figure struct {
+	subject
+	Tag    string `json:"tag"`
+	URL    string `json:"url"`
+	Broken bool   `json:"broken"`
 }

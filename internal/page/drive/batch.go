@@ -147,9 +147,9 @@ func (d *Driver) validate(ctx context.Context, steps []Step) error {
 // is never put down to a step. Only a wait is about what the caller has not seen yet.
 func (d *Driver) baseline(ctx context.Context, first Step) (*snapshot.Snapshot, error) {
 	switch {
-	case first.Action == "navigate":
+	case first.Kind().Loads:
 		return d.seen, nil
-	case first.Action == "wait" && (d.seen != nil || d.Tab().Location().Leaving):
+	case first.Kind().Waits && (d.seen != nil || d.Tab().Location().Leaving):
 		return d.seen, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
@@ -158,17 +158,17 @@ func (d *Driver) baseline(ctx context.Context, first Step) (*snapshot.Snapshot, 
 }
 
 func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
-	kind, _ := kindOf(step.Action)
+	kind := step.Kind()
 	limit := StepTimeout
 	if step.TimeoutMS != nil {
 		limit += time.Second // so that a wait of the full length ends as its own error
 	}
-	for _, file := range step.Files {
-		limit += time.Duration(len(file.Content)>>20) * time.Second
+	if kind.extraTime != nil {
+		limit += kind.extraTime(step)
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if b.unsettled && step.Action != "navigate" {
+	if b.unsettled && !kind.Loads {
 		if kind.Observes {
 			b.settle(ctx)
 		}
@@ -177,13 +177,13 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 		}
 	}
 	// An earlier step's answer stays in force while the steps after it only look, since its dialog may come late.
-	if step.Dialog != "" || !b.unsettled || !kind.Observes && step.Action != "wait" {
+	if step.Dialog != "" || !b.unsettled || !kind.Observes && !kind.Waits {
 		b.Context.SetDialogPolicy(dialogPolicy(step))
 	}
 	at := b.Tab().Location().URL
 	result, err := kind.run(b, ctx, step)
 	result.at = at
-	b.unsettled = b.unsettled || !kind.Observes || step.Action == "evaluate"
+	b.unsettled = b.unsettled || !kind.Observes || kind.mayAct
 	if err != nil {
 		return result, err
 	}
@@ -200,7 +200,7 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 
 func dialogPolicy(step Step) browser.DialogPolicy {
 	// Whoever asks for a navigation means to leave.
-	return browser.DialogPolicy{Accept: step.Dialog == "accept", PromptText: step.PromptText, AcceptLeaving: step.Action == "navigate" && step.Dialog == ""}
+	return browser.DialogPolicy{Accept: step.Dialog == "accept", PromptText: step.PromptText, AcceptLeaving: step.Kind().Loads && step.Dialog == ""}
 }
 
 // conclude lets the page settle, and fills in what happened.

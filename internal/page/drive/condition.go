@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -36,24 +35,6 @@ func checkCondition(s Step) error {
 		return invalid("timeout_ms must be from 0 to %d", maxWaitMS)
 	}
 	return nil
-}
-
-func (b *batch) wait(ctx context.Context, s Step) (StepResult, error) {
-	named := b.withoutRefs(ctx, s)
-	waited, unmet, err := b.poll(ctx, s, defaultWaitMS)
-	if unmet != "" {
-		err = fault.New(fault.WaitTimeout, "after %d ms %s; take a snapshot to see what is there", waited, unmet)
-	}
-	return StepResult{Text: fmt.Sprintf("waited %d ms", waited), WaitedMS: &waited, named: named}, err
-}
-
-func (b *batch) expect(ctx context.Context, s Step) (StepResult, error) {
-	named := b.withoutRefs(ctx, s)
-	waited, unmet, err := b.poll(ctx, s, defaultExpectMS)
-	if unmet != "" {
-		err = fault.New(fault.ExpectationFailed, "after %d ms %s", waited, unmet)
-	}
-	return StepResult{Text: "expect: met", WaitedMS: &waited, named: named}, err
 }
 
 // poll tries a condition until it holds or its time is up, and then says what was still not so.

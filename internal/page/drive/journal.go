@@ -50,7 +50,7 @@ func (j *journal) amend(change func(last *entry) *entry) {
 	defer j.mu.Unlock()
 	last := &entry{}
 	// An agent may look at the page while a person types.
-	for n := len(j.entries); n > 0 && !j.overflow && (last.Action == "" || last.Action == "evaluate"); n-- {
+	for n := len(j.entries); n > 0 && !j.overflow && (last.Action == "" || last.Kind().mayAct); n-- {
 		last = &j.entries[n-1]
 	}
 	if next := change(last); next != nil && len(j.entries) < maxJournalEntries {
@@ -72,7 +72,7 @@ func (d *Driver) noteStatus() {
 // note adds a step that succeeded to the journal.
 func (d *Driver) note(step Step, result StepResult) {
 	d.noteStatus()
-	if slices.Contains([]string{"snapshot", "console", "storage", "record"}, step.Action) {
+	if step.Kind().unrecorded {
 		return
 	}
 	if result.named != nil {

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -21,48 +22,65 @@ type Kind struct {
 	// Fields are those that it takes. The first Needed of them must be given.
 	Fields []string
 	Needed int
+	// Arguments are the fields that the command line takes by position. One that ends in ? may be left out, and one in ... takes the rest.
+	Arguments string
+	// Words lists, for a field, the values that the command line takes in place of a target.
+	Words map[string][]string
+
 	// Observes marks a step that only looks, and so waits for the page to settle first.
 	Observes bool
+	// Waits marks a step that must see the page before it has settled.
+	Waits bool
+	// Loads marks a step that opens its url, whatever state the page is in.
+	Loads bool
+	// Prepares marks a step that touches no page, and may run before the first one loads.
+	Prepares bool
+	// EntersText marks a step whose text goes into a field, and may be a password.
+	EntersText bool
 
+	// mayAct marks a step that observes, but may change the page too.
+	mayAct bool
+	// unrecorded keeps a step out of a recorded check.
+	unrecorded bool
+	// extraTime, when set, adds to StepTimeout.
+	extraTime func(Step) time.Duration
+	// check, when set, finds the mistakes that are particular to this kind.
 	check func(Step) error
 	run   func(*batch, context.Context, Step) (StepResult, error)
 }
 
-// Kinds lists every action of a step. Adding one here adds it to HTTP, MCP, the CLI and the reference.
-func Kinds() []Kind {
-	fields := strings.Fields
-	return []Kind{
-		{Name: "click", Summary: "Click an element or a point", Fields: fields("target within point button count modifiers"), check: checkPointer, run: (*batch).click},
-		{Name: "hover", Summary: "Move the mouse over an element or a point", Fields: fields("target within point button count modifiers"), check: checkPointer, run: (*batch).hover},
-		{Name: "type", Summary: "Replace the value of a field or an editor", Fields: fields("target text within append submit"), Needed: 2, run: (*batch).typeText},
-		{Name: "select", Summary: "Choose an option of a select or a combobox", Fields: fields("target value within"), Needed: 2, run: (*batch).selectOption},
-		{Name: "check", Summary: "Set a checkbox, switch or radio button", Fields: fields("target within checked"), Needed: 1, run: (*batch).check},
-		{Name: "press", Summary: "Press a key, on an element or wherever the focus is", Fields: fields("key target within"), Needed: 1, check: checkPress, run: (*batch).press},
-		{Name: "scroll", Summary: "Bring an element into view, or scroll in a direction", Fields: fields("target within direction amount"), check: checkScroll, run: (*batch).scroll},
-		{Name: "drag", Summary: "Drag from an element or a point to another", Fields: fields("to target within point"), Needed: 1, check: checkPointer, run: (*batch).drag},
-		{Name: "upload", Summary: "Give files to a file input, or to the button that opens one", Fields: fields("target files within"), Needed: 2, check: checkUpload, run: (*batch).upload},
-		{Name: "wait", Summary: "Wait for a text, an element or an address", Fields: fields("text target within url gone timeout_ms"), check: checkCondition, run: (*batch).wait},
-		{Name: "expect", Summary: "Fail unless the page comes to be as described", Fields: fields("text target within gone value checked count url title timeout_ms"), Observes: true, check: checkCondition, run: (*batch).expect},
-		{Name: "mock", Summary: "Answer or fail the requests whose address matches", Fields: fields("url status body content_type abort"), Needed: 1, check: checkMock, run: (*batch).mock},
-		{Name: "navigate", Summary: "Open an address, or go back, forward or reload", Fields: fields("url history"), check: checkNavigate, run: (*batch).navigate},
-		{Name: "viewport", Summary: "Resize the page", Fields: fields("viewport rotate"), run: (*batch).viewport},
-		{Name: "snapshot", Summary: "Show the page as a tree with refs", Fields: fields("target within find offset max_nodes"), Observes: true, check: checkSnapshot, run: (*batch).snapshot},
-		{Name: "console", Summary: "Show the console", Fields: fields("level filter since"), Observes: true, check: checkLog, run: (*batch).console},
-		{Name: "evaluate", Summary: "Run JavaScript in the page", Fields: fields("expression target within"), Needed: 1, Observes: true, run: (*batch).evaluate},
-		{Name: "storage", Summary: "Export cookies and local storage", Observes: true, run: (*batch).storage},
-		{Name: "record", Summary: "Give the session's steps so far as a check file", run: (*batch).record},
-	}
+var kinds []Kind
+
+// register adds a kind of step to HTTP, MCP, the CLI, check files and the reference. Each step_*.go file calls it once.
+func register(kind Kind) {
+	kind.Fields = slices.Clip(kind.Fields) // callers append to it
+	kinds = append(kinds, kind)
 }
 
+// Kinds lists every action of a step, in the order of their files' names.
+func Kinds() []Kind { return slices.Clone(kinds) }
+
+// KindOf returns the kind with a name, or the zero Kind.
+func KindOf(action string) Kind {
+	kind, _ := kindOf(action)
+	return kind
+}
+
+// Kind is that of the step's action.
+func (s Step) Kind() Kind { return KindOf(s.Action) }
+
 func kindOf(action string) (Kind, error) {
-	var names []string
-	for _, kind := range Kinds() {
-		if kind.Name == action {
-			return kind, nil
-		}
+	if i := slices.IndexFunc(kinds, func(kind Kind) bool { return kind.Name == action }); i >= 0 {
+		return kinds[i], nil
+	}
+	return Kind{}, invalid("%s is not an action; use one of %s", scrub.Quote(action), strings.Join(kindNames(), ", "))
+}
+
+func kindNames() (names []string) {
+	for _, kind := range kinds {
 		names = append(names, kind.Name)
 	}
-	return Kind{}, invalid("%s is not an action; use one of %s", scrub.Quote(action), strings.Join(names, ", "))
+	return names
 }
 
 func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
@@ -70,8 +88,10 @@ func invalid(format string, args ...any) error { return fault.New(fault.Invalid,
 // given lists the JSON names of the fields that a step sets.
 func (s Step) given() []string {
 	var names []string
-	for field, value := range reflect.ValueOf(s).Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !value.IsZero() {
+	step := reflect.ValueOf(s)
+	for _, field := range reflect.VisibleFields(step.Type()) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if !field.Anonymous && !step.FieldByIndex(field.Index).IsZero() {
 			names = append(names, name)
 		}
 	}

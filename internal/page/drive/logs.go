@@ -32,10 +32,10 @@ func (r LogRequest) rank() int {
 	return slices.Index(levels, cmp.Or(map[string]string{"": "debug", "all": "debug", "log": "info", "warn": "warning"}[r.Level], r.Level))
 }
 
-func checkLog(s Step) error {
-	if (LogRequest{Level: s.Level}).rank() < 0 {
+func (r LogRequest) check() error {
+	if r.rank() < 0 {
 		return invalid("level must be debug, info, warning or error")
-	} else if s.Since < 0 {
+	} else if r.Since < 0 {
 		return invalid("since must be the seq of an entry")
 	}
 	return nil
@@ -118,7 +118,7 @@ func (d *Driver) locate(ctx context.Context, entry browser.ConsoleEntry) Place {
 
 // Console returns console messages and uncaught exceptions.
 func (d *Driver) Console(ctx context.Context, request LogRequest) (Log[Message], error) {
-	if err := cmp.Or(checkLog(Step{Level: request.Level, Since: request.Since}), d.Context.Err()); err != nil {
+	if err := cmp.Or(request.check(), d.Context.Err()); err != nil {
 		return Log[Message]{}, err
 	}
 	d.Observer.CollectSecrets(ctx, d.Tab())
@@ -142,11 +142,6 @@ func (d *Driver) Console(ctx context.Context, request LogRequest) (Log[Message],
 	return log, nil
 }
 
-func (b *batch) console(ctx context.Context, s Step) (StepResult, error) {
-	log, err := b.Console(ctx, LogRequest{s.Level, s.Filter, s.Since})
-	return StepResult{Text: log.Text()}, err
-}
-
 // Exchange is one entry of the network log.
 type Exchange struct{ browser.Request }
 
@@ -160,7 +155,7 @@ func (e Exchange) String() string {
 
 // Network returns the requests that the session's pages have made.
 func (d *Driver) Network(ctx context.Context, request LogRequest) (Log[Exchange], error) {
-	if err := cmp.Or(checkLog(Step{Level: request.Level, Since: request.Since}), d.Context.Err()); err != nil {
+	if err := cmp.Or(request.check(), d.Context.Err()); err != nil {
 		return Log[Exchange]{}, err
 	}
 	d.Observer.CollectSecrets(ctx, d.Tab())

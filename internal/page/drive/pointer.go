@@ -57,15 +57,6 @@ func (b *batch) atPointOrTarget(ctx context.Context, s Step, need intent, act fu
 	return result, err
 }
 
-func (b *batch) click(ctx context.Context, s Step) (StepResult, error) {
-	return b.atPointOrTarget(ctx, s, intent{enabled: true, guard: true}, func(e snapshot.Element, at browser.Point) error {
-		if s.Point != nil {
-			return b.clickOrTap(ctx, at, s.click())
-		}
-		return b.clickGuarded(ctx, e, at, s.click())
-	})
-}
-
 // clickOn is a plain click, for the steps that are built on one.
 func (b *batch) clickOn(ctx context.Context, e snapshot.Element) error {
 	at, err := b.aim(ctx, e, intent{enabled: true, guard: true})
@@ -105,57 +96,4 @@ func (b *batch) clickGuarded(ctx context.Context, e snapshot.Element, at browser
 		return fault.New(fault.NotActionable, "the click did not reach %s; take a snapshot before trying again", e)
 	}
 	return b.obstacleOf(ctx, e.Document, e, seen.verdict)
-}
-
-func (b *batch) hover(ctx context.Context, s Step) (StepResult, error) {
-	b.paint = true
-	return b.atPointOrTarget(ctx, s, intent{}, func(_ snapshot.Element, at browser.Point) error {
-		return b.Tab().Hover(ctx, at, s.click().Modifiers)
-	})
-}
-
-func (b *batch) drag(ctx context.Context, s Step) (StepResult, error) {
-	end, err := b.Resolve(ctx, s.To.Target, "")
-	if err == nil && end == nil {
-		_, _, err = b.elementAt(ctx, *s.To.Point)
-	}
-	if err != nil {
-		return StepResult{}, err
-	}
-	b.paint = true
-	result, err := b.atPointOrTarget(ctx, s, intent{enabled: true}, func(_ snapshot.Element, from browser.Point) error {
-		return final(b.Tab().Drag(ctx, from, func() (browser.Point, error) {
-			if end == nil {
-				return *s.To.Point, nil
-			}
-			return b.dropPoint(ctx, *end, from)
-		}))
-	})
-	result.end = end
-	if end != nil {
-		result.Text += " to " + end.Label()
-	} else {
-		result.Text += fmt.Sprintf(" to %g,%g", s.To.Point.X, s.To.Point.Y)
-	}
-	return result, err
-}
-
-// dropPoint is a little past the middle of an element, because sortable lists swap only once that is crossed.
-func (b *batch) dropPoint(ctx context.Context, end snapshot.Element, from browser.Point) (browser.Point, error) {
-	var at aimed
-	if err := b.ask(ctx, end, &at, "aim.dropPoint", nil); err != nil {
-		return from, err
-	}
-	if err := b.obstacleOf(ctx, end.Document, end, at.verdict); err != nil {
-		return from, err
-	}
-	placement, _, err := end.Document.Placement(ctx)
-	to, box := placement.Point(at.Point), placement.Box(at.Box)
-	past := func(start, middle, size float64) float64 {
-		if start >= middle-size/2 && start <= middle+size/2 {
-			return middle
-		}
-		return middle + float64(cmp.Compare(middle, start))*min(size/4, 8)
-	}
-	return browser.Point{X: past(from.X, to.X, box.Width), Y: past(from.Y, to.Y, box.Height)}, err
 }

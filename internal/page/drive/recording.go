@@ -110,7 +110,7 @@ func rewriteTexts(encoded []byte, change func(string) string) []byte {
 
 // placeAddresses makes the first navigation the check's page, and later ones on its site paths, so that --base-url can move them all.
 func (c *recordedCheck) placeAddresses(vars *variables) {
-	if len(c.Steps) == 0 || c.Steps[0].Action != "navigate" || c.Steps[0].URL == "" {
+	if len(c.Steps) == 0 || !c.Steps[0].Kind().Loads || c.Steps[0].URL == "" {
 		return
 	}
 	first, _ := Address(c.Steps[0].URL, "")
@@ -128,9 +128,9 @@ func (c *recordedCheck) placeAddresses(vars *variables) {
 	c.Steps = c.Steps[1:]
 	for i, step := range c.Steps {
 		whole, _ := Address(step.URL, "")
-		if path, onSite := strings.CutPrefix(whole, home.Scheme+"://"+home.Host+"/"); step.Action == "navigate" && onSite && !strings.HasPrefix(path, "/") {
+		if path, onSite := strings.CutPrefix(whole, home.Scheme+"://"+home.Host+"/"); step.Kind().Loads && onSite && !strings.HasPrefix(path, "/") {
 			c.Steps[i].URL = "/" + path
-		} else if other, err := url.Parse(whole); step.Action == "navigate" && whole != "" && err == nil {
+		} else if other, err := url.Parse(whole); step.Kind().Loads && whole != "" && err == nil {
 			// A path is relative to the page that a replay is on, which from here on may be another site's.
 			if password, given := other.User.Password(); given {
 				c.Steps[i].URL = strings.Replace(whole, ":"+password+"@", ":"+vars.of("HTTP password", password)+"@", 1)
@@ -150,7 +150,7 @@ func (c *recordedCheck) nameFile(fileAt func(string) string) {
 	if first.RawQuery != "" || first.Fragment != "" {
 		name := first.Path[strings.LastIndex(first.Path, "/")+1:]
 		route := url.URL{Path: "/" + name, RawQuery: first.RawQuery, Fragment: first.Fragment}
-		c.Steps = slices.Insert(c.Steps, 0, entry{Step: Step{Action: "navigate", URL: route.String()}})
+		c.Steps = slices.Insert(c.Steps, 0, entry{Step: Step{Action: navigateAction, URL: route.String()}})
 	}
 }
 
@@ -170,9 +170,4 @@ func (c *recordedCheck) nameSecrets(vars *variables) {
 			c.Steps[i].Text = new(vars.of(step.secretField, *step.Text))
 		}
 	}
-}
-
-func (b *batch) record(ctx context.Context, _ Step) (StepResult, error) {
-	recording, err := b.Record(ctx)
-	return StepResult{Text: recording.text, Check: recording.Check}, err
 }

@@ -28,7 +28,7 @@ func (d *Driver) NewScript() *Script {
 func (s *Script) Run(ctx context.Context, step Step) (StepResult, error) {
 	// A target is worth waiting for while anything is pending. A look waits only for the steps just before it,
 	// or every look at a page with a clock would take as long as settling may.
-	if kind, _ := kindOf(step.Action); kind.Observes && step.Action != "evaluate" {
+	if kind := step.Kind(); kind.Observes && !kind.mayAct {
 		s.catchUp()
 	} else if s.batch.since = s.began; s.acted.IsZero() {
 		s.acted = time.Now()

@@ -3,15 +3,16 @@ package drive
 import (
 	"bytes"
 	"errors"
-	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/browser"
+	"sightline/internal/base/schema"
 )
 
-// Step is one thing to do in a page. Which fields apply depends on Action; see kinds.
+// Step is one thing to do in a page. Which fields apply depends on its Kind.
+// Those that several kinds take are declared here. Those of one kind are in its file, and embedded here.
 type Step struct {
 	Action string `json:"action"`
 	Target string `json:"target,omitzero" jsonschema:"A ref (e3), a role and name (button \"Save\"), text=Save, or a CSS selector."`
@@ -21,66 +22,49 @@ type Step struct {
 	Button    string         `json:"button,omitzero" jsonschema:"left, right or middle."`
 	Count     *int           `json:"count,omitzero" jsonschema:"How many clicks (2 is a double click), or how many matches to expect."`
 	Modifiers []string       `json:"modifiers,omitzero" jsonschema:"Keys to hold: Alt, Control, Meta, Shift."`
-	To        *Destination   `json:"to,omitzero" jsonschema:"Where a drag ends: a target or a point."`
+	dragFields
 
-	Text    *string `json:"text,omitzero" jsonschema:"The text to type, wait for or expect."`
-	Append  bool    `json:"append,omitzero" jsonschema:"Add to the field's value instead of replacing it."`
-	Submit  bool    `json:"submit,omitzero" jsonschema:"Press Enter after typing."`
-	Value   Values  `json:"value,omitzero" jsonschema:"An option's label or value; a list for a multiple select."`
-	Checked *bool   `json:"checked,omitzero" jsonschema:"Whether it is to be checked; false unticks."`
-	Key     string  `json:"key,omitzero" jsonschema:"Such as Enter, ArrowDown or Control+a."`
-	Files   []File  `json:"files,omitzero" jsonschema:"A list of {name, content_base64}. The CLI and stdio also take paths."`
+	Text *string `json:"text,omitzero" jsonschema:"The text to type, wait for or expect."`
+	typeFields
+	Value   Values `json:"value,omitzero" jsonschema:"An option's label or value; a list for a multiple select."`
+	Checked *bool  `json:"checked,omitzero" jsonschema:"Whether it is to be checked; false unticks."`
+	pressFields
+	uploadFields
 
-	Direction string `json:"direction,omitzero" jsonschema:"up, down, left or right."`
-	Amount    int    `json:"amount,omitzero" jsonschema:"Pixels to scroll. Default: most of a screen."`
+	scrollFields
 
-	URL       string   `json:"url,omitzero" jsonschema:"An address to open, or a part of one to match, with * as a wildcard."`
-	History   string   `json:"history,omitzero" jsonschema:"back, forward or reload."`
-	Title     *string  `json:"title,omitzero" jsonschema:"A part of the page's title."`
-	Gone      bool     `json:"gone,omitzero" jsonschema:"Wait for, or expect, the absence instead."`
-	TimeoutMS *int     `json:"timeout_ms,omitzero" jsonschema:"At most 15000. Default: 10000 for wait, 5000 for expect."`
-	Viewport  Viewport `json:"viewport,omitzero" jsonschema:"A size, phone, tablet, laptop, desktop, or null for the default."`
-	Rotate    bool     `json:"rotate,omitzero" jsonschema:"Swap width and height."`
+	URL string `json:"url,omitzero" jsonschema:"An address to open, or a part of one to match, with * as a wildcard."`
+	navigateFields
+	Title     *string `json:"title,omitzero" jsonschema:"A part of the page's title."`
+	Gone      bool    `json:"gone,omitzero" jsonschema:"Wait for, or expect, the absence instead."`
+	TimeoutMS *int    `json:"timeout_ms,omitzero" jsonschema:"At most 15000. Default: 10000 for wait, 5000 for expect."`
+	viewportFields
 
-	Find       string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
-	Offset     *int   `json:"offset,omitzero" jsonschema:"The line to start from."`
-	MaxNodes   int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000."`
-	Level      string `json:"level,omitzero" jsonschema:"The least severe level to show: debug, info, warning or error."`
-	Filter     string `json:"filter,omitzero" jsonschema:"Show only entries that hold this text."`
-	Since      int    `json:"since,omitzero" jsonschema:"Show only entries after this seq."`
-	Expression string `json:"expression,omitzero" jsonschema:"JavaScript to run in the page."`
+	snapshotFields
+	consoleFields
+	evaluateFields
 
-	Status      int    `json:"status,omitzero" jsonschema:"The status of a mock's answer. Default: 200."`
-	Body        Body   `json:"body,omitzero" jsonschema:"The body of a mock's answer: text, or any JSON."`
-	ContentType string `json:"content_type,omitzero" jsonschema:"Its type. Default: guessed from the body."`
-	Abort       bool   `json:"abort,omitzero" jsonschema:"Make mocked requests fail."`
+	mockFields
 
 	Dialog     string  `json:"dialog,omitzero" jsonschema:"accept or dismiss (the default) the dialogs that this step opens."`
 	PromptText *string `json:"prompt_text,omitzero" jsonschema:"The answer to an accepted prompt."`
 }
 
-// Condition is what a wait waits for.
-type Condition struct {
-	Text *string `json:"text,omitzero" jsonschema:"Text that must be visible."`
-	Scope
-	URL       string `json:"url,omitzero" jsonschema:"A part of the address, with * as a wildcard."`
-	Gone      bool   `json:"gone,omitzero" jsonschema:"Wait for the absence instead."`
-	TimeoutMS *int   `json:"timeout_ms,omitzero" jsonschema:"Default: 10000. At most 15000."`
-}
-
-// Step is the step that waits for the condition.
-func (c Condition) Step() Step {
-	return Step{Action: "wait", Text: c.Text, Target: c.Target, Within: c.Within, URL: c.URL, Gone: c.Gone, TimeoutMS: c.TimeoutMS}
-}
-
-// File is one file to upload.
-type File struct {
-	Name    string `json:"name"`
-	Content string `json:"content_base64" bulk:"true"`
+// RefineSchema lists the actions.
+func (Step) RefineSchema(s *schema.Schema) {
+	action := s.Properties["action"]
+	for _, name := range kindNames() {
+		action.Enum = append(action.Enum, name)
+	}
 }
 
 // Values is one text or a list of them. A number counts as its digits.
 type Values []string
+
+// JSONSchema lists the forms that it reads.
+func (Values) JSONSchema() *schema.Schema {
+	return schema.AnyOf(schema.Of("string"), schema.ListOf("string"))
+}
 
 // UnmarshalJSON accepts both forms.
 func (v *Values) UnmarshalJSON(data []byte) error {
@@ -107,50 +91,4 @@ func (v Values) MarshalJSON() ([]byte, error) {
 		return json.Marshal(v[0])
 	}
 	return json.Marshal([]string(v))
-}
-
-// Destination is a target or a point.
-type Destination struct {
-	Target string
-	Point  *browser.Point
-}
-
-// UnmarshalJSON accepts both forms.
-func (d *Destination) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &d.Target) != nil && json.Unmarshal(data, &d.Point, json.RejectUnknownMembers(true)) != nil {
-		return errors.New("must be a target or a point {x, y}")
-	}
-	return nil
-}
-
-// MarshalJSON writes the form that is set.
-func (d Destination) MarshalJSON() ([]byte, error) {
-	if d.Point != nil {
-		return json.Marshal(d.Point)
-	}
-	return json.Marshal(d.Target)
-}
-
-// Body is text. Any other JSON value stands for its own encoding.
-type Body string
-
-// UnmarshalJSON accepts any value.
-func (b *Body) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(b)) != nil {
-		*b = Body(data)
-	}
-	return nil
-}
-
-// TabID is a tab's number, which may be written as text too.
-type TabID int
-
-// UnmarshalJSON accepts both forms.
-func (id *TabID) UnmarshalJSON(data []byte) error {
-	number, err := strconv.Atoi(string(bytes.Trim(data, `"`)))
-	*id = TabID(number)
-	if err != nil {
-		return errors.New("must be a tab's number, as tabs lists it")
-	}
-	return nil
 }

@@ -1,7 +1,9 @@
 package drive
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -125,4 +127,17 @@ func (d *Driver) findTab(id *TabID) (*browser.Tab, error) {
 		open = append(open, strconv.Itoa(tab.Number()))
 	}
 	return nil, fault.New(fault.NotFound, "there is no tab %d; the open tabs are %s", *id, strings.Join(open, ", "))
+}
+
+// TabID is a tab's number, which may be written as text too.
+type TabID int
+
+// UnmarshalJSON accepts both forms.
+func (id *TabID) UnmarshalJSON(data []byte) error {
+	number, err := strconv.Atoi(string(bytes.Trim(data, `"`)))
+	*id = TabID(number)
+	if err != nil {
+		return errors.New("must be a tab's number, as tabs lists it")
+	}
+	return nil
 }

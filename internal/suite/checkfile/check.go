@@ -161,7 +161,7 @@ func summary(s check.Step) string {
 		words = append(words, "within", s.Within)
 	}
 	for _, text := range []*string{s.Text, s.Title} {
-		if text != nil && s.Action != "type" {
+		if text != nil && !s.Kind().EntersText {
 			words = append(words, scrub.Quote(*text))
 		}
 	}

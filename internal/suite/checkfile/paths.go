@@ -39,7 +39,8 @@ func (r *reader) localize(c *Check) (referred []string) {
 	navigates := false
 	for i, step := range steps {
 		fields, _ := step.(map[string]any)
-		if address, ok := fields["url"].(string); ok && fields["action"] == "navigate" {
+		action, _ := fields["action"].(string)
+		if address, ok := fields["url"].(string); ok && drive.KindOf(action).Loads {
 			fields["url"] = r.onBase(address)
 			if isPath(address) && r.BaseURL == "" && !navigates && !userfile.NamesPage(input) {
 				failAt("steps."+strconv.Itoa(i), needsBase, quote(address))

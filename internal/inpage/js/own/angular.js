@@ -1,7 +1,7 @@
 // Asks Angular's debugging functions.
 import { addHandler, addSite } from "./findings.js";
 
-const MOST_SITES = 20;
+const MAX_SITES = 20;
 
 /** @param {any} element @param {import("./findings.js").Findings} found */
 export function readAngular(element, found) {
@@ -15,7 +15,7 @@ export function readAngular(element, found) {
   let owner = ng.getOwningComponent(element);
   found.component = about(owner ?? ng.getComponent(element))?.className ?? "";
   found.file ||= about(owner ?? ng.getComponent(element))?.filePath ?? "";
-  for (let at = element.parentElement, up = 1; at && owner && found.sites.length < MOST_SITES; at = at.parentElement, up++) {
+  for (let at = element.parentElement, up = 1; at && owner && found.sites.length < MAX_SITES; at = at.parentElement, up++) {
     if (ng.getComponent(at) !== owner) continue;
     owner = ng.getOwningComponent(at);
     if (about(owner)?.filePath)

@@ -1,8 +1,8 @@
 // Reads Preact's vnodes.
 import { addProps, addSite, nameOf } from "./findings.js";
 
-const LONGEST_WALK = 5000;
-const MOST_SITES = 20;
+const MAX_WALK = 5000;
+const MAX_SITES = 20;
 
 /** @param {any} element @param {import("./findings.js").Findings} found */
 export function readPreact(element, found) {
@@ -22,7 +22,7 @@ export function readPreact(element, found) {
   found.framework = "preact";
   found.production = !preactSource(own) && !root.__k.__k?.[0]?.__source;
   addProps(found, own.props);
-  for (let at = own, i = 0; at && i < 200 && found.sites.length < MOST_SITES; at = at.__, i++) {
+  for (let at = own, i = 0; at && i < 200 && found.sites.length < MAX_SITES; at = at.__, i++) {
     const source = (at === own || typeof at.type === "function") && preactSource(at);
     if (!source) continue;
     let owner = at.__;
@@ -35,7 +35,7 @@ export function readPreact(element, found) {
 
 /** Preact copies a vnode that is rendered again, without its source. The original is still in an ancestor's props. @param {any} vnode */
 function preactSource(vnode) {
-  let budget = LONGEST_WALK;
+  let budget = MAX_WALK;
   /** @param {any} value @returns {any} */
   const search = (value) => {
     if (budget-- < 0 || !value || typeof value !== "object") return;

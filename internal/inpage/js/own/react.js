@@ -1,8 +1,8 @@
 // Reads React's fibers.
 import { addProps, addSite, keep, nameOf } from "./findings.js";
 
-const LONGEST_WALK = 5000;
-const MOST_SITES = 20;
+const MAX_WALK = 5000;
+const MAX_SITES = 20;
 
 /** @param {any} element @param {import("./findings.js").Findings} found */
 export function readReact(element, found) {
@@ -14,7 +14,7 @@ export function readReact(element, found) {
   found.production = !("_debugOwner" in fiber);
   addProps(found, fiber.memoizedProps);
   const made = /** @type {any} */ (window)[Symbol.for("sightline.made")];
-  for (let at = fiber; at && !found.production && found.sites.length < MOST_SITES; at = at._debugOwner ?? at.owner) {
+  for (let at = fiber; at && !found.production && found.sites.length < MAX_SITES; at = at._debugOwner ?? at.owner) {
     at = current.get(at) ?? at;
     const owner = at._debugOwner ?? at.owner;
     const stacks = [];
@@ -49,9 +49,9 @@ export function fiberOf(element) {
  */
 function currentFibers(fiber) {
   const path = [];
-  for (let at = fiber; at && path.length < LONGEST_WALK; at = at.return) path[path.length] = at;
+  for (let at = fiber; at && path.length < MAX_WALK; at = at.return) path[path.length] = at;
   const current = new Map();
-  let budget = 100 * LONGEST_WALK;
+  let budget = 100 * MAX_WALK;
   let at = path[path.length - 1].stateNode?.current;
   for (let i = path.length - 2; at && i >= 0; i--) {
     at = at.child;

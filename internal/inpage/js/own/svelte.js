@@ -1,8 +1,8 @@
 // Reads the records that Svelte leaves on elements.
 import { addSite } from "./findings.js";
 
-const LONGEST_WALK = 5000;
-const MOST_SITES = 20;
+const MAX_WALK = 5000;
+const MAX_SITES = 20;
 
 /** @param {any} element @param {import("./findings.js").Findings} found */
 export function readSvelte(element, found) {
@@ -13,7 +13,7 @@ export function readSvelte(element, found) {
   const base = "char" in meta.loc ? 1 : 0;
   /** @param {string} file */
   const component = (file) => /([^/]+)\.svelte$/.exec(file)?.[1];
-  const all = [element, ...document.querySelectorAll("body *")].slice(0, LONGEST_WALK);
+  const all = [element, ...document.querySelectorAll("body *")].slice(0, MAX_WALK);
   /** @param {string} file */
   const peers = (file) => {
     const byLine = new Map();
@@ -30,7 +30,7 @@ export function readSvelte(element, found) {
     component: component(meta.loc.file),
   });
   found.file ||= meta.loc.file;
-  for (let at = meta.parent, i = 0; at && i < LONGEST_WALK && found.sites.length < MOST_SITES; at = at.parent, i++) {
+  for (let at = meta.parent, i = 0; at && i < MAX_WALK && found.sites.length < MAX_SITES; at = at.parent, i++) {
     if (at.type === "component")
       addSite(found, {
         via: "svelte",

@@ -1,8 +1,8 @@
 // Reads the vnodes of Vue 3 and Vue 2.
 import { addHandler, addProps, addSite, keep } from "./findings.js";
 
-const LONGEST_WALK = 5000;
-const MOST_SITES = 20;
+const MAX_WALK = 5000;
+const MAX_SITES = 20;
 
 /** @param {any} element @param {import("./findings.js").Findings} found */
 export function readVue(element, found) {
@@ -13,14 +13,14 @@ export function readVue(element, found) {
   found.framework = "vue";
   found.production = !holder.__vnode && !holder.firstElementChild?.__vnode;
   let own = element.__vnode;
-  for (let i = 0; own?.component && i < LONGEST_WALK; i++) own = own.component.subTree;
+  for (let i = 0; own?.component && i < MAX_WALK; i++) own = own.component.subTree;
   addProps(found, own?.props);
   // For slot content, ctx is the component that wrote it, and the parent is only the one that shows it.
   const writer = (own ?? holder.__vnode)?.ctx ?? holder.__vueParentComponent;
   found.file ||= fileOf(writer?.type);
   found.component = componentName(writer?.type);
   found.foreign = !own && !found.production;
-  for (let at = own ?? writer?.vnode, i = 0; at && i < MOST_SITES; at = (at.ctx ?? at.component?.parent)?.vnode, i++) {
+  for (let at = own ?? writer?.vnode, i = 0; at && i < MAX_SITES; at = (at.ctx ?? at.component?.parent)?.vnode, i++) {
     const stacks = at.__sightline_made ? [keep(found, at.__sightline_made)] : [];
     // Where no map leads from a stack to the tag, it is looked for by its name.
     const use = at === own ? {} : { file: fileOf(at.ctx?.type), names: [componentName(at.type)], values: plainValues(at.props) };
@@ -36,7 +36,7 @@ export function readVue2(element, found) {
   if (!holder) return false;
   found.framework = "vue";
   let instance = holder.__vue__;
-  for (let i = 0; instance._vnode?.componentInstance && i < LONGEST_WALK; i++) instance = instance._vnode.componentInstance;
+  for (let i = 0; instance._vnode?.componentInstance && i < MAX_WALK; i++) instance = instance._vnode.componentInstance;
   const own = vnodeOf(element, instance._vnode, 0);
   const writer = own?.context ?? instance;
   found.production = instance._renderProxy === instance; // only a development build renders through a Proxy
@@ -44,7 +44,7 @@ export function readVue2(element, found) {
   found.file ||= fileOf(writer.$options);
   found.component = componentName(writer.$options);
   for (const event in own?.data?.on ?? {}) addHandler(found, event, own.data.on[event].fns);
-  for (let at = writer.$vnode, i = 0; at?.context && i < MOST_SITES; at = at.context.$vnode, i++) {
+  for (let at = writer.$vnode, i = 0; at?.context && i < MAX_SITES; at = at.context.$vnode, i++) {
     const { tag, propsData } = at.componentOptions;
     addSite(found, {
       via: "vue",

@@ -1,0 +1,16 @@
+// What the rules on boxes and lines share.
+
+/** @typedef {import("../dom/dom.js").Box} Box */
+/** @typedef {import("./scene.js").Block} Block */
+
+/** @param {Box} box */
+export const right = (box) => box.x + box.width;
+/** @param {Box} box */
+export const bottom = (box) => box.y + box.height;
+/** A line's box is taller than its letters. @param {Box} line */
+export const letters = (line) => ({ ...line, y: line.y + line.height * 0.25, height: line.height * 0.55 });
+/** @param {Block} block */
+export const isMoved = ({ style, element }) =>
+  style.transform !== "none" || style.translate !== "none" || style.rotate !== "none" || element.getAnimations().length > 0;
+/** @param {Block} block */
+export const isOutOfFlow = ({ style }) => style.position === "absolute" || style.position === "fixed";

@@ -1,0 +1,43 @@
+// Content that makes the page wider than its viewport.
+import { intersect } from "../../dom/dom.js";
+import { isMoved, right } from "../geometry.js";
+import { addRule } from "../rules.js";
+import { area, isRoot, outward } from "../scene.js";
+
+/** @typedef {import("../rules.js").Box} Box */
+/** @typedef {import("../rules.js").Scene} Scene */
+/** @typedef {import("../rules.js").Defect} Defect */
+/** @typedef {import("../rules.js").Finding} Finding */
+
+// A frame whose content is too wide scrolls, as a table in a scrolling box does.
+/** @type {Finding} */
+const VIEWPORT = { name: "viewport", kind: "overflow", severity: "error", message: "{it} sticks out of the viewport", pageOnly: true };
+
+/** @param {Scene} scene @returns {Defect[]} */
+function outOfViewport({ blocks, runs }) {
+  const page = document.scrollingElement ?? document.documentElement;
+  const edge = page.clientWidth + 1;
+  const barred = blocks.some((block) => isRoot(block) && /hidden|clip/.test(block.style.overflowX));
+  if (page.scrollWidth <= edge && !barred) return [];
+  /** @param {Box} box @param {Box} window */
+  const sticksOut = (box, window) =>
+    area(intersect(box, window)) > 0 && right(intersect(box, window)) > edge && (!barred || box.x < edge - 8);
+  const seen = [
+    ...runs.filter((run) => run.lines.some((line) => sticksOut(line, run.block.inner))).map((run) => run.block),
+    // Where the page cannot scroll sideways, a picture that runs off the edge is a design.
+    ...blocks.filter((block) => !barred && block.paints && !isRoot(block) && sticksOut(block.box, block.window)),
+  ].filter((block) => ![...outward(block)].some((outer) => outer.style.position === "fixed" || (barred && isMoved(outer))));
+  const causes = seen.map((block) => [...outward(block)].findLast((outer) => !isRoot(outer) && right(outer.box) > edge) ?? block);
+  // The items of one row that is too long have one cause, and so do paragraphs that one wide parent has stretched.
+  const rows = causes.map((cause) =>
+    cause.parent &&
+    !isRoot(cause.parent) &&
+    cause.parent.children.some((other) => other !== cause && causes.includes(other)) &&
+    cause.box.width < edge
+      ? cause.parent
+      : cause,
+  );
+  return [...new Set(rows.slice(0, 500))].map((block) => ({ finding: VIEWPORT, block }));
+}
+
+addRule({ order: 10, find: outOfViewport });

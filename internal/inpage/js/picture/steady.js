@@ -1,0 +1,66 @@
+// Holds a page still for its picture, and hides what is to be left out of it.
+import { allRoots, focused } from "../dom/dom.js";
+import { element } from "../dom/refs.js";
+
+/** @type {(() => void)[]} */
+let undoings = [];
+
+/** An animation that ends is shown ended, and an endless one as if it were not there. @param {Animation} animation */
+function stop(animation) {
+  if (animation.playState !== "running" || !(animation.timeline instanceof DocumentTimeline)) return;
+  if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate !== 0) return animation.finish();
+  animation.cancel();
+  undoings.push(() => animation.play());
+}
+
+/** @param {HTMLVideoElement} video */
+function rewind(video) {
+  const time = video.currentTime;
+  video.pause();
+  video.currentTime = 0;
+  undoings.push(() => Object.assign(video, { currentTime: time }).play().catch(Boolean));
+  return new Promise((resolve) => {
+    video.addEventListener("seeked", resolve, { once: true });
+    setTimeout(resolve, 500);
+  });
+}
+
+/** Stops animations, videos and the caret until release. */
+export async function hold() {
+  const field = focused();
+  if (field?.matches("input,textarea,:read-write")) {
+    const caret = field.animate({ caretColor: ["transparent", "transparent"] }, { fill: "both" });
+    undoings.push(() => caret.cancel());
+  }
+  const seeking = [];
+  for (const root of allRoots()) {
+    root.getAnimations().forEach(stop);
+    for (const video of root.querySelectorAll("video")) if (!video.paused) seeking.push(rewind(video));
+    for (const svg of new Set([...root.querySelectorAll("animate,animateMotion,animateTransform")].map((part) => part.closest("svg")))) {
+      if (!svg || svg.animationsPaused()) continue;
+      svg.pauseAnimations();
+      svg.setCurrentTime(0);
+      undoings.push(() => svg.unpauseAnimations());
+    }
+  }
+  await Promise.all(seeking);
+}
+
+/** Hides elements until release. They keep their room, so that nothing else moves. @param {number[]} refs */
+export function hide(refs) {
+  for (const hidden of refs.map(element)) {
+    if (!(hidden instanceof HTMLElement || hidden instanceof SVGElement)) continue;
+    const [styled, before] = [hidden.hasAttribute("style"), hidden.style.cssText];
+    // Opacity also takes the children that declare themselves visible.
+    hidden.style.cssText += ";visibility:hidden!important;opacity:0!important;transition:none!important";
+    undoings.push(() => {
+      hidden.style.cssText = before;
+      if (!styled && hidden.getAttribute("style") === "") hidden.removeAttribute("style");
+    });
+  }
+}
+
+export function release() {
+  for (const undo of undoings.reverse()) undo();
+  undoings = [];
+}

@@ -1,0 +1,103 @@
+// The entry points of the snapshot and of `read`.
+import { squash } from "../dom/dom.js";
+import { takeSecrets } from "../dom/field.js";
+import { flow } from "../dom/flow.js";
+import { counter, element, refOf, remember, resume } from "../dom/refs.js";
+import { frameIds } from "../dom/watch.js";
+import { buildTree } from "./tree.js";
+
+/** @typedef {import("./tree.js").TreeNode} TreeNode */
+
+/** The short keys are those of snapshot.Node. @param {TreeNode} node @param {number} depth @returns {object} */
+function line(node, depth) {
+  return {
+    d: depth || undefined,
+    r: node.role,
+    n: node.name || undefined,
+    e: node.operable && node.element ? refOf(node.element) : undefined,
+    s: node.states,
+    v: node.value,
+    h: node.secret || undefined,
+    o: node.options,
+    m: node.moreOptions || undefined,
+    t: node.testid,
+    f: node.frame,
+    w: node.inView || undefined,
+    c: node.cells?.map((cell) => cell.map((item) => line(item, 0))),
+  };
+}
+
+/** How far down its scroller an element lies, from 0 to 1. @param {Element} target */
+function depthInPage(target) {
+  let scroller = target.parentElement;
+  while (scroller && !(scroller.scrollHeight > scroller.clientHeight && /auto|scroll/.test(getComputedStyle(scroller).overflowY))) {
+    scroller = scroller.parentElement;
+  }
+  const page = scroller ?? document.scrollingElement ?? document.documentElement;
+  return Math.min(1, Math.max(0, (target.getBoundingClientRect().top + page.scrollTop) / page.scrollHeight));
+}
+
+/** @param {{next: number[], scope: number, lines: number, bytes: number, fromViewport: boolean, shown: boolean}} request */
+export function collect({ next, scope, lines, bytes, fromViewport, shown }) {
+  resume(next);
+  const limit = { lines, letters: bytes || Infinity, fromViewport: fromViewport && isScrolled() };
+  const tree = buildTree(scope ? element(scope) : null, limit);
+  /** @type {object[]} */
+  const nodes = [];
+  /** @param {TreeNode} parent @param {number} depth */
+  const flatten = (parent, depth) => {
+    for (const child of parent.children) {
+      nodes.push(line(child, depth));
+      flatten(child, depth + 1);
+    }
+  };
+  flatten(tree.root, 0);
+  remember(tree.nodes, shown && !scope);
+  return {
+    nodes,
+    next: counter.next,
+    title: document.title.slice(0, 4096),
+    width: innerWidth,
+    height: innerHeight,
+    modal: tree.modal,
+    tooDeep: tree.tooDeep,
+    reached: tree.stoppedAt ? depthInPage(tree.stoppedAt) : undefined,
+    secrets: takeSecrets(),
+  };
+}
+
+function isScrolled() {
+  if (scrollY > 0) return true;
+  let pane = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  while (pane && pane.scrollTop === 0) pane = pane.parentElement;
+  return pane !== null;
+}
+
+/**
+ * The visible text, as pieces. A piece that is a frame stands for that frame's text.
+ * @param {{scope: number}} request
+ */
+export function read({ scope }) {
+  /** @type {{text?: string, frame?: string}[]} */
+  const pieces = [];
+  let text = "";
+  flow(scope ? element(scope) : null, {
+    done: () => false,
+    text(node) {
+      text += node.data;
+    },
+    element(shown, tag, style, block, content) {
+      const frame = frameIds.get(shown);
+      if (frame) {
+        pieces.push({ text: squash(text) }, { frame });
+        text = "";
+      }
+      const apart = block || (style.display !== "inline" && style.display !== "contents");
+      if (apart) text += (tag === "td" || tag === "th") && shown.previousElementSibling ? " | " : " ";
+      if (shown instanceof HTMLInputElement && /^(button|submit|reset)$/.test(shown.type)) text += shown.value;
+      content();
+      if (apart) text += " ";
+    },
+  });
+  return { pieces: [...pieces, { text: squash(text) }], secrets: takeSecrets() };
+}

@@ -1,0 +1,173 @@
+// The checks before, and the read-back after, the steps that change a control.
+import { closest, focused, fold, holds, lineage, nextTask, queryAll, squash } from "../dom/dom.js";
+import { checkedState, currentValue, editorText, isDisabled, isSecret, isTextField, optionLabel, takeSecrets } from "../dom/field.js";
+import { nameOf } from "../dom/name.js";
+import { counter, element, refOf, resume } from "../dom/refs.js";
+import { roleOf } from "../dom/role.js";
+import { isInert, surfaceOf } from "../dom/visible.js";
+import { pendingWork } from "../dom/watch.js";
+import { follow } from "../snapshot/heal.js";
+
+/** The browser draws these as pickers, where keys mean different things in each locale. */
+const SET_DIRECTLY = /^(date|time|month|week|datetime-local|range|color)$/;
+
+/** @type {Record<string, string>} */
+const FAMILIES = {
+  text: "input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[aria-hidden=true]),textarea,[contenteditable]:not([contenteditable=false])",
+  choice: "select,[role=combobox],[role=listbox],[aria-haspopup]",
+  toggle: "input[type=checkbox],input[type=radio],[aria-checked],[aria-pressed],[role=checkbox],[role=switch],[role=radio]",
+  file: "input[type=file]",
+};
+
+/**
+ * The control that a target stands for: itself, its label's, or the only one inside it.
+ * @param {{next: number[], ref: number, family: string}} request
+ */
+export function control({ next, ref, family }) {
+  resume(next);
+  const target = element(ref);
+  if (!target) return { problem: "gone" };
+  const selector = FAMILIES[family];
+  const labelled = /** @type {HTMLLabelElement | null} */ (closest(target, "label"))?.control;
+  const editor = family === "text" && target instanceof HTMLElement && target.isContentEditable ? closest(target, selector) : null;
+  const inner = () => queryAll(selector, target).filter((candidate) => family === "file" || surfaceOf(candidate));
+  const candidates = target.matches(selector) ? [target] : editor ? [editor] : labelled?.matches(selector) ? [labelled] : inner();
+  const found = candidates.length === 1 ? candidates[0] : null;
+  return { ...(found ? state(found) : {}), ref: found ? refOf(found) : 0, next: counter.next };
+}
+
+/** @param {HTMLInputElement} input */
+function shownAround(input) {
+  const wrappers = [...lineage(input)].slice(1, 4).filter((outer) => !outer.querySelector("[role=option]"));
+  return wrappers.map((outer) => (outer instanceof HTMLElement ? squash(outer.innerText).slice(0, 1000) : "")).join(" ");
+}
+
+/** @param {Element} field */
+function state(field) {
+  const role = roleOf(field);
+  const input = field instanceof HTMLInputElement ? field : null;
+  const rich = !isTextField(field) && field instanceof HTMLElement && field.isContentEditable;
+  const checked = checkedState(field);
+  return {
+    tag: field.localName,
+    role,
+    type: input?.type,
+    value: rich ? editorText(/** @type {HTMLElement} */ (field)) : currentValue(field, role),
+    rawValues: field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.value) : undefined,
+    // A combobox may show its choice beside its input, as a chip.
+    text: role === "combobox" && input ? shownAround(input) : field instanceof HTMLElement ? squash(field.innerText).slice(0, 5000) : "",
+    secret: isSecret(field),
+    checked: checked === undefined ? undefined : String(checked),
+    selected: field.ariaSelected === "true",
+    expanded: field.ariaExpanded === "true",
+    disabled: isDisabled(field),
+    readonly: (isTextField(field) && field.readOnly) || field.ariaReadOnly === "true",
+    direct: input !== null && SET_DIRECTLY.test(input.type),
+    rich,
+    multiple: /** @type {HTMLInputElement} */ (field).multiple === true || closest(field, "[aria-multiselectable=true]") !== null,
+    hasFocus: holds(field, focused()),
+  };
+}
+
+/** @param {{ref: number}} request */
+export async function read({ ref }) {
+  await nextTask();
+  const field = element(ref) ?? follow(ref).element;
+  return field ? { ...state(field), ref, secrets: takeSecrets() } : { problem: "gone" };
+}
+
+/** Whether a field of this type can hold a value. @param {{ref: number, text: string}} request */
+export function accepts({ ref, text }) {
+  const field = element(ref);
+  if (!(field instanceof HTMLInputElement) || text === "") return { accepted: true };
+  if (field.type === "range") return { accepted: text.trim() !== "" && Number.isFinite(Number(text)) };
+  if (field.type === "color") return { accepted: /^#[0-9a-f]{6}$/i.test(text) };
+  const probe = Object.assign(document.createElement("input"), { type: field.type, value: text });
+  return { accepted: probe.value !== "" || !(field.type === "number" || SET_DIRECTLY.test(field.type)) };
+}
+
+/** Focuses an element, and selects what typing should replace. @param {{ref: number, select: "" | "all" | "end"}} request */
+export async function focus({ ref, select }) {
+  const field = element(ref);
+  if (!(field instanceof HTMLElement || field instanceof SVGElement)) return { problem: "gone" };
+  if (isInert(field)) return { problem: "inert" };
+  const hadFocus = holds(field, focused());
+  if (!hadFocus) field.focus({ preventScroll: true });
+  const busy = () => pendingWork(Date.now() - 5, Date.now() + 30).sure > 0;
+  // Masks place the caret from a timer after the focus, which would undo the selection.
+  for (let i = 0; i < 8 && select && !hadFocus && busy(); i++) await new Promise((resolve) => setTimeout(resolve, 5));
+  if (select && isTextField(field)) {
+    field.select();
+    if (select === "end") getSelection()?.modify("move", "forward", "documentboundary");
+  } else if (select) {
+    getSelection()?.selectAllChildren(field);
+    if (select === "end") getSelection()?.collapseToEnd();
+  }
+  const inline = field.closest("[onkeydown],[onkeyup],[onkeypress]") !== null;
+  return { hasFocus: holds(field, focused()) || field === document.body, hearsKeys: inline || pendingWork(0, 0).hasKeyListeners };
+}
+
+/** The setters of this world bypass a framework's own, so the events count as a person's change. @param {Element} field */
+export function announce(field) {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** @param {{ref: number, text: string}} request */
+export function setValue({ ref, text }) {
+  const field = /** @type {HTMLInputElement | null} */ (element(ref));
+  if (!field) return { problem: "gone" };
+  field.value = text;
+  announce(field);
+  return {};
+}
+
+/** Chooses options of a <select>, by value or by label. @param {{ref: number, values: string[]}} request */
+export function choose({ ref, values }) {
+  const select = /** @type {HTMLSelectElement | null} */ (element(ref));
+  if (!select) return { problem: "gone" };
+  const options = [...select.options].filter((option) => !option.hidden);
+  /** @param {HTMLOptionElement[]} list */
+  const listed = (list) => list.slice(0, 50).map((option) => ({ label: optionLabel(option), value: option.value }));
+  /** @type {HTMLOptionElement[]} */
+  const chosen = [];
+  for (const value of values) {
+    const wanted = fold(value);
+    const tiers = [
+      options.filter((option) => option.value === value || optionLabel(option) === squash(value)),
+      options.filter((option) => fold(optionLabel(option)) === wanted || fold(option.value) === wanted),
+      options.filter((option) => wanted && fold(optionLabel(option)).includes(wanted.replace(/…$/, ""))),
+    ];
+    const matches = tiers.find((tier) => tier.length > 0) ?? [];
+    const enabled = matches.filter((option) => !option.matches(":disabled"));
+    if (matches.length === 0)
+      return { refusal: "missing", wanted: value, options: listed(options.filter((option) => !option.matches(":disabled"))) };
+    if (enabled.length === 0) return { refusal: "disabled", wanted: value };
+    if (new Set(enabled.map((option) => option.value)).size > 1) return { refusal: "ambiguous", wanted: value, options: listed(enabled) };
+    chosen.push(enabled[0]);
+  }
+  const unchanged = [...select.options].every((option) => option.selected === chosen.includes(option));
+  if (!unchanged) {
+    select.focus({ preventScroll: true });
+    if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
+    else select.selectedIndex = chosen[0].index;
+    announce(select);
+  }
+  return { unchanged, options: listed(chosen.sort((a, b) => a.index - b.index)) };
+}
+
+/**
+ * The list that a combobox has opened, and the name of the option that a label or a value means.
+ * @param {{next: number[], ref: number, value: string}} request
+ */
+export function popupOf({ next, ref, value }) {
+  resume(next);
+  const box = element(ref);
+  const id = box?.getAttribute("aria-controls") ?? box?.getAttribute("aria-owns") ?? "";
+  const root = /** @type {Document | undefined} */ (box?.getRootNode());
+  const list = box?.role === "listbox" ? box : root?.getElementById(id.split(" ")[0]);
+  const options = queryAll("[role=option]").filter(surfaceOf);
+  const byValue = options.find((option) => (option.getAttribute("data-value") ?? option.getAttribute("value")) === value);
+  const text = byValue && !options.some((option) => fold(nameOf(option, "option")) === fold(value)) ? nameOf(byValue, "option") : value;
+  return { ref: list && surfaceOf(list) ? refOf(list) : 0, text, next: counter.next };
+}

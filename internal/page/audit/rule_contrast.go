@@ -1,0 +1,109 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"sightline/browser"
+)
+
+func init() { addRule(60, lowContrast) }
+
+// colour is red, green and blue from 0 to 255, and alpha from 0 to 1.
+type colour [4]float64
+
+// ink is a piece of text with its colours. Where the background is not plain, it has Lines to look at instead of Behind.
+type ink struct {
+	subject
+	Front  colour        `json:"front"`
+	Behind *colour       `json:"behind"`
+	Large  bool          `json:"large"`
+	Lines  []browser.Box `json:"lines"`
+}
+
+func opaque(c [3]uint8) colour { return colour{float64(c[0]), float64(c[1]), float64(c[2]), 1} }
+
+func (c colour) over(under colour) colour {
+	for i := range 3 {
+		under[i] = c[i]*c[3] + under[i]*(1-c[3])
+	}
+	return under
+}
+
+// luminance is WCAG 2's relative luminance.
+func (c colour) luminance() (sum float64) {
+	for i, weight := range []float64{0.2126, 0.7152, 0.0722} {
+		if channel := c[i] / 255; channel <= 0.04045 {
+			sum += weight * channel / 12.92
+		} else {
+			sum += weight * math.Pow((channel+0.055)/1.055, 2.4)
+		}
+	}
+	return sum
+}
+
+func (c colour) String() string {
+	return fmt.Sprintf("#%02x%02x%02x", int(math.Round(c[0])), int(math.Round(c[1])), int(math.Round(c[2])))
+}
+
+func ratio(front, behind colour) float64 {
+	a, b := front.over(behind).luminance()+0.05, behind.luminance()+0.05
+	return max(a, b) / min(a, b)
+}
+
+func lowContrast(ctx context.Context, r *run, s *scene, px *pixels) (issues []Issue) {
+	for _, text := range s.Inks {
+		if !r.wants("contrast") || text.ignores("contrast") {
+			continue
+		}
+		needed := 4.5
+		if text.Large {
+			needed = 3.0
+		}
+		if text.Behind != nil {
+			if measured := ratio(text.Front, *text.Behind); measured < needed {
+				issue := text.issue("contrast", "error", fmt.Sprintf("%s on %s has a contrast of %.2f, and needs %g, as in {it}", text.Front, *text.Behind, math.Floor(measured*100)/100, needed))
+				issue.cause = fmt.Sprint("contrast", text.Front, *text.Behind)
+				issues = append(issues, issue)
+			}
+		} else if behind, ok := typicalBehind(ctx, px, text); ok && ratio(text.Front, behind) < needed {
+			// The figure varies with the pixels, so it stays out of the message.
+			issue := text.issue("contrast", "error", fmt.Sprintf("%s text has less than the contrast of %g that it needs against what is painted behind it, as in {it}", text.Front, needed))
+			issue.Source, issue.cause = "cv", fmt.Sprint("contrast", text.Front, int(behind.luminance()*4))
+			issues = append(issues, issue)
+		}
+	}
+	return issues
+}
+
+// typicalBehind is the background under the letters whose contrast is the median, so that a stray speck decides nothing.
+func typicalBehind(ctx context.Context, px *pixels, text ink) (colour, bool) {
+	var inked, bare [][3]uint8
+	for _, line := range text.Lines {
+		px.behind(ctx, line, func(under [3]uint8, isInked bool) {
+			if isInked {
+				inked = append(inked, under)
+			} else {
+				bare = append(bare, under)
+			}
+		})
+	}
+	// Text that leaves no trace is either covered, which is another rule's matter, or the colour of its background.
+	if len(inked)*50 <= len(inked)+len(bare) {
+		standsOut := func(under [3]uint8) bool { return ratio(text.Front, opaque(under)) > 1.05 }
+		return text.Front, len(bare) > 0 && !slices.ContainsFunc(slices.Compact(append(bare, inked...)), standsOut) && !text.covered(px)
+	}
+	var some []colour
+	for i := 0; i < len(inked); i += 1 + len(inked)/200 {
+		some = append(some, opaque(inked[i]))
+	}
+	slices.SortFunc(some, func(a, b colour) int { return cmp.Compare(ratio(text.Front, a), ratio(text.Front, b)) })
+	return some[len(some)/2], true
+}
+
+func (text ink) covered(px *pixels) bool {
+	return slices.ContainsFunc(px.scene.Defects, func(d defect) bool { return d.Finding.HidesText && d.Ref == text.Ref })
+}

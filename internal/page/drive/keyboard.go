@@ -1,0 +1,71 @@
+package drive
+
+import (
+	"context"
+	"unicode/utf8"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/snapshot"
+)
+
+// Longer text goes in as a paste would, however the page listens.
+const maxKeystrokes = 200
+
+func key(name string) browser.Chord {
+	chord, _ := browser.ParseChord(name)
+	return chord
+}
+
+type focusing struct {
+	verdict
+	HasFocus  bool `json:"hasFocus"`
+	HearsKeys bool `json:"hearsKeys"`
+}
+
+// focus gives an element the keyboard. selection is "all", "end", or empty to leave the caret.
+func (b *batch) focus(ctx context.Context, e snapshot.Element, selection string) (focusing, error) {
+	var f focusing
+	if err := b.ask(ctx, e, &f, "edit.focus", snapshot.Args{"select": selection}); err != nil {
+		return f, err
+	}
+	if f.Problem == "" && !f.HasFocus {
+		return f, fault.New(fault.NotActionable, "%s does not take the keyboard's focus; click it, or name a control inside it", e)
+	}
+	return f, b.obstacleOf(ctx, e.Document, e, f.verdict)
+}
+
+func (b *batch) enter(ctx context.Context, e snapshot.Element, f field, text string, atEnd bool) error {
+	b.unsettled = true
+	selection := "all"
+	if atEnd {
+		selection = "end"
+	}
+	if f.Direct {
+		selection = ""
+	}
+	focused, err := b.focus(ctx, e, selection)
+	if err != nil {
+		return err
+	}
+	tab := b.Tab()
+	if f.Direct {
+		return b.ask(ctx, e, &verdict{}, "edit.setValue", snapshot.Args{"text": text})
+	}
+	// A code editor draws only the lines in view, so only its own command selects them all.
+	if f.Rich && f.Role == "textbox" && !atEnd {
+		if err := tab.Press(ctx, key("ControlOrMeta+a")); err != nil {
+			return err
+		}
+	}
+	switch {
+	case text == "" && (atEnd || f.Value == ""):
+		return nil
+	case text == "":
+		return tab.Press(ctx, key("Backspace"))
+	// Keys would make an editor indent and close brackets. Elsewhere they matter only if the page listens for them.
+	case f.Rich && f.Role == "textbox", !focused.HearsKeys, utf8.RuneCountInString(text) > maxKeystrokes:
+		return tab.Insert(ctx, text)
+	}
+	return tab.Type(ctx, text)
+}

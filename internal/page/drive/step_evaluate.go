@@ -1,0 +1,85 @@
+package drive
+
+import (
+	"context"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
+)
+
+const evaluateAction = "evaluate"
+
+func init() {
+	register(Kind{
+		Name:     evaluateAction,
+		Summary:  "Run JavaScript in the page",
+		Fields:   strings.Fields("expression target within"),
+		Needed:   1,
+		Observes: true,
+		mayAct:   true,
+		run:      (*batch).evaluate,
+	})
+}
+
+type evaluateFields struct {
+	Expression string `json:"expression,omitzero" jsonschema:"JavaScript to run in the page."`
+}
+
+const maxShownLength = 20_000
+
+// Evaluation is JavaScript to run in the page.
+type Evaluation struct {
+	Expression string `json:"expression" jsonschema:"JavaScript. A promise is awaited, and a function called. With a target, el is that element."`
+	Scope
+}
+
+// Value is what an expression gave.
+type Value struct {
+	Value jsontext.Value `json:"value"`
+}
+
+// Text is the value as JSON.
+func (v Value) Text() string { return scrub.Clip(string(v.Value), maxShownLength) }
+
+// Evaluate runs JavaScript in the page's own world.
+func (d *Driver) Evaluate(ctx context.Context, request Evaluation) (Value, error) {
+	step := Step{Action: evaluateAction, evaluateFields: evaluateFields{request.Expression}, Target: request.Target, Within: request.Within}
+	if _, err := step.Validate(); err != nil {
+		return Value{}, err
+	}
+	defer d.rest()
+	result, err := d.newBatch().runStep(ctx, step)
+	return Value{result.Value}, err
+}
+
+func (b *batch) evaluate(ctx context.Context, s Step) (StepResult, error) {
+	scope, err := b.Resolve(ctx, s.Target, s.Within)
+	if err != nil {
+		return StepResult{}, err
+	}
+	d, err := b.Tab().Document(ctx)
+	var element *browser.Element
+	if err == nil && scope != nil {
+		d, element = scope.Document, new(browser.Element)
+		*element, err = d.Element(ctx, "refs.element", scope.Ref)
+	}
+	if err != nil {
+		return StepResult{}, err
+	}
+	raw, err := d.Evaluate(ctx, s.Expression, element)
+	if err != nil {
+		return StepResult{}, err
+	}
+	// This mends half surrogate pairs, and writes other characters as themselves.
+	value := jsontext.Value(raw)
+	if err := value.Format(jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(false), jsontext.EscapeForJS(true)); err != nil {
+		return StepResult{}, err
+	}
+	if len(value) > browser.MaxValueBytes {
+		return StepResult{}, browser.ErrValueTooLarge
+	}
+	return StepResult{Text: "evaluate = " + Value{value}.Text(), Value: value, element: scope}, nil
+}

@@ -1,0 +1,98 @@
+package drive
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sightline/browser"
+	"sightline/snapshot"
+)
+
+func init() {
+	register(Kind{
+		Name:      "scroll",
+		Summary:   "Bring an element into view, or scroll in a direction",
+		Fields:    strings.Fields("target within direction amount"),
+		Arguments: "target?",
+		Words:     map[string][]string{"direction": directions},
+		check:     checkScroll,
+		run:       (*batch).scroll,
+	})
+}
+
+type scrollFields struct {
+	Direction string `json:"direction,omitzero" jsonschema:"up, down, left or right."`
+	Amount    int    `json:"amount,omitzero" jsonschema:"Pixels to scroll. Default: most of a screen."`
+}
+
+var directions = []string{"up", "down", "left", "right"}
+
+func checkScroll(s Step) error {
+	switch {
+	case s.Direction == "" && (s.Target == "" || s.Amount != 0):
+		return invalid("scroll needs a direction (up, down, left, right), or only a target to bring into view")
+	case s.Direction != "" && !slices.Contains(directions, s.Direction):
+		return invalid("direction must be up, down, left or right")
+	case s.Amount < 0:
+		return invalid("amount must be a positive number of pixels")
+	}
+	return nil
+}
+
+type scrolled struct {
+	verdict
+	Frame    string `json:"frame"`
+	Moved    int    `json:"moved"`
+	Position int    `json:"position"`
+	Room     int    `json:"room"`
+	Pane     bool   `json:"pane"`
+}
+
+func (b *batch) scroll(ctx context.Context, s Step) (result StepResult, err error) {
+	b.paint = true
+	if s.Target == "" {
+		return snapshot.OnTop(ctx, b.Tab(), func(d *browser.Document) (StepResult, error) {
+			return b.scrollBy(ctx, snapshot.Element{Document: d}, s)
+		})
+	}
+	err = b.onTarget(ctx, s.target(), func(e snapshot.Element) error {
+		if s.Direction != "" {
+			result, err = b.scrollBy(ctx, e, s)
+			result.element = &e
+			return err
+		}
+		var moved scrolled
+		if err := b.ask(ctx, e, &moved, "scroll.intoView", nil); err != nil {
+			return err
+		}
+		result = done("scroll to", e, fmt.Sprintf(": moved %d px, and it is in view", moved.Moved))
+		return b.obstacleOf(ctx, e.Document, e, moved.verdict)
+	})
+	return result, err
+}
+
+func (b *batch) scrollBy(ctx context.Context, e snapshot.Element, s Step) (StepResult, error) {
+	var moved scrolled
+	if err := b.ask(ctx, e, &moved, "scroll.by", snapshot.Args{"direction": s.Direction, "amount": s.Amount}); err != nil {
+		return StepResult{}, err
+	}
+	if inner := e.Document.Child(moved.Frame); inner != nil {
+		return b.scrollBy(ctx, snapshot.Element{Document: inner}, s)
+	}
+	what := "page"
+	if moved.Pane {
+		what = "pane"
+	}
+	text := fmt.Sprintf("scroll %s %s %d px, to %d of %d", what, s.Direction, moved.Moved, moved.Position, moved.Room)
+	switch {
+	case moved.Room <= 0:
+		text = "scroll " + s.Direction + ": moved 0 px, as nothing here scrolls that way"
+	case moved.Position >= moved.Room-1:
+		text += ": at the end"
+	case moved.Position == 0:
+		text += ": at the start"
+	}
+	return StepResult{Text: text}, b.obstacleOf(ctx, e.Document, e, moved.verdict)
+}

@@ -1,0 +1,130 @@
+package drive
+
+import (
+	"context"
+	"strings"
+
+	"sightline/browser"
+	"sightline/snapshot"
+)
+
+func init() {
+	register(Kind{
+		Name:       "snapshot",
+		Summary:    "Show the page as a tree with refs",
+		Fields:     strings.Fields("target within find offset max_nodes"),
+		Observes:   true,
+		unrecorded: true,
+		check:      checkSnapshot,
+		run:        (*batch).snapshot,
+	})
+}
+
+type snapshotFields struct {
+	Find     string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
+	Offset   *int   `json:"offset,omitzero" jsonschema:"The line to start from."`
+	MaxNodes int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000."`
+}
+
+// Scope narrows an action to one element.
+type Scope struct {
+	Target string `json:"target,omitzero" jsonschema:"One element: a ref (e3), a role and name (button \"Save\"), text=Save, or a CSS selector."`
+	Within string `json:"within,omitzero" jsonschema:"A second target that holds the first."`
+}
+
+// SnapshotRequest says which part of the tree to show.
+type SnapshotRequest struct {
+	Scope
+	Find     string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
+	Offset   *int   `json:"offset,omitzero" jsonschema:"The line to start from. Default: where the viewport is."`
+	MaxNodes int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000. Default: 800."`
+}
+
+// Tree is one window of a snapshot.
+type Tree struct {
+	URL        string           `json:"url"`
+	Title      string           `json:"title"`
+	Viewport   browser.Size     `json:"viewport"`
+	Offset     int              `json:"offset"`
+	NextOffset int              `json:"next_offset,omitzero"`
+	Dialogs    []browser.Dialog `json:"dialogs"`
+
+	text string
+}
+
+// Text is the tree.
+func (t Tree) Text() string { return t.text }
+
+func checkSnapshot(s Step) error {
+	if s.MaxNodes < 0 || s.MaxNodes > snapshot.MostLines {
+		return invalid("max_nodes must be from 1 to %d", snapshot.MostLines)
+	}
+	return checkOffset(s.Offset)
+}
+
+func checkOffset(offset *int) error {
+	if offset != nil && (*offset < 0 || *offset > 1<<30) {
+		return invalid("offset must be 0 or the number that the last reply gave")
+	}
+	return nil
+}
+
+// take is a snapshot that the caller will see.
+func (d *Driver) take(ctx context.Context, options snapshot.Options) (*snapshot.Snapshot, error) {
+	taken, err := d.Observer.Take(ctx, d.Tab(), options)
+	if err == nil && options.Scope == nil {
+		d.seen = taken
+		if taken.Unwalked >= 0 {
+			d.seen = nil
+		}
+	}
+	return taken, err
+}
+
+// Snapshot shows the page as a tree.
+func (d *Driver) Snapshot(ctx context.Context, request SnapshotRequest) (Tree, error) {
+	tree, err := d.tree(ctx, request)
+	if err == nil {
+		events := d.notices(ctx)
+		tree.Dialogs, tree.text = events.Dialogs, withEvents(tree.text, events.lines)
+	}
+	return tree, err
+}
+
+func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error) {
+	if err := checkSnapshot(Step{snapshotFields: snapshotFields{Offset: request.Offset, MaxNodes: request.MaxNodes}}); err != nil {
+		return Tree{}, err
+	}
+	scope, err := d.Resolve(ctx, request.Target, request.Within)
+	if err != nil {
+		return Tree{}, err
+	}
+	offset, options := 0, snapshot.Options{Scope: scope}
+	if request.Offset != nil {
+		offset = *request.Offset
+	} else if scope == nil && request.Find == "" {
+		offset, options.FromViewport = -1, true
+	}
+	if request.Find == "" {
+		options.Lines = max(offset, 0) + max(request.MaxNodes, snapshot.DefaultLines)
+		options.OneReply = offset <= 0 && request.MaxNodes == 0
+	}
+	taken, err := d.take(ctx, options)
+	if err != nil {
+		return Tree{}, err
+	}
+	if request.Find != "" {
+		taken, _ = taken.Find(request.Find)
+	}
+	window := taken.Window(offset, request.MaxNodes)
+	tree := Tree{URL: taken.URL, Title: taken.Title, Viewport: taken.Viewport, Offset: window.From, text: window.Text}
+	if window.More {
+		tree.NextOffset = window.To
+	}
+	return tree, nil
+}
+
+func (b *batch) snapshot(ctx context.Context, s Step) (StepResult, error) {
+	tree, err := b.tree(ctx, SnapshotRequest{Scope{s.Target, s.Within}, s.Find, s.Offset, s.MaxNodes})
+	return StepResult{Text: tree.text}, err
+}
