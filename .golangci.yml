@@ -15,6 +15,7 @@ linters:
           (net.Listener).Close,
           (*database/sql.Rows).Close,
           (*github.com/gofrs/flock.Flock).Close,
+          (*sightline/api.Server).Close,
           os.Remove,
           os.RemoveAll,
           fmt.Fprintln,

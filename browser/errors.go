@@ -5,7 +5,7 @@ import "sightline/internal/base/fault"
 // Error is the error of every Sightline package that has a code. Its message names the cause and the next thing to do.
 type Error = fault.Error
 
-// Code is one of the error codes of the HTTP API, such as "not_found" or "timeout". docs/reference.md lists them.
+// Code is one of the error codes of the HTTP API, such as "not_found" or "timeout". docs/driving.md lists them.
 type Code = fault.Code
 
 // CodeOf returns the code of an error from any Sightline package. It is empty for nil.

@@ -69,6 +69,7 @@ func (t *Table) Browser(ctx context.Context) (*browser.Browser, error) {
 	return t.pool.Browser(ctx)
 }
 
+// Warm starts the browser ahead of the first session, which reports any failure. It does not wait.
 func (t *Table) Warm() { t.pool.Warm() }
 
 // Admit lets every later session reach a folder that the service itself serves.
