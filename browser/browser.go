@@ -11,12 +11,12 @@ import (
 	"sync"
 	"time"
 
-	"sightline/internal/chromium"
-
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"sightline/internal/chromium"
 )
 
 const (
@@ -95,8 +95,10 @@ func (b *Browser) listen() {
 	root := b.conn.root
 	on(root, &b.mu, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
 		s := b.conn.attach(e.SessionID)
-		if c := b.contexts[e.TargetInfo.BrowserContextID]; c != nil {
+		if c := b.contexts[e.TargetInfo.BrowserContextID]; c != nil && e.TargetInfo.Type == "page" {
 			c.adopt(s, e.TargetInfo)
+			return
+		} else if c != nil && c.adoptSharedWorker(s) {
 			return
 		}
 		send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -107,7 +109,7 @@ func (b *Browser) listen() {
 	toAll(b, cdpbrowser.DownloadWillBegin, (*Context).onDownloadBegan)
 	toAll(b, cdpbrowser.DownloadProgress, (*Context).onDownloadProgress)
 	send(root, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}},
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}, {Type: "shared_worker"}},
 	})
 }
 

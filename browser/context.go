@@ -31,7 +31,7 @@ type ContextOptions struct {
 	Locale string
 	// Timezone is an IANA name.
 	Timezone string
-	// Headers go with every request.
+	// Headers go with each HTTP request to an origin that Navigate was given.
 	Headers map[string]string
 	// Credentials answer HTTP authentication.
 	Credentials *Credentials
@@ -62,6 +62,8 @@ type Context struct {
 	tabs      []*Tab
 	lastTab   int
 	origins   []string
+	opened    []string // the origins that get the headers
+	clipboard string   // as JSON, by type
 	mocks     []Mock
 	notices   []Notice
 	downloads []*Download
@@ -266,7 +268,23 @@ func (c *Context) adopt(s *session, info *target.Info) *Tab {
 	return tab
 }
 
+// adoptSharedWorker gives a worker to the oldest tab, since the browser does not say which one started it.
+func (c *Context) adoptSharedWorker(s *session) bool {
+	c.state.Lock()
+	defer c.state.Unlock()
+	i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.number != 0 })
+	if i >= 0 {
+		c.tabs[i].adoptWorker(s, "shared_worker")
+	}
+	return i >= 0
+}
+
 func (c *Context) onTabClosed(e *target.EventDetachedFromTarget) {
+	for _, t := range c.tabs {
+		if i := slices.IndexFunc(t.standaloneWorkers, func(s *session) bool { return s.id == e.SessionID }); i >= 0 {
+			t.dropSession(t.standaloneWorkers[i])
+		}
+	}
 	if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.session.id == e.SessionID }); i >= 0 {
 		tab := c.tabs[i]
 		if c.Borrowed() {

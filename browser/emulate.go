@@ -73,8 +73,25 @@ func metrics(device Device) emulation.SetDeviceMetricsOverrideParams {
 		DeviceScaleFactor: max(device.Scale, 1), Mobile: device.Mobile, ScreenOrientation: orientation}
 }
 
-func (t *Tab) emulate(s *session) {
+func (t *Tab) setUserAgent(s *session) {
 	options, version := t.context.options, t.context.browser.version
+	if options.Device.UserAgent == "" && options.Locale == "" {
+		return
+	}
+	agent := version.UserAgent
+	if options.Device.UserAgent != "" {
+		_, number, _ := strings.Cut(version.Product, "/")
+		agent = strings.ReplaceAll(options.Device.UserAgent, "{version}", number)
+	}
+	command := emulation.SetUserAgentOverride
+	if slices.Contains(t.workers, s) {
+		command.Method = "Network.setUserAgentOverride" // a worker has no Emulation domain
+	}
+	send(s, command, emulation.SetUserAgentOverrideParams{UserAgent: agent, AcceptLanguage: options.Locale})
+}
+
+func (t *Tab) emulate(s *session) {
+	options := t.context.options
 	if s == t.session && !t.context.Borrowed() {
 		send(s, emulation.SetDeviceMetricsOverride, metrics(options.Device))
 	}
@@ -82,14 +99,7 @@ func (t *Tab) emulate(s *session) {
 	if options.Device.Touch {
 		send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5})
 	}
-	if options.Device.UserAgent != "" || options.Locale != "" {
-		agent := version.UserAgent
-		if options.Device.UserAgent != "" {
-			_, number, _ := strings.Cut(version.Product, "/")
-			agent = strings.ReplaceAll(options.Device.UserAgent, "{version}", number)
-		}
-		send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent, AcceptLanguage: options.Locale})
-	}
+	t.setUserAgent(s)
 	if options.ColorScheme != "" {
 		send(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: options.ColorScheme}}})
 	}
@@ -122,7 +132,6 @@ func (c *Context) Configure(ctx context.Context, options ContextOptions) error {
 	for _, t := range tabs {
 		err = cmp.Or(err, t.unusable())
 		t.configure(t.session)
-		t.addHeaders(t.session)
 	}
 	c.state.Unlock()
 	for _, t := range tabs {

@@ -3,15 +3,16 @@ package browser
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const maxMocks, maxMockBytes = 1000, 32 << 20
@@ -49,7 +50,7 @@ func (c *Context) AddMock(ctx context.Context, mock Mock) error {
 	}
 	c.mocks = append(others, mock)
 	for _, t := range c.tabs {
-		for _, s := range t.sessions {
+		for _, s := range slices.Concat(t.sessions, t.standaloneWorkers) {
 			applied = append(applied, t.intercept(s))
 		}
 	}
@@ -69,7 +70,7 @@ func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
 	if c.options.Trace {
 		patterns = append(patterns, patchPatterns...)
 	}
-	if c.options.Credentials != nil || t.number == 0 {
+	if c.options.Credentials != nil || len(c.options.Headers) > 0 || t.offline() {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
 	}
 	for _, mock := range c.mocks {
@@ -105,7 +106,7 @@ func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
 		return
 	}
 	mocks := t.context.mocks
-	if t.number == 0 {
+	if t.offline() {
 		mocks = []Mock{{Status: 200, ContentType: "text/html"}}
 	}
 	for _, mock := range slices.Backward(mocks) {
@@ -114,7 +115,46 @@ func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
 			return
 		}
 	}
-	send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+	send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: t.context.headersFor(e.Request)})
+}
+
+// offline reports a tab whose every request is answered with an empty page. It is called with the lock held.
+func (t *Tab) offline() bool { return t.number == 0 || t.restoring }
+
+// noteOpened lets an address's origin have the context's headers, and so the secure form of that.
+func (c *Context) noteOpened(address string) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	if origin := originOf(address); len(c.options.Headers) > 0 && len(c.opened) < 2*maxOrigins && !slices.Contains(c.opened, origin) {
+		c.opened = append(c.opened, origin, strings.Replace(origin, "http://", "https://", 1))
+	}
+}
+
+func originOf(address string) string {
+	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
+	authority := rest[:strings.IndexAny(rest+"/", "/?#")]
+	host := authority[strings.LastIndex(authority, "@")+1:]
+	if scheme == "https" {
+		return "https://" + strings.TrimSuffix(host, ":443")
+	}
+	return scheme + "://" + strings.TrimSuffix(host, ":80")
+}
+
+// headersFor is nil for a request that keeps its own. Another origin would refuse the extra ones, or learn a secret.
+func (c *Context) headersFor(request *network.Request) (headers []*fetch.HeaderEntry) {
+	if !slices.Contains(c.opened, originOf(request.URL)) {
+		return nil
+	}
+	for name, value := range c.options.Headers {
+		headers = append(headers, &fetch.HeaderEntry{Name: name, Value: value})
+	}
+	extra := headers
+	for name, value := range request.Headers {
+		if !slices.ContainsFunc(extra, func(h *fetch.HeaderEntry) bool { return strings.EqualFold(h.Name, name) }) {
+			headers = append(headers, &fetch.HeaderEntry{Name: name, Value: fmt.Sprint(value)})
+		}
+	}
+	return headers
 }
 
 func answer(s *session, e *fetch.EventRequestPaused, mock Mock) {

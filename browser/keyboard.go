@@ -80,7 +80,7 @@ func ParseChord(text string) (Chord, error) {
 	}
 	if r, size := utf8.DecodeRuneInString(name); size > 0 && size == len(name) {
 		if held&Shift != 0 {
-			r = unicode.ToUpper(r)
+			r = shifted(r)
 		} else if held != 0 {
 			r = unicode.ToLower(r) // "Control+A" means the A key, not Shift too
 		}
@@ -89,11 +89,36 @@ func ParseChord(text string) (Chord, error) {
 		return chord, nil
 	}
 	key, ok := namedKeys()[canonicalKey(name)]
+	if pad, onPad := numberPad()[canonicalKey(name)]; onPad {
+		key, ok = pad, true
+	} else if ok && held&Shift != 0 && len(key.Text) == 1 && key.Text > " " {
+		key = chordFor(shifted(rune(key.Text[0]))).key
+	}
 	if !ok || name == "" {
 		return Chord{}, fault.New(fault.Invalid, "%s is not a key; use one character or a name such as Enter, Tab, Escape, ArrowDown or Control+a", scrub.Quote(text))
 	}
 	return Chord{key, held}, nil
 }
+
+// shifted is the character that a key gives with Shift, on a US keyboard.
+func shifted(r rune) rune {
+	const plain, upper = "`1234567890-=[]\\;',./", `~!@#$%^&*()_+{}|:"<>?`
+	if at := strings.IndexRune(plain, r); at >= 0 {
+		return rune(upper[at])
+	}
+	return unicode.ToUpper(r)
+}
+
+var numberPad = sync.OnceValue(func() map[string]kb.Key {
+	const firstCode = 96 // Windows numbers the keys from Numpad0 on, in this order
+	names := strings.Fields("0 1 2 3 4 5 6 7 8 9 Multiply Add Comma Subtract Decimal Divide")
+	pad := map[string]kb.Key{"numpadenter": {Code: "NumpadEnter", Key: "Enter", Text: "\r", Unmodified: "\r", Windows: 13, Print: true}}
+	for i, sign := range "0123456789*+,-./" {
+		code, text := "Numpad"+names[i], string(sign)
+		pad[strings.ToLower(code)] = kb.Key{Code: code, Key: text, Text: text, Unmodified: text, Windows: int64(firstCode + i), Print: true}
+	}
+	return pad
+})
 
 func chordFor(r rune) Chord {
 	// chromedp keeps its named keys at code points above ASCII, where real letters are too.
@@ -118,27 +143,35 @@ func commandsFor(key string, held Modifiers) []string {
 }
 
 func keyEvent(kind input.DispatchKeyEventType, key kb.Key, held Modifiers) input.DispatchKeyEventParams {
-	return input.DispatchKeyEventParams{Type: kind, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows, Modifiers: int64(held)}
+	event := input.DispatchKeyEventParams{Type: kind, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows, Modifiers: int64(held)}
+	if strings.HasPrefix(key.Code, "Numpad") {
+		event.IsKeypad = new(true)
+	}
+	return event
+}
+
+func keyDown(key kb.Key, held Modifiers) input.DispatchKeyEventParams {
+	down := keyEvent("rawKeyDown", key, held)
+	down.Commands = commandsFor(key.Key, held)
+	if key.Print && held&^Shift == 0 {
+		down.Type, down.Text, down.UnmodifiedText = "keyDown", key.Text, key.Unmodified
+	}
+	return down
 }
 
 // Press presses and releases a chord on whatever has the focus.
 func (t *Tab) Press(ctx context.Context, chord Chord) error {
-	var held Modifiers
+	held := view(t.state, t.heldModifiers)
 	var release []input.DispatchKeyEventParams
 	for _, modifier := range modifierKeys {
-		if chord.held&modifier.bit != 0 {
+		if chord.held&^held&modifier.bit != 0 {
 			key := namedKeys()[modifier.name]
 			release = append([]input.DispatchKeyEventParams{keyEvent("keyUp", key, held)}, release...)
 			held |= modifier.bit
 			send(t.session, input.DispatchKeyEvent, keyEvent("rawKeyDown", key, held))
 		}
 	}
-	down := keyEvent("rawKeyDown", chord.key, held)
-	down.Commands = commandsFor(chord.key.Key, held)
-	if chord.key.Print && held&^Shift == 0 {
-		down.Type, down.Text, down.UnmodifiedText = "keyDown", chord.key.Text, chord.key.Unmodified
-	}
-	send(t.session, input.DispatchKeyEvent, down)
+	send(t.session, input.DispatchKeyEvent, keyDown(chord.key, held))
 	last := keyEvent("keyUp", chord.key, held)
 	for _, next := range release {
 		send(t.session, input.DispatchKeyEvent, last)
@@ -151,7 +184,11 @@ func (t *Tab) Press(ctx context.Context, chord Chord) error {
 func (t *Tab) Type(ctx context.Context, text string) error {
 	for _, r := range text {
 		chord := chordFor(r)
-		if !chord.key.Print || r == '\n' || r > 0xffff {
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+			if err := t.compose(ctx, string(r)); err != nil {
+				return err
+			}
+		} else if !chord.key.Print || r == '\n' || r > 0xffff {
 			if err := t.Insert(ctx, string(r)); err != nil {
 				return err
 			}
@@ -160,6 +197,20 @@ func (t *Tab) Type(ctx context.Context, text string) error {
 		}
 	}
 	return nil
+}
+
+// compose enters a character as an input method does, with its composition events.
+func (t *Tab) compose(ctx context.Context, text string) error {
+	const processKey = 229
+	key := kb.Key{Key: "Process", Windows: processKey}
+	send(t.session, input.DispatchKeyEvent, keyEvent("rawKeyDown", key, 0))
+	if err := do(ctx, t.session, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text, SelectionStart: 1, SelectionEnd: 1}); err != nil {
+		return t.delivered(err)
+	}
+	if err := t.Insert(ctx, text); err != nil {
+		return err
+	}
+	return t.delivered(do(ctx, t.session, input.DispatchKeyEvent, keyEvent("keyUp", key, 0)))
 }
 
 // Insert enters text at once, as an input method does, with no key events.

@@ -34,6 +34,10 @@ var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
 
 type mouse struct {
 	dragged *input.DragData // set when a press has turned into an HTML drag
+	// at is where the mouse is. button and keys are held down until Release.
+	at     Point
+	button string
+	keys   []Chord
 }
 
 func (t *Tab) listenToInput(s *session) {
@@ -54,6 +58,13 @@ func (t *Tab) delivered(err error) error {
 }
 
 func (t *Tab) mouseEvent(ctx context.Context, event input.DispatchMouseEventParams) error {
+	t.state.Lock()
+	t.mouse.at = Point{event.X, event.Y}
+	event.Modifiers |= int64(t.heldModifiers())
+	if button := t.mouse.button; button != "" && event.Type == "mouseMoved" {
+		event.Button, event.Buttons, event.Force = input.MouseButton(button), buttonBits[button], 0.5
+	}
+	t.state.Unlock()
 	return t.delivered(do(ctx, t.session, input.DispatchMouseEvent, event))
 }
 
@@ -95,6 +106,14 @@ var dispatchWheel = cdp.Command[map[string]any, cdp.Empty]{Method: input.Dispatc
 
 func wheelEvent(at, delta Point, held Modifiers) map[string]any {
 	return map[string]any{"type": "mouseWheel", "x": at.X, "y": at.Y, "deltaX": delta.X, "deltaY": delta.Y, "modifiers": held}
+}
+
+// Wheel moves the mouse to a point, and turns the wheel there.
+func (t *Tab) Wheel(ctx context.Context, at, delta Point) error {
+	if err := t.Hover(ctx, at, 0); err != nil {
+		return err
+	}
+	return t.delivered(do(ctx, t.session, dispatchWheel, wheelEvent(at, delta, view(t.state, t.heldModifiers))))
 }
 
 // Drag presses at from, moves in steps to the point that aim gives once the drag has begun, and releases.

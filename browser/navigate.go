@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"sightline/internal/base/fault"
@@ -145,6 +146,9 @@ func (t *Tab) Navigate(ctx context.Context, address string) (moved bool, err err
 			return false, fault.New(fault.Forbidden, "%s was not opened: %v", scrub.Address(address), err)
 		}
 	}
+	if !view(t.state, t.offline) {
+		t.context.noteOpened(address)
+	}
 	return t.travel(ctx, address, func() error {
 		got, err := call(ctx, t.session, page.Navigate, page.NavigateParams{URL: address})
 		if err == nil && (got.IsDownload || got.ErrorText == aborted) {
@@ -157,8 +161,11 @@ func (t *Tab) Navigate(ctx context.Context, address string) (moved bool, err err
 	})
 }
 
-// Reload loads the current address again.
+// Reload loads the current address again, and with it the styles and scripts that the cache would have kept.
 func (t *Tab) Reload(ctx context.Context) (moved bool, err error) {
+	// The protocol's own hard reload would also go round the page's service worker.
+	send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true})
+	defer send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{})
 	return t.travel(ctx, t.Location().URL, func() error { return do(ctx, t.session, page.Reload, page.ReloadParams{}) })
 }
 

@@ -96,17 +96,6 @@ func (t *Tab) listenToNetwork(s *session) {
 		}
 	})
 	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(16 << 20)), MaxResourceBufferSize: new(int64(8 << 20)), MaxPostDataSize: new(int64(1))})
-	t.addHeaders(s)
-}
-
-func (t *Tab) addHeaders(s *session) {
-	if len(t.context.options.Headers) > 0 {
-		headers := network.Headers{}
-		for name, value := range t.context.options.Headers {
-			headers[name] = value
-		}
-		send(s, network.SetExtraHTTPHeaders, network.SetExtraHTTPHeadersParams{Headers: headers})
-	}
 }
 
 // pendingFor returns the navigation that a request carries. Such a request has its loader's id.
@@ -118,7 +107,7 @@ func (t *Tab) pendingFor(id network.RequestID) *navigation {
 }
 
 func (t *Tab) beginRequest(id network.RequestID, r *Request) {
-	if !strings.HasPrefix(r.URL, "http") && !strings.HasPrefix(r.URL, "ws") || t.number == 0 {
+	if !strings.HasPrefix(r.URL, "http") && !strings.HasPrefix(r.URL, "ws") || t.offline() {
 		return
 	}
 	r.Seq, r.URL, r.Tab, r.started, r.Pending = t.context.requests.total+1, scrub.Address(r.URL), t.number, time.Now(), true

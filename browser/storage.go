@@ -6,13 +6,17 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -45,10 +49,16 @@ type Cookie struct {
 	CrossSite    *bool   `json:"_crHasCrossSiteAncestor,omitzero"`
 }
 
-// OriginStorage is the local storage of one origin.
+// OriginStorage is what one origin has stored.
 type OriginStorage struct {
 	Origin       string        `json:"origin"`
 	LocalStorage []StorageItem `json:"localStorage"`
+	// IndexedDB is a list of databases, as Playwright writes them.
+	IndexedDB jsontext.Value `json:"indexedDB,omitzero"`
+	// SessionStorage is that of the newest tab that has any. Playwright ignores it.
+	SessionStorage []StorageItem `json:"sessionStorage,omitempty"`
+	// Unsaved names the types of the values in IndexedDB that cannot be exported, such as CryptoKey.
+	Unsaved []string `json:"unsaved,omitempty"`
 }
 
 // StorageItem is one key and its value.
@@ -63,7 +73,8 @@ func (c *Context) noteOrigin(origin string) {
 	}
 }
 
-// Storage exports the cookies, and the local storage of every origin that the context has visited.
+// Storage exports the cookies, the local storage and IndexedDB of every origin that the context has visited,
+// and the session storage of those that a tab shows now.
 func (c *Context) Storage(ctx context.Context) (StorageState, error) {
 	state := StorageState{Cookies: []Cookie{}, Origins: []OriginStorage{}}
 	if c.Borrowed() {
@@ -83,19 +94,52 @@ func (c *Context) Storage(ctx context.Context) (StorageState, error) {
 	}
 	origins := view(&c.state, func() []string { return slices.Clone(c.origins) })
 	size := jsonSize(state)
+	ctx = WithReplyLimit(ctx, MaxStorageBytes)
+	inTabs := c.sessionStorage(ctx)
 	err = c.visit(ctx, origins, func(i int, d *Document) error {
-		found := OriginStorage{Origin: origins[i]}
-		if err := d.Call(WithReplyLimit(ctx, MaxStorageBytes), &found.LocalStorage, "storage.read"); err != nil || len(found.LocalStorage) == 0 {
+		found, err := readOrigin(ctx, d)
+		found.Origin, found.SessionStorage = origins[i], inTabs[origins[i]]
+		if err != nil || len(found.LocalStorage)+len(found.IndexedDB)+len(found.SessionStorage) == 0 {
 			return err
 		}
 		size += jsonSize(found) + 1
 		if size > MaxStorageBytes {
-			return fault.New(fault.TooLarge, "the session's cookies and local storage are over the %d MiB that a saved login can hold", MaxStorageBytes>>20)
+			return fault.New(fault.TooLarge, "the session's cookies and storage are over the %d MiB that a saved login can hold", MaxStorageBytes>>20)
 		}
 		state.Origins = append(state.Origins, found)
 		return nil
 	})
 	return state, err
+}
+
+func readOrigin(ctx context.Context, d *Document) (found OriginStorage, err error) {
+	if err := d.Call(ctx, &found.LocalStorage, "storage.read", "localStorage"); err != nil {
+		return found, err
+	}
+	var indexed struct {
+		Databases jsontext.Value `json:"databases"`
+		Lost      []string       `json:"lost"`
+	}
+	err = d.Call(ctx, &indexed, "databases.read")
+	found.IndexedDB, found.Unsaved = indexed.Databases, indexed.Lost
+	return found, err
+}
+
+// sessionStorage reads the open tabs, by origin. One that does not answer at once is left out.
+func (c *Context) sessionStorage(ctx context.Context) map[string][]StorageItem {
+	byOrigin := map[string][]StorageItem{}
+	for _, tab := range c.Tabs() {
+		if tab.Location().Leaving {
+			continue
+		}
+		asking, cancel := context.WithTimeout(ctx, 2*time.Second)
+		var items []StorageItem
+		if d, err := tab.Document(asking); err == nil && d.Call(asking, &items, "storage.read", "sessionStorage") == nil && len(items) > 0 {
+			byOrigin[originOf(tab.Location().URL)] = items
+		}
+		cancel()
+	}
+	return byOrigin
 }
 
 func jsonSize(value any) int {
@@ -125,9 +169,55 @@ func (c *Context) Restore(ctx context.Context, state StorageState) error {
 			return fault.New(fault.Invalid, "the saved origin %s is not an http or https origin", scrub.Quote(saved.Origin))
 		}
 	}
-	return c.visit(ctx, origins, func(i int, d *Document) error {
-		return d.Call(ctx, nil, "storage.write", state.Origins[i].LocalStorage)
+	err := c.visit(ctx, origins, func(i int, d *Document) error {
+		saved := state.Origins[i]
+		if err := d.Call(ctx, nil, "storage.write", "localStorage", saved.LocalStorage); err != nil || saved.IndexedDB.Kind() != '[' {
+			return err
+		}
+		if err := d.Call(ctx, nil, "databases.write", saved.IndexedDB); err != nil && ctx.Err() == nil {
+			return fault.New(fault.Invalid, "the saved IndexedDB of %s cannot be loaded: %v", scrub.Quote(saved.Origin), err)
+		}
+		return ctx.Err()
 	})
+	inTab := slices.DeleteFunc(slices.Clone(state.Origins), func(saved OriginStorage) bool { return len(saved.SessionStorage) == 0 })
+	if tabs := c.Tabs(); err == nil && len(inTab) > 0 && len(tabs) > 0 {
+		return tabs[0].restoreSessionStorage(ctx, inTab)
+	}
+	return err
+}
+
+// restoreSessionStorage must use the tab itself, since each has its own. It leaves the tab blank, with no history.
+func (t *Tab) restoreSessionStorage(ctx context.Context, origins []OriginStorage) error {
+	setRestoring := func(restoring bool) {
+		t.state.Lock()
+		defer t.state.Unlock()
+		t.restoring = restoring
+		send(t.session, fetch.Disable, cdp.Empty{})
+		t.intercept(t.session)
+	}
+	setRestoring(true)
+	defer setRestoring(false)
+	for _, saved := range origins {
+		d, err := t.showEmpty(ctx, saved.Origin)
+		if err == nil {
+			err = d.Call(ctx, nil, "storage.write", "sessionStorage", saved.SessionStorage)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if _, err := t.Navigate(ctx, "about:blank"); err != nil {
+		return err
+	}
+	return do(ctx, t.session, page.ResetNavigationHistory, cdp.Empty{})
+}
+
+// showEmpty goes to an origin in a tab that is offline.
+func (t *Tab) showEmpty(ctx context.Context, origin string) (*Document, error) {
+	if _, err := t.Navigate(ctx, strings.TrimSuffix(origin, "/")+"/"); err != nil {
+		return nil, err
+	}
+	return t.Document(ctx)
 }
 
 // visit shows an empty page at each origin, in an unlisted tab whose requests never reach the network.
@@ -143,10 +233,7 @@ func (c *Context) visit(ctx context.Context, origins []string, at func(int, *Doc
 	// An app's service worker would answer in place of the empty page, and run the app.
 	send(tab.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	for i, origin := range origins {
-		if _, err := tab.Navigate(ctx, strings.TrimSuffix(origin, "/")+"/"); err != nil {
-			return err
-		}
-		d, err := tab.Document(ctx)
+		d, err := tab.showEmpty(ctx, origin)
 		if err != nil {
 			return err
 		}

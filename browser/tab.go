@@ -34,8 +34,12 @@ type Tab struct {
 	emulated func(context.Context) error
 
 	// Guarded by state.
-	sessions         []*session // the tab's own, then those of cross-site frames
-	workers          []*session
+	sessions []*session // the tab's own, then those of cross-site frames
+	workers  []*session
+	// standaloneWorkers are the service and shared workers among them, whose requests the tab's own session does not see.
+	standaloneWorkers []*session
+	// restoring is true while the tab is being given its session storage.
+	restoring        bool
 	frames           map[cdp.FrameID]*frame
 	inFlight         map[network.RequestID]*Request
 	inspections      map[*session]*inspection
@@ -86,6 +90,7 @@ func (t *Tab) setUp(s *session) {
 	go t.catchUp(begin(s, page.GetFrameTree, cdp.Empty{}))
 	if !t.context.Borrowed() {
 		interceptFileChoosers(s, true)
+		t.keepClipboard(s)
 		send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: floodScript()})
 	}
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
@@ -118,8 +123,7 @@ func (t *Tab) observe(s *session) {
 			t.frame(cdp.FrameID(e.TargetInfo.TargetID)).adoptedBy(e.TargetInfo.ParentFrameID)
 			t.setUp(child)
 		} else {
-			t.workers = append(t.workers, child)
-			t.observe(child)
+			t.adoptWorker(child, e.TargetInfo.Type)
 		}
 	})
 	on(s, t.state, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) {
@@ -129,15 +133,35 @@ func (t *Tab) observe(s *session) {
 			}
 		}
 	})
-	send(s, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "iframe"}, {Type: "worker"}},
-	})
+	filter := target.Filter{{Type: "iframe"}, {Type: "worker"}}
+	if s == t.session && t.number != 0 && !t.context.Borrowed() {
+		filter = append(filter, target.Filter{{Type: "service_worker"}}...)
+	}
+	send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter})
 	send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+}
+
+func (t *Tab) adoptWorker(s *session, kind string) {
+	t.workers = append(t.workers, s)
+	if kind != "worker" {
+		t.standaloneWorkers = append(t.standaloneWorkers, s)
+		t.setUserAgent(s)
+		t.intercept(s)
+		// A service worker that starts again keeps its session, and waits as a new one does.
+		on(s, t.state, inspector.TargetReloadedAfterCrash, func(*inspector.EventTargetReloadedAfterCrash) {
+			send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		})
+	}
+	t.observe(s)
 }
 
 func (t *Tab) dropSession(s *session) {
 	same := func(other *session) bool { return other == s }
 	t.sessions, t.workers = slices.DeleteFunc(t.sessions, same), slices.DeleteFunc(t.workers, same)
+	if slices.Contains(t.standaloneWorkers, s) { // it may outlive the tab, and must not wait for it
+		send(s.conn.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
+		t.standaloneWorkers = slices.DeleteFunc(t.standaloneWorkers, same)
+	}
 	delete(t.inspections, s)
 	t.dropDocuments(s)
 	t.abandonRequests(func(r *Request) bool { return r.session == s })

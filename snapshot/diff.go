@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -47,7 +48,7 @@ func Changes(before, after *Snapshot) (text string, changed bool) {
 	}
 	hunks := diff(before, after)
 	if len(hunks) == 0 {
-		return "no change", false
+		return redrawn(before, after)
 	}
 	var lines []string
 	for i, hunk := range hunks {
@@ -65,7 +66,7 @@ func Changes(before, after *Snapshot) (text string, changed bool) {
 		}
 	}
 	text = strings.Join(lines, "\n")
-	if len(lines) <= maxDiff && len(text) <= len(whole) {
+	if len(lines) <= maxDiff && len(text) <= len(whole) || len(text) <= len(whole)/2 {
 		return text, true
 	}
 	const preamble = "(much has changed, so here is the page as it is now)\n"
@@ -76,4 +77,19 @@ func Changes(before, after *Snapshot) (text string, changed bool) {
 		whole = around.Window(-1, 0).Text
 	}
 	return preamble + whole, true
+}
+
+// redrawn tells of the drawings that have changed, on a page whose lines have not.
+func redrawn(before, after *Snapshot) (text string, changed bool) {
+	var places []string
+	for _, now := range after.drawings {
+		sameDrawing := func(old drawing) bool { return old.Tag == now.Tag && old.Box == now.Box }
+		if slices.ContainsFunc(before.drawings, sameDrawing) && !slices.Contains(before.drawings, now) {
+			places = append(places, fmt.Sprintf("the %s at %.0f,%.0f (%.0fx%.0f)", now.Tag, now.Box.X, now.Box.Y, now.Box.Width, now.Box.Height))
+		}
+	}
+	if len(places) == 0 {
+		return "no change", false
+	}
+	return "something was drawn in " + strings.Join(places, " and ") + "; a screenshot shows what", true
 }

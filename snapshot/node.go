@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"iter"
+	"slices"
 	"strconv"
 
 	"sightline/internal/base/scrub"
@@ -21,6 +23,7 @@ type node struct {
 	Options     []string `json:"o"`
 	MoreOptions int      `json:"m"`
 	TestID      string   `json:"t"`
+	Icon        string   `json:"i"`
 	Frame       string   `json:"f"`
 	InView      bool     `json:"w"`
 	Cells       [][]node `json:"c"`
@@ -71,6 +74,11 @@ func (r *renderer) item(n node) {
 		r.quote(scrub.Clip(n.TestID, 100))
 		r.write("]")
 	}
+	if n.Icon != "" {
+		r.write(" [icon=")
+		r.quote(n.Icon)
+		r.write("]")
+	}
 	for _, state := range n.States {
 		r.write(" [", state, "]")
 	}
@@ -99,3 +107,16 @@ func (r *renderer) write(parts ...string) {
 }
 
 func (r *renderer) quote(text string) { r.buffer = scrub.AppendQuote(r.buffer, r.hide(text)) }
+
+// names yields the name of each node, and of each item in its cells.
+func names(nodes []node) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, n := range nodes {
+			for _, item := range append(slices.Concat(n.Cells...), n) {
+				if !yield(item.Name) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -27,6 +27,8 @@ type Element struct {
 	Document *browser.Document `json:"-"`
 	// HealedFrom is the ref that was asked for, when that one's element had been re-rendered.
 	HealedFrom int `json:"-"`
+	// Partial is true when the target gave only a part of its name or text.
+	Partial bool `json:"-"`
 }
 
 // Label is the element's role and name, as a target would give them.
@@ -51,10 +53,43 @@ type Matches struct {
 	Total    int
 	// Hidden is true when a selector matches only elements that are not shown.
 	Hidden bool
-	rank   int
+	// Near are names that are like the wanted one, when nothing matches.
+	Near []string
+	rank int
+	// skipped counts the matches when there are too few for the target's Nth.
+	skipped int
 }
 
-const hiddenRank = 2
+// Hint says what comes near a target that nothing matches. It begins with a semicolon, or is empty.
+func (m Matches) Hint() string {
+	if m.skipped > 0 {
+		return fmt.Sprintf("; it has %d matches, and nth counts from 0", m.skipped)
+	} else if len(m.Near) == 0 {
+		return ""
+	}
+	var quoted []string
+	for _, name := range m.Near {
+		quoted = append(quoted, scrub.Quote(name))
+	}
+	return "; the nearest: " + strings.Join(quoted, ", ")
+}
+
+// nth keeps one match.
+func (m Matches) nth(n int) Matches {
+	if n < 0 {
+		n += m.Total
+	}
+	if n < 0 || n >= len(m.Elements) {
+		return Matches{Near: m.Near, skipped: m.Total}
+	}
+	m.Elements, m.Total = m.Elements[n:n+1], 1
+	return m
+}
+
+const partRank, hiddenRank = 1, 2
+
+// maxNth is how many matches of one document nth can choose among.
+const maxNth = 10_000
 
 func errStale(ref int) error {
 	return fault.New(fault.StaleRef, "e%d is not on the current page; take a snapshot and use a ref from it", max(ref, 0))
@@ -67,7 +102,7 @@ func (o *Observer) Resolve(ctx context.Context, tab *browser.Tab, target Target)
 	case err != nil:
 		return Element{}, err
 	case found.Total == 0:
-		return Element{}, fault.New(fault.NotFound, "nothing on the page matches %s; take a snapshot to see what is there", target)
+		return Element{}, fault.New(fault.NotFound, "nothing on the page matches %s%s; take a snapshot to see what is there", target, found.Hint())
 	case found.Total == 1 || found.Hidden:
 		return found.Elements[0], nil
 	}
@@ -78,7 +113,7 @@ func (o *Observer) Resolve(ctx context.Context, tab *browser.Tab, target Target)
 			list.WriteString(" in " + scrub.Quote(e.Context))
 		}
 	}
-	return Element{}, fault.New(fault.Ambiguous, "%s matches %d elements; use one of these refs, or narrow it with within:%s", target, found.Total, list.String())
+	return Element{}, fault.New(fault.Ambiguous, "%s matches %d elements; use one of these refs, or narrow it with within or nth:%s", target, found.Total, list.String())
 }
 
 // Match finds the best matches of a target in all of the tab's frames. A whole name beats a part of one.
@@ -86,6 +121,14 @@ func (o *Observer) Match(ctx context.Context, tab *browser.Tab, target Target) (
 	if target.IsRef() {
 		element, err := o.follow(ctx, tab, target.ref)
 		return Matches{Elements: []Element{element}, Total: 1}, err
+	}
+	if n := target.Nth; n != nil {
+		target.Nth, target.Listed = nil, maxNth
+		if *n >= 0 {
+			target.Listed = min(*n, maxNth) + 1
+		}
+		found, err := o.Match(ctx, tab, target)
+		return found.nth(*n), err
 	}
 	return OnTop(ctx, tab, func(d *browser.Document) (Matches, error) {
 		if target.Within == nil {
@@ -136,7 +179,7 @@ func (o *Observer) follow(ctx context.Context, tab *browser.Tab, ref int) (Eleme
 	case element.Ref == 0 && element.Role == "":
 		return element, errStale(ref)
 	case element.Ref == 0:
-		return element, fault.New(fault.StaleRef, "e%d (%s) is gone, and nothing in the same place replaces it; take a snapshot and use a ref from it", ref, element.Label())
+		return element, fault.New(fault.StaleRef, "e%d (%s) is gone, or its row now shows another record, and nothing in the same place replaces it; take a snapshot and use a ref from it", ref, element.Label())
 	case reply.Healed:
 		element.HealedFrom = ref
 	}
@@ -157,8 +200,9 @@ func (o *Observer) search(ctx context.Context, d *browser.Document, scope int, t
 		Total   int       `json:"total"`
 		Matches []Element `json:"matches"`
 		Frames  []string  `json:"frames"`
+		Near    []string  `json:"near"`
 	}
-	args := Args{"scope": scope, "role": target.role, "text": target.text, "selector": target.selector, "most": target.Listed}
+	args := Args{"scope": scope, "role": target.role, "text": target.text, "selector": target.selector, "most": target.Listed, "exact": target.Exact}
 	if target.name != nil {
 		args["name"] = *target.name
 	}
@@ -170,7 +214,11 @@ func (o *Observer) search(ctx context.Context, d *browser.Document, scope int, t
 	}
 	best := Matches{Total: reply.Total, rank: reply.Rank}
 	for _, element := range reply.Matches {
+		element.Partial = reply.Rank == partRank
 		best.Elements = append(best.Elements, o.Adopt(d, element))
+	}
+	for _, name := range reply.Near {
+		best.Near = append(best.Near, o.Hide(name))
 	}
 	for _, id := range reply.Frames {
 		inFrame(ctx, d, id, func(ctx context.Context, child *browser.Document) error {

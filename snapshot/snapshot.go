@@ -28,7 +28,8 @@ type Snapshot struct {
 	// Document is the top document that was walked.
 	Document *browser.Document
 
-	inView int // the index of the first line that the viewport shows
+	drawings []drawing
+	inView   int // the index of the first line that the viewport shows
 }
 
 // Options says how much of a page to walk.
@@ -43,18 +44,29 @@ type Options struct {
 	FromViewport bool
 	// Unseen marks a snapshot that the caller will not see, so refs keep meaning what they last showed.
 	Unseen bool
+	// Boxes adds the place in its frame's viewport to each element that has a ref.
+	Boxes bool
+}
+
+// drawing is an SVG or a canvas in view, whose changes no line shows.
+type drawing struct {
+	Tag    string      `json:"tag"`
+	Box    browser.Box `json:"box"`
+	Digest int         `json:"digest"`
 }
 
 type walk struct {
 	Receipt
-	Nodes   []node   `json:"nodes"`
-	Title   string   `json:"title"`
-	Width   int      `json:"width"`
-	Height  int      `json:"height"`
-	Modal   bool     `json:"modal"`
-	TooDeep bool     `json:"tooDeep"`
-	Reached *float64 `json:"reached"`
-	failed  []browser.Request
+	Nodes    []node    `json:"nodes"`
+	Title    string    `json:"title"`
+	Width    int       `json:"width"`
+	Height   int       `json:"height"`
+	Modal    bool      `json:"modal"`
+	TooDeep  bool      `json:"tooDeep"`
+	Reached  *float64  `json:"reached"`
+	Drawings []drawing `json:"drawings"`
+	PDF      bool      `json:"pdf"`
+	failed   []browser.Request
 }
 
 // Take walks the tab's page, with its frames.
@@ -73,7 +85,7 @@ func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) 
 		}
 		s := &Snapshot{
 			Title: o.Hide(scrub.Line(w.Title, 200)), URL: o.Hide(scrub.Address(tab.Location().URL)), Viewport: browser.Size{Width: w.Width, Height: w.Height},
-			Lines: make([]string, len(w.Nodes)), Notes: o.notes(w), Unwalked: -1, Document: top,
+			Lines: make([]string, len(w.Nodes)), Notes: o.notes(w), Unwalked: -1, Document: top, drawings: w.Drawings,
 			inView: max(0, slices.IndexFunc(w.Nodes, func(n node) bool { return n.InView })),
 		}
 		if w.Reached != nil {
@@ -82,6 +94,9 @@ func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) 
 		r := renderer{hide: o.Hide}
 		for i, n := range w.Nodes {
 			s.Lines[i] = r.line(n)
+		}
+		if options.Scope == nil {
+			o.secrets.Saw(names(w.Nodes))
 		}
 		return s, nil
 	})
@@ -95,7 +110,7 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 		bytes = defaultBytes
 	}
 	err := o.Call(ctx, d, w, "snapshot.collect", Args{
-		"scope": scope, "bytes": bytes, "lines": cmp.Or(options.Lines, MostLines), "fromViewport": options.FromViewport && d.IsTop(), "shown": !options.Unseen,
+		"scope": scope, "bytes": bytes, "lines": cmp.Or(options.Lines, MostLines), "fromViewport": options.FromViewport && d.IsTop(), "shown": !options.Unseen, "boxes": options.Boxes,
 	})
 	if err != nil {
 		return nil, err
@@ -107,7 +122,7 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 		}
 		var inner *walk
 		if !inFrame(ctx, d, owner.Frame, func(ctx context.Context, child *browser.Document) (err error) {
-			inner, err = o.walk(ctx, child, 0, Options{Unseen: options.Unseen})
+			inner, err = o.walk(ctx, child, 0, Options{Unseen: options.Unseen, Boxes: options.Boxes})
 			return err
 		}) {
 			w.Nodes[i].States = append(owner.States, "not loaded")
@@ -128,6 +143,9 @@ func (o *Observer) notes(w *walk) []string {
 	var notes, failures []string
 	if w.Modal {
 		notes = append(notes, "(a modal is open, so the page behind it is left out)")
+	}
+	if w.PDF {
+		notes = append(notes, "(this tab shows a PDF, which has no tree; take a screenshot, or fetch its address)")
 	}
 	if w.TooDeep {
 		notes = append(notes, "(elements nested too deep are left out)")

@@ -17,6 +17,10 @@ type Target struct {
 
 	// Listed is how many matches to describe. Zero means a few.
 	Listed int
+	// Exact allows only a whole match of a name or a text.
+	Exact bool
+	// Nth, when set, chooses among several matches: 0 is the first, and -1 the last.
+	Nth *int
 
 	written  string
 	ref      int
@@ -97,6 +101,9 @@ func (t Target) IsRef() bool { return t.ref != 0 }
 // String is the target as it was written, on one line.
 func (t Target) String() string {
 	text := scrub.Line(t.written, 200)
+	if t.Nth != nil {
+		text += " (nth " + strconv.Itoa(*t.Nth) + ")"
+	}
 	if t.Within != nil {
 		text += " within " + t.Within.String()
 	}

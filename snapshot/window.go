@@ -108,7 +108,7 @@ func (s *Snapshot) Find(text string) (*Snapshot, int) {
 	for _, line := range s.Lines {
 		ancestors = slices.DeleteFunc(ancestors, func(ancestor string) bool { return indentation(ancestor) >= indentation(line) })
 		ancestors = append(ancestors, line)
-		if lower := strings.ToLower(line); strings.Contains(lower, wanted) || strings.Contains(lower, quoted[1:len(quoted)-1]) {
+		if lower := strings.ToLower(scrub.Straighten(line)); strings.Contains(lower, wanted) || strings.Contains(lower, quoted[1:len(quoted)-1]) {
 			found.Lines, ancestors = append(found.Lines, ancestors...), nil
 			matches++
 		}
@@ -117,6 +117,25 @@ func (s *Snapshot) Find(text string) (*Snapshot, int) {
 		found.Notes = append(slices.Clone(s.Notes), "(no line holds "+scrub.Quote(text)+")")
 	}
 	return &found, matches
+}
+
+// Outline keeps the lines of fewer than depth levels, unless that is 0. With controls, it keeps only the lines that have a ref, unindented.
+func (s *Snapshot) Outline(controls bool, depth int) *Snapshot {
+	kept := *s
+	kept.Lines, kept.inView = nil, 0
+	for i, line := range s.Lines {
+		if i == s.inView {
+			kept.inView = len(kept.Lines)
+		}
+		switch {
+		case depth > 0 && indentation(line) >= 2*depth:
+		case !controls:
+			kept.Lines = append(kept.Lines, line)
+		case strings.Contains(line, " [ref=e"):
+			kept.Lines = append(kept.Lines, line[indentation(line):])
+		}
+	}
+	return &kept
 }
 
 func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

@@ -84,8 +84,13 @@ func (f fields) declare(cmd *cobra.Command) {
 // collect builds an action's input of what was given, and of nothing else.
 func (f fields) collect(cmd *cobra.Command, args []string) (map[string]any, error) {
 	given := map[string][]string{}
+	positional := f.positional
+	// An optional argument before a needed one is the one that is left out.
+	if len(args) == 1 && len(positional) == 2 && strings.HasSuffix(positional[0], "?") && !strings.HasSuffix(positional[1], "?") {
+		positional = positional[1:]
+	}
 	for i, arg := range args {
-		name := fieldOf(f.positional[min(i, len(f.positional)-1)])
+		name := fieldOf(positional[min(i, len(positional)-1)])
 		given[name] = append(given[name], arg)
 	}
 	for _, name := range f.names {

@@ -26,9 +26,10 @@ const (
 	TooLargeCode = 413
 )
 
-// wholeEvents are of no use once cut: they carry a picture or a source map. Each has its limit.
+// wholeEvents are of no use once cut: they carry a picture, a source map, a clipboard or a request's headers. Each has its limit.
 var wholeEvents = map[string]int{
 	"Page.screencastFrame": MaxScriptReply, "Debugger.scriptParsed": MaxScriptReply * 2, "CSS.styleSheetAdded": MaxScriptReply,
+	"Runtime.bindingCalled": 4 << 20, "Fetch.requestPaused": MaxReply,
 }
 
 // Transport speaks CDP over a stream of messages that each end with a zero byte.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,7 +18,8 @@ import (
 func stepsDescription() string {
 	var kinds []string
 	for _, kind := range drive.Kinds() {
-		fields := strings.Fields(strings.ReplaceAll(" "+strings.Join(kind.Fields, " ")+" ", " within ", " "))
+		// Every step with a target takes these.
+		fields := slices.DeleteFunc(slices.Clone(kind.Fields), func(name string) bool { return name == "within" || name == "exact" || name == "nth" })
 		kinds = append(kinds, kind.Name+"("+strings.Join(fields, ",")+")")
 	}
 	return "Act on the page. Steps run in order, each checked before and read back after; the first failure stops the rest. " +

@@ -31,7 +31,7 @@ type Emulation struct {
 	ColorScheme       string               `json:"color_scheme,omitzero" jsonschema:"light or dark."`
 	Locale            string               `json:"locale,omitzero" jsonschema:"Such as de-DE."`
 	Timezone          string               `json:"timezone,omitzero" jsonschema:"Such as Europe/Berlin."`
-	Headers           map[string]string    `json:"headers,omitzero" jsonschema:"Sent with every request."`
+	Headers           map[string]string    `json:"headers,omitzero" jsonschema:"Sent with requests to the origins that the caller opens."`
 	HTTPCredentials   *browser.Credentials `json:"http_credentials,omitzero" jsonschema:"For HTTP basic authentication."`
 	StorageState      *SavedLogin          `json:"storage_state,omitzero" bulk:"true" jsonschema:"A saved login, from the storage action or from Playwright."`
 	IgnoreHTTPSErrors bool                 `json:"ignore_https_errors,omitzero" jsonschema:"Accept any certificate."`

@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"iter"
 	"net/url"
 	"slices"
 	"strings"
@@ -26,6 +27,27 @@ type Secrets struct {
 	mu     sync.RWMutex
 	values []string // oldest first
 	sorted []string // longest first, so that no secret is half hidden by its own prefix
+	// shown is what the page showed last, and spared the part of it that held a secret before that was one.
+	shown  iter.Seq[string]
+	spared []string
+}
+
+// Saw notes the texts that a page shows now. To hide a later secret in one of them would only give it away.
+func (s *Secrets) Saw(texts iter.Seq[string]) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.shown = texts
+}
+
+func (s *Secrets) spare(value string) {
+	if s.shown == nil || slices.Contains(s.values, value) {
+		return
+	}
+	for text := range s.shown {
+		if len(s.spared) < maxSecrets && strings.Contains(text, value) && s.hide(text, nil) == text && !slices.Contains(s.spared, text) {
+			s.spared = append(s.spared, text)
+		}
+	}
 }
 
 // Add remembers values, with the forms that they take in addresses and in JSON.
@@ -35,6 +57,10 @@ func (s *Secrets) Add(values ...string) {
 	for _, value := range values {
 		if utf8.RuneCountInString(strings.TrimSpace(value)) < shortestSecret {
 			continue
+		}
+		// A value with a digit or a sign is no word, so a page that showed it was showing the secret.
+		if !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			s.spare(value)
 		}
 		quoted, query := Quote(value), url.QueryEscape(value)
 		component := componentLiterals.Replace(query)
@@ -55,6 +81,18 @@ var componentLiterals = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", 
 func (s *Secrets) Hide(text string) string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
+	return s.hide(text, s.spared)
+}
+
+func (s *Secrets) hide(text string, spared []string) string {
+	for i, kept := range spared {
+		if parts := strings.Split(text, kept); len(parts) > 1 {
+			for n, part := range parts {
+				parts[n] = s.hide(part, spared[i+1:])
+			}
+			return strings.Join(parts, kept)
+		}
+	}
 	for _, value := range s.sorted {
 		if len(value) >= unmistakable && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			text = strings.ReplaceAll(text, value, Hidden)

@@ -16,6 +16,16 @@ func Flatten(s string) string {
 	}), " ")
 }
 
+// Lines is Flatten for text that keeps its line ends, tabs and runs of spaces.
+func Lines(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsSpace(r) || unicode.IsControl(r) || reorders(r)) {
+			return ' '
+		}
+		return r
+	}, s)
+}
+
 // reorders reports a bidirectional override, which could make a line read as another.
 func reorders(r rune) bool { return r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069 }
 
@@ -60,8 +70,13 @@ func AppendQuote(dst []byte, s string) []byte {
 	return append(dst, '"')
 }
 
-// Fold is the form in which names and text are compared: letter case and runs of white space do not count.
-func Fold(s string) string { return strings.ToLower(Flatten(s)) }
+// Fold is the form in which names and text are compared: letter case, runs of white space and the shape of quotes do not count.
+func Fold(s string) string { return strings.ToLower(Straighten(Flatten(s))) }
+
+var curlyQuotes = strings.NewReplacer("‘", "'", "’", "'", "‚", "'", "‛", "'", "“", `"`, "”", `"`, "„", `"`, "‟", `"`)
+
+// Straighten makes curly quotes straight.
+func Straighten(s string) string { return curlyQuotes.Replace(s) }
 
 var plainTag = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9-]{0,59}$`)
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 
 	"sightline/internal/e2e/testkit"
@@ -15,7 +16,7 @@ func openLibrary(t *testing.T, entry string) *testkit.Page {
 	t.Helper()
 	dir := t.TempDir()
 	bundle := exec.Command(testkit.Path("node_modules", ".bin", "esbuild"), testkit.Path("testdata", "libraries", entry),
-		"--bundle", "--minify", "--jsx=automatic", `--define:process.env.NODE_ENV="production"`, "--outfile="+dir+"/app.js")
+		"--bundle", "--minify", "--loader:.ttf=dataurl", "--jsx=automatic", `--define:process.env.NODE_ENV="production"`, "--outfile="+dir+"/app.js")
 	if output, err := bundle.CombinedOutput(); err != nil {
 		t.Fatalf("%v (has `npm ci` run?)\n%s", err, output)
 	}
@@ -79,4 +80,22 @@ func TestJQueryUI(t *testing.T) {
 	p.Act("click", p.Ref(`link "17"`)).Has(`= "03/17/2026"`)
 	p.Act("select", p.Ref("combobox"), "value", "Fast")
 	p.Holds("speed.value", `"Fast"`)
+}
+
+func TestCodeEditorsAndTerminals(t *testing.T) {
+	p := openLibrary(t, "code.js")
+	p.Do("wait", fields{"target": "#ace", "text": "second line"})
+	tree := p.Do("snapshot", nil)
+	if strings.Count(tree.Text, `[code] = "first line\n  second line"`) != 5 || strings.Count(tree.Text, "[ref=") != 6 {
+		t.Fatal(tree.Text)
+	}
+	for _, code := range []string{"if (a) {\n    b([1, \"x\"]);\n\n\tc();\n}", strings.Repeat("line(\n", 60) + "end", ""} {
+		for _, id := range []string{"context", "textarea", "six", "five", "ace"} {
+			p.Act("type", "#"+id, "text", code).Lacks("not exactly")
+			p.Act("type", "#"+id, "text", " // more", "append", true).Lacks("not exactly")
+			p.Holds("held()."+id, strconv.Quote(code+" // more"))
+		}
+	}
+	p.Act("type", "#terminal", "text", "ls -l", "submit", true).Has(`[terminal] = "ls -l\nran"`)
+	p.Holds("sent", `"ls -l\r"`)
 }

@@ -28,6 +28,7 @@ var problems = map[string]string{
 	"moving":      "does not stop moving",
 	"outside":     "lies outside the viewport, and no scrolling brings it in",
 	"inert":       "is in an inert part of the page; close what has taken the page over",
+	"inherited":   "is painted over the modal, but does not take the mouse: it has inherited pointer-events: none from the page behind",
 	"unclickable": "does not take the mouse (pointer-events: none, or clipped by what holds it)",
 }
 

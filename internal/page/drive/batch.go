@@ -190,6 +190,9 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	result.Action, result.OK = step.Action, true
 	if e := result.element; e != nil {
 		result.Ref, result.Healed = fmt.Sprintf("e%d", e.Ref), e.HealedFrom != 0
+		if e.Partial {
+			result.Text += " (a partial match)"
+		}
 		if result.Healed {
 			result.Text += fmt.Sprintf(" (healed: e%d was re-rendered as e%d)", e.HealedFrom, e.Ref)
 		}
@@ -208,6 +211,7 @@ func (b *batch) conclude(ctx context.Context, outcome *Outcome, before *snapshot
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()
 	b.settle(ctx)
+	b.awaitNewPage(ctx)
 	after, err := b.look(ctx, snapshot.Options{})
 	if err != nil {
 		return err

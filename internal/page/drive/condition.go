@@ -73,7 +73,7 @@ func (b *batch) unmet(ctx context.Context, s Step) (string, error) {
 		title, err := b.Observer.Take(ctx, tab, snapshot.Options{Lines: 1, Unseen: true})
 		if err != nil {
 			return "", err
-		} else if strings.Contains(scrub.Fold(title.Title), scrub.Fold(*s.Title)) == s.Gone {
+		} else if s.matches(title.Title, *s.Title) == s.Gone {
 			return fmt.Sprintf("the title %s %s %s", scrub.Quote(title.Title), not, scrub.Quote(*s.Title)), nil
 		}
 	}
@@ -85,22 +85,45 @@ func (b *batch) unmet(ctx context.Context, s Step) (string, error) {
 	return "", nil
 }
 
+// matches compares a text of the page with one that the step wants.
+func (s Step) matches(text, wanted string) bool {
+	if s.Exact {
+		return scrub.Fold(text) == scrub.Fold(wanted)
+	}
+	return scrub.HoldsWords(text, wanted)
+}
+
+// nearMiss quotes the words around the letters of a text that did not match.
+func (b *batch) nearMiss(text, wanted string) string {
+	before, after, found := strings.Cut(scrub.Fold(text), scrub.Fold(wanted))
+	if !found {
+		return ""
+	}
+	head := before[strings.LastIndex(before, " ")+1:]
+	tail, _, _ := strings.Cut(after, " ")
+	return "; the nearest: " + b.quote(head+scrub.Fold(wanted)+tail, 200)
+}
+
 func (b *batch) unmetText(ctx context.Context, s Step, scope *snapshot.Element) (string, error) {
+	if s.Exact && scope == nil { // some element must have that text, and no more
+		s.Target, s.Text = "text="+scrub.Quote(*s.Text), nil
+		return b.unmetOnTarget(ctx, s)
+	}
 	text, err := b.Observer.Text(ctx, b.Tab(), scope)
 	if err != nil && scope != nil && scope.Document.Gone() {
 		return "the page is navigating", nil
 	}
 	// Cells are read with a bar between them, which nobody who sees the page would type.
-	text, wanted := scrub.Fold(text), scrub.Fold(b.Observer.Hide(*s.Text))
-	switch found := strings.Contains(text, wanted) || strings.Contains(strings.ReplaceAll(text, " | ", " "), wanted); {
+	wanted := b.Observer.Hide(*s.Text)
+	switch found := s.matches(text, wanted) || s.matches(strings.ReplaceAll(text, " | ", " "), wanted); {
 	case err != nil || found != s.Gone:
 		return "", err
 	case s.Gone:
 		return "the text " + b.quote(*s.Text, 200) + " is still shown", nil
 	case scope != nil:
-		return fmt.Sprintf("%s does not show the text %s", scope, b.quote(*s.Text, 200)), nil
+		return fmt.Sprintf("%s does not show the text %s%s", scope, b.quote(*s.Text, 200), b.nearMiss(text, wanted)), nil
 	}
-	return "the page does not show the text " + b.quote(*s.Text, 200), nil
+	return "the page does not show the text " + b.quote(*s.Text, 200) + b.nearMiss(text, wanted), nil
 }
 
 func (b *batch) unmetOnTarget(ctx context.Context, s Step) (string, error) {
@@ -114,7 +137,7 @@ func (b *batch) unmetOnTarget(ctx context.Context, s Step) (string, error) {
 	case found.Total == 0 && (s.Gone || s.Count != nil):
 		return "", nil
 	case found.Total == 0:
-		return fmt.Sprintf("nothing visible matches %s", target), nil
+		return fmt.Sprintf("nothing visible matches %s%s", target, found.Hint()), nil
 	case s.Gone && s.Text == nil:
 		return fmt.Sprintf("%s is still shown", found.Elements[0]), nil
 	case s.Text == nil && s.Value == nil && s.Checked == nil:

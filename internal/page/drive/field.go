@@ -26,6 +26,7 @@ type field struct {
 	Readonly  bool     `json:"readonly"`
 	Direct    bool     `json:"direct"` // a picker, whose value is set and not typed
 	Rich      bool     `json:"rich"`
+	Editor    string   `json:"editor"` // "code", "terminal" or empty
 	Multiple  bool     `json:"multiple"`
 	HasFocus  bool     `json:"hasFocus"`
 }

@@ -9,8 +9,8 @@ import (
 	"sightline/snapshot"
 )
 
-// Longer text goes in as a paste would, however the page listens.
-const maxKeystrokes = 200
+// A longer text goes in at once.
+const maxKeystrokes = 500
 
 func key(name string) browser.Chord {
 	chord, _ := browser.ParseChord(name)
@@ -63,9 +63,27 @@ func (b *batch) enter(ctx context.Context, e snapshot.Element, f field, text str
 		return nil
 	case text == "":
 		return tab.Press(ctx, key("Backspace"))
-	// Keys would make an editor indent and close brackets. Elsewhere they matter only if the page listens for them.
-	case f.Rich && f.Role == "textbox", !focused.HearsKeys, utf8.RuneCountInString(text) > maxKeystrokes:
+	// Keys would make an editor indent and close brackets, or turn signs into formatting.
+	case f.Rich && f.Role == "textbox":
+		return insertThenShift(ctx, tab, text)
+	case !focused.HearsKeys:
 		return tab.Insert(ctx, text)
 	}
+	return typeKeys(ctx, tab, text)
+}
+
+// typeKeys types wherever the focus is, and goes.
+func typeKeys(ctx context.Context, tab *browser.Tab, text string) error {
+	if utf8.RuneCountInString(text) > maxKeystrokes {
+		return insertThenShift(ctx, tab, text)
+	}
 	return tab.Type(ctx, text)
+}
+
+// insertThenShift ends with a key that changes nothing, so that a page which listens for keys sees the whole value.
+func insertThenShift(ctx context.Context, tab *browser.Tab, text string) error {
+	if err := tab.Insert(ctx, text); err != nil {
+		return err
+	}
+	return tab.Press(ctx, key("Shift"))
 }

@@ -122,6 +122,8 @@ func (s Step) Validate() ([]snapshot.Target, error) {
 		return nil, invalid(`prompt_text needs "dialog": "accept"`)
 	case s.Within != "" && s.Target == "":
 		return nil, invalid("within narrows a target, and there is none")
+	case s.Nth != nil && s.Target == "":
+		return nil, invalid("nth chooses among the matches of a target, and there is none")
 	case kind.check != nil:
 		if err := kind.check(s); err != nil {
 			return nil, err
@@ -149,5 +151,6 @@ func parseTargets(written []string) (targets []snapshot.Target, err error) {
 // target is for a step that has been validated.
 func (s Step) target() snapshot.Target {
 	target, _ := snapshot.ParseTarget(s.Target, s.Within)
+	target.Exact, target.Nth = s.Exact, s.Nth
 	return target
 }

@@ -26,6 +26,8 @@ func checkPointer(s Step) error {
 	return err
 }
 
+var lostClicks = map[string]string{"replaced": "the page replaced it", "shifted": "it moved away"}
+
 var plainClick = browser.Click{Button: "left", Count: 1}
 
 func (s Step) click() browser.Click {
@@ -87,13 +89,18 @@ func (b *batch) clickGuarded(ctx context.Context, e snapshot.Element, at browser
 	}
 	var seen struct {
 		verdict
-		Hit bool `json:"hit"`
+		Hit  bool   `json:"hit"`
+		Lost string `json:"lost"`
 	}
 	if read, err := b.askAfter(ctx, e, &seen, "aim.release", snapshot.Args{"tap": b.taps(click)}); !read {
 		return err
 	}
 	if !seen.Hit && seen.Cover == nil && e.Role != "iframe" {
 		return fault.New(fault.NotActionable, "the click did not reach %s; take a snapshot before trying again", e)
+	}
+	// It is not tried again, since the page may have acted on the press.
+	if why := lostClicks[seen.Lost]; why != "" && click.Button == "left" && !b.taps(click) {
+		return fault.New(fault.NotActionable, "%s got the press, but no click: %s between press and release; see what changed before trying again", e, why)
 	}
 	return b.obstacleOf(ctx, e.Document, e, seen.verdict)
 }

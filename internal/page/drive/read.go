@@ -23,7 +23,7 @@ type Reading struct {
 	from, to int
 }
 
-// Text says which part this is, and then gives it on one line.
+// Text says which part this is, and then gives it.
 func (r Reading) Text() string {
 	head := fmt.Sprintf("characters %d-%d of %d (untrusted page text)", r.from, r.to, r.Total)
 	if r.NextOffset > 0 {

@@ -100,6 +100,18 @@ func (b *batch) arrive(ctx context.Context) error {
 	return nil
 }
 
+// awaitNewPage waits for the HTML of a page that the batch has gone to, which a slow script in its head holds up.
+func (b *batch) awaitNewPage(ctx context.Context) {
+	const maxParseTime = 4 * time.Second
+	if at := b.Tab().Location(); !at.Parsing || !at.Since.After(b.since) || at.Pending != "" {
+		return
+	}
+	parsing, cancel := context.WithTimeout(ctx, maxParseTime)
+	defer cancel()
+	_ = b.Tab().AwaitParsed(parsing) // the reply says if it is still loading
+	b.settle(ctx)
+}
+
 // obstacle is a failure that may pass, and that came before the step did anything. Only those are retried.
 type obstacle struct {
 	error

@@ -17,6 +17,8 @@ type Step struct {
 	Action string `json:"action"`
 	Target string `json:"target,omitzero" jsonschema:"A ref (e3), a role and name (button \"Save\"), text=Save, or a CSS selector."`
 	Within string `json:"within,omitzero" jsonschema:"A second target that holds the first, such as row \"Ada\"."`
+	Exact  bool   `json:"exact,omitzero" jsonschema:"Match only a whole name or text."`
+	Nth    *int   `json:"nth,omitzero" jsonschema:"Which of several matches: 0 is the first, -1 the last."`
 
 	Point     *browser.Point `json:"point,omitzero" jsonschema:"A place in the viewport, in CSS pixels, in place of a target."`
 	Button    string         `json:"button,omitzero" jsonschema:"left, right or middle."`

@@ -13,7 +13,7 @@ func init() {
 	register(Kind{
 		Name:      "check",
 		Summary:   "Set a checkbox, switch or radio button",
-		Fields:    strings.Fields("target within checked"),
+		Fields:    strings.Fields("target within checked exact nth"),
 		Needed:    1,
 		Arguments: "target",
 		run:       (*batch).check,

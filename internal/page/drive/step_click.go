@@ -14,7 +14,7 @@ func init() {
 	register(Kind{
 		Name:      clickAction,
 		Summary:   "Click an element or a point",
-		Fields:    strings.Fields("target within point button count modifiers"),
+		Fields:    strings.Fields("target within point button count modifiers exact nth"),
 		Arguments: "target?",
 		check:     checkPointer,
 		run:       (*batch).click,

@@ -20,7 +20,7 @@ func init() {
 	register(Kind{
 		Name:      dragAction,
 		Summary:   "Drag from an element or a point to another",
-		Fields:    strings.Fields("to target within point"),
+		Fields:    strings.Fields("to target within point exact nth"),
 		Needed:    1,
 		Arguments: "target to",
 		check:     checkPointer,

@@ -12,7 +12,7 @@ func init() {
 	register(Kind{
 		Name:      "hover",
 		Summary:   "Move the mouse over an element or a point",
-		Fields:    strings.Fields("target within point button count modifiers"),
+		Fields:    strings.Fields("target within point button count modifiers exact nth"),
 		Arguments: "target?",
 		check:     checkPointer,
 		run:       (*batch).hover,

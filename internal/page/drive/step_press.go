@@ -15,7 +15,7 @@ func init() {
 	register(Kind{
 		Name:      pressAction,
 		Summary:   "Press a key, on an element or wherever the focus is",
-		Fields:    strings.Fields("key target within"),
+		Fields:    strings.Fields("key target within exact nth"),
 		Needed:    1,
 		Arguments: "key",
 		check:     checkPress,

@@ -14,7 +14,7 @@ func init() {
 	register(Kind{
 		Name:      "scroll",
 		Summary:   "Bring an element into view, or scroll in a direction",
-		Fields:    strings.Fields("target within direction amount"),
+		Fields:    strings.Fields("target within direction amount exact nth"),
 		Arguments: "target?",
 		Words:     map[string][]string{"direction": directions},
 		check:     checkScroll,
@@ -48,6 +48,10 @@ type scrolled struct {
 	Position int    `json:"position"`
 	Room     int    `json:"room"`
 	Pane     bool   `json:"pane"`
+	// WheelAt, when set, asks for a turn of the wheel by Step pixels. Taken is true if the page then used that.
+	WheelAt *browser.Point `json:"wheelAt"`
+	Step    float64        `json:"step"`
+	Taken   bool           `json:"taken"`
 }
 
 func (b *batch) scroll(ctx context.Context, s Step) (result StepResult, err error) {
@@ -81,12 +85,19 @@ func (b *batch) scrollBy(ctx context.Context, e snapshot.Element, s Step) (StepR
 	if inner := e.Document.Child(moved.Frame); inner != nil {
 		return b.scrollBy(ctx, snapshot.Element{Document: inner}, s)
 	}
+	if moved.WheelAt != nil {
+		if err := b.turnWheel(ctx, e, s.Direction, &moved); err != nil {
+			return StepResult{}, err
+		}
+	}
 	what := "page"
 	if moved.Pane {
 		what = "pane"
 	}
 	text := fmt.Sprintf("scroll %s %s %d px, to %d of %d", what, s.Direction, moved.Moved, moved.Position, moved.Room)
 	switch {
+	case moved.Taken && moved.Moved == 0:
+		text = fmt.Sprintf("scroll %s: the page took a turn of the wheel by %g px", s.Direction, moved.Step)
 	case moved.Room <= 0:
 		text = "scroll " + s.Direction + ": moved 0 px, as nothing here scrolls that way"
 	case moved.Position >= moved.Room-1:
@@ -95,4 +106,19 @@ func (b *batch) scrollBy(ctx context.Context, e snapshot.Element, s Step) (StepR
 		text += ": at the start"
 	}
 	return StepResult{Text: text}, b.obstacleOf(ctx, e.Document, e, moved.verdict)
+}
+
+func (b *batch) turnWheel(ctx context.Context, e snapshot.Element, direction string, moved *scrolled) error {
+	placement, _, err := e.Document.Placement(ctx)
+	if err != nil {
+		return err
+	}
+	step := moved.Step
+	delta := map[string]browser.Point{"up": {Y: -step}, "down": {Y: step}, "left": {X: -step}, "right": {X: step}}[direction]
+	b.unsettled = true
+	if err := b.Tab().Wheel(ctx, placement.Point(*moved.WheelAt), delta); err != nil {
+		return err
+	}
+	_, err = b.askAfter(ctx, e, moved, "scroll.afterWheel", nil)
+	return err
 }

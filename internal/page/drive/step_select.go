@@ -17,7 +17,7 @@ func init() {
 	register(Kind{
 		Name:      selectAction,
 		Summary:   "Choose an option of a select or a combobox",
-		Fields:    strings.Fields("target value within"),
+		Fields:    strings.Fields("target value within exact nth"),
 		Needed:    2,
 		Arguments: "target value...",
 		run:       (*batch).selectOption,
@@ -33,9 +33,9 @@ func (b *batch) selectOption(ctx context.Context, s Step) (result StepResult, er
 		case e.Ref == 0:
 			err = fault.New(fault.NotActionable, "%s is not a select, combobox or listbox; click it, then click the option", target)
 		case f.Tag == "select":
-			remark, err = b.selectNative(ctx, e, f, s.Value)
+			remark, err = b.selectNative(ctx, e, f, s.Value, s.Exact)
 		default:
-			remark, err = b.selectCustom(ctx, e, f, s.Value)
+			remark, err = b.selectCustom(ctx, e, f, s.Value, s.Exact)
 		}
 		result = done("select", target, remark)
 		return err
@@ -59,7 +59,7 @@ func (b *batch) listOptions(options []option, withValues bool) string {
 	return strings.Join(list, ", ")
 }
 
-func (b *batch) selectNative(ctx context.Context, e snapshot.Element, f field, values []string) (string, error) {
+func (b *batch) selectNative(ctx context.Context, e snapshot.Element, f field, values []string, exact bool) (string, error) {
 	if len(values) != 1 && !f.Multiple {
 		return "", invalid("%s takes exactly one value", e)
 	}
@@ -73,7 +73,7 @@ func (b *batch) selectNative(ctx context.Context, e snapshot.Element, f field, v
 		Options   []option `json:"options"`
 		Unchanged bool     `json:"unchanged"`
 	}
-	if read, err := b.askAfter(ctx, e, &chosen, "edit.choose", snapshot.Args{"values": values}); !read {
+	if read, err := b.askAfter(ctx, e, &chosen, "edit.choose", snapshot.Args{"values": values, "exact": exact}); !read {
 		return "", err
 	}
 	switch wanted := scrub.Quote(chosen.Wanted); {
@@ -100,7 +100,7 @@ func (b *batch) selectNative(ctx context.Context, e snapshot.Element, f field, v
 }
 
 // selectCustom works an ARIA combobox or listbox as a person does: open it, click the option, and see that it took.
-func (b *batch) selectCustom(ctx context.Context, e snapshot.Element, f field, values []string) (string, error) {
+func (b *batch) selectCustom(ctx context.Context, e snapshot.Element, f field, values []string, exact bool) (string, error) {
 	if len(values) == 1 && f.Value != "" && scrub.Fold(f.Value) == scrub.Fold(values[0]) && !f.Expanded {
 		return ": unchanged", nil
 	}
@@ -114,7 +114,7 @@ func (b *batch) selectCustom(ctx context.Context, e snapshot.Element, f field, v
 			}
 			b.settle(ctx)
 		}
-		picked, err := b.pickOption(ctx, e, f, value)
+		picked, err := b.pickOption(ctx, e, f, value, exact)
 		if err != nil {
 			return "", final(err)
 		}
@@ -128,7 +128,8 @@ func (b *batch) selectCustom(ctx context.Context, e snapshot.Element, f field, v
 	return " = " + strings.Join(labels, ", "), nil
 }
 
-func (b *batch) pickOption(ctx context.Context, e snapshot.Element, f field, value string) (picked snapshot.Element, err error) {
+func (b *batch) pickOption(ctx context.Context, e snapshot.Element, f field, value string, exact bool) (picked snapshot.Element, err error) {
+	var hint string
 	find := func() error {
 		var popup field
 		if err := b.ask(ctx, e, &popup, "edit.popupOf", snapshot.Args{"value": value}); err != nil {
@@ -139,6 +140,13 @@ func (b *batch) pickOption(ctx context.Context, e snapshot.Element, f field, val
 			within = fmt.Sprintf("e%d", popup.Ref)
 		}
 		target, _ := snapshot.ParseTarget("option "+scrub.Quote(popup.Text), within)
+		target.Exact = exact
+		if err := b.scrollToOption(ctx, e, target, f); err != nil {
+			return err
+		}
+		if found, _ := b.Observer.Match(ctx, b.Tab(), target); found.Hint() != "" {
+			hint = found.Hint()
+		}
 		return b.onTarget(ctx, target, func(option snapshot.Element) error {
 			picked = option
 			if state, _, _ := b.readBack(ctx, option); state.Selected && (f.Role == "listbox" || state.Multiple) {
@@ -158,9 +166,35 @@ func (b *batch) pickOption(ctx context.Context, e snapshot.Element, f field, val
 		}
 	}
 	if fault.Is(err, fault.NotFound) {
-		return picked, fault.New(fault.NotFound, "%s has no option %s", e, scrub.Quote(value))
+		return picked, fault.New(fault.NotFound, "%s has no option %s%s", e, scrub.Quote(value), hint)
 	}
 	return picked, err
+}
+
+// scrollToOption goes through a list that draws only the options in view, until a whole match is among them.
+// A list that can be searched by typing is left alone.
+func (b *batch) scrollToOption(ctx context.Context, e snapshot.Element, option snapshot.Target, f field) error {
+	const maxScreens = 100
+	whole := option
+	whole.Exact = true
+	for _, target := range []snapshot.Target{whole, option} {
+		for screen := range maxScreens {
+			found, err := b.Observer.Visible(ctx, b.Tab(), target)
+			if err != nil || found.Total > 0 || f.Tag == "input" && !f.Readonly {
+				return err
+			}
+			var list struct {
+				snapshot.Receipt
+				Moved bool `json:"moved"`
+			}
+			if err := b.ask(ctx, e, &list, "edit.scrollOptions", snapshot.Args{"fromTop": screen == 0}); err != nil {
+				return err
+			} else if !list.Moved {
+				break
+			}
+		}
+	}
+	return nil
 }
 
 // confirmOption looks for any sign that the option is now chosen: in the box's value or text, or on the option itself.

@@ -12,7 +12,7 @@ func init() {
 	register(Kind{
 		Name:       "snapshot",
 		Summary:    "Show the page as a tree with refs",
-		Fields:     strings.Fields("target within find offset max_nodes"),
+		Fields:     strings.Fields("target within find offset max_nodes interactive depth boxes"),
 		Observes:   true,
 		unrecorded: true,
 		check:      checkSnapshot,
@@ -21,9 +21,12 @@ func init() {
 }
 
 type snapshotFields struct {
-	Find     string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
-	Offset   *int   `json:"offset,omitzero" jsonschema:"The line to start from."`
-	MaxNodes int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000."`
+	Find        string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
+	Offset      *int   `json:"offset,omitzero" jsonschema:"The line to start from."`
+	MaxNodes    int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000."`
+	Interactive bool   `json:"interactive,omitzero" jsonschema:"Show only the controls."`
+	Depth       int    `json:"depth,omitzero" jsonschema:"Show only so many levels."`
+	Boxes       bool   `json:"boxes,omitzero" jsonschema:"Add each control's x, y, width and height."`
 }
 
 // Scope narrows an action to one element.
@@ -35,9 +38,12 @@ type Scope struct {
 // SnapshotRequest says which part of the tree to show.
 type SnapshotRequest struct {
 	Scope
-	Find     string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
-	Offset   *int   `json:"offset,omitzero" jsonschema:"The line to start from. Default: where the viewport is."`
-	MaxNodes int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000. Default: 800."`
+	Find        string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
+	Offset      *int   `json:"offset,omitzero" jsonschema:"The line to start from. Default: where the viewport is."`
+	MaxNodes    int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000. Default: 800."`
+	Interactive bool   `json:"interactive,omitzero" jsonschema:"Show only the controls."`
+	Depth       int    `json:"depth,omitzero" jsonschema:"Show only so many levels."`
+	Boxes       bool   `json:"boxes,omitzero" jsonschema:"Add each control's x, y, width and height."`
 }
 
 // Tree is one window of a snapshot.
@@ -59,6 +65,9 @@ func checkSnapshot(s Step) error {
 	if s.MaxNodes < 0 || s.MaxNodes > snapshot.MostLines {
 		return invalid("max_nodes must be from 1 to %d", snapshot.MostLines)
 	}
+	if s.Depth < 0 {
+		return invalid("depth must be 1 or more")
+	}
 	return checkOffset(s.Offset)
 }
 
@@ -74,7 +83,7 @@ func (d *Driver) take(ctx context.Context, options snapshot.Options) (*snapshot.
 	taken, err := d.Observer.Take(ctx, d.Tab(), options)
 	if err == nil && options.Scope == nil {
 		d.seen = taken
-		if taken.Unwalked >= 0 {
+		if taken.Unwalked >= 0 || options.Boxes {
 			d.seen = nil
 		}
 	}
@@ -92,20 +101,21 @@ func (d *Driver) Snapshot(ctx context.Context, request SnapshotRequest) (Tree, e
 }
 
 func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error) {
-	if err := checkSnapshot(Step{snapshotFields: snapshotFields{Offset: request.Offset, MaxNodes: request.MaxNodes}}); err != nil {
+	if err := checkSnapshot(Step{snapshotFields: snapshotFields{Offset: request.Offset, MaxNodes: request.MaxNodes, Depth: request.Depth}}); err != nil {
 		return Tree{}, err
 	}
 	scope, err := d.Resolve(ctx, request.Target, request.Within)
 	if err != nil {
 		return Tree{}, err
 	}
-	offset, options := 0, snapshot.Options{Scope: scope}
+	offset, options := 0, snapshot.Options{Scope: scope, Boxes: request.Boxes}
 	if request.Offset != nil {
 		offset = *request.Offset
 	} else if scope == nil && request.Find == "" {
 		offset, options.FromViewport = -1, true
 	}
-	if request.Find == "" {
+	outlined := request.Interactive || request.Depth > 0
+	if request.Find == "" && !outlined {
 		options.Lines = max(offset, 0) + max(request.MaxNodes, snapshot.DefaultLines)
 		options.OneReply = offset <= 0 && request.MaxNodes == 0
 	}
@@ -116,6 +126,9 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 	if request.Find != "" {
 		taken, _ = taken.Find(request.Find)
 	}
+	if outlined {
+		taken = taken.Outline(request.Interactive, request.Depth)
+	}
 	window := taken.Window(offset, request.MaxNodes)
 	tree := Tree{URL: taken.URL, Title: taken.Title, Viewport: taken.Viewport, Offset: window.From, text: window.Text}
 	if window.More {
@@ -125,6 +138,6 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 }
 
 func (b *batch) snapshot(ctx context.Context, s Step) (StepResult, error) {
-	tree, err := b.tree(ctx, SnapshotRequest{Scope{s.Target, s.Within}, s.Find, s.Offset, s.MaxNodes})
+	tree, err := b.tree(ctx, SnapshotRequest{Scope{s.Target, s.Within}, s.Find, s.Offset, s.MaxNodes, s.Interactive, s.Depth, s.Boxes})
 	return StepResult{Text: tree.text}, err
 }

@@ -9,7 +9,7 @@ import (
 func init() {
 	register(Kind{
 		Name:       "storage",
-		Summary:    "Export cookies and local storage",
+		Summary:    "Export cookies and storage",
 		Observes:   true,
 		unrecorded: true,
 		run:        (*batch).storage,

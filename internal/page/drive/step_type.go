@@ -3,6 +3,7 @@ package drive
 import (
 	"context"
 	"strings"
+	"unicode"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -14,10 +15,10 @@ const typeAction = "type"
 func init() {
 	register(Kind{
 		Name:       typeAction,
-		Summary:    "Replace the value of a field or an editor",
-		Fields:     strings.Fields("target text within append submit"),
-		Needed:     2,
-		Arguments:  "target text",
+		Summary:    "Replace the value of a field or an editor, or type at the focus",
+		Fields:     strings.Fields("text target within append submit exact nth"),
+		Needed:     1,
+		Arguments:  "target? text",
 		EntersText: true,
 		run:        (*batch).typeText,
 	})
@@ -34,12 +35,21 @@ var formats = map[string]string{
 }
 
 func (b *batch) typeText(ctx context.Context, s Step) (result StepResult, err error) {
+	if s.Target == "" {
+		return b.typeAtFocus(ctx, s)
+	}
 	err = b.onTarget(ctx, s.target(), func(target snapshot.Element) error {
 		e, before, err := b.prepareField(ctx, target, *s.Text)
 		if err != nil {
 			return err
 		}
-		remark, secret, err := b.fill(ctx, e, before, s)
+		var remark string
+		var secret bool
+		if before.Editor != "" {
+			remark, err = b.fillEditor(ctx, e, before, s)
+		} else {
+			remark, secret, err = b.fill(ctx, e, before, s)
+		}
 		if err == nil && s.Submit {
 			remark += ", then Enter"
 			err = b.Tab().Press(ctx, key("Enter"))
@@ -88,6 +98,7 @@ func (b *batch) fill(ctx context.Context, e snapshot.Element, before field, s St
 	if s.Append {
 		wanted = before.Value + wanted
 	}
+	shownBefore := b.timesShown(ctx, e, *s.Text)
 	if err := b.enter(ctx, e, before, *s.Text, s.Append); err != nil {
 		return "", false, err
 	}
@@ -101,10 +112,14 @@ func (b *batch) fill(ctx context.Context, e snapshot.Element, before field, s St
 		return "", secret, err
 	case !read:
 		return ": the field then left the page, so its value could not be read back", secret, nil
+	case after.Value != "" && !after.HasFocus && strings.HasPrefix(wanted, after.Value):
+		return ": it holds " + b.shown(after) + ", and the page moved the focus on for the rest", secret, nil
 	case after.Value != "" && after.Value != before.Value:
 		return ": it now holds " + b.shown(after) + ", not exactly what was typed", secret, nil
 	case after.Value != "" && alphanumeric(after.Value) == alphanumeric(wanted):
 		return ": it holds " + b.shown(after) + ", as before", secret, nil
+	case after.Value == "" && b.timesShown(ctx, e, *s.Text) > shownBefore:
+		return ": the page took the text out of the field, and shows it elsewhere", secret, nil
 	}
 	if after.Value != before.Value {
 		if err := b.enter(ctx, e, before, before.Value, false); err != nil {
@@ -122,4 +137,76 @@ func alphanumeric(text string) string {
 		}
 		return r
 	}, strings.ToLower(text))
+}
+
+// timesShown counts the first word of a text in the page. If typing adds one, an empty field has not refused the text.
+func (b *batch) timesShown(ctx context.Context, e snapshot.Element, text string) int {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	// A field hands its text on at a separator. Without one, an echo is more likely a complaint.
+	if len(words) == 0 || words[0] == text {
+		return 0
+	}
+	var shown struct {
+		snapshot.Receipt
+		Times int `json:"times"`
+	}
+	_, _ = b.askAfter(ctx, e, &shown, "edit.timesShown", snapshot.Args{"words": words[0]})
+	return shown.Times
+}
+
+// typeAtFocus sends keys, and replaces nothing. Its reply names what had the focus.
+func (b *batch) typeAtFocus(ctx context.Context, s Step) (StepResult, error) {
+	e, takesText, err := b.focusedElement(ctx)
+	if err != nil {
+		return StepResult{}, err
+	}
+	result := StepResult{Text: "type at the focus, which is on no field"}
+	var before field
+	if e.Ref != 0 {
+		result.Text = "type at the focus, on " + e.Label()
+		if before, _, err = b.readBack(ctx, e); err != nil {
+			return result, err
+		}
+	}
+	if before.Secret {
+		b.Observer.NoteSecret(*s.Text)
+		result.secret, result.element = true, &e
+	}
+	b.unsettled = true
+	switch {
+	case before.Editor == "code":
+		err = b.ask(ctx, e, &verdict{}, "edit.paste", snapshot.Args{"text": *s.Text})
+	case takesText && before.Editor == "":
+		err = typeKeys(ctx, b.Tab(), *s.Text)
+	default:
+		err = b.Tab().Type(ctx, asKeys(*s.Text))
+	}
+	if err == nil && takesText && before.Editor != "terminal" && *s.Text != "" {
+		after, read, _ := b.readUntil(ctx, e, func(now field) bool { return now.Value != before.Value })
+		if read && after.Value == before.Value {
+			result.Text += ": its value is as before"
+		}
+	}
+	if err == nil && s.Submit {
+		result.Text += ", then Enter"
+		err = b.Tab().Press(ctx, key("Enter"))
+	}
+	return result, final(err)
+}
+
+// focusedElement looks through frames. Its Ref is zero if only the page has the focus.
+func (b *batch) focusedElement(ctx context.Context) (e snapshot.Element, takesText bool, err error) {
+	d, err := b.Tab().Document(ctx)
+	for d != nil && err == nil {
+		var found struct {
+			snapshot.Receipt
+			Match     snapshot.Element `json:"match"`
+			Frame     string           `json:"frame"`
+			TakesText bool             `json:"takesText"`
+		}
+		err = b.Observer.Call(ctx, d, &found, "edit.atFocus", nil)
+		e, takesText = b.Observer.Adopt(d, found.Match), found.TakesText
+		d = d.Child(found.Frame)
+	}
+	return e, takesText, err
 }

@@ -20,8 +20,8 @@ import (
 func init() {
 	register(Kind{
 		Name:      "upload",
-		Summary:   "Give files to a file input, or to the button that opens one",
-		Fields:    strings.Fields("target files within"),
+		Summary:   "Give files to a file input, or to the button that opens one, or drop them",
+		Fields:    strings.Fields("target files within drop exact nth"),
 		Needed:    2,
 		Arguments: "target files...",
 		extraTime: uploadTime,
@@ -31,6 +31,7 @@ func init() {
 }
 
 type uploadFields struct {
+	Drop  bool   `json:"drop,omitzero" jsonschema:"Drop the files on the target."`
 	Files []File `json:"files,omitzero" jsonschema:"A list of {name, content_base64}. The CLI and stdio also take paths."`
 }
 
@@ -78,6 +79,10 @@ func (b *batch) upload(ctx context.Context, s Step) (result StepResult, err erro
 		files = append(files, map[string]string{"name": file.Name, "type": typeOf(file.Name)})
 	}
 	err = b.onTarget(ctx, s.target(), func(target snapshot.Element) error {
+		if s.Drop {
+			result = done("drop on", target, fmt.Sprintf(": %d file(s)", len(files)))
+			return b.drop(ctx, target, s.Files, files)
+		}
 		input, err := b.fileInput(ctx, target)
 		if err != nil {
 			return err
@@ -104,6 +109,24 @@ func (b *batch) upload(ctx context.Context, s Step) (result StepResult, err erro
 		return nil
 	})
 	return result, err
+}
+
+func (b *batch) drop(ctx context.Context, target snapshot.Element, files []File, described []map[string]string) error {
+	if _, err := b.aim(ctx, target, intent{enabled: true}); err != nil {
+		return err
+	}
+	if err := stage(ctx, target.Document, files); err != nil {
+		return err
+	}
+	var outcome struct {
+		verdict
+		Taken bool `json:"taken"`
+	}
+	read, err := b.askAfter(ctx, target, &outcome, "upload.drop", snapshot.Args{"files": described})
+	if read && !outcome.Taken {
+		return fault.New(fault.NotActionable, "%s does not accept a drop of files", target)
+	}
+	return final(err)
 }
 
 // stage sends the files to a document in parts, since one large message is copied many times on its way.

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"mime"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -83,9 +85,22 @@ func ServeFolder(dir string) (*Site, error) {
 			return
 		}
 		defer file.Close()
+		// Go would call every page UTF-8, and that outranks what the page says of itself.
+		if declaresCharset(info.Name(), file) {
+			w.Header().Set("Content-Type", "text/html")
+		}
 		// With no date, a file that changes twice in a second is never answered "not modified".
 		http.ServeContent(w, r, info.Name(), time.Time{}, file)
 	})
+}
+
+var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset\s*=`)
+
+// declaresCharset looks as far as a browser does.
+func declaresCharset(name string, file *os.File) bool {
+	head := make([]byte, 1024)
+	n, _ := file.ReadAt(head, 0)
+	return strings.HasPrefix(mime.TypeByExtension(path.Ext(name)), "text/html") && metaCharset.Match(head[:n])
 }
 
 func isHidden(name string) bool {

@@ -158,7 +158,12 @@ export function squash(text) {
 
 /** The form in which names are compared. @param {string} text */
 export function fold(text) {
-  return squash(text).toLowerCase();
+  return straighten(squash(text)).toLowerCase();
+}
+
+/** Curly and straight quotes are alike. @param {string} text */
+export function straighten(text) {
+  return text.replace(/[‘’‚‛]/g, "'").replace(/[“”„‟]/g, '"');
 }
 
 /** Cuts between code points. @param {string} text @param {number} most */

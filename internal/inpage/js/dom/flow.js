@@ -7,6 +7,7 @@ import {
   isBeyond,
   isClippedAway,
   isOnTop,
+  isPaintedOver,
   isPinned,
   isSliver,
   limitsInside,
@@ -103,8 +104,10 @@ export function flow(scope, visitor) {
     const outerBehind = behindModal;
     if (floats) clip = position === "absolute" ? positioned : isPinned(element) ? pinned : clip;
     // A menu or toast that opens over a modal often lives outside it.
-    if (behindModal && (element === modal || (floats && !aroundModal.has(element) && display !== "none" && isOnTop(element))))
-      behindModal = false;
+    if (behindModal && modal) {
+      const mayLieOver = floats && !aroundModal.has(element) && display !== "none";
+      if (element === modal || (mayLieOver && (isOnTop(element) || isPaintedOver(element, modal)))) behindModal = false;
+    }
 
     const hidden =
       display === "none" ||

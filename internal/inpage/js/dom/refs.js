@@ -12,6 +12,7 @@ import { revision } from "./watch.js";
  * @property {Surrounding | null} around
  * @property {Sighting[]} twins All that had the same role and name then, itself included.
  * @property {number} revision
+ * @property {number} time
  */
 
 const MAX_DEAD = 20000;
@@ -59,13 +60,14 @@ export function sight(nodes) {
   const groups = new Map();
   const sightings = new Map();
   const now = revision();
+  const time = Date.now();
   for (const { role, name, element, operable, around = null } of nodes) {
     if (!operable || !element) continue;
     const key = `${role} ${name}`;
     const twins = groups.get(key) ?? [];
     groups.set(key, twins);
     const hook = element.getAttribute("data-testid") ?? element.getAttribute("id") ?? element.getAttribute("name") ?? "";
-    const sighting = { role, name, hook, around, twins, revision: now };
+    const sighting = { role, name, hook, around, twins, revision: now, time };
     twins.push(sighting);
     sightings.set(element, sighting);
   }

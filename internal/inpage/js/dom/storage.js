@@ -1,12 +1,14 @@
-// Local storage, for saved logins.
+// Local and session storage, for saved logins.
 
-export function read() {
-  return Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? "")
+/** @param {"localStorage" | "sessionStorage"} area */
+export function read(area) {
+  const storage = window[area];
+  return Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? "")
     .sort()
-    .map((name) => ({ name, value: localStorage.getItem(name) }));
+    .map((name) => ({ name, value: storage.getItem(name) }));
 }
 
-/** @param {{name: string, value: string}[]} items */
-export function write(items) {
-  for (const { name, value } of items) localStorage.setItem(name, value);
+/** @param {"localStorage" | "sessionStorage"} area @param {{name: string, value: string}[]} items */
+export function write(area, items) {
+  for (const { name, value } of items) window[area].setItem(name, value);
 }

@@ -102,16 +102,21 @@ export function isPinned(element) {
  */
 export function surfaceOf(element) {
   if (isPainted(element)) return element;
+  if (element instanceof HTMLAreaElement) {
+    const name = CSS.escape(element.closest("map")?.name ?? "");
+    return [.../** @type {Document} */ (element.getRootNode()).querySelectorAll(`img[usemap="#${name}"]`)].find(isPainted) ?? null;
+  }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLSelectElement)) return null;
-  if (element instanceof HTMLInputElement && !/^(checkbox|radio|file|range)$/.test(element.type) && element.role !== "combobox")
-    return null;
   const rect = element.getBoundingClientRect();
   const parent = element.parentElement;
   const laidOver =
     rect.width > 4 && rect.height > 4 && element.checkVisibility({ visibilityProperty: true }) && parent && isPainted(parent);
   const style = getComputedStyle(element);
-  if (laidOver && style.opacity === "0" && style.pointerEvents !== "none" && element.ariaHidden !== "true") return element;
-  if (element instanceof HTMLSelectElement) return null;
+  const isText = element instanceof HTMLInputElement && !/^(checkbox|radio|file|range)$/.test(element.type);
+  // A transparent text field counts where it lies over drawn boxes, and not where it is a trap for robots.
+  const reachable = !isText || element.role === "combobox" || (element.tabIndex >= 0 && style.position === "absolute" && isOnTop(element));
+  if (laidOver && reachable && style.opacity === "0" && style.pointerEvents !== "none" && element.ariaHidden !== "true") return element;
+  if (element instanceof HTMLSelectElement || (isText && element.role !== "combobox")) return null;
   const drawn = labelsOf(element).find(isPainted);
   return drawn ?? (element.type === "range" && parent && isPainted(parent) ? parent : null);
 }
@@ -120,6 +125,22 @@ export function surfaceOf(element) {
 export function isOnTop(element) {
   const shown = intersect(boxOf(element), viewportBox());
   return shown.width > 0 && shown.height > 0 && holds(element, elementAt(centre(shown)));
+}
+
+/** The z-index of the outermost layer that holds an element. @param {Element} element */
+function layerOf(element) {
+  return [...lineage(element)].map((outer) => Number.parseInt(getComputedStyle(outer).zIndex, 10)).findLast(Number.isFinite) ?? 0;
+}
+
+/** Whether an element is painted over a modal, although no click reaches it. @param {Element} element @param {Element} modal */
+export function isPaintedOver(element, modal) {
+  if (element.matches(":popover-open")) return true;
+  const style = getComputedStyle(element);
+  if (modal.matches(":modal") || style.pointerEvents !== "none" || !/fixed|absolute/.test(style.position)) return false;
+  if (![...lineage(element)].some((outer) => getComputedStyle(outer).position === "fixed") && element.parentElement !== document.body)
+    return false;
+  const comesLater = (modal.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+  return layerOf(element) > layerOf(modal) || (layerOf(element) === layerOf(modal) && comesLater);
 }
 
 const DIALOGS = "dialog[open],[aria-modal=true],[role=dialog],[role=alertdialog]";

@@ -18,6 +18,10 @@ export const activity = {
   revision: 0,
   changedAt: 0,
   scrolledAt: 0,
+  /** When the page last got a press or a key, and on what. */
+  inputAt: 0,
+  /** @type {WeakRef<Element> | null} */
+  pressed: null,
   hasShadowRoots: false,
   /** Sees each pointer event before the page does. @type {((event: Event) => void) | null} */
   guard: null,
@@ -67,6 +71,12 @@ function onPointer(event) {
 }
 
 /** @param {Event} event */
+function onInput(event) {
+  activity.inputAt = Date.now();
+  activity.pressed = new WeakRef(/** @type {Element} */ (event.composedPath()[0]));
+}
+
+/** @param {Event} event */
 function onCarrier(event) {
   const carrier = /** @type {Element} */ (/** @type {FocusEvent} */ (event).relatedTarget);
   carrier.addEventListener("sightline:root", () => {
@@ -112,6 +122,7 @@ export function listen() {
   addEventListener("sightline:carrier", onCarrier);
   addEventListener("sightline:status", onStatus);
   addEventListener("resize", hideShrinking);
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, onInput, true);
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
     addEventListener(type, onPointer, true);
   }

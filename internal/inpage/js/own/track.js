@@ -298,6 +298,19 @@ function reportClickables() {
   for (let i = 0; i < all.length; i++) if (hasDelegatedClick(all[i])) report(all[i]);
 }
 
+/** Handlers may also be properties, on the focused element or on anything around it. */
+function hearsKeys() {
+  if (hasKeyListeners) return true;
+  /** @type {any} */
+  let at = document.activeElement;
+  while (at?.shadowRoot?.activeElement) at = at.shadowRoot.activeElement;
+  for (let depth = 0; at && depth < 200; depth++) {
+    if (at.onkeydown || at.onkeyup || at.onkeypress) return true;
+    at = at === document ? window : at === window ? null : (at.parentNode ?? at.host);
+  }
+  return false;
+}
+
 /** @param {number} since @param {number} until @returns {string} Numbers in the order that watch.js reads them. */
 function status(since, until) {
   let [sure, repeating, rapid] = [0, 0, 0];
@@ -309,7 +322,7 @@ function status(since, until) {
     else sure++;
   }
   const repliedAt = lastReply.origin >= since ? lastReply.at : 0;
-  return `${sure} ${repeating} ${rapid} ${posts} ${repliedAt} ${+hasKeyListeners} ${+watchesLayout}`;
+  return `${sure} ${repeating} ${rapid} ${posts} ${repliedAt} ${+(since === 0 && hearsKeys())} ${+watchesLayout}`;
 }
 
 /** @param {Event} event */

@@ -1,6 +1,7 @@
 // Finds the element that a ref means after the page has rendered it anew.
+import { holds, lineage } from "../dom/dom.js";
 import { element, lastSeen, sight } from "../dom/refs.js";
-import { revision } from "../dom/watch.js";
+import { activity, revision } from "../dom/watch.js";
 import { buildTree } from "./tree.js";
 
 /** @typedef {import("../dom/refs.js").Sighting} Sighting */
@@ -54,6 +55,39 @@ function standsIn(sighting, place) {
   return false;
 }
 
+/** The surroundings of an element, innermost first. @param {Sighting} sighting */
+function surroundingsOf(sighting) {
+  const all = [];
+  for (let at = sighting.around; at; at = at.outer) all.push(at);
+  return all;
+}
+
+/** How many surroundings out the row or card of an element is, or -1. @param {Sighting} sighting */
+function recordDepth(sighting) {
+  const all = surroundingsOf(sighting);
+  const counts = census(sighting.twins);
+  const row = all.findIndex((at) => at.kind === "row" && at.lead && counts.get(at) === 1);
+  return row >= 0 || sighting.twins.length === 1 ? row : all.findLastIndex((at) => at.lead && counts.get(at) === 1);
+}
+
+/**
+ * Whether the row around an element has been given to another record, as a virtual list does.
+ * A record is known by its first text. A change of that alone may be an edit, a count or a clock.
+ * @param {Sighting} was @param {Sighting} current @param {Element} live
+ */
+function showsAnotherRecord(was, current, live) {
+  const depth = recordDepth(was);
+  const [before, after] = [surroundingsOf(was)[depth], surroundingsOf(current)[depth]];
+  if (!before?.lead || !after?.lead || before.lead.digest === after.lead.digest) return false;
+  if (activity.scrolledAt > was.time) return true;
+  const record = [...lineage(live)][depth + 1];
+  const acted = activity.inputAt > was.time;
+  if (acted && record && holds(record, activity.pressed?.deref() ?? null)) return false;
+  if (!acted && before.wording === after.wording) return false;
+  const restChanged = ((before.digest - before.lead.digest) | 0) !== ((after.digest - after.lead.digest) | 0);
+  return restChanged || (before.texts === before.lead.texts && was.twins.length > 1);
+}
+
 /**
  * Finds the element that a ref means now.
  * @param {number} ref
@@ -62,20 +96,23 @@ function standsIn(sighting, place) {
 export function follow(ref) {
   const live = element(ref);
   const was = lastSeen(ref);
-  if (!was || (live && (was.twins.length === 1 || was.revision === revision()))) return { element: live, was };
+  if (!was || (live && was.revision === revision())) return { element: live, was };
+  if (live && was.twins.length === 1 && recordDepth(was) < 0) return { element: live, was };
 
   const now = sight(buildTree(null).nodes);
   const place = placeOf(was);
   const wasUnique = place !== "" && was.twins.every((twin) => twin === was || placeOf(twin) !== place);
   const current = live && now.get(live);
   if (live && (!current || standsIn(current, place))) return { element: live, was };
+  const recycled = live && current && showsAnotherRecord(was, current, live);
+  if (live && was.twins.length === 1 && !recycled) return { element: live, was };
   const inPlace = wasUnique ? [...now].filter(([, s]) => s.role === was.role && standsIn(s, place)) : [];
   const byHook = inPlace.filter(([, s]) => was.hook !== "" && s.hook === was.hook && (s.name === was.name || was.twins.length === 1));
   const matches = byHook.length === 1 ? byHook : inPlace.filter(([, s]) => s.name === was.name);
   if (matches.length === 1) return { element: matches[0][0], healed: matches[0][0] !== live, was };
   // A list that reuses its elements can leave this one standing in what was another's row.
   const inAnothersRow = current && was.twins.some((twin) => twin !== was && placeOf(twin) !== place && standsIn(current, placeOf(twin)));
-  return { element: inAnothersRow ? null : live, was };
+  return { element: inAnothersRow || recycled ? null : live, was };
 }
 
 /** Whether the element's role and name told it from all others when it was last seen. @param {number} ref */

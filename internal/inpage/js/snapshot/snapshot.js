@@ -1,12 +1,23 @@
 // The entry points of the snapshot and of `read`.
-import { squash } from "../dom/dom.js";
+import { boxOf, squash } from "../dom/dom.js";
+import { allEditors, linesOf } from "../dom/editor.js";
 import { takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { counter, element, refOf, remember, resume } from "../dom/refs.js";
+import { surfaceOf } from "../dom/visible.js";
 import { frameIds } from "../dom/watch.js";
+import { drawings } from "./drawings.js";
 import { buildTree } from "./tree.js";
 
 /** @typedef {import("./tree.js").TreeNode} TreeNode */
+
+let withBoxes = false;
+
+/** @param {Element} of */
+function boxState(of) {
+  const { x, y, width, height } = boxOf(surfaceOf(of) ?? of);
+  return `box=${[x, y, width, height].map(Math.round)}`;
+}
 
 /** The short keys are those of snapshot.Node. @param {TreeNode} node @param {number} depth @returns {object} */
 function line(node, depth) {
@@ -15,12 +26,13 @@ function line(node, depth) {
     r: node.role,
     n: node.name || undefined,
     e: node.operable && node.element ? refOf(node.element) : undefined,
-    s: node.states,
+    s: withBoxes && node.operable && node.element ? [...(node.states ?? []), boxState(node.element)] : node.states,
     v: node.value,
     h: node.secret || undefined,
     o: node.options,
     m: node.moreOptions || undefined,
     t: node.testid,
+    i: node.icon,
     f: node.frame,
     w: node.inView || undefined,
     c: node.cells?.map((cell) => cell.map((item) => line(item, 0))),
@@ -37,9 +49,10 @@ function depthInPage(target) {
   return Math.min(1, Math.max(0, (target.getBoundingClientRect().top + page.scrollTop) / page.scrollHeight));
 }
 
-/** @param {{next: number[], scope: number, lines: number, bytes: number, fromViewport: boolean, shown: boolean}} request */
-export function collect({ next, scope, lines, bytes, fromViewport, shown }) {
+/** @param {{next: number[], scope: number, lines: number, bytes: number, fromViewport: boolean, shown: boolean, boxes: boolean}} request */
+export function collect({ next, scope, lines, bytes, fromViewport, shown, boxes }) {
   resume(next);
+  withBoxes = boxes;
   const limit = { lines, letters: bytes || Infinity, fromViewport: fromViewport && isScrolled() };
   const tree = buildTree(scope ? element(scope) : null, limit);
   /** @type {object[]} */
@@ -60,6 +73,8 @@ export function collect({ next, scope, lines, bytes, fromViewport, shown }) {
     width: innerWidth,
     height: innerHeight,
     modal: tree.modal,
+    drawings: window === top && !scope ? drawings() : undefined,
+    pdf: document.contentType === "application/pdf",
     tooDeep: tree.tooDeep,
     reached: tree.stoppedAt ? depthInPage(tree.stoppedAt) : undefined,
     secrets: takeSecrets(),
@@ -74,13 +89,22 @@ function isScrolled() {
 }
 
 /**
- * The visible text, as pieces. A piece that is a frame stands for that frame's text.
+ * The visible text, as pieces. A piece that is a frame stands for that frame's text, and preformatted text keeps its lines.
  * @param {{scope: number}} request
  */
 export function read({ scope }) {
-  /** @type {{text?: string, frame?: string}[]} */
+  /** @type {{text?: string, lines?: string, frame?: string}[]} */
   const pieces = [];
+  const editors = new Set(allEditors());
   let text = "";
+  let preformatted = false;
+  /** @param {() => string} linesIn */
+  const keepLines = (linesIn) => {
+    pieces.push({ text: squash(text) });
+    text = "";
+    pieces.push({ lines: linesIn().replace(/^\n+/, "").trimEnd() });
+    text = "";
+  };
   flow(scope ? element(scope) : null, {
     done: () => false,
     text(node) {
@@ -91,6 +115,22 @@ export function read({ scope }) {
       if (frame) {
         pieces.push({ text: squash(text) }, { frame });
         text = "";
+      }
+      if (editors.has(shown)) return keepLines(() => linesOf(shown));
+      if (preformatted) {
+        if (tag === "br" || (block && !text.endsWith("\n"))) text += "\n";
+        return content();
+      }
+      if (
+        tag === "pre" ||
+        (block && shown.childElementCount === 0 && shown.textContent?.includes("\n") && style.whiteSpace.startsWith("pre"))
+      ) {
+        return keepLines(() => {
+          preformatted = true;
+          content();
+          preformatted = false;
+          return text;
+        });
       }
       const apart = block || (style.display !== "inline" && style.display !== "contents");
       if (apart) text += (tag === "td" || tag === "th") && shown.previousElementSibling ? " | " : " ";

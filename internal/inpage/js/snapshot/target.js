@@ -1,8 +1,10 @@
 // Finds the elements that a target names.
 import { clip, fold, holds, lineage, parentOf, squash } from "../dom/dom.js";
+import { editorKind } from "../dom/editor.js";
 import { takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { holderOf } from "../dom/holder.js";
+import { holdsWords, nearest } from "../dom/match.js";
 import { nameOf } from "../dom/name.js";
 import { counter, element, refOf, remember, resume } from "../dom/refs.js";
 import { CONTROLS, roleOf } from "../dom/role.js";
@@ -23,8 +25,8 @@ function wordsOf(node) {
   return node.name || (node.cells?.flat() ?? node.children).map(wordsOf).join(" ");
 }
 
-/** @param {Element | null} scope @param {string} role @param {string | undefined} name @returns {Candidate[]} */
-function byRole(scope, role, name) {
+/** @param {Element | null} scope @param {string} role @param {string | undefined} name @param {string[]} others Gets the names that do not match. @returns {Candidate[]} */
+function byRole(scope, role, name, others) {
   const wanted = fold(name ?? "");
   const stem = wanted.replace(/…$/, "");
   const found = [];
@@ -34,15 +36,16 @@ function byRole(scope, role, name) {
     const words = wordsOf(node);
     const whole =
       name === undefined || fold(node.name) === wanted || node.cells?.some((cell) => fold(cell.map(wordsOf).join(" ")) === wanted);
-    if (whole || (stem && fold(words).includes(stem))) found.push({ element: node.element, rank: whole ? WHOLE : PART, role, name: words });
+    if (whole || holdsWords(words, stem)) found.push({ element: node.element, rank: whole ? WHOLE : PART, role, name: words });
+    else others.push(words);
   }
   for (const { element: match } of found.slice(0, MAX_MATCHES)) refOf(match);
   remember(nodes, false);
   return found;
 }
 
-/** The innermost elements whose visible text holds some words. @param {Element | null} scope @param {string} text */
-function byText(scope, text) {
+/** The innermost elements whose visible text holds some words. @param {Element | null} scope @param {string} text @param {string[]} others Gets the texts that hold only its letters. */
+function byText(scope, text, others) {
   const wanted = fold(text);
   /** @type {Candidate[]} */
   const found = [];
@@ -58,7 +61,11 @@ function byText(scope, text) {
       if (shown instanceof HTMLInputElement && /^(button|submit|reset)$/.test(shown.type)) all += shown.value;
       content();
       const own = found.length === before && all.length - start >= wanted.length ? fold(all.slice(start)) : "";
-      if (own.includes(wanted)) found.push({ element: controlAround(shown), rank: own === wanted ? WHOLE : PART });
+      if (own.includes(wanted)) {
+        const shownText = all.slice(start);
+        if (holdsWords(shownText, wanted)) found.push({ element: controlAround(shown), rank: own === wanted ? WHOLE : PART });
+        else if (!others.some((inner) => shownText.includes(inner))) others.push(squash(shownText));
+      }
       if (block) all += " ";
     },
   });
@@ -97,17 +104,23 @@ function contextOf(inner) {
 
 /** @param {Element} match @param {string} [knownRole] @param {string} [knownName] */
 export function summary(match, knownRole, knownName) {
-  const role = knownRole ?? roleOf(match);
+  const role = knownRole ?? (editorKind(match) ? "textbox" : roleOf(match));
   const text = match instanceof HTMLElement && !CONTROLS.has(role) ? squash(match.innerText ?? "") : "";
   const name = knownName ?? (nameOf(match, role) || text);
   return { ref: refOf(match), role: role || match.localName, name: clip(name, 80) };
 }
 
-/** @param {{next: number[], scope: number, role?: string, name?: string, text?: string, selector?: string, most: number}} request */
-export function find({ next, scope, role, name, text, selector, most }) {
+/** @param {{next: number[], scope: number, role?: string, name?: string, text?: string, selector?: string, most: number, exact: boolean}} request */
+export function find({ next, scope, role, name, text, selector, most, exact }) {
   resume(next);
   const within = scope ? element(scope) : null;
-  let found = role ? byRole(within, role, name) : text ? byText(within, text) : [];
+  /** @type {string[]} */
+  const others = [];
+  let found = role ? byRole(within, role, name, others) : text ? byText(within, text, others) : [];
+  if (exact) {
+    others.push(...found.filter((match) => match.rank === PART).map((match) => match.name ?? summary(match.element).name));
+    found = found.filter((match) => match.rank === WHOLE);
+  }
   try {
     // A bare word such as "button" or "main" is a role first, and a tag if no such role is there.
     if (selector && found.length === 0) found = bySelector(within, selector);
@@ -119,7 +132,7 @@ export function find({ next, scope, role, name, text, selector, most }) {
   const best = found.filter((match) => match.rank === rank);
   const matches = best.slice(0, most || MAX_MATCHES).map((match) => ({
     ...summary(match.element, match.role, match.name),
-    context: best.length > 1 ? contextOf(match.element) : "",
+    context: best.length > 1 && most <= MAX_MATCHES ? contextOf(match.element) : "",
   }));
   const modal = frameOwners.size > 0 && !within ? openModal(activity.hasShadowRoots) : null;
   const frames = [...frameOwners.values()]
@@ -127,7 +140,8 @@ export function find({ next, scope, role, name, text, selector, most }) {
       (owner) => owner.isConnected && surfaceOf(owner) && !isInert(owner) && holds(within ?? modal ?? document.documentElement, owner),
     )
     .map((owner) => frameIds.get(owner));
-  return { next: counter.next, rank, total: best.length, matches, frames, secrets: takeSecrets() };
+  const near = best.length === 0 ? nearest(others, fold(name ?? text ?? "")).map((other) => clip(other, 80)) : [];
+  return { next: counter.next, rank, total: best.length, matches, near, frames, secrets: takeSecrets() };
 }
 
 /** @param {{next: number[], ref: number}} request */

@@ -1,10 +1,12 @@
 // Builds the snapshot's tree: one node for each line.
 import { clip, fold, squash } from "../dom/dom.js";
+import { allEditors, editorKind, inputOf, linesOf } from "../dom/editor.js";
 import { currentValue, isSecret, optionLabel, statesOf } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { nameOf } from "../dom/name.js";
 import { CELLS, CONTAINERS, CONTROLS, NAMED_BY_CONTENT, roleOf } from "../dom/role.js";
 import { clickables, frameIds, refreshClickables } from "../dom/watch.js";
+import { iconHint } from "./icon.js";
 import { shrink, splitText } from "./shrink.js";
 
 /**
@@ -15,6 +17,7 @@ import { shrink, splitText } from "./shrink.js";
  * @property {number} wording The same without digits.
  * @property {number} heading The digest of the last heading before its end.
  * @property {number} texts How many pieces of text in it are not a button's.
+ * @property {Surrounding | null} lead The element around its first text that is not a button's.
  * @property {"row" | "page" | ""} kind
  */
 
@@ -32,6 +35,7 @@ import { shrink, splitText } from "./shrink.js";
  * @property {string[]} [options]
  * @property {number} [moreOptions]
  * @property {string} [testid]
+ * @property {string} [icon]
  * @property {string} [frame]
  * @property {TreeNode[][]} [cells]
  * @property {boolean} [inView] The first line that the viewport shows.
@@ -39,6 +43,7 @@ import { shrink, splitText } from "./shrink.js";
 
 const MAX_NAME = 200;
 const MAX_OPTIONS = 50;
+const MAX_CODE = 4000;
 const ROW_LIKE = /(^|[\s_-])(row|card|item|tile|entry)(\s|$)/i;
 const LISTS = new Set(["ul", "ol", "tbody"]);
 const LEAVES = new Set("img canvas video audio iframe progressbar meter".split(" "));
@@ -120,6 +125,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   let seeking = fromViewport;
   let markNext = false;
   let written = 0;
+  let preformatted = false;
+  const editors = new Set(allEditors());
   /** @type {Element | null} */
   let stoppedAt = null;
 
@@ -139,7 +146,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
 
   function flush() {
     if (run === "") return;
-    const text = squash(run);
+    const text = preformatted ? run.replace(/^\n+/, "").trimEnd() : squash(run);
     run = "";
     if (text === "") return;
     for (const name of splitText(text)) add({ role: "text", name, children: [] });
@@ -170,7 +177,39 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     ({ parent, inControl, inButton } = outer);
     shrink(node, parent);
     if (operable && !node.name) node.testid = element.getAttribute("data-testid") ?? undefined;
+    if (operable && !node.name && node.children.length === 0) node.icon = iconHint(element);
     if (operable || role === "row" || role === "heading") tally(leastLength(node));
+  }
+
+  /** An editor is one line, whatever it is made of. @param {Element} editor */
+  function addEditor(editor) {
+    flush();
+    const terminal = editorKind(editor)?.terminal;
+    const label = inputOf(editor)?.getAttribute("aria-label") ?? "";
+    const code = linesOf(editor);
+    const value = terminal ? code.slice(-MAX_CODE) : clip(code, MAX_CODE);
+    // Ace names its field after the place of the caret.
+    const name = clip(squash(label.replace(/,? ?Cursor at row.*/, "")), MAX_NAME);
+    /** @type {TreeNode} */
+    const node = {
+      role: "textbox",
+      name,
+      children: [],
+      element: editor,
+      operable: true,
+      around,
+      value,
+      states: [terminal ? "terminal" : "code"],
+    };
+    add(node);
+    nodes.push(node);
+    tally(leastLength(node));
+  }
+
+  /** @param {HTMLImageElement} image */
+  function addAreas(image) {
+    const map = /** @type {Document} */ (image.getRootNode()).querySelector(`map[name="${CSS.escape(image.useMap.slice(1))}"]`);
+    for (const area of map?.querySelectorAll("area[href]") ?? []) addElement(area, "link", true, () => {});
   }
 
   const outcome = flow(scope, {
@@ -180,7 +219,10 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
       const hash = digestOf(text);
       digest = (digest + hash) | 0;
       if (hash !== 0) wording = (wording + digestOf(text, 57)) | 0;
-      if (hash !== 0 && !inButton) texts++;
+      if (hash !== 0 && !inButton) {
+        texts++;
+        for (let at = around; at && !at.lead; at = at.outer) at.lead = around;
+      }
       if (!inLabel) run += text;
     },
     element(element, tag, style, block, content, inline) {
@@ -190,6 +232,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
         return;
       }
       if (seeking && block && startsInView(element, style)) [seeking, markNext] = [false, true];
+      if (editors.size > 0 && editors.has(element)) return addEditor(element);
       let role = roleOf(element, tag);
       const outer = { cursor, inLabel, digest, wording, texts };
       if (!LISTS.has(tag)) cursor = style.cursor;
@@ -209,16 +252,22 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
         (block && ROW_LIKE.test(element.getAttribute("class") ?? ""));
       const kind = isRow ? "row" : tag === "body" || tag === "main" || tag === "form" ? "page" : "";
       /** @type {Surrounding} */
-      const own = { outer: around, digest: 0, wording: 0, heading: 0, texts: 0, kind };
+      const own = { outer: around, digest: 0, wording: 0, heading: 0, texts: 0, lead: null, kind };
       const spaced = !block && !inline;
       if (spaced) run += " ";
       const inside = () => {
         around = own;
-        content();
+        if (tag === "pre") {
+          preformatted = true;
+          content();
+          flush();
+          preformatted = false;
+        } else content();
         around = own.outer;
       };
       if (operable || kept) addElement(element, role, operable, inside);
       else inside();
+      if (tag === "img" && /** @type {HTMLImageElement} */ (element).useMap) addAreas(/** @type {HTMLImageElement} */ (element));
       if (block) flush();
       else if (spaced) run += " ";
       own.digest = (digest - outer.digest) | 0;

@@ -1,10 +1,23 @@
 // The checks before a step that uses the mouse, and the guard that sees where its click really goes.
-import { boxOf, centre, closest, elementAt, holds, intersect, lineage, nextFrame, parentOf, textRects, viewportBox } from "../dom/dom.js";
+import {
+  boxOf,
+  centre,
+  closest,
+  elementAt,
+  holds,
+  inside,
+  intersect,
+  lineage,
+  nextFrame,
+  parentOf,
+  textRects,
+  viewportBox,
+} from "../dom/dom.js";
 import { isDisabled } from "../dom/field.js";
 import { locate } from "../dom/frames.js";
 import { counter, element, refOf, resume } from "../dom/refs.js";
 import { CONTROLS, roleOf } from "../dom/role.js";
-import { isInert, openModal, surfaceOf } from "../dom/visible.js";
+import { isInert, isPaintedOver, openModal, surfaceOf } from "../dom/visible.js";
 import { activity, frameIds, frameOwners, listen, pendingWork } from "../dom/watch.js";
 import { summary } from "../snapshot/target.js";
 import { changesLayout } from "./settle.js";
@@ -44,8 +57,20 @@ function isTakenInside(target, hit) {
   return false;
 }
 
+/** @param {HTMLAreaElement} area @param {Element} image */
+function pointInArea(area, image) {
+  const box = boxOf(image);
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const round = area.shape.startsWith("circ");
+  const [xs, ys] = [0, 1].map((axis) => (round ? [numbers[axis]] : numbers.filter((_, i) => i % 2 === axis)));
+  const between = (/** @type {number[]} */ all, /** @type {number} */ part) => Math.min(...all) * (1 - part) + Math.max(...all) * part;
+  const points = FRACTIONS.flatMap((across) => FRACTIONS.map((down) => ({ x: box.x + between(xs, across), y: box.y + between(ys, down) })));
+  return [...(area.coords ? points : []), ...pointsOn(image)].find((point) => elementAt(point) === area) ?? null;
+}
+
 /** @param {Element} target @param {Element} surface */
 function findPoint(target, surface) {
+  if (target instanceof HTMLAreaElement) return pointInArea(target, surface);
   let fallback = null;
   for (const point of pointsOn(surface)) {
     const hit = elementAt(point);
@@ -68,6 +93,10 @@ function movingAnimations(surface) {
   return [...lineage(surface)]
     .flatMap((ancestor) => ancestor.getAnimations())
     .filter((animation) => changesLayout(animation) && Number.isFinite(timeLeft(animation)));
+}
+
+function inViewTransition() {
+  return CSS.supports("selector(:active-view-transition)") && document.documentElement.matches(":active-view-transition");
 }
 
 /** @param {Element} surface */
@@ -121,24 +150,62 @@ function describeCover(hit, target) {
   return { ...summary(cover), hook: id ? `#${id}` : cover.classList[0] ? `.${cover.classList[0]}` : "" };
 }
 
-/** @type {{target: Element, hit: boolean, clicked: boolean, missed: Element | null} | null} */
+/**
+ * @typedef {object} Guarded
+ * @property {Element} target
+ * @property {Element} surface
+ * @property {string} look What the target is and says, to know it again if the page renders it anew.
+ * @property {Point | null} hit Where the press reached it.
+ * @property {Element | null} missed What the press reached instead.
+ * @property {boolean} clicked Whether any click event followed.
+ * @property {boolean} arrived Whether that reached the target, or its like.
+ */
+
+/** @type {Guarded | null} */
 let guarded = null;
+
+/** @param {EventTarget} target */
+function lookOf(target) {
+  return target instanceof Element ? `${target.localName} ${target.role} ${target.ariaLabel} ${target.textContent?.slice(0, 200)}` : "";
+}
+
+/**
+ * Why a press on the target brought it no click, where that is the page's accident.
+ * A menu that acts on the press and then closes or opens has had what it wanted.
+ * @param {Guarded} state
+ */
+function whyLost({ target, surface, look, hit, arrived }) {
+  if (arrived || !hit) return "";
+  if (!target.isConnected) return [...lineage(elementAt(hit))].slice(0, 6).some((outer) => lookOf(outer) === look) ? "replaced" : "";
+  const isPressed = target.ariaExpanded === "true" || target.ariaSelected === "true";
+  return !isPressed && surfaceOf(target) && ![...surface.getClientRects(), ...textRects(surface)].some((box) => inside(box, hit))
+    ? "shifted"
+    : "";
+}
 
 /** @param {Element} target @param {Element} surface */
 function guard(target, surface) {
   listen();
-  const state = { target, hit: false, clicked: false, missed: /** @type {Element | null} */ (null) };
+  /** @type {Guarded} */
+  const state = { target, surface, look: lookOf(target), hit: null, missed: null, clicked: false, arrived: false };
   guarded = state;
   activity.guard = (event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
-    // Only the press is judged: what it opens may rightly lie under the release.
+    const point = { x: event.clientX, y: event.clientY };
+    const path = event.composedPath();
+    const onPath = path.includes(target) || path.includes(surface);
+    // Only the press is swallowed if it misses: what it opens may rightly lie under the release.
     if (!state.hit && !state.missed) {
-      const hit = elementAt({ x: event.clientX, y: event.clientY });
-      const path = /** @type {Element[]} */ (event.composedPath());
-      if (reaches(target, surface, hit) || path.includes(target) || path.includes(surface)) state.hit = true;
+      const hit = elementAt(point);
+      if (reaches(target, surface, hit) || onPath) state.hit = point;
       else state.missed = hit ?? document.documentElement;
     }
-    state.clicked ||= event.type === "click";
+    if (event.type === "click") {
+      state.clicked = true;
+      state.arrived ||=
+        onPath ||
+        (target.isConnected ? reaches(target, surface, elementAt(point)) : path.slice(0, 6).some((on) => lookOf(on) === state.look));
+    }
     if (state.missed) {
       event.preventDefault();
       event.stopImmediatePropagation();
@@ -156,6 +223,8 @@ export async function aim(request) {
   const surface = surfaceOf(target);
   if (!surface) return { problem: target.checkVisibility() && [...lineage(target)].some(isAnimated) ? "moving" : "hidden" };
   if (request.enabled && isDisabled(target)) return { problem: "disabled" };
+  // During a view transition, the page is a picture that takes no clicks.
+  if (inViewTransition()) return { problem: "moving" };
   await awaitPassingCover(target, surface);
   if (!target.isConnected) return { problem: "gone" };
   if (await isMoving(surface)) return { problem: "moving" };
@@ -184,6 +253,9 @@ export async function aim(request) {
   const hit = tried && elementAt(tried);
   if (!hit) return { problem: "outside" };
   const modal = openModal(activity.hasShadowRoots);
+  if (modal && !holds(modal, target) && [...lineage(target)].some((outer) => isPaintedOver(outer, modal))) {
+    return { problem: modal.matches(":modal") ? "inert" : "inherited" };
+  }
   if (holds(hit, target) && !(modal && !holds(modal, target))) return { problem: isInert(target) ? "inert" : "unclickable" };
   resume(request.next);
   return { problem: "covered", cover: describeCover(hit, target), next: counter.next };
@@ -198,7 +270,7 @@ export async function release({ next, tap }) {
   activity.guard = null;
   resume(next);
   const cover = state?.missed ? describeCover(state.missed, state.target) : undefined;
-  return { hit: state?.hit ?? false, cover, next: counter.next };
+  return { hit: Boolean(state?.hit), lost: state ? whyLost(state) : "", cover, next: counter.next };
 }
 
 /**

@@ -1,12 +1,15 @@
 // The checks before, and the read-back after, the steps that change a control.
-import { closest, focused, fold, holds, lineage, nextTask, queryAll, squash } from "../dom/dom.js";
+import { allRoots, closest, focused, fold, holds, lineage, nextFrame, nextTask, queryAll, squash } from "../dom/dom.js";
+import { allEditors, editorAround, editorKind, inputOf, linesOf } from "../dom/editor.js";
 import { checkedState, currentValue, editorText, isDisabled, isSecret, isTextField, optionLabel, takeSecrets } from "../dom/field.js";
+import { holdsWords } from "../dom/match.js";
 import { nameOf } from "../dom/name.js";
 import { counter, element, refOf, resume } from "../dom/refs.js";
 import { roleOf } from "../dom/role.js";
 import { isInert, surfaceOf } from "../dom/visible.js";
-import { pendingWork } from "../dom/watch.js";
+import { activity, frameIds, pendingWork } from "../dom/watch.js";
 import { follow } from "../snapshot/heal.js";
+import { summary } from "../snapshot/target.js";
 
 /** The browser draws these as pickers, where keys mean different things in each locale. */
 const SET_DIRECTLY = /^(date|time|month|week|datetime-local|range|color)$/;
@@ -27,6 +30,8 @@ export function control({ next, ref, family }) {
   resume(next);
   const target = element(ref);
   if (!target) return { problem: "gone" };
+  const code = family === "text" ? codeEditorOf(target) : null;
+  if (code) return { ...state(code), ref: refOf(code), next: counter.next };
   const selector = FAMILIES[family];
   const labelled = /** @type {HTMLLabelElement | null} */ (closest(target, "label"))?.control;
   const editor = family === "text" && target instanceof HTMLElement && target.isContentEditable ? closest(target, selector) : null;
@@ -34,6 +39,15 @@ export function control({ next, ref, family }) {
   const candidates = target.matches(selector) ? [target] : editor ? [editor] : labelled?.matches(selector) ? [labelled] : inner();
   const found = candidates.length === 1 ? candidates[0] : null;
   return { ...(found ? state(found) : {}), ref: found ? refOf(found) : 0, next: counter.next };
+}
+
+/** The code editor that a target is a part of, or the only one that it holds. @param {Element} target */
+function codeEditorOf(target) {
+  const around = editorAround(target);
+  // An editor's search box is a field of its own.
+  if (around) return target.matches(FAMILIES.text) && target !== inputOf(around) ? null : around;
+  const held = allEditors().filter((editor) => holds(target, editor) && surfaceOf(editor));
+  return held.length === 1 ? held[0] : null;
 }
 
 /** @param {HTMLInputElement} input */
@@ -44,6 +58,12 @@ function shownAround(input) {
 
 /** @param {Element} field */
 function state(field) {
+  const kind = editorKind(field);
+  if (kind) {
+    const keys = inputOf(field);
+    const readonly = keys?.ariaReadOnly === "true" || keys?.getAttribute("contenteditable") === "false";
+    return { role: "textbox", editor: kind.terminal ? "terminal" : "code", value: linesOf(field), readonly, hasFocus: keys === focused() };
+  }
   const role = roleOf(field);
   const input = field instanceof HTMLInputElement ? field : null;
   const rich = !isTextField(field) && field instanceof HTMLElement && field.isContentEditable;
@@ -73,6 +93,7 @@ function state(field) {
 export async function read({ ref }) {
   await nextTask();
   const field = element(ref) ?? follow(ref).element;
+  if (field && editorKind(field)) await nextFrame(); // they draw at the next frame
   return field ? { ...state(field), ref, secrets: takeSecrets() } : { problem: "gone" };
 }
 
@@ -88,7 +109,8 @@ export function accepts({ ref, text }) {
 
 /** Focuses an element, and selects what typing should replace. @param {{ref: number, select: "" | "all" | "end"}} request */
 export async function focus({ ref, select }) {
-  const field = element(ref);
+  const target = element(ref);
+  const field = (target && inputOf(target)) ?? target;
   if (!(field instanceof HTMLElement || field instanceof SVGElement)) return { problem: "gone" };
   if (isInert(field)) return { problem: "inert" };
   const hadFocus = holds(field, focused());
@@ -103,8 +125,36 @@ export async function focus({ ref, select }) {
     getSelection()?.selectAllChildren(field);
     if (select === "end") getSelection()?.collapseToEnd();
   }
-  const inline = field.closest("[onkeydown],[onkeyup],[onkeypress]") !== null;
-  return { hasFocus: holds(field, focused()) || field === document.body, hearsKeys: inline || pendingWork(0, 0).hasKeyListeners };
+  // A short field in a row of them passes the focus on at each character.
+  const isBox = field instanceof HTMLInputElement && field.maxLength >= 0 && field.maxLength <= 4;
+  return { hasFocus: holds(field, focused()) || field === document.body, hearsKeys: isBox || pendingWork(0, 0).hasKeyListeners };
+}
+
+/** Gives a code editor text as a paste, which it takes with no indenting and no closing of brackets. @param {{ref: number, text: string}} request */
+export function paste({ ref, text }) {
+  const editor = element(ref);
+  if (!editor) return { problem: "gone" };
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  inputOf(editor)?.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  return {};
+}
+
+/** How often the page's text holds some words. @param {{words: string}} request */
+export function timesShown({ words }) {
+  const roots = activity.hasShadowRoots ? allRoots() : [document];
+  const text = roots.map((root) => (root instanceof Document ? root.body : root)?.textContent ?? "").join(" ");
+  return { times: text.toLowerCase().split(words.toLowerCase()).length - 1 };
+}
+
+/** What has the keyboard's focus. @param {{next: number[]}} request */
+export function atFocus({ next }) {
+  resume(next);
+  const active = focused();
+  const field = editorAround(active) ?? active;
+  if (!field || field === document.body) return { next: counter.next };
+  const takesText = isTextField(field) || editorKind(field) !== undefined || (field instanceof HTMLElement && field.isContentEditable);
+  return { match: summary(field), frame: frameIds.get(field), takesText, next: counter.next };
 }
 
 /** The setters of this world bypass a framework's own, so the events count as a person's change. @param {Element} field */
@@ -122,8 +172,8 @@ export function setValue({ ref, text }) {
   return {};
 }
 
-/** Chooses options of a <select>, by value or by label. @param {{ref: number, values: string[]}} request */
-export function choose({ ref, values }) {
+/** Chooses options of a <select>, by value or by label. @param {{ref: number, values: string[], exact: boolean}} request */
+export function choose({ ref, values, exact }) {
   const select = /** @type {HTMLSelectElement | null} */ (element(ref));
   if (!select) return { problem: "gone" };
   const options = [...select.options].filter((option) => !option.hidden);
@@ -136,7 +186,7 @@ export function choose({ ref, values }) {
     const tiers = [
       options.filter((option) => option.value === value || optionLabel(option) === squash(value)),
       options.filter((option) => fold(optionLabel(option)) === wanted || fold(option.value) === wanted),
-      options.filter((option) => wanted && fold(optionLabel(option)).includes(wanted.replace(/…$/, ""))),
+      options.filter((option) => !exact && holdsWords(optionLabel(option), wanted.replace(/…$/, ""))),
     ];
     const matches = tiers.find((tier) => tier.length > 0) ?? [];
     const enabled = matches.filter((option) => !option.matches(":disabled"));
@@ -170,4 +220,20 @@ export function popupOf({ next, ref, value }) {
   const byValue = options.find((option) => (option.getAttribute("data-value") ?? option.getAttribute("value")) === value);
   const text = byValue && !options.some((option) => fold(nameOf(option, "option")) === fold(value)) ? nameOf(byValue, "option") : value;
   return { ref: list && surfaceOf(list) ? refOf(list) : 0, text, next: counter.next };
+}
+
+/** Scrolls the open list of options by most of its height, since a long one draws only those in view. @param {{fromTop: boolean}} request */
+export async function scrollOptions({ fromTop }) {
+  const option = queryAll("[role=option]").findLast(surfaceOf);
+  const isPane = (/** @type {Element} */ outer) =>
+    outer.scrollHeight > outer.clientHeight + 1 && /auto|scroll|hidden/.test(getComputedStyle(outer).overflowY);
+  const pane = [...lineage(option ?? null)]
+    .slice(1, 7)
+    .find((outer) => outer !== document.body && outer !== document.documentElement && isPane(outer));
+  if (!pane) return { moved: false };
+  const before = pane.scrollTop;
+  pane.scrollTo({ top: fromTop ? 0 : before + pane.clientHeight * 0.9, behavior: "instant" });
+  await nextFrame();
+  await nextFrame();
+  return { moved: fromTop || pane.scrollTop > before };
 }

@@ -1,5 +1,5 @@
 // Finds and moves the scroller that a person's wheel would move.
-import { boxOf, elementAt, intersect, lineage, nextFrame, queryAll, viewportBox } from "../dom/dom.js";
+import { boxOf, centre, elementAt, holds, intersect, lineage, nextFrame, queryAll, viewportBox } from "../dom/dom.js";
 import { element } from "../dom/refs.js";
 import { openModal, surfaceOf } from "../dom/visible.js";
 import { activity, frameIds } from "../dom/watch.js";
@@ -37,7 +37,18 @@ export function mainScroller(vertical) {
   return largestPane(document, vertical) ?? [...lineage(middle)].find((outer) => scrolls(outer, vertical)) ?? page;
 }
 
-/** @param {{ref: number, direction: string, amount: number}} request */
+/** Reports on the scroll that is under way. @type {(() => Promise<object>) | null} */
+let finishWheel = null;
+
+/** Ends a scroll for which `by` asked for the wheel. */
+export function afterWheel() {
+  return finishWheel?.() ?? {};
+}
+
+/**
+ * A map, a canvas or a virtual list moves only for the wheel. So where no pane scrolls, this gives a point to turn it at.
+ * @param {{ref: number, direction: string, amount: number}} request
+ */
 export async function by({ ref, direction, amount }) {
   const vertical = direction === "up" || direction === "down";
   const target = ref ? element(ref) : null;
@@ -51,15 +62,36 @@ export async function by({ ref, direction, amount }) {
   const before = position();
   const step = amount || Math.round((vertical ? scroller.clientHeight : scroller.clientWidth) * 0.8);
   const movable = scrolls(scroller, vertical);
+  const report = () => {
+    const room = vertical ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth;
+    return {
+      moved: Math.round(Math.abs(position() - before)),
+      position: Math.round(position()),
+      room: movable ? room : 0,
+      pane: scroller !== document.scrollingElement || window !== top,
+    };
+  };
+  const wheelAt = centre(target ? intersect(boxOf(target), viewportBox()) : viewportBox());
+  const isPage = scroller === document.scrollingElement && target !== document.body && target !== scroller;
+  if ((!movable || (target && isPage)) && holds(target ?? document.documentElement, elementAt(wheelAt))) {
+    /** @type {WheelEvent | undefined} */
+    let turned;
+    const seen = new AbortController();
+    const note = (/** @type {WheelEvent} */ event) => {
+      turned = event;
+    };
+    addEventListener("wheel", note, { capture: true, passive: true, signal: seen.signal });
+    finishWheel = async () => {
+      for (let frame = 0; frame < 3 || (!turned && frame < 20); frame++) await nextFrame();
+      seen.abort();
+      activity.scrolledAt = Date.now();
+      return { ...report(), taken: turned?.defaultPrevented };
+    };
+    return { wheelAt, step };
+  }
   if (movable) scroller.scrollBy({ [vertical ? "top" : "left"]: /up|left/.test(direction) ? -step : step, behavior: "instant" });
   await nextFrame();
-  const room = vertical ? scroller.scrollHeight - scroller.clientHeight : scroller.scrollWidth - scroller.clientWidth;
-  return {
-    moved: Math.round(Math.abs(position() - before)),
-    position: Math.round(position()),
-    room: movable ? room : 0,
-    pane: scroller !== document.scrollingElement || window !== top,
-  };
+  return report();
 }
 
 /** @param {{ref: number}} request */

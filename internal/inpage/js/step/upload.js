@@ -1,4 +1,6 @@
 // Gives files to a file input. They arrive in parts.
+import { boxOf, centre, elementAt, intersect, viewportBox } from "../dom/dom.js";
+import { element } from "../dom/refs.js";
 import { announce } from "./edit.js";
 
 /** The parts of each file. @type {Blob[][]} */
@@ -32,4 +34,24 @@ export function attach(input, files) {
   const attached = input.files.length;
   announce(input);
   return { attached };
+}
+
+/** @param {{ref: number, files: {name: string, type: string}[]}} request */
+export function drop({ ref, files }) {
+  const parts = staged;
+  staged = [];
+  const zone = element(ref);
+  if (!zone) return { taken: false };
+  const dataTransfer = new DataTransfer();
+  for (const [i, { name, type }] of files.entries()) dataTransfer.items.add(new File(parts[i], name, { type }));
+  const { x, y } = centre(intersect(boxOf(zone), viewportBox()));
+  /** Says whether the page took the event. It may have laid something over the zone meanwhile. @param {string} type */
+  const send = (type) => {
+    const event = new DragEvent(type, { dataTransfer, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true });
+    return !(elementAt({ x, y }) ?? zone).dispatchEvent(event);
+  };
+  send("dragenter");
+  const taken = send("dragover");
+  send(taken ? "drop" : "dragleave");
+  return { taken };
 }
