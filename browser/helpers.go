@@ -50,9 +50,12 @@ func (b *Browser) checkHelpers() {
 func (b *Browser) findHelpers() {
 	ctx, cancel := context.WithTimeout(context.Background(), heartbeatInterval)
 	defer cancel()
-	got, _ := call(ctx, b.conn.root, systeminfo.GetProcessInfo, cdp.Empty{})
+	got, err := call(ctx, b.conn.root, systeminfo.GetProcessInfo, cdp.Empty{})
 	i := slices.IndexFunc(got.ProcessInfo, func(p *systeminfo.ProcessInfo) bool { return p != nil && p.Type == "network.mojom.NetworkService" })
 	if i < 0 {
+		if err == nil && b.hasHelpers() {
+			b.giveUp(errNetworkLost)
+		}
 		return
 	}
 	pid := got.ProcessInfo[i].ID

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -207,13 +208,23 @@ func (t *Tab) travel(ctx context.Context, address string, start func() error) (m
 		t.load.troubled = true
 		t.state.Unlock()
 		return false, errNoAnswer(address)
-	} else if err != nil || !moved {
+	} else if err == nil && !moved {
+		return false, t.whyStayed()
+	} else if err != nil {
 		return false, errors.Join(t.Err(), err)
 	}
 	if err := t.AwaitParsed(ctx); err != nil {
 		return true, err
 	}
 	return true, t.Location().Failure
+}
+
+// whyStayed tells a download or a 204 from the end of the network process, which aborts a navigation in the same way.
+func (t *Tab) whyStayed() error {
+	const timeToNotice = 100 * time.Millisecond
+	time.Sleep(timeToNotice)
+	t.context.browser.findHelpers()
+	return cmp.Or(t.context.Err(), t.Err())
 }
 
 // AwaitParsed waits, for a bounded time, until the top document's HTML is parsed.

@@ -124,3 +124,14 @@ func TestAPasswordThatIsAWordIsNotGivenAway(t *testing.T) {
 	p.Do("snapshot", nil).Has("Your secret garden").Lacks("Got garden")
 	p.Do("read", nil).Has("Your secret garden").Lacks("Got garden")
 }
+
+func TestARowThatIsReusedGetsNewRefs(t *testing.T) {
+	p := show(t, virtualList)
+	first := p.Ref(`button "Remove"`)
+	p.Act("scroll", "#pane", "direction", "down", "amount", 300).Has("Order 10")
+	p.Steps(step("click", first)).Fails("stale_ref")
+	p.Act("click", `button "Remove"`, "nth", 0)
+	p.Act("scroll", "#pane", "direction", "up", "amount", 300)
+	p.Act("click", first).Has("healed")
+	p.Holds("log", `["Order 10","Order 0"]`)
+}

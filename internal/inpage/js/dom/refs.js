@@ -19,7 +19,7 @@ const MAX_DEAD = 20000;
 
 /** @type {WeakMap<Element, number>} */
 const numbers = new WeakMap();
-/** @type {Map<number, {element: WeakRef<Element>, seen?: Sighting}>} */
+/** @type {Map<number, {element: WeakRef<Element> | null, seen?: Sighting}>} */
 const entries = new Map();
 let pruneAt = MAX_DEAD;
 
@@ -30,7 +30,7 @@ export const counter = { next: 0 };
 export function resume([known, next]) {
   // Numbers from a call whose answer was lost may have gone to another document since.
   for (let lost = known; lost < counter.next; lost++) {
-    const orphan = entries.get(lost)?.element.deref();
+    const orphan = entries.get(lost)?.element?.deref();
     if (orphan) numbers.delete(orphan);
     entries.delete(lost);
   }
@@ -50,7 +50,7 @@ export function refOf(element) {
 
 /** The element of a ref, while it is in the document. @param {number} ref */
 export function element(ref) {
-  const found = entries.get(ref)?.element.deref();
+  const found = entries.get(ref)?.element?.deref();
   return found?.isConnected ? found : null;
 }
 
@@ -76,11 +76,11 @@ export function sight(nodes) {
 
 /**
  * Notes what the caller is about to see.
- * @param {TreeNode[]} nodes
+ * @param {Map<Element, Sighting>} sightings
  * @param {boolean} shown False for a walk that the caller will not see, or that covers only part of the page.
  */
-export function remember(nodes, shown) {
-  for (const [seenElement, sighting] of sight(nodes)) {
+export function remember(sightings, shown) {
+  for (const [seenElement, sighting] of sightings) {
     const entry = entries.get(numbers.get(seenElement) ?? 0);
     if (entry && (shown || !entry.seen)) entry.seen = sighting;
   }
@@ -93,4 +93,16 @@ export function remember(nodes, shown) {
 /** @param {number} ref */
 export function lastSeen(ref) {
   return entries.get(ref)?.seen;
+}
+
+/** @param {Element} of */
+export function lastSeenAs(of) {
+  return lastSeen(numbers.get(of) ?? 0);
+}
+
+/** Parts an element from its ref. It gets a new one when it is next shown. @param {Element} reused */
+export function retire(reused) {
+  const entry = entries.get(numbers.get(reused) ?? 0);
+  if (entry) entry.element = null;
+  numbers.delete(reused);
 }

@@ -1,6 +1,6 @@
 // Finds the element that a ref means after the page has rendered it anew.
 import { holds, lineage } from "../dom/dom.js";
-import { element, lastSeen, sight } from "../dom/refs.js";
+import { element, lastSeen, lastSeenAs, retire, sight } from "../dom/refs.js";
 import { activity, revision } from "../dom/watch.js";
 import { buildTree } from "./tree.js";
 
@@ -82,10 +82,22 @@ function showsAnotherRecord(was, current, live) {
   if (activity.scrolledAt > was.time) return true;
   const record = [...lineage(live)][depth + 1];
   const acted = activity.inputAt > was.time;
-  if (acted && record && holds(record, activity.pressed?.deref() ?? null)) return false;
+  // What is done in a row may change it, or remove its record and move the next one up.
+  if (acted && record && holds(record, activity.pressed?.deref() ?? null)) {
+    const mayHaveGone = current.twins.length < was.twins.length || before.wording !== after.wording;
+    return mayHaveGone && was.twins.some((twin) => surroundingsOf(twin)[depth]?.digest === after.digest);
+  }
   if (!acted && before.wording === after.wording) return false;
   const restChanged = ((before.digest - before.lead.digest) | 0) !== ((after.digest - after.lead.digest) | 0);
   return restChanged || (before.texts === before.lead.texts && was.twins.length > 1);
+}
+
+/** Gives new refs to the elements whose rows show other records now, so that the old refs cannot act on those. @param {Map<Element, Sighting>} now */
+export function retireReused(now) {
+  for (const [live, current] of now) {
+    const was = lastSeenAs(live);
+    if (was && was.revision !== current.revision && showsAnotherRecord(was, current, live)) retire(live);
+  }
 }
 
 /**

@@ -3,10 +3,11 @@ import { boxOf, squash } from "../dom/dom.js";
 import { allEditors, linesOf } from "../dom/editor.js";
 import { takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
-import { counter, element, refOf, remember, resume } from "../dom/refs.js";
+import { counter, element, refOf, remember, resume, sight } from "../dom/refs.js";
 import { surfaceOf } from "../dom/visible.js";
 import { frameIds } from "../dom/watch.js";
 import { drawings } from "./drawings.js";
+import { retireReused } from "./heal.js";
 import { buildTree } from "./tree.js";
 
 /** @typedef {import("./tree.js").TreeNode} TreeNode */
@@ -55,6 +56,8 @@ export function collect({ next, scope, lines, bytes, fromViewport, shown, boxes 
   withBoxes = boxes;
   const limit = { lines, letters: bytes || Infinity, fromViewport: fromViewport && isScrolled() };
   const tree = buildTree(scope ? element(scope) : null, limit);
+  const sightings = sight(tree.nodes);
+  if (shown) retireReused(sightings);
   /** @type {object[]} */
   const nodes = [];
   /** @param {TreeNode} parent @param {number} depth */
@@ -65,7 +68,7 @@ export function collect({ next, scope, lines, bytes, fromViewport, shown, boxes 
     }
   };
   flatten(tree.root, 0);
-  remember(tree.nodes, shown && !scope);
+  remember(sightings, shown && !scope);
   return {
     nodes,
     next: counter.next,

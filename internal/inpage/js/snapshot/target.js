@@ -6,7 +6,7 @@ import { flow } from "../dom/flow.js";
 import { holderOf } from "../dom/holder.js";
 import { holdsWords, nearest } from "../dom/match.js";
 import { nameOf } from "../dom/name.js";
-import { counter, element, refOf, remember, resume } from "../dom/refs.js";
+import { counter, element, refOf, remember, resume, sight } from "../dom/refs.js";
 import { CONTROLS, roleOf } from "../dom/role.js";
 import { selectAll, selectorOf } from "../dom/selector.js";
 import { isInert, openModal, surfaceOf } from "../dom/visible.js";
@@ -40,7 +40,7 @@ function byRole(scope, role, name, others) {
     else others.push(words);
   }
   for (const { element: match } of found.slice(0, MAX_MATCHES)) refOf(match);
-  remember(nodes, false);
+  remember(sight(nodes), false);
   return found;
 }
 

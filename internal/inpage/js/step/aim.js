@@ -45,6 +45,10 @@ function pointsOn(surface) {
 /** Whether a click on hit is a click on target. @param {Element} target @param {Element} surface @param {Element | null} hit */
 function reaches(target, surface, hit) {
   if (holds(target, hit) || holds(surface, hit)) return true;
+  // The label of a shape in a diagram lets clicks through to that shape.
+  if (target instanceof SVGElement && hit instanceof SVGGeometryElement && getComputedStyle(target).pointerEvents === "none") {
+    return hit.parentElement?.localName === "g" && [...lineage(target)].slice(0, 4).includes(hit.parentElement);
+  }
   return /** @type {HTMLLabelElement | null} */ (closest(hit, "label"))?.control === target;
 }
 
