@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -125,6 +126,7 @@ func (t *Tab) onCommitted(committed *cdp.Frame) {
 		next.url = committed.UnreachableURL
 	}
 	t.load, t.crashed = next, false
+	t.lastLoaders = append(t.lastLoaders[max(0, len(t.lastLoaders)-4):], committed.LoaderID)
 	t.endInspection(t.session)
 }
 
@@ -157,9 +159,18 @@ func (t *Tab) Navigate(ctx context.Context, address string) (moved bool, err err
 			t.abandonNavigation()
 			t.load.ended++
 			t.state.Unlock()
+		} else if err == nil && got.LoaderID != "" && got.ErrorText == "" {
+			t.awaitCommit(ctx, got.LoaderID)
 		}
 		return err
 	})
+}
+
+// awaitCommit waits for the page that the browser has promised. The loads of a page that reloads itself may be reported first.
+func (t *Tab) awaitCommit(ctx context.Context, loader cdp.LoaderID) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_ = t.await(ctx, func() bool { return slices.Contains(t.lastLoaders, loader) })
 }
 
 // Reload loads the current address again, and with it the styles and scripts that the cache would have kept.

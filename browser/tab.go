@@ -44,6 +44,7 @@ type Tab struct {
 	inFlight         map[network.RequestID]*Request
 	inspections      map[*session]*inspection
 	load             load
+	lastLoaders      []cdp.LoaderID
 	mouse            mouse
 	chooser          *Element
 	dialog           *Dialog

@@ -102,3 +102,13 @@ func TestTrueEndings(t *testing.T) {
 	}
 	testkit.Shared.Open(t, fields{"file_path": file}).First.Has("日本")
 }
+
+func TestAPageThatReloadsItselfCanBeLeft(t *testing.T) {
+	site := testkit.Site(t)
+	for delay := range 5 {
+		p := show(t, "<p>Again<script>if (sessionStorage.on) setTimeout(() => location.reload(), sessionStorage.on)</script>")
+		p.Eval(fmt.Sprintf("sessionStorage.on = %d; setTimeout(() => location.reload(), 20); 0", 5+delay*10))
+		time.Sleep(100 * time.Millisecond)
+		p.Do("navigate", fields{"url": site + "/slow?ms=200"}).Lacks("stayed", "Again")
+	}
+}
