@@ -54,6 +54,23 @@ func TestALostNetworkProcessLetsNothingOutAndSessionsAreTold(t *testing.T) {
 	}
 }
 
+func TestANavigationThatLosesTheNetworkProcessSaysSo(t *testing.T) {
+	t.Parallel()
+	service, asked := testkit.Start(t, nil), make(chan bool, 10)
+	site := testkit.Serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		asked <- true
+		<-r.Context().Done()
+	}))
+	p := service.Open(t, fields{"html": "<p>First"})
+	ended := make(chan error)
+	go func() { ended <- callWithin(hung, service, "navigate", p.ID, fields{"url": site}) }()
+	<-asked
+	killHelpers(t, browserPID(t, service), networkProcess)
+	if err := <-ended; !fault.Is(err, fault.Crashed) {
+		t.Fatalf("the navigation ended with %v", err)
+	}
+}
+
 func TestABrowserWithoutZygotesIsReplaced(t *testing.T) {
 	t.Parallel()
 	service := testkit.Start(t, nil)
