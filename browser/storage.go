@@ -23,7 +23,8 @@ import (
 )
 
 const (
-	maxOrigins = 100
+	maxOrigins      = 100
+	maxIndexedBytes = 16 << 20
 	// MaxStorageBytes is the size of the largest saved login, as JSON. A request has room for that.
 	MaxStorageBytes = 40 << 20
 )
@@ -58,6 +59,7 @@ type OriginStorage struct {
 	// SessionStorage is that of the newest tab that has any. Playwright ignores it.
 	SessionStorage []StorageItem `json:"sessionStorage,omitempty"`
 	// Unsaved names the types of the values in IndexedDB that cannot be exported, such as CryptoKey.
+	// It is "IndexedDB" if that is too large, or cannot be read.
 	Unsaved []string `json:"unsaved,omitempty"`
 }
 
@@ -120,9 +122,13 @@ func readOrigin(ctx context.Context, d *Document) (found OriginStorage, err erro
 		Databases jsontext.Value `json:"databases"`
 		Lost      []string       `json:"lost"`
 	}
-	err = d.Call(ctx, &indexed, "databases.read")
+	// An app may keep far more there than a login, and the rest is still worth having.
+	err = d.Call(WithReplyLimit(ctx, maxIndexedBytes), &indexed, "databases.read")
 	found.IndexedDB, found.Unsaved = indexed.Databases, indexed.Lost
-	return found, err
+	if err != nil {
+		found.Unsaved = []string{"IndexedDB"}
+	}
+	return found, ctx.Err()
 }
 
 // sessionStorage reads the open tabs, by origin. One that does not answer at once is left out.

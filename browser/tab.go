@@ -70,7 +70,8 @@ var (
 		return "globalThis." + inpage.Registry + " ??= {};" + inpage.Load("watch", map[string]bool{})
 	})
 	trackScript = sync.OnceValue(func() string { return inpage.Private("track") + ";" + ownScriptMark })
-	floodScript = sync.OnceValue(func() string { return inpage.Private("flood") + ";" + ownScriptMark })
+	// This one is left out of a person's own tab.
+	ownedTabScript = sync.OnceValue(func() string { return inpage.Private("flood") + ";" + inpage.Private("picker") + ";" + ownScriptMark })
 )
 
 // ownScriptMark names our code in stack traces, so that it can be told from the page's.
@@ -92,7 +93,7 @@ func (t *Tab) setUp(s *session) {
 	if !t.context.Borrowed() {
 		interceptFileChoosers(s, true)
 		t.keepClipboard(s)
-		send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: floodScript()})
+		send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: ownedTabScript()})
 	}
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: watchScript(), WorldName: t.context.world, RunImmediately: new(true),

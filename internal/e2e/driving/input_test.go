@@ -47,3 +47,8 @@ func TestSelectScrollsAVirtualList(t *testing.T) {
 		list.onscroll = paint; paint()</script>`)
 	p.Act("select", "#list", "value", "Floor 21").Has(`"Floor 21"`)
 }
+
+func TestUploadAnswersShowOpenFilePicker(t *testing.T) {
+	p := show(t, `<button onclick="showOpenFilePicker().then(async ([picked]) => this.after(await (await picked.getFile()).text()))">Open</button>`)
+	p.Act("upload", "button", "files", []fields{{"name": "a.txt", "content_base64": "aGVsbG8="}}).Has("hello")
+}

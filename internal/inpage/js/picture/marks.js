@@ -1,6 +1,6 @@
 // Measures what is to be drawn over a picture: masks, secrets and the labels of refs.
 import { allRoots, boxOf, intersect, viewportBox } from "../dom/dom.js";
-import { counter, element, refOf, remember, resume } from "../dom/refs.js";
+import { counter, element, refOf, remember, resume, sight } from "../dom/refs.js";
 import { isOnTop, surfaceOf } from "../dom/visible.js";
 import { buildTree } from "../snapshot/tree.js";
 
@@ -20,7 +20,7 @@ export function labels({ next }) {
     const inView = intersect(box, viewportBox()).height > 0;
     return inView && !isOnTop(surface) ? [] : [{ ref: refOf(subject), box }];
   });
-  remember(nodes, false);
+  remember(sight(nodes), false);
   return { labels: labelled.slice(0, 2000), next: counter.next };
 }
 
