@@ -76,7 +76,7 @@ func BenchmarkHugeTextInAPage(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			d := newDaemon(b).start(b)
 			_, peak := peakSince(b, d)
-			useHugePage(b, d.Service, script)
+			useHugePage(b, d.Service, "5e7", script)
 			b.ReportMetric(peak(), "peak-MB")
 			b.ReportMetric(0, "ns/op")
 		})

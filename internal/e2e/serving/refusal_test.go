@@ -16,6 +16,8 @@ import (
 	"sightline/internal/e2e/testkit"
 )
 
+// The tests that move much data do not run in parallel, since they would starve the others.
+
 const mib = 1 << 20
 
 // refusal is input past one limit of docs/service.md. Its prepare fills the session up, and returns the call that goes past.
@@ -134,7 +136,6 @@ func refusals() []refusal {
 const refusingPage = `<p>Hello</p><input type=file onchange="document.title = files[0].size">`
 
 func TestInputPastEveryLimitIsRefusedAndTheSessionGoesOn(t *testing.T) {
-	t.Parallel()
 	service := testkit.Start(t, func(s *config.Settings) { s.MaxSessions = 1 })
 	for _, c := range refusals() {
 		t.Run(c.name, func(t *testing.T) {
@@ -155,13 +156,12 @@ func TestACheckFileCannotGrowThroughAliases(t *testing.T) {
 }
 
 func TestAnUploadAtTheLimitArrives(t *testing.T) {
-	t.Parallel()
 	p := testkit.Shared.Open(t, fields{"html": refusingPage})
 	p.Do("steps", uploadOf(45*mib))
 	p.Holds("document.title", `"47185920"`)
 }
 
-// hugePages each put 50 MB where a reply would repeat it.
+// hugePages each put a huge text where a reply would repeat it.
 var hugePages = map[string]string{
 	"a title":    `document.title = huge`,
 	"a label":    `button.ariaLabel = huge`,
@@ -172,8 +172,8 @@ var hugePages = map[string]string{
 	"a fragment": `try { location.hash = huge.slice(0, 1e6) } catch {}`,
 }
 
-func useHugePage(t testing.TB, service *testkit.Service, script string) {
-	p := service.Open(t, fields{"html": `<button id=button>Save</button><a id=link>More</a><script>const huge = "x".repeat(5e7);` + script + "</script>"})
+func useHugePage(t testing.TB, service *testkit.Service, size, script string) {
+	p := service.Open(t, fields{"html": `<button id=button>Save</button><a id=link>More</a><script>const huge = "x".repeat(` + size + ");" + script + "</script>"})
 	for _, reply := range []testkit.Reply{p.First, p.Do("snapshot", nil), p.Do("read", nil), p.Do("tabs", nil), p.Do("pick", fields{"target": "#button"})} {
 		if len(reply.Body) > 100_000 {
 			t.Fatalf("a reply has %d bytes: %.200s", len(reply.Body), reply.Body)
@@ -182,14 +182,12 @@ func useHugePage(t testing.TB, service *testkit.Service, script string) {
 }
 
 func TestHugeTextInAPageStaysThere(t *testing.T) {
-	t.Parallel()
 	for name, script := range hugePages {
-		t.Run(name, func(t *testing.T) { useHugePage(t, testkit.Shared, script) })
+		t.Run(name, func(t *testing.T) { useHugePage(t, testkit.Shared, "2e6", script) })
 	}
 }
 
 func TestWhateverStorageExportsOpenLoads(t *testing.T) {
-	t.Parallel()
 	site := strings.Replace(testkit.Site(t), "127.0.0.1", "localhost", 1) + "/status/200"
 	p := testkit.Shared.Open(t, fields{"url": site})
 	p.Eval(`localStorage.big = "é\n".repeat(1e6); localStorage[""] = "\0";

@@ -71,12 +71,20 @@ type Shot struct {
 }
 
 type metrics struct {
-	Scroll     browser.Point `json:"scroll"`
-	Width      float64       `json:"width"`
-	Height     float64       `json:"height"`
-	PageWidth  float64       `json:"pageWidth"`
-	PageHeight float64       `json:"pageHeight"`
-	Notes      []string      `json:"notes"`
+	Scroll       browser.Point `json:"scroll"`
+	Width        float64       `json:"width"`
+	Height       float64       `json:"height"`
+	PageWidth    float64       `json:"pageWidth"`
+	PageHeight   float64       `json:"pageHeight"`
+	Notes        []string      `json:"notes"`
+	OverflowLeft float64       `json:"overflowLeft"`
+}
+
+// measure calls a function that gives the page's metrics. Scroll then counts from the page's left edge, as a picture's clip does.
+func (m *metrics) measure(ctx context.Context, top *browser.Document, function string, args ...any) error {
+	err := top.Call(ctx, m, function, args...)
+	m.Scroll.X += m.OverflowLeft
+	return err
 }
 
 func (m metrics) viewport() browser.Box {
@@ -94,7 +102,7 @@ func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab, r 
 		if r.FullPage || r.Format == "pdf" {
 			prepare = "whole.load"
 		}
-		if err := top.Call(ctx, &page, prepare, MaxPixels); err != nil {
+		if err := page.measure(ctx, top, prepare, MaxPixels); err != nil {
 			return Shot{}, err
 		}
 		release, err := holdStill(ctx, tab, r)
@@ -109,7 +117,7 @@ func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab, r 
 		area := page.viewport()
 		if r.FullPage {
 			// An animation that has been ended may have made the page longer.
-			if err := top.Call(ctx, &page, "capture.metrics"); err != nil {
+			if err := page.measure(ctx, top, "capture.metrics"); err != nil {
 				return Shot{}, err
 			}
 			area = browser.Box{Width: page.PageWidth, Height: page.PageHeight}
@@ -132,7 +140,7 @@ func elementArea(ctx context.Context, top *browser.Document, page *metrics, r Re
 	}
 	placement, _, err := r.Element.Document.Placement(ctx)
 	if err == nil {
-		err = top.Call(ctx, page, "capture.metrics")
+		err = page.measure(ctx, top, "capture.metrics")
 	}
 	at := placement.Box(*box).Grow(r.Margin)
 	x, y := math.Floor(at.X+page.Scroll.X), math.Floor(at.Y+page.Scroll.Y)

@@ -62,6 +62,8 @@ export function metrics() {
   const page = document.scrollingElement ?? document.documentElement;
   return {
     scroll: { x: scrollX, y: scrollY },
+    // A right-to-left page overflows to the left, where its own coordinates are negative.
+    overflowLeft: page && isRightToLeft() ? page.scrollWidth - page.clientWidth : 0,
     width: innerWidth,
     height: innerHeight,
     pageWidth: Math.max(page?.scrollWidth ?? 0, innerWidth),
@@ -124,4 +126,10 @@ export function elementChanged(id, element) {
     const before = same.get(record.element);
     return before && (before.animated || record.animated) ? before.content !== record.content : !known.has(key(record, !large));
   });
+}
+
+/** The body's direction, if there is a body, is the viewport's. */
+function isRightToLeft() {
+  const { direction, writingMode } = getComputedStyle(document.body ?? document.documentElement);
+  return writingMode.endsWith("-rl") || (direction === "rtl" && writingMode === "horizontal-tb");
 }
