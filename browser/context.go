@@ -65,6 +65,7 @@ type Context struct {
 	opened    []string // the origins that get the headers
 	clipboard string   // as JSON, by type
 	mocks     []Mock
+	blocked   []string
 	notices   []Notice
 	downloads []*Download
 	console   ring[*ConsoleEntry]

@@ -50,6 +50,12 @@ func (b Box) Grow(margin float64) Box {
 	return Box{b.X - margin, b.Y - margin, b.Width + 2*margin, b.Height + 2*margin}
 }
 
+// OnWholePixels grows a box to the nearest whole pixels. Chromium resamples any other clip.
+func (b Box) OnWholePixels() Box {
+	x, y := math.Floor(b.X), math.Floor(b.Y)
+	return Box{x, y, math.Ceil(b.X+b.Width) - x, math.Ceil(b.Y+b.Height) - y}
+}
+
 // Rounded keeps two decimals, which is finer than layout itself.
 func (b Box) Rounded() Box {
 	round := func(v float64) float64 { return math.Round(v*100) / 100 }

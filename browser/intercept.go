@@ -37,7 +37,6 @@ type Credentials struct {
 
 // AddMock applies to every tab from now on. It replaces a mock with the same pattern, and the newest match wins.
 func (c *Context) AddMock(ctx context.Context, mock Mock) error {
-	var applied []func(context.Context) error
 	c.state.Lock()
 	others := slices.DeleteFunc(slices.Clone(c.mocks), func(m Mock) bool { return m.Pattern == mock.Pattern })
 	size := len(mock.Body) + len(mock.Pattern)
@@ -49,6 +48,44 @@ func (c *Context) AddMock(ctx context.Context, mock Mock) error {
 		return fault.New(fault.TooLarge, "a session holds at most %d mocks, of %d MiB in all; use a pattern that covers several, or a new session", maxMocks, maxMockBytes>>20)
 	}
 	c.mocks = append(others, mock)
+	c.state.Unlock()
+	return c.applyRules(ctx)
+}
+
+// Block refuses, from now on, the requests of a type such as "image", or with an address that matches as a Mock's does.
+// A tab's own page is always loaded.
+func (c *Context) Block(ctx context.Context, patterns []string) error {
+	if len(patterns) == 0 {
+		return nil
+	}
+	c.state.Lock()
+	c.blocked = append(c.blocked, patterns...)
+	c.state.Unlock()
+	return c.applyRules(ctx)
+}
+
+var blockableTypes = map[string]network.ResourceType{"image": "Image", "font": "Font", "media": "Media", "script": "Script",
+	"stylesheet": "Stylesheet", "xhr": "XHR", "fetch": "Fetch"}
+
+// typeNamed is the type of request that a word stands for, or "".
+func typeNamed(word string) network.ResourceType {
+	return blockableTypes[strings.TrimSuffix(strings.ToLower(word), "s")]
+}
+
+func (t *Tab) blocks(e *fetch.EventRequestPaused) bool {
+	isPage := e.ResourceType == "Document" && t.isMain(e.FrameID)
+	return !isPage && slices.ContainsFunc(t.context.blocked, func(pattern string) bool {
+		if kind := typeNamed(pattern); kind != "" {
+			// The protocol gives XHR for a fetch too.
+			return kind == e.ResourceType || kind == "Fetch" && e.ResourceType == "XHR"
+		}
+		return scrub.Matches(pattern, e.Request.URL)
+	})
+}
+
+func (c *Context) applyRules(ctx context.Context) error {
+	var applied []func(context.Context) error
+	c.state.Lock()
 	for _, t := range c.tabs {
 		for _, s := range slices.Concat(t.sessions, t.standaloneWorkers) {
 			applied = append(applied, t.intercept(s))
@@ -70,7 +107,7 @@ func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
 	if c.options.Trace {
 		patterns = append(patterns, patchPatterns...)
 	}
-	if c.options.Credentials != nil || len(c.options.Headers) > 0 || t.offline() {
+	if c.options.Credentials != nil || len(c.options.Headers) > 0 || len(c.blocked) > 0 || t.offline() {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
 	}
 	for _, mock := range c.mocks {
@@ -103,6 +140,10 @@ func sameOrigin(a, b string) bool {
 func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
 	if e.ResponseStatusCode != 0 {
 		go patchScript(s, e)
+		return
+	}
+	if t.blocks(e) {
+		send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 		return
 	}
 	mocks := t.context.mocks

@@ -1,13 +1,21 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/base/fault"
 )
+
+// MaxPixels is the size of the largest picture.
+const MaxPixels = 100_000_000
 
 // Shot describes a picture to take.
 type Shot struct {
@@ -17,8 +25,20 @@ type Shot struct {
 	Quality int
 	// Clip is the part to picture, in the document's coordinates. When nil, it is the viewport.
 	Clip *Box
-	// Beyond paints what lies outside the viewport too. The page sees a resize for that.
+	// Beyond paints what lies outside the viewport too.
 	Beyond bool
+	// Zoom multiplies the pixels of a Clip. Zero means 1.
+	Zoom float64
+	// Transparent leaves out the white behind a page that has no background.
+	Transparent bool
+}
+
+// CheckPixels refuses a picture that is too large.
+func CheckPixels(width, height float64) error {
+	if width*height > MaxPixels {
+		return fault.New(fault.TooLarge, "the picture would be %.0fx%.0f, over the limit of 100 megapixels; picture a smaller part, or at a smaller scale", width, height)
+	}
+	return nil
 }
 
 // Screenshot returns a picture at the device's pixel ratio, of a frame painted for this call.
@@ -27,13 +47,23 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	if shot.Format != "png" {
 		params.Quality = new(int64(shot.Quality))
 	}
+	device := t.context.Device()
+	size, scale := Box{Width: float64(device.Viewport.Width), Height: float64(device.Viewport.Height)}, max(device.Scale, 1)
 	if box := shot.Clip; box != nil {
-		params.Clip = &page.Viewport{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height, Scale: 1}
+		params.Clip = &page.Viewport{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height, Scale: cmp.Or(shot.Zoom, 1)}
+		size, scale = *box, scale*params.Clip.Scale
+	}
+	if err := CheckPixels(size.Width*scale, size.Height*scale); err != nil {
+		return nil, err
 	}
 	if d, err := t.Document(ctx); err == nil && shot.Beyond {
-		// To paint beyond the viewport, Chromium shrinks it for a moment, and that would start the transitions of a narrow layout.
-		_ = d.Call(ctx, nil, "still.hold")
-		defer func() { _ = d.Call(ctx, nil, "still.release") }()
+		_ = d.Call(ctx, nil, "still.shield")
+		defer func() { _ = d.Call(context.WithoutCancel(ctx), nil, "still.unshield") }()
+	}
+	if shot.Transparent {
+		// An alpha of zero would be left out of the message, and then mean 1.
+		send(t.session, emulation.SetDefaultBackgroundColorOverride, emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdp.RGBA{A: 1e-6}})
+		defer send(t.session, emulation.SetDefaultBackgroundColorOverride, emulation.SetDefaultBackgroundColorOverrideParams{})
 	}
 	if b := t.context.browser; b.headed || b.process == nil {
 		defer t.Watch().Close() // behind another tab, a page is painted only for a live view
@@ -49,10 +79,4 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 		}
 		time.Sleep(30 * time.Millisecond)
 	}
-}
-
-// PDF prints the page, with its backgrounds.
-func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
-	got, err := call(ctx, t.session, page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true), PreferCSSPageSize: new(true)})
-	return got.Data, err
 }

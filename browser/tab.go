@@ -69,7 +69,7 @@ var (
 	watchScript = sync.OnceValue(func() string {
 		return "globalThis." + inpage.Registry + " ??= {};" + inpage.Load("watch", map[string]bool{})
 	})
-	trackScript = sync.OnceValue(func() string { return inpage.Private("track") + ";" + ownScriptMark })
+	trackScript = sync.OnceValue(func() string { return inpage.Private("scrolling") + ";" + ownScriptMark })
 	// This one is left out of a person's own tab.
 	ownedTabScript = sync.OnceValue(func() string { return inpage.Private("flood") + ";" + inpage.Private("picker") + ";" + ownScriptMark })
 )

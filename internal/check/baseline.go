@@ -31,7 +31,7 @@ func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 	if err != nil && !r.Update {
 		return StepResult{}, err
 	}
-	difference, notes, err := r.steadyPicture(ctx, step, expected, c)
+	difference, taken, err := r.steadyPicture(ctx, step, expected, c)
 	if err != nil {
 		return StepResult{}, err
 	}
@@ -43,11 +43,21 @@ func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 		said += " is the new baseline"
 	case c.State == Missing:
 		err = fault.New(fault.ExpectationFailed, "%s has no baseline; run the check with --update to make it, look at it, and commit it", said)
+	case showsFolded(expected, taken.Folded):
+		c.Difference = picture.PNG(difference.Picture).Data
+		err = fault.New(fault.ExpectationFailed, "%s differs from its baseline only because the picture is now whole: it shows what panes, bars "+
+			"and scrolling hid in the baseline; look at it, and run the check with --update", said)
 	default:
 		c.Difference = picture.PNG(difference.Picture).Data
 		err = fault.New(fault.ExpectationFailed, "%s differs from its baseline: %s; if the change is meant, run the check with --update", said, describe(difference, expected, c.Actual))
 	}
-	return StepResult{Text: strings.Join(append([]string{said}, notes...), "; "), Comparison: c}, err
+	return StepResult{Text: strings.Join(append([]string{said}, taken.Notes...), "; "), Comparison: c}, err
+}
+
+// showsFolded reports a baseline of the page as it was before it was scrolled through.
+func showsFolded(expected, folded []byte) bool {
+	d, err := compare(expected, folded)
+	return err == nil && d.Pixels == 0
 }
 
 // baseline is nil if there is none.
@@ -70,26 +80,30 @@ func errDamaged(name string) error {
 }
 
 // steadyPicture takes pictures until one matches the baseline or two in a row are the same, and fills in the comparison.
-func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *Comparison) (d picture.Difference, notes []string, err error) {
+func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *Comparison) (d picture.Difference, taken shot.Shot, err error) {
 	picturing := step.picturing()
-	picturing.Secrets = r.Secrets
+	picturing.Secrets, picturing.Folded = r.Secrets, expected != nil
+	var folded []byte
 	if _, err := r.script.Rest(ctx, maxRestTime); err != nil {
-		return d, nil, err
+		return d, taken, err
 	}
 	for takes := 0; ; takes++ {
-		taken, err := r.driver.Screenshot(ctx, picturing)
+		if taken, err = r.driver.Screenshot(ctx, picturing); takes == 0 {
+			folded, picturing.Folded = taken.Folded, false
+		}
+		taken.Folded = folded
 		if err != nil || bytes.Equal(taken.Data, c.Actual) {
-			return d, taken.Notes, err
+			return d, taken, err
 		} else if takes == maxRetakes {
 			moving, _ := compare(c.Actual, taken.Data)
-			return d, nil, fault.New(fault.ExpectationFailed, "the page keeps changing within %s, so no baseline can hold; name what moves there in mask or hide", area(moving.Area))
+			return d, taken, fault.New(fault.ExpectationFailed, "the page keeps changing within %s, so no baseline can hold; name what moves there in mask or hide", area(moving.Area))
 		}
 		if expected != nil {
 			if d, err = compare(expected, taken.Data); err != nil && !r.Update {
-				return d, nil, errDamaged(c.Name)
+				return d, taken, errDamaged(c.Name)
 			} else if err == nil && d.Pixels == 0 {
 				*c = Comparison{Name: c.Name, State: Same}
-				return d, taken.Notes, nil
+				return d, taken, nil
 			}
 			c.State, c.Pixels = Changed, d.Pixels
 		}

@@ -35,6 +35,7 @@ func browserTools() []tool {
 			}}
 	}
 	screenshot := onPage("browser_screenshot", "Picture the viewport, one element or the full page. A viewport picture comes with a capture_id for browser_pick.", "screenshot", "labels", "", true)
+	screenshot.input = without(screenshot.input, "scale transparent paper landscape margin pages header footer")
 	screenshot.run = (*server).screenshot
 	pick := onPage("browser_pick", "Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.", "pick", "space mode", "", true)
 	pick.run = (*server).pick
@@ -84,7 +85,7 @@ func (s *server) screenshot(ctx context.Context, given args) ([]sdk.Content, err
 		Scale    float64 `json:"scale"`
 		Text     string  `json:"text"`
 	}
-	if given["target"] == nil && given["full_page"] != true {
+	if given["target"] == nil && given["clip"] == nil && given["full_page"] != true {
 		reply, err := s.call(ctx, "capture", session, nil)
 		if err = cmp.Or(err, json.Unmarshal(reply.JSON, &capture)); err != nil {
 			return nil, err

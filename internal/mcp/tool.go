@@ -50,6 +50,15 @@ func with(input *schema.Schema, name, description string) *schema.Schema {
 	return input
 }
 
+// without leaves out fields that an agent has no use for.
+func without(input *schema.Schema, names string) *schema.Schema {
+	for name := range strings.FieldsSeq(names) {
+		delete(input.Properties, name)
+		input.PropertyOrder = slices.DeleteFunc(input.PropertyOrder, func(listed string) bool { return listed == name })
+	}
+	return input
+}
+
 // texts is an object of strings. A name that ends with "?" is optional.
 func texts(names ...string) *schema.Schema {
 	input := &schema.Schema{Type: "object", Properties: map[string]*schema.Schema{}} // OpenAI's API refuses an object without properties

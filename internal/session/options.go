@@ -44,6 +44,8 @@ type Options struct {
 	Viewport drive.Viewport `json:"viewport,omitzero" jsonschema:"{width, height}, phone, tablet, laptop or desktop. Default: 1280x720."`
 	Emulation
 	ProjectRoot string `json:"project_root,omitzero" jsonschema:"The folder of the app's source. Default: found from the dev server."`
+	// PixelRatio, when over 1, replaces the device's.
+	PixelRatio float64 `json:"-"`
 }
 
 // SavedLogin is a storage state that may hold fields which only Playwright knows.
@@ -94,6 +96,9 @@ func (o Options) contextOptions() (browser.ContextOptions, error) {
 		return c, err
 	}
 	c.Device.Viewport = cmp.Or(o.Viewport.Size, c.Device.Viewport, browser.DefaultViewport)
+	if o.PixelRatio > 1 {
+		c.Device.Scale = o.PixelRatio
+	}
 	first, err := url.Parse(address)
 	if err != nil {
 		first = &url.URL{}

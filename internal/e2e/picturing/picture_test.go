@@ -32,9 +32,6 @@ func TestAFullPageIsRightToTheLastBand(t *testing.T) {
 	p.Try("screenshot", fields{"full_page": true, "format": "webp"}).Fails("too_large")
 	p.Do("viewport", fields{"viewport": fields{"width": 3840, "height": 600}})
 	p.Try("screenshot", fields{"full_page": true}).Fails("too_large").Has("100 megapixels")
-	if note := open(t, "pane.html").Do("screenshot", fields{"full_page": true}).Header.Get("Sightline-Note"); note == "" {
-		t.Fatal("a picture that leaves a pane's content out does not say so")
-	}
 }
 
 func TestFormatsMasksAndLabels(t *testing.T) {

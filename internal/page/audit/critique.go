@@ -8,6 +8,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"sightline/internal/page/picture"
 	"sightline/internal/page/vision"
 )
 
@@ -26,7 +27,7 @@ func (r *run) critique(ctx context.Context, model vision.Model, views []*view) {
 
 	request := vision.Request{Kinds: Kinds}
 	for _, v := range views {
-		img, err := decode(v.jpeg)
+		img, err := picture.DecodeRGBA(v.jpeg)
 		if err != nil {
 			r.note("vision did not run: " + err.Error())
 			return

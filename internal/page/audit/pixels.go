@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"image/draw"
 	"maps"
-	"math"
 	"slices"
 
 	"sightline/browser"
@@ -63,18 +61,12 @@ func newPixels(r *run, s *scene) *pixels {
 	p := &pixels{run: r, scene: s, patches: map[int]*patch{}}
 	var last *patch
 	for _, band := range slices.Sorted(maps.Keys(wanted)) {
-		if area := onWholePixels(wanted[band]); last == nil || !last.extend(area) {
+		if area := wanted[band].OnWholePixels(); last == nil || !last.extend(area) {
 			last = &patch{area: area}
 		}
 		p.patches[band] = last
 	}
 	return p
-}
-
-// onWholePixels grows a box, since Chromium resamples any other clip.
-func onWholePixels(box browser.Box) browser.Box {
-	x, y := math.Floor(box.X), math.Floor(box.Y)
-	return browser.Box{X: x, Y: y, Width: math.Ceil(box.X+box.Width) - x, Height: math.Ceil(box.Y+box.Height) - y}
 }
 
 func (p *patch) extend(area browser.Box) bool {
@@ -89,17 +81,6 @@ func (p *patch) extend(area browser.Box) bool {
 func (r *run) capture(ctx context.Context, s *scene, area browser.Box, format string) ([]byte, error) {
 	inView := area.X >= s.Scroll.X && area.Y >= s.Scroll.Y && area.X+area.Width <= s.Scroll.X+s.Width && area.Y+area.Height <= s.Scroll.Y+s.Height
 	return r.top.Tab().Screenshot(ctx, browser.Shot{Format: format, Quality: picture.DefaultQuality, Clip: &area, Beyond: !inView})
-}
-
-// decode gives RGBA, the one kind of image that is quick both to draw on and to encode.
-func decode(data []byte) (*image.RGBA, error) {
-	img, err := picture.Decode(data)
-	if ready, ok := img.(*image.RGBA); ok || err != nil {
-		return ready, err
-	}
-	converted := image.NewRGBA(img.Bounds())
-	draw.Draw(converted, converted.Rect, img, image.Point{}, draw.Src)
-	return converted, nil
 }
 
 // patchAt takes the pictures around a box, once. It returns nil if it cannot.
@@ -131,7 +112,7 @@ func (p *pixels) lossless(ctx context.Context, area browser.Box) (*image.RGBA, e
 	if err != nil {
 		return nil, err
 	}
-	return decode(data)
+	return picture.DecodeRGBA(data)
 }
 
 func (p *pixels) withoutText(ctx context.Context, area browser.Box) (img *image.RGBA, err error) {

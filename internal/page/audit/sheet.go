@@ -87,7 +87,7 @@ func (d Drawing) Draw() (picture.Picture, error) {
 	var images []*image.RGBA
 	width, height := sheetGap, 0
 	for _, p := range d.panels {
-		img, err := decode(p.jpeg)
+		img, err := picture.DecodeRGBA(p.jpeg)
 		if err != nil {
 			return picture.Picture{}, err
 		}

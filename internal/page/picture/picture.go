@@ -4,6 +4,7 @@ package picture
 import (
 	"bytes"
 	"image"
+	"image/draw"
 	"image/jpeg"
 	"image/png"
 	"math"
@@ -92,4 +93,15 @@ func Thumbnail(img image.Image, width, height int) image.Image {
 		return imaging.Fill(img, width, height, imaging.Top, imaging.CatmullRom)
 	}
 	return imaging.Resize(img, min(width, img.Bounds().Dx()), 0, imaging.CatmullRom)
+}
+
+// DecodeRGBA gives the one kind of image that is quick both to draw on and to encode.
+func DecodeRGBA(data []byte) (*image.RGBA, error) {
+	img, err := Decode(data)
+	if ready, ok := img.(*image.RGBA); ok || err != nil {
+		return ready, err
+	}
+	converted := image.NewRGBA(img.Bounds())
+	draw.Draw(converted, converted.Rect, img, image.Point{}, draw.Src)
+	return converted, nil
 }

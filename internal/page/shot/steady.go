@@ -7,31 +7,34 @@ import (
 	"sightline/snapshot"
 )
 
-// holdStill stops what moves and hides what is to be hidden, in every frame, until release is called.
-func holdStill(ctx context.Context, tab *browser.Tab, r Request) (release func(), err error) {
+// holdStill adds the caller's styles, stops what moves and hides what is to be hidden, in every frame, until release is called.
+func (c *camera) holdStill(ctx context.Context) (release func(), err error) {
 	var held []*browser.Document
 	release = func() {
 		for _, d := range held {
-			_ = d.Call(ctx, nil, "steady.release")
+			tidy(ctx, d, "steady.release")
 		}
 	}
-	for _, d := range tab.Documents() {
-		hidden := refsIn(d, r.Hidden)
-		if len(hidden) == 0 && !r.Steady {
+	for _, d := range c.top.Tab().Documents() {
+		hidden := refsIn(d, c.Hidden)
+		if len(hidden) == 0 && !c.Steady && !c.HideConsent && c.CSS == "" && c.Masks == nil {
 			continue
 		}
 		held = append(held, d)
-		if len(hidden) > 0 {
-			if err := d.Call(ctx, nil, "steady.hide", hidden); err != nil {
-				return release, err
+		run := func(wanted bool, function string, args ...any) {
+			if wanted && err == nil {
+				err = d.Call(ctx, nil, function, args...)
 			}
 		}
+		run(c.CSS != "", "steady.addStyle", c.CSS)
+		run(c.HideConsent, "consent.hide")
+		run(len(hidden) > 0, "steady.hide", hidden)
+		run(c.Steady, "steady.hold")
 		// A frame that has just gone has nothing left to stop.
-		if r.Steady {
-			if err := d.Call(ctx, nil, "steady.hold"); err != nil && d.IsTop() {
-				return release, err
-			}
+		if err != nil && (d.IsTop() || len(hidden) > 0) {
+			return release, err
 		}
+		err = nil
 	}
 	return release, nil
 }

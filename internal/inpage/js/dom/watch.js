@@ -25,6 +25,8 @@ export const activity = {
   hasShadowRoots: false,
   /** Sees each pointer event before the page does. @type {((event: Event) => void) | null} */
   guard: null,
+  /** How many pictures are keeping each kind of event from the page. */
+  hushed: { resize: 0, scroll: 0 },
 };
 
 /** @param {MutationRecord[]} records */
@@ -61,8 +63,10 @@ function onChange(event) {
   if (field instanceof HTMLInputElement && (field.type === "password" || secretFields.has(field))) noteSecret(field);
 }
 
-function onScroll() {
-  activity.scrolledAt = Date.now();
+/** @param {Event} event */
+function onScroll(event) {
+  if (activity.hushed.scroll > 0) event.stopImmediatePropagation();
+  else activity.scrolledAt = Date.now();
 }
 
 /** @param {Event} event */
@@ -97,7 +101,7 @@ function onStatus(event) {
  * @param {Event} event
  */
 function hideShrinking(event) {
-  if (window === window.top && innerWidth < 100) event.stopImmediatePropagation();
+  if (event.isTrusted && window === window.top && (activity.hushed.resize > 0 || innerWidth < 100)) event.stopImmediatePropagation();
 }
 
 /** @param {Document | ShadowRoot} root @param {EventTarget} top */
@@ -106,7 +110,7 @@ function observe(root, top) {
   typeChanges.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
   top.addEventListener("sightline:clickable", onClickable, true);
   top.addEventListener("change", onChange, true);
-  top.addEventListener("scroll", onScroll, { capture: true, passive: true });
+  for (const type of ["scroll", "scrollend"]) top.addEventListener(type, onScroll, { capture: true, passive: true });
 }
 
 /** @param {ShadowRoot} root */
@@ -121,7 +125,8 @@ export function listen() {
   observe(document, window);
   addEventListener("sightline:carrier", onCarrier);
   addEventListener("sightline:status", onStatus);
-  addEventListener("resize", hideShrinking);
+  addEventListener("resize", hideShrinking, true);
+  visualViewport?.addEventListener("resize", hideShrinking);
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, onInput, true);
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
     addEventListener(type, onPointer, true);

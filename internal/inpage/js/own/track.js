@@ -41,7 +41,7 @@ let watchesLayout = false;
  * @param {string} name
  * @param {(original: Function, self: any, args: any[]) => unknown} wrapper
  */
-function wrap(owner, name, wrapper) {
+export function wrap(owner, name, wrapper) {
   if (typeof owner?.[name] === "function") owner[name] = new NativeProxy(owner[name], { apply: wrapper });
 }
 

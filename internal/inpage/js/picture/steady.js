@@ -1,6 +1,7 @@
 // Holds a page still for its picture, and hides what is to be left out of it.
-import { allRoots, focused } from "../dom/dom.js";
+import { allRoots, focused, holds } from "../dom/dom.js";
 import { element } from "../dom/refs.js";
+import { lay, lift } from "./sheets.js";
 
 /** @type {(() => void)[]} */
 let undoings = [];
@@ -60,7 +61,27 @@ export function hide(refs) {
   }
 }
 
+/** Adds the caller's rules until release. @param {string} rules */
+export function addStyle(rules) {
+  lay("own", document, rules);
+}
+
+/** Pauses what moves some elements until release, so that their masks stay on them. @param {number[]} refs */
+export function pause(refs) {
+  const masked = refs.flatMap((ref) => element(ref) ?? []);
+  for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
+    const target = animation.effect instanceof KeyframeEffect && animation.effect.target;
+    if (animation.playState !== "running" || !target || !masked.some((one) => holds(target, one) || holds(one, target))) continue;
+    // Unlike pause(), this leaves a CSS animation under the control of its style.
+    const rate = animation.playbackRate;
+    animation.playbackRate = 0;
+    undoings.push(() => Object.assign(animation, { playbackRate: rate }));
+  }
+}
+
 export function release() {
+  lift("own");
+  lift("consent");
   for (const undo of undoings.reverse()) undo();
   undoings = [];
 }
