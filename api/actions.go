@@ -1,10 +1,12 @@
 package api
 
 import (
+	"bytes"
 	"mime"
 	"net/http"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
@@ -60,6 +62,12 @@ func (s *server) handle(a action.Action) echo.HandlerFunc {
 			header.Set("Cross-Origin-Resource-Policy", "cross-origin")
 		}
 		header["Sightline-Note"] = reply.File.Notes
+		if reply.File.Tag != "" {
+			header.Set("ETag", reply.File.Tag)
+			header.Set("Content-Type", reply.File.Type)
+			http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(reply.File.Data))
+			return nil
+		}
 		return c.Blob(a.Status, reply.File.Type, reply.File.Data)
 	}
 }

@@ -37,6 +37,9 @@ func (c *Context) cause(address, netError string) (reason string, refused bool) 
 	if refusal, ok := errors.AsType[*netpolicy.Refusal](failure); ok {
 		return refusal.Reason, true
 	}
+	if upstream, ok := errors.AsType[*netpolicy.UpstreamError](failure); ok {
+		return upstream.Reason, false
+	}
 	if _, ok := errors.AsType[*net.DNSError](failure); ok {
 		return "name not resolved", false
 	}
@@ -54,6 +57,7 @@ func (c *Context) loadFailure(address, netError string) error {
 	}
 	advice := "check the address and the server"
 	for _, known := range [][2]string{
+		{"the proxy", "check --proxy or HTTPS_PROXY, or name the host in NO_PROXY"},
 		{"refused", "nothing listens there: start the server, or check the port"},
 		{"not resolved", "check the spelling of the host"},
 		{"ERR_CERT_", "its certificate is not trusted: open the session with ignore_https_errors if that is expected"},

@@ -28,15 +28,17 @@ func (a *app) screenshotCommand() *cobra.Command {
 	f.declare(cmd)
 	cmd.Use, cmd.Args = "screenshot [URL...]", cobra.ArbitraryArgs
 	output := cmd.Flags().StringP("output", "o", "", `File to write, whose ending chooses the format; a folder, for several URLs; or - for standard output (default "screenshot.jpg")`)
-	list := cmd.Flags().String("list", "", "A file with a URL on each line, or - for standard input")
+	list := cmd.Flags().String("list", "", "A file with a URL on each line, a CSV, a sitemap or its URL, or - for standard input")
+	strict := cmd.Flags().Bool("fail", false, "Count a listed page that answers with an error status as failed")
 	jobs := cmd.Flags().Int("jobs", 0, "How many pages load at once (default: twice the processors, up to 16)")
 	cmd.RunE = func(cmd *cobra.Command, addresses []string) error {
 		input, err := f.collect(cmd, nil)
-		if len(addresses) == 1 && *list == "" && isList(addresses[0]) {
+		if len(addresses) == 1 && *list == "" && isList(cmd.Context(), addresses[0]) {
 			*list, addresses = addresses[0], nil
 		}
+		var listed []preview.Entry
 		if err == nil && *list != "" {
-			addresses, err = appendListed(addresses, *list)
+			listed, err = preview.ReadList(cmd.Context(), *list)
 		}
 		if err != nil {
 			return err
@@ -52,7 +54,14 @@ func (a *app) screenshotCommand() *cobra.Command {
 			if *jobs < 0 || *output == "-" || slices.Contains(pictureEndings, ending) {
 				return fault.New(fault.Invalid, "for a list of URLs, -o names a folder, --format the format, and --jobs is at least 1")
 			}
-			return a.pictureAll(cmd.Context(), addresses, input, cmp.Or(*output, "."), cmp.Or(*jobs, defaultJobs))
+			for _, address := range slices.Backward(addresses) {
+				listed = slices.Insert(listed, 0, preview.Entry{Address: address})
+			}
+			results, err := a.pictureAll(cmd.Context(), listed, input, cmp.Or(*output, "."), cmp.Or(*jobs, defaultJobs))
+			if err != nil {
+				return err
+			}
+			return a.sumUp(results, *strict)
 		} else if len(addresses) == 1 {
 			input["url"] = addresses[0]
 		}

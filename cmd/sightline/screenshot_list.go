@@ -22,22 +22,18 @@ import (
 	"sightline/internal/preview"
 )
 
-// isList reports a text file of nothing but whole addresses, which nobody wants a picture of.
-func isList(path string) bool {
-	if !slices.Contains([]string{".txt", ".csv"}, strings.ToLower(filepath.Ext(path))) {
+// isList reports a sitemap, or a text file of nothing but whole addresses, which nobody wants a picture of.
+func isList(ctx context.Context, source string) bool {
+	if preview.IsSitemap(source) {
+		return true
+	} else if strings.Contains(source, "://") || !slices.Contains([]string{".txt", ".csv", ".tsv", ".xml"}, strings.ToLower(filepath.Ext(source))) {
 		return false
 	}
-	listed, err := appendListed(nil, path)
-	return err == nil && !slices.ContainsFunc(listed, func(address string) bool { return !strings.HasPrefix(strings.ToLower(address), "http") })
-}
-
-func appendListed(addresses []string, path string) ([]string, error) {
-	text, err := userfile.ReadText(path)
+	listed, err := preview.ReadList(ctx, source)
 	if err != nil {
-		return nil, err
+		return slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(source))) // no browser shows one, so the error is of more use
 	}
-	listed, err := preview.ParseList(path, text)
-	return append(addresses, listed...), err
+	return !slices.ContainsFunc(listed, func(e preview.Entry) bool { return !strings.HasPrefix(strings.ToLower(e.Address), "http") })
 }
 
 // pictured is how one address of a list ended.
@@ -48,25 +44,25 @@ type pictured struct {
 	Error  *fault.Error `json:"error,omitempty"`
 }
 
-func (a *app) pictureAll(ctx context.Context, addresses []string, shared map[string]any, dir string, jobs int) error {
+func (a *app) pictureAll(ctx context.Context, entries []preview.Entry, shared map[string]any, dir string, jobs int) ([]pictured, error) {
 	if err := cmp.Or(userfile.Localize(shared), checkShared(shared)); err != nil {
-		return err
+		return nil, err
 	} else if err := os.MkdirAll(dir, 0o755); err != nil {
-		return fault.New(fault.Invalid, "%v", err)
+		return nil, fault.New(fault.Invalid, "%v", err)
 	}
 	caller, done, err := a.callerFor(ctx, true)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer done()
-	results, bar := make([]pictured, len(addresses)), newProgress(len(addresses), a.json)
+	results, bar := make([]pictured, len(entries)), newProgress(len(entries), a.json)
 	var pool errgroup.Group
 	pool.SetLimit(jobs)
-	for i, stem := range preview.FileStems(addresses) {
+	for i, stem := range preview.FileStems(entries) {
 		pool.Go(func() error {
 			result := &results[i]
-			*result = pictured{URL: scrub.Address(addresses[i]), Paths: []string{}}
-			said, err := result.take(ctx, caller, addresses[i], maps.Clone(shared), filepath.Join(dir, stem))
+			*result = pictured{URL: scrub.Address(entries[i].Address), Paths: []string{}}
+			said, err := result.take(ctx, caller, entries[i].Address, maps.Clone(shared), filepath.Join(dir, stem))
 			if err != nil {
 				result.Error = fault.From(err)
 				said = "FAILED " + scrub.Flatten(result.URL) + ": " + result.Error.Text()
@@ -77,7 +73,7 @@ func (a *app) pictureAll(ctx context.Context, addresses []string, shared map[str
 	}
 	_ = pool.Wait()
 	bar.end()
-	return a.sumUp(results)
+	return results, nil
 }
 
 // checkShared finds a mistake in the flags once, not once for each address.
@@ -114,15 +110,23 @@ func (p *pictured) take(ctx context.Context, caller action.Caller, address strin
 	return strings.Join(lines, "\n"), err
 }
 
-func (a *app) sumUp(results []pictured) error {
-	failed, code := 0, 0
+func (a *app) sumUp(results []pictured, strict bool) error {
+	failed, errorPages, code := 0, 0, 0
 	for _, result := range results {
 		if result.Error != nil {
 			// One bad address in a list is a failure of the run, not a misuse of the command.
 			failed, code = failed+1, max(code, map[int]int{1: 1, 2: 1, 3: 3}[result.Error.Code.Exit()])
+		} else if result.Status >= 400 {
+			errorPages++
 		}
 	}
 	said := fmt.Sprintf("%d pictured, %d failed", len(results)-failed, failed)
+	if errorPages > 0 {
+		said += fmt.Sprintf("; %d of the pictures show a page that answered with an error status", errorPages)
+	}
+	if errorPages > 0 && strict {
+		code = max(code, 1)
+	}
 	encoded, err := action.Encode(map[string]any{"results": results}, said)
 	a.print(action.Reply{JSON: encoded, Text: said})
 	if code > 0 {

@@ -51,6 +51,8 @@ type File struct {
 	PageStatus int
 	// KeepFor is how long anyone may show the file again, on any site. Zero means that it is private.
 	KeepFor time.Duration
+	// Tag is the ETag of such a file.
+	Tag string
 }
 
 // Text makes a File a result like any other.

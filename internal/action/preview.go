@@ -3,6 +3,8 @@ package action
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"net/url"
 	"time"
 
@@ -90,7 +92,13 @@ func (s *Service) signedPreview(ctx context.Context, call Call, in preview.Signe
 	if err != nil {
 		return File{}, err
 	}
-	file, err := s.preview(ctx, call, request)
-	file.KeepFor = min(left, maxCached)
+	file, kept, err := s.previews.Get(ctx, in.Request, maxCached, func(ctx context.Context) (File, int, error) {
+		ctx, cancel := context.WithTimeout(ctx, s.Settings.ActionTimeout)
+		defer cancel()
+		file, err := s.preview(ctx, call, request)
+		file.Tag = fmt.Sprintf(`"%.16x"`, sha256.Sum256(file.Data))
+		return file, len(file.Data), err
+	})
+	file.KeepFor = min(left, max(kept.Round(time.Second), time.Second))
 	return file, err
 }

@@ -20,6 +20,7 @@ import (
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
+	"sightline/internal/preview"
 	"sightline/internal/session"
 	"sightline/internal/session/localsite"
 	"sightline/internal/session/pool"
@@ -34,6 +35,7 @@ type Service struct {
 	metrics      *metrics
 	links        project.Links
 	signer       signer
+	previews     preview.Cache[File]
 	pictureCache session.PictureCache
 	stop         context.CancelFunc
 	running      sync.WaitGroup
@@ -58,11 +60,15 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "in --public-hosts, %v", err)
 	}
+	upstream, err := settings.Upstream()
+	if err != nil {
+		return nil, err
+	}
 	s := &Service{Settings: settings, Log: log, cursors: map[string]int64{}}
 	s.demoURL = sync.OnceValues(s.startDemo)
 	s.Sessions = session.NewTable(session.Config{
 		Browser: BrowserOptions(settings),
-		Policy:  netpolicy.Policy{Hosts: hosts, PublicOnly: !settings.AllowPrivate, Service: own, Local: localAddresses(), Aliases: aliases},
+		Policy:  netpolicy.Policy{Hosts: hosts, PublicOnly: !settings.AllowPrivate, Service: own, Local: localAddresses(), Aliases: aliases, Upstream: upstream},
 		Node:    settings.NodeName, MaxSessions: settings.MaxSessions, Idle: settings.IdleTimeout,
 		AllowFiles: settings.AllowFiles, AllowRoots: settings.AllowRoots, AllowAttach: settings.AllowAttach, Links: &s.links,
 		Vision:  visionModel(settings.Vision),

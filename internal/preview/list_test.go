@@ -1,6 +1,12 @@
 package preview
 
 import (
+	"compress/gzip"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -9,20 +15,67 @@ import (
 )
 
 func TestAListAsPeopleWriteIt(t *testing.T) {
-	got, err := ParseList("a.txt", "URL\n\n\"http://a.test/x,y\",\n# gone\n  b.test/#top  # the second\nc.test/?next=https://d.test,https://e.test\n")
-	if want := []string{"http://a.test/x,y", "b.test/#top", "c.test/?next=https://d.test,https://e.test"}; err != nil || !slices.Equal(got, want) {
-		t.Fatal(got, err)
+	const named = "[{http://a.test/order Order form} {http://a.test/ Home}]"
+	for text, want := range map[string]string{
+		"URL\n\n\"http://a.test/x,y\",\n# gone\n  b.test/#top  # the second\nc.test/?next=https://d.test,https://e.test\n": "[{http://a.test/x,y } {b.test/#top } {c.test/?next=https://d.test,https://e.test }]",
+
+		"http://a.test/order;Order form\nhttp://a.test/;Home":                                        named,
+		"Order form,http://a.test/order\r\nHome,http://a.test/\r\n":                                  named,
+		"Our pages;;\n;;\nOwner;NAME;Url\nme;Order form;http://a.test/order\n\n;Home;http://a.test/": named,
+		"url\tname\nhttp://a.test/order\t\"Order form\"\nhttp://a.test/\tHome":                       named,
+		"http://a.test/x;v=1\nhttp://a.test/1,2":                                                     "[{http://a.test/x;v=1 } {http://a.test/1,2 }]",
+	} {
+		if got, err := ParseList("a.csv", text); fmt.Sprint(got) != want {
+			t.Errorf("%q gives %v, %v", text, got, err)
+		}
 	}
-	for text, want := range map[string]string{"a.test\nHome,https://b.test": "a.txt:2", "a.test\tHome": "a.txt:1", "\n# none": "no address"} {
+	for text, want := range map[string]string{"a.test\nhttps://b.test,https://c.test": "a.txt:2", "http://a.test/x,home\nhttp://a.test/y,cart": "a.txt:1", "\n# none": "no address"} {
 		if _, err := ParseList("a.txt", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}
 }
 
+func TestASitemapAndItsIndex(t *testing.T) {
+	const pages = `<?xml version="1.0" encoding="UTF-8"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+		<url><loc> http://a.test/?x=1&amp;y=2 </loc></url><url><loc><![CDATA[http://a.test/b]]></loc></url></urlset>`
+	index := func(address string) string {
+		return "<sitemapindex><sitemap><loc>" + address + "</loc></sitemap></sitemapindex>"
+	}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/sitemap.xml":
+			fmt.Fprint(w, index("http://"+r.Host+"/part.xml.gz"))
+		case "/part.xml.gz":
+			packed := gzip.NewWriter(w)
+			fmt.Fprint(packed, pages)
+			_ = packed.Close()
+		case "/loop.xml":
+			fmt.Fprint(w, index("http://"+r.Host+"/loop.xml"))
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	defer site.Close()
+	dir := t.TempDir()
+	for name, text := range map[string]string{"part.xml": pages, "index.xml": index(site.URL + "/part.xml"), "feed.xml": "<rss/>"} {
+		_ = os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)
+	}
+	const both = "[{http://a.test/?x=1&y=2 } {http://a.test/b }]"
+	for source, want := range map[string]string{site.URL + "/sitemap.xml": both, dir + "/part.xml": both, dir + "/index.xml": both,
+		site.URL + "/loop.xml": "is an index", site.URL + "/none.xml": "status 404", dir + "/feed.xml": "lists no page"} {
+		if got := fmt.Sprint(ReadList(t.Context(), source)); !strings.Contains(got, want) {
+			t.Errorf("%s gives %s", source, got)
+		}
+	}
+}
+
 func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
+	entry := rapid.Custom(func(t *rapid.T) Entry {
+		return Entry{rapid.StringMatching(`(http://)?(me:SECRET@)?[aA2é./\\-]{0,5}(\?SECRET)?`).Draw(t, "address"), rapid.StringMatching(`[aA./ ]{0,3}`).Draw(t, "name")}
+	})
 	rapid.Check(t, func(t *rapid.T) {
-		stems := FileStems(rapid.SliceOf(rapid.StringMatching(`(http://)?(me:SECRET@)?[aA2é./\\-]{0,5}(\?SECRET)?`)).Draw(t, "addresses"))
+		stems := FileStems(rapid.SliceOf(entry).Draw(t, "entries"))
 		for i, stem := range stems {
 			if stem == "" || stem[0] == '.' || strings.ContainsAny(stem, `/\`) || strings.Contains(stem, "secret") || slices.Index(stems, strings.ToLower(stem)) != i {
 				t.Fatalf("%q of %q", stem, stems)
@@ -33,9 +86,11 @@ func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
 
 func FuzzParseList(f *testing.F) {
 	f.Add("url\n\"a.test\",\n# b")
+	f.Add("name;url\nHome;http://a.test")
 	f.Fuzz(func(t *testing.T, text string) {
-		if addresses, err := ParseList("a.txt", text); err == nil && (slices.Contains(addresses, "") || len(FileStems(addresses)) != len(addresses)) {
-			t.Fatal(addresses)
+		entries, err := ParseList("a.txt", text)
+		if err == nil && (len(entries) == 0 || slices.ContainsFunc(entries, func(e Entry) bool { return e.Address == "" })) {
+			t.Fatal(entries)
 		}
 	})
 }

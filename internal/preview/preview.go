@@ -24,7 +24,9 @@ const maxRestTime = 3 * time.Second
 // Take loads the page in a blank session, and pictures it. Several viewports give a ZIP.
 func Take(ctx context.Context, s *session.Session, r Request) (shot.Shot, error) {
 	script := s.Driver.NewScript()
-	if err := s.Load(ctx, r.Page); err != nil {
+	if err := s.Driver.Context.Block(ctx, r.Block); err != nil {
+		return shot.Shot{}, err
+	} else if err := s.Load(ctx, r.Page); err != nil {
 		return shot.Shot{}, err
 	} else if err := r.prepare(ctx, script); err != nil {
 		return shot.Shot{}, err
@@ -91,7 +93,7 @@ func (r Request) take(ctx context.Context, d *drive.Driver, script *drive.Script
 		return shot.Shot{}, err
 	}
 	picturing := r.Picturing
-	picturing.Steady = true
+	picturing.Steady, picturing.Fresh = true, len(r.Steps) == 0
 	if r.Thumbnail.Width > 0 {
 		picturing.Format = "png"
 	}

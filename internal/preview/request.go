@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 
@@ -18,13 +19,14 @@ import (
 	"sightline/internal/session"
 )
 
-const maxViewports, maxThumbnail = 12, 3840
+const maxViewports, maxThumbnail, maxBlocked = 12, 3840, 200
 
 // Request describes a preview.
 type Request struct {
 	session.Options
 	drive.Picturing
 	Cookies   []Cookie         `json:"cookies,omitzero" jsonschema:"Set before the page loads."`
+	Block     drive.Values     `json:"block,omitzero" jsonschema:"Requests to refuse: a part of an address, in which * is any text, or one of image, font, media, script, stylesheet, xhr and fetch."`
 	Steps     []drive.Step     `json:"steps,omitzero" limit:"100" jsonschema:"Run before the picture."`
 	Wait      Wait             `json:"wait,omitzero" jsonschema:"Then waited for: a target, the fields of the wait action, or milliseconds."`
 	Thumbnail Thumbnail        `json:"thumbnail,omitzero" jsonschema:"Scale down to a width, or to WIDTHxHEIGHT, which cuts off the bottom or the sides."`
@@ -106,6 +108,8 @@ func (r Request) Validate() error {
 		return invalid("give the url, file_path or html of the page")
 	case len(r.Steps) > drive.MaxSteps:
 		return invalid("steps holds at most %d steps, not %d", drive.MaxSteps, len(r.Steps))
+	case len(r.Block) > maxBlocked || slices.Contains(r.Block, ""):
+		return invalid("block holds at most %d patterns, and none that is empty", maxBlocked)
 	case len(r.Viewports) > maxViewports:
 		return invalid("viewports holds at most %d sizes, not %d", maxViewports, len(r.Viewports))
 	case len(r.Viewports) > 0 && r.Viewport.Given:
@@ -130,7 +134,8 @@ func (r Request) Validate() error {
 // SessionOptions are those of the session that the preview needs.
 func (r Request) SessionOptions() (session.Options, error) {
 	options := r.Options
-	options.Source = new(false)
+	// As the device's own ratio, a scale also gets the page's sharper images.
+	options.Source, options.PixelRatio = new(false), r.Scale
 	if len(r.Viewports) > 0 {
 		options.Viewport = r.Viewports[0]
 	}

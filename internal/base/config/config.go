@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/net/http/httpproxy"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
@@ -33,6 +34,10 @@ type Settings struct {
 	Headed, NoSandbox bool
 	// Eager starts the browser ahead of the first session. It has no flag: serve sets it.
 	Eager bool
+
+	Proxy, NoProxy string
+	// PlainProxy is for http. It has no flag: it is Proxy, unless the environment names another.
+	PlainProxy string
 
 	AllowHosts, PublicHosts                                           string
 	AllowFiles, AllowPrivate, AllowRoots, AllowAutomatic, AllowAttach bool
@@ -59,6 +64,8 @@ func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.Headed, "headed", false, "Show the browser's window")
 	flags.BoolVar(&s.NoSandbox, "no-sandbox", false, "Turn Chromium's sandbox off, as it always is for root")
 	flags.StringVar(&s.AllowHosts, "allow-hosts", "", "The only hosts that pages may reach, such as localhost:3000,*.example.com")
+	flags.StringVar(&s.Proxy, "proxy", "", "The proxy through which pages connect, or none (default: HTTPS_PROXY and HTTP_PROXY)")
+	flags.StringVar(&s.NoProxy, "no-proxy", "", "Hosts that pages reach without the proxy, as loopback always is (default: NO_PROXY)")
 	flags.StringVar(&s.PublicHosts, "public-hosts", "", "Host names under which a proxy offers the service")
 	flags.BoolVar(&s.AllowFiles, "allow-files", false, "Allow file_path (default: only when listening on loopback)")
 	flags.BoolVar(&s.AllowPrivate, "allow-private", false, "Let pages reach private and loopback addresses (default: likewise)")
@@ -109,6 +116,10 @@ func (s *Settings) Complete(flags *pflag.FlagSet) error {
 		return err
 	}
 	s.allowLocally(flags)
+	machine := httpproxy.FromEnvironment()
+	if s.NoProxy = cmp.Or(s.NoProxy, machine.NoProxy); s.Proxy == "" {
+		s.Proxy, s.PlainProxy = machine.HTTPSProxy, machine.HTTPProxy
+	}
 	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		return fault.New(fault.Invalid, "--listen must be a host and port such as 127.0.0.1:4870, not %q", s.Listen)
 	}
@@ -261,4 +272,16 @@ func Variables() []string {
 	new(Settings).Bind(flags)
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, Variable(flag.Name)) })
 	return names
+}
+
+// Upstream is the proxy that the settings name, or nil.
+func (s Settings) Upstream() (*netpolicy.Upstream, error) {
+	if s.Proxy == "none" {
+		return nil, nil
+	}
+	upstream, err := netpolicy.NewUpstream(s.Proxy, cmp.Or(s.PlainProxy, s.Proxy), s.NoProxy)
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "in --proxy, HTTPS_PROXY or HTTP_PROXY, %v", err)
+	}
+	return upstream, nil
 }

@@ -17,6 +17,14 @@ func (p Policy) Dial(ctx context.Context, host string, port int) (net.Conn, erro
 	if err := p.CheckName(host, port); err != nil {
 		return nil, err
 	}
+	address := net.JoinHostPort(host, strconv.Itoa(port))
+	if p.Upstream.via("https", address) != nil || port != 443 && p.Upstream.via("http", address) != nil {
+		return p.dialThrough(ctx, host, port)
+	}
+	return p.dialDirect(ctx, host, port)
+}
+
+func (p Policy) dialDirect(ctx context.Context, host string, port int) (net.Conn, error) {
 	dialer := net.Dialer{Timeout: dialTimeout, Control: func(_, address string, _ syscall.RawConn) error {
 		to, err := netip.ParseAddrPort(address)
 		if err != nil {

@@ -25,6 +25,8 @@ type Policy struct {
 	Local []netip.Addr
 	// Aliases are the names under which a proxy offers the service. One with no port stands for 80 and 443.
 	Aliases []Pattern
+	// Upstream, when set, is the proxy through which allowed connections go.
+	Upstream *Upstream
 
 	control Pattern // the browser's debugging port
 }

@@ -113,7 +113,7 @@ func TestOneFailureDoesNotStopAList(t *testing.T) {
 	list, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("URL\r\n" + site + "/login\r\n\r\n# dead\r\n" + testkit.FreeAddress(t) + "\r\n " + strings.ToUpper(site) + "/broken?key=1 \r\n")
 	write(t, cli.Dir, map[string]string{"urls.txt": list})
 	run := cli.Run("screenshot", site+"/login", "--list", "urls.txt", "-o", "out", "--viewports", "phone,tablet", "--json").Exits(1).
-		Is("results.2.error.code", "load_failed").Is("results.3.status", 500).Is("text", "3 pictured, 1 failed")
+		Is("results.2.error.code", "load_failed").Is("results.3.status", 500).Has("3 pictured, 1 failed")
 	if saved, _ := os.ReadDir(filepath.Join(cli.Dir, "out")); len(saved) != 6 || !strings.HasSuffix(run.String("results.1.paths.0"), "-login-2-375x667.jpg") {
 		t.Fatal(saved, run.Text)
 	}

@@ -30,6 +30,10 @@ func TestSoakMemoryOnHostilePages(t *testing.T) {
 			bounded(t, p.Do("snapshot", fields{"offset": 19_900})).Has(`row "19999"`)
 			bounded(t, p.Do("read", nil)).Has("offset=8000")
 		}},
+		{"a PNG of 70,000 px", 200, func(t *testing.T, service *testkit.Service) {
+			page := `<body style="margin: 0"><div style="height: 70000px; background: linear-gradient(red, blue)">` + table(2000)
+			service.Do(t, "POST", "/v1/screenshot", fields{"html": page, "full_page": true, "format": "png"}).Picture().Shows(1270, 69_990, testkit.RGB{0, 0, 255})
+		}},
 		{"1,000 deep", 150, func(t *testing.T, service *testkit.Service) {
 			bounded(t, service.Open(t, fields{"html": nested(1000)}).First).Has(`"Level 0"`, "offset=")
 		}},
