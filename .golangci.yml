@@ -76,7 +76,15 @@ linters:
             - sightline/browser
             - sightline/snapshot
         pictures:
-          files: ["**/internal/page/source/**", "**/internal/page/picture/**", "**/internal/page/shot/**", "!$test"]
+          files:
+            [
+              "**/internal/page/source/**",
+              "**/internal/page/picture/**",
+              "**/internal/page/shot/**",
+              "**/internal/page/explain/**",
+              "**/internal/page/compare/**",
+              "!$test",
+            ]
           allow:
             - $gostd
             - github.com/
@@ -89,6 +97,8 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/explain
+            - sightline/internal/page/compare
         pick:
           files: ["**/pick/*.go", "!$test"]
           allow:
@@ -103,6 +113,8 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/explain
+            - sightline/internal/page/compare
             - sightline/pick
         drive:
           files: ["**/internal/page/drive/**", "**/internal/page/vision/**", "!$test"]
@@ -118,6 +130,8 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/explain
+            - sightline/internal/page/compare
             - sightline/pick
             - sightline/internal/page/drive
             - sightline/internal/page/vision
@@ -135,6 +149,8 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/explain
+            - sightline/internal/page/compare
             - sightline/pick
             - sightline/internal/page/drive
             - sightline/internal/page/vision

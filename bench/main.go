@@ -96,7 +96,7 @@ func race(ctx context.Context, o options) error {
 	var failures []error
 	for _, t := range chosen {
 		began, tools, measured := time.Now(), r.tools, results{}
-		if t.alone && !r.builds {
+		if t.alone {
 			tools = tools[:1]
 		}
 		if err := a.run(ctx, t, tools, measured); ctx.Err() != nil {

@@ -37,7 +37,6 @@ var rows = []row{
 	{label: "Snapshot of a small page", name: "snapshot", unit: inTime, target: 0.35},
 	{label: "Click and see the result", name: "click", unit: inTime, target: 0.7},
 	{label: "JPEG after a change", name: "jpeg", unit: inTime, target: 1},
-	{label: "Full-page picture", name: "page", unit: inTime},
 	{label: "Form", name: "form", unit: inTime, target: 0.6},
 	{label: "Form", name: "form", unit: inCalls, target: 0.5},
 	{label: "Form", name: "form", unit: inBytes, target: 0.3},
@@ -98,7 +97,7 @@ func (r *report) writeRace() {
 	}
 	var lines [][]string
 	for _, row := range rows {
-		if len(r.results[row.name]) < len(r.tools) {
+		if r.results[row.name] == nil {
 			continue
 		}
 		if r.builds {

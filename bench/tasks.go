@@ -26,7 +26,6 @@ var tasks = []task{
 	{name: "snapshot", rounds: 41, prepare: smallSnapshot},
 	{name: "click", rounds: 11, prepare: clickAndSee},
 	{name: "jpeg", rounds: 31, prepare: pictureAfterChange},
-	{name: "page", rounds: 11, alone: true, prepare: fullPage},
 	{name: "form", rounds: 7, prepare: fillForm},
 	{name: "long", rounds: 5, prepare: longPage},
 	{name: "table", rounds: 1, prepare: table},
@@ -70,18 +69,6 @@ func pictureAfterChange(g *agent) round {
 		colour := colours[n%len(colours)]
 		g.adopt(easel.paint(colour))
 		note("jpeg", g.measure(func() { g.expectColour(g.picture(g), colour) }))
-	}
-}
-
-func fullPage(g *agent) round {
-	g.open(g, g.URL+"/python/tutorial/errors.html")
-	return func(_ int, note func(string, cost)) {
-		note("page", g.measure(func() {
-			picture, err := jpeg.DecodeConfig(bytes.NewReader(g.call("browser_screenshot", args{"full_page": true}).image))
-			if err != nil || picture.Height < 2*picture.Width {
-				g.fail("gave no picture of the whole page: %v", err)
-			}
-		}))
 	}
 }
 

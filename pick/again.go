@@ -33,16 +33,16 @@ func (p *Picker) Again(ctx context.Context, tab *browser.Tab, earlier *Pick) (*i
 	if earlier.IsArea() {
 		return p.areaAgain(ctx, tab, earlier)
 	}
-	live, err := p.findAgain(ctx, tab, earlier)
+	live, err := p.Element(ctx, tab, earlier)
 	if err != nil {
 		return nil, err
 	}
-	return p.picture(ctx, live)
+	return p.Picture(ctx, live)
 }
 
 // Changed reports whether the first element of an earlier pick now has other text, styles or attributes.
 func (p *Picker) Changed(ctx context.Context, tab *browser.Tab, earlier *Pick) (bool, error) {
-	live, err := p.findAgain(ctx, tab, earlier)
+	live, err := p.Element(ctx, tab, earlier)
 	if err != nil {
 		return false, err
 	}
@@ -51,7 +51,8 @@ func (p *Picker) Changed(ctx context.Context, tab *browser.Tab, earlier *Pick) (
 	return err == nil && (now.Text != was.Text || !maps.Equal(now.Styles, was.Styles) || !maps.Equal(now.Attributes, was.Attributes)), err
 }
 
-func (p *Picker) findAgain(ctx context.Context, tab *browser.Tab, earlier *Pick) (snapshot.Element, error) {
+// Element finds the first element of an earlier pick, or gives ErrNotThere.
+func (p *Picker) Element(ctx context.Context, tab *browser.Tab, earlier *Pick) (snapshot.Element, error) {
 	for _, d := range tab.Documents() {
 		var found struct {
 			snapshot.Receipt
@@ -125,4 +126,11 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 		}
 	}
 	return found, nil
+}
+
+// IsInView reports whether a tab is scrolled as it was at an earlier pick.
+func IsInView(ctx context.Context, tab *browser.Tab, earlier *Pick) bool {
+	var now Capture
+	top, err := tab.Document(ctx)
+	return err == nil && top.Call(ctx, &now, "capture.metrics") == nil && now.Scroll == earlier.Scroll
 }

@@ -42,10 +42,11 @@ type Element struct {
 	// Frame is the address of the frame that holds it, unless that is the tab's own.
 	Frame string `json:"frame,omitzero"`
 	// Ancestors can each be picked by its ref, innermost first.
-	Ancestors []Outline        `json:"ancestors"`
-	Source    *source.Location `json:"source,omitzero"`
-	Rules     []source.Rule    `json:"rules"`
-	Handlers  []source.Handler `json:"handlers"`
+	Ancestors []Outline         `json:"ancestors"`
+	Source    *source.Location  `json:"source,omitzero"`
+	Rules     []source.Rule     `json:"rules"`
+	Handlers  []source.Handler  `json:"handlers"`
+	Component *source.Component `json:"component,omitzero"`
 
 	// The rest is set for the elements of a region.
 	ID           string       `json:"id,omitzero"`
@@ -131,6 +132,8 @@ func (p *Picker) trace(ctx context.Context, e *Element, whole bool) {
 	}
 	e.Source = &subject.Location
 	if whole {
+		p.observer.CollectSecrets(ctx, e.live.Document.Tab()) // a form keeps its password in its state
+		e.Component = subject.Component(p.observer.Hide)
 		survive(func() { e.Rules = subject.Rules() })
 		survive(func() { e.Handlers = subject.Handlers() })
 	}

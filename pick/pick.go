@@ -288,13 +288,13 @@ func (p *Picker) byTarget(ctx context.Context, tab *browser.Tab, r Request) (*Pi
 	case c.JPEG != nil && !result.Box.Intersect(c.bounds()).Empty():
 		err = p.addCrop(result, c)
 	default:
-		result.Crop, err = p.picture(ctx, live)
+		result.Crop, err = p.Picture(ctx, live)
 	}
 	return result, err
 }
 
-// picture takes a new picture of an element with its surroundings, wherever on the page it is.
-func (p *Picker) picture(ctx context.Context, live snapshot.Element) (*image.NRGBA, error) {
+// Picture takes a new picture of an element with its surroundings, wherever on the page it is.
+func (p *Picker) Picture(ctx context.Context, live snapshot.Element) (*image.NRGBA, error) {
 	request := shot.Request{Element: &live, Margin: surroundings, Format: "png"}
 	taken, err := shot.Take(ctx, p.observer, live.Document.Tab(), request)
 	if fault.Is(err, fault.NotActionable) || fault.Is(err, fault.TooLarge) {

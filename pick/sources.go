@@ -15,6 +15,8 @@ type (
 	Site = source.Site
 	// Rule is a CSS rule that wins on an element.
 	Rule = source.Rule
+	// Component is the props and state of the component that made an element.
+	Component = source.Component
 	// Handler is a function that handles an event on an element.
 	Handler = source.Handler
 )

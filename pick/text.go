@@ -104,6 +104,12 @@ func (e Element) lines(whole bool) []string {
 			lines = append(lines, "  "+fact[0]+": "+fact[1])
 		}
 	}
+	if c := e.Component; c != nil && len(c.Props) > 0 {
+		lines = append(lines, "  props of "+c.Name+": "+scrub.Clip(declarations(c.Props), 500))
+	}
+	if c := e.Component; c != nil && len(c.State) > 0 {
+		lines = append(lines, "  state of "+c.Name+": "+scrub.Clip(declarations(c.State), 500))
+	}
 	if e.NearbyText != "" {
 		lines = append(lines, "  nearby text: "+scrub.Quote(e.NearbyText))
 	}

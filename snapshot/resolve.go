@@ -202,7 +202,7 @@ func (o *Observer) search(ctx context.Context, d *browser.Document, scope int, t
 		Frames  []string  `json:"frames"`
 		Near    []string  `json:"near"`
 	}
-	args := Args{"scope": scope, "role": target.role, "text": target.text, "selector": target.selector, "most": target.Listed, "exact": target.Exact}
+	args := Args{"scope": scope, "role": target.role, "text": target.text, "selector": target.selector, "most": target.Listed, "exact": target.Exact, "hidden": target.Hidden}
 	if target.name != nil {
 		args["name"] = *target.name
 	}

@@ -19,6 +19,8 @@ type Target struct {
 	Listed int
 	// Exact allows only a whole match of a name or a text.
 	Exact bool
+	// Hidden also finds by role or text what is not shown, if nothing that is shown matches.
+	Hidden bool
 	// Nth, when set, chooses among several matches: 0 is the first, and -1 the last.
 	Nth *int
 

@@ -44,11 +44,8 @@ func (a *app) auditCommand() *cobra.Command {
 			actionName = "audit_once"
 		}
 		report, err := a.audit(cmd.Context(), caller, actionName, a.sessionName(), input)
-		if err == nil && *output != "" {
-			var got action.Reply
-			if got, err = caller.Call(cmd.Context(), action.Fetch(report.ImageURL)); err == nil {
-				err = os.WriteFile(*output, got.File.Data, 0o600)
-			}
+		if err == nil {
+			err = saveFetched(cmd.Context(), caller, report.ImageURL, *output)
 		}
 		return cmp.Or(err, verdictOf(report))
 	}

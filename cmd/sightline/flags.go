@@ -38,7 +38,7 @@ var shortForms = map[string]string{
 }
 
 func (f fields) repeats(name string) bool {
-	return f.schema.Properties[name].Type == "array" || slices.Contains([]string{"headers", "mask", "hide", "block", "value"}, name)
+	return f.schema.Properties[name].Type == "array" || slices.Contains([]string{"headers", "mask", "hide", "block", "value", "ignore"}, name)
 }
 
 // changedAmong reports, later, whether any of the flags that a set has now was given.

@@ -23,7 +23,8 @@ type noteRequest struct {
 	Session string `json:"session" jsonschema:"The id or name of the session that holds the capture."`
 	pick.Request
 	Wording
-	Regions []drawnRegion `json:"regions,omitzero" jsonschema:"Up to 8 parts of the capture, each with what was drawn on it."`
+	Wanted  *annotation.Wanted `json:"wanted,omitzero" jsonschema:"How the picked element should be. Resolving checks it."`
+	Regions []drawnRegion      `json:"regions,omitzero" jsonschema:"Up to 8 parts of the capture, each with what was drawn on it."`
 }
 
 var regionLabel = regexp.MustCompile(`^[\pL\pN][\pL\pN _-]*$`)
@@ -96,6 +97,9 @@ func (p page) fillNote(ctx context.Context, a *annotation.Annotation, pictures a
 		}
 		a.Regions = append(a.Regions, annotation.Region{Label: drawn.Label, Region: part.Box, Marks: drawn.Marks, CropURL: annotation.PictureURL(a.ID, name),
 			Elements: part.Elements, ImageOnly: part.ImageOnly, Reason: part.Reason, Truncated: part.Truncated, Mapping: part.Mapping})
+	}
+	if err := p.keepPage(ctx, a, pictures, in.Wanted); err != nil {
+		return err
 	}
 	address := p.URL()
 	if capture, err := p.Picker.Find(in.CaptureID); err == nil {

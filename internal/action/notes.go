@@ -24,7 +24,7 @@ func noteActions() []Action {
 			return s.post(ctx, call, "")
 		}),
 		define("reply", "POST"+one+"/reply", "Write in a note's thread, and leave it open", (*Service).reply),
-		define("resolve", "POST"+one+"/resolve", "Close a note as done, and picture its element again", func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
+		define("resolve", "POST"+one+"/resolve", "Close a note as done, picture its element again, and say what changed", func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
 			return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
 		}),
 		define("dismiss", "POST"+one+"/dismiss", "Close a note with no change", func(s *Service, ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
@@ -34,6 +34,9 @@ func noteActions() []Action {
 			return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
 		}),
 		define("annotation_picture", "GET"+one+"/pictures/{name}", "Get one of a note's pictures", func(s *Service, ctx context.Context, call Call, in named) (File, error) {
+			if in.Name == annotation.RenderingName {
+				in.Name = ""
+			}
 			png, err := s.notes.Picture(ctx, call.ID, in.Name)
 			return File{Data: png, Type: "image/png"}, err
 		}),

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"image"
+	"slices"
 	"strings"
 	"time"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
+	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
+	"sightline/internal/page/explain"
 	"sightline/internal/page/picture"
 	"sightline/internal/session"
 	"sightline/pick"
@@ -33,17 +36,20 @@ func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*ann
 	}
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	after, doubtful, failure := s.prove(bounded, a)
+	found, failure := s.prove(bounded, a)
 	pictures := annotation.Pictures{}
 	if failure == nil {
-		pictures["after"] = picture.PNG(after).Data
+		pictures["after"] = picture.PNG(found.after).Data
 	}
 	return s.notes.Change(context.WithoutCancel(ctx), a.ID, annotation.Updated, pictures, func(a *annotation.Annotation) error {
+		if a.Status == annotation.Resolved {
+			a.Outcome = found.outcome
+		}
 		if failure != nil {
 			return a.Post(annotation.System, "proof", "No after picture: "+fault.From(failure).Message)
 		} else if a.Status == annotation.Resolved {
 			a.AfterURL = annotation.PictureURL(a.ID, "after")
-			if doubtful {
+			if found.doubtful {
 				return a.Post(annotation.System, "proof", "The after picture is from the open tab, which may still show the old code, because "+pick.ErrNotThere.Error())
 			}
 		}
@@ -51,19 +57,26 @@ func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*ann
 	})
 }
 
+// proof is how a note's element and its page are now.
+type proof struct {
+	after   *image.NRGBA
+	outcome *annotation.Outcome
+	// doubtful is true when only the person's tab has the element, and no change to it was seen.
+	doubtful bool
+}
+
 // prove prefers the person's own tab, which has their state, once a hot update has shown there.
 // A page that does not update itself still shows the old code, so then it is loaded afresh beside theirs.
-// A picture is doubtful when only their tab has the element, and no change to it was seen.
-func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (after *image.NRGBA, doubtful bool, _ error) {
+func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, error) {
 	options := session.Options{
 		Page:      session.Page{URL: a.Revisit.Address},
 		Viewport:  drive.Viewport{Given: true, Size: a.Viewport},
 		Emulation: session.Emulation{Device: a.Revisit.Device, ColorScheme: a.Revisit.ColorScheme, Locale: a.Revisit.Locale},
 	}
 	if other := s.otherProject(ctx, a); other != "" {
-		return nil, false, fault.New(fault.Conflict, "%s", other)
+		return proof{}, fault.New(fault.Conflict, "%s", other)
 	}
-	var unchanged *image.NRGBA
+	var own proof
 	live, err := s.Sessions.Find(a.Session)
 	if err != nil && a.Revisit.FilePath != "" {
 		options.Page = session.Page{FilePath: a.Revisit.FilePath}
@@ -71,7 +84,7 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (after *i
 		var updated bool
 		options.Emulation = live.Options.Emulation
 		_ = live.Do(ctx, func(ctx context.Context) error {
-			unchanged, updated = inOwnTab(ctx, live, a)
+			own, updated = s.inOwnTab(ctx, live, a)
 			if updated {
 				return nil
 			}
@@ -80,45 +93,59 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (after *i
 			return err
 		})
 		if updated {
-			return unchanged, false, nil
+			return own, nil
 		}
 	}
-	options.Source = new(false)
+	if s.Settings.AllowRoots {
+		options.ProjectRoot = a.ProjectRoot
+	}
 	fresh, err := s.scratch(ctx, options)
 	if err != nil {
-		return nil, false, err
+		return proof{}, err
 	}
 	defer s.Sessions.Remove(fresh)
 	// A file is opened by its path, which has no query and no fragment.
 	if cut := strings.IndexAny(a.Revisit.Address, "?#"); cut >= 0 && options.FilePath != "" {
 		if err := fresh.Driver.Load(ctx, fresh.URL()+a.Revisit.Address[cut:]); err != nil {
-			return nil, false, err
+			return proof{}, err
 		}
 	}
 	if status := fresh.Driver.Tab().Location().Status; status >= 400 {
-		return nil, false, fault.New(fault.LoadFailed, "the page now answers with status %d", status)
+		return proof{}, fault.New(fault.LoadFailed, "the page now answers with status %d", status)
 	}
-	after, err = fresh.Picker.Again(ctx, fresh.Driver.Tab(), &a.Pick)
-	if errors.Is(err, pick.ErrNotThere) && unchanged != nil {
-		return unchanged, true, nil
+	if err := fresh.Driver.Rest(ctx, maxRestTime); err != nil {
+		return proof{}, err
 	}
-	return after, false, err
+	found := proof{outcome: s.outcome(ctx, fresh, a)}
+	found.after, err = fresh.Picker.Again(ctx, fresh.Driver.Tab(), &a.Pick)
+	if errors.Is(err, pick.ErrNotThere) && own.after != nil {
+		return proof{after: own.after, doubtful: true}, nil
+	}
+	return found, err
 }
 
-func inOwnTab(ctx context.Context, live *session.Session, a *annotation.Annotation) (after *image.NRGBA, updated bool) {
-	// An area is pictured by scrolling to it, which the person would not want.
-	if a.IsArea() || live.URL() != a.Revisit.Address || live.Driver.Context.Device().Viewport != a.Viewport {
-		return nil, false
+// inOwnTab reports whether an edit has shown in the person's tab: on the element, or in a style sheet.
+func (s *Service) inOwnTab(ctx context.Context, live *session.Session, a *annotation.Annotation) (found proof, updated bool) {
+	tab := live.Driver.Tab()
+	if live.URL() != a.Revisit.Address || live.Driver.Context.Device().Viewport != a.Viewport {
+		return found, false
+	} else if shown := live.Project(ctx, a.Revisit.Address); a.Revisit.Server != "" && shown.Server != a.Revisit.Server {
+		return found, false // the tab has loaded another project's page since
+	} else if a.IsArea() && !pick.IsInView(ctx, tab, &a.Pick) {
+		return found, false // the person would not want it scrolled to
 	}
-	if shown := live.Project(ctx, a.Revisit.Address); a.Revisit.Server != "" && shown.Server != a.Revisit.Server {
-		return nil, false // the tab has loaded another project's page since
+	for _, d := range tab.Documents() {
+		_, _ = explain.Reset(ctx, d, 0) // what was only tried is no edit
 	}
-	for deadline := time.Now().Add(hotUpdateTime); ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		updated, _ = live.Picker.Changed(ctx, live.Driver.Tab(), &a.Pick)
-		if updated {
-			break
-		}
+	for deadline := time.Now().Add(hotUpdateTime); !updated && ctx.Err() == nil && time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		updated, _ = live.Picker.Changed(ctx, tab, &a.Pick)
 	}
-	after, err := live.Picker.Again(ctx, live.Driver.Tab(), &a.Pick)
-	return after, updated && err == nil
+	found.outcome = s.outcome(ctx, live, a)
+	isEdit := func(c compare.Change) bool {
+		return c.OnSubject || c.Edited || a.IsArea() && c.Kind == "text" && c.Line > 0
+	}
+	updated = updated || found.outcome != nil && slices.ContainsFunc(found.outcome.Changes, isEdit)
+	var err error
+	found.after, err = live.Picker.Again(ctx, tab, &a.Pick)
+	return found, updated && err == nil
 }

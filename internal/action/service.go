@@ -181,7 +181,7 @@ func (s *Service) Call(ctx context.Context, call Call) (_ Reply, err error) {
 }
 
 // These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for a batch and an audit, are one step each.
-var twoSteps = []string{"wait", "navigate", "open", "tabs", "evaluate", "screenshot", "pick", "annotate"}
+var twoSteps = []string{"wait", "navigate", "open", "tabs", "evaluate", "screenshot", "pick", "annotate", "remember", "compare"}
 
 func (s *Service) inSession(ctx context.Context, call Call, work func(context.Context, page) error) error {
 	found, err := s.Sessions.Find(call.ID)

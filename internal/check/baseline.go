@@ -41,6 +41,9 @@ func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 		said += " matches its baseline"
 	case r.Update:
 		said += " is the new baseline"
+		if now := r.render(ctx, step); now != nil {
+			c.Rendering = now.Encode()
+		}
 	case c.State == Missing:
 		err = fault.New(fault.ExpectationFailed, "%s has no baseline; run the check with --update to make it, look at it, and commit it", said)
 	case showsFolded(expected, taken.Folded):
@@ -49,14 +52,19 @@ func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 			"and scrolling hid in the baseline; look at it, and run the check with --update", said)
 	default:
 		c.Difference = picture.PNG(difference.Picture).Data
-		err = fault.New(fault.ExpectationFailed, "%s differs from its baseline: %s; if the change is meant, run the check with --update", said, describe(difference, expected, c.Actual))
+		message := fmt.Sprintf("%s differs from its baseline: %s; if the change is meant, run the check with --update", said, describe(difference, expected, c.Actual))
+		c.Changes = r.causes(ctx, step, expected)
+		for _, change := range c.Changes {
+			message += "\n  " + change.String()
+		}
+		err = fault.New(fault.ExpectationFailed, "%s", message)
 	}
 	return StepResult{Text: strings.Join(append([]string{said}, taken.Notes...), "; "), Comparison: c}, err
 }
 
 // showsFolded reports a baseline of the page as it was before it was scrolled through.
 func showsFolded(expected, folded []byte) bool {
-	d, err := compare(expected, folded)
+	d, err := differ(expected, folded)
 	return err == nil && d.Pixels == 0
 }
 
@@ -95,11 +103,11 @@ func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *
 		if err != nil || bytes.Equal(taken.Data, c.Actual) {
 			return d, taken, err
 		} else if takes == maxRetakes {
-			moving, _ := compare(c.Actual, taken.Data)
+			moving, _ := differ(c.Actual, taken.Data)
 			return d, taken, fault.New(fault.ExpectationFailed, "the page keeps changing within %s, so no baseline can hold; name what moves there in mask or hide", area(moving.Area))
 		}
 		if expected != nil {
-			if d, err = compare(expected, taken.Data); err != nil && !r.Update {
+			if d, err = differ(expected, taken.Data); err != nil && !r.Update {
 				return d, taken, errDamaged(c.Name)
 			} else if err == nil && d.Pixels == 0 {
 				*c = Comparison{Name: c.Name, State: Same}
@@ -115,7 +123,7 @@ func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *
 	}
 }
 
-func compare(expected, actual []byte) (picture.Difference, error) {
+func differ(expected, actual []byte) (picture.Difference, error) {
 	if bytes.Equal(expected, actual) {
 		return picture.Difference{}, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/audit"
+	"sightline/internal/page/compare"
 )
 
 // Result is a check's verdict, with its evidence.
@@ -46,6 +47,9 @@ type Comparison struct {
 	// Actual and Difference are PNGs, left out when the state is same.
 	Actual     []byte `json:"actual_base64,omitzero"`
 	Difference []byte `json:"difference_base64,omitzero"`
+	// Changes are the causes of a difference. Rendering is what finding them takes later: send it as the baseline NAME.page.gz.
+	Changes   []compare.Change `json:"changes,omitzero"`
+	Rendering []byte           `json:"rendering_base64,omitzero"`
 }
 
 // Failure is why a check failed, and how the page stood then.

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/userfile"
 	"sightline/internal/page/drive"
@@ -41,6 +42,8 @@ func browserTools() []tool {
 	pick.run = (*server).pick
 	logs := onPage("browser_logs", "Console messages with their file:line, or network requests.", "console", "level since", "", true)
 	logs.input, logs.run = with(logs.input, "kind", "console (the default) or network."), (*server).logs
+	compare := onPage("browser_compare", "What changed since browser_remember, as causes with their file:line, and a picture. Use it to prove that an edit changed only what you meant.", "compare", "", "", true)
+	compare.run = (*server).compare
 	return []tool{
 		onPage("browser_open", "Open a url, file_path or html, and get its snapshot. It navigates the session if that exists. Options other than viewport are fixed when it opens. "+
 			"Every browser tool takes an optional session, for several isolated users.", "open", "url device storage_state viewport", "storage_state", false),
@@ -48,6 +51,9 @@ func browserTools() []tool {
 		onPage("browser_read", "The page's visible text, 8,000 characters from offset.", "read", "", "", true),
 		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression body files", "files", false),
 		screenshot, pick, logs,
+		onPage("browser_explain", "Why an element is invisible, clipped, covered, overflowing or of its size, or why a property has its value: the deciding CSS, at its file:line.", "explain", "", "", true),
+		onPage("browser_remember", "Keep how the page is rendered, before you edit its source.", "remember", "", "", true),
+		compare,
 		onPage("browser_audit", "Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line. Fix, then audit again.", "audit", "widths", "", true),
 		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
 		onPage("browser_close", "Close the session.", "close", "", "", false),
@@ -124,4 +130,14 @@ func (s *server) pick(ctx context.Context, given args) ([]sdk.Content, error) {
 	}
 	crop, _, err := s.fetchImage(ctx, picked.CropURL, maxPictureBytes)
 	return append(text(reply.Text), crop), err
+}
+
+func (s *server) compare(ctx context.Context, given args) ([]sdk.Content, error) {
+	reply, err := s.call(ctx, "compare", s.sessionOf(given), given)
+	compared, err := decoded[action.Compared](reply, err)
+	if err != nil || compared.Same {
+		return text(reply.Text), err
+	}
+	both, _, err := s.fetchImage(ctx, compared.ImageURL, maxPictureBytes)
+	return append(text(reply.Text), both), err
 }

@@ -53,7 +53,7 @@ func noteTools() []tool {
 		{name: "get_annotation", description: "One note, with its thread and pictures.", input: texts("id"), readOnly: true, run: (*server).annotation},
 		answer("acknowledge", "Tell the person that you are working on a note."),
 		answer("reply", "Answer or ask in a note's thread. The note stays open.", "message"),
-		answer("resolve", "Close a note after you have made the change. The person is shown before and after.", "summary"),
+		answer("resolve", "Close a note after you have made the change. The reply says what changed on the element and elsewhere.", "summary"),
 		answer("dismiss", "Close a note with no change, and say why.", "reason"),
 		{name: "watch_annotations", description: "Wait for new, reopened or replied-to notes. Call it in a loop, passing on the cursor: none is missed or repeated.", input: watch, readOnly: true, run: (*server).watch},
 	}
@@ -102,7 +102,7 @@ func picturesOf(a *annotation.Annotation) []string {
 	for _, region := range a.Regions {
 		addresses = append(addresses, region.CropURL)
 	}
-	return slices.DeleteFunc(append(addresses, a.AfterURL), func(address string) bool { return address == "" })
+	return slices.DeleteFunc(append(addresses, a.WantedURL, a.AfterURL), func(address string) bool { return address == "" })
 }
 
 // show gives each note as its text followed by its pictures, which share the reply's bytes.
@@ -176,6 +176,9 @@ func (s *server) answer(ctx context.Context, name string, given args) ([]sdk.Con
 		return nil, err
 	}
 	said := fmt.Sprintf("Note #%d is %s.", a.Number, a.Status)
+	if name == "resolve" && a.Outcome != nil {
+		said += " What follows quotes the page.\n" + a.Outcome.Summary + "\n"
+	}
 	if last := len(a.Thread) - 1; name == "resolve" && a.Thread[last].Kind == "proof" {
 		said += " " + a.Thread[last].Body
 	} else if name == "resolve" {

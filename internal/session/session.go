@@ -13,6 +13,7 @@ import (
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/audit"
+	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/session/localsite"
@@ -21,7 +22,7 @@ import (
 
 var errClosed = fault.New(fault.NotFound, "the session was closed")
 
-// Session is one isolated browser context. Use its Driver, Picker and Auditor only inside Do.
+// Session is one isolated browser context. Use its Driver, Picker, Auditor and Memory only inside Do.
 type Session struct {
 	ID, Name string
 	Opened   time.Time
@@ -29,6 +30,7 @@ type Session struct {
 	Driver   *drive.Driver
 	Picker   *pick.Picker
 	Auditor  *audit.Auditor
+	Memory   compare.Memory
 	PictureCache
 
 	table *Table

@@ -53,6 +53,11 @@ type Annotation struct {
 	Regions  []Region  `json:"regions"`
 	Thread   []Message `json:"thread"`
 	AfterURL string    `json:"after_url,omitzero"`
+	// Wanted is what the person tried on the element and asks for, and WantedURL its picture.
+	Wanted    *Wanted `json:"wanted,omitzero"`
+	WantedURL string  `json:"wanted_url,omitzero"`
+	// Outcome is what had changed when it was resolved.
+	Outcome *Outcome `json:"outcome,omitzero"`
 	// Session is the browser session that it was made in, and PageID identifies its page across sessions.
 	Session string `json:"session"`
 	PageID  string `json:"page_id"`
@@ -141,7 +146,7 @@ func (a *Annotation) Post(role, kind, body string) error {
 		a.Status = Acknowledged
 		return nil
 	case kind == "reopen":
-		a.Status, a.AfterURL = Pending, ""
+		a.Status, a.AfterURL, a.Outcome = Pending, "", nil
 	case closes:
 		a.Status = map[string]string{"resolve": Resolved, "dismiss": Dismissed}[kind]
 	}

@@ -39,6 +39,9 @@ func quoted(text string) string {
 // Text is the note as an agent reads it: the place, the person's words, and then what the page said.
 func (a *Annotation) Text() string {
 	lines := []string{a.Headline(), quoted(cmp.Or(strings.TrimSpace(a.Comment), "(no comment: see the picture)"))}
+	if a.Wanted != nil {
+		lines = append(lines, a.Wanted.lines()...)
+	}
 	for _, message := range a.Thread[max(0, len(a.Thread)-10):] {
 		lines = append(lines, "", fmt.Sprintf("%s (%s):", message.Role, message.Kind))
 		if message.Body != "" {
@@ -62,6 +65,9 @@ func (a *Annotation) Text() string {
 		for _, line := range inner[:len(inner)-1] {
 			data = append(data, "  "+line)
 		}
+	}
+	if a.Outcome != nil {
+		data = append(data, strings.Split(a.Outcome.Summary, "\n")...)
 	}
 	// An indented block is code to Markdown, and unlike a fence, nothing inside it can close it.
 	return strings.Join(append(lines, "", scrub.UntrustedHeading, ""), "\n") + "\n    " + strings.Join(data, "\n    ")

@@ -160,5 +160,6 @@ func (r *run) auditAt(ctx context.Context, width int, whole bool) (*view, error)
 			r.widen(cause, *r.Widths.Sweep)
 		}
 	}
+	r.findCauses(ctx, width)
 	return r.picture(ctx, s, width, boxes)
 }

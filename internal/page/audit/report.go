@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sightline/browser"
+	"sightline/internal/page/explain"
 	"sightline/internal/page/source"
 )
 
@@ -35,7 +36,9 @@ type Issue struct {
 	Source      string           `json:"source"`
 	Selector    string           `json:"selector,omitzero"`
 	Location    *source.Location `json:"location,omitzero"`
-	Widths      *Range           `json:"widths,omitzero"`
+	// Cause is the declaration behind it, where one is found.
+	Cause  *explain.Cause `json:"cause,omitzero"`
+	Widths *Range         `json:"widths,omitzero"`
 
 	subject, other subject
 	// cause is the same for all that one mistake breaks.
@@ -126,6 +129,9 @@ func (r Report) Text() string {
 		}
 		if issue.Location != nil && issue.Location.File != "" {
 			line += " " + issue.Location.String()
+		}
+		if issue.Cause != nil {
+			line += "\n   by " + issue.Cause.String()
 		}
 		lines = append(lines, line)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/page/explain"
 	"sightline/snapshot"
 )
 
@@ -34,6 +35,7 @@ type StepResult struct {
 	WaitedMS     *int64                `json:"waited_ms,omitzero"`
 	StorageState *browser.StorageState `json:"storage_state,omitzero"`
 	Check        jsontext.Value        `json:"check,omitzero"`
+	Styles       []explain.Tried       `json:"styles,omitzero"`
 
 	element *snapshot.Element
 	end     *snapshot.Element // of a drag

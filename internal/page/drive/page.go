@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"sightline/browser"
 	"sightline/snapshot"
@@ -62,3 +63,15 @@ func (b *batch) page(ctx context.Context) (Page, error) {
 	}
 	return page, at.Failure
 }
+
+// Rest waits for the page's requests and for a hot update, for so long at most. A picture that will be compared needs that.
+func (d *Driver) Rest(ctx context.Context, longest time.Duration) error {
+	s := d.NewScript()
+	s.began = s.began.Add(-longest)
+	s.acted = time.Now().Add(-hotUpdateLead)
+	_, err := s.Rest(ctx, longest)
+	return err
+}
+
+// hotUpdateLead is how long before a call the work may have begun that an edit set off.
+const hotUpdateLead = 300 * time.Millisecond

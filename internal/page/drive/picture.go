@@ -42,6 +42,8 @@ type Picturing struct {
 	Steady bool `json:"-"`
 	// Secrets are painted over wherever the page shows them.
 	Secrets []string `json:"-"`
+	// Unfolded, when set, is called once the page stands as it will be pictured, with what is masked or hidden.
+	Unfolded func(context.Context, []snapshot.Element) error `json:"-"`
 	// Fresh and Folded are those of a shot.Request.
 	Fresh, Folded bool `json:"-"`
 }
@@ -121,6 +123,12 @@ func (d *Driver) Screenshot(ctx context.Context, p Picturing) (shot.Shot, error)
 	}
 	if err != nil {
 		return shot.Shot{}, err
+	}
+	if p.Unfolded != nil {
+		request.Unfolded = func(ctx context.Context) error {
+			masked, _, err := d.matchAll(ctx, "mask", p.Mask)
+			return cmp.Or(err, p.Unfolded(ctx, append(masked, request.Hidden...)))
+		}
 	}
 	taken, err := shot.Take(ctx, d.Observer, d.Tab(), request)
 	taken.Notes = slices.Concat(matchNothing("mask", unmatched), matchNothing("hidden target", notHidden), taken.Notes)

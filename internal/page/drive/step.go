@@ -47,6 +47,7 @@ type Step struct {
 	evaluateFields
 
 	mockFields
+	styleFields
 
 	Dialog     string  `json:"dialog,omitzero" jsonschema:"accept or dismiss (the default) the dialogs that this step opens."`
 	PromptText *string `json:"prompt_text,omitzero" jsonschema:"The answer to an accepted prompt."`

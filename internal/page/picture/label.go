@@ -21,15 +21,21 @@ func Mask(img draw.Image, area image.Rectangle) {
 	draw.Draw(img, area, maskColor, image.Point{}, draw.Src)
 }
 
-// Label outlines an area, and writes a short text at its corner.
-func Label(img draw.Image, area image.Rectangle, text string, scale float64) {
-	zoom := max(1, int(scale+0.5))
+// Outline draws the edges of an area, and returns their width.
+func Outline(img draw.Image, area image.Rectangle, scale float64) (zoom int) {
+	zoom = max(1, int(scale+0.5))
 	for _, edge := range []image.Rectangle{
 		image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+zoom), image.Rect(area.Min.X, area.Max.Y-zoom, area.Max.X, area.Max.Y),
 		image.Rect(area.Min.X, area.Min.Y, area.Min.X+zoom, area.Max.Y), image.Rect(area.Max.X-zoom, area.Min.Y, area.Max.X, area.Max.Y),
 	} {
 		draw.Draw(img, edge, labelColor, image.Point{}, draw.Src)
 	}
+	return zoom
+}
+
+// Label outlines an area, and writes a short text above its corner.
+func Label(img draw.Image, area image.Rectangle, text string, scale float64) {
+	zoom := Outline(img, area, scale)
 	tag := imaging.New(8*len(text)+4, 14, labelColor)
 	(&font.Drawer{Dst: tag, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(2, 11)}).DrawString(text)
 	tag = imaging.Resize(tag, tag.Rect.Dx()*zoom, 0, imaging.NearestNeighbor)

@@ -42,6 +42,8 @@ type Request struct {
 	Steady bool
 	// Fresh says that the page was opened for this picture, so it has no state to lose.
 	Fresh bool
+	// Unfolded, when set, is called once the page stands as it will be pictured.
+	Unfolded func(context.Context) error
 	// Folded asks for Shot.Folded.
 	Folded bool
 }

@@ -90,6 +90,9 @@ func tidy(ctx context.Context, d *browser.Document, function string) {
 func (c *camera) takeAsItIs(ctx context.Context) (Shot, error) {
 	defer c.putElementBack(ctx)
 	area, err := c.area(ctx)
+	if err == nil && c.Unfolded != nil {
+		err = c.Unfolded(ctx)
+	}
 	if err != nil {
 		return Shot{}, err
 	}

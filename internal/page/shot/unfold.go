@@ -66,6 +66,9 @@ func (c *camera) takeUnfolded(ctx context.Context) (shot Shot, err error) {
 	if err == nil {
 		err = c.unfold(ctx, &p)
 	}
+	if err == nil && c.Unfolded != nil {
+		err = c.Unfolded(ctx)
+	}
 	switch {
 	case err != nil:
 	case c.Format == "pdf":

@@ -31,7 +31,12 @@ type hints struct {
 	Component  string   `json:"component"`
 	File       string   `json:"file"`
 	Sites      []claim  `json:"sites"`
-	Handlers   []struct {
+	Instance   *struct {
+		Name  string      `json:"name"`
+		Props [][2]string `json:"props"`
+		State [][2]string `json:"state"`
+	} `json:"instance"`
+	Handlers []struct {
 		Event string `json:"event"`
 		Place int    `json:"place"`
 	} `json:"handlers"`
@@ -98,6 +103,15 @@ func (r *Resolver) Locate(ctx context.Context, e snapshot.Element) (*Subject, er
 		s.Location.EditAt, s.Location.Proves = s.editAt(), s.provesProject()
 	}
 	return s, nil
+}
+
+// Styled is Locate for a question about a rule of an element, or of an ancestor some levels up. It looks no further than that needs.
+func (r *Resolver) Styled(ctx context.Context, e snapshot.Element, up int, rule browser.Rule, sheet browser.SheetInfo) (*Subject, error) {
+	q := r.ask(ctx, e.Document.Tab(), e.Document.URL())
+	if rule.Selector != "" && !sheet.ByScript && !hasUtilities(sheet) {
+		return &Subject{query: q, element: e, up: up}, nil
+	}
+	return q.subject(e, up)
 }
 
 // subject looks up an element, or its ancestor some levels up.

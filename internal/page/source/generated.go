@@ -19,10 +19,13 @@ var (
 	utilityMarks = []string{"tailwindcss", "--tw-", "--un-"}
 )
 
+func hasUtilities(sheet browser.SheetInfo) bool {
+	return strings.Contains(sheet.DevID, "uno") || slices.ContainsFunc(utilityMarks, func(mark string) bool { return strings.Contains(sheet.Text, mark) })
+}
+
 // utilityClass is the class of the element that a generated rule is for, or "".
 func (s *Subject) utilityClass(rule browser.Rule, sheet browser.SheetInfo) string {
-	generated := strings.Contains(sheet.DevID, "uno") || slices.ContainsFunc(utilityMarks, func(mark string) bool { return strings.Contains(sheet.Text, mark) })
-	if !generated {
+	if !hasUtilities(sheet) {
 		return ""
 	}
 	classes := escapedClass.FindAllStringSubmatch(rule.Selector, -1)

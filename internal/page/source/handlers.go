@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/markup"
 )
 
@@ -67,4 +68,21 @@ func (s *Subject) binding(event string) (place, bool) {
 	}
 	tag := f.tags()[i]
 	return place{f, tag.Start + attribute.FindStringIndex(f.text[tag.Start:tag.End])[0] + 1}, true
+}
+
+// Component gives what the framework holds for the element's component, or nil. hide takes secrets out of a value.
+func (s *Subject) Component(hide func(string) string) *Component {
+	const maxValues = 16
+	given := s.hints.Instance
+	if given == nil || len(given.Props)+len(given.State) == 0 {
+		return nil
+	}
+	clean := func(values [][2]string) map[string]string {
+		cleaned := map[string]string{}
+		for _, value := range values[:min(len(values), maxValues)] {
+			cleaned[scrub.Untrusted(value[0], 60)] = scrub.Untrusted(hide(value[1]), 160)
+		}
+		return cleaned
+	}
+	return &Component{plain(given.Name), clean(given.Props), clean(given.State)}
 }

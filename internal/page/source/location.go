@@ -78,3 +78,10 @@ type Handler struct {
 	File  string `json:"file"`
 	Line  int    `json:"line"`
 }
+
+// Component is the props and state of the component that made an element. Each value is a short text.
+type Component struct {
+	Name  string            `json:"name"`
+	Props map[string]string `json:"props"`
+	State map[string]string `json:"state"`
+}

@@ -55,7 +55,7 @@ func winners(matched []browser.Rule) [][]browser.Declaration {
 	for _, important := range []bool{true, false} {
 		for i, rule := range slices.Backward(matched) {
 			for _, d := range slices.Backward(rule.Declarations) {
-				if d.Important != important || !slices.ContainsFunc(d.Longhands, func(name string) bool { return !taken[name] }) {
+				if d.Invalid || d.Important != important || !slices.ContainsFunc(d.Longhands, func(name string) bool { return !taken[name] }) {
 					continue
 				}
 				for _, name := range d.Longhands {
@@ -77,8 +77,7 @@ func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 		return s.scriptedRuleSite(rule)
 	}
 	if sheet.MapURL != "" && class == "" {
-		hash := sha256.Sum256([]byte(sheet.Text))
-		if at, ok := s.mapped(s.loadMap(string(hash[:]), sheet.MapURL, sheet.URL), rule.Line, rule.Column); ok {
+		if at, ok := s.mapped(s.mapOf(sheet), rule.Line, rule.Column); ok {
 			// Scoping rewrites a sheet after its map was made, so the map may be right about the file alone.
 			if slices.ContainsFunc(at.rules(), func(r *cssfile.Rule) bool { return !strings.Contains(between(at.text, r.Offset, at.offset), "\n") }) {
 				return at.site()
@@ -87,20 +86,9 @@ func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 			}
 		}
 	}
-	var named []*file
-	if sheet.DevID != "" {
-		if f, _ := s.open(pathOf(sheet.DevID, ""), nil); f != nil {
-			named = append(named, f)
-		}
-	} else if sheet.URL != "" {
-		named = s.servedFiles(sheet.URL)
-	}
-	text := project.Normalize(sheet.Text)
-	offset, inText := offsetOf(text, rule.Line, rule.Column)
-	for _, f := range named {
-		if inText && strings.Count(f.text, text) == 1 {
-			return place{f, strings.Index(f.text, text) + offset}.site()
-		}
+	named := s.filesOf(sheet)
+	if at, ok := verbatim(named, sheet, rule.Line, rule.Column); ok {
+		return at.site()
 	}
 	if class == "" && (isLibrary(sheet.DevID) || isLibrary(sheet.URL)) {
 		return Site{}
@@ -113,6 +101,35 @@ func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 		return s.classSite(class)
 	}
 	return Site{}
+}
+
+func (q *query) mapOf(sheet browser.SheetInfo) loadedMap {
+	hash := sha256.Sum256([]byte(sheet.Text))
+	return q.loadMap(string(hash[:]), sheet.MapURL, sheet.URL)
+}
+
+// filesOf lists the files that a sheet may have been served from.
+func (q *query) filesOf(sheet browser.SheetInfo) []*file {
+	if sheet.DevID != "" {
+		if f, _ := q.open(pathOf(sheet.DevID, ""), nil); f != nil {
+			return []*file{f}
+		}
+	} else if sheet.URL != "" {
+		return q.servedFiles(sheet.URL)
+	}
+	return nil
+}
+
+// verbatim finds a place of a sheet in the file that holds the sheet as it was served.
+func verbatim(files []*file, sheet browser.SheetInfo, line, column int) (place, bool) {
+	text := project.Normalize(sheet.Text)
+	offset, inText := offsetOf(text, line, column)
+	for _, f := range files {
+		if inText && strings.Count(f.text, text) == 1 {
+			return place{f, strings.Index(f.text, text) + offset}, true
+		}
+	}
+	return place{}, false
 }
 
 func between(text string, a, b int) string { return text[min(a, b):max(a, b)] }

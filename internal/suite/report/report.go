@@ -142,7 +142,7 @@ func (r Run) JSON() ([]byte, error) {
 		}
 		for _, step := range o.Results {
 			if c := step.Comparison; c != nil {
-				step.Comparison = &check.Comparison{Name: c.Name, State: c.State, Pixels: c.Pixels}
+				step.Comparison = &check.Comparison{Name: c.Name, State: c.State, Pixels: c.Pixels, Changes: c.Changes}
 			}
 			result.Results = append(result.Results, step)
 		}

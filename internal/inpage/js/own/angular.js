@@ -1,4 +1,5 @@
 // Asks Angular's debugging functions.
+import { addComponent } from "./component.js";
 import { addHandler, addSite } from "./findings.js";
 
 const MAX_SITES = 20;
@@ -15,6 +16,7 @@ export function readAngular(element, found) {
   let owner = ng.getOwningComponent(element);
   found.component = about(owner ?? ng.getComponent(element))?.className ?? "";
   found.file ||= about(owner ?? ng.getComponent(element))?.filePath ?? "";
+  if (owner) addComponent(found, found.component, {}, owner);
   for (let at = element.parentElement, up = 1; at && owner && found.sites.length < MAX_SITES; at = at.parentElement, up++) {
     if (ng.getComponent(at) !== owner) continue;
     owner = ng.getOwningComponent(at);

@@ -27,6 +27,7 @@
  * @property {Site[]} sites
  * @property {{event: string, place: number}[]} handlers
  * @property {string[]} keys The keys of the table cell that holds the element, which may name its column.
+ * @property {{name: string, props: string[][], state: string[][]}} [instance] The component that made it.
  * @property {unknown[]} kept Errors and functions, which Go asks V8 about.
  */
 

@@ -1,4 +1,5 @@
 // Reads Preact's vnodes.
+import { addComponent } from "./component.js";
 import { addProps, addSite, nameOf } from "./findings.js";
 
 const MAX_WALK = 5000;
@@ -22,6 +23,9 @@ export function readPreact(element, found) {
   found.framework = "preact";
   found.production = !preactSource(own) && !root.__k.__k?.[0]?.__source;
   addProps(found, own.props);
+  let maker = own.__;
+  for (let i = 0; maker && typeof maker.type !== "function" && i < MAX_WALK; i++) maker = maker.__;
+  if (maker) addComponent(found, nameOf(maker.type), maker.props, maker.__c?.state);
   for (let at = own, i = 0; at && i < 200 && found.sites.length < MAX_SITES; at = at.__, i++) {
     const source = (at === own || typeof at.type === "function") && preactSource(at);
     if (!source) continue;

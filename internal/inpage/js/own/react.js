@@ -1,4 +1,5 @@
 // Reads React's fibers.
+import { addReactComponent } from "./component.js";
 import { addProps, addSite, keep, nameOf } from "./findings.js";
 
 const MAX_WALK = 5000;
@@ -13,6 +14,7 @@ export function readReact(element, found) {
   found.framework = "react";
   found.production = !("_debugOwner" in fiber);
   addProps(found, fiber.memoizedProps);
+  addReactComponent(found, current.get(fiber._debugOwner) ?? fiber._debugOwner);
   const made = /** @type {any} */ (window)[Symbol.for("sightline.made")];
   for (let at = fiber; at && !found.production && found.sites.length < MAX_SITES; at = at._debugOwner ?? at.owner) {
     at = current.get(at) ?? at;

@@ -1,4 +1,5 @@
 // Reads the vnodes of Vue 3 and Vue 2.
+import { addComponent } from "./component.js";
 import { addHandler, addProps, addSite, keep } from "./findings.js";
 
 const MAX_WALK = 5000;
@@ -19,6 +20,7 @@ export function readVue(element, found) {
   const writer = (own ?? holder.__vnode)?.ctx ?? holder.__vueParentComponent;
   found.file ||= fileOf(writer?.type);
   found.component = componentName(writer?.type);
+  if (writer) addComponent(found, found.component, writer.props, { ...writer.data, ...writer.devtoolsRawSetupState });
   found.foreign = !own && !found.production;
   for (let at = own ?? writer?.vnode, i = 0; at && i < MAX_SITES; at = (at.ctx ?? at.component?.parent)?.vnode, i++) {
     const stacks = at.__sightline_made ? [keep(found, at.__sightline_made)] : [];
@@ -43,6 +45,7 @@ export function readVue2(element, found) {
   found.foreign = !own;
   found.file ||= fileOf(writer.$options);
   found.component = componentName(writer.$options);
+  addComponent(found, found.component, writer.$props, writer.$data);
   for (const event in own?.data?.on ?? {}) addHandler(found, event, own.data.on[event].fns);
   for (let at = writer.$vnode, i = 0; at?.context && i < MAX_SITES; at = at.context.$vnode, i++) {
     const { tag, propsData } = at.componentOptions;

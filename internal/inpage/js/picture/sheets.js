@@ -40,3 +40,8 @@ export function impose(name, declarations) {
   }
   for (const [root, text] of rules) lay(name, root, text);
 }
+
+/** Whether a sheet is one of these, and not the page's. @param {CSSStyleSheet} sheet */
+export function isLaid(sheet) {
+  return [...laid.values()].some((sheets) => [...sheets.values()].includes(sheet));
+}

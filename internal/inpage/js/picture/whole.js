@@ -284,3 +284,8 @@ export async function load() {
     await end();
   }
 }
+
+/** What is being scrolled through for a picture, or null. */
+export function pictured() {
+  return plan?.scroller ?? null;
+}

@@ -91,6 +91,16 @@ function bySelector(scope, selector) {
   return (inModal.length > 0 ? inModal : shown).map((match) => ({ element: match, rank: WHOLE }));
 }
 
+/** The innermost elements that hold some words, shown or not. @param {Element | null} scope @param {string | undefined} role @param {string} wanted @returns {Candidate[]} */
+function amongHidden(scope, role, wanted) {
+  const wordsIn = (/** @type {Element} */ any) =>
+    any.ariaLabel || any.getAttribute("alt") || any.getAttribute("placeholder") || any.textContent || "";
+  const all = selectAll("*:not(head, head *, script, style)", scope ?? document).filter(
+    (any) => (!role || roleOf(any) === role) && holdsWords(wordsIn(any), wanted),
+  );
+  return all.filter((any, i) => !any.contains(all[i + 1] ?? null)).map((match) => ({ element: match, rank: HIDDEN }));
+}
+
 /** The text of the row or card around an element, which tells one match from another. @param {Element} inner */
 function contextOf(inner) {
   const own = squash(inner.textContent ?? "");
@@ -110,8 +120,8 @@ export function summary(match, knownRole, knownName) {
   return { ref: refOf(match), role: role || match.localName, name: clip(name, 80) };
 }
 
-/** @param {{next: number[], scope: number, role?: string, name?: string, text?: string, selector?: string, most: number, exact: boolean}} request */
-export function find({ next, scope, role, name, text, selector, most, exact }) {
+/** @param {{next: number[], scope: number, role?: string, name?: string, text?: string, selector?: string, most: number, exact: boolean, hidden: boolean}} request */
+export function find({ next, scope, role, name, text, selector, most, exact, hidden }) {
   resume(next);
   const within = scope ? element(scope) : null;
   /** @type {string[]} */
@@ -128,6 +138,7 @@ export function find({ next, scope, role, name, text, selector, most, exact }) {
     if (error instanceof DOMException) return { next: counter.next, invalid: true };
     throw error;
   }
+  if (hidden && found.length === 0 && (name ?? text)) found = amongHidden(within, role, fold(name ?? text ?? ""));
   const rank = found.reduce((best, match) => Math.min(best, match.rank), HIDDEN);
   const best = found.filter((match) => match.rank === rank);
   const matches = best.slice(0, most || MAX_MATCHES).map((match) => ({

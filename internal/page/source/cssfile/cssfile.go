@@ -14,7 +14,18 @@ type Rule struct {
 	selectors []string
 	// declarations maps each property to its value, both as written.
 	declarations map[string]string
+	// statements are its declarations, and lines such as @apply and @include.
+	statements []Statement
 }
+
+// Statement is one declaration of a rule. For an at-rule, Name is its keyword.
+type Statement struct {
+	Name, Value string
+	Offset      int
+}
+
+// Statements lists what the rule itself holds, in order.
+func (r *Rule) Statements() []Statement { return r.statements }
 
 var (
 	styleBlock = regexp.MustCompile("(?s)<style[^>]*>(.*?)</style>|(?:styles:\\s*\\[?\\s*|css)`(.*?)`")
@@ -28,7 +39,8 @@ var (
 
 const maxDepth, maxSelectors = 50, 200
 
-func normalize(selector string) string {
+// Normalize takes out of a selector what a compiler adds, and what may be spelled in several ways.
+func Normalize(selector string) string {
 	selector = hostScope.ReplaceAllString(scoping.ReplaceAllString(selector, ""), ":host")
 	selector = moduleClass.ReplaceAllString(escapeHatch.ReplaceAllString(selector, " $1"), ".$1$2$3")
 	selector = combinator.ReplaceAllString(strings.Join(strings.Fields(selector), " "), "$1")
@@ -79,9 +91,7 @@ func parse(text string, from, to int) []*Rule {
 			rules, open, start = append(rules, rule), append(open, rule), -1
 			statement.Reset()
 		case c == ';' || c == '}':
-			if property, value, ok := strings.Cut(statement.String(), ":"); ok {
-				open[len(open)-1].declarations[strings.TrimSpace(property)] = strings.TrimSpace(value)
-			}
+			open[len(open)-1].add(strings.TrimSpace(statement.String()), max(start, from))
 			statement.Reset()
 			if c == '}' && len(open) > 1 {
 				open = open[:len(open)-1]
@@ -97,6 +107,15 @@ func parse(text string, from, to int) []*Rule {
 	return rules
 }
 
+func (r *Rule) add(statement string, offset int) {
+	if keyword, rest, _ := strings.Cut(statement, " "); strings.HasPrefix(keyword, "@") && !strings.HasSuffix(keyword, ":") {
+		r.statements = append(r.statements, Statement{keyword, rest, offset})
+	} else if property, value, ok := strings.Cut(statement, ":"); ok {
+		property, value = strings.TrimSpace(property), strings.TrimSpace(value)
+		r.declarations[property], r.statements = value, append(r.statements, Statement{property, value, offset})
+	}
+}
+
 func nest(parent *Rule, header string, offset int) *Rule {
 	rule := &Rule{Offset: offset, declarations: map[string]string{}}
 	if strings.HasPrefix(header, "@") {
@@ -105,13 +124,13 @@ func nest(parent *Rule, header string, offset int) *Rule {
 	}
 	for _, own := range splitList(header) {
 		if len(parent.selectors) == 0 {
-			rule.selectors = append(rule.selectors, normalize(own))
+			rule.selectors = append(rule.selectors, Normalize(own))
 		} else if !strings.Contains(own, "&") {
 			own = "& " + own
 		}
 		for _, outer := range parent.selectors {
 			if len(rule.selectors) < maxSelectors && len(outer)*strings.Count(own, "&") < 1000 {
-				rule.selectors = append(rule.selectors, normalize(strings.ReplaceAll(own, "&", outer)))
+				rule.selectors = append(rule.selectors, Normalize(strings.ReplaceAll(own, "&", outer)))
 			}
 		}
 	}
@@ -133,7 +152,7 @@ func splitList(list string) []string {
 
 // Find returns the rule with a selector that agrees best with some declarations, and how well. It gives nil for a tie.
 func Find(rules []*Rule, selector string, declarations map[string]string) (best *Rule, agreement int) {
-	wanted := normalize(selector)
+	wanted := Normalize(selector)
 	for _, rule := range rules {
 		// The browser reports a natively nested selector as it was written.
 		if !slices.ContainsFunc(rule.selectors, func(own string) bool {

@@ -1,0 +1,122 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/page/compare"
+	"sightline/internal/page/drive"
+	"sightline/internal/session"
+)
+
+const maxRestTime = 3 * time.Second
+
+var renderingName = regexp.MustCompile(`^[\pL\pN][\pL\pN _./-]*$`)
+
+type rememberRequest struct {
+	Name string `json:"name,omitzero" jsonschema:"What to keep it as. Default: last."`
+}
+
+type remembered struct {
+	Name     string `json:"name"`
+	Elements int    `json:"elements"`
+}
+
+func (r remembered) Text() string {
+	return fmt.Sprintf("remembered %d elements as %s; edit, reload if the page does not update itself, and compare", r.Elements, r.Name)
+}
+
+func render(ctx context.Context, d *drive.Driver) (*compare.Rendering, error) {
+	if err := d.Rest(ctx, maxRestTime); err != nil {
+		return nil, err
+	}
+	return compare.Take(ctx, d.Observer, d.Tab())
+}
+
+func (p page) remember(ctx context.Context, in rememberRequest) (remembered, error) {
+	name := cmp.Or(in.Name, "last")
+	if len(name) > 64 || !renderingName.MatchString(name) {
+		return remembered{}, fault.New(fault.Invalid, "name must be up to 64 letters, digits, spaces, dots and hyphens")
+	}
+	r, err := render(ctx, p.Driver)
+	if err != nil {
+		return remembered{}, err
+	}
+	p.Memory.Keep(name, r)
+	return remembered{name, len(r.Nodes)}, nil
+}
+
+type narrowing struct {
+	drive.Scope
+	Ignore drive.Values `json:"ignore,omitzero" jsonschema:"CSS selectors of elements to leave out, such as a clock."`
+}
+
+type compareRequest struct {
+	With string `json:"with,omitzero" jsonschema:"The name that it was remembered as. Default: last."`
+	narrowing
+}
+
+// Compared is what changed, with the address of its picture.
+type Compared struct {
+	compare.Result
+	ImageURL string `json:"image_url"`
+}
+
+func compareNow(ctx context.Context, d *drive.Driver, before *compare.Rendering, in narrowing) (compare.Result, error) {
+	after, err := render(ctx, d)
+	options := compare.Options{Ignore: in.Ignore}
+	if err == nil {
+		options.Only, err = d.Resolve(ctx, in.Target, in.Within)
+	}
+	if err != nil {
+		return compare.Result{}, err
+	}
+	return compare.Renderings(ctx, d.Finder(), before, after, options)
+}
+
+func (p page) compare(ctx context.Context, in compareRequest) (Compared, error) {
+	before, err := p.Memory.Find(cmp.Or(in.With, "last"))
+	if err != nil {
+		return Compared{}, err
+	}
+	result, err := compareNow(ctx, p.Driver, before, in.narrowing)
+	if err != nil {
+		return Compared{}, err
+	}
+	return Compared{result, p.pictureURL(p.KeepUndrawn(result.Size(), result.Draw))}, nil
+}
+
+type compareOnceRequest struct {
+	Before session.Options `json:"before" jsonschema:"The first page, as a session's options."`
+	After  session.Options `json:"after" jsonschema:"The second, whose source gives the lines."`
+	narrowing
+}
+
+func (s *Service) compareOnce(ctx context.Context, _ Call, in compareOnceRequest) (compared Compared, err error) {
+	if err := cmp.Or(in.Before.Validate(), in.After.Validate()); err != nil {
+		return compared, err
+	}
+	in.Before.Source = new(false)
+	first, err := s.scratch(ctx, in.Before)
+	if err != nil {
+		return compared, err
+	}
+	before, err := render(ctx, first.Driver)
+	if s.Sessions.Remove(first); err != nil {
+		return compared, err
+	}
+	second, err := s.scratch(ctx, in.After)
+	if err != nil {
+		return compared, err
+	}
+	defer s.Sessions.Remove(second)
+	result, err := compareNow(ctx, second.Driver, before, in.narrowing)
+	if err != nil {
+		return compared, err
+	}
+	return Compared{result, "/v1/audits/" + second.ID + "/pictures/" + s.pictureCache.KeepUndrawn(result.Size(), result.Draw)}, nil
+}
