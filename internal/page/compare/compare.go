@@ -92,6 +92,7 @@ func Renderings(ctx context.Context, finder *explain.Finder, before, after *Rend
 	}
 	c.hasLayoutEdit = slices.ContainsFunc(c.causes, func(found *cause) bool { return found.moves })
 	c.findElements()
+	c.dropUnseen()
 	c.keepVisible()
 	c.countMoved()
 	c.findPixels()
@@ -102,7 +103,10 @@ func Renderings(ctx context.Context, finder *explain.Finder, before, after *Rend
 }
 
 func rankOf(found *cause) int {
-	if found.Kind == "pixels" {
+	switch {
+	case found.Kind == "pixels":
+		return 2
+	case found.size <= 1:
 		return 1
 	}
 	return 0

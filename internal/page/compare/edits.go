@@ -93,7 +93,8 @@ func (c *comparison) findEdits(ctx context.Context) error {
 					found.elements = append(found.elements, element)
 				}
 			}
-			if len(found.elements) > 0 {
+			// A tool may write a declaration twice, for old browsers and new. One of the two may go when it is edited.
+			if len(found.elements) > 0 && (found.To != "" || !c.isTold(found.elements[0], e.Longhands[0])) {
 				c.causes = append(c.causes, found)
 				c.noteEdit(found)
 			} else if rule.Was != "" && rule.Is != "" && len(c.unseen) < 3 {

@@ -26,6 +26,21 @@ func (c *comparison) claim(i int, margin float64) {
 	}
 }
 
+// dropUnseen leaves out the elements that show on neither side and take the same room, such as a progress bar that has faded.
+func (c *comparison) dropUnseen() {
+	unseen := func(i int) bool {
+		was := c.after.twin[i]
+		takesRoom := !strings.Contains("absolute fixed", c.after.style(i)["position"]) && len(c.boxes(i)) > 1
+		return !c.after.paints(i) && !c.before.paints(was) && !takesRoom
+	}
+	c.causes = slices.DeleteFunc(c.causes, func(found *cause) bool {
+		if found.felt = slices.DeleteFunc(found.felt, unseen); found.edit == nil && found.Kind != "removed" {
+			found.elements = slices.DeleteFunc(found.elements, unseen)
+		}
+		return len(found.elements) == 0
+	})
+}
+
 // keepVisible counts each cause's elements and pixels, and drops those that do not show.
 func (c *comparison) keepVisible() {
 	c.causes = slices.DeleteFunc(c.causes, func(found *cause) bool {
@@ -170,7 +185,7 @@ func (c *comparison) findPixels() {
 		// The innermost element around it comes last.
 		around := 0
 		for i := range c.after.Nodes {
-			if outer := c.after.Nodes[i].box().Grow(cellSide); outer.Intersect(box) == box {
+			if outer := c.after.Nodes[i].box().Grow(cellSide); outer.Intersect(box) == box && c.after.paints(i) {
 				around = i
 			}
 		}

@@ -136,6 +136,11 @@ func (c *comparison) placeEdit(ctx context.Context, found *cause) (wins bool) {
 				found.Property, found.From, found.To = d.Name, values[0], values[1]
 			}
 		}
+		if found.To != "" && !strings.HasPrefix(d.Name, "--") {
+			if name, place := c.Token(ctx, h.element, *d, found.From); name != "" {
+				found.Place, found.Property, found.Selector = place, name, ":root"
+			}
+		}
 		if isWinner {
 			break
 		}

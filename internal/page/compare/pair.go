@@ -17,7 +17,9 @@ type side struct {
 	// content is the same for two nodes that hold the same tags and text.
 	content []uint64
 	// twin is the node's index on the other side, or -1.
-	twin   []int
+	twin []int
+	// faded marks what is in something wholly transparent.
+	faded  []bool
 	values map[int]map[string]string
 }
 
@@ -25,9 +27,10 @@ var seed = maphash.MakeSeed()
 
 func newSide(r *Rendering) *side {
 	n := len(r.Nodes)
-	s := &side{r, make([][]int, n), make([]uint64, n), slices.Repeat([]int{-1}, n), map[int]map[string]string{}}
+	s := &side{r, make([][]int, n), make([]uint64, n), slices.Repeat([]int{-1}, n), make([]bool, n), map[int]map[string]string{}}
 	for i := 1; i < n; i++ {
 		s.children[r.Nodes[i].Parent] = append(s.children[r.Nodes[i].Parent], i)
+		s.faded[i] = s.faded[r.Nodes[i].Parent] || s.style(i)["opacity"] == "0"
 	}
 	for i := n - 1; i >= 0; i-- {
 		node := &r.Nodes[i]
@@ -51,6 +54,11 @@ func (s *side) style(i int) map[string]string {
 		}
 	}
 	return s.values[index]
+}
+
+// paints reports a node of which something may be seen.
+func (s *side) paints(i int) bool {
+	return i >= 0 && !s.faded[i] && s.style(i)["visibility"] == "visible" && s.shows(i)
 }
 
 var hashed = regexp.MustCompile(`\d|__|^(svelte|s)-`)

@@ -83,7 +83,8 @@ type Result struct {
 // add tells a change once, where one line of a preprocessor's file has become several rules.
 func (r *Result) add(c Change) {
 	at := slices.IndexFunc(r.Changes, func(known Change) bool {
-		return c.Line > 0 && known.Place == c.Place && known.Kind == c.Kind && known.Property == c.Property && known.From == c.From && known.To == c.To
+		return c.Line > 0 && known.Place == c.Place && known.Kind == c.Kind && known.Property == c.Property &&
+			(known.From == c.From && known.To == c.To || strings.HasPrefix(c.Property, "--"))
 	})
 	if at < 0 {
 		r.Changes = append(r.Changes, c)

@@ -69,6 +69,11 @@ func (d *Driver) Rest(ctx context.Context, longest time.Duration) error {
 	s := d.NewScript()
 	s.began = s.began.Add(-longest)
 	s.acted = time.Now().Add(-hotUpdateLead)
+	// A page that has just loaded may still be fading its progress bar out.
+	loading := &batch{Driver: d, since: d.Tab().Location().Since}
+	for until := loading.since.Add(longest * 2 / 3); time.Now().Before(until) && ctx.Err() == nil && loading.busy(ctx, until); {
+		pause(ctx, 2*pollInterval)
+	}
 	_, err := s.Rest(ctx, longest)
 	return err
 }

@@ -115,6 +115,16 @@ func (f *Finder) Place(ctx context.Context, e snapshot.Element, d Declared) Plac
 	return Place{}
 }
 
+// Token finds the variable whose new value a tool has written into a declaration. It is for one that is not in a style sheet as it stands.
+func (f *Finder) Token(ctx context.Context, e snapshot.Element, d Declared, was string) (string, Place) {
+	subject, err := f.Sources.Styled(ctx, e, 0, browser.Rule{Selector: "*"}, browser.SheetInfo{})
+	if err != nil || !source.HasUtilities(f.sheets[d.Rule.Sheet.ID()]) {
+		return "", Place{}
+	}
+	name, site := subject.Token(was, d.Value)
+	return name, Place{File: site.File, Line: site.Line}
+}
+
 // Clean makes the page's text fit to show.
 func (f *Finder) Clean(text string, limit int) string {
 	return scrub.Names(f.Observer.Hide(text), limit)

@@ -82,10 +82,11 @@ func (p place) statementOf(d browser.Declaration) place {
 	return best
 }
 
-func sameValue(a, b string) bool {
-	bare := strings.NewReplacer(" ", "", "\n", "", "\t", "", "!important", "", "'", `"`, "0.", ".")
-	return strings.EqualFold(bare.Replace(a), bare.Replace(b))
-}
+var spelling = strings.NewReplacer(" ", "", "\n", "", "\t", "", "!important", "", "'", `"`, "0.", ".")
+
+func bare(value string) string { return strings.ToLower(spelling.Replace(value)) }
+
+func sameValue(a, b string) bool { return bare(a) == bare(b) }
 
 // onlyDeclaration finds one whose rule a tool has made, as Tailwind does of @theme.
 func (s *Subject) onlyDeclaration(d browser.Declaration) Site {
@@ -122,4 +123,24 @@ func (s *Subject) WordSite(words ...string) Site {
 		}
 	}
 	return s.Location.Lead()
+}
+
+// Token finds the one variable of the project's styles that a tool has written into a value, as Tailwind does with @theme inline.
+// Its value is in the new one, and was not in the old.
+func (s *Subject) Token(was, is string) (name string, site Site) {
+	count := 0
+	for _, f := range s.styleFiles() {
+		for _, rule := range f.rules() {
+			for _, statement := range rule.Statements() {
+				value := bare(statement.Value)
+				if strings.HasPrefix(statement.Name, "--") && len(value) > 2 && strings.Contains(bare(is), value) && !strings.Contains(bare(was), value) {
+					count, name, site = count+1, statement.Name, place{f, statement.Offset}.site()
+				}
+			}
+		}
+	}
+	if count != 1 {
+		return "", Site{}
+	}
+	return name, site
 }

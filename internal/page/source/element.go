@@ -108,7 +108,7 @@ func (r *Resolver) Locate(ctx context.Context, e snapshot.Element) (*Subject, er
 // Styled is Locate for a question about a rule of an element, or of an ancestor some levels up. It looks no further than that needs.
 func (r *Resolver) Styled(ctx context.Context, e snapshot.Element, up int, rule browser.Rule, sheet browser.SheetInfo) (*Subject, error) {
 	q := r.ask(ctx, e.Document.Tab(), e.Document.URL())
-	if rule.Selector != "" && !sheet.ByScript && !hasUtilities(sheet) {
+	if rule.Selector != "" && !sheet.ByScript && !HasUtilities(sheet) {
 		return &Subject{query: q, element: e, up: up}, nil
 	}
 	return q.subject(e, up)

@@ -19,13 +19,14 @@ var (
 	utilityMarks = []string{"tailwindcss", "--tw-", "--un-"}
 )
 
-func hasUtilities(sheet browser.SheetInfo) bool {
+// HasUtilities reports a sheet that Tailwind or UnoCSS has made.
+func HasUtilities(sheet browser.SheetInfo) bool {
 	return strings.Contains(sheet.DevID, "uno") || slices.ContainsFunc(utilityMarks, func(mark string) bool { return strings.Contains(sheet.Text, mark) })
 }
 
 // utilityClass is the class of the element that a generated rule is for, or "".
 func (s *Subject) utilityClass(rule browser.Rule, sheet browser.SheetInfo) string {
-	if !hasUtilities(sheet) {
+	if !HasUtilities(sheet) {
 		return ""
 	}
 	classes := escapedClass.FindAllStringSubmatch(rule.Selector, -1)
