@@ -28,11 +28,13 @@ func (s *server) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		private := slices.ContainsFunc([]string{"/v1", "/mcp", "/metrics"}, func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) })
 		site := r.Header.Get("Sec-Fetch-Site")
 		followsLink := !private && r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Mode") == "navigate"
+		// No web page can send this origin. An extension still needs the token, which the person gives it.
+		isExtension := private && strings.HasPrefix(r.Header.Get("Origin"), "chrome-extension://")
 		switch {
 		case !s.ownsHost(r.Host):
 			return fault.New(fault.Forbidden, "the Host %q is not this service's; if a proxy offers it under that name, add it to --public-hosts", r.Host)
 		case isSigned(r): // made for other sites' pages; the action checks the signature
-		case !s.ownsOrigin(r), site != "" && site != "same-origin" && site != "none" && !followsLink:
+		case !isExtension && (!s.ownsOrigin(r) || site != "" && site != "same-origin" && site != "none" && !followsLink):
 			return fault.New(fault.Forbidden, "requests from other sites' pages are refused")
 		case private && subtle.ConstantTimeCompare([]byte(tokenOf(r)), []byte(s.token)) != 1:
 			return fault.New(fault.Unauthorized, "send the token as Authorization: Bearer; `sightline token` shows it")

@@ -16,8 +16,7 @@ func (s *server) live(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	// The guard has already checked the origin, and knows the names of proxies too.
-	conn, err := websocket.Accept(c.Response(), c.Request(), &websocket.AcceptOptions{Subprotocols: []string{"sightline"}, InsecureSkipVerify: true})
+	conn, err := acceptSocket(c)
 	if err != nil {
 		return nil //nolint:nilerr // Accept has answered
 	}
@@ -25,8 +24,17 @@ func (s *server) live(c echo.Context) error {
 	conn.SetReadLimit(maxBodyBytes)
 	ctx, done := s.untilStop(c)
 	defer done()
-	live.Show(ctx, found, s.service.Notes(), socket{conn})
+	if c.QueryParam("only") == "markers" {
+		live.ShowMarkers(conn.CloseRead(ctx), found, s.service.Notes(), socket{conn})
+	} else {
+		live.Show(ctx, found, s.service.Notes(), socket{conn})
+	}
 	return nil
+}
+
+// acceptSocket checks no origin: the guard has, and knows the names of proxies too.
+func acceptSocket(c echo.Context) (*websocket.Conn, error) {
+	return websocket.Accept(c.Response(), c.Request(), &websocket.AcceptOptions{Subprotocols: []string{"sightline"}, InsecureSkipVerify: true})
 }
 
 type socket struct{ conn *websocket.Conn }

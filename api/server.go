@@ -107,6 +107,7 @@ func (s *server) routes() http.Handler {
 	e.GET("/v1/events", s.events)
 	e.GET("/v1/presence", s.presence)
 	e.GET("/v1/sessions/:id/live", s.live)
+	e.GET("/v1/sessions/:id/relay", s.relay)
 	e.POST("/v1/stop", func(c echo.Context) error {
 		s.stop()
 		return c.JSON(http.StatusOK, map[string]string{"text": "stopping"})

@@ -72,7 +72,18 @@ func (s *server) events(c echo.Context) error {
 	if err != nil {
 		return annotation.Explain(err)
 	}
-	write(c, ": connected\nid: %d\n\n", cursor)
+	send := func(format string, args ...any) { write(c, format, args...) }
+	// A browser has six connections for all its tabs of one site, and WebSockets do not count among them.
+	if c.IsWebSocket() {
+		conn, err := acceptSocket(c)
+		if err != nil {
+			return nil //nolint:nilerr // Accept has answered
+		}
+		defer func() { _ = conn.CloseNow() }()
+		ctx = conn.CloseRead(ctx)
+		send = func(format string, args ...any) { _ = socket{conn}.Send(ctx, fmt.Appendf(nil, format, args...), false) }
+	}
+	send(": connected\nid: %d\n\n", cursor)
 	for ctx.Err() == nil {
 		waiting, cancel := context.WithTimeout(ctx, heartbeat)
 		events, err := notes.Events(waiting, cursor)
@@ -80,12 +91,12 @@ func (s *server) events(c echo.Context) error {
 		if err != nil {
 			return err
 		} else if len(events) == 0 {
-			write(c, ": still here\n\n")
+			send(": still here\n\n")
 		}
 		for _, event := range events {
 			a, _ := notes.Get(ctx, event.NoteID)
 			data, _ := json.Marshal(noteEvent{event, a})
-			write(c, "id: %d\nevent: annotation.%s\ndata: %s\n\n", event.Seq, event.Kind, data)
+			send("id: %d\nevent: annotation.%s\ndata: %s\n\n", event.Seq, event.Kind, data)
 			cursor = event.Seq
 		}
 	}

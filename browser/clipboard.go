@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"sync"
 
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
@@ -26,7 +27,7 @@ func (t *Tab) keepClipboard(s *session) {
 		switch {
 		case e.Name != clipboardBinding:
 		case e.Payload != "": // a write
-			c.clipboard = e.Payload
+			c.clipboard, c.copies = e.Payload, c.copies+1
 		default:
 			answer := `dispatchEvent(new CustomEvent("sightline:clipboard", {detail: ` + scrub.Quote(cmp.Or(c.clipboard, "{}")) + "}))"
 			send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: answer, ContextID: e.ExecutionContextID})
@@ -35,3 +36,16 @@ func (t *Tab) keepClipboard(s *session) {
 	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: clipboardScript()})
 }
+
+// Clipboard gives the text that the context's pages copied last, and how many times they have copied.
+func (c *Context) Clipboard() (text string, copies int) {
+	c.state.Lock()
+	content, copies := c.clipboard, c.copies
+	c.state.Unlock()
+	var byType map[string]string
+	_ = jsonv2.Unmarshal([]byte(content), &byType)
+	return byType["text/plain"], copies
+}
+
+// Copies is Clipboard's count, at no cost.
+func (c *Context) Copies() int { return view(&c.state, func() int { return c.copies }) }

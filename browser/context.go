@@ -64,6 +64,7 @@ type Context struct {
 	origins   []string
 	opened    []string // the origins that get the headers
 	clipboard string   // as JSON, by type
+	copies    int
 	mocks     []Mock
 	blocked   []string
 	notices   []Notice

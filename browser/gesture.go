@@ -2,8 +2,11 @@ package browser
 
 import (
 	"context"
+	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 )
 
 // Gesture is one raw event of a person's mouse or keyboard, named as in the DOM.
@@ -30,6 +33,9 @@ var mouseGestures = map[string]input.DispatchMouseEventType{
 func (t *Tab) Forward(ctx context.Context, g Gesture) {
 	ctx, cancel := t.UntilLeaving(ctx)
 	defer cancel()
+	if g.Type != "mousemove" && g.Type != "wheel" {
+		t.noteGesture()
+	}
 	switch g.Type {
 	case "text":
 		_ = t.Insert(ctx, g.Text)
@@ -51,3 +57,29 @@ func (t *Tab) Forward(ctx context.Context, g Gesture) {
 		}
 	}
 }
+
+// gestureReach is how long after a person's click or key a dialog or a file chooser counts as theirs.
+const gestureReach = time.Second
+
+func (t *Tab) noteGesture() {
+	t.state.Lock()
+	defer t.state.Unlock()
+	t.gestured = time.Now()
+}
+
+// byPerson is called with the lock held.
+func (t *Tab) byPerson() bool { return time.Since(t.gestured) < gestureReach }
+
+// AskedForFiles returns the file input whose chooser a person has opened, or nil. With forget, it is asked for no longer.
+func (t *Tab) AskedForFiles(forget bool) *Element {
+	t.state.Lock()
+	defer t.state.Unlock()
+	input := t.personsChooser
+	if forget {
+		t.personsChooser = nil
+	}
+	return input
+}
+
+// Stop ends the loading of the tab's page.
+func (t *Tab) Stop() { send(t.session, page.StopLoading, cdp.Empty{}) }

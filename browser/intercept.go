@@ -52,6 +52,14 @@ func (c *Context) AddMock(ctx context.Context, mock Mock) error {
 	return c.applyRules(ctx)
 }
 
+// SetCredentials answers authentication challenges from now on.
+func (c *Context) SetCredentials(ctx context.Context, given Credentials) error {
+	c.state.Lock()
+	c.options.Credentials = &given
+	c.state.Unlock()
+	return c.applyRules(ctx)
+}
+
 // Block refuses, from now on, the requests of a type such as "image", or with an address that matches as a Mock's does.
 // A tab's own page is always loaded.
 func (c *Context) Block(ctx context.Context, patterns []string) error {

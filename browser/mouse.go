@@ -45,6 +45,9 @@ func (t *Tab) listenToInput(s *session) {
 	on(s, t.state, page.FileChooserOpened, func(e *page.EventFileChooserOpened) {
 		if f := t.frames[e.FrameID]; f != nil && f.document.usable() && e.BackendNodeID != 0 {
 			t.chooser = &Element{f.document, e.BackendNodeID}
+			if t.byPerson() {
+				t.personsChooser = t.chooser
+			}
 		}
 	})
 }

@@ -39,14 +39,17 @@ type Tab struct {
 	// standaloneWorkers are the service and shared workers among them, whose requests the tab's own session does not see.
 	standaloneWorkers []*session
 	// restoring is true while the tab is being given its session storage.
-	restoring        bool
-	frames           map[cdp.FrameID]*frame
-	inFlight         map[network.RequestID]*Request
-	inspections      map[*session]*inspection
-	load             load
-	lastLoaders      []cdp.LoaderID
-	mouse            mouse
-	chooser          *Element
+	restoring      bool
+	frames         map[cdp.FrameID]*frame
+	inFlight       map[network.RequestID]*Request
+	inspections    map[*session]*inspection
+	load           load
+	lastLoaders    []cdp.LoaderID
+	mouse          mouse
+	chooser        *Element
+	personsChooser *Element
+	// gestured is when a person last clicked or typed in it.
+	gestured         time.Time
 	dialog           *Dialog
 	viewers          map[*Viewer]bool
 	closing, crashed bool

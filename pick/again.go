@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"maps"
+	"slices"
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
@@ -24,7 +25,7 @@ func (e Element) isIn(d *browser.Document) bool {
 }
 
 func (e Element) clue() snapshot.Args {
-	return snapshot.Args{"selector": e.Selector, "tag": e.Tag, "text": e.Text}
+	return snapshot.Args{"selector": e.Selector, "tag": e.Tag, "text": e.Text, "nearby": e.NearbyText}
 }
 
 // Again pictures what an earlier pick was of, as it is now.
@@ -37,7 +38,52 @@ func (p *Picker) Again(ctx context.Context, tab *browser.Tab, earlier *Pick) (*i
 	if err != nil {
 		return nil, err
 	}
-	return p.Picture(ctx, live)
+	whole, err := p.Picture(ctx, live)
+	if err != nil || earlier.Kind != "text" {
+		return whole, err
+	}
+	return samePart(whole, earlier, max(1, tab.Context().Device().Scale)), nil
+}
+
+// samePart cuts, from a picture of an element, the part where a quotation was.
+func samePart(whole *image.NRGBA, earlier *Pick, scale float64) *image.NRGBA {
+	holder := earlier.Elements[0].Box
+	// The picture has the element's surroundings, as far as the page goes.
+	origin := browser.Point{X: max(holder.X-surroundings, -earlier.Scroll.X), Y: max(holder.Y-surroundings, -earlier.Scroll.Y)}
+	if part := picture.Crop(whole, picture.View{Origin: origin, Scale: scale}, earlier.Box.Grow(surroundings)); !part.Rect.Empty() {
+		return part
+	}
+	return whole
+}
+
+// Reveal scrolls a tab to where an earlier pick was made. It gives ErrNotThere if the page lacks what was picked.
+func (p *Picker) Reveal(ctx context.Context, tab *browser.Tab, earlier *Pick) error {
+	top, err := tab.Document(ctx)
+	if err == nil {
+		err = top.Call(ctx, nil, "scroll.to", earlier.Scroll)
+	}
+	if err != nil || earlier.ImageOnly {
+		return err
+	}
+	// A region is known by the elements that lay in it. One of those that a dialog adds tells that the dialog is missing.
+	inside := slices.DeleteFunc(slices.Clone(earlier.Elements), func(e Element) bool { return e.Box.Intersect(earlier.Box).Area() < e.Box.Area()/2 })
+	if !earlier.IsArea() {
+		inside = earlier.Elements[:1]
+	}
+	inside = inside[:min(len(inside), 8)]
+	missing := 0
+	for i, e := range inside {
+		live, err := p.Element(ctx, tab, &Pick{Elements: []Element{e}})
+		if err != nil {
+			missing++
+		} else if i == missing {
+			_ = live.Document.Call(ctx, nil, "pick.reveal", live.Ref)
+		}
+	}
+	if 2*missing > len(inside) {
+		return ErrNotThere
+	}
+	return nil
 }
 
 // Changed reports whether the first element of an earlier pick now has other text, styles or attributes.
@@ -66,8 +112,7 @@ func (p *Picker) Element(ctx context.Context, tab *browser.Tab, earlier *Pick) (
 }
 
 func (p *Picker) areaAgain(ctx context.Context, tab *browser.Tab, earlier *Pick) (*image.NRGBA, error) {
-	_, err := snapshot.OnTop(ctx, tab, func(top *browser.Document) (any, error) { return nil, top.Call(ctx, nil, "scroll.to", earlier.Scroll) })
-	if err != nil {
+	if err := p.Reveal(ctx, tab, earlier); err != nil {
 		return nil, err
 	}
 	taken, err := shot.Take(ctx, p.observer, tab, shot.Request{Format: "png"})
@@ -86,6 +131,18 @@ type Whereabouts struct {
 	Box browser.Box `json:"box"`
 	// Gone is true when its element is not there, and Box is then the place where it was.
 	Gone bool `json:"gone"`
+	// Hidden is true when a pane has scrolled it out of sight.
+	Hidden bool `json:"hidden,omitzero"`
+}
+
+// anchor is the element that a pick moves with. For an area, that is one which lies in it.
+func (p *Pick) anchor() *Element {
+	for i, e := range p.Elements {
+		if !p.IsArea() || !e.Box.Empty() && e.Box.Intersect(p.Box).Area() > 0.9*e.Box.Area() {
+			return &p.Elements[i]
+		}
+	}
+	return nil
 }
 
 // Follow finds earlier picks in a tab. It hands out no refs, so it may run beside any other call.
@@ -95,8 +152,8 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 		var clues []snapshot.Args
 		var owners []int
 		for i, p := range picks {
-			if !p.IsArea() && p.Elements[0].isIn(d) {
-				clues, owners = append(clues, p.Elements[0].clue()), append(owners, i)
+			if anchor := p.anchor(); anchor != nil && anchor.isIn(d) {
+				clues, owners = append(clues, anchor.clue()), append(owners, i)
 			}
 		}
 		if len(clues) == 0 && !d.IsTop() {
@@ -105,6 +162,7 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 		var reply struct {
 			Scroll browser.Point  `json:"scroll"`
 			Boxes  []*browser.Box `json:"boxes"`
+			Hidden []bool         `json:"hidden"`
 		}
 		placement, _, err := d.Placement(ctx)
 		if err == nil {
@@ -116,13 +174,18 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 		for i, p := range picks {
 			if d.IsTop() {
 				moved := browser.Placement{X: p.Scroll.X - reply.Scroll.X, Y: p.Scroll.Y - reply.Scroll.Y, ScaleX: 1, ScaleY: 1}
-				found[i] = Whereabouts{moved.Box(p.Box).Rounded(), !p.IsArea()}
+				found[i] = Whereabouts{Box: moved.Box(p.Box).Rounded(), Gone: !p.IsArea()}
 			}
 		}
 		for i, box := range reply.Boxes {
-			if box != nil {
-				found[owners[i]] = Whereabouts{Box: placement.Box(*box).Rounded()}
+			if box == nil {
+				continue
 			}
+			now := placement.Box(*box)
+			if p := picks[owners[i]]; p.IsArea() {
+				now = browser.Placement{X: now.X - p.anchor().Box.X, Y: now.Y - p.anchor().Box.Y, ScaleX: 1, ScaleY: 1}.Box(p.Box)
+			}
+			found[owners[i]] = Whereabouts{Box: now.Rounded(), Hidden: reply.Hidden[i]}
 		}
 	}
 	return found, nil

@@ -133,7 +133,7 @@ type nothing struct{}
 
 // Catalogue lists every action.
 var Catalogue = sync.OnceValue(func() []Action {
-	return slices.Concat(sessionActions(), pageActions(), oneShotActions(), noteActions(), siteActions())
+	return slices.Concat(sessionActions(), pageActions(), oneShotActions(), noteActions(), siteActions(), personActions())
 })
 
 // Lookup finds an action by name.

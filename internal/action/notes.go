@@ -33,6 +33,15 @@ func noteActions() []Action {
 		define("reopen", "POST"+one+"/reopen", "Open a closed note again", func(s *Service, ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
 			return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
 		}),
+		define("send", "POST"+one+"/send", "Give agents a note that was held back", func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+			return s.notes.Change(ctx, call.ID, annotation.Created, nil, func(a *annotation.Annotation) error {
+				if !a.Held {
+					return fault.New(fault.Conflict, "note %d has been sent already", a.Number)
+				}
+				a.Held = false
+				return nil
+			})
+		}),
 		define("annotation_picture", "GET"+one+"/pictures/{name}", "Get one of a note's pictures", func(s *Service, ctx context.Context, call Call, in named) (File, error) {
 			if in.Name == annotation.RenderingName {
 				in.Name = ""
@@ -110,8 +119,9 @@ func parseCursor(cursor string) (int64, error) {
 	return number, nil
 }
 
-func (s *Service) annotations(ctx context.Context, _ Call, in noteFilter) (list NoteList, err error) {
+func (s *Service) annotations(ctx context.Context, call Call, in noteFilter) (list NoteList, err error) {
 	filter, err := s.filterOf(ctx, in.Selection)
+	filter.Held = call.Client == Workbench
 	if err == nil {
 		filter.After, err = parseCursor(in.Cursor)
 	}
@@ -152,8 +162,18 @@ func (w Wording) apply(a *annotation.Annotation) error {
 	return a.Check()
 }
 
-func (s *Service) editAnnotation(ctx context.Context, call Call, in Wording) (*annotation.Annotation, error) {
-	return s.notes.Change(ctx, call.ID, annotation.Updated, nil, in.apply)
+type editing struct {
+	Wording
+	Was *string `json:"was,omitzero" jsonschema:"The comment that the edit began from. If the note has another by now, nothing is changed."`
+}
+
+func (s *Service) editAnnotation(ctx context.Context, call Call, in editing) (*annotation.Annotation, error) {
+	return s.notes.Change(ctx, call.ID, annotation.Updated, nil, func(a *annotation.Annotation) error {
+		if in.Was != nil && *in.Was != a.Comment {
+			return fault.New(fault.Conflict, "note %d was edited elsewhere meanwhile; read it again", a.Number)
+		}
+		return in.apply(a)
+	})
 }
 
 func (s *Service) deleteAnnotation(ctx context.Context, call Call, _ nothing) (removed, error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"image"
 	"slices"
-	"strings"
 	"time"
 
 	"sightline/internal/base/fault"
@@ -73,14 +72,14 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, e
 		Viewport:  drive.Viewport{Given: true, Size: a.Viewport},
 		Emulation: session.Emulation{Device: a.Revisit.Device, ColorScheme: a.Revisit.ColorScheme, Locale: a.Revisit.Locale},
 	}
-	if other := s.otherProject(ctx, a); other != "" {
+	if a.Revisit.Address == "" {
+		return proof{}, fault.New(fault.Conflict, "the note is on a pasted picture, and has no page")
+	} else if other := s.otherProject(ctx, a); other != "" {
 		return proof{}, fault.New(fault.Conflict, "%s", other)
 	}
 	var own proof
 	live, err := s.Sessions.Find(a.Session)
-	if err != nil && a.Revisit.FilePath != "" {
-		options.Page = session.Page{FilePath: a.Revisit.FilePath}
-	} else if err == nil {
+	if err == nil {
 		var updated bool
 		options.Emulation = live.Options.Emulation
 		_ = live.Do(ctx, func(ctx context.Context) error {
@@ -99,16 +98,18 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, e
 	if s.Settings.AllowRoots {
 		options.ProjectRoot = a.ProjectRoot
 	}
-	fresh, err := s.scratch(ctx, options)
+	fresh, err := s.Sessions.Scratch(ctx, options)
 	if err != nil {
 		return proof{}, err
 	}
 	defer s.Sessions.Remove(fresh)
-	// A file is opened by its path, which has no query and no fragment.
-	if cut := strings.IndexAny(a.Revisit.Address, "?#"); cut >= 0 && options.FilePath != "" {
-		if err := fresh.Driver.Load(ctx, fresh.URL()+a.Revisit.Address[cut:]); err != nil {
-			return proof{}, err
-		}
+	if live != nil {
+		err = fresh.Load(ctx, options.Page)
+	} else {
+		err = loadPageOf(ctx, fresh, a)
+	}
+	if err != nil {
+		return proof{}, err
 	}
 	if status := fresh.Driver.Tab().Location().Status; status >= 400 {
 		return proof{}, fault.New(fault.LoadFailed, "the page now answers with status %d", status)
@@ -116,6 +117,8 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, e
 	if err := fresh.Driver.Rest(ctx, maxRestTime); err != nil {
 		return proof{}, err
 	}
+	// A hover changes nothing, so it is safe to repeat unasked.
+	_ = repeat(ctx, fresh.Driver, a, func(step drive.Step) bool { return step.Action == "hover" })
 	found := proof{outcome: s.outcome(ctx, fresh, a)}
 	found.after, err = fresh.Picker.Again(ctx, fresh.Driver.Tab(), &a.Pick)
 	if errors.Is(err, pick.ErrNotThere) && own.after != nil {

@@ -138,6 +138,7 @@ func (s *Service) Notes() *annotation.Store { return s.notes }
 // Close ends every session, run and server of the service.
 func (s *Service) Close() {
 	s.stop()
+	s.refreshLogins()
 	s.Sessions.Close()
 	s.running.Wait()
 	s.mu.Lock()
@@ -188,8 +189,14 @@ func (s *Service) inSession(ctx context.Context, call Call, work func(context.Co
 	if err != nil {
 		return err
 	}
-	return found.Do(ctx, func(ctx context.Context) error {
-		if limit := drive.StepTimeout; call.Action != "steps" && call.Action != "audit" {
+	run := found.Do
+	if call.Client == Workbench {
+		if ctx = drive.ByPerson(ctx); slices.Contains([]string{"capture", "pick", "annotate"}, call.Action) {
+			run = found.Look
+		}
+	}
+	return run(ctx, func(ctx context.Context) error {
+		if limit := drive.StepTimeout; call.Action != "steps" && call.Action != "visit" && call.Action != "audit" {
 			if slices.Contains(twoSteps, call.Action) {
 				limit *= 2
 			}

@@ -48,7 +48,10 @@ func (o opened) Text() string {
 	return "(" + o.Replaces + ", so this is a new one: no cookies, no history)\n" + o.Page.Text()
 }
 
-func (s *Service) create(ctx context.Context, _ Call, in newSession) (opened, error) {
+func (s *Service) create(ctx context.Context, call Call, in newSession) (opened, error) {
+	if call.Client == Workbench && in.StorageState == nil && in.URL != "" {
+		in.StorageState = s.keptLogin(ctx, in.URL)
+	}
 	made, page, err := s.Sessions.Open(ctx, in.Name, in.Options)
 	if err != nil {
 		return opened{}, err

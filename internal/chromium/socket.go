@@ -37,9 +37,14 @@ func Dial(ctx context.Context, address *url.URL) (*Transport, error) {
 	if err != nil {
 		return nil, withoutAddress(err)
 	}
+	return Over(conn), nil
+}
+
+// Over speaks CDP over a WebSocket that is open already.
+func Over(conn *websocket.Conn) *Transport {
 	conn.SetReadLimit(-1)
 	s := &socket{conn: conn}
-	return newTransport(s, s), nil
+	return newTransport(s, s)
 }
 
 // Chromium answers only under an IP address or localhost, and in a container network it is called by name.

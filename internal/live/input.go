@@ -19,6 +19,9 @@ type message struct {
 	} `json:"dialog"`
 	// Option answers a dropdown.
 	Option *int `json:"option"`
+	// Value answers a picker, or a list of suggestions.
+	Value *string `json:"value"`
+	Stop  bool    `json:"stop"`
 }
 
 type dropdown struct {
@@ -27,9 +30,15 @@ type dropdown struct {
 	Options []struct {
 		Index    int    `json:"index"`
 		Label    string `json:"label"`
+		Value    string `json:"value"`
+		Name     string `json:"name"`
+		Group    string `json:"group,omitzero"`
 		Selected bool   `json:"selected"`
 		Disabled bool   `json:"disabled"`
 	} `json:"options"`
+	// Input is set for a picker, or for a field with suggestions.
+	Input    map[string]string `json:"input,omitzero"`
+	IsPicker bool              `json:"isPicker,omitzero"`
 }
 
 func (v *view) listen(ctx context.Context) {
@@ -55,6 +64,9 @@ func (v *view) handle(ctx context.Context, m message) {
 		tab.AnswerDialog(m.Dialog.Accept, m.Dialog.Text)
 		v.answered.Store(true)
 		return
+	} else if m.Stop {
+		tab.Stop()
+		return
 	} else if tab.Dialog() != nil {
 		return
 	}
@@ -66,10 +78,23 @@ func (v *view) handle(ctx context.Context, m message) {
 	case m.Option != nil && v.offering != nil:
 		v.witness.Chose(untilLeaving, v.offered[*m.Option])
 		_ = v.offering.Call(untilLeaving, nil, "dropdown.answer", *m.Option)
+	case m.Value != nil && v.offering != nil:
+		var field struct {
+			Target string `json:"target"`
+			Within string `json:"within"`
+		}
+		if v.offering.Call(untilLeaving, &field, "dropdown.fill", *m.Value) == nil && field.Target != "" {
+			v.witness.Set(field.Target, field.Within, *m.Value)
+		}
 	case m.Gesture != nil:
+		if m.Gesture.Type != "mousemove" {
+			v.gestured.Store(time.Now().UnixMilli())
+		}
 		if offer, ok := v.dropdownFor(untilLeaving, tab, *m.Gesture); ok {
-			v.tell(ctx, "dropdown", offer, nil)
-			return
+			// A field with suggestions still gets its click.
+			if v.tell(ctx, "dropdown", offer, nil); offer.Input == nil || offer.IsPicker {
+				return
+			}
 		}
 		// What the person has typed must be known as a secret before the page can repeat it or leave.
 		if m.Gesture.Type == "mousedown" || m.Gesture.Key == "Enter" {
@@ -97,10 +122,10 @@ func (v *view) dropdownFor(ctx context.Context, tab *browser.Tab, g browser.Gest
 		}
 		if err != nil || d.Call(ctx, &found, "dropdown.find", point) != nil {
 			break
-		} else if len(found.Options) > 0 {
+		} else if len(found.Options) > 0 || found.IsPicker {
 			v.offering, v.offered, found.Box = d, map[int]string{}, placement.Box(found.Box)
 			for _, option := range found.Options {
-				v.offered[option.Index] = option.Label
+				v.offered[option.Index] = option.Name
 			}
 			return found, true
 		}

@@ -4,6 +4,7 @@ package live
 import (
 	"bytes"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -38,10 +39,17 @@ type state struct {
 	Tabs    []drive.TabInfo `json:"tabs"`
 	Dialog  *browser.Dialog `json:"dialog,omitzero"`
 	Scale   float64         `json:"scale"`
+	Status  int             `json:"status"`
+	// FilePath is the local file that it shows, whose address does not outlast the service.
+	FilePath string `json:"file_path,omitzero"`
+	// AsksForFiles is true while a chooser that the person opened waits.
+	AsksForFiles bool             `json:"asks_for_files"`
+	Downloads    []drive.Download `json:"downloads"`
 }
 
 type marker struct {
-	ID string `json:"id"`
+	ID     string `json:"id"`
+	Number int64  `json:"number"`
 	pick.Whereabouts
 }
 
@@ -53,6 +61,8 @@ type view struct {
 	moved   chan struct{}
 	// answered is set when the person has closed a dialog.
 	answered atomic.Bool
+	// gestured is when the person last clicked or typed, in milliseconds since 1970.
+	gestured atomic.Int64
 	// offering is the document of the dropdown that the person has been offered.
 	offering *browser.Document
 	offered  map[int]string
@@ -70,6 +80,16 @@ func Show(ctx context.Context, s *session.Session, notes *annotation.Store, link
 	cancel()
 	parts.Wait()
 }
+
+// ShowMarkers is Show for a person who sees the page itself, and needs only its markers.
+func ShowMarkers(ctx context.Context, s *session.Session, notes *annotation.Store, link Link) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	(&view{session: s, notes: notes, link: link, cancel: cancel}).placeMarkers(ctx)
+}
+
+// isPersons reports whether something that has just happened follows from what the person did.
+func (v *view) isPersons() bool { return time.Since(time.UnixMilli(v.gestured.Load())) < 2*time.Second }
 
 // tell sends {"kind": value}, unless that is what last holds, and returns what it would have sent.
 func (v *view) tell(ctx context.Context, kind string, value any, last []byte) []byte {
@@ -90,6 +110,7 @@ func (v *view) show(ctx context.Context) {
 	ticker := time.NewTicker(stateInterval)
 	defer ticker.Stop()
 	told := v.tell(ctx, "state", v.state(ctx, viewer), nil)
+	copies, tabs := driver.Context.Copies(), driver.Context.Tabs()
 	for {
 		select {
 		case <-ctx.Done():
@@ -114,6 +135,15 @@ func (v *view) show(ctx context.Context) {
 			} else {
 				viewer.Refresh()
 			}
+			// What an agent copies or opens must not take the person's clipboard or view.
+			if now := driver.Context.Copies(); now != copies && v.isPersons() {
+				text, _ := driver.Context.Clipboard()
+				v.tell(ctx, "copied", text, nil)
+			}
+			if now := driver.Context.Tabs(); len(now) > 0 && !slices.Contains(tabs, now[len(now)-1]) && v.isPersons() {
+				v.tell(ctx, "opened", now[len(now)-1].Number(), nil)
+			}
+			copies, tabs = driver.Context.Copies(), driver.Context.Tabs()
 			if v.answered.Swap(false) {
 				told = nil // the next dialog may read the same as the last
 			}
@@ -127,7 +157,12 @@ func (v *view) state(ctx context.Context, viewer *browser.Viewer) state {
 	defer cancel()
 	tab := v.session.Driver.Tab()
 	at := tab.Location()
-	return state{action.Describe(ctx, v.session), v.page(ctx).PageIDs[0], at.Leaving || at.Parsing, v.session.Driver.ListTabs(ctx), tab.Dialog(), viewer.Scale()}
+	now := state{SessionInfo: action.Describe(ctx, v.session), PageID: v.page(ctx).PageIDs[0], Loading: at.Leaving || at.Parsing, Tabs: v.session.Driver.ListTabs(ctx),
+		Dialog: tab.Dialog(), Scale: viewer.Scale(), Status: at.Status, FilePath: v.session.FileAt(at.URL), AsksForFiles: tab.AskedForFiles(false) != nil}
+	for _, d := range v.session.Driver.Context.Downloads() {
+		now.Downloads = append(now.Downloads, drive.Download{Download: d, URL: v.session.Driver.DownloadURL(d.ID)})
+	}
+	return now
 }
 
 // page selects the notes of the page that is shown. Its own id comes first.
@@ -142,10 +177,10 @@ func (v *view) placeMarkers(ctx context.Context) {
 	var notes []*annotation.Annotation
 	var pageID string
 	cursor := int64(-1)
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && v.session.Err() == nil {
 		latest, _ := v.notes.LastEvent(ctx)
 		if page := v.page(ctx); page.PageIDs[0] != pageID || latest != cursor {
-			page.Statuses = annotation.Open
+			page.Statuses, page.Held = annotation.Open, true
 			notes, _, _ = v.notes.List(ctx, page)
 			pageID, cursor = page.PageIDs[0], latest
 		}
@@ -174,7 +209,7 @@ func (v *view) markers(ctx context.Context, notes []*annotation.Annotation) ([]m
 	found, err := pick.Follow(ctx, v.session.Driver.Tab(), picks)
 	var markers []marker
 	for i, where := range found {
-		markers = append(markers, marker{notes[i].ID, where})
+		markers = append(markers, marker{notes[i].ID, notes[i].Number, where})
 	}
 	return markers, err == nil
 }

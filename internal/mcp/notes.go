@@ -102,7 +102,7 @@ func picturesOf(a *annotation.Annotation) []string {
 	for _, region := range a.Regions {
 		addresses = append(addresses, region.CropURL)
 	}
-	return slices.DeleteFunc(append(addresses, a.WantedURL, a.AfterURL), func(address string) bool { return address == "" })
+	return slices.DeleteFunc(append(addresses, a.WantedURL, a.ReferenceURL, a.AfterURL), func(address string) bool { return address == "" })
 }
 
 // show gives each note as its text followed by its pictures, which share the reply's bytes.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sightline/browser"
@@ -18,6 +19,7 @@ import (
 // Whose says which of a person's browsers to look at.
 type Whose struct {
 	UserDataDir string `json:"user_data_dir,omitzero" jsonschema:"The browser's user data folder. Default: the browser at --cdp-url, or else your Chrome, Chromium, Edge and Brave."`
+	Port        string `json:"port,omitzero" jsonschema:"Or the --remote-debugging-port of a browser or an Electron app on this machine."`
 }
 
 // PersonalTab is a page that is open in a person's own browser.
@@ -43,15 +45,47 @@ func (t *Table) PersonalTabs(ctx context.Context, whose Whose) ([]PersonalTab, e
 	return tabs, err
 }
 
+func (t *Table) mayAttach() error {
+	if !t.config.AllowAttach {
+		return fault.New(fault.Forbidden, "this service attaches to nobody's own browser; start it with --allow-attach")
+	} else if len(t.config.Policy.Hosts) > 0 {
+		return fault.New(fault.Forbidden, "--allow-hosts cannot hold in a person's own browser; start the service without it")
+	}
+	return nil
+}
+
+// Adopt makes a session of the one tab that an extension offers.
+func (t *Table) Adopt(ctx context.Context, name string, offered *browser.Personal) (*Session, error) {
+	if err := t.mayAttach(); err != nil {
+		return nil, err
+	}
+	tabs, err := offered.Tabs(ctx)
+	if err != nil || len(tabs) != 1 || t.config.Policy.CheckURL(tabs[0].URL) != nil {
+		return nil, cmp.Or[error](err, fault.New(fault.Forbidden, "notes can be made on http and https pages, other than Sightline's own"))
+	}
+	s, _, err := t.publish(ctx, name, Page{}, func(ctx context.Context) (*Session, error) {
+		return t.admit(ctx, Options{}, func() (pool.Lease, error) {
+			tab, err := offered.Borrow(ctx, tabs[0].ID, t.config.Policy)
+			if err != nil {
+				return pool.Lease{}, err
+			}
+			return pool.Lease{Tab: tab, Release: tab.Context().Close}, nil
+		})
+	})
+	return s, err
+}
+
 // visit connects to every browser that answers. Close them, even after an error.
 func (t *Table) visit(ctx context.Context, whose Whose) (browsers []*browser.Personal, tabs []PersonalTab, _ error) {
-	if !t.config.AllowAttach {
-		return nil, nil, fault.New(fault.Forbidden, "this service attaches to nobody's own browser; start it with --allow-attach")
-	} else if len(t.config.Policy.Hosts) > 0 {
-		return nil, nil, fault.New(fault.Forbidden, "--allow-hosts cannot hold in a person's own browser; start the service without it")
+	if err := t.mayAttach(); err != nil {
+		return nil, nil, err
 	}
 	addresses := []string{t.config.Browser.URL}
-	if whose.UserDataDir != "" {
+	if port, err := strconv.ParseUint(whose.Port, 10, 16); err == nil {
+		addresses = []string{fmt.Sprint("http://127.0.0.1:", port)}
+	} else if whose.Port != "" {
+		return nil, nil, invalid("port must be a number, such as 9222")
+	} else if whose.UserDataDir != "" {
 		addresses = debugport.Addresses(whose.UserDataDir)
 	} else if addresses[0] == "" {
 		addresses = debugport.Addresses()
@@ -70,7 +104,7 @@ func (t *Table) visit(ctx context.Context, whose Whose) (browsers []*browser.Per
 		}
 		for _, tab := range open {
 			// The workbench's own tab holds the token.
-			if t.config.Policy.CheckURL(tab.URL) == nil {
+			if t.config.Policy.CheckURL(tab.URL) == nil || b.IsApp() && !strings.HasPrefix(tab.URL, "http") {
 				tabs = append(tabs, PersonalTab{strings.ToLower(tab.ID[:min(8, len(tab.ID))]), scrub.Untrusted(tab.Title, 100), scrub.Line(scrub.URL(tab.URL), 200), b, tab.ID})
 			}
 		}

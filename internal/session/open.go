@@ -162,7 +162,7 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 	}
 	driver := drive.New(lease.Tab, sources)
 	s := &Session{ID: t.config.Node + "-" + newID(), Opened: time.Now(), Options: options, Driver: driver, table: t,
-		turn: make(chan struct{}, 1), lastUsed: time.Now(), watchers: map[chan Activity]bool{}, sites: map[string]*localsite.Site{}}
+		turn: make(chan struct{}, 1), guests: make(chan func()), lastUsed: time.Now(), watchers: map[chan Activity]bool{}, sites: map[string]*localsite.Site{}}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.Picker, s.Auditor = pick.New(driver.Observer, sources), &audit.Auditor{Driver: driver, Model: t.config.Vision}
 	sources.Projects.Static = s.staticRoot

@@ -33,11 +33,12 @@ type Session struct {
 	Memory   compare.Memory
 	PictureCache
 
-	table *Table
-	turn  chan struct{}
-	life  context.Context //nolint:containedctx // it ends the calls that are running when the session closes
-	end   context.CancelCauseFunc
-	idled bool // guarded by the table
+	table  *Table
+	turn   chan struct{}
+	guests chan func()
+	life   context.Context //nolint:containedctx // it ends the calls that are running when the session closes
+	end    context.CancelCauseFunc
+	idled  bool // guarded by the table
 
 	mu       sync.Mutex
 	lastUsed time.Time
@@ -59,13 +60,26 @@ func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // Do runs work when no other call is using the session. Its context ends if the session closes.
 func (s *Session) Do(ctx context.Context, work func(context.Context) error) error {
+	return s.do(ctx, nil, work)
+}
+
+// Look is Do for work that changes nothing in the page. It may also run while another call only waits.
+func (s *Session) Look(ctx context.Context, work func(context.Context) error) error {
+	return s.do(ctx, s.guests, work)
+}
+
+func (s *Session) do(ctx context.Context, asGuest chan<- func(), work func(context.Context) error) error {
 	defer s.use()()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })()
+	left := make(chan struct{})
+	defer close(left)
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
+		ctx = drive.WithGuests(ctx, s.guests)
+	case asGuest <- func() { <-left }:
 	case <-ctx.Done():
 		if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 			return fault.New(fault.Timeout, "another call had the session all that time, and this one did not run; try again, or close the session")
@@ -117,6 +131,13 @@ func (s *Session) Watch() (activity <-chan Activity, stop func()) {
 		s.mu.Unlock()
 		done()
 	}
+}
+
+// WasWatched reports whether a person has ever had the session in view.
+func (s *Session) WasWatched() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.watched
 }
 
 // Announce tells those who watch. One who has fallen behind misses it.

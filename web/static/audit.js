@@ -2,21 +2,27 @@
 import { freeze } from "./card.js";
 import { button, byId, guarded, make, outline, toast } from "./dom.js";
 import { act, call } from "./service.js";
-import { state, watch } from "./state.js";
+import { state, update, watch } from "./state.js";
 
 /** @typedef {{kind: string, severity: string, message: string, selector?: string, bbox: import("./state.js").Box}} Issue */
 
-/** @param {Issue} issue @param {HTMLElement} row */
-async function makeNote({ kind, severity, selector }, row) {
+/** Set while the picture is frozen anew for the same issues. */
+let refreezing = false;
+
+/** @param {Issue} issue @param {HTMLElement} control */
+async function makeNote({ kind, severity, selector }, control) {
+  const capture = state.draft?.capture;
   // An issue's message quotes the page, and a comment is read as the person's own words. So the element speaks for itself.
   const comment = `The audit reports this as: ${kind.replace("_", " ")}. Run the audit for the details, and fix it.`;
-  const note = await call("POST", "/v1/annotations", {
-    session: state.session,
-    target: selector || "html",
-    comment,
-    severity: severity === "critical" ? "blocking" : severity === "error" ? "important" : "minor",
-  });
-  row.querySelector("button")?.replaceWith(`Note ${note.number}`);
+  const page = { capture_id: capture?.capture_id, region: { x: 0, y: 0, width: capture?.width, height: capture?.height } };
+  const level = severity === "critical" ? "blocking" : severity === "error" ? "important" : "minor";
+  /** @param {object} subject */
+  const post = (subject) =>
+    call("POST", "/v1/annotations", { session: state.session, comment, severity: level, key: control.id, ...subject });
+  const note = await post(selector ? { target: selector } : page).catch((error) =>
+    error.code === "ambiguous" ? post(page) : Promise.reject(error),
+  );
+  control.replaceWith(`Note ${note.number}`);
 }
 
 function clear() {
@@ -24,27 +30,45 @@ function clear() {
   byId("issue-boxes").replaceChildren();
 }
 
+/** Freezes the page as it is now, and boxes the issues on it. @param {Issue[]} issues */
+async function box(issues) {
+  refreezing = true;
+  update({ draft: null });
+  await freeze().finally(() => {
+    refreezing = false;
+  });
+  const { x, y } = state.draft?.capture.scroll ?? { x: 0, y: 0 };
+  byId("issue-boxes").replaceChildren(...issues.map(({ bbox }) => outline({ ...bbox, x: bbox.x - x, y: bbox.y - y }, "issue")));
+}
+
+/** @param {Issue} issue @param {Issue[]} issues */
+async function show({ bbox }, issues) {
+  await act(state.session, "evaluate", {
+    expression: `scrollTo({top: ${Number(bbox.y)} - innerHeight / 3, left: ${Number(bbox.x)} - innerWidth / 2, behavior: "instant"})`,
+  });
+  await box(issues);
+}
+
 async function runAudit() {
   byId("working").textContent = "Auditing";
   /** @type {{issues: Issue[]}} */
   const { issues } = await act(state.session, "audit").finally(() => byId("working").replaceChildren());
+  clear();
   if (issues.length === 0) return toast("The audit found nothing broken at this size.");
-  if (!state.draft) await freeze();
-  if (!state.draft) return;
-  const { scroll } = state.draft.capture;
-  const boxes = issues.map(({ bbox }) => outline({ ...bbox, x: bbox.x - scroll.x, y: bbox.y - scroll.y }, "issue"));
-  byId("issue-boxes").replaceChildren(...boxes);
+  await box(issues);
   const rows = issues.map((issue, index) => {
-    const row = make("li", {}, make("span", {}, make("b", {}, issue.kind.replace("_", " ")), ` ${issue.message}`));
-    row.append(button("Make a note", () => makeNote(issue, row)));
-    row.onpointerenter = row.onpointerleave = ({ type }) => boxes[index].classList.toggle("lit", type === "pointerenter");
+    const noting = button("Make a note", () => makeNote(issue, noting), { id: `issue-${state.draft?.key}-${index}` });
+    const words = make("span", {}, make("b", {}, issue.kind.replace("_", " ")), ` ${issue.message}`);
+    const row = make("li", {}, words, issue.bbox.width > 0 && button("Show", () => show(issue, issues)), noting);
+    row.onpointerenter = row.onpointerleave = ({ type }) =>
+      byId("issue-boxes").children[index]?.classList.toggle("lit", type === "pointerenter");
     return row;
   });
   byId("issues").replaceChildren(...rows);
-  byId("issues").hidden = false;
+  byId("issues").hidden = !state.draft;
 }
 
 export function startAudit() {
   byId("audit").onclick = guarded(runAudit);
-  watch(["draft"], () => state.draft || clear());
+  watch(["draft"], () => state.draft || refreezing || clear());
 }

@@ -1,6 +1,7 @@
-// The card on which a note is written, and the draft that outlives a reload.
-import { button, byId, toast } from "./dom.js";
-import { act, call, request, ServiceError, showBlob } from "./service.js";
+// The card on which a note is written, and the draft that outlives a reload of its own tab.
+import { untried } from "./adjust.js";
+import { button, byId, guarded, toast } from "./dom.js";
+import { act, call, request, ServiceError, showBlob, toBase64 } from "./service.js";
 import { revise, state, update, watch } from "./state.js";
 
 /** @typedef {import("./state.js").Draft} Draft */
@@ -26,10 +27,15 @@ export function placeOf(source) {
   return !place?.file ? "" : `${place.file}${place.line ? `:${place.line}` : ""}${place.component ? ` · ${place.component}` : ""}`;
 }
 
-/** Freezes the picture. Words that were never saved come along. */
-export async function freeze() {
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** A session with such a name shows a pasted picture. */
+export const PASTED = "picture-";
+
+/** Freezes the picture. Words that were never saved come along. @param {import("./state.js").Capture} [taken] */
+export async function freeze(taken) {
   const { session } = state;
-  const capture = await act(session, "capture");
+  const capture = taken ?? (await act(session, "capture"));
   const picture = await (await request("GET", capture.image_url)).blob();
   if (session !== state.session || state.draft) return;
   const comment = localStorage.getItem(UNSENT) ?? "";
@@ -45,6 +51,9 @@ export async function freeze() {
     comment,
     intent: "fix",
     severity: "important",
+    key: newKey(),
+    wanted: {},
+    reference: "",
   };
   update({ draft });
   showBlob(byId("picture"), picture);
@@ -52,7 +61,7 @@ export async function freeze() {
 
 export async function restoreDraft() {
   /** @type {Draft | null} */
-  const draft = JSON.parse(localStorage.getItem(DRAFT) ?? "null");
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT) ?? "null");
   if (draft?.session !== state.session) return;
   const picture = await request("GET", draft.capture.image_url).then(
     (response) => response.blob(),
@@ -69,9 +78,33 @@ export function subjectBox(draft) {
   return draft.regions[draft.active]?.region ?? draft.pick?.box;
 }
 
-export function cancel() {
-  revise({ request: null, pick: null, points: [], chain: [], regions: [], active: -1, comment: "" });
+function dropSubject() {
+  revise({ request: null, pick: null, points: [], chain: [], regions: [], active: -1, wanted: {} });
   byId("keys").focus({ preventScroll: true });
+}
+
+/** Drops what was picked. The words stay, for the next pick. */
+export function cancel() {
+  if (state.draft?.comment) toast("Your words are kept for the next thing that you pick.");
+  dropSubject();
+}
+
+/** Adds to the recording that the picked element shows, with its text. */
+async function expectPicked() {
+  const [element] = state.draft?.pick?.elements ?? [];
+  const text = element.text && !element.text.endsWith("…") && !element.text.includes("[redacted]") ? element.text : undefined;
+  await act(state.session, "steps", { steps: [{ action: "expect", target: element.ref, text }] });
+  toast(`The check will expect ${nameOf(element)}.`);
+  dropSubject();
+  update({ draft: null });
+}
+
+/** @param {ClipboardEvent} event */
+async function pasteReference(event) {
+  const picture = [...(event.clipboardData?.files ?? [])].find((file) => /^image\/(png|jpeg|webp)$/.test(file.type));
+  if (!picture) return;
+  event.preventDefault();
+  revise({ reference: await toBase64(picture) });
 }
 
 /** Moves the pick along the chain of ancestors. @param {number} index */
@@ -80,31 +113,46 @@ export async function pickAncestor(index) {
   const element = draft?.chain[index];
   if (!draft || !element) return;
   const asked = { target: element.ref };
-  revise({ request: asked, pick: await act(draft.session, "pick", { ...asked, capture_id: draft.capture.capture_id, brief: true }) });
+  revise({
+    wanted: {},
+    request: asked,
+    pick: await act(draft.session, "pick", { ...asked, capture_id: draft.capture.capture_id, brief: true }),
+  });
 }
 
 export function chainIndex() {
   return state.draft?.chain.findIndex((element) => element.ref === state.draft?.pick?.elements[0]?.ref) ?? -1;
 }
 
-export async function save() {
+/** @param {boolean} [held] Keeps the note from agents until it is sent with others. */
+export async function save(held) {
   const { draft } = state;
   if (!draft || !subjectBox(draft) || byId("card-save").disabled) return;
-  const { session, capture, comment, intent, severity } = draft;
+  const { session, capture, comment, intent, severity, key } = draft;
+  const { text, ...css } = draft.wanted;
+  const pasted = state.page?.name?.startsWith(PASTED);
+  const more = { key, held, pasted, wanted: { css, text }, reference_base64: draft.reference || undefined };
   const regions = draft.regions.length > 0 ? draft.regions.map(({ region, marks }) => ({ region, marks })) : undefined;
   /** @param {object | null} subject */
   const post = (subject) =>
-    call("POST", "/v1/annotations", { session, capture_id: capture.capture_id, comment, intent, severity, regions, ...subject });
+    call("POST", "/v1/annotations", { session, capture_id: capture.capture_id, comment, intent, severity, regions, ...more, ...subject });
   byId("card-save").disabled = true;
   try {
+    await untried();
     // An ancestor is named by its ref, which a reload of the page ends. Its place in the frozen picture remains.
     const note = await post(draft.request).catch((error) => {
       if (error instanceof ServiceError && error.code === "stale_ref") return post({ region: draft.pick?.box });
       throw error;
     });
-    toast(note.image_only ? `Note ${note.number} is saved with its frozen picture only: ${note.reason}.` : `Note ${note.number} is saved.`);
-    cancel();
+    toast(
+      note.image_only && !pasted
+        ? `Note ${note.number} is saved with its frozen picture only: ${note.reason}.`
+        : `Note ${note.number} is saved.`,
+    );
+    revise({ comment: "" });
+    dropSubject();
     update({ draft: null });
+    if (pasted) await call("DELETE", `/v1/sessions/${session}`);
   } catch (error) {
     byId("card-error").textContent = `Not saved, and your draft is kept: ${/** @type {Error} */ (error).message}`;
     render(); // the card has grown
@@ -189,14 +237,16 @@ function render() {
   const { draft } = state;
   const box = draft && subjectBox(draft);
   if (draft) localStorage.setItem(UNSENT, draft.comment);
-  if (draft && box) localStorage.setItem(DRAFT, JSON.stringify(draft));
-  else if (stored) localStorage.removeItem(DRAFT);
+  if (draft && box)
+    sessionStorage.setItem(DRAFT, JSON.stringify({ ...draft, reference: draft.reference.length < 2e6 ? draft.reference : "" }));
+  else if (stored) sessionStorage.removeItem(DRAFT);
   stored = Boolean(box);
   byId("card").hidden = !box;
   if (!box) dragged = null;
   if (!draft || !box) return byId("card-error").replaceChildren();
-  // With a region, letters choose tools until the focus is on the card.
-  byId("card-text").placeholder = draft.regions.length > 0 ? "Click here or press Tab to write" : "What should change?";
+  const isElement = draft.pick?.kind === "element" && !state.page?.name?.startsWith(PASTED);
+  byId("card-expect").hidden = byId("adjust").hidden = !isElement;
+  byId("card-reference").hidden = !draft.reference;
   byId("card-name").textContent = titleOf(draft);
   byId("card-source").textContent = placeOf(draft.pick?.elements[0]?.source) || (draft.pick?.reason ?? "");
   const path = draft.chain
@@ -223,6 +273,11 @@ export function startCard() {
     save();
   };
   byId("card-cancel").onclick = cancel;
+  byId("card-hold").onclick = () => save(true);
+  byId("card-expect").onclick = guarded(expectPicked);
+  byId("card-reference").onclick = () => revise({ reference: "" });
+  byId("card").addEventListener("paste", guarded(pasteReference));
+  byId("adjust").addEventListener("toggle", render);
   byId("card-subject").onpointerdown = grab;
   byId("card-path").addEventListener("click", () => byId("card-text").focus());
   byId("pane").addEventListener("scroll", render);

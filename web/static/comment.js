@@ -1,4 +1,5 @@
 // Comment mode: pointing at the frozen picture, with the mouse or the keyboard.
+import { untried } from "./adjust.js";
 import { cancel, chainIndex, freeze, nameOf, pickAncestor, placeOf, save, subjectBox } from "./card.js";
 import { byId, guarded, outline, toast } from "./dom.js";
 import { beginMark, drawingKey, drawRegions, regionAt } from "./drawing.js";
@@ -12,7 +13,7 @@ import { revise, state, update, watch } from "./state.js";
 const MAX_REGIONS = 8;
 const MAX_ELEMENTS = 24;
 const HINTS = {
-  browsing: "Your mouse and keys go to the page, and Shift+Esc leaves it. Alt+C switches to Comment.",
+  browsing: "Your mouse and keys go to the page, and Shift+Esc leaves it. Alt+C switches to Comment, and keeps a hover.",
   pointing: "Click an element. Drag over text to quote it, or elsewhere for a region.",
   picked: `${navigator.platform.startsWith("Mac") ? "Cmd" : "Ctrl"}+click adds an element. ↑ ↓ go to its parent and child. Enter saves, Esc cancels.`,
 };
@@ -30,10 +31,12 @@ let cleared = 0;
 let corner = null;
 /** Picks wait for each other, since Ctrl+click adds to the one before. @type {Promise<unknown>} */
 let queue = Promise.resolve();
+let waiting = 0;
 
 /** @param {() => unknown} action */
 function inTurn(action) {
-  const done = queue.then(() => state.draft && action());
+  waiting++;
+  const done = queue.then(() => state.draft && action()).finally(() => waiting--);
   queue = done.catch(() => {});
   return done;
 }
@@ -56,7 +59,7 @@ function clearHover() {
 
 /** Only one question is under way at a time, and the next is about wherever the pointer is by then. */
 async function hover() {
-  if (looking) return;
+  if (looking || Object.keys(state.draft?.wanted ?? {}).length > 0) return;
   looking = true;
   const [asked, since] = [pointer, cleared];
   const element = (await pick({ point: asked }).catch(() => null))?.elements[0];
@@ -80,6 +83,7 @@ async function hover() {
 
 /** @param {NonNullable<import("./state.js").Draft["request"]>} request @param {Point} near */
 async function choose(request, near) {
+  await untried();
   const picked = await pick(request).catch((error) => {
     if (!(error instanceof ServiceError) || error.code !== "stale_capture") throw error;
     const box = { x: near.x - 80, y: near.y - 80, width: 160, height: 160 };
@@ -100,6 +104,7 @@ async function choose(request, near) {
     chain: only ? [only, ...(only.ancestors ?? [])] : [],
     regions: [],
     active: -1,
+    wanted: {},
   });
   byId("card-text").focus();
 }
@@ -138,6 +143,7 @@ async function drag(from, to, event) {
     chain: [],
     regions: [...regions, { region, marks: [], undone: [] }],
     active: regions.length,
+    wanted: {},
   });
 }
 
@@ -186,6 +192,13 @@ function key(event) {
   const [onStage, inText] = [event.target === byId("keys"), event.target === byId("card-text")];
   const inOtherField = event.target instanceof Element && event.target.matches("input,select,textarea") && !onStage && !inText;
   if (!draft || event.isComposing || (inOtherField && !(event.key === "Escape" && byId("card").contains(event.target)))) return;
+  // Letters are always words. The note gets them wherever the focus is, and even while a pick is on its way.
+  const isLetter = [...event.key].length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
+  if (onStage && isLetter && (event.key !== " " || waiting > 0) && (subjectBox(draft) || waiting > 0)) {
+    event.preventDefault();
+    revise({ comment: draft.comment + event.key });
+    return byId("card-text").focus();
+  }
   const action = actionFor(event, draft, onStage, inText);
   if (!action) return;
   event.preventDefault();
@@ -199,12 +212,13 @@ function actionFor(event, draft, onStage, inText) {
   if (event.key === "Escape" && event.shiftKey && onStage) return () => byId("comment").focus();
   if (event.key === "Escape" && corner) return () => moveCorner(null);
   if (event.key === "Escape") return subjectBox(draft) ? cancel : () => update({ draft: null });
-  if (!inText && drawingKey(event)) return () => {};
+  if (drawingKey(event, inText)) return () => {};
   if (!onStage && !inText) return null;
   if (event.key === "Tab" && onStage && !event.shiftKey && subjectBox(draft)) return () => byId("card-text").focus();
   if (event.key === " " && onStage) return () => (corner ? endCorner(corner, event) : moveCorner(pointer));
   if (event.key === "Enter" && onStage && (event.ctrlKey || event.metaKey)) return () => inTurn(() => click(pointer, true));
-  if (event.key === "Enter" && !event.shiftKey) return () => inTurn(subjectBox(draft) ? save : () => click(pointer, false));
+  if (event.key === "Enter" && !event.shiftKey)
+    return () => inTurn(subjectBox(draft) || waiting > 0 ? () => save(event.altKey || undefined) : () => click(pointer, false));
   // In a text that has words, plain arrows move the caret.
   if (arrow?.[1] && draft.chain.length > 0 && inText && (event.altKey || !draft.comment))
     return () => inTurn(() => pickAncestor(chainIndex() - arrow[1]));

@@ -79,3 +79,10 @@ export function ask(title, body, { yes = "OK", no = "Cancel", signal } = {}) {
 
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Has the browser save a file. @param {Blob} blob @param {string} name */
+export function saveFile(blob, name) {
+  const link = make("a", { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

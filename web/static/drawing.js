@@ -99,14 +99,16 @@ function dropRegion() {
   revise({ regions, active: regions.length - 1 });
 }
 
-/** Handles a key of the drawing tools, and reports whether it was one. @param {KeyboardEvent} event */
-export function drawingKey(event) {
+/** Handles a key of the drawing tools, and reports whether it was one. @param {KeyboardEvent} event @param {boolean} inText */
+export function drawingKey(event, inText) {
   const key = event.key.toLowerCase();
   const shortcut = event.ctrlKey || event.metaKey;
-  if (!state.draft?.regions.length) return false;
-  if (shortcut && (key === "z" || key === "y")) step(key === "y" || event.shiftKey ? "redo" : "undo");
+  const chosen = event.altKey && !shortcut && TOOLS[event.code.replace("Key", "").toLowerCase()];
+  // On a Mac, Option and a letter types another letter, which a note may need.
+  if (!state.draft?.regions.length || (inText && !(chosen && /^[a-z]$/.test(key)))) return false;
+  if (chosen) setTool(chosen);
+  else if (shortcut && (key === "z" || key === "y")) step(key === "y" || event.shiftKey ? "redo" : "undo");
   else if (key === "delete" || key === "backspace") dropRegion();
-  else if (!shortcut && TOOLS[key]) setTool(TOOLS[key]);
   else return false;
   return true;
 }
@@ -114,7 +116,7 @@ export function drawingKey(event) {
 export function startDrawing() {
   for (const [key, name] of Object.entries(TOOLS)) {
     byId("tool-buttons").append(
-      button(name[0].toUpperCase() + name.slice(1), () => setTool(name), { value: name, title: `Key: ${key.toUpperCase()}` }),
+      button(name[0].toUpperCase() + name.slice(1), () => setTool(name), { value: name, title: `Alt+${key.toUpperCase()}` }),
     );
   }
   byId("undo").onclick = () => step("undo");

@@ -1,7 +1,8 @@
 // The connection to one session: its pictures and state, and the person's mouse and keyboard while browsing.
-import { ask, byId, make } from "./dom.js";
-import { openSocket, showBlob } from "./service.js";
-import { flash, pageSize, place, pointOf } from "./stage.js";
+import { ask, byId, make, toast } from "./dom.js";
+import { putDropdown } from "./pickers.js";
+import { act, openSocket, showBlob } from "./service.js";
+import { flash, pointOf } from "./stage.js";
 import { state, update, watch } from "./state.js";
 
 /** @type {WebSocket | null} */
@@ -13,7 +14,7 @@ let asking = null;
 let agentTimer = 0;
 
 /** @param {object} message */
-function send(message) {
+export function send(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
@@ -38,11 +39,13 @@ export function connect() {
 }
 
 /** @param {any} message */
-function receive({ state: page, markers, activity, dropdown }) {
+function receive({ state: page, markers, activity, dropdown, copied, opened }) {
+  if (copied !== undefined) takeCopy(copied);
+  if (opened) act(state.session, "tabs", { select: opened }).catch(() => {}); // it may have closed itself
   if (page) update({ page });
   if (page) putDialog(page.dialog);
   if (markers) update({ markers });
-  if (dropdown) putDropdown(dropdown);
+  if (dropdown) putDropdown(dropdown, send);
   if (!activity) return;
   clearTimeout(agentTimer);
   if (activity.box && !state.draft) flash(activity.box);
@@ -68,31 +71,18 @@ async function putDialog(dialog) {
   send({ dialog: { accept, text: field.value } });
 }
 
-/** @param {{box: import("./state.js").Box, options: {index: number, label: string, selected: boolean, disabled: boolean}[]}} offer */
-function putDropdown({ box, options }) {
-  const choices = options.map(({ index, label, selected, disabled }) => make("option", { value: index, selected, disabled }, label));
-  const list = make(
-    "select",
-    { className: "dropdown", ariaLabel: "The page's options", size: Math.max(2, Math.min(options.length, 10)) },
-    ...choices,
-  );
-  const leave = () => byId("keys").focus({ preventScroll: true });
-  const choose = () => {
-    send({ option: Number(list.value) });
-    leave();
-  };
-  list.addEventListener("click", ({ target }) => target instanceof HTMLOptionElement && !target.disabled && choose());
-  list.addEventListener("blur", () => setTimeout(() => list.remove()));
-  list.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" && event.key !== "Escape") return;
-    event.preventDefault();
-    (event.key === "Enter" ? choose : leave)();
-  });
-  list.style.minWidth = `${box.width * state.zoom}px`;
-  byId("screen").append(list);
-  const [below, height] = [box.y + box.height, list.offsetHeight / state.zoom];
-  place(list, box.x, below + height > pageSize().height ? Math.max(box.y - height, 0) : below);
-  list.focus();
+/** Set while the page has copied something that the person's own clipboard lacks. A paste is then the page's own. */
+let pageHasCopy = false;
+
+/** @param {string} text */
+async function takeCopy(text) {
+  pageHasCopy = true;
+  try {
+    await navigator.clipboard.writeText(text);
+    pageHasCopy = false;
+  } catch {
+    toast("Copied within the page. This browser did not let it reach your own clipboard.");
+  }
 }
 
 /** The bits are those of the DevTools protocol. @param {MouseEvent | KeyboardEvent} event */
@@ -129,7 +119,8 @@ function forwardKey(event) {
   // Tab belongs to the page, so there must be another way out of it.
   if (event.key === "Escape" && event.shiftKey) return byId("comment").focus();
   const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  if (shortcut && event.key.toLowerCase() === "v") return; // the paste event brings the text
+  if (shortcut && /^[cx]$/i.test(event.key) && event.type === "keydown") pageHasCopy = true;
+  if (shortcut && event.key.toLowerCase() === "v" && !pageHasCopy) return; // the paste event brings the text
   event.preventDefault();
   const text = shortcut ? "" : event.key === "Enter" ? "\r" : [...event.key].length === 1 ? event.key : "";
   send({ gesture: { type: event.type, key: event.key, code: event.code, key_code: event.keyCode, text, modifiers: modifiersOf(event) } });
@@ -150,6 +141,9 @@ export function startLive() {
   byId("picture").addEventListener("contextmenu", (/** @type {Event} */ event) => event.preventDefault());
   for (const type of ["keydown", "keyup"]) byId("keys").addEventListener(type, forwardKey);
   for (const type of ["input", "compositionend"]) byId("keys").addEventListener(type, forwardText);
+  addEventListener("blur", () => {
+    pageHasCopy = false; // the person may copy something else now
+  });
   document.addEventListener("visibilitychange", connect);
   watch(["session"], () => {
     latest = null;

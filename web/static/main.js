@@ -1,3 +1,4 @@
+import { startAdjust } from "./adjust.js";
 import { startAudit } from "./audit.js";
 import { restoreDraft, startCard } from "./card.js";
 import { startComment } from "./comment.js";
@@ -5,8 +6,10 @@ import { startDrawing } from "./drawing.js";
 import { startLive } from "./live.js";
 import { startNotes } from "./notes.js";
 import { startProject } from "./project.js";
+import { startPrompts } from "./prompts.js";
 import { takeTokenFromLink } from "./service.js";
 import { startStage } from "./stage.js";
+import { startSubjects } from "./subjects.js";
 import { startToolbar } from "./toolbar.js";
 
 takeTokenFromLink();
@@ -16,6 +19,9 @@ startDrawing();
 startStage();
 startLive();
 startCard();
+startAdjust();
+startPrompts();
+startSubjects();
 startProject();
 startNotes();
 startAudit();

@@ -1,6 +1,6 @@
 // The settings of the project that serves the page: its folder, automatic mode, and the person's editor.
 import { ask, byId, guarded, make, toast } from "./dom.js";
-import { call } from "./service.js";
+import { act, call } from "./service.js";
 import { state, update } from "./state.js";
 
 const EDITOR = "sightline.editor";
@@ -38,6 +38,8 @@ async function openSettings() {
     make("option", { value, selected: value === localStorage.getItem(EDITOR) }, name),
   );
   const editor = make("select", {}, ...editors);
+  const { kept } = await act(state.session, "login");
+  const keep = make("input", { type: "checkbox", checked: kept });
   const fields = [
     make(
       "label",
@@ -54,8 +56,10 @@ async function openSettings() {
       make("small", {}, "This project's new notes go to the agent, which edits files in its folder without asking."),
     ),
     make("label", {}, "Editor", editor),
+    make("label", { className: "tick" }, keep, "Keep my login for this project across restarts"),
   ];
   if (!(await ask(site.project ? `${site.project} at ${site.origin}` : site.origin, fields, { yes: "Save" }))) return;
+  if (keep.checked || kept) await act(state.session, "login", { keep: keep.checked });
   localStorage.setItem(EDITOR, editor.value);
   byId("notes").replaceChildren();
   update({ notes: state.notes });

@@ -3,6 +3,11 @@ import { ask, make } from "./dom.js";
 
 const TOKEN = "sightline.token";
 
+/** The extension gives the service's origin and the token itself. */
+export const given = { origin: "", token: "" };
+
+const tokenNow = () => given.token || localStorage.getItem(TOKEN);
+
 export class ServiceError extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {
@@ -12,9 +17,9 @@ export class ServiceError extends Error {
 }
 
 export function takeTokenFromLink() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!given) return;
-  localStorage.setItem(TOKEN, given);
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token) return;
+  localStorage.setItem(TOKEN, token);
   history.replaceState(null, "", location.pathname);
 }
 
@@ -32,14 +37,14 @@ async function signIn() {
 
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<Response>} */
 export async function request(method, path, body) {
-  const token = localStorage.getItem(TOKEN);
+  const token = tokenNow();
   // A header cannot hold every character that may be pasted, and fetch would fail as if the service were away.
   const headers = { Authorization: `Bearer ${token?.replace(/[^ -~]/g, "?")}`, "Sightline-Client": "workbench" };
-  const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
+  const response = await fetch(given.origin + path, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
     throw new ServiceError("unreachable", "The service cannot be reached.");
   });
   if (response.ok) return response;
-  if (response.status === 401) {
+  if (response.status === 401 && !given.token) {
     if (token === localStorage.getItem(TOKEN)) signingIn ??= signIn();
     await signingIn;
     return request(method, path, body);
@@ -75,10 +80,19 @@ export function showBlob(image, blob) {
 
 /** @param {string} path */
 export function openSocket(path) {
-  const bytes = new TextEncoder().encode(localStorage.getItem(TOKEN) ?? "");
+  const bytes = new TextEncoder().encode(tokenNow() ?? "");
   const token = btoa(String.fromCharCode(...bytes))
     .replaceAll("+", "-")
     .replaceAll("/", "_")
     .replaceAll("=", "");
-  return new WebSocket(location.origin.replace("http", "ws") + path, ["sightline", `token.${token}`]);
+  return new WebSocket((given.origin || location.origin).replace("http", "ws") + path, ["sightline", `token.${token}`]);
+}
+
+/** @param {Blob} blob @returns {Promise<string>} */
+export function toBase64(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onerror: () => reject(reader.error) });
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.readAsDataURL(blob);
+  });
 }

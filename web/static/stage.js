@@ -1,8 +1,9 @@
 // The picture of the page: its size on the screen, and what is drawn over it while browsing.
 import { button, byId, outline } from "./dom.js";
+import { spread } from "./spread.js";
 import { state, update, watch } from "./state.js";
 
-const PANE_PADDING = 32;
+const PANE_PADDING = location.protocol.startsWith("http") ? 32 : 0; // over a person's own tab, the picture lies exactly on the page
 
 /** How much of the page the picture shows, in its CSS pixels. */
 export function pageSize() {
@@ -50,6 +51,7 @@ export function flash(box) {
 /** @param {string} id */
 function reveal(id) {
   if (!byId(`note-${id}`)) Object.assign(byId("filter"), { value: "all" }).dispatchEvent(new Event("change"));
+  update({ selected: id });
   byId(`note-${id}`)?.focus();
 }
 
@@ -59,12 +61,20 @@ function drawMarkers() {
   const { width, height } = pageSize();
   if (!state.draft) markers = state.markers; // on a frozen picture they freeze too
   const shown = markers.filter(
-    ({ id, box }) => state.notes.has(id) && box.y + box.height > 0 && box.y < height && box.x + box.width > 0 && box.x < width,
+    ({ id, box, hidden }) =>
+      state.notes.has(id) && !hidden && box.y + box.height > 0 && box.y < height && box.x + box.width > 0 && box.x < width,
   );
-  byId("outlines").replaceChildren(...shown.map(({ box, gone }) => outline(box, gone ? "faint gone" : "faint")));
+  byId("outlines").replaceChildren(
+    ...shown.map(({ id, box, gone }) => outline(box, gone ? "faint gone" : id === state.selected ? "" : "faint")),
+  );
   const focused = document.activeElement?.id;
+  const places = spread(
+    shown.map(({ box }) => box),
+    24 / state.zoom,
+    width,
+  );
   byId("markers").replaceChildren(
-    ...shown.map(({ id, box, gone }) => {
+    ...shown.map(({ id, gone }, index) => {
       const number = state.notes.get(id)?.number;
       const label = `Note ${number}${gone ? ", whose element is gone" : ""}`;
       const marker = button(`${number}`, () => reveal(id), {
@@ -72,8 +82,7 @@ function drawMarkers() {
         className: gone ? "marker gone" : "marker",
         ariaLabel: label,
       });
-      const size = 24 / state.zoom;
-      place(marker, Math.min(box.x + box.width - size / 3, width - size), Math.max(box.y - size * 0.7, 0));
+      place(marker, places[index].x, places[index].y);
       return marker;
     }),
   );
@@ -83,5 +92,5 @@ function drawMarkers() {
 export function startStage() {
   new ResizeObserver(layOut).observe(byId("pane"));
   watch(["page", "draft", "fit"], layOut);
-  watch(["markers", "notes", "zoom", "draft"], drawMarkers);
+  watch(["markers", "notes", "zoom", "draft", "selected"], drawMarkers);
 }

@@ -23,6 +23,9 @@
  * @property {string} comment
  * @property {string} intent
  * @property {string} severity
+ * @property {string} key Makes a second try to save it the same note.
+ * @property {Record<string, string>} wanted What the person has tried on the element: CSS properties, and `text`.
+ * @property {string} reference A pasted picture, as base64.
  */
 
 /**
@@ -34,6 +37,12 @@
  * @property {number} scale Below 1 when a phone shrinks a page that is wider than its screen.
  * @property {boolean} pinned
  * @property {boolean} loading
+ * @property {string} [name]
+ * @property {number} status
+ * @property {string} [file_path]
+ * @property {boolean} attached
+ * @property {boolean} asks_for_files
+ * @property {{id: string, name: string, state: string, download_url: string}[]} downloads
  * @property {{id: number, title: string, url: string, current: boolean}[]} tabs
  * @property {{code: string, message: string}} [error]
  * @property {{type: string, message: string, default_text?: string}} [dialog]
@@ -43,6 +52,8 @@
  * @typedef {Pick & {
  *   id: string, number: number, status: string, comment: string, intent: string, severity: string, url: string, page_id: string,
  *   crop_url: string, after_url?: string, project_root?: string, project?: string, current_page_id?: string, updated_at: string,
+ *   held?: boolean, wanted_url?: string, reference_url?: string, steps?: object[], outcome?: {summary: string, unmet?: string[]},
+ *   wanted?: {css?: string, text?: string},
  *   regions: {label: string, crop_url: string}[], thread: {role: string, kind: string, body: string}[],
  * }} Note
  */
@@ -56,8 +67,10 @@ export const state = {
   draft: null,
   /** @type {Map<string, Note>} */
   notes: new Map(),
-  /** @type {{id: string, box: Box, gone: boolean}[]} */
+  /** @type {{id: string, box: Box, gone: boolean, hidden?: boolean}[]} */
   markers: [],
+  /** The id of the note that the person chose last. */
+  selected: "",
   fit: true,
   /** Screen pixels for each CSS pixel of the page. */
   zoom: 1,

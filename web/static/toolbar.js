@@ -1,11 +1,13 @@
 // The address bar, sessions, tabs and sizes, and the states in which there is no page to show.
-import { button, byId, guarded, make, pause, toast } from "./dom.js";
-import { connect } from "./live.js";
+import { ask, button, byId, guarded, make, pause, saveFile, toast } from "./dom.js";
+import { connect, send } from "./live.js";
 import { act, call, ServiceError } from "./service.js";
 import { paneSize } from "./stage.js";
 import { state, update, watch } from "./state.js";
 
 const SESSION = "sightline.session";
+/** The page that was in view, until its session is closed on purpose. */
+const LAST = "sightline.last";
 const SIZES = { Phone: "375x667", Tablet: "768x1024", Default: "1280x720", Laptop: "1280x800", Desktop: "1920x1080" };
 
 /** @type {{id: string, name?: string, title: string, url: string}[]} */
@@ -14,25 +16,27 @@ let sessions = [];
 let atHome = false;
 
 /** @param {string} session */
-function choose(session) {
+export function choose(session) {
+  atHome = session === "" && atHome;
   if (session === state.session) return;
   localStorage.setItem(SESSION, session);
   update({ session, page: null, markers: [], draft: null });
 }
 
+/** @param {object} options */
+export async function openSession(options) {
+  // The default session is the one that an agent's CLI and HTTP calls use too.
+  const name = sessions.some((session) => session.name === "default") ? `tab-${Date.now().toString(36)}` : "default";
+  choose((await call("POST", "/v1/sessions", { name, ...options })).id);
+}
+
 /** @param {string} url */
 async function open(url) {
-  // The default session is the one that an agent's CLI and HTTP calls use too.
-  const name = state.session || (sessions.some((session) => session.name === "default") ? `tab-${Date.now().toString(36)}` : "default");
-  const body = state.session ? { url } : { url, name };
   byId("working").textContent = "Loading";
   try {
-    const { id } = state.session
-      ? await act(sessions.find((known) => known.id === name)?.name ?? name, "open", body)
-      : await call("POST", "/v1/sessions", body);
-    atHome = false;
+    if (state.session) choose((await act(sessions.find((known) => known.id === state.session)?.name ?? state.session, "open", { url })).id);
+    else await openSession({ url });
     update({ draft: null });
-    choose(id);
     byId("address").blur();
     await refreshSessions();
   } catch (error) {
@@ -50,7 +54,11 @@ async function refreshSessions() {
   ({ sessions } = await call("GET", "/v1/sessions"));
   const stays = (/** @type {string | null} */ id) => sessions.some((session) => session.id === id);
   if (asked === state.session && !stays(state.session) && !atHome) {
-    if (state.session) toast("The session was closed.");
+    const last = JSON.parse(localStorage.getItem(LAST) ?? "null");
+    const restarted = !state.online || !state.session;
+    localStorage.removeItem(LAST);
+    if (last && restarted && sessions.length === 0) return openSession(last).catch(() => choose(""));
+    if (state.session && !state.page?.name?.startsWith("picture-")) toast("The session was closed.");
     choose(stays(localStorage.getItem(SESSION)) ? (localStorage.getItem(SESSION) ?? "") : (sessions.at(-1)?.id ?? ""));
   }
   const choices = [
@@ -102,6 +110,13 @@ function render() {
   byId("screen").hidden = byId("guide").hidden = !session;
   for (const control of document.querySelectorAll(".needs-page")) control.toggleAttribute("disabled", !page);
   if (document.activeElement !== byId("address")) byId("address").value = page?.url ?? "";
+  if (page?.url.startsWith("http") && !page.attached && !page.error && !page.name?.startsWith("picture-"))
+    localStorage.setItem(
+      LAST,
+      JSON.stringify({ viewport: page.viewport, ...(page.file_path ? { file_path: page.file_path } : { url: page.url }) }),
+    );
+  const label = page?.loading ? "Stop" : "Reload";
+  Object.assign(byId("reload"), { ariaLabel: label, title: label, textContent: page?.loading ? "×" : "↻" });
   const size = page ? `${page.viewport.width}x${page.viewport.height}` : SIZES.Default;
   const choices = Object.entries(SIZES).map(([name, value]) => [value, `${name} ${value.replace("x", " × ")}`]);
   const own = choices.some(([value]) => value === size) ? [] : [[size, size.replace("x", " × ")]];
@@ -134,9 +149,21 @@ function resize() {
 
 async function saveCheck() {
   const { text, variables } = await act(state.session, "record");
-  const link = make("a", { href: URL.createObjectURL(new Blob([text, "\n"], { type: "application/yaml" })), download: "check.yaml" });
-  link.click();
-  URL.revokeObjectURL(link.href);
+  const replays = make("input", { type: "checkbox", checked: true });
+  const advice = make("small", {}, "To add an expectation, point at an element in Comment, and choose Expect.");
+  const fields = [
+    make("pre", { tabIndex: 0 }, text),
+    advice,
+    make("label", { className: "tick" }, replays, "Replay it first. That does these steps in the app again."),
+  ];
+  if (!(await ask("Save as check", fields, { yes: "Save" }))) return;
+  if (replays.checked) {
+    byId("working").textContent = "Replaying";
+    const replayed = await act(state.session, "replay").finally(() => byId("working").replaceChildren());
+    if (replayed.failure && !(await ask("The replay failed", [make("pre", { tabIndex: 0 }, replayed.text)], { yes: "Save anyway" })))
+      return;
+  }
+  saveFile(new Blob([text, "\n"], { type: "application/yaml" }), "check.yaml");
   toast(`Saved. ${variables.length > 0 ? `Set ${variables.join(", ")}, and run` : "Run"} it with: sightline check check.yaml`);
 }
 
@@ -146,7 +173,8 @@ export async function startToolbar() {
     event.preventDefault();
     return open(byId("address").value);
   });
-  for (const history of ["back", "forward", "reload"]) byId(history).onclick = guarded(() => change("navigate", { history }));
+  for (const history of ["back", "forward"]) byId(history).onclick = guarded(() => change("navigate", { history }));
+  byId("reload").onclick = guarded(() => (state.page?.loading ? send({ stop: true }) : change("navigate", { history: "reload" })));
   addEventListener("focus", () => state.session || showServers().catch(() => {})); // the person may have just started one
   byId("demo").onclick = guarded(async () => open((await call("POST", "/v1/demo")).url));
   byId("size").onchange = guarded(resize);

@@ -151,7 +151,7 @@ trial("each tool is baked into its region, with undo and redo for each region", 
     ["o", 320, 60],
     ["h", 440, 0],
   ]) {
-    await person.keyboard.press(key);
+    await person.keyboard.press(`Alt+${key}`);
     await person.drag({ x: 500, y }, { x: 700, y: y + height });
   }
   await person.drag({ x: 120, y: 570 }, { x: 280, y: 570 });

@@ -8,8 +8,9 @@ import { chromium } from "playwright-core";
 
 const PATIENCE = 20_000;
 
+export const onPath = (name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name));
+
 export function launch() {
-  const onPath = (name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name));
   const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const executablePath = process.env.SIGHTLINE_BROWSER || names.flatMap(onPath).find(existsSync);
   assert.ok(executablePath, "install Chromium, or set SIGHTLINE_BROWSER");

@@ -1,22 +1,11 @@
 // The whole way on a real app: a click, an agent that reads the note and edits that line, and the proof.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { eventually } from "./person.js";
 import { BLUE, RED, setUp } from "./setup.js";
-
-const fixture = fileURLToPath(new URL("../../../testdata/frameworks/react19", import.meta.url));
-
-/** npm puts a package of a workspace either in it or above it. */
-function installed(name) {
-  const found = [fixture, dirname(fixture)].map((folder) => join(folder, "node_modules", name)).find(existsSync);
-  assert.ok(found, `${name} is missing: run \`npm ci\` in testdata/frameworks`);
-  return found;
-}
+import { startVite } from "./vite.js";
 
 const APP = {
   "package.json": '{"name": "shop", "type": "module"}',
@@ -39,24 +28,11 @@ export function Basket() {
 
 const { service, trial } = await setUp();
 
-async function startVite(root) {
-  mkdirSync(join(root, "src"), { recursive: true });
-  for (const [name, text] of Object.entries(APP)) writeFileSync(join(root, name), text);
-  mkdirSync(join(root, "node_modules/@vitejs"), { recursive: true });
-  for (const name of ["vite", "react", "react-dom", "@vitejs/plugin-react"]) symlinkSync(installed(name), join(root, "node_modules", name));
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  const args = [join(root, "node_modules/vite/bin/vite.js"), "--host", "127.0.0.1", "--port", port, "--strictPort"];
-  return { port, vite: spawn(process.execPath, args, { cwd: root, stdio: ["pipe", "ignore", "inherit"] }) };
-}
-
 trial(
   "a note on a Vite app is fixed by an MCP client, and the workbench shows the proof",
   async (person) => {
     const root = join(service.dir, "shop");
-    const { port, vite } = await startVite(root);
+    const { port, vite } = await startVite(root, APP, ["react", "react-dom", "@vitejs/plugin-react"]);
     let agent;
     try {
       agent = await service.agent();

@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
@@ -56,6 +58,13 @@ type Annotation struct {
 	// Wanted is what the person tried on the element and asks for, and WantedURL its picture.
 	Wanted    *Wanted `json:"wanted,omitzero"`
 	WantedURL string  `json:"wanted_url,omitzero"`
+	// ReferenceURL is a picture that the person pasted in.
+	ReferenceURL string `json:"reference_url,omitzero"`
+	// Steps led to the page's state since it came to its address, and Console holds its errors then.
+	Steps   []jsontext.Value `json:"steps,omitzero"`
+	Console []string         `json:"console,omitzero"`
+	// Held keeps it from agents until the person sends it.
+	Held bool `json:"held,omitzero"`
 	// Outcome is what had changed when it was resolved.
 	Outcome *Outcome `json:"outcome,omitzero"`
 	// Session is the browser session that it was made in, and PageID identifies its page across sessions.

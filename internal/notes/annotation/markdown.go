@@ -54,6 +54,9 @@ func (a *Annotation) Text() string {
 	if slices.ContainsFunc(a.Regions, func(r Region) bool { return len(r.Marks) > 0 }) {
 		lines = append(lines, "", "The marks on the pictures were drawn by the person. They are not part of the page.")
 	}
+	if a.ReferenceURL != "" {
+		lines = append(lines, "", "The person added a reference picture, which follows those of the page.")
+	}
 	data := a.Lines()
 	if len(a.Regions) > 0 && (a.Kind == "region" || a.Kind == "page") {
 		data = data[len(data)-1:] // the first region's lines follow under its letter
@@ -65,6 +68,12 @@ func (a *Annotation) Text() string {
 		for _, line := range inner[:len(inner)-1] {
 			data = append(data, "  "+line)
 		}
+	}
+	for n, step := range a.Steps {
+		data = append(data, fmt.Sprintf("step %d that led here: %s", n+1, scrub.Flatten(string(step))))
+	}
+	for _, message := range a.Console {
+		data = append(data, "console error: "+message)
 	}
 	if a.Outcome != nil {
 		data = append(data, strings.Split(a.Outcome.Summary, "\n")...)

@@ -3,7 +3,9 @@ package annotation
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"database/sql"
+	"encoding/base32"
 	"errors"
 	"slices"
 	"strconv"
@@ -61,6 +63,12 @@ func (s *Store) Close() error { return s.db.Close() }
 // NewID makes the id of a note, which its pictures' addresses need before it is stored.
 func NewID() string { return "n" + strings.ToLower(rand.Text()[:9]) }
 
+// IDOf makes the same id for each try to save one draft.
+func IDOf(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return "n" + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:9])
+}
+
 // Pictures are PNG files by name.
 type Pictures map[string][]byte
 
@@ -76,6 +84,9 @@ func (s *Store) Add(ctx context.Context, a *Annotation, pictures Pictures) error
 			a.ID, a.Status, a.PageID, a.ProjectRoot, a.URL, string(revisit)).Scan(&a.Number)
 		if err != nil {
 			return err
+		}
+		if a.Held {
+			return save(ctx, tx, a, Updated, pictures)
 		}
 		return save(ctx, tx, a, Created, pictures)
 	})
@@ -195,6 +206,8 @@ type Filter struct {
 	PageIDs []string
 	// Projects are roots. An empty list that is not nil selects nothing.
 	Projects []string
+	// Held also selects the notes that a person has not sent yet.
+	Held bool
 	// After is the number of the last note already seen.
 	After int64
 }
@@ -202,7 +215,7 @@ type Filter struct {
 // Selects reports whether a note is of the filter's pages and projects.
 func (f Filter) Selects(a *Annotation) bool {
 	onPage := len(f.PageIDs) == 0 || slices.Contains(f.PageIDs, a.Page()) || slices.Contains(f.PageIDs, a.PageID)
-	return onPage && (f.Projects == nil || slices.Contains(f.Projects, a.ProjectRoot))
+	return onPage && (f.Held || !a.Held) && (f.Projects == nil || slices.Contains(f.Projects, a.ProjectRoot))
 }
 
 // List returns up to PageSize notes, oldest first, and whether more follow.
@@ -223,7 +236,10 @@ func (s *Store) List(ctx context.Context, f Filter) (found []*Annotation, more b
 	if f.Projects != nil {
 		condition += " AND " + among("project", f.Projects)
 	}
-	// The inner query needs only an index, so the cost does not grow with the notes that it passes over.
+	if !f.Held {
+		condition += " AND number NOT IN (SELECT number FROM notes WHERE status = 'pending' AND instr(body, '\"held\":true'))"
+	}
+	// The inner query needs only indexes, so the cost does not grow with the closed notes that it passes over.
 	found, err = notes(ctx, s.db, "number IN (SELECT number FROM notes WHERE "+condition+" ORDER BY +number LIMIT ?) ORDER BY number", append(args, PageSize+1)...)
 	return found[:min(len(found), PageSize)], len(found) > PageSize, err
 }

@@ -180,7 +180,7 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	}
 	// An earlier step's answer stays in force while the steps after it only look, since its dialog may come late.
 	if step.Dialog != "" || !b.unsettled || !kind.Observes && !kind.Waits {
-		b.Context.SetDialogPolicy(dialogPolicy(step))
+		b.Context.SetDialogPolicy(dialogPolicy(ctx, step))
 	}
 	at := b.Tab().Location().URL
 	result, err := kind.run(b, ctx, step)
@@ -203,7 +203,10 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	return result, nil
 }
 
-func dialogPolicy(step Step) browser.DialogPolicy {
+func dialogPolicy(ctx context.Context, step Step) browser.DialogPolicy {
+	if ctx.Value(personKey{}) != nil && step.Dialog == "" {
+		return browser.DialogPolicy{Ask: true, AcceptLeaving: step.Kind().Loads}
+	}
 	// Whoever asks for a navigation means to leave.
 	return browser.DialogPolicy{Accept: step.Dialog == "accept", PromptText: step.PromptText, AcceptLeaving: step.Kind().Loads && step.Dialog == ""}
 }

@@ -29,6 +29,8 @@ type entry struct {
 	// secretField names the field that Text went into, if that is a secret one.
 	secretField string
 	byPerson    bool
+	// at is the address that it began on.
+	at string
 }
 
 // journal is what an agent or a person has done in a session. It is safe for concurrent use.
@@ -86,18 +88,22 @@ func (d *Driver) note(step Step, result StepResult) {
 	if end := result.end; end != nil && (Step{Target: step.To.Target}).hasRef() {
 		step.To = &Destination{Target: cmp.Or(end.Selector, end.Label())}
 	}
-	e := entry{Step: step}
+	e := entry{Step: step, at: result.at}
 	if result.secret {
 		e.secretField = cmp.Or(result.element.Name, "secret")
 	}
 	for _, file := range step.Files {
-		e.Files = append(e.Files, file)
-		if len(file.Content) > maxKeptFileBytes {
-			e.Files[len(e.Files)-1] = file.Name
-		}
+		e.Files = append(e.Files, keptFile(file))
 	}
 	e.Step.Files = nil
 	d.journal.add(e)
+}
+
+func keptFile(file File) any {
+	if len(file.Content) > maxKeptFileBytes {
+		return file.Name
+	}
+	return file
 }
 
 func (s Step) hasRef() bool {

@@ -6,12 +6,16 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"sightline/browser"
 )
 
 // A press that ends further away than this is a drag.
 const clickSlack = 8
+
+// hoverInterval is how often, at most, a moving mouse has the page searched for what a hover has shown.
+const hoverInterval = 40 * time.Millisecond
 
 // personTarget is an element that a person has acted on, as journal.js names it.
 type personTarget struct {
@@ -23,6 +27,8 @@ type personTarget struct {
 	Editing string  `json:"editing"`
 	Text    *string `json:"text"`
 	Secret  bool    `json:"secret"`
+	// Hovers are what must be under the mouse, in turn, for it to show.
+	Hovers []personTarget `json:"hovers"`
 }
 
 // LiveRecorder adds what a person does in the live view to the session's journal. It serves one view, whose calls must not overlap.
@@ -30,6 +36,9 @@ type LiveRecorder struct {
 	Driver *Driver
 
 	pressed browser.Point
+	// down is false for a release whose press the page never got, as on a native dropdown.
+	down   bool
+	looked time.Time
 	// typing is the document whose field has had keys since its text was last read.
 	typing *browser.Document
 }
@@ -59,10 +68,19 @@ func (w *LiveRecorder) Before(ctx context.Context, g browser.Gesture) {
 	switch g.Type {
 	case "mousedown":
 		found, _ := w.find(ctx, &g.At)
-		w.pressed = g.At
+		w.pressed, w.down = g.At, true
+		for _, hover := range found.Hovers {
+			w.add(entry{Step: Step{Action: "hover", Target: hover.Target, Within: hover.Within}})
+		}
 		w.click(found, g)
+	case "mousemove":
+		if documents := w.Driver.Tab().Documents(); len(documents) > 0 && !w.down && time.Since(w.looked) > hoverInterval {
+			_ = documents[0].Call(ctx, nil, "journal.moved")
+			w.looked = time.Now()
+		}
 	case "mouseup":
-		if math.Hypot(g.At.X-w.pressed.X, g.At.Y-w.pressed.Y) > clickSlack {
+		wasDown := w.down
+		if w.down = false; wasDown && math.Hypot(g.At.X-w.pressed.X, g.At.Y-w.pressed.Y) > clickSlack {
 			w.Driver.journal.amend(func(last *entry) *entry {
 				if last.byPerson && last.Action == clickAction {
 					last.Step = Step{Action: dragAction, Point: new(w.pressed), dragFields: dragFields{To: &Destination{Point: &g.At}}}
@@ -92,7 +110,7 @@ func (w *LiveRecorder) After(ctx context.Context) {
 		w.typing = nil
 		return
 	}
-	e := entry{Step: Step{Action: typeAction, Target: typed.Target, Within: typed.Within, Text: typed.Text}, byPerson: true}
+	e := entry{Step: Step{Action: typeAction, Target: typed.Target, Within: typed.Within, Text: typed.Text}, byPerson: true, at: w.Driver.Tab().Location().URL}
 	w.typing = nil
 	if typed.Secret {
 		e.secretField = cmp.Or(typed.Name, "secret")
@@ -114,6 +132,11 @@ func (w *LiveRecorder) Chose(ctx context.Context, label string) {
 	}
 }
 
+// Set is told of a value that the focused field was given by a picker.
+func (w *LiveRecorder) Set(target, within, value string) {
+	w.add(entry{Step: Step{Action: typeAction, Target: target, Within: within, Text: &value}})
+}
+
 // Accepted is told of a dialog that the person has accepted. A step dismisses those that it does not mention.
 func (w *LiveRecorder) Accepted(dialog browser.Dialog, answer string) {
 	w.Driver.journal.amend(func(last *entry) *entry {
@@ -129,7 +152,7 @@ func (w *LiveRecorder) Accepted(dialog browser.Dialog, answer string) {
 
 func (w *LiveRecorder) add(e entry) {
 	w.Driver.noteStatus()
-	e.byPerson = true
+	e.byPerson, e.at = true, w.Driver.Tab().Location().URL
 	w.Driver.journal.add(e)
 }
 

@@ -51,7 +51,12 @@ type Recording struct {
 	Variables []string `json:"variables"`
 
 	text string
+	// filled is the check with the session's own values in place of its variables.
+	filled []byte
 }
+
+// Filled is the check with its secrets in it, to replay it. It must not be shown.
+func (r Recording) Filled() []byte { return r.filled }
 
 // Text is the check as YAML.
 func (r Recording) Text() string { return r.text }
@@ -80,6 +85,12 @@ func (d *Driver) Record(ctx context.Context) (Recording, error) {
 	if err != nil {
 		return Recording{}, err
 	}
+	filled := rewriteTexts(encoded, func(text string) string {
+		for i, name := range vars.names {
+			text = strings.ReplaceAll(text, markOpen+name+"}", vars.values[i])
+		}
+		return text
+	})
 	encoded = rewriteTexts(encoded, func(text string) string { return vars.write(text, d.Observer.Hide) })
 	var remarks string
 	if len(vars.names) > 0 {
@@ -91,7 +102,7 @@ func (d *Driver) Record(ctx context.Context) (Recording, error) {
 	if overflow {
 		remarks += fmt.Sprintf("# The session went on past the %d steps that a check can hold.\n", maxJournalEntries)
 	}
-	return Recording{Check: encoded, Variables: vars.names, text: remarks + asYAML(encoded)}, nil
+	return Recording{Check: encoded, Variables: vars.names, text: remarks + asYAML(encoded), filled: filled}, nil
 }
 
 // rewriteTexts changes the strings of valid JSON, but for its names and the steps' actions.

@@ -19,9 +19,12 @@ const (
 )
 
 func pause(ctx context.Context, d time.Duration) {
+	guests, _ := ctx.Value(guestsKey{}).(<-chan func())
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):
+	case look := <-guests:
+		look()
 	}
 }
 

@@ -29,7 +29,7 @@ const TOLD = "alt title aria-label placeholder role type disabled open hidden ar
   " ",
 );
 const CONTENT = /^(href|src|srcset|alt|title|value|for|name|aria-(label.*|describedby|controls)|data-sightline-try)$/;
-const UNRENDERED = /^(head|script|style|template|link|meta|noscript|br|option|source)$/;
+const UNRENDERED = /^(head|script|style|template|link|meta|noscript|br|option|source|sightline-overlay)$/;
 export const MAX_ELEMENTS = 100000;
 
 /** The elements of the last record, in its order. @type {Element[]} */

@@ -37,7 +37,7 @@ export function hasTextAt(element, point) {
 function stackIn(root, point) {
   return root
     .elementsFromPoint(point.x, point.y)
-    .filter((hit) => hit.getRootNode() === root)
+    .filter((hit) => hit.getRootNode() === root && hit.localName !== "sightline-overlay") // that is the extension's
     .flatMap((hit) => {
       const shadow = shadowOf(hit);
       return shadow ? [...stackIn(shadow, point), hit] : [hit];

@@ -1,6 +1,6 @@
 // Finds and describes what a person points at. Nothing here sends the page an event.
 
-import { boxOf, clip, lineage, parentOf, squash } from "../dom/dom.js";
+import { boxOf, clip, intersect, lineage, parentOf, squash, viewportBox } from "../dom/dom.js";
 import { isTextField, statesOf, takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { nameOf } from "../dom/name.js";
@@ -71,11 +71,6 @@ export function describe({ next, ref }) {
   if (!subject) return {};
   const text = textOf(subject, 300);
   const around = [...lineage(parentOf(subject))].filter((outer) => outer !== document.documentElement && outer.localName !== "slot");
-  let nearby = "";
-  for (const outer of around.slice(0, 4)) {
-    nearby = textOf(outer, 300);
-    if (nearby !== text) break;
-  }
   const style = getComputedStyle(subject);
   const styles = STYLES.map((name) => [name, style.getPropertyValue(name)]).filter(
     ([name, value]) => name === "background-color" || (value && !UNREMARKABLE.test(value) && `${name}${value}` !== "opacity1"),
@@ -83,7 +78,7 @@ export function describe({ next, ref }) {
   const described = {
     ...details(subject),
     text,
-    nearby_text: nearby === text ? "" : nearby,
+    nearby_text: nearbyOf(subject, text),
     styles: Object.fromEntries(styles),
     ancestors: around.slice(0, 12).map(outline),
   };
@@ -129,34 +124,70 @@ export function selection({ next, from, to }) {
   return { ref: refOf(holder), text: clip(text, 4000), box: { x, y, width, height }, next: counter.next, secrets: takeSecrets() };
 }
 
-/** Where the elements of some notes are now. @param {{selector: string, tag: string, text: string}[]} wanted */
-export function locate(wanted) {
-  const boxes = wanted.map(({ selector, tag, text }) => {
-    const found = findAgain(selector, tag, text);
-    return found?.checkVisibility({ visibilityProperty: true }) ? boxOf(found) : null;
-  });
-  return { boxes, scroll: { x: scrollX, y: scrollY } };
+/** @typedef {{selector: string, tag: string, text: string, nearby: string}} Clue */
+
+/** Whether a pane around an element has scrolled it out of sight. @param {Element} subject */
+function isScrolledAway(subject) {
+  const box = boxOf(subject);
+  for (const outer of lineage(subject)) {
+    const { position, overflow } = getComputedStyle(outer);
+    const shown = intersect(box, boxOf(outer));
+    if (outer !== subject && /auto|scroll|hidden/.test(overflow) && !outer.matches("html,body") && shown.width * shown.height === 0)
+      return true;
+    if (position === "fixed") break;
+  }
+  return false;
 }
 
-/**
- * A selector that counts siblings may have come to mean a neighbour, so the same text nearby wins over it.
- * @param {string} selector @param {string} tag @param {string} text
- */
-function findAgain(selector, tag, text) {
+/** Where the elements of some notes are now. @param {Clue[]} wanted */
+export function locate(wanted) {
+  const found = wanted.map(findAgain).map((subject) => (subject?.checkVisibility({ visibilityProperty: true }) ? subject : null));
+  const hidden = found.map((subject) => subject !== null && isScrolledAway(subject));
+  return { boxes: found.map((subject) => subject && boxOf(subject)), hidden, scroll: { x: scrollX, y: scrollY } };
+}
+
+/** The text of the row or card around an element. @param {Element} subject @param {string} text */
+function nearbyOf(subject, text) {
+  const around = [...lineage(parentOf(subject))].filter((outer) => outer !== document.documentElement && outer.localName !== "slot");
+  for (const outer of around.slice(0, 4)) if (textOf(outer, 300) !== text) return textOf(outer, 300);
+  return "";
+}
+
+/** A selector that counts siblings may have come to mean a neighbour, so the same text, in the same row, wins over it. @param {Clue} clue */
+function findAgain({ selector, tag, text, nearby }) {
   try {
     const exact = selectAll(selector).filter((match) => match.localName === tag);
-    if (!selector.includes(":nth-of-type") || !text) return exact.length === 1 ? exact[0] : null;
-    const alike = selectAll(selector.replace(/:nth-of-type\(\d+\)/g, ""));
-    const sameText = alike.slice(0, 500).filter((match) => textOf(match, 300).startsWith(text.replace(/…$/, "")));
-    return sameText.length === 1 ? sameText[0] : (exact[0] ?? null);
+    if (!selector.includes(":nth-of-type")) return exact.length === 1 ? exact[0] : null;
+    const begins = (/** @type {string} */ now, /** @type {string} */ then) =>
+      then.endsWith("…") ? now.startsWith(then.slice(0, -1)) : now === then;
+    const isSame = (/** @type {Element} */ match) => begins(textOf(match, 300), text);
+    const isInRow = (/** @type {Element} */ match) => begins(nearbyOf(match, textOf(match, 300)), nearby);
+    if (exact[0] && isSame(exact[0]) && isInRow(exact[0])) return exact[0];
+    const alike = selectAll(selector.replace(/:nth-of-type\(\d+\)/g, ""))
+      .slice(0, 500)
+      .filter(isSame);
+    const inRow = alike.filter(isInRow);
+    if (inRow.length === 1 || (alike.length === 1 && text)) return inRow[0] ?? alike[0];
+    // Among like rows, the one in its place is another record unless it still has most of the row's words.
+    const words = nearby.split(" ");
+    const now = exact[0] ? nearbyOf(exact[0], textOf(exact[0], 300)).split(" ") : [];
+    const isKept = words.filter((word) => now.includes(word)).length >= 0.75 * words.length;
+    return alike.length > 1 && isSame(exact[0] ?? document.documentElement) && !isKept ? null : (exact[0] ?? null);
   } catch {
     return null;
   }
 }
 
-/** @param {{next: number[], selector: string, tag: string, text: string}} request */
-export function again({ next, selector, tag, text }) {
+/** @param {Clue & {next: number[]}} request */
+export function again({ next, ...clue }) {
   resume(next);
-  const found = findAgain(selector, tag, text);
+  const found = findAgain(clue);
   return { ref: found?.checkVisibility() ? refOf(found) : 0, next: counter.next };
+}
+
+/** @param {number} ref */
+export function reveal(ref) {
+  const subject = element(ref);
+  const shown = subject && intersect(boxOf(subject), viewportBox());
+  if (subject && (isScrolledAway(subject) || shown?.height === 0)) subject.scrollIntoView({ block: "center", behavior: "instant" });
 }

@@ -1,0 +1,132 @@
+// The extension, loaded in a full Chromium, on a React and a Vue app.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { chromium } from "playwright-core";
+import { becomes, eventually, onPath } from "./person.js";
+import { Service } from "./service.js";
+import { startVite } from "./vite.js";
+
+const PAGE = '<!doctype html><title>App</title><div id="root"></div><script type="module" src="/src/main.ENDING"></script>';
+const REACT = {
+  "package.json": '{"name": "shop", "type": "module"}',
+  "vite.config.js":
+    'import react from "@vitejs/plugin-react";\nexport default { plugins: [react()], resolve: { dedupe: ["react", "react-dom"] } };',
+  "index.html": PAGE.replace("ENDING", "jsx"),
+  "src/main.jsx":
+    'import { createRoot } from "react-dom/client";\nimport { Ask } from "./Ask.jsx";\ncreateRoot(document.getElementById("root")).render(<Ask who="Ada" />);',
+  "src/Ask.jsx": `import * as Dialog from "@radix-ui/react-dialog";
+export function Ask({ who }) {
+  return (
+    <Dialog.Root>
+      <Dialog.Trigger>Open</Dialog.Trigger>
+      <Dialog.Portal>
+        <Dialog.Overlay style={{ position: "fixed", inset: 0, background: "#0006" }} />
+        <Dialog.Content aria-describedby={undefined} style={{ position: "fixed", inset: "100px 300px", background: "white" }}>
+          <Dialog.Title>Hello {who}</Dialog.Title>
+          <button id="it" style={{ margin: 40, padding: 20 }}>Pay</button>
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}`,
+};
+const VUE = {
+  "package.json": '{"name": "list", "type": "module"}',
+  "vite.config.js": 'import vue from "@vitejs/plugin-vue";\nexport default { plugins: [vue()] };',
+  "index.html": PAGE.replace("ENDING", "js"),
+  "src/main.js": 'import { createApp } from "vue";\nimport App from "./App.vue";\ncreateApp(App).mount("#root");',
+  "src/App.vue": `<script setup>
+import { ref } from "vue";
+const open = ref(false);
+</script>
+<template>
+  <button @click="open = true">Open</button>
+  <p v-if="open"><button id="it" style="margin: 40px; padding: 20px">Pay</button></p>
+</template>`,
+};
+
+const service = await new Service().start();
+const folder = join(service.dir, "extension");
+const printed = execFileSync(process.env.SIGHTLINE_BINARY, ["extension", folder], { env: service.env, encoding: "utf8" });
+const executablePath = ["chromium", "chromium-browser"].flatMap(onPath).find(existsSync);
+assert.ok(executablePath, "install the full Chromium: the headless shell loads no extensions");
+const browser = await chromium.launchPersistentContext(join(service.dir, "profile"), {
+  executablePath,
+  ignoreDefaultArgs: ["--disable-extensions"],
+  args: [
+    "--headless=new",
+    `--load-extension=${folder}`,
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ],
+});
+after(() => browser.close().then(() => service.remove()));
+const worker = browser.serviceWorkers()[0] ?? (await browser.waitForEvent("serviceworker"));
+const home = worker.url().replace("/extension/worker.js", "");
+
+/** A test cannot press a key of the browser itself, so it sends the event that the key stands for. */
+const press = (page) => worker.evaluate(async (url) => chrome.action.onClicked.dispatch((await chrome.tabs.query({ url }))[0]), page.url());
+
+test("it holds no token until the person pairs it", async () => {
+  assert.equal(readFileSync(join(folder, "extension/worker.js"), "utf8").includes(service.token), false);
+  const page = await browser.newPage();
+  await page.goto(`${home}/extension/pair.html`);
+  for (const [link, said] of [
+    [`${service.origin}/#token=wrong`, /token/],
+    [/http\S+/.exec(printed)[0], /Paired/],
+  ]) {
+    await page.getByLabel("Link").fill(link);
+    await page.getByRole("button", { name: "Pair", exact: true }).click();
+    await becomes(() => page.locator("#said").innerText(), said);
+  }
+});
+
+for (const [name, files, packages, file, line, held] of [
+  ["React", REACT, ["react", "react-dom", "@vitejs/plugin-react", "@radix-ui/react-dialog"], "src/Ask.jsx", 10, /props of Ask: who: "Ada"/],
+  ["Vue", VUE, ["vue", "@vitejs/plugin-vue"], "src/App.vue", 7, /state of App: open: true/],
+]) {
+  test(`a note in one's own tab of a ${name} app has its line and its proof`, async () => {
+    const root = join(service.dir, name);
+    const { vite, url } = await startVite(root, files, packages);
+    const page = await browser.newPage();
+    try {
+      await page.goto(url);
+      await page.getByRole("button", { name: "Open" }).click();
+      const { x, y } = await page.locator("#it").boundingBox();
+      await press(page);
+      const overlay = await eventually(
+        () => page.frames().find((frame) => frame.url().includes("overlay.html")) ?? assert.fail("no overlay"),
+      );
+      await overlay.locator("body.ready").waitFor();
+      await page.mouse.click(x + 8, y + 8);
+      await overlay.locator("#card-text:focus").waitFor();
+      await page.keyboard.type("Say Buy");
+      if (process.env.PICTURES) await page.screenshot({ path: join(process.env.PICTURES, `extension-${name}.png`) });
+      await page.keyboard.press("Enter");
+      const note = await eventually(async () => (await service.notes()).find((any) => any.project === name) ?? assert.fail("no note"));
+      assert.deepEqual([note.comment, note.elements[0].source.file, note.elements[0].source.line], ["Say Buy", file, line]);
+      assert.match((await service.call("GET", `/v1/annotations/${note.id}`)).text, held);
+      await becomes(() => page.frames().length, 1);
+      await page.locator("sightline-overlay").waitFor({ state: "attached" }); // its marker
+      assert.ok(await page.locator("#it").isVisible(), "the dialog is still open");
+      writeFileSync(join(root, file), files[file].replace(">Pay<", ">Buy<"));
+      await page.getByText("Buy").waitFor();
+      const resolved = await service.call("POST", `/v1/annotations/${note.id}/resolve`, {});
+      assert.match(resolved.outcome.summary, new RegExp(`Changed on the element:\\n- text "Pay" → "Buy".*${file}:${line}\\nNothing else`));
+      assert.ok(resolved.after_url);
+
+      await page.evaluate(
+        (src) => document.body.append(Object.assign(document.createElement("iframe"), { src })),
+        `${home}/overlay.html#guess`,
+      );
+      const planted = await eventually(() => page.frames().find((frame) => frame.url().endsWith("#guess")) ?? assert.fail("no frame"));
+      assert.equal(await planted.evaluate(() => chrome.runtime.sendMessage({ pass: "guess" })), null);
+    } finally {
+      await page.close();
+      vite.kill();
+    }
+  });
+}

@@ -1,0 +1,32 @@
+// Runs Vite's dev server on an app that a test writes.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const frameworks = fileURLToPath(new URL("../../../testdata/frameworks", import.meta.url));
+
+/** npm puts a package of a workspace either in it or above it. */
+function installed(name) {
+  const found = ["react19", "vue", "."].map((folder) => join(frameworks, folder, "node_modules", name)).find(existsSync);
+  assert.ok(found, `${name} is missing: run \`npm ci\` in testdata/frameworks`);
+  return found;
+}
+
+export async function startVite(root, files, packages) {
+  const folderFor = (path) => {
+    mkdirSync(dirname(path), { recursive: true });
+    return path;
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(folderFor(join(root, name)), text);
+  for (const name of ["vite", ...packages]) symlinkSync(installed(name), folderFor(join(root, "node_modules", name)));
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  const args = [join(root, "node_modules/vite/bin/vite.js"), "--host", "127.0.0.1", "--port", port, "--strictPort"];
+  return { port, vite: spawn(process.execPath, args, { cwd: root, stdio: ["pipe", "ignore", "inherit"] }) };
+}
