@@ -83,6 +83,7 @@ linters:
               "**/internal/page/shot/**",
               "**/internal/page/explain/**",
               "**/internal/page/compare/**",
+              "**/internal/page/trace/**",
               "!$test",
             ]
           allow:
@@ -99,6 +100,7 @@ linters:
             - sightline/internal/page/shot
             - sightline/internal/page/explain
             - sightline/internal/page/compare
+            - sightline/internal/page/trace
         pick:
           files: ["**/pick/*.go", "!$test"]
           allow:
@@ -115,6 +117,7 @@ linters:
             - sightline/internal/page/shot
             - sightline/internal/page/explain
             - sightline/internal/page/compare
+            - sightline/internal/page/trace
             - sightline/pick
         drive:
           files: ["**/internal/page/drive/**", "**/internal/page/vision/**", "!$test"]
@@ -132,6 +135,7 @@ linters:
             - sightline/internal/page/shot
             - sightline/internal/page/explain
             - sightline/internal/page/compare
+            - sightline/internal/page/trace
             - sightline/pick
             - sightline/internal/page/drive
             - sightline/internal/page/vision
@@ -151,6 +155,7 @@ linters:
             - sightline/internal/page/shot
             - sightline/internal/page/explain
             - sightline/internal/page/compare
+            - sightline/internal/page/trace
             - sightline/pick
             - sightline/internal/page/drive
             - sightline/internal/page/vision

@@ -37,7 +37,7 @@ func (s *server) handle(a action.Action) echo.HandlerFunc {
 			return err
 		}
 		ctx := c.Request().Context()
-		if a.Name == "watch_annotations" { // it would hold up a stop
+		if a.Name == "watch_annotations" || a.Name == "ask" { // it would hold up a stop
 			var cancel func()
 			ctx, cancel = s.untilStop(c)
 			defer cancel()

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ import (
 
 const (
 	maxMessageLength = 2000
-	deepestStack     = 12
+	deepestStack     = 32
 )
 
 // ConsoleEntry is a console message, an uncaught exception, or a complaint of the browser itself.
@@ -31,6 +32,10 @@ type ConsoleEntry struct {
 	Time     time.Time
 	Tab      int
 	Stack    []CallSite
+
+	// arguments are kept when one has objects in it that Text does not show.
+	arguments []*runtime.RemoteObject
+	session   *session
 }
 
 // CallSite is a place in a served script. Line and Column count from 0.
@@ -60,8 +65,13 @@ func (t *Tab) listenToConsole(s *session) {
 		if e.Type == "endGroup" || e.Type == "clear" {
 			return
 		}
-		entry := &ConsoleEntry{Level: string(e.Type), Text: formatArguments(e.Args), Stack: t.callSites(s, e.StackTrace, deepestStack)}
-		add(entry)
+		entry := &ConsoleEntry{Level: string(e.Type), Text: formatArguments(e.Args, describe), Stack: t.callSites(s, e.StackTrace, deepestStack)}
+		if len(e.Args) <= 6 && len(entry.Text) < maxMessageLength && slices.ContainsFunc(e.Args, isNested) {
+			entry.arguments, entry.session = e.Args, s
+		}
+		if add(entry); entry.Level == "error" {
+			t.context.notify(Notice{Kind: ErrorLogged, Tab: t, Exception: *entry})
+		}
 		logged++
 		if logged%ringSize == 0 {
 			send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
@@ -89,7 +99,11 @@ func (t *Tab) listenToConsole(s *session) {
 			}
 			text += " " + scrub.Address(e.Entry.URL)
 		}
-		add(&ConsoleEntry{Level: string(e.Entry.Level), Text: text})
+		entry := &ConsoleEntry{Level: string(e.Entry.Level), Text: text, Stack: t.callSites(s, e.Entry.StackTrace, deepestStack)}
+		// What a Content-Security-Policy refuses may never become a request.
+		if add(entry); e.Entry.Source == "security" && entry.Level == "error" {
+			t.context.notify(Notice{Kind: ErrorLogged, Tab: t, Exception: *entry})
+		}
 	})
 	send(s, runtime.Enable, cdp.Empty{})
 	send(s, log.Enable, cdp.Empty{})
@@ -128,7 +142,7 @@ func exceptionText(details *runtime.ExceptionDetails) string {
 var formatSpecifier = regexp.MustCompile(`%[sdifoOc%]`)
 
 // formatArguments follows the Console Standard's formatter.
-func formatArguments(args []*runtime.RemoteObject) string {
+func formatArguments(args []*runtime.RemoteObject, describe func(*runtime.RemoteObject) string) string {
 	var parts []string
 	if len(args) > 1 && args[0].Type == "string" {
 		format := describe(args[0])

@@ -56,22 +56,24 @@ type Context struct {
 	world       string // the name of the isolated one
 	loan        *loan  // nil unless it is borrowed
 
-	state     monitor // guards what follows, and all state of the context's tabs
-	options   ContextOptions
-	ended     error
-	tabs      []*Tab
-	lastTab   int
-	origins   []string
-	opened    []string // the origins that get the headers
-	clipboard string   // as JSON, by type
-	copies    int
-	mocks     []Mock
-	blocked   []string
-	notices   []Notice
-	downloads []*Download
-	console   ring[*ConsoleEntry]
-	requests  ring[*Request]
-	dialogs   DialogPolicy
+	state      monitor // guards what follows, and all state of the context's tabs
+	options    ContextOptions
+	ended      error
+	tabs       []*Tab
+	lastTab    int
+	origins    []string
+	opened     []string // the origins that get the headers
+	clipboard  string   // as JSON, by type
+	copies     int
+	mocks      []Mock
+	blocked    []string
+	notices    []Notice
+	downloads  []*Download
+	console    ring[*ConsoleEntry]
+	requests   ring[*Request]
+	messages   ring[Message]
+	conditions Conditions
+	dialogs    DialogPolicy
 }
 
 // NewContext makes an empty context. Close it when done.
@@ -84,7 +86,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{browser: b, proxy: proxy, options: options, done: make(chan struct{}), world: isolatedWorld}
+	c := &Context{browser: b, proxy: proxy, options: options, done: make(chan struct{}), world: isolatedWorld, conditions: Conditions{ColorScheme: options.ColorScheme}}
 	if c.id, err = b.createContext(ctx, proxy, options.Policy); err != nil {
 		proxy.Close()
 		return nil, err

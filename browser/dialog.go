@@ -42,7 +42,7 @@ func (t *Tab) listenToDialogs(s *session) {
 		if t.context.Borrowed() && !policy.Accept {
 			s.abort(errDialogWaits) // the page answers nothing until the person has
 			return
-		} else if (policy.Ask || t.byPerson()) && len(t.viewers) > 0 {
+		} else if (policy.Ask || t.byPerson()) && t.isAttended() {
 			return
 		}
 		text := e.DefaultPrompt

@@ -100,9 +100,7 @@ func (t *Tab) emulate(s *session) {
 		send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5})
 	}
 	t.setUserAgent(s)
-	if options.ColorScheme != "" {
-		send(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: options.ColorScheme}}})
-	}
+	t.applyConditions(s, Conditions{})
 	if options.Locale != "" {
 		send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: options.Locale})
 	}
@@ -127,7 +125,7 @@ func (t *Tab) emulate(s *session) {
 func (c *Context) Configure(ctx context.Context, options ContextOptions) error {
 	c.state.Lock()
 	options.Policy, options.Device.Viewport = c.options.Policy, cmp.Or(options.Device.Viewport, DefaultViewport)
-	c.options = options
+	c.options, c.conditions.ColorScheme = options, options.ColorScheme
 	tabs, err := slices.Clone(c.tabs), c.ended
 	for _, t := range tabs {
 		err = cmp.Or(err, t.unusable())

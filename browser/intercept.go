@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
@@ -26,6 +27,36 @@ type Mock struct {
 	ContentType string
 	// Abort makes the request fail instead.
 	Abort bool
+	// Method, when set, is the only one that it answers. Whole makes Pattern stand for all of the address.
+	Method string
+	Whole  bool
+	// Delay holds the answer back. With PassOn, the answer is then the server's own.
+	Delay  time.Duration
+	PassOn bool
+	// Location is where a redirect leads.
+	Location string
+}
+
+func (m Mock) matches(request *network.Request) bool {
+	method, _ := request.Headers["Access-Control-Request-Method"].(string)
+	if m.Method != "" && m.Method != cmp.Or(method, request.Method) {
+		return false
+	} else if m.Whole {
+		return scrub.Matches("\n"+m.Pattern+"\n", "\n"+request.URL+"\n")
+	}
+	return scrub.Matches(m.Pattern, request.URL)
+}
+
+// Mocks lists the mocks, oldest first.
+func (c *Context) Mocks() []Mock { return view(&c.state, func() []Mock { return c.mocks }) }
+
+// RemoveMocks takes out the mocks that a function chooses, and counts them.
+func (c *Context) RemoveMocks(chosen func(Mock) bool) int {
+	c.state.Lock()
+	defer c.state.Unlock()
+	before := len(c.mocks)
+	c.mocks = slices.DeleteFunc(slices.Clone(c.mocks), chosen) // their requests are still paused, and then go on
+	return before - len(c.mocks)
 }
 
 // Credentials answer an HTTP authentication challenge.
@@ -35,19 +66,24 @@ type Credentials struct {
 	Origin   string `json:"origin,omitzero" jsonschema:"The only origin that gets them. Default: that of the session's first address."`
 }
 
-// AddMock applies to every tab from now on. It replaces a mock with the same pattern, and the newest match wins.
-func (c *Context) AddMock(ctx context.Context, mock Mock) error {
+// AddMock applies to every tab from now on. It replaces a mock with the same pattern and method, and the newest match wins.
+func (c *Context) AddMock(ctx context.Context, mock Mock) error { return c.AddMocks(ctx, []Mock{mock}) }
+
+// AddMocks adds all of several mocks, or none.
+func (c *Context) AddMocks(ctx context.Context, mocks []Mock) error {
 	c.state.Lock()
-	others := slices.DeleteFunc(slices.Clone(c.mocks), func(m Mock) bool { return m.Pattern == mock.Pattern })
-	size := len(mock.Body) + len(mock.Pattern)
-	for _, other := range others {
-		size += len(other.Body) + len(other.Pattern)
+	all, size := slices.Clone(c.mocks), 0
+	for _, mock := range mocks[:min(len(mocks), 10*maxMocks)] {
+		all = append(slices.DeleteFunc(all, func(m Mock) bool { return m.Pattern == mock.Pattern && m.Method == mock.Method }), mock)
 	}
-	if len(others) >= maxMocks || size > maxMockBytes {
+	for _, mock := range all {
+		size += len(mock.Body) + len(mock.Pattern)
+	}
+	if len(all) > maxMocks || size > maxMockBytes {
 		c.state.Unlock()
 		return fault.New(fault.TooLarge, "a session holds at most %d mocks, of %d MiB in all; use a pattern that covers several, or a new session", maxMocks, maxMockBytes>>20)
 	}
-	c.mocks = append(others, mock)
+	c.mocks = all
 	c.state.Unlock()
 	return c.applyRules(ctx)
 }
@@ -158,13 +194,21 @@ func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
 	if t.offline() {
 		mocks = []Mock{{Status: 200, ContentType: "text/html"}}
 	}
+	goOn := fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: t.context.headersFor(e.Request)}
 	for _, mock := range slices.Backward(mocks) {
-		if e.ResponseErrorReason == "" && scrub.Matches(mock.Pattern, e.Request.URL) {
+		switch {
+		case e.ResponseErrorReason != "" || !mock.matches(e.Request):
+			continue
+		case mock.PassOn:
+			time.AfterFunc(mock.Delay, func() { send(s, fetch.ContinueRequest, goOn) })
+		case mock.Delay > 0:
+			time.AfterFunc(mock.Delay, func() { answer(s, e, mock) })
+		default:
 			answer(s, e, mock)
-			return
 		}
+		return
 	}
-	send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, Headers: t.context.headersFor(e.Request)})
+	send(s, fetch.ContinueRequest, goOn)
 }
 
 // offline reports a tab whose every request is answered with an empty page. It is called with the lock held.
@@ -216,6 +260,9 @@ func answer(s *session, e *fetch.EventRequestPaused, mock Mock) {
 	headers := []*fetch.HeaderEntry{
 		{Name: "Content-Type", Value: mock.ContentType}, {Name: "Cache-Control", Value: "no-store"},
 		{Name: "Access-Control-Allow-Origin", Value: cmp.Or(asked("Origin"), "*")}, {Name: "Access-Control-Allow-Credentials", Value: "true"},
+	}
+	if mock.Location != "" {
+		headers = append(headers, &fetch.HeaderEntry{Name: "Location", Value: mock.Location})
 	}
 	if method := asked("Access-Control-Request-Method"); method != "" {
 		mock.Status, mock.Body = 204, ""

@@ -17,7 +17,7 @@ const (
 	maxFailed   = 20
 )
 
-// Request is one entry of a context's network log. Headers and bodies are never kept.
+// Request is one entry of a context's network log. Exchange gives the rest of it.
 type Request struct {
 	Seq        int    `json:"seq"`
 	Method     string `json:"method"`
@@ -30,6 +30,8 @@ type Request struct {
 	Bytes      int64  `json:"bytes"`
 	Tab        int    `json:"tab"`
 
+	id       network.RequestID
+	detail   *detail
 	started  time.Time
 	ended    time.Time
 	session  *session
@@ -49,15 +51,17 @@ const cancelled = "cancelled"
 
 func (t *Tab) listenToNetwork(s *session) {
 	on(s, t.state, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
+		made := newDetail(e.Request, t.initiatorOf(s, e.Initiator))
 		if redirected := t.inFlight[e.RequestID]; redirected != nil && e.RedirectResponse != nil {
-			redirected.Status = int(e.RedirectResponse.Status)
+			redirected.Status, made.redirectedFrom = int(e.RedirectResponse.Status), redirected.Seq
+			redirected.detail.answer(e.RedirectResponse)
 			t.finishRequest(e.RequestID)
 		}
 		if pending := t.pendingFor(e.RequestID); pending != nil {
 			pending.url = e.Request.URL
 		}
 		t.beginRequest(e.RequestID, &Request{Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(string(e.Type)),
-			session: s, frame: e.FrameID, loader: e.LoaderID})
+			session: s, frame: e.FrameID, loader: e.LoaderID, detail: made})
 	})
 	on(s, t.state, network.ResponseReceived, func(e *network.EventResponseReceived) {
 		if pending := t.pendingFor(e.RequestID); pending != nil {
@@ -65,27 +69,36 @@ func (t *Tab) listenToNetwork(s *session) {
 		}
 		if r := t.inFlight[e.RequestID]; r != nil {
 			r.Status = int(e.Response.Status)
+			r.detail.answer(e.Response)
 			// A fetch whose body nobody reads never finishes. The page's own tracker follows the reading.
 			r.streamed = r.Type == "fetch" || e.Response.MimeType == "text/event-stream" || strings.HasPrefix(e.Response.MimeType, "multipart/")
 			t.noteFailure(r)
 		}
 	})
 	on(s, t.state, network.ResponseReceivedExtraInfo, func(e *network.EventResponseReceivedExtraInfo) {
-		if r := t.inFlight[e.RequestID]; r != nil && e.StatusCode >= 400 {
+		r := t.inFlight[e.RequestID]
+		if r == nil || e.StatusCode/100 == 3 && r.detail.redirectedFrom != 0 {
+			return
+		} else if e.StatusCode >= 400 {
 			r.Status = int(e.StatusCode)
 		}
+		// These also have the cookies, and come even for an answer that CORS keeps from the page.
+		r.detail.received = headersOf(e.Headers)
 	})
 	on(s, t.state, network.LoadingFinished, func(e *network.EventLoadingFinished) {
 		if r := t.finishRequest(e.RequestID); r != nil {
 			r.Bytes = int64(e.EncodedDataLength)
+			t.keepErrorBody(r)
 		}
 	})
 	on(s, t.state, network.LoadingFailed, t.onLoadingFailed)
 	on(s, t.state, network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
-		t.beginRequest(e.RequestID, &Request{Method: "GET", URL: e.URL, Type: "websocket", session: s})
+		t.beginRequest(e.RequestID, &Request{Method: "GET", URL: e.URL, Type: "websocket", session: s, detail: &detail{stack: t.initiatorOf(s, e.Initiator)}})
 	})
+	t.listenToMessages(s)
 	on(s, t.state, network.WebSocketHandshakeResponseReceived, func(e *network.EventWebSocketHandshakeResponseReceived) {
 		if r := t.finishRequest(e.RequestID); r != nil {
+			r.detail.sent, r.detail.received = headersOf(e.Response.RequestHeaders), headersOf(e.Response.Headers)
 			r.Status = int(e.Response.Status)
 		}
 	})
@@ -95,7 +108,7 @@ func (t *Tab) listenToNetwork(s *session) {
 			t.noteFailure(r)
 		}
 	})
-	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(16 << 20)), MaxResourceBufferSize: new(int64(8 << 20)), MaxPostDataSize: new(int64(1))})
+	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(16 << 20)), MaxResourceBufferSize: new(int64(8 << 20)), MaxPostDataSize: new(int64(maxKeptBody))})
 }
 
 // pendingFor returns the navigation that a request carries. Such a request has its loader's id.
@@ -111,6 +124,7 @@ func (t *Tab) beginRequest(id network.RequestID, r *Request) {
 		return
 	}
 	r.Seq, r.URL, r.Tab, r.started, r.Pending = t.context.requests.total+1, scrub.Address(r.URL), t.number, time.Now(), true
+	r.id = id
 	t.context.requests.add(r)
 	if len(t.inFlight) < maxInFlight {
 		t.inFlight[id] = r
@@ -157,9 +171,12 @@ func (t *Tab) onLoadingFailed(e *network.EventLoadingFailed) {
 			r.Error = cancelled
 		}
 	case e.CorsErrorStatus != nil:
-		r.Error = "blocked by CORS: " + string(e.CorsErrorStatus.CorsError)
+		r.Error, r.detail.refusal = "blocked by CORS: "+string(e.CorsErrorStatus.CorsError), corsReason(e.CorsErrorStatus, r.detail)
 		t.noteFailure(r)
 	default:
+		if e.BlockedReason == "csp" {
+			r.detail.refusal = "the page's Content-Security-Policy does not allow this address; the console names the directive"
+		}
 		r.Error, _ = t.context.cause(r.URL, cmp.Or(e.ErrorText, "blocked: "+string(e.BlockedReason)))
 		t.noteFailure(r)
 	}

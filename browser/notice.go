@@ -13,6 +13,8 @@ const (
 	DownloadBegan
 	ExceptionThrown
 	RequestFailed
+	// ErrorLogged is a console.error. Its entry is the notice's Exception.
+	ErrorLogged
 )
 
 // Notice is one such event. Tab is always set, and of the others the one that its kind names.
@@ -30,6 +32,8 @@ func (c *Context) notify(notice Notice) {
 	limit := maxNotices
 	if notice.Kind == ExceptionThrown || notice.Kind == RequestFailed {
 		limit /= 2
+	} else if notice.Kind == ErrorLogged {
+		limit /= 4
 	}
 	if len(c.notices) < limit && notice.Tab.number != 0 {
 		c.notices = append(c.notices, notice)

@@ -148,6 +148,7 @@ func (t *Tab) observe(s *session) {
 
 func (t *Tab) adoptWorker(s *session, kind string) {
 	t.workers = append(t.workers, s)
+	defer t.throttle(s, Conditions{})
 	if kind != "worker" {
 		t.standaloneWorkers = append(t.standaloneWorkers, s)
 		t.setUserAgent(s)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"image/jpeg"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,6 +19,8 @@ const maxRefreshes = 20
 type Viewer struct {
 	tab    *Tab
 	frames chan []byte
+	// unattended is true when nobody is there to answer a dialog.
+	unattended bool
 
 	// Guarded by the tab's state.
 	latest    Size
@@ -32,8 +35,18 @@ type Viewer struct {
 }
 
 // Watch starts a live view. Close it when done.
-func (t *Tab) Watch() *Viewer {
-	v := &Viewer{tab: t, frames: make(chan []byte, 1), scale: 1}
+func (t *Tab) Watch() *Viewer { return t.watch(false) }
+
+// Film is Watch with nobody there, so no dialog waits for it.
+func (t *Tab) Film() *Viewer { return t.watch(true) }
+
+// isAttended is called with the lock held.
+func (t *Tab) isAttended() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(t.viewers)), func(v *Viewer) bool { return !v.unattended })
+}
+
+func (t *Tab) watch(unattended bool) *Viewer {
+	v := &Viewer{tab: t, frames: make(chan []byte, 1), scale: 1, unattended: unattended}
 	on(t.session, t.state, page.ScreencastFrame, func(e *page.EventScreencastFrame) {
 		for viewer := range t.viewers {
 			viewer.offer(e)
@@ -117,8 +130,8 @@ func (v *Viewer) Close() {
 	delete(t.viewers, v)
 	if len(t.viewers) == 0 {
 		send(t.session, page.StopScreencast, cdp.Empty{})
-		if !t.context.Borrowed() {
-			t.answerDialog(false, "")
-		}
+	}
+	if !t.isAttended() && !t.context.Borrowed() {
+		t.answerDialog(false, "")
 	}
 }

@@ -46,8 +46,8 @@ elif [ "$1" = run ]; then
 fi
 
 if has apt-get; then
-  extra="python3.11-doc chromium firefox-esr tesseract-ocr tini"
-  [ -z "${PYTHON_DOCS:-}" ] || extra="chromium firefox-esr tesseract-ocr tini"
+  extra="python3.11-doc chromium firefox-esr ffmpeg tesseract-ocr tini"
+  [ -z "${PYTHON_DOCS:-}" ] || extra="chromium firefox-esr ffmpeg tesseract-ocr tini"
   has cc || extra="$extra gcc libc6-dev" # the race detector needs cgo
   # shellcheck disable=SC2086
   sh scripts/install-browser.sh $extra

@@ -102,8 +102,8 @@ func (a *app) lookCommands() []*cobra.Command {
 			return nil
 		}))
 	}
-	commands = append(commands, a.screenshotCommand(), a.signCommand(), a.recordCommand(), a.auditCommand(), a.loopCommand(), a.compareCommand(), a.actionCommand("pick", "pick", "target?", a.captureFirst))
-	for _, written := range []string{"snapshot target?", "read target?", "wait text?", "viewport viewport?", "explain target property?", "remember name?", "capture", "console", "network",
+	commands = append(commands, a.screenshotCommand(), a.signCommand(), a.recordCommand(), a.auditCommand(), a.loopCommand(), a.compareCommand(), a.profileCommand(), a.traceCommand(), a.actionCommand("pick", "pick", "target?", a.captureFirst))
+	for _, written := range []string{"snapshot target?", "read target?", "wait text?", "viewport viewport?", "explain target property?", "remember name?", "capture", "console", "network seq?", "har", "ask question",
 		"evaluate expression", "tabs", "downloads", "storage", "sessions", "close"} {
 		name, positional, _ := strings.Cut(written, " ")
 		commands = append(commands, a.actionCommand(name, name, positional))

@@ -33,8 +33,9 @@ var shortForms = map[string]string{
 	"storage_state": "The file of a saved login, from `sightline storage` or from Playwright", "viewport": "WIDTHxHEIGHT, phone, tablet, laptop, desktop, or null for the default size",
 	"widths":  "Widths such as 375,768, or a sweep such as 320..1400",
 	"cookies": "A cookie for the page's address, as NAME=VALUE", "steps": "A step to run first, or a list of them, as JSON",
-	"viewports": "Up to 12 sizes to picture from one load, such as phone,1280x720",
-	"checked":   "Whether it is to be checked; --checked=false is unticked",
+	"viewports":   "Up to 12 sizes to picture from one load, such as phone,1280x720",
+	"geolocation": "A place, as LATITUDE,LONGITUDE",
+	"checked":     "Whether it is to be checked; --checked=false is unticked",
 }
 
 func (f fields) repeats(name string) bool {
@@ -157,12 +158,18 @@ func (f fields) parse(name, text string) (value any, err error) {
 			sizes = append(sizes, strings.TrimSpace(size))
 		}
 		return sizes, nil
-	case name == "cookies":
+	case name == "geolocation":
+		_, err = fmt.Sscanf(text+"$", "%g,%g$", &a, &b)
+		return map[string]float64{"latitude": a, "longitude": b}, err
+	case name == "cookies" && kind == "array":
 		cookie, content, found := strings.Cut(text, "=")
 		if !found {
 			return nil, errors.New("no value")
 		}
 		return map[string]string{"name": cookie, "value": content}, nil
+	case kind == "object" && slices.Contains([]string{"cookies", "local_storage", "session_storage", "attributes"}, name):
+		key, content, _ := strings.Cut(text, "=")
+		return map[string]string{key: content}, nil
 	case name == "http_credentials":
 		user, password, _ := strings.Cut(text, ":")
 		return map[string]string{"username": user, "password": password}, nil

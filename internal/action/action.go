@@ -133,7 +133,7 @@ type nothing struct{}
 
 // Catalogue lists every action.
 var Catalogue = sync.OnceValue(func() []Action {
-	return slices.Concat(sessionActions(), pageActions(), oneShotActions(), noteActions(), siteActions(), personActions())
+	return slices.Concat(sessionActions(), pageActions(), oneShotActions(), noteActions(), siteActions(), personActions(), debugActions())
 })
 
 // Lookup finds an action by name.

@@ -181,8 +181,10 @@ func (s *Service) Call(ctx context.Context, call Call) (_ Reply, err error) {
 	return reply, err
 }
 
-// These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for a batch and an audit, are one step each.
+// These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for manySteps, are one step each.
 var twoSteps = []string{"wait", "navigate", "open", "tabs", "evaluate", "screenshot", "pick", "annotate", "remember", "compare"}
+
+var manySteps = []string{"steps", "audit", "visit", "profile", "trace"}
 
 func (s *Service) inSession(ctx context.Context, call Call, work func(context.Context, page) error) error {
 	found, err := s.Sessions.Find(call.ID)
@@ -196,7 +198,7 @@ func (s *Service) inSession(ctx context.Context, call Call, work func(context.Co
 		}
 	}
 	return run(ctx, func(ctx context.Context) error {
-		if limit := drive.StepTimeout; call.Action != "steps" && call.Action != "visit" && call.Action != "audit" {
+		if limit := drive.StepTimeout; !slices.Contains(manySteps, call.Action) {
 			if slices.Contains(twoSteps, call.Action) {
 				limit *= 2
 			}

@@ -107,6 +107,8 @@ type SessionInfo struct {
 	// Attached marks a tab of a person's own browser.
 	Attached bool      `json:"attached,omitzero"`
 	OpenedAt time.Time `json:"opened_at"`
+	// Asks is what an agent waits for the person to answer.
+	Asks *session.Question `json:"asks,omitzero"`
 	// Error says why the session or its page cannot be used.
 	Error *fault.Error `json:"error,omitzero"`
 }
@@ -129,7 +131,7 @@ func Describe(ctx context.Context, s *session.Session) SessionInfo {
 	defer cancel()
 	d := s.Driver
 	info := SessionInfo{ID: s.ID, Name: s.Name, URL: s.URL(), Title: d.Observer.Hide(scrub.Line(d.Tab().Title(ctx), 200)),
-		Viewport: d.Context.Device().Viewport, Pinned: d.Pinned(), Attached: d.Context.Borrowed(), OpenedAt: s.Opened}
+		Viewport: d.Context.Device().Viewport, Pinned: d.Pinned(), Attached: d.Context.Borrowed(), OpenedAt: s.Opened, Asks: s.Question()}
 	if err := cmp.Or(d.Context.Err(), d.Tab().Err(), d.Tab().Location().Failure); err != nil {
 		info.Error = fault.From(err)
 	}

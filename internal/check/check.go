@@ -224,7 +224,7 @@ func (s Step) validate() ([]snapshot.Target, error) {
 		case "tabs":
 			return nil, nil
 		}
-		return s.Step.Validate()
+		return s.ValidateInCheck()
 	}
 	return nil, invalid("%s is not an action; use one of %s", scrub.Quote(s.Action), strings.Join(names, ", "))
 }

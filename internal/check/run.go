@@ -94,7 +94,7 @@ func (r *run) steps(ctx context.Context) *fault.Error {
 }
 
 func (r *run) step(ctx context.Context, index int) *fault.Error {
-	ctx, cancel := context.WithTimeout(ctx, r.stepTime)
+	ctx, cancel := context.WithTimeout(ctx, r.stepTime+r.Steps[index].Patience())
 	defer cancel()
 	began, step := time.Now(), r.Steps[index]
 	result, err := r.act(ctx, step)

@@ -16,16 +16,20 @@ import (
 	"sightline/internal/page/drive"
 )
 
+// unlisted are the fields of steps that the description names, and the schema leaves out to keep the tool list small.
+const unlisted = "method delay_ms har media reduced_motion cpu permissions cookies local_storage session_storage matches attributes enabled focused download request"
+
 func stepsDescription() string {
 	var kinds []string
 	for _, kind := range drive.Kinds() {
-		// Every step with a target takes these.
-		fields := slices.DeleteFunc(slices.Clone(kind.Fields), func(name string) bool { return name == "within" || name == "exact" || name == "nth" })
-		kinds = append(kinds, kind.Name+"("+strings.Join(fields, ",")+")")
+		// The schema tells enough of the other steps' fields.
+		if slices.Contains([]string{"emulate", "expect", "mock", "store", "style", "wait"}, kind.Name) {
+			fields := slices.DeleteFunc(slices.Clone(kind.Fields), func(name string) bool { return strings.Contains(" within exact nth timeout_ms ", " "+name+" ") })
+			kinds = append(kinds, kind.Name+"("+strings.Join(fields, ",")+")")
+		}
 	}
-	return "Act on the page. Steps run in order, each checked before and read back after; the first failure stops the rest. " +
-		`The reply says what changed, or "no change". A target needs no snapshot first, and is waited for briefly. ` +
-		"type replaces the value; select also works ARIA comboboxes; dialogs are dismissed unless the step has dialog=accept. Actions: " + strings.Join(kinds, " ")
+	return "Act on the page. Steps run in order and are read back; the first failure stops the rest. The reply says what changed. " +
+		"A target needs no snapshot first. type replaces the value; select takes value, and works ARIA comboboxes; dialogs are dismissed unless dialog=accept. " + strings.Join(kinds, " ")
 }
 
 func browserTools() []tool {
@@ -35,26 +39,34 @@ func browserTools() []tool {
 				return s.say(ctx, action, given)
 			}}
 	}
-	screenshot := onPage("browser_screenshot", "Picture the viewport, one element or the full page. A viewport picture comes with a capture_id for browser_pick.", "screenshot", "labels", "", true)
-	screenshot.input = without(screenshot.input, "scale transparent paper landscape margin pages header footer")
+	screenshot := onPage("browser_screenshot", "Picture the viewport, one element or the full page. A viewport picture comes with a capture_id for browser_pick.", "screenshot", "", "", true)
+	screenshot.input = without(screenshot.input, "clip css hide_consent scale transparent paper landscape margin pages header footer")
 	screenshot.run = (*server).screenshot
-	pick := onPage("browser_pick", "Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.", "pick", "space mode", "", true)
+	pick := onPage("browser_pick", "Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.", "pick", "", "", true)
 	pick.run = (*server).pick
-	logs := onPage("browser_logs", "Console messages with their file:line, or network requests.", "console", "level since", "", true)
-	logs.input, logs.run = with(logs.input, "kind", "console (the default) or network."), (*server).logs
-	compare := onPage("browser_compare", "What changed since browser_remember, as causes with their file:line, and a picture. Use it to prove that an edit changed only what you meant.", "compare", "", "", true)
-	compare.run = (*server).compare
+	logs := onPage("browser_logs", "Console messages with their file:line, or requests. With seq, one request whole: headers, bodies, the line that sent it.", "network", "", "", true)
+	logs.input, logs.run = with(without(logs.input, "reveal"), "kind", "console (default), network or har."), (*server).logs
+	compare := onPage("browser_compare", "What changed since browser_remember, as causes with their file:line. Proves that an edit changed only what you meant.", "compare", "", "", true)
+	compare.input, compare.run = without(compare.input, "within"), (*server).compare
+	explain := onPage("browser_explain", "Why an element is invisible, clipped, covered, overflowing or of its size, or a property has its value: the CSS, at its file:line.", "explain", "", "", true)
+	explain.input = without(explain.input, "within nth")
+	open := onPage("browser_open", "Open a url, file_path or html, and get its snapshot. It navigates the session if that exists; other options than viewport are then fixed. "+
+		"A session is an isolated user.", "open", "device", "storage_state", false)
+	open.input = without(open.input, "media reduced_motion offline network cpu geolocation permissions clock")
+	steps := onPage("browser_steps", stepsDescription(), "steps", "target within history files", "files geolocation", false)
+	without(steps.input.Properties["steps"].Items, unlisted)
+	profile := onPage("browser_profile", "Web Vitals and long tasks of a reload, or of steps, each at its file:line.", "profile", "", "steps", false)
+	profile.input = without(profile.input, "chrome_trace")
+	ask := onPage("browser_ask", "Ask the person, or hand them the page (to sign in), and wait.", "ask", "", "", false)
+	ask.input = without(ask.input, "timeout_seconds")
 	return []tool{
-		onPage("browser_open", "Open a url, file_path or html, and get its snapshot. It navigates the session if that exists. Options other than viewport are fixed when it opens. "+
-			"Every browser tool takes an optional session, for several isolated users.", "open", "url device storage_state viewport", "storage_state", false),
-		onPage("browser_snapshot", "The page as a tree of roles and names, with a ref for all that can be operated. A long page is shown from the viewport on.", "snapshot", "find", "", true),
+		open,
+		onPage("browser_snapshot", "The page as a tree of roles and names, with a ref for all that can be operated.", "snapshot", "find", "", true),
 		onPage("browser_read", "The page's visible text, 8,000 characters from offset.", "read", "", "", true),
-		onPage("browser_steps", stepsDescription(), "steps", "target within to viewport history direction key url expression body files", "files", false),
-		screenshot, pick, logs,
-		onPage("browser_explain", "Why an element is invisible, clipped, covered, overflowing or of its size, or why a property has its value: the deciding CSS, at its file:line.", "explain", "", "", true),
-		onPage("browser_remember", "Keep how the page is rendered, before you edit its source.", "remember", "", "", true),
-		compare,
-		onPage("browser_audit", "Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line. Fix, then audit again.", "audit", "widths", "", true),
+		steps, screenshot, pick, logs, explain,
+		onPage("browser_remember", "Keep how the page is rendered, before an edit.", "remember", "", "", true),
+		compare, profile, ask,
+		onPage("browser_audit", "Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line.", "audit", "", "", true),
 		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
 		onPage("browser_close", "Close the session.", "close", "", "", false),
 	}
@@ -75,8 +87,10 @@ func (s *server) say(ctx context.Context, action string, given args) ([]sdk.Cont
 
 func (s *server) logs(ctx context.Context, given args) ([]sdk.Content, error) {
 	kind := cmp.Or(given.take("kind"), "console")
-	if kind != "console" && kind != "network" {
-		return nil, fault.New(fault.Invalid, "kind must be console or network")
+	if given["seq"] != nil {
+		kind = "network"
+	} else if kind != "console" && kind != "network" && kind != "har" {
+		return nil, fault.New(fault.Invalid, "kind must be console, network or har")
 	}
 	return s.say(ctx, kind, given)
 }

@@ -67,7 +67,7 @@ func decoded[T any](reply action.Reply, err error) (value T, _ error) {
 }
 
 func withProject(input *schema.Schema) *schema.Schema {
-	return with(input, "project", `Only this project: a name, a folder, or "." for yours.`)
+	return with(input, "project", `A name, a folder, or "." for yours.`)
 }
 
 // selection turns a tool's arguments into an action's.

@@ -26,6 +26,9 @@ func inputOf(name, explained, opaque string) *schema.Schema {
 	a, _ := action.Lookup(name)
 	input := a.InputSchema()
 	schema.Walk(input, func(s *schema.Schema) {
+		if s != input && s.Properties["action"] == nil {
+			s.Required = nil // a point plainly needs its x and y
+		}
 		for field, inner := range s.Properties {
 			if !slices.Contains(strings.Fields(explained), field) {
 				inner.Description = ""

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 	"time"
 
@@ -120,10 +121,17 @@ func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelC
 // Scratch makes a blank session that nobody else can find. Remove it when done.
 func (t *Table) Scratch(ctx context.Context, options Options) (*Session, error) {
 	s, err := t.create(ctx, options)
-	if err != nil || options.StorageState == nil {
-		return s, err
+	if err != nil {
+		return nil, err
 	}
-	if err := s.Driver.Context.Restore(ctx, browser.StorageState(*options.StorageState)); err != nil {
+	if options.StorageState != nil {
+		err = s.Driver.Context.Restore(ctx, browser.StorageState(*options.StorageState))
+	}
+	if err == nil && !reflect.ValueOf(options.Conditions).IsZero() {
+		wanted, _ := options.Over(s.Driver.Context.Conditions())
+		err = s.Driver.Context.SetConditions(ctx, wanted)
+	}
+	if err != nil {
 		t.Remove(s)
 		return nil, err
 	}

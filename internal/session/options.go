@@ -36,6 +36,7 @@ type Emulation struct {
 	StorageState      *SavedLogin          `json:"storage_state,omitzero" bulk:"true" jsonschema:"A saved login, from the storage action or from Playwright."`
 	IgnoreHTTPSErrors bool                 `json:"ignore_https_errors,omitzero" jsonschema:"Accept any certificate."`
 	Source            *bool                `json:"source,omitzero" jsonschema:"Trace elements to their source. Default: on for loopback addresses and files."`
+	drive.Conditions
 }
 
 // Options describe a session.
@@ -78,13 +79,14 @@ func (o Options) Validate() error {
 
 func (o Options) opening() drive.Opening {
 	return drive.Opening{Viewport: o.Viewport, Device: o.Device, ColorScheme: o.ColorScheme, Locale: o.Locale, Timezone: o.Timezone,
-		Headers: o.Headers, HTTPCredentials: o.HTTPCredentials, IgnoreHTTPSErrors: o.IgnoreHTTPSErrors, SignedIn: o.StorageState != nil}
+		Headers: o.Headers, HTTPCredentials: o.HTTPCredentials, IgnoreHTTPSErrors: o.IgnoreHTTPSErrors, SignedIn: o.StorageState != nil, Conditions: o.Conditions}
 }
 
 // contextOptions checks the options, and turns them into the browser's.
 func (o Options) contextOptions() (browser.ContextOptions, error) {
 	c := browser.ContextOptions{ColorScheme: o.ColorScheme, Locale: o.Locale, Timezone: o.Timezone, Headers: o.Headers, IgnoreHTTPSErrors: o.IgnoreHTTPSErrors}
-	err := o.check()
+	_, err := o.Over(browser.Conditions{})
+	err = cmp.Or(o.check(), err)
 	if err == nil && o.Device != "" {
 		c.Device, err = browser.LookupDevice(o.Device)
 	}

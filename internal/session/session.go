@@ -46,6 +46,7 @@ type Session struct {
 	watched  bool
 	watchers map[chan Activity]bool
 	pinnedBy string
+	question *Question
 	sites    map[string]*localsite.Site
 }
 

@@ -62,7 +62,7 @@ async function show() {
 /** @param {string} name @param {string} typed */
 function want(name, typed) {
   // A bare number means pixels, and a value that is half typed is not tried.
-  const value = name === "text" ? typed : typed.trim().replace(/(^| )(-?[\d.]+)(?= |$)/g, "$1$2px");
+  const value = /text$|color$/.test(name) ? typed : typed.trim().replace(/(^| )(-?[\d.]+)(?= |$)/g, "$1$2px");
   const wanted = { ...state.draft?.wanted, [name]: value };
   if (!value || (name !== "text" && !CSS.supports(name, value))) delete wanted[name];
   revise({ wanted });

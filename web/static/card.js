@@ -11,6 +11,12 @@ const DRAFT = "sightline.draft";
 const UNSENT = "sightline.unsent";
 const GAP = 12;
 
+/** Where words and drafts are kept. A frame in another site's page may have no storage, so the extension gives its own. */
+export const stores = {
+  lasting: () => /** @type {Omit<Storage, "clear" | "key" | "length">} */ (localStorage),
+  ofTab: () => /** @type {Omit<Storage, "clear" | "key" | "length">} */ (sessionStorage),
+};
+
 /** Whether the stored draft is this tab's. Until then it is left alone, to be restored. */
 let stored = false;
 /** Where the person has dragged the card. @type {import("./state.js").Point | null} */
@@ -38,7 +44,7 @@ export async function freeze(taken) {
   const capture = taken ?? (await act(session, "capture"));
   const picture = await (await request("GET", capture.image_url)).blob();
   if (session !== state.session || state.draft) return;
-  const comment = localStorage.getItem(UNSENT) ?? "";
+  const comment = stores.lasting().getItem(UNSENT) ?? "";
   const draft = {
     session,
     capture,
@@ -61,7 +67,7 @@ export async function freeze(taken) {
 
 export async function restoreDraft() {
   /** @type {Draft | null} */
-  const draft = JSON.parse(sessionStorage.getItem(DRAFT) ?? "null");
+  const draft = JSON.parse(stores.ofTab().getItem(DRAFT) ?? "null");
   if (draft?.session !== state.session) return;
   const picture = await request("GET", draft.capture.image_url).then(
     (response) => response.blob(),
@@ -236,10 +242,10 @@ function titleOf({ pick, regions }) {
 function render() {
   const { draft } = state;
   const box = draft && subjectBox(draft);
-  if (draft) localStorage.setItem(UNSENT, draft.comment);
+  if (draft) stores.lasting().setItem(UNSENT, draft.comment);
   if (draft && box)
-    sessionStorage.setItem(DRAFT, JSON.stringify({ ...draft, reference: draft.reference.length < 2e6 ? draft.reference : "" }));
-  else if (stored) sessionStorage.removeItem(DRAFT);
+    stores.ofTab().setItem(DRAFT, JSON.stringify({ ...draft, reference: draft.reference.length < 2e6 ? draft.reference : "" }));
+  else if (stored) stores.ofTab().removeItem(DRAFT);
   stored = Boolean(box);
   byId("card").hidden = !box;
   if (!box) dragged = null;

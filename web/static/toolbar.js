@@ -1,6 +1,7 @@
 // The address bar, sessions, tabs and sizes, and the states in which there is no page to show.
 import { ask, button, byId, guarded, make, pause, saveFile, toast } from "./dom.js";
 import { connect, send } from "./live.js";
+import { showQuestion } from "./question.js";
 import { act, call, ServiceError } from "./service.js";
 import { paneSize } from "./stage.js";
 import { state, update, watch } from "./state.js";
@@ -66,6 +67,7 @@ async function refreshSessions() {
     ["", "New session…"],
   ];
   setOptions(byId("sessions"), choices, state.session);
+  showQuestion(sessions, state.session, choose);
 }
 
 /** Leaves a list alone unless it differs, since it may be open. @param {HTMLSelectElement} select @param {string[][]} choices @param {string} value */

@@ -40,6 +40,13 @@ func Localize(input map[string]any) error {
 	steps, _ := input["steps"].([]any)
 	for _, step := range steps {
 		fields, _ := step.(map[string]any)
+		if path, ok := fields["har"].(string); ok {
+			var archive map[string]any
+			if err := ReadJSON(path, &archive); err != nil {
+				return err
+			}
+			fields["har"] = archive
+		}
 		files, _ := fields["files"].([]any)
 		for i, file := range files {
 			if path, ok := file.(string); ok {

@@ -81,7 +81,7 @@ trial("a person answers their own dialog, and comments, while an agent waits", a
   const at = await person.onScreen("#sure");
   const red = await person.onScreen("#red");
   let waited = false;
-  const waiting = service.act("wait", { text: "Never", timeout_ms: 6000 }).catch(() => (waited = true));
+  const waiting = service.act("wait", { text: "Never", timeout_ms: 6000 }).catch((error) => (waited = error.message));
   await person.reads("#working", "Agent at work");
   await person.mouse.click(...at);
   await person.button("OK", "dialog").click();
@@ -115,7 +115,7 @@ trial("a recording through a hover menu and twin options replays, with an expect
   await person.button("Save as check").click();
   await person.reads(
     "dialog pre",
-    /click, target: 'button "Green"'[^]*value: tx[^]*hover, target: 'button "More"'[^]*link "Item"[^]*expect.*Chosen/,
+    /click, target: 'button "Green"'[\s\S]*value: tx[\s\S]*hover, target: 'button "More"'[\s\S]*link "Item"[\s\S]*expect.*Chosen/,
   );
   const download = person.page.waitForEvent("download");
   await person.button("Save", "dialog").click();
@@ -131,7 +131,7 @@ trial("a second audit is of the page as it is now, and shows what is off the scr
   await service.evaluate(`void (green.style.background = "rgb(220 0 0)", setTimeout(() => { throw new Error("boom") }))`);
   await person.button("Audit").click();
   await person.seesColour("#picture", [230 / 1280, 90 / 720], RED);
-  await person.$("#issues li", { hasText: "Faint" }).filter({ hasText: "Faint" }).getByRole("button", { name: "Show" }).click();
+  await person.$("#issues li", { hasText: "contrast" }).filter({ hasText: "contrast" }).getByRole("button", { name: "Show" }).click();
   await eventually(async () => assert.ok((await service.evaluate("scrollY")) > 1000));
   await person.$("#issues li").filter({ hasText: "boom" }).getByRole("button", { name: "Make a note" }).click();
   await person.$(".note").waitFor();
@@ -145,7 +145,7 @@ trial("a note leads to its page, and offers the steps that showed its element", 
   await person.click("#opener");
   await becomes(() => service.evaluate("box.open"), true);
   const note = await person.note("#inner", "Here");
-  assert.match(note.text, /step 1 that led here: .*click.*Open[^]*console error: "no stock"/);
+  assert.match(note.text, /step 1 that led here: .*click.*Open[\s\S]*console error: "no stock"/);
   await person.comment();
   await person.drag({ x: 480, y: 180 }, { x: 720, y: 280 }, "Shift");
   const region = await person.save();
@@ -249,6 +249,6 @@ trial("an adjustment is seen, sent, and checked on resolving", async (person, fi
   await post(note.id, "resolve");
   await person.reads(
     ".outcome.unmet",
-    /width 120px → 150px on 3 .swatch +index.html:11[^]*reaches 2 other[^]*NOT as wanted: background-color/,
+    /width 120px → 150px on 3 .swatch +index.html:11[\s\S]*reaches 2 other[\s\S]*NOT as wanted: background-color/,
   );
 });

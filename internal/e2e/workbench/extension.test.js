@@ -90,10 +90,10 @@ for (const [name, files, packages, file, line, held] of [
 ]) {
   test(`a note in one's own tab of a ${name} app has its line and its proof`, async () => {
     const root = join(service.dir, name);
-    const { vite, url } = await startVite(root, files, packages);
+    const { vite, port } = await startVite(root, files, packages);
     const page = await browser.newPage();
     try {
-      await page.goto(url);
+      await eventually(() => page.goto(`http://127.0.0.1:${port}/`));
       await page.getByRole("button", { name: "Open" }).click();
       const { x, y } = await page.locator("#it").boundingBox();
       await press(page);

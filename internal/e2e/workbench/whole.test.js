@@ -167,3 +167,19 @@ trial("in Firefox, a person browses and makes a note", async () => {
   assert.equal((await service.notes())[0].elements[0].name, "Red");
   await send("browser.close", {});
 });
+
+trial("an agent hands the page over, and gets the answer", async (person) => {
+  const agent = await service.agent("--session", "default");
+  try {
+    const asked = agent.call("browser_ask", { question: "Which <b>one?", choices: ["Red", "Green"] });
+    await person.reads("#question p", "The agent asks: Which <b>one?");
+    await person.click("#name");
+    await person.button("Green", "#question").click();
+    assert.equal(await asked, "The person answered: Green");
+    assert.equal((await service.act("ask", { question: "More?", timeout_seconds: 1 })).answered, false);
+    await person.button("Done", "#question").click();
+    assert.equal((await service.act("ask", { question: "More?" })).answer, "Done");
+  } finally {
+    await agent.close();
+  }
+});

@@ -128,7 +128,10 @@ func (c *comparison) placeEdit(ctx context.Context, found *cause) (wins bool) {
 		}
 		d, isWinner := editAmong(lists, found, h.RTL)
 		if d == nil {
-			continue
+			// The browser does not list the rules of some pseudo-elements, so the project's files are searched.
+			selector, _, _ := strings.Cut(found.written, ", ")
+			d = &explain.Declared{Rule: browser.Rule{Selector: selector}, Declaration: browser.Declaration{Name: found.Property, Value: found.To}}
+			d.Rule.Declarations = []browser.Declaration{d.Declaration}
 		}
 		if lost = !isWinner; found.File == "" || isWinner {
 			found.Place, found.Selector = c.Finder.Place(ctx, h.element, *d), cssfile.Normalize(d.Rule.Selector)
@@ -174,7 +177,7 @@ func editAmong(lists [][]browser.Rule, found *cause, rtl bool) (d *explain.Decla
 				return &all[0], true
 			} else if at > 0 {
 				d = &all[at]
-			} else if len(all) > 0 && !all[0].Rule.ByBrowser && fallback == nil {
+			} else if len(all) > 0 && !all[0].Rule.ByBrowser && fallback == nil && len(found.rule.Pseudos) == 0 {
 				fallback = &all[0] // the browser may spell a selector otherwise than its file does
 			}
 		}

@@ -107,6 +107,10 @@ func (d *Driver) Run(ctx context.Context, request Batch) (Outcome, error) {
 			outcome.Results[i-1].Text += ", which navigated"
 		}
 		outcome.Results = append(outcome.Results, result)
+		if d.trace != nil && (i == len(request.Steps)-1 || !request.Steps[i+1].Kind().Waits) {
+			b.settle(ctx)
+		}
+		d.TraceStep(ctx, result.Text, err == nil)
 		if err != nil {
 			break
 		}
@@ -161,10 +165,7 @@ func (d *Driver) baseline(ctx context.Context, first Step) (*snapshot.Snapshot, 
 
 func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	kind := step.Kind()
-	limit := StepTimeout
-	if step.TimeoutMS != nil {
-		limit += time.Second // so that a wait of the full length ends as its own error
-	}
+	limit := StepTimeout + step.Patience()
 	if kind.extraTime != nil {
 		limit += kind.extraTime(step)
 	}
@@ -183,6 +184,9 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 		b.Context.SetDialogPolicy(dialogPolicy(ctx, step))
 	}
 	at := b.Tab().Location().URL
+	if !kind.Waits && !kind.Prepares && (!kind.Observes || kind.mayAct) {
+		b.acted = time.Now()
+	}
 	result, err := kind.run(b, ctx, step)
 	result.at = at
 	b.unsettled = b.unsettled || !kind.Observes || kind.mayAct

@@ -16,13 +16,14 @@ import (
 const (
 	defaultWaitMS   = 10_000
 	defaultExpectMS = 5_000
-	maxWaitMS       = 15_000
+	// A batch is one call, and must answer in time. A check may wait longer.
+	maxBatchWaitMS, maxWaitMS = 15_000, 600_000
 )
 
 func checkCondition(s Step) error {
 	switch {
-	case s.Text == nil && s.Target == "" && s.URL == "" && s.Title == nil:
-		return invalid("%s needs a text, a target or a url; there is no plain sleep, since every batch waits for what it started", s.Action)
+	case s.Text == nil && s.Target == "" && s.URL == "" && s.Title == nil && s.Expression+s.Matches+s.Download+s.Request == "":
+		return invalid("%s needs a text, a target, a url or an expression; there is no plain sleep, since every batch waits for what it started", s.Action)
 	case s.Text != nil && scrub.Flatten(*s.Text) == "":
 		return invalid("text must not be empty")
 	case s.Target == "" && (s.Value != nil || s.Checked != nil || s.Count != nil):
@@ -34,7 +35,7 @@ func checkCondition(s Step) error {
 	case s.TimeoutMS != nil && (*s.TimeoutMS < 0 || *s.TimeoutMS > maxWaitMS):
 		return invalid("timeout_ms must be from 0 to %d", maxWaitMS)
 	}
-	return nil
+	return checkExpectations(s)
 }
 
 // poll tries a condition until it holds or its time is up, and then says what was still not so.
@@ -77,9 +78,17 @@ func (b *batch) unmet(ctx context.Context, s Step) (string, error) {
 			return fmt.Sprintf("the title %s %s %s", scrub.Quote(title.Title), not, scrub.Quote(*s.Title)), nil
 		}
 	}
-	if s.Target != "" {
+	if unmet, err := b.unmetBeyondPage(ctx, s); unmet != "" || err != nil {
+		return unmet, err
+	} else if s.Target != "" {
 		return b.unmetOnTarget(ctx, s)
-	} else if s.Text != nil {
+	}
+	if s.Matches != "" {
+		if unmet, err := b.unmetPattern(ctx, s, nil); unmet != "" || err != nil {
+			return unmet, err
+		}
+	}
+	if s.Text != nil {
 		return b.unmetText(ctx, s, nil)
 	}
 	return "", nil
@@ -138,9 +147,9 @@ func (b *batch) unmetOnTarget(ctx context.Context, s Step) (string, error) {
 		return "", nil
 	case found.Total == 0:
 		return fmt.Sprintf("nothing visible matches %s%s", target, found.Hint()), nil
-	case s.Gone && s.Text == nil:
+	case s.Gone && s.Text == nil && s.Matches == "":
 		return fmt.Sprintf("%s is still shown", found.Elements[0]), nil
-	case s.Text == nil && s.Value == nil && s.Checked == nil:
+	case s.Text == nil && s.Value == nil && s.Checked == nil && s.Matches == "" && !s.asksOfElement():
 		return "", nil
 	case found.Total > 1:
 		_, err := b.Observer.Resolve(ctx, b.Tab(), target)
@@ -149,6 +158,16 @@ func (b *batch) unmetOnTarget(ctx context.Context, s Step) (string, error) {
 	e := found.Elements[0]
 	if s.Text != nil {
 		if unmet, err := b.unmetText(ctx, s, &e); unmet != "" || err != nil {
+			return unmet, err
+		}
+	}
+	if s.Matches != "" {
+		if unmet, err := b.unmetPattern(ctx, s, &e); unmet != "" || err != nil {
+			return unmet, err
+		}
+	}
+	if s.asksOfElement() {
+		if unmet, err := b.unmetState(ctx, s, e); unmet != "" || err != nil {
 			return unmet, err
 		}
 	}

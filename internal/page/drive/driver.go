@@ -9,6 +9,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/page/source"
+	"sightline/internal/page/trace"
 	"sightline/snapshot"
 )
 
@@ -35,6 +36,10 @@ type Driver struct {
 	// seen is the whole page as the caller last knew it, or nil.
 	seen    *snapshot.Snapshot
 	journal journal
+	// acted is when the last step began that did more than look.
+	acted  time.Time
+	trace  *trace.Trace
+	traced traced
 }
 
 // New starts at a tab. Its size now is what a null viewport goes back to.

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
@@ -81,6 +83,9 @@ func (d *Driver) notices(ctx context.Context) Events {
 	var events Events
 	counts := map[browser.NoticeKind]int{}
 	for _, notice := range d.Context.TakeNotices() {
+		if notice.Kind != browser.DialogAnswered && notice.Kind != browser.DownloadBegan && counts[notice.Kind] > maxOfAKind {
+			continue
+		}
 		line := d.describe(ctx, notice, &events)
 		if notice.Kind != browser.DialogAnswered && slices.Contains(events.lines, line) {
 			continue
@@ -127,11 +132,29 @@ func (d *Driver) describe(ctx context.Context, notice browser.Notice, events *Ev
 		state := map[string]string{"completed": fmt.Sprintf("%d bytes", download.Bytes), "canceled": "failed"}[download.State]
 		return fmt.Sprintf("download %s (%s), served at %s", scrub.Quote(download.Name), cmp.Or(state, "under way"), download.URL)
 	case browser.ExceptionThrown:
-		return "uncaught exception " + d.quote(notice.Exception.Text, 300) + d.locate(ctx, notice.Exception).suffix()
+		return "uncaught exception " + d.quote(notice.Exception.Text, 300) + d.locate(ctx, notice.Exception).suffix() + stackLines(d.frames(ctx, notice.Exception.Stack))
+	case browser.ErrorLogged:
+		return "console error " + d.quote(notice.Exception.Whole(ctx), 300) + d.locate(ctx, notice.Exception).suffix()
 	default:
 		r := notice.Request
-		return fmt.Sprintf("failed request %s %s (%s)", r.Method, d.Observer.Hide(scrub.Clip(r.URL, 200)), cmp.Or(r.Error, strconv.Itoa(r.Status)))
+		return fmt.Sprintf("failed request %s %s (%s)%s", r.Method, d.Observer.Hide(scrub.Clip(r.URL, 200)), cmp.Or(r.Error, strconv.Itoa(r.Status)), d.whyFailed(ctx, r))
 	}
+}
+
+// whyFailed gives, for a script's request, the browser's reason or the start of the server's, and the line that sent it.
+func (d *Driver) whyFailed(ctx context.Context, r browser.Request) string {
+	if r.Type != "fetch" && r.Type != "xhr" {
+		return ""
+	}
+	e, err := d.Context.Exchange(ctx, r.Seq, r.Status >= 400)
+	if err != nil {
+		return ""
+	}
+	reason := scrub.Line(e.Refusal, 300)
+	if body := strings.TrimSpace(string(e.Body)); reason == "" && body != "" && e.Media != "text/html" && utf8.ValidString(body) {
+		reason = d.quote(scrub.Body(body), 300)
+	}
+	return strings.TrimSuffix(": "+reason, ": ") + d.locate(ctx, browser.ConsoleEntry{Stack: e.Stack}).suffix() + fmt.Sprintf(" [seq %d]", r.Seq)
 }
 
 // download allows a small file a moment to finish, so that the reply can give its size.

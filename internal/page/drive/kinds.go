@@ -100,6 +100,23 @@ func (s Step) given() []string {
 
 // Validate finds every mistake that can be found without a page, and returns the step's targets.
 func (s Step) Validate() ([]snapshot.Target, error) {
+	if s.TimeoutMS != nil && (*s.TimeoutMS < 0 || *s.TimeoutMS > maxBatchWaitMS) {
+		return nil, invalid("timeout_ms must be from 0 to %d; only a check may wait longer", maxBatchWaitMS)
+	}
+	return s.ValidateInCheck()
+}
+
+// Patience is how much longer than StepTimeout a step may take.
+func (s Step) Patience() time.Duration {
+	if s.TimeoutMS == nil {
+		return 0
+	}
+	// The second more lets a wait of the full length end as its own error.
+	return max(time.Duration(*s.TimeoutMS)*time.Millisecond-StepTimeout, 0) + time.Second
+}
+
+// ValidateInCheck is Validate, but allows longer waits.
+func (s Step) ValidateInCheck() ([]snapshot.Target, error) {
 	kind, err := kindOf(s.Action)
 	if err != nil {
 		return nil, err

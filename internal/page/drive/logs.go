@@ -16,7 +16,7 @@ import (
 const (
 	maxEntries = 100
 	// Each place costs a look into a source map.
-	maxLocated = 20
+	maxLocated, maxStacks = 20, 5
 )
 
 var levels = []string{"debug", "info", "warning", "error"}
@@ -90,6 +90,7 @@ type Message struct {
 	Time     time.Time `json:"time"`
 	Tab      int       `json:"tab"`
 	Place
+	Stack []Frame `json:"stack,omitzero"`
 
 	entry browser.ConsoleEntry
 }
@@ -99,7 +100,7 @@ func (m Message) String() string {
 	if m.Uncaught {
 		level += " uncaught"
 	}
-	return fmt.Sprintf("%d %s %s%s", m.Seq, level, scrub.Quote(scrub.Clip(m.Text, 500)), m.suffix())
+	return fmt.Sprintf("%d %s %s%s", m.Seq, level, scrub.Quote(scrub.Clip(m.Text, 500)), m.suffix()+stackLines(m.Stack))
 }
 
 func (d *Driver) locate(ctx context.Context, entry browser.ConsoleEntry) Place {
@@ -136,7 +137,12 @@ func (d *Driver) Console(ctx context.Context, request LogRequest) (Log[Message],
 	for i, message := range slices.Backward(log.Entries) {
 		if (message.Level == "error" || message.Level == "warning") && located < maxLocated {
 			log.Entries[i].Place = d.locate(ctx, message.entry)
-			located++
+			if located++; message.Level == "error" && located <= maxStacks {
+				log.Entries[i].Stack = d.frames(ctx, message.entry.Stack)
+			}
+		}
+		if len(log.Entries)-i <= maxLocated {
+			log.Entries[i].Text = d.Observer.Hide(message.entry.Whole(ctx))
 		}
 	}
 	return log, nil

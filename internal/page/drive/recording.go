@@ -30,6 +30,7 @@ type Opening struct {
 	Headers           map[string]string    `json:"headers,omitzero"`
 	HTTPCredentials   *browser.Credentials `json:"http_credentials,omitzero"`
 	IgnoreHTTPSErrors bool                 `json:"ignore_https_errors,omitzero"`
+	Conditions
 	// SignedIn marks a session that began with a saved login.
 	SignedIn bool `json:"-"`
 	// Served is the address at which the session showed FilePath or HTML.

@@ -48,6 +48,9 @@ type Step struct {
 
 	mockFields
 	styleFields
+	emulateFields
+	storeFields
+	expectFields
 
 	Dialog     string  `json:"dialog,omitzero" jsonschema:"accept or dismiss (the default) the dialogs that this step opens."`
 	PromptText *string `json:"prompt_text,omitzero" jsonschema:"The answer to an accepted prompt."`

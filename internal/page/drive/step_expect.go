@@ -11,7 +11,7 @@ func init() {
 	register(Kind{
 		Name:      "expect",
 		Summary:   "Fail unless the page comes to be as described",
-		Fields:    strings.Fields("text target within gone value checked count url title timeout_ms exact nth"),
+		Fields:    strings.Fields("text target within gone value checked count url title matches attributes css enabled focused download request method status expression timeout_ms exact nth"),
 		Observes:  true,
 		Arguments: "text?",
 		check:     checkCondition,

@@ -3,13 +3,16 @@ package drive
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/browser"
+	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 )
@@ -17,10 +20,9 @@ import (
 func init() {
 	register(Kind{
 		Name:      "mock",
-		Summary:   "Answer or fail the requests whose address matches",
-		Fields:    strings.Fields("url status body content_type abort"),
-		Needed:    1,
-		Arguments: "url",
+		Summary:   "Answer, fail or delay the requests whose address matches. With no fields, list the mocks",
+		Fields:    strings.Fields("url method status body content_type abort delay_ms har reset"),
+		Arguments: "url?",
 		Prepares:  true,
 		check:     checkMock,
 		run:       (*batch).mock,
@@ -28,10 +30,13 @@ func init() {
 }
 
 type mockFields struct {
-	Status      int    `json:"status,omitzero" jsonschema:"The status of a mock's answer. Default: 200."`
-	Body        Body   `json:"body,omitzero" jsonschema:"The body of a mock's answer: text, or any JSON."`
-	ContentType string `json:"content_type,omitzero" jsonschema:"Its type. Default: guessed from the body."`
-	Abort       bool   `json:"abort,omitzero" jsonschema:"Make mocked requests fail."`
+	Status      int      `json:"status,omitzero" jsonschema:"The status of a mock's answer. Default: 200."`
+	Body        Body     `json:"body,omitzero" jsonschema:"The body of a mock's answer: text, or any JSON."`
+	ContentType string   `json:"content_type,omitzero" jsonschema:"Its type. Default: guessed from the body."`
+	Abort       bool     `json:"abort,omitzero" jsonschema:"Make mocked requests fail."`
+	Method      string   `json:"method,omitzero" jsonschema:"Only requests with this method."`
+	DelayMS     int      `json:"delay_ms,omitzero" jsonschema:"Hold the answer back, up to 60000. Alone, it delays the server's own answer."`
+	HAR         *Archive `json:"har,omitzero" bulk:"true" jsonschema:"A HAR to answer from. With url, only its matching entries. The CLI, stdio and check files take a path."`
 }
 
 // Body is text. Any other JSON value stands for its own encoding.
@@ -51,7 +56,14 @@ func (b *Body) UnmarshalJSON(data []byte) error {
 }
 
 func checkMock(s Step) error {
+	answers := s.Status != 0 || s.Body != "" || s.ContentType != "" || s.Abort
 	switch {
+	case s.URL == "" && (answers || s.DelayMS != 0 && s.HAR == nil):
+		return invalid("mock needs url")
+	case answers && (s.Reset || s.HAR != nil):
+		return invalid("har and reset cannot go with an answer")
+	case s.DelayMS < 0 || s.DelayMS > 60_000:
+		return invalid("delay_ms must be from 0 to 60000")
 	case s.Abort && (s.Status != 0 || s.Body != ""):
 		return invalid("abort cannot go with status or body")
 	case s.Status != 0 && http.StatusText(s.Status) == "" || s.Status > 0 && s.Status < 200:
@@ -63,10 +75,44 @@ func checkMock(s Step) error {
 }
 
 func (b *batch) mock(ctx context.Context, s Step) (StepResult, error) {
+	method, delay := strings.ToUpper(s.Method), time.Duration(s.DelayMS)*time.Millisecond
+	switch {
+	case s.Reset:
+		removed := b.Context.RemoveMocks(func(m browser.Mock) bool {
+			return (s.URL == "" || m.Pattern == s.URL) && (method == "" || m.Method == method)
+		})
+		if removed == 0 && s.URL != "" {
+			return StepResult{}, fault.New(fault.NotFound, "there is no mock of %s; mock with no fields lists them", scrub.Quote(s.URL))
+		}
+		return StepResult{Text: fmt.Sprintf("removed %d mock(s)", removed)}, nil
+	case s.HAR != nil:
+		mocks := s.HAR.mocks(s.URL, delay)
+		if len(mocks) == 0 {
+			return StepResult{}, invalid("the HAR has no answered request to mock")
+		}
+		return StepResult{Text: fmt.Sprintf("mock %d request(s) from the HAR", len(mocks))}, b.Context.AddMocks(ctx, mocks)
+	case s.URL == "":
+		return StepResult{Text: listMocks(b.Context.Mocks())}, nil
+	}
 	kind := http.DetectContentType([]byte(s.Body))
 	if jsontext.Value(s.Body).IsValid() {
 		kind = "application/json"
 	}
-	mock := browser.Mock{Pattern: s.URL, Status: cmp.Or(s.Status, 200), Body: string(s.Body), ContentType: cmp.Or(s.ContentType, kind), Abort: s.Abort}
+	mock := browser.Mock{Pattern: s.URL, Method: method, Status: cmp.Or(s.Status, 200), Body: string(s.Body), ContentType: cmp.Or(s.ContentType, kind), Abort: s.Abort,
+		Delay: delay, PassOn: delay > 0 && s.Status == 0 && s.Body == "" && !s.Abort}
 	return StepResult{Text: "mock " + scrub.Quote(s.URL)}, b.Context.AddMock(ctx, mock)
+}
+
+func listMocks(mocks []browser.Mock) string {
+	lines := []string{fmt.Sprintf("%d mock(s)", len(mocks))}
+	for _, m := range mocks[max(0, len(mocks)-maxEntries):] {
+		answer := fmt.Sprintf("%d, %d bytes", m.Status, len(m.Body))
+		if m.Abort {
+			answer = "fails"
+		} else if m.PassOn {
+			answer = "the server's answer"
+		}
+		lines = append(lines, fmt.Sprintf("  %s %s: %s, after %d ms", cmp.Or(m.Method, "any"), scrub.Quote(scrub.Clip(m.Pattern, 200)), answer, m.Delay.Milliseconds()))
+	}
+	return joinLines(lines...)
 }

@@ -13,8 +13,8 @@ const waitAction = "wait"
 func init() {
 	register(Kind{
 		Name:    waitAction,
-		Summary: "Wait for a text, an element or an address",
-		Fields:  strings.Fields("text target within url gone timeout_ms exact nth"),
+		Summary: "Wait for a text, an element, an address or a JavaScript condition",
+		Fields:  strings.Fields("text target within url expression gone timeout_ms exact nth"),
 		Waits:   true,
 		check:   checkCondition,
 		run:     (*batch).wait,
@@ -25,15 +25,17 @@ func init() {
 type Condition struct {
 	Text *string `json:"text,omitzero" jsonschema:"Text that must be visible."`
 	Scope
-	URL       string `json:"url,omitzero" jsonschema:"A part of the address, with * as a wildcard."`
-	Exact     bool   `json:"exact,omitzero" jsonschema:"Match only a whole name or text."`
-	Gone      bool   `json:"gone,omitzero" jsonschema:"Wait for the absence instead."`
-	TimeoutMS *int   `json:"timeout_ms,omitzero" jsonschema:"Default: 10000. At most 15000."`
+	URL        string `json:"url,omitzero" jsonschema:"A part of the address, with * as a wildcard."`
+	Expression string `json:"expression,omitzero" jsonschema:"JavaScript that must give a true value."`
+	Exact      bool   `json:"exact,omitzero" jsonschema:"Match only a whole name or text."`
+	Gone       bool   `json:"gone,omitzero" jsonschema:"Wait for the absence instead."`
+	TimeoutMS  *int   `json:"timeout_ms,omitzero" jsonschema:"Default: 10000. At most 15000."`
 }
 
 // Step is the step that waits for the condition.
 func (c Condition) Step() Step {
-	return Step{Action: waitAction, Text: c.Text, Target: c.Target, Within: c.Within, URL: c.URL, Exact: c.Exact, Gone: c.Gone, TimeoutMS: c.TimeoutMS}
+	return Step{Action: waitAction, Text: c.Text, Target: c.Target, Within: c.Within, URL: c.URL, Exact: c.Exact, Gone: c.Gone, TimeoutMS: c.TimeoutMS,
+		evaluateFields: evaluateFields{c.Expression}}
 }
 
 func (b *batch) wait(ctx context.Context, s Step) (StepResult, error) {
