@@ -19,6 +19,7 @@ import (
 
 type options struct {
 	tasks, browser, binary, against string
+	bugs                            string
 	rounds                          int
 	alone, verbose                  bool
 }
@@ -31,6 +32,7 @@ func main() {
 	flag.StringVar(&o.browser, "browser", chromium, "The browser of every tool")
 	flag.StringVar(&o.binary, "binary", "", "The absolute path of a Sightline to run, in place of a new build")
 	flag.StringVar(&o.against, "against", "", "The absolute paths of other builds of Sightline, which take the peers' place")
+	flag.StringVar(&o.bugs, "bugs", "", "In place of the race, find five bugs planted in the React app in this folder")
 	flag.BoolVar(&o.verbose, "v", false, "Show every call and reply")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
@@ -84,6 +86,9 @@ func race(ctx context.Context, o options) error {
 		if o.binary, err = a.build(ctx); err != nil {
 			return err
 		}
+	}
+	if o.bugs != "" {
+		return findBugs(ctx, a, o.binary, o.bugs)
 	}
 	r := report{results: results{}, tools: []*tool{sightline(o.binary)}, builds: o.against != "", out: os.Stdout}
 	for path := range strings.FieldsFuncSeq(o.against, func(r rune) bool { return r == ',' }) {

@@ -11,7 +11,7 @@ import (
 )
 
 // A message's objects are opened to this depth, with this many questions to the page at most, and this many fields each.
-const maxNesting, maxOpened, maxFields = 3, 12, 12
+const maxNesting, maxOpened, maxFields = 4, 12, 12
 
 func isNested(object *runtime.RemoteObject) bool {
 	isPlain := object.Preview != nil && (object.Subtype == "" || object.Subtype == "array")

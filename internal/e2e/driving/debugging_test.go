@@ -32,10 +32,10 @@ func openFaulty(t *testing.T) (*testkit.Page, string) {
 func TestAFailedRequestHasItsReasonAndItsLine(t *testing.T) {
 	p, _ := openFaulty(t)
 	p.Act("type", "#password", "text", "open sesame")
-	p.Act("click", "#save").Has(`(422): "{\"error\":\"email is taken\"`, "at app.js:3").Lacks("t0ps3cret")
-	p.Act("click", "#load").Has("no Access-Control-Allow-Origin header", "at app.js:8")
+	p.Act("click", "#save").Has(`(422): "{\"error\":\"email is taken\"`, "at testdata/pages/faulty/app.js:3").Lacks("t0ps3cret")
+	p.Act("click", "#load").Has("no Access-Control-Allow-Origin header", "at testdata/pages/faulty/app.js:8")
 	seq := p.Do("network", fields{"filter": "POST"}).Get("entries.0.seq")
-	p.Do("network", fields{"seq": seq}).Has("> authorization: [redacted]", "< content-type: application/json", "sent at app.js:3", "ms: blocked").
+	p.Do("network", fields{"seq": seq}).Has("> authorization: [redacted]", "< content-type: application/json", "sent at testdata/pages/faulty/app.js:3", "ms: blocked").
 		Is("request.line", 3).Lacks("sesame", "abc123", "t0ps3cret")
 	p.Do("network", fields{"seq": seq, "reveal": true}).Has("abc123", "t0ps3cret")
 	p.Try("network", fields{"seq": 999}).Fails("not_found")
@@ -44,15 +44,15 @@ func TestAFailedRequestHasItsReasonAndItsLine(t *testing.T) {
 
 func TestAnErrorHasItsStackAndItsObjects(t *testing.T) {
 	p, _ := openFaulty(t)
-	p.Act("click", "#sum").Has("uncaught exception", "at app.js:11", "in library.min.js (2 call(s), from total)", "at showSum app.js:11")
-	p.Act("click", "#warn").Has(`console error "bad cart {cart: {items: [{id: 1, tags: [\"a\"]}]}}" at app.js:14`)
+	p.Act("click", "#sum").Has("uncaught exception", "at testdata/pages/faulty/app.js:11", "in library.min.js (2 call(s), from total)", "at showSum testdata/pages/faulty/app.js:11")
+	p.Act("click", "#warn").Has(`console error "bad cart {cart: {items: [{id: 1, tags: [\"a\"]}]}}" at testdata/pages/faulty/app.js:14`)
 	p.Do("console", nil).Has("{items: [{id: 1").Is("entries.0.stack.0.library", "library.min.js")
 }
 
 func TestAProfileNamesWhatIsSlowAndWhatShifts(t *testing.T) {
 	p, _ := openFaulty(t)
-	p.Do("profile", nil).Has("LCP", "h1 at index.html:", "pushed by div#banner at app.js:24")
-	slow := p.Do("profile", fields{"steps": []fields{testkit.Step("click", "#sort")}, "chrome_trace": true}).Has("INP", "in sortRows at app.js:16").Lacks("LCP")
+	p.Do("profile", nil).Has("LCP", "h1 at testdata/pages/faulty/index.html:", "pushed by div#banner at testdata/pages/faulty/app.js:24")
+	slow := p.Do("profile", fields{"steps": []fields{testkit.Step("click", "#sort")}, "chrome_trace": true}).Has("INP", "in sortRows at testdata/pages/faulty/app.js:16").Lacks("LCP")
 	if trace := testkit.Shared.Do(t, "GET", slow.String("trace_url"), nil).OK(); trace.Get("traceEvents.0") == nil {
 		t.Fatalf("%.200s", trace.Body)
 	}

@@ -217,7 +217,7 @@ func (d *Driver) longTasks(ctx context.Context, samples []browser.Sample) (tasks
 	return tasks
 }
 
-// ownerOf is the innermost function of a stack that is the project's, or else the innermost one's script.
+// ownerOf is the innermost function of a stack that is the project's, or else the innermost one with its script.
 func (d *Driver) ownerOf(ctx context.Context, stack []browser.CallSite, known map[browser.CallSite]*Place) Heavy {
 	for i, call := range stack {
 		if _, asked := known[call]; !asked {
@@ -230,5 +230,6 @@ func (d *Driver) ownerOf(ctx context.Context, stack []browser.CallSite, known ma
 			return Heavy{Function: cmp.Or(scrub.Untrusted(call.Function, 60), "(anonymous)"), Place: *place}
 		}
 	}
-	return Heavy{Function: scrub.Line(path.Base(scrub.URL(stack[0].Script.URL)), 60)}
+	script := scrub.Line(path.Base(scrub.URL(stack[0].Script.URL)), 60)
+	return Heavy{Function: fmt.Sprintf("%s (%s)", cmp.Or(scrub.Untrusted(stack[0].Function, 60), "(anonymous)"), script)}
 }

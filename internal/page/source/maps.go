@@ -167,6 +167,9 @@ func (q *query) original(frame browser.CallSite) (place, bool) {
 	for _, f := range q.servedFiles(info.URL) {
 		if ok && strings.Count(f.text, text) == 1 {
 			return place{f, strings.Index(f.text, text) + offset}, true
+		} else if ok && rewritten(text, f.text) { // Vite 4 resolves a plain script's imports, and gives no map
+			line, column := within(info, frame)
+			return inRewritten(f, text, line, column)
 		}
 	}
 	return place{}, false

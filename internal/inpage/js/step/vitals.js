@@ -6,8 +6,25 @@ import { labelOf } from "../explain/suspect.js";
 /** @type {Record<string, any[]>} */
 const entries = {};
 
+/** The last click or key press. @type {{type: string, timeStamp: number} | undefined} */
+let lastInput;
+
+/** @param {Event} event */
+function keepInput({ type, timeStamp }) {
+  lastInput = { type, timeStamp };
+}
+
+/** An input's entry comes some time after its frame, and never if it was quick. */
+async function awaitInputEntry() {
+  const hasCome = () =>
+    entries.event.some(({ name, startTime }) => lastInput && name === lastInput.type && startTime >= lastInput.timeStamp - 1);
+  for (let waits = 0; lastInput && waits < 20 && !hasCome(); waits++) await new Promise((resolve) => setTimeout(resolve, 25));
+  lastInput = undefined;
+}
+
 /** Starts to collect, and takes what came before. The browser buffers only the slowest interactions. */
 export function watch() {
+  for (const type of ["click", "keydown"]) addEventListener(type, keepInput, { capture: true, passive: true });
   for (const type of ["largest-contentful-paint", "layout-shift", "event"]) {
     if (entries[type]) continue;
     entries[type] = [];
@@ -24,11 +41,20 @@ function describe(node) {
   return subject?.isConnected ? { ref: refOf(subject), element: labelOf(subject) } : undefined;
 }
 
+/** The child that comes nearest to a height, give or take its margins. @param {Element} parent @param {number} height */
+function childOfHeight(parent, height) {
+  const offBy = (/** @type {Element} */ child) => Math.abs(child.getBoundingClientRect().height - height);
+  const [nearest] = [...parent.children].filter((child) => child.clientHeight > 0).sort((a, b) => offBy(a) - offBy(b));
+  return height > 0 && nearest && offBy(nearest) <= 64 ? nearest : undefined;
+}
+
 /** What has come to lie where a moved element began, or just before. @param {any} source */
 function pusherOf({ node, previousRect: was, currentRect: is }) {
   const moved = node instanceof Element ? node : node?.parentElement;
   const [dx, dy] = [is.x - was.x, is.y - was.y];
-  if (!moved?.isConnected || (dy <= 0 && dx <= 0)) return;
+  if (!moved?.isConnected) return;
+  // The browser names only the outermost of the elements that moved, which may hold the cause.
+  if (dy <= 0 && dx <= 0) return childOfHeight(moved, is.height - was.height);
   for (const outer of lineage(moved)) {
     const siblings = [...(outer.parentElement?.children ?? [])];
     const before = siblings.slice(0, siblings.indexOf(outer)).reverse();
@@ -57,6 +83,7 @@ export async function read({ next, since }) {
   watch();
   await nextFrame();
   await nextFrame();
+  await awaitInputEntry();
   resume(next);
   const from = since - performance.timeOrigin;
   const after = (/** @type {string} */ type) => entries[type].filter(({ startTime }) => startTime >= from);
