@@ -37,7 +37,7 @@ trial("everything needed for a note works by keyboard", async (person) => {
   await person.$(".commenting #keys:focus").waitFor();
   await press("Shift+ArrowRight Shift+ArrowRight Space Shift+ArrowRight Shift+ArrowDown Space");
   await person.reads("#card-name", "Region A");
-  await press("a ArrowLeft ArrowUp Space ArrowLeft ArrowUp Space");
+  await press("Alt+a ArrowLeft ArrowUp Space ArrowLeft ArrowUp Space");
   await press("Tab");
   await person.write("Point here");
   const [{ region, marks }] = (await person.save()).regions;

@@ -170,7 +170,8 @@ trial("a hidden workbench lets go of the live view, and takes it up again", asyn
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
     }, value);
-  const [socket] = await Promise.all([person.page.waitForEvent("websocket"), person.page.reload()]);
+  const opened = person.page.waitForEvent("websocket", (socket) => socket.url().includes("/live"));
+  const [socket] = await Promise.all([opened, person.page.reload()]);
   await person.seesPage();
   await Promise.all([socket.waitForEvent("close"), setHidden(true)]);
   await service.evaluate("void (red.style.background = 'rgb(0 0 220)')");

@@ -30,9 +30,7 @@ trial("a person's session is saved as a check that passes", async (person) => {
   await service.act("steps", { steps: expected });
   const download = person.page.waitForEvent("download");
   await person.button("Save as check").click();
-  // The password's field was added by script, so the page of a replay lacks it.
   await person.button("Save", "dialog").click();
-  await person.button("Save anyway", "dialog").click();
   const file = join(service.dir, "check.yaml");
   await (await download).saveAs(file);
   const steps = readFileSync(file, "utf8")

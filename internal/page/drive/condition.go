@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -47,7 +48,9 @@ func (b *batch) poll(ctx context.Context, s Step, defaultMS int) (waitedMS int64
 		// A look at a page that waits for its server would block, and stop the load if it ran out of time.
 		if at := b.Tab().Location(); at.Pending != "" {
 			unmet = b.address(at.Pending) + " has still not answered"
-		} else if unmet, err = b.unmet(ctx, s); err != nil {
+		} else if unmet, err = b.unmet(ctx, s); err != nil && fault.From(err).Code == fault.Conflict {
+			unmet = err.Error() // a dialog, which the person may yet answer
+		} else if err != nil {
 			return 0, "", err
 		}
 		if unmet == "" || time.Now().After(deadline) {
