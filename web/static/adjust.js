@@ -86,6 +86,15 @@ function field(name, label) {
   return make("label", {}, label, make("span", {}, input, swatch));
 }
 
+/** A colour input takes only #rrggbb, and a page may use any colour space. @param {string} colour */
+function hexOf(colour) {
+  const pixel = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
+  pixel.fillStyle = colour;
+  pixel.fillRect(0, 0, 1, 1);
+  const [red, green, blue, alpha] = pixel.getImageData(0, 0, 1, 1).data;
+  return alpha === 0 ? "#ffffff" : `#${[red, green, blue].map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+}
+
 let shownRef = "";
 
 function render() {
@@ -93,8 +102,11 @@ function render() {
   if ((element?.ref ?? "") !== shownRef) {
     shownRef = element?.ref ?? "";
     for (const input of byId("adjust").querySelectorAll("input[name]")) {
-      input.placeholder = (input.name === "text" ? element?.text : element?.styles?.[input.name]) ?? (input.name === "text" ? "" : "0px");
+      const swatch = input.nextElementSibling;
+      const unset = swatch ? "transparent" : "0px";
+      input.placeholder = input.name === "text" ? (element?.text ?? "") : (element?.styles?.[input.name] ?? unset);
       input.value = state.draft?.wanted[input.name] ?? "";
+      if (swatch instanceof HTMLInputElement) swatch.value = hexOf(input.value || input.placeholder);
     }
   }
   if (JSON.stringify(state.draft?.wanted ?? {}) !== tried.wanted) guarded(() => inTurn(show))(new Event("change"));

@@ -78,7 +78,7 @@ func (d *Driver) WriteTrace(ctx context.Context, format string) ([]byte, error) 
 	case format != "webm" && format != "mp4":
 		return nil, invalid("format must be html, webm or mp4")
 	case d.traced.video == nil:
-		return nil, fault.New(fault.Conflict, "the trace was started without video")
+		return nil, fault.New(fault.Conflict, "the trace has no video; start it with video: true, or --video")
 	}
 	return d.traced.video.Encode(ctx, format)
 }
