@@ -30,9 +30,10 @@ type Notice struct {
 func (c *Context) notify(notice Notice) {
 	// A flood of errors must not push out a dialog or a download.
 	limit := maxNotices
-	if notice.Kind == ExceptionThrown || notice.Kind == RequestFailed {
+	switch notice.Kind {
+	case ExceptionThrown, RequestFailed:
 		limit /= 2
-	} else if notice.Kind == ErrorLogged {
+	case ErrorLogged:
 		limit /= 4
 	}
 	if len(c.notices) < limit && notice.Tab.number != 0 {

@@ -20,7 +20,7 @@ type declaration struct {
 var (
 	declarationLine = regexp.MustCompile(`^(\s*[a-z-]+: *)([^;{]+)(;\s*)$`)
 	className       = regexp.MustCompile(`\.([a-zA-Z][\w-]*)`)
-	colour          = regexp.MustCompile(`#[0-9a-fA-F]{3,8}\b|(?:rgba?|hsla?|oklch)\([^()]*\)|\b(?:white|black|transparent)\b`)
+	colour          = regexp.MustCompile(`#[0-9a-fA-F]{3,8}\b|(?:rgba?|hsla?|oklch)\([^()]*\)|\$?\b(?:white|black|transparent)\b`)
 	number          = regexp.MustCompile(`(^|[ (,-])(\d*\.?\d+)(px|r?em|%|v[wh]|)\b`)
 	otherWord       = map[string]string{"center": "end", "flex": "block", "block": "none", "inline-block": "block", "column": "row", "row": "column", "absolute": "static",
 		"uppercase": "none", "bold": "normal", "space-between": "center", "hidden": "visible", "cover": "contain", "italic": "normal", "left": "right", "underline": "none"}

@@ -127,7 +127,9 @@ func (s *site) edit() (made, right, missed int) {
 		}
 		undo := d.apply()
 		s.reload()
-		if c := s.compare(); !bytes.Equal(s.picture(), unchanged) && !bytes.Equal(s.picture(), unchanged) {
+		// A difference must show in two pictures, so that one caught in a transition does not count.
+		differs := func() bool { return !bytes.Equal(s.picture(), unchanged) }
+		if c, once := s.compare(), differs(); once && differs() {
 			made++
 			if len(c.Changes) > 0 && c.Changes[0].Line == d.line && strings.HasSuffix(d.path, "/"+c.Changes[0].File) {
 				right++

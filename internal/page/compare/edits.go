@@ -89,7 +89,8 @@ func (c *comparison) findEdits(ctx context.Context) error {
 				moves: !paintOnly.MatchString(e.Name), edit: &e, rule: &differences[i], written: rule.Selector}
 			for _, element := range difference.Elements {
 				// A rule that comes or goes with a class is that class's doing.
-				if c.after.twin[element] >= 0 && !((rule.Was == "" || rule.Is == "") && c.mayBeNewlyMatched(element)) && c.feels(element, e, difference) {
+				onlyMatching := (rule.Was == "" || rule.Is == "") && c.mayBeNewlyMatched(element)
+				if c.after.twin[element] >= 0 && !onlyMatching && c.feels(element, e, difference) {
 					found.elements = append(found.elements, element)
 				}
 			}

@@ -83,7 +83,7 @@ func (c *comparison) placeElement(ctx context.Context, found *cause, i int) {
 			all := explain.Contest(rules, found.longhands[0], h.RTL)
 			// With a class taken away, what wins now is some general rule, and the edit was at the tag.
 			if was, is := c.nodes(i); len(all) > 0 && !all[0].Rule.ByBrowser && (was.Class == is.Class || isNewlyMatched(all[0].Rule, was)) {
-				found.Place = c.Finder.Place(ctx, h.element, all[0])
+				found.Place = c.Place(ctx, h.element, all[0])
 			}
 		}
 	}
@@ -134,7 +134,7 @@ func (c *comparison) placeEdit(ctx context.Context, found *cause) (wins bool) {
 			d.Rule.Declarations = []browser.Declaration{d.Declaration}
 		}
 		if lost = !isWinner; found.File == "" || isWinner {
-			found.Place, found.Selector = c.Finder.Place(ctx, h.element, *d), cssfile.Normalize(d.Rule.Selector)
+			found.Place, found.Selector = c.Place(ctx, h.element, *d), cssfile.Normalize(d.Rule.Selector)
 			if values, ok := found.edit.Values[d.Name]; ok && values[0] != values[1] && (values[0] != "" || found.From == "") && found.To != "" {
 				found.Property, found.From, found.To = d.Name, values[0], values[1]
 			}
