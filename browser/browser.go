@@ -8,6 +8,7 @@ import (
 	"context"
 	"net/url"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"sightline/internal/base/fault"
 	"sightline/internal/chromium"
 )
 
@@ -27,7 +29,7 @@ const (
 
 // Options says which browser to start, and how.
 type Options struct {
-	// Path names the executable. When empty, Find chooses.
+	// Path names the executable. When empty, those that are installed are tried in turn, from the one that Find returns.
 	Path string
 	// Headed shows a window.
 	Headed bool
@@ -63,10 +65,24 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if options.URL != "" {
 		return share(ctx, options.URL)
 	}
-	path, err := Find(options.Path, options.Headed)
+	paths, err := findAll(options.Path, options.Headed)
 	if err != nil {
 		return nil, err
 	}
+	// Only starting one tells whether it works: Ubuntu, for one, allows a sandbox to Google Chrome and not to a downloaded Chromium.
+	var failures []string
+	for _, path := range paths {
+		b, err := start(ctx, path, options)
+		if err == nil {
+			return b, nil
+		} else if failures = append(failures, err.Error()); ctx.Err() != nil {
+			break
+		}
+	}
+	return nil, fault.New(fault.NoBrowser, "%s", strings.Join(failures, "\n"))
+}
+
+func start(ctx context.Context, path string, options Options) (*Browser, error) {
 	process, transport, err := chromium.Start(ctx, chromium.Options{Path: path, Headed: options.Headed, Sandboxed: options.Sandboxed()})
 	if err != nil {
 		return nil, err
@@ -126,6 +142,14 @@ func toAll[E any](b *Browser, event cdp.Event[E], handle func(*Context, *E)) {
 
 // Version is the browser's product and version, such as "HeadlessChrome/156.0.8078.73".
 func (b *Browser) Version() string { return b.version.Product }
+
+// Path is that of the program that was started, or "" if none was.
+func (b *Browser) Path() string {
+	if b.process == nil {
+		return ""
+	}
+	return b.process.Path()
+}
 
 // PID is the id of the process that was started, which also leads its process group on Unix. It is 0 if none was.
 func (b *Browser) PID() int {

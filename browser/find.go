@@ -7,30 +7,56 @@ import (
 	"runtime"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/install"
+	"sightline/internal/chromium"
 )
 
-// Find returns the path of the browser to start: the one named, or else the best one installed.
+// Find returns the path of the browser to try first: the one named, or else the best one installed.
 // The headless shell starts and opens contexts several times faster, so it comes first unless a window is wanted.
 func Find(named string, headed bool) (string, error) {
+	paths, err := findAll(named, headed)
+	if err != nil {
+		return "", err
+	}
+	return paths[0], nil
+}
+
+// findAll lists the browsers to try, best first. Snaps come last, since they are confined.
+func findAll(named string, headed bool) ([]string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", fault.New(fault.NoBrowser, "the browser %q cannot be run (%v); correct --browser or SIGHTLINE_BROWSER", named, err)
+			return nil, fault.New(fault.NoBrowser, "the browser %q cannot be run (%v); correct --browser or SIGHTLINE_BROWSER", named, err)
 		}
-		return path, nil
+		return []string{path}, nil
 	}
+	var paths, snaps []string
+	seen := map[string]bool{}
 	for _, candidate := range candidates(runtime.GOOS, headed, os.Getenv) {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
+		path, err := exec.LookPath(candidate)
+		if err != nil {
+			continue
+		}
+		if program, _ := filepath.EvalSymlinks(path); chromium.SnapOf(path) != "" {
+			snaps = append(snaps, path)
+		} else if !seen[program] {
+			seen[program], paths = true, append(paths, path)
 		}
 	}
-	return "", fault.New(fault.NoBrowser, "no Chromium, Chrome, Edge or Brave was found; %s, or name one with --browser", installAdvice(runtime.GOOS))
+	if paths = append(paths, snaps...); len(paths) > 0 {
+		return paths, nil
+	}
+	advice := "run `sightline install`, " + installAdvice(runtime.GOOS)
+	if headed {
+		advice = "--headed needs a full browser, which `sightline install` does not fetch: " + installAdvice(runtime.GOOS)
+	}
+	return nil, fault.New(fault.NoBrowser, "no Chromium, Chrome, Edge or Brave was found; %s, or name one with --browser", advice)
 }
 
 func candidates(system string, headed bool, env func(string) string) []string {
 	var list []string
 	if !headed {
-		list = append(list, "chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell")
+		list = append(install.Shells(), "chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell")
 	}
 	switch system {
 	case "darwin":
@@ -57,5 +83,5 @@ func installAdvice(system string) string {
 	case "windows":
 		return "install one with `winget install Google.Chrome`"
 	}
-	return "install one with `sudo apt-get install chromium-headless-shell` or your system's chromium package"
+	return "install your system's chromium package"
 }

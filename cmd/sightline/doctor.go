@@ -12,6 +12,7 @@ import (
 	"sightline/browser"
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/install"
 	"sightline/internal/notes/annotation"
 )
 
@@ -25,7 +26,7 @@ type finding struct {
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{Use: "doctor", Short: "Check the browser, sandbox, fonts and data folder, and say how to mend each", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (failure error) {
-			findings := append(a.checkBrowser(cmd.Context()), a.checkDataFolder(cmd.Context()))
+			findings := append(a.checkBrowser(cmd.Context()), checkAxe(), a.checkDataFolder(cmd.Context()))
 			var lines []string
 			for _, f := range findings {
 				lines = append(lines, fmt.Sprintf("%-4s  %-11s  %s", f.State, f.Check, f.Detail))
@@ -58,12 +59,15 @@ func (a *app) checkBrowser(ctx context.Context) []finding {
 		}
 		return []finding{joined, {"sandbox", "warn", "not checked: whoever started the browser chose"}, checkFonts(ctx, b)}
 	}
-	path, _ := browser.Find(options.Path, options.Headed)
+	started := finding{"browser", "ok", b.Version() + " at " + b.Path()}
+	if first, _ := browser.Find(options.Path, options.Headed); first != b.Path() {
+		started.Detail += "; the first choice did not start, and `sightline doctor --browser " + first + "` says why"
+	}
 	sandbox := finding{"sandbox", "ok", "on"}
 	if !options.Sandboxed() {
 		sandbox = finding{"sandbox", "warn", "off, so open only pages that you trust; run as a user other than root, without --no-sandbox"}
 	}
-	return []finding{{"browser", "ok", b.Version() + " at " + path}, sandbox, checkFonts(ctx, b)}
+	return []finding{started, sandbox, checkFonts(ctx, b)}
 }
 
 func checkFonts(ctx context.Context, b *browser.Browser) finding {
@@ -87,6 +91,13 @@ func checkFonts(ctx context.Context, b *browser.Browser) finding {
 	}
 	packages := strings.NewReplacer("Latin", "fonts-liberation", "CJK", "fonts-noto-cjk", "emoji", "fonts-noto-color-emoji").Replace(strings.Join(missing, " "))
 	return finding{"fonts", "warn", "missing " + strings.Join(missing, ", ") + ", which pictures will show as boxes; on Debian, `sudo apt-get install " + packages + "`"}
+}
+
+func checkAxe() finding {
+	if path, present := install.FindAxe(); present {
+		return finding{"axe-core", "ok", install.AxeVersion + " at " + path}
+	}
+	return finding{"axe-core", "warn", install.AxeVersion + " is not installed; only audits with its rules need it, and `sightline install axe-core` fetches it"}
 }
 
 func (a *app) checkDataFolder(ctx context.Context) finding {

@@ -97,7 +97,7 @@ func (a *app) root() *cobra.Command {
 		{"See a page:", a.lookCommands()},
 		{"Act on it:", a.stepCommands()},
 		{"Notes and agents:", []*cobra.Command{a.notesCommand(), a.initCommand(), a.mcpCommand(), a.hookCommand()}},
-		{"The service:", []*cobra.Command{a.serveCommand(), a.workbenchCommand(), a.attachCommand(), a.extensionCommand(), a.actionCommand("demo", "demo", ""), a.stopCommand(), a.tokenCommand(), a.doctorCommand()}},
+		{"The service:", []*cobra.Command{a.serveCommand(), a.workbenchCommand(), a.attachCommand(), a.extensionCommand(), a.actionCommand("demo", "demo", ""), a.stopCommand(), a.tokenCommand(), a.installCommand(), a.doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

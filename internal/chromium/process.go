@@ -50,6 +50,8 @@ func flags(options Options, profileDir, proxyHost string) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
 		"--disable-client-side-phishing-detection", "--disable-default-apps", "--disable-extensions",
 		"--disable-component-extensions-with-background-pages", "--disable-field-trial-config", "--metrics-recording-only", "--no-pings",
+		// On Windows, Chrome started by an administrator would exit, and start a copy that is not this program's child. Other systems ignore this.
+		"--do-not-de-elevate",
 		// The headless shell would copy every console message to its output.
 		"--log-level=2",
 		// Every tab runs as if it were in front.
@@ -92,7 +94,7 @@ func environment(all []string) []string {
 
 // Start runs a browser with a new temporary profile.
 func Start(ctx context.Context, options Options) (*Process, *Transport, error) {
-	profile, err := NewProfile()
+	profile, err := newProfileFor(options.Path)
 	if err != nil {
 		return nil, nil, fault.New(fault.NoBrowser, "the browser's temporary profile cannot be made: %v", err)
 	}
@@ -134,9 +136,13 @@ func (p *Process) Failure(cause error) error {
 	said := p.output.String()
 	remedy := "run `sightline doctor`"
 	switch lower := strings.ToLower(said); {
+	case strings.Contains(lower, "error while loading shared libraries"):
+		remedy = "it lacks a library: install your system's chromium package, which brings them all, or Google Chrome"
+	case strings.Contains(lower, "snap to be installed"):
+		remedy = "it only stands for a snap that is not installed: run `sightline install`"
 	case strings.Contains(lower, "sandbox") || strings.Contains(lower, "namespace"):
 		remedy = "its sandbox is unavailable: allow user namespaces (on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`), " +
-			"install chromium-sandbox, or, for pages that you trust, pass --no-sandbox"
+			"install Google Chrome or chromium-sandbox, or, for pages that you trust, pass --no-sandbox"
 	case strings.Contains(lower, "display"):
 		remedy = "there is no display for a window: leave out --headed"
 	}
@@ -145,6 +151,9 @@ func (p *Process) Failure(cause error) error {
 	}
 	return fault.New(fault.NoBrowser, "%s did not start; %s. It said: %s", filepath.Base(p.cmd.Path), remedy, scrub.Line(said, 700))
 }
+
+// Path is that of the program.
+func (p *Process) Path() string { return p.cmd.Path }
 
 // PID is the id of the process.
 func (p *Process) PID() int { return p.cmd.Process.Pid }

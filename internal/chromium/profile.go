@@ -20,9 +20,19 @@ type Profile struct {
 }
 
 // NewProfile makes a profile, and removes those that killed services left behind.
-func NewProfile() (*Profile, error) {
-	sweepProfiles()
-	dir, err := os.MkdirTemp("", profilePattern)
+func NewProfile() (*Profile, error) { return newProfileIn(os.TempDir()) }
+
+func newProfileFor(program string) (*Profile, error) {
+	parent, err := sharedFolder(program)
+	if err != nil {
+		return nil, err
+	}
+	return newProfileIn(parent)
+}
+
+func newProfileIn(parent string) (*Profile, error) {
+	sweepProfiles(parent)
+	dir, err := os.MkdirTemp(parent, profilePattern)
 	if err != nil {
 		return nil, err
 	}
@@ -56,8 +66,8 @@ func (p *Profile) Remove() {
 }
 
 // sweepProfiles removes the profiles of services that were killed.
-func sweepProfiles() {
-	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), profilePattern, profileLock))
+func sweepProfiles(parent string) {
+	locks, _ := filepath.Glob(filepath.Join(parent, profilePattern, profileLock))
 	for _, path := range locks {
 		if info, err := os.Lstat(filepath.Dir(path)); err != nil || !info.IsDir() || !isOurs(info) {
 			continue

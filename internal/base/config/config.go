@@ -267,7 +267,7 @@ func Usage() string {
 
 // Variables lists the environment variables that decide which service a command reaches, and how one that it starts is set up.
 func Variables() []string {
-	names := []string{"SIGHTLINE_TOKEN", "SIGHTLINE_SESSION", "SIGHTLINE_VISION_KEY", "XDG_STATE_HOME", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY"}
+	names := []string{"SIGHTLINE_TOKEN", "SIGHTLINE_SESSION", "SIGHTLINE_VISION_KEY", "XDG_STATE_HOME", "XDG_CACHE_HOME", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY"}
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	new(Settings).Bind(flags)
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, Variable(flag.Name)) })
