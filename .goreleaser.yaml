@@ -13,10 +13,13 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, CONTRIBUTING.md, docs, deploy, checks]
+    files: [LICENSE, README.md, CONTRIBUTING.md, docs, deploy, checks, .claude-plugin]
 checksum:
   name_template: checksums.txt
 snapshot:
-  version_template: "{{ .Version }}-{{ .ShortCommit }}"
+  # Without the g, a commit such as 0123456 would make a version that npm refuses.
+  version_template: "{{ .Version }}-g{{ .ShortCommit }}"
+release:
+  disable: true
 changelog:
   disable: true

@@ -7,7 +7,7 @@ export PATH := $(DEV_HOME)/tools/bin:$(PATH)
 export RAPID_SEED := 1
 export RAPID_NOFAILFILE := true
 
-.PHONY: build run test test-raced test-unraced lint bench race soak manifests vulncheck prepare devices reference
+.PHONY: build run test test-raced test-unraced lint bench race soak manifests vulncheck prepare devices reference release clients
 
 build:
 	CGO_ENABLED=0 go build -o bin/sightline ./cmd/sightline
@@ -27,7 +27,7 @@ lint: prepare
 	npx tsc
 
 # The race detector has nothing to watch in these, and would double their time: they make one call at a time, or drive the binary.
-UNRACED := e2e/(picturing|source|workbench)$$
+UNRACED := e2e/(installing|picturing|source|workbench)$$
 
 # Two packages at a time, one from each group: more browsers than that would starve each other on a small machine.
 test: lint
@@ -49,6 +49,18 @@ manifests: export PATH := $(DEV_HOME)/cluster/bin:$(PATH)
 manifests:
 	@sh scripts/prepare.sh deploy
 	go test -count 1 -tags manifests -v -run Accepts ./internal/e2e/cluster
+
+# Follows the recipes in docs/install.md, with generators from npm and PyPI.
+clients: export PATH := $(DEV_HOME)/clients/bin:$(PATH)
+clients:
+	@sh scripts/prepare.sh clients
+	CGO_ENABLED=0 go test -count 1 -tags clients -v -run Client ./internal/e2e/installing
+
+# Builds everything in dist, and publishes nothing. A commit with no tag gives a snapshot.
+release:
+	@node scripts/release/main.js
+	goreleaser release --clean $(if $(shell git tag --points-at HEAD),--skip=publish,--snapshot)
+	node scripts/release/main.js dist
 
 # GOVULNDB names a mirror of the database, or a copy as file:///path.
 vulncheck:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs, or names, what a make target lacks. Usage: prepare.sh run|test|deploy
+# Installs, or names, what a make target lacks. Usage: prepare.sh run|test|deploy|clients
 set -eu
 cd "$(dirname "$0")/.."
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -39,6 +39,11 @@ from_npm() (
 if [ "$1" = deploy ]; then
   from_conda cluster "kube-apiserver kubectl etcd docker-compose" kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd docker-compose=5.5.1
   exit
+elif [ "$1" = clients ]; then
+  has jq || lacking "The Python recipe needs jq."
+  has openapi-python-client && has mypy && exit
+  python3 -m venv "$DEV_HOME/clients"
+  exec "$DEV_HOME/clients/bin/pip" install --quiet --disable-pip-version-check openapi-python-client==0.29.0 mypy
 elif [ "$1" = run ]; then
   bin/sightline doctor >/dev/null 2>&1 && exit 0
   if has apt-get; then sh scripts/install-browser.sh; fi
