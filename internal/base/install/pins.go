@@ -6,7 +6,7 @@ const (
 	NPMRegistry      = "https://registry.npmjs.org"
 )
 
-// ShellVersion is the release of Chromium that the tests run on.
+// ShellVersion is a stable release, of the major version that the tests run on.
 const ShellVersion = "156.0.8078.73"
 
 // shellSums are the SHA-256 of the archives. Google publishes none; docs/install.md says where these come from.
