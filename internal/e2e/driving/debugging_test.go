@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -147,4 +148,22 @@ func TestATraceIsSteppedThroughAndFilmed(t *testing.T) {
 	}
 	t.Setenv("PATH", filepath.Join(t.TempDir(), "none"))
 	p.Try("start_trace", fields{"video": true}).Fails("invalid").Has("needs ffmpeg")
+}
+
+func TestAScriptWhoseImportsWereResolvedHasItsLines(t *testing.T) {
+	const script = "import \"%s\";\ndocument.querySelector(\"button\").onclick = () => {\n  throw new Error(\"no cart\");\n};\n"
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "cart.js"), fmt.Appendf(nil, script, "library"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			fmt.Fprint(w, `<!doctype html><button>Buy</button><script type=module src=cart.js></script>`)
+			return
+		}
+		if w.Header().Set("Content-Type", "text/javascript"); r.URL.Path == "/cart.js" {
+			fmt.Fprintf(w, script, "/deps/library.js")
+		}
+	}))
+	testkit.Shared.Open(t, fields{"url": site, "project_root": root}).Act("click", "button").Has("at cart.js:3")
 }
