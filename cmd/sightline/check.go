@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,10 +14,10 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/check"
 	"sightline/internal/page/drive"
 	"sightline/internal/suite"
 	"sightline/internal/suite/checkfile"
-	"sightline/internal/suite/report"
 )
 
 // A page spends much of its time waiting, so there are more jobs than processors.
@@ -28,17 +26,23 @@ var defaultJobs = min(2*runtime.GOMAXPROCS(0), 16)
 // checkRun holds the flags of one run of checks.
 type checkRun struct {
 	*app
-	files               checkfile.Options
-	runner              suite.Runner
-	start               suite.App
-	junit, dir, shard   string
-	list, schemaInstead bool
+	files                                          checkfile.Options
+	runner                                         suite.Runner
+	start                                          suite.App
+	choice                                         suite.Choice
+	junit, dir, shard, setup, teardown             string
+	approve, watchAlso                             []string
+	repeat                                         int
+	list, schemaInstead, trace, failOnFlaky, watch bool
+	// stops end the browser and the app, which a watch keeps from one run to the next.
+	stops   []func()
+	started bool
 }
 
 // checkCommand is two commands, since "check" both runs check files and ticks a checkbox.
 func (a *app) checkCommand(tick *cobra.Command) *cobra.Command {
 	r := &checkRun{app: a}
-	cmd := &cobra.Command{Use: "check PATH...", Short: "Run check files, or the ones in folders; with a TARGET, set a checkbox, switch or radio button"}
+	cmd := &cobra.Command{Use: "check PATH[:LINE]...", Short: "Run check files, or the ones in folders; with a TARGET, set a checkbox, switch or radio button"}
 	cmd.Example = "  sightline check checks --base-url localhost:5173 --junit junit.xml --report report\n  sightline check 'checkbox \"Rush\"' --checked=false"
 	flags := cmd.Flags()
 	flags.StringVar(&r.files.BaseURL, "base-url", os.Getenv("SIGHTLINE_BASE_URL"), "The address that paths in the checks are relative to")
@@ -52,6 +56,21 @@ func (a *app) checkCommand(tick *cobra.Command) *cobra.Command {
 	flags.DurationVar(&r.start.Timeout, "start-timeout", time.Minute, "How long to wait for that")
 	flags.StringVar(&r.files.StorageState, "storage-state", "", "A saved login, or a check that signs in, for the checks that name none")
 	flags.StringSliceVar(&r.files.Viewports, "viewports", nil, "Sizes, such as phone,1280x720, for the checks that name none")
+	flags.StringSliceVar(&r.files.Devices, "devices", nil, "Devices, such as 'iPhone 15,Pixel 7', for the checks that name no size or device")
+	flags.StringSliceVar(&r.files.ColorSchemes, "color-schemes", nil, "light, dark or both, for the checks that name none")
+	flags.StringArrayVar(&r.files.EnvFiles, "env-file", nil, "A file of variables, as NAME=value. The environment wins over it")
+	flags.StringArrayVar(&r.choice.Names, "name", nil, "Run the checks with this in their name. * is a wildcard")
+	flags.StringSliceVar(&r.choice.Tags, "tag", nil, "Run the checks with one of these tags")
+	flags.StringSliceVar(&r.choice.SkipTags, "skip-tag", nil, "Leave out the checks with one of these tags")
+	flags.StringArrayVar(&r.approve, "approve", nil, "Run the check that has this baseline, and write that baseline alone")
+	flags.StringVar(&r.setup, "setup", "", "A check file to run before all others")
+	flags.StringVar(&r.teardown, "teardown", "", "A check file to run after all others, also when they fail")
+	flags.IntVar(&r.repeat, "repeat", 1, "Run everything this many times")
+	flags.IntVar(&r.runner.Retries, "retries", 0, "Run a failed check again up to this many times. One that then passes is reported as flaky")
+	flags.BoolVar(&r.failOnFlaky, "fail-on-flaky", false, "Exit with 1 if a check is flaky")
+	flags.BoolVar(&r.trace, "trace", false, "Picture every step for the report's traces, which is slower")
+	flags.BoolVar(&r.watch, "watch", false, "Run again whenever a check's file changes")
+	flags.StringArrayVar(&r.watchAlso, "watch-also", nil, "Watch, and also run again when something in this folder changes")
 	flags.BoolVar(&r.list, "list", false, "Read the files and list their checks, but run none")
 	flags.BoolVar(&r.schemaInstead, "schema", false, "Print the JSON Schema of a check file")
 	runFlags := changedAmong(flags)
@@ -66,13 +85,22 @@ func (a *app) checkCommand(tick *cobra.Command) *cobra.Command {
 		} else if len(args) == 0 {
 			return fault.New(fault.Invalid, "name the check files or their folder, or a checkbox to set\nusage: %s (see --help)", cmd.UseLine())
 		}
-		return r.run(cmd.Context(), args)
+		r.choice.Paths = args
+		if err := r.readFlags(); err != nil {
+			return r.finish(time.Now(), suite.Plan{}, nil, err)
+		}
+		defer r.stop()
+		if (r.watch || r.watchAlso != nil) && !r.list {
+			return r.keepWatching(cmd.Context())
+		}
+		return r.run(cmd.Context(), r.load)
 	}
 	return cmd
 }
 
 // namesChecks tells a path from a target.
 func namesChecks(arg string) bool {
+	arg, _ = suite.SplitLine(arg)
 	_, err := os.Stat(arg)
 	return err == nil || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(arg))) ||
 		strings.Contains(arg, "/") && !strings.ContainsAny(arg, `"'=[`)
@@ -88,131 +116,30 @@ func (a *app) tickOrExplain(cmd, tick *cobra.Command, args []string) error {
 	return cmp.Or(err, tick.RunE(tick, args))
 }
 
-func (r *checkRun) run(ctx context.Context, paths []string) error {
-	run := report.Run{Began: time.Now()}
-	// A report that is left from an earlier run must not stand for this one, even if this one is killed.
-	if err := r.write(run, true); err != nil {
-		return err
-	}
-	checks, err := r.load(paths)
-	if err == nil && r.list {
-		for _, c := range checks {
-			fmt.Printf("%s:%d: %s\n", c.File, c.Line, c.Name)
-		}
-		return nil
-	} else if err == nil {
-		run.Outcomes, err = r.execute(ctx, checks)
-	}
-	if err != nil {
-		run.Outcomes, err = r.unrun(paths, checks, err)
-	}
-	run.Took = time.Since(run.Began)
-	if err != nil {
-		return cmp.Or(r.write(run, false), err)
-	}
-	if encoded, _ := run.JSON(); r.json {
-		fmt.Println(string(encoded))
-	} else {
-		fmt.Println(run.Summary())
-	}
-	if err := r.write(run, false); err != nil || run.Exit() == 0 {
-		return err
-	}
-	return exitCode(run.Exit())
-}
-
-func (r *checkRun) load(paths []string) (checks []*checkfile.Check, err error) {
-	if r.runner.Jobs < 0 {
-		return nil, fault.New(fault.Invalid, "--jobs must be at least 1")
+func (r *checkRun) readFlags() (err error) {
+	switch {
+	case r.runner.Jobs < 0:
+		return fault.New(fault.Invalid, "--jobs must be at least 1")
+	case r.repeat < 1:
+		return fault.New(fault.Invalid, "--repeat must be at least 1")
+	case r.runner.Retries < 0:
+		return fault.New(fault.Invalid, "--retries must be 0 or more")
+	case r.runner.Update && r.approve != nil:
+		return fault.New(fault.Invalid, "give either --update, which writes every baseline, or --approve")
+	case r.trace && r.dir == "":
+		return fault.New(fault.Invalid, "--trace needs --report, the folder that traces are written to")
+	case r.trace:
+		r.runner.Trace = check.FullTrace
+	case r.dir != "":
+		r.runner.Trace = check.BriefTrace
 	}
 	for _, address := range []*string{&r.files.BaseURL, &r.start.URL} {
 		if *address != "" {
 			if *address, err = drive.Address(*address, ""); err != nil {
-				return nil, fault.New(fault.Invalid, "in --base-url or --start-url, %v", err)
+				return fault.New(fault.Invalid, "in --base-url or --start-url, %v", err)
 			}
 		}
 	}
-	r.files.Getenv = os.LookupEnv
-	r.files.Skipped = func(path string) { warn(path + " is skipped, since it has no url and no steps") }
-	if checks, err = checkfile.Load(paths, r.files); err == nil {
-		checks, err = suite.Shard(checks, r.shard)
-	}
-	return suite.WithLogins(checks), err
-}
-
-func (r *checkRun) execute(ctx context.Context, checks []*checkfile.Check) ([]suite.Outcome, error) {
-	r.runner.Jobs = cmp.Or(r.runner.Jobs, defaultJobs)
-	caller, done, err := r.callerFor(ctx, true)
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	r.runner.Caller = caller
-	if err := r.runner.Preflight(ctx, checks); err != nil {
-		return nil, err
-	}
-	if r.start.Command != "" {
-		first, _ := checks[0].Input["url"].(string)
-		if r.start.URL, err = drive.Address(cmp.Or(r.start.URL, r.files.BaseURL, first), ""); err != nil {
-			return nil, fault.New(fault.Invalid, "--start needs an address to wait for; give --base-url or --start-url")
-		}
-		stop, err := r.start.Start(ctx)
-		if err != nil {
-			return nil, err
-		}
-		defer stop()
-	}
-	bar := newProgress(len(checks), r.json)
-	defer bar.end()
-	r.runner.Done = func(o suite.Outcome) {
-		bar.step(report.Lines(o))
-		annotate(o)
-	}
-	return r.runner.Run(ctx, checks), nil
-}
-
-func annotate(o suite.Outcome) {
-	if o.Failure != nil && os.Getenv("GITHUB_ACTIONS") == "true" {
-		fmt.Fprintln(os.Stderr, report.Annotation(o, os.Getenv("GITHUB_WORKSPACE")))
-	}
-}
-
-// unrun gives the reports something true to say of a run that did not begin.
-func (r *checkRun) unrun(paths []string, checks []*checkfile.Check, err error) (outcomes []suite.Outcome, _ error) {
-	mistakes, inFiles := errors.AsType[checkfile.Mistakes](err)
-	if !inFiles {
-		whole := &checkfile.Check{Name: "the run", File: paths[0], Line: 1}
-		for _, c := range checks {
-			whole.Secrets = append(whole.Secrets, c.Secrets...)
-		}
-		outcome := suite.Unrun(whole, err)
-		return []suite.Outcome{outcome}, fault.New(outcome.Failure.Code, "%s", report.Inert(outcome.Failure.Message, ""))
-	}
-	for _, m := range mistakes {
-		outcomes = append(outcomes, suite.Unrun(&checkfile.Check{Name: filepath.Base(m.File), File: m.File, Line: m.Line}, fault.New(fault.Invalid, "%s", m.Message)))
-		annotate(outcomes[len(outcomes)-1])
-	}
-	return outcomes, fault.New(fault.Invalid, "nothing was run, because of these mistakes:\n%s", report.Inert(mistakes.Error(), ""))
-}
-
-// write writes the reports that were asked for, or only clears their places.
-func (r *checkRun) write(run report.Run, onlyClear bool) error {
-	reports := map[string]func() ([]byte, error){}
-	if r.junit != "" {
-		reports[r.junit] = run.JUnit
-	}
-	if r.dir != "" {
-		reports[filepath.Join(r.dir, "index.html")], reports[filepath.Join(r.dir, "report.json")] = run.HTML, run.JSON
-	}
-	for path, encode := range reports {
-		var data []byte
-		err := os.MkdirAll(filepath.Dir(path), 0o755)
-		if err == nil && !onlyClear {
-			data, err = encode()
-		}
-		if err = cmp.Or(err, os.WriteFile(path, data, 0o644)); err != nil {
-			return fault.New(fault.Invalid, "the report cannot be written: %v", err)
-		}
-	}
+	r.runner.Jobs, r.files.Getenv, r.files.Warn = cmp.Or(r.runner.Jobs, defaultJobs), os.LookupEnv, warn
 	return nil
 }

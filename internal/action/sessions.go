@@ -38,14 +38,20 @@ type opened struct {
 	Name string `json:"name,omitzero"`
 	// Replaces says what became of the session that had this name, when the caller may still count on that one.
 	Replaces string `json:"replaces,omitzero"`
+	// Warning tells of a saved login's expired cookies.
+	Warning string `json:"warning,omitzero"`
 	drive.Page
 }
 
 func (o opened) Text() string {
-	if o.Replaces == "" {
-		return o.Page.Text()
+	text := o.Page.Text()
+	if o.Warning != "" {
+		text = "(" + o.Warning + ")\n" + text
 	}
-	return "(" + o.Replaces + ", so this is a new one: no cookies, no history)\n" + o.Page.Text()
+	if o.Replaces == "" {
+		return text
+	}
+	return "(" + o.Replaces + ", so this is a new one: no cookies, no history)\n" + text
 }
 
 func (s *Service) create(ctx context.Context, call Call, in newSession) (opened, error) {
@@ -56,7 +62,7 @@ func (s *Service) create(ctx context.Context, call Call, in newSession) (opened,
 	if err != nil {
 		return opened{}, err
 	}
-	return opened{ID: made.ID, Name: made.Name, Page: page}, nil
+	return opened{ID: made.ID, Name: made.Name, Warning: in.StorageState.Expired(), Page: page}, nil
 }
 
 func (s *Service) open(ctx context.Context, call Call, in session.Options) (out opened, err error) {

@@ -28,7 +28,7 @@ const (
 func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 	c := &Comparison{Name: step.Baseline(), State: Missing}
 	expected, err := r.baseline(c.Name)
-	if err != nil && !r.Update {
+	if err != nil && !r.updates(c.Name) {
 		return StepResult{}, err
 	}
 	difference, taken, err := r.steadyPicture(ctx, step, expected, c)
@@ -39,14 +39,17 @@ func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 	switch {
 	case c.State == Same:
 		said += " matches its baseline"
-	case r.Update:
+		if c.Pixels > 0 {
+			said += fmt.Sprintf(", but for %d tolerated pixels", c.Pixels)
+		}
+	case r.updates(c.Name):
 		said += " is the new baseline"
 		if now := r.render(ctx, step); now != nil {
 			c.Rendering = now.Encode()
 		}
 	case c.State == Missing:
 		err = fault.New(fault.ExpectationFailed, "%s has no baseline; run the check with --update to make it, look at it, and commit it", said)
-	case showsFolded(expected, taken.Folded):
+	case showsFolded(expected, taken.Folded, step.Tolerance):
 		c.Difference = picture.PNG(difference.Picture).Data
 		err = fault.New(fault.ExpectationFailed, "%s differs from its baseline only because the picture is now whole: it shows what panes, bars "+
 			"and scrolling hid in the baseline; look at it, and run the check with --update", said)
@@ -63,10 +66,12 @@ func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 }
 
 // showsFolded reports a baseline of the page as it was before it was scrolled through.
-func showsFolded(expected, folded []byte) bool {
-	d, err := differ(expected, folded)
-	return err == nil && d.Pixels == 0
+func showsFolded(expected, folded []byte, t picture.Tolerance) bool {
+	d, err := differ(expected, folded, t)
+	return err == nil && t.Allows(d)
 }
+
+func (r *run) updates(baseline string) bool { return r.Update || slices.Contains(r.Approve, baseline) }
 
 // baseline is nil if there is none.
 func (r *run) baseline(name string) ([]byte, error) {
@@ -103,14 +108,14 @@ func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *
 		if err != nil || bytes.Equal(taken.Data, c.Actual) {
 			return d, taken, err
 		} else if takes == maxRetakes {
-			moving, _ := differ(c.Actual, taken.Data)
+			moving, _ := differ(c.Actual, taken.Data, picture.Tolerance{Shade: new(0)})
 			return d, taken, fault.New(fault.ExpectationFailed, "the page keeps changing within %s, so no baseline can hold; name what moves there in mask or hide", area(moving.Area))
 		}
 		if expected != nil {
-			if d, err = differ(expected, taken.Data); err != nil && !r.Update {
+			if d, err = differ(expected, taken.Data, step.Tolerance); err != nil && !r.updates(c.Name) {
 				return d, taken, errDamaged(c.Name)
-			} else if err == nil && d.Pixels == 0 {
-				*c = Comparison{Name: c.Name, State: Same}
+			} else if err == nil && step.Tolerance.Allows(d) {
+				*c = Comparison{Name: c.Name, State: Same, Pixels: d.Pixels}
 				return d, taken, nil
 			}
 			c.State, c.Pixels = Changed, d.Pixels
@@ -123,7 +128,7 @@ func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *
 	}
 }
 
-func differ(expected, actual []byte) (picture.Difference, error) {
+func differ(expected, actual []byte, t picture.Tolerance) (picture.Difference, error) {
 	if bytes.Equal(expected, actual) {
 		return picture.Difference{}, nil
 	}
@@ -135,7 +140,7 @@ func differ(expected, actual []byte) (picture.Difference, error) {
 	if err != nil {
 		return picture.Difference{}, err
 	}
-	return picture.Compare(before, after), nil
+	return picture.Compare(before, after, t), nil
 }
 
 func area(r image.Rectangle) string {

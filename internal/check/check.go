@@ -15,6 +15,7 @@ import (
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/drive"
+	"sightline/internal/page/picture"
 	"sightline/internal/session"
 	"sightline/snapshot"
 )
@@ -26,34 +27,48 @@ const MaxSteps = 1000
 type Check struct {
 	Name string `json:"name,omitzero" jsonschema:"What reports call the check."`
 	session.Options
-	Steps           []Step     `json:"steps,omitzero" limit:"1000" jsonschema:"Run in order, up to 1000. The first failure ends the check."`
+	Setup           []Step     `json:"setup,omitzero" limit:"1000" jsonschema:"Steps to run before the page opens."`
+	Steps           []Step     `json:"steps,omitzero" limit:"1000" jsonschema:"Run in order, up to 1000. The first failure ends the check, unless it is a screenshot that differs."`
+	Teardown        []Step     `json:"teardown,omitzero" limit:"1000" jsonschema:"Steps to run at the end, also after a failure."`
+	Public          []string   `json:"public,omitzero" jsonschema:"The variables and saved values that are no secrets."`
 	AllowStatus     Statuses   `json:"allow_status,omitzero" jsonschema:"Error statuses that a page may have, or true for any."`
 	AllowExceptions Exceptions `json:"allow_exceptions,omitzero" jsonschema:"Parts of the messages of uncaught exceptions to allow, or true for any."`
 }
+
+// AllSteps lists the set-up, the steps and the teardown. A step's number is its place in this list.
+func (c Check) AllSteps() []Step { return slices.Concat(c.Setup, c.Steps, c.Teardown) }
 
 // Request is a check, with what its file and its run add.
 type Request struct {
 	Check
 	Baselines   []drive.File `json:"baselines,omitzero" jsonschema:"The PNG that each screenshot step is compared with, by the step's name."`
 	Update      bool         `json:"update,omitzero" jsonschema:"Pass a screenshot that differs or has no baseline, and return its picture."`
+	Approve     []string     `json:"approve,omitzero" jsonschema:"As update, but only for the screenshots with these names."`
+	Trace       string       `json:"trace,omitzero" jsonschema:"Return a failed check's trace. brief pictures the steps that fail, and full every step, which is slower."`
 	Secrets     []string     `json:"secrets,omitzero" jsonschema:"Values to keep out of the reply's text and pictures."`
 	KeepStorage bool         `json:"keep_storage,omitzero" jsonschema:"Return the cookies and local storage that a passed check ends with."`
 	DryRun      bool         `json:"dry_run,omitzero" jsonschema:"Only have the browser parse the selectors. Nothing is loaded."`
 }
 
-// Step is a step of a batch, or a screenshot, an audit or a change of tab.
+// Step is a step of a batch, or a screenshot, an audit, a change of tab or an HTTP request.
 type Step struct {
 	drive.Step
 	Optional bool `json:"optional,omitzero" jsonschema:"Go on if this step fails."`
 
-	Name     string       `json:"name,omitzero" jsonschema:"The name of a screenshot's baseline."`
-	FullPage bool         `json:"full_page,omitzero" jsonschema:"Picture the whole page, not just the viewport."`
-	Mask     drive.Values `json:"mask,omitzero" jsonschema:"Targets to paint over, such as a clock."`
-	Hide     drive.Values `json:"hide,omitzero" jsonschema:"Targets to leave out. They keep their room."`
+	Name      string            `json:"name,omitzero" jsonschema:"The name of a screenshot's baseline."`
+	FullPage  bool              `json:"full_page,omitzero" jsonschema:"Picture the whole page, not just the viewport."`
+	Mask      drive.Values      `json:"mask,omitzero" jsonschema:"Targets to paint over, such as a clock."`
+	Hide      drive.Values      `json:"hide,omitzero" jsonschema:"Targets to leave out. They keep their room."`
+	Tolerance picture.Tolerance `json:"tolerance,omitzero" jsonschema:"What may differ from the baseline. Default: nothing."`
 
-	audit.Request
+	httpFields
+
+	auditFields
 	drive.TabsRequest
 }
+
+// Embedded by its own name, it would hide the Request field of an expect step.
+type auditFields = audit.Request
 
 // RefineSchema lists the actions.
 func (Step) RefineSchema(s *schema.Schema) {
@@ -75,7 +90,8 @@ func Kinds() (kinds []Kind) {
 		kinds = append(kinds, Kind{kind.Name, append(kind.Fields, "dialog", "prompt_text", "optional")})
 	}
 	return append(kinds,
-		Kind{"screenshot", strings.Fields("name target within full_page mask hide optional")},
+		Kind{"screenshot", strings.Fields("name target within full_page mask hide tolerance optional")},
+		Kind{"http", strings.Fields("url method headers body content_type status text save optional")},
 		Kind{"audit", append(fieldsOf(reflect.ValueOf(audit.Request{}), true), "optional")},
 		Kind{"tabs", append(fieldsOf(reflect.ValueOf(drive.TabsRequest{}), true), "optional")})
 }
@@ -143,7 +159,7 @@ func (e Exceptions) allow(message string) bool {
 func (r Request) SessionOptions() session.Options {
 	options := r.Options
 	// Tracing slows a page down, and only an audit names source lines by it.
-	if options.Source == nil && !slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Action == "audit" }) {
+	if options.Source == nil && !slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Action == "audit" }) {
 		options.Source = new(false)
 	}
 	return options
@@ -158,20 +174,26 @@ func (r Request) Validate() error {
 	if r.DryRun && r.Page == (session.Page{}) {
 		r.URL = "about:blank"
 	}
+	if !slices.Contains([]string{"", BriefTrace, FullTrace}, r.Trace) {
+		return invalid("trace must be brief or full")
+	}
 	return r.Check.Validate()
 }
 
 // Validate finds every mistake that can be found without a browser.
 func (c Check) Validate() error {
-	if len(c.Steps) > MaxSteps {
-		return invalid("a check has at most %d steps, not %d", MaxSteps, len(c.Steps))
+	steps := c.AllSteps()
+	if len(steps) > MaxSteps {
+		return invalid("a check has at most %d steps, not %d", MaxSteps, len(steps))
 	}
 	var baselines []string
-	for i, step := range c.Steps {
+	for i, step := range steps {
 		if _, err := step.validate(); err != nil {
 			return fault.From(err).AtStep(i)
 		} else if step.Action != "screenshot" {
 			continue
+		} else if i >= len(c.Setup)+len(c.Steps) {
+			return invalid("a screenshot cannot be in the teardown, which also runs after a failure").AtStep(i)
 		}
 		// Some file systems ignore letter case.
 		name := strings.ToLower(step.Baseline())
@@ -180,7 +202,8 @@ func (c Check) Validate() error {
 		}
 		baselines = append(baselines, name)
 	}
-	if c.Page == (session.Page{}) && !slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Kind().Loads }) {
+	if c.Page == (session.Page{}) && !slices.ContainsFunc(steps, func(s Step) bool { return s.Kind().Loads }) &&
+		(len(steps) == 0 || slices.ContainsFunc(steps, func(s Step) bool { return s.Action != "http" })) {
 		return invalid("the check opens no page; give it a url, file_path or html")
 	}
 	return c.Options.Validate()
@@ -217,10 +240,14 @@ func (s Step) validate() ([]snapshot.Target, error) {
 		case "screenshot":
 			if !baselineName.MatchString(s.Baseline()) || len([]rune(s.Baseline())) > 80 {
 				return nil, invalid("a screenshot's name becomes a file's, so it is up to 80 letters, digits, spaces, dots and hyphens, not %s", scrub.Quote(s.Name))
+			} else if t := s.Tolerance; t.Pixels < 0 || t.Shade != nil && (*t.Shade < 0 || *t.Shade > 254) {
+				return nil, invalid("in a tolerance, pixels is 0 or more, and shade is from 0 to 254")
 			}
 			return s.picturing().Validate()
+		case "http":
+			return nil, s.validateHTTP()
 		case "audit":
-			return nil, s.Request.Validate()
+			return nil, s.auditFields.Validate()
 		case "tabs":
 			return nil, nil
 		}

@@ -14,11 +14,32 @@ import (
 type Result struct {
 	Name string `json:"name,omitzero"`
 	// Verdict is pass or fail.
-	Verdict      string                `json:"verdict"`
-	DurationMS   int64                 `json:"duration_ms"`
-	Results      []StepResult          `json:"results"`
-	Failure      *Failure              `json:"failure,omitzero"`
+	Verdict    string       `json:"verdict"`
+	DurationMS int64        `json:"duration_ms"`
+	Results    []StepResult `json:"results"`
+	Failure    *Failure     `json:"failure,omitzero"`
+	// LaterFailures follow a screenshot that differs, since the check goes on, or are the teardown's.
+	LaterFailures []*Failure `json:"later_failures,omitzero"`
+	// Teardown has a result for each of its steps. Results are those of the set-up and the steps.
+	Teardown []StepResult `json:"teardown,omitzero"`
+	Warnings []Warning    `json:"warnings,omitzero"`
+	// Trace is an HTML page.
+	Trace        []byte                `json:"trace_base64,omitzero"`
 	StorageState *browser.StorageState `json:"storage_state,omitzero"`
+}
+
+// Failures lists all of them, in order.
+func (r Result) Failures() []*Failure {
+	if r.Failure == nil {
+		return nil
+	}
+	return append([]*Failure{r.Failure}, r.LaterFailures...)
+}
+
+// Warning is something that fails no check, but is unlikely to be meant.
+type Warning struct {
+	Message string `json:"message"`
+	Step    *int   `json:"step,omitzero"`
 }
 
 // StepResult is what one step did.
@@ -30,6 +51,9 @@ type StepResult struct {
 	Comparison *Comparison   `json:"comparison,omitzero"`
 	Issues     []audit.Issue `json:"issues,omitzero"`
 }
+
+// Differs reports a screenshot that was taken, and that has no baseline or another one.
+func (s StepResult) Differs() bool { return s.Comparison != nil && s.Comparison.State != Same }
 
 // The states of a Comparison.
 const (
@@ -56,7 +80,7 @@ type Comparison struct {
 type Failure struct {
 	Code    fault.Code `json:"code"`
 	Message string     `json:"message"`
-	// Step counts from 0. It is absent when the first page failed.
+	// Step counts from 0, through the set-up, the steps and the teardown. It is absent when the first page failed.
 	Step     *int   `json:"step,omitzero"`
 	URL      string `json:"url,omitzero"`
 	Snapshot string `json:"snapshot,omitzero"`
@@ -67,27 +91,38 @@ type Failure struct {
 	Picture []byte `json:"picture_base64,omitzero"`
 }
 
-// Text gives the verdict, and the cause of a failure.
+// Text gives the verdict, and the cause of each failure.
 func (r Result) Text() string {
-	head := strings.TrimSpace("check " + r.Verdict + ": " + r.Name)
+	text := strings.TrimSuffix(strings.TrimSpace("check "+r.Verdict+": "+r.Name), ":")
 	if r.Failure == nil {
-		return fmt.Sprintf("%s (%d steps)", strings.TrimSuffix(head, ":"), len(r.Results))
+		text += fmt.Sprintf(" (%d steps)", len(r.Results)+len(r.Teardown))
 	}
-	return strings.TrimSuffix(head, ":") + "\n" + (&fault.Error{Code: r.Failure.Code, Message: r.Failure.Message, Step: r.Failure.Step}).Text()
+	for _, f := range r.Failures() {
+		text += "\n" + (&fault.Error{Code: f.Code, Message: f.Message, Step: f.Step}).Text()
+	}
+	for _, w := range r.Warnings {
+		text += "\nwarning: " + w.Message
+	}
+	return text
 }
 
 // hide runs only once the check has ended. A step that compared hidden texts would find two different secrets equal.
 func (r *Result) hide(hide func(string) string) {
 	texts := []*string{&r.Name}
-	for i := range r.Results {
-		step := &r.Results[i]
-		texts = append(texts, &step.Text)
-		for j := range step.Issues {
-			texts = append(texts, &step.Issues[j].Message, &step.Issues[j].Selector)
+	for _, steps := range [][]StepResult{r.Results, r.Teardown} {
+		for i := range steps {
+			step := &steps[i]
+			texts = append(texts, &step.Text)
+			for j := range step.Issues {
+				texts = append(texts, &step.Issues[j].Message, &step.Issues[j].Selector)
+			}
 		}
 	}
-	if f := r.Failure; f != nil {
+	for _, f := range r.Failures() {
 		texts = append(texts, &f.Message, &f.URL, &f.Snapshot, &f.Console, &f.Network)
+	}
+	for i := range r.Warnings {
+		texts = append(texts, &r.Warnings[i].Message)
 	}
 	for _, text := range texts {
 		*text = hide(*text)

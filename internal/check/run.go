@@ -5,8 +5,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
+	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
@@ -20,6 +23,12 @@ const (
 	maxTextLength = 4000
 )
 
+// The kinds of trace.
+const (
+	BriefTrace = "brief"
+	FullTrace  = "full"
+)
+
 // run is the state of one check.
 type run struct {
 	Request
@@ -31,102 +40,196 @@ type run struct {
 	result   Result
 	// boxes is the picture of an audit that failed.
 	boxes []byte
+	// all is AllSteps, and saved holds what its http steps have kept.
+	all   []Step
+	saved map[string]string
 }
 
 // Run runs a valid request in a blank session. A check that fails is a result; an error means that it could not run.
 func Run(ctx context.Context, s *session.Session, request Request, stepTime time.Duration) (Result, error) {
 	began := time.Now()
 	r := &run{Request: request, session: s, driver: s.Driver, script: s.Driver.NewScript(), stepTime: stepTime, hide: scrub.Hider(request.Secrets)}
-	r.result = Result{Name: request.Name, Verdict: "pass"}
-	work := r.steps
+	r.result, r.all, r.saved = Result{Name: request.Name, Verdict: "pass"}, request.AllSteps(), map[string]string{}
+	if expired := request.StorageState.Expired(); expired != "" {
+		r.result.Warnings = []Warning{{Message: expired}}
+	}
+	work := r.whole
 	if request.DryRun {
 		work = r.parseSelectors
 	}
-	if failure := work(ctx); ctx.Err() != nil {
+	if err := work(ctx); ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
-	} else if failure != nil && failure.Code.Exit() != 1 && (failure.Step == nil || request.DryRun) {
+	} else if err != nil {
+		failure := fault.From(err)
 		failure.Message = r.hide(failure.Message)
 		return Result{}, failure
-	} else if failure != nil {
-		r.result.Verdict, r.result.Failure = "fail", r.evidence(ctx, failure)
-	} else if request.KeepStorage {
-		state, err := r.driver.Context.Storage(ctx)
-		r.result.StorageState = &state
-		if err != nil {
-			return Result{}, err
-		}
 	}
 	r.result.hide(r.hide)
 	r.result.DurationMS = time.Since(began).Milliseconds()
 	return r.result, nil
 }
 
-func (r *run) parseSelectors(ctx context.Context) *fault.Error {
-	targets := make([][]snapshot.Target, len(r.Steps))
-	for i, step := range r.Steps {
+func (r *run) parseSelectors(ctx context.Context) error {
+	targets := make([][]snapshot.Target, len(r.all))
+	for i, step := range r.all {
 		targets[i], _ = step.validate()
 	}
-	if err := snapshot.CheckSelectors(ctx, r.driver.Tab(), targets); err != nil {
-		return fault.From(err)
+	return snapshot.CheckSelectors(ctx, r.driver.Tab(), targets)
+}
+
+// whole runs the set-up, the steps and the teardown. An error means that the check could not run.
+func (r *run) whole(ctx context.Context) (err error) {
+	if r.Trace != "" {
+		if err := r.driver.StartTrace(cmp.Or(r.Name, "check"), r.Secrets, false); err != nil {
+			return err
+		}
 	}
-	return nil
+	if failure := r.steps(ctx); failure != nil && failure.Code.Exit() != 1 && failure.Step == nil {
+		err = failure
+	} else if failure != nil {
+		r.fail(r.evidence(ctx, failure))
+	} else if r.KeepStorage && r.result.Failure == nil {
+		r.result.StorageState = &browser.StorageState{}
+		*r.result.StorageState, err = r.driver.Context.Storage(ctx)
+	}
+	r.tearDown(ctx)
+	if r.result.Failure != nil {
+		r.result.StorageState = nil
+		r.result.Trace, _ = r.driver.WriteTrace(ctx, "html") // there is none unless it was asked for
+	}
+	return err
+}
+
+func (r *run) fail(f *Failure) {
+	if r.result.Failure == nil {
+		r.result.Verdict, r.result.Failure = "fail", f
+	} else {
+		r.result.LaterFailures = append(r.result.LaterFailures, f)
+	}
 }
 
 func (r *run) steps(ctx context.Context) *fault.Error {
 	// Mocks that come first are meant for the first page too.
-	next := 0
-	for ; next < len(r.Steps) && r.Steps[next].Kind().Prepares; next++ {
-		if failure := r.step(ctx, next); failure != nil {
-			return failure
-		}
+	first, end := len(r.Setup), len(r.Setup)+len(r.Steps)
+	for first < end && r.all[first].Kind().Prepares {
+		first++
 	}
-	loading, cancel := context.WithTimeout(ctx, r.stepTime)
-	defer cancel()
-	if err := cmp.Or(r.session.Load(loading, r.Page), r.pageFault(loading)); err != nil {
+	if failure := r.stretch(ctx, 0, first); failure != nil {
+		return failure
+	} else if err := r.open(ctx); err != nil {
 		return fault.From(err)
 	}
-	for ; next < len(r.Steps); next++ {
-		if failure := r.step(ctx, next); failure != nil {
+	return r.stretch(ctx, first, end)
+}
+
+func (r *run) open(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, r.stepTime)
+	defer cancel()
+	err := r.fill(&r.Page)
+	if err == nil {
+		err = cmp.Or(r.session.Load(ctx, r.Page), r.pageFault(ctx))
+	}
+	if r.Page != (session.Page{}) {
+		r.trace(ctx, "open the page", err)
+	}
+	return err
+}
+
+// stretch runs steps until one fails. It goes on after a screenshot that differs, so that one run shows all that --update would approve.
+func (r *run) stretch(ctx context.Context, from, to int) *fault.Error {
+	for i := from; i < to; i++ {
+		result, failure := r.step(ctx, i)
+		r.result.Results = append(r.result.Results, result)
+		switch {
+		case failure == nil:
+		case !result.Differs():
 			return failure
+		case r.result.Failure == nil:
+			r.fail(r.evidence(ctx, failure))
+		default:
+			r.fail(&Failure{Code: failure.Code, Message: failure.Message, Step: failure.Step})
 		}
 	}
 	return nil
 }
 
-func (r *run) step(ctx context.Context, index int) *fault.Error {
-	ctx, cancel := context.WithTimeout(ctx, r.stepTime+r.Steps[index].Patience())
+// tearDown does no more in the page once a step there has failed, since the next could hit the wrong thing.
+func (r *run) tearDown(ctx context.Context) {
+	lost := false
+	for i := len(r.all) - len(r.Teardown); i < len(r.all) && ctx.Err() == nil; i++ {
+		step := &r.all[i]
+		result := StepResult{Action: step.Action}
+		var failure *fault.Error
+		if lost && step.Action != "http" {
+			result.Text = "skipped, since an earlier step of the teardown failed"
+		} else if err := r.fill(step); err != nil && r.result.Failure != nil {
+			result.Text, lost = "skipped: "+fault.From(err).Message, lost || step.Action != "http"
+		} else if result, failure = r.step(ctx, i); failure != nil {
+			lost = lost || step.Action != "http"
+			r.fail(r.evidence(ctx, failure))
+		}
+		r.result.Teardown = append(r.result.Teardown, result)
+	}
+}
+
+func (r *run) step(ctx context.Context, index int) (result StepResult, _ *fault.Error) {
+	ctx, cancel := context.WithTimeout(ctx, r.stepTime+r.all[index].Patience())
 	defer cancel()
-	began, step := time.Now(), r.Steps[index]
-	result, err := r.act(ctx, step)
+	began, step := time.Now(), &r.all[index]
+	err := r.fill(step)
+	if err == nil {
+		result, err = r.act(ctx, index)
+	}
 	if err != nil && step.Optional && r.driver.Tab().Err() == nil {
 		result.Text, err = "skipped, as it is optional: "+fault.From(err).Message, nil
 	} else if result.OK = err == nil; result.OK && r.settlesAfter(index) {
 		err = r.script.Settle(ctx)
 	}
 	// An error page or an exception explains a missing button better than the other way round.
-	if err = cmp.Or(r.pageFault(ctx), err); err != nil {
-		result.OK, result.Text = false, fault.From(err).Message
+	// A request of the teardown is not to fail for the page that failed the check.
+	if step.Action != "http" || r.result.Failure == nil {
+		if inPage := r.pageFault(ctx); inPage != nil {
+			err, result.Comparison = inPage, nil
+		}
+	}
+	told := cmp.Or(result.Text, step.Action)
+	if err != nil {
+		result.OK, result.Text, told = false, fault.From(err).Message, strings.TrimSpace(step.Action+" "+step.Target)
 	}
 	result.Action, result.Text, result.DurationMS = step.Action, scrub.Clip(result.Text, maxTextLength), time.Since(began).Milliseconds()
-	r.result.Results = append(r.result.Results, result)
+	r.trace(ctx, told, err)
 	if err != nil {
-		return fault.From(err).AtStep(index)
+		return result, fault.From(err).AtStep(index)
 	}
-	return nil
+	return result, nil
+}
+
+func (r *run) trace(ctx context.Context, text string, err error) {
+	switch {
+	case err != nil:
+		r.driver.TraceStep(ctx, text+": "+fault.From(err).Message, false)
+	case r.Trace == FullTrace:
+		r.driver.TraceStep(ctx, text, true)
+	default:
+		r.driver.TraceBriefly(ctx, text)
+	}
 }
 
 // settlesAfter is false where settling would only cost time, or would let what a wait is for go by.
 func (r *run) settlesAfter(index int) bool {
-	if index == len(r.Steps)-1 {
+	if slices.Contains([]int{len(r.Setup), len(r.Setup) + len(r.Steps), len(r.all)}, index+1) {
 		return true
 	}
-	step, next := r.Steps[index], r.Steps[index+1]
+	step, next := r.all[index], r.all[index+1]
 	fillsForm := step.Kind().EntersText && !step.Submit && next.Kind().EntersText
 	return !next.Kind().Waits && !step.Kind().Prepares && !fillsForm
 }
 
-func (r *run) act(ctx context.Context, step Step) (StepResult, error) {
+func (r *run) act(ctx context.Context, index int) (StepResult, error) {
+	step := r.all[index]
 	switch step.Action {
+	case "http":
+		return r.http(ctx, step)
 	case "screenshot":
 		return r.screenshot(ctx, step)
 	case "audit":
@@ -138,6 +241,8 @@ func (r *run) act(ctx context.Context, step Step) (StepResult, error) {
 	done, err := r.script.Run(ctx, step.Step)
 	if done.StorageState != nil {
 		done.Text = "storage: left out of the report, since it holds a sign-in"
+	} else if step.Action == "evaluate" && string(done.Value) == "false" {
+		r.result.Warnings = append(r.result.Warnings, Warning{"evaluate gave false, which fails no check; to assert it, use expect with that expression", &index})
 	}
 	return StepResult{Text: done.Text}, err
 }
@@ -146,7 +251,7 @@ func (r *run) audit(ctx context.Context, step Step) (StepResult, error) {
 	if _, err := r.script.Rest(ctx, maxRestTime); err != nil {
 		return StepResult{}, err
 	}
-	report, err := r.session.Auditor.Run(ctx, step.Request)
+	report, err := r.session.Auditor.Run(ctx, step.auditFields)
 	if err == nil && report.Verdict == "fail" {
 		err = fault.New(fault.ExpectationFailed, "%s", report.Text())
 		if !step.Optional {
@@ -187,7 +292,7 @@ func (r *run) evidence(ctx context.Context, cause *fault.Error) *Failure {
 	}
 	// An audit's picture has nothing painted over.
 	failure.Picture = r.boxes
-	if r.boxes == nil || r.mayShowSecret(ctx) {
+	if r.boxes = nil; failure.Picture == nil || r.mayShowSecret(ctx) {
 		taken, _ := r.driver.Screenshot(ctx, drive.Picturing{Secrets: r.Secrets})
 		failure.Picture = taken.Data
 	}

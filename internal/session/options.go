@@ -2,12 +2,10 @@ package session
 
 import (
 	"cmp"
-	"errors"
 	"net/url"
 	"regexp"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/text/language"
 
@@ -47,17 +45,6 @@ type Options struct {
 	ProjectRoot string `json:"project_root,omitzero" jsonschema:"The folder of the app's source. Default: found from the dev server."`
 	// PixelRatio, when over 1, replaces the device's.
 	PixelRatio float64 `json:"-"`
-}
-
-// SavedLogin is a storage state that may hold fields which only Playwright knows.
-type SavedLogin browser.StorageState
-
-// UnmarshalJSON skips those fields.
-func (l *SavedLogin) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*browser.StorageState)(l)) != nil || l.Cookies == nil && l.Origins == nil && len(data) > 2 {
-		return errors.New("must be an object with cookies and origins, as the storage action gives it")
-	}
-	return nil
 }
 
 var plainName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sightline/internal/base/fault"
@@ -30,25 +31,50 @@ func readBaselines(c *checkfile.Check) (map[string][]byte, error) {
 	return baselines, nil
 }
 
+// approvedOf names the check's screenshots that are approved.
+func (r Runner) approvedOf(c *checkfile.Check) (names []string) {
+	for _, step := range c.Steps {
+		if step.Baseline != "" && slices.Contains(r.Approved, c.BaselinePath(step.Baseline)) {
+			names = append(names, step.Baseline)
+		}
+	}
+	return names
+}
+
+// keepBaselines writes the approved pictures, unless the check has failed for more than other pictures.
 func (r Runner) keepBaselines(o *Outcome, baselines map[string][]byte) error {
-	for i, step := range o.Results {
-		if c := step.Comparison; c == nil || c.State == check.Same {
+	sound := true
+	o.Expected = map[int][]byte{}
+	for _, f := range o.Failures() {
+		if o.Comparison(f) == nil {
+			sound = false
 			continue
 		}
 		// The name is the file's own, never what a service has sent back.
+		name := o.Check.Steps[*f.Step].Baseline
+		o.Expected[*f.Step], f.Message = baselines[name], strings.Replace(f.Message, "--update", "--update (or, for this one alone, --approve "+shellWord(o.Check.BaselinePath(name))+")", 1)
+	}
+	for i, step := range o.Results {
 		name := o.Check.Steps[i].Baseline
-		if path := o.Check.BaselinePath(name); !r.Update && o.Failure != nil && i == len(o.Results)-1 {
-			o.Expected, o.Failure.Message = baselines[name], strings.Replace(o.Failure.Message, "--update", "--update ("+path+")", 1)
-		} else if r.Update && o.Failure != nil {
+		path := o.Check.BaselinePath(name)
+		if !step.Differs() || !r.Update && !slices.Contains(r.Approved, path) {
+			continue
+		} else if !sound {
 			o.Results[i].Text = "screenshot " + scrub.Quote(name) + " was not saved, since the check failed"
-		} else if r.Update {
-			if err := writeBaseline(path, step.Comparison); err != nil {
-				return fault.New(fault.StorageFailed, "the baseline cannot be written: %v", err)
-			}
+		} else if err := writeBaseline(path, step.Comparison); err != nil {
+			return fault.New(fault.StorageFailed, "the baseline cannot be written: %v", err)
+		} else {
 			o.Updated, step.Comparison.Actual = append(o.Updated, path), nil
 		}
 	}
 	return nil
+}
+
+func shellWord(path string) string {
+	if path = filepath.ToSlash(path); strings.ContainsAny(path, " ()") {
+		return `"` + path + `"`
+	}
+	return path
 }
 
 func renderingPath(baseline string) string {

@@ -3,9 +3,11 @@ package suite
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/base64"
-	"fmt"
 	"maps"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -19,73 +21,20 @@ import (
 	"sightline/internal/suite/checkfile"
 )
 
-// Outcome is how one check ended.
-type Outcome struct {
-	Check *checkfile.Check
-	// Verdict is also "error" here, for a check that could not be run. Failure then says why.
-	check.Result
-	// Expected is the baseline that a failed screenshot differs from.
-	Expected []byte
-	// Updated lists the baselines that were written.
-	Updated []string
-}
-
-// Unrun is the outcome of a check that an error kept from running.
-func Unrun(c *checkfile.Check, err error) Outcome {
-	cause := fault.From(err)
-	return Outcome{Check: c, Result: check.Result{Verdict: "error", Failure: &check.Failure{Code: cause.Code, Message: scrub.Hider(c.Secrets)(cause.Message), Step: cause.Step}}}
-}
-
-// Line is that of the step that failed, or else of the check.
-func (o Outcome) Line() int {
-	if o.Failure != nil && o.Failure.Step != nil {
-		return o.Check.Steps[*o.Failure.Step].Line
-	}
-	return o.Check.Line
-}
-
-// Shard keeps every Nth check, from the Kth on. It takes K/N, and keeps all for "".
-func Shard(checks []*checkfile.Check, written string) (own []*checkfile.Check, err error) {
-	var k, n int
-	if written == "" {
-		return checks, nil
-	} else if _, err := fmt.Sscanf(written+"$", "%d/%d$", &k, &n); err != nil || k < 1 || k > n {
-		return nil, fault.New(fault.Invalid, "--shard is K/N with K from 1 to N, such as 1/3, not %s", scrub.Quote(written))
-	} else if k > len(checks) {
-		return nil, fault.New(fault.Invalid, "shard %s is empty, since there are only %d checks; use fewer shards", written, len(checks))
-	}
-	for i := k - 1; i < len(checks); i += n {
-		own = append(own, checks[i])
-	}
-	return own, nil
-}
-
-// WithLogins puts before the checks those that they sign in with.
-func WithLogins(checks []*checkfile.Check) (all []*checkfile.Check) {
-	added := map[*checkfile.Check]bool{nil: true}
-	var add func(*checkfile.Check)
-	add = func(c *checkfile.Check) {
-		if !added[c] {
-			added[c] = true
-			add(c.Login)
-			all = append(all, c)
-		}
-	}
-	for _, c := range checks {
-		add(c.Login)
-	}
-	for _, c := range checks {
-		add(c)
-	}
-	return all
-}
-
 // Runner runs checks.
 type Runner struct {
 	Caller action.Caller
 	Jobs   int
 	// Update writes the baselines that are missing or differ, for each check that passes otherwise.
 	Update bool
+	// Approved is Update for some baselines alone, by their paths.
+	Approved []string
+	// Retries is how often a check that fails is run again.
+	Retries int
+	// Trace is the kind of trace that a failed check gets, if any.
+	Trace string
+	// RunID is the value of ${RUN_ID}.
+	RunID string
 	// Done is told of each outcome, one at a time.
 	Done func(Outcome)
 }
@@ -99,7 +48,7 @@ func (r Runner) Run(ctx context.Context, checks []*checkfile.Check) []Outcome {
 	once, isLogin := map[*checkfile.Check]func() Outcome{}, map[*checkfile.Check]bool{}
 	for _, c := range checks {
 		isLogin[c.Login] = true
-		once[c] = sync.OnceValue(func() Outcome { return r.run(ctx, c, once[c.Login], isLogin[c]) })
+		once[c] = sync.OnceValue(func() Outcome { return r.withRetries(ctx, c, once[c.Login], isLogin[c]) })
 	}
 	for i, c := range checks {
 		pool.Go(func() error {
@@ -115,9 +64,36 @@ func (r Runner) Run(ctx context.Context, checks []*checkfile.Check) []Outcome {
 	return outcomes
 }
 
+// withRetries runs a check until it passes or has no retry left.
+func (r Runner) withRetries(ctx context.Context, c *checkfile.Check, login func() Outcome, isLogin bool) Outcome {
+	if reason := skipReason(c); reason != "" {
+		return Outcome{Check: c, Result: check.Result{Verdict: "skip"}, Skipped: reason}
+	}
+	var earlier []Outcome
+	for {
+		o := r.run(ctx, c, login, isLogin)
+		lacksBaseline := slices.ContainsFunc(o.Results, func(s check.StepResult) bool { return !s.OK && s.Differs() && s.Comparison.State == check.Missing })
+		if o.Verdict != "fail" || len(earlier) == r.Retries || lacksBaseline || o.Updated != nil {
+			o.Earlier = earlier
+			return o
+		} else if earlier = append(earlier, o); r.Trace != "" {
+			r.Trace = check.FullTrace // a check that has failed is worth the time
+		}
+	}
+}
+
+// NewID is a value for ${UNIQUE} or ${RUN_ID}: ten small letters and digits, of which the first is a letter.
+func NewID() string { return "u" + strings.ToLower(rand.Text()[:9]) }
+
 func (r Runner) run(ctx context.Context, c *checkfile.Check, login func() Outcome, isLogin bool) Outcome {
 	input := maps.Clone(c.Input)
 	input["secrets"], input["update"], input["keep_storage"] = c.Secrets, r.Update, isLogin
+	if approved := r.approvedOf(c); approved != nil {
+		input["approve"] = approved
+	}
+	if r.Trace != "" {
+		input["trace"], input["name"] = r.Trace, c.Name
+	}
 	if login != nil {
 		input["storage_state"] = login().StorageState
 		if login().Failure != nil {
@@ -132,7 +108,12 @@ func (r Runner) run(ctx context.Context, c *checkfile.Check, login func() Outcom
 	outcome := Outcome{Check: c}
 	input["baselines"] = files
 	if err == nil {
-		outcome.Result, err = r.call(ctx, input)
+		var fresh []string
+		values := map[string]string{checkfile.Unique: NewID(), checkfile.RunID: r.RunID}
+		for _, name := range c.Fresh {
+			fresh = append(fresh, check.Placeholder(name), values[name])
+		}
+		outcome.Result, err = r.call(ctx, input, fresh...)
 	}
 	if err == nil {
 		err = r.keepBaselines(&outcome, baselines)
@@ -145,10 +126,14 @@ func (r Runner) run(ctx context.Context, c *checkfile.Check, login func() Outcom
 	return outcome
 }
 
-func (r Runner) call(ctx context.Context, input map[string]any) (result check.Result, err error) {
+// call takes pairs of a placeholder and its value.
+func (r Runner) call(ctx context.Context, input map[string]any, fresh ...string) (result check.Result, err error) {
 	encoded, err := json.Marshal(input)
 	if err != nil {
 		return result, err
+	}
+	if fresh != nil {
+		encoded = []byte(strings.NewReplacer(fresh...).Replace(string(encoded)))
 	}
 	reply, err := client.CallWithRetry(ctx, r.Caller, action.Call{Action: "run_check", Input: encoded})
 	if err != nil {

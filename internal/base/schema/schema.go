@@ -96,8 +96,8 @@ func For(t reflect.Type) *Schema {
 	collect(t, known)
 	s := inferred(t, known)
 	Walk(s, func(s *Schema) {
-		// A nil slice or pointer is written as [] or left out, never as null.
-		s.Types = slices.DeleteFunc(s.Types, func(t string) bool { return t == "null" })
+		// A nil slice or pointer is written as [] or left out, never as null. Two uses of one type share their list of types.
+		s.Types = slices.DeleteFunc(slices.Clone(s.Types), func(t string) bool { return t == "null" })
 		if len(s.Types) == 1 {
 			s.Type = s.Types[0]
 		}

@@ -30,11 +30,13 @@ func Localize(input map[string]any) error {
 		}
 	}
 	if path, ok := input["storage_state"].(string); ok {
-		var state map[string]any
+		var state any
 		if err := ReadJSON(path, &state); err != nil {
 			return err
-		} else if input["storage_state"] = state; state["storage_state"] != nil { // the whole reply of --json was saved
-			input["storage_state"] = state["storage_state"]
+		}
+		input["storage_state"] = state
+		if reply, _ := state.(map[string]any); reply["storage_state"] != nil { // the whole reply of --json was saved
+			input["storage_state"] = reply["storage_state"]
 		}
 	}
 	steps, _ := input["steps"].([]any)

@@ -4,46 +4,55 @@ package checkfile
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v4"
 
-	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
-	"sightline/internal/page/drive"
 	"sightline/snapshot"
 )
 
-// Check is one check of a file, at one size, ready to run.
+// Check is one check of a file, on one screen and in one colour scheme, ready to run.
 type Check struct {
 	Name, File string
 	Line       int
-	Steps      []Step
+	// Steps are those of the set-up, the check itself and the teardown.
+	Steps []Step
+	Tags  []string
+	// Skip, when set, is the reason not to run it.
+	Skip string
+	// Fresh names the variables that the run fills in.
+	Fresh []string
 	// Input holds the fields of its request. Paths have been replaced by what they name.
 	Input   map[string]any
 	Secrets []string
 	// Login, when set, is the check whose cookies and local storage this one starts with.
 	Login *Check
 
-	// size is set for one of several viewports.
-	size string
+	// suffix tells the baselines of its variants apart.
+	suffix string
 	// login is the path of Login's file.
 	login string
 	at    map[string]int
+	in    map[string]string
 }
 
 // Step is a step as reports show it.
 type Step struct {
-	Line    int
+	// File is the check's own, or one that it includes.
+	File string
+	Line int
+	// Phase is setup, steps or teardown.
+	Phase   string
 	Summary string
 	// Baseline is the name of a screenshot's picture.
 	Baseline string
@@ -52,45 +61,84 @@ type Step struct {
 
 // BaselinePath is where one of the check's pictures is kept.
 func (c *Check) BaselinePath(name string) string {
-	if c.size != "" {
-		name += "-" + c.size
-	}
-	return filepath.Join(filepath.Dir(c.File), "baselines", stem(c.File), name+".png")
+	return filepath.Join(filepath.Dir(c.File), "baselines", stem(c.File), name+c.suffix+".png")
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
-// checks reads one check, and gives it once for each of its viewports.
-func (r *reader) checks(n *yaml.Node, defaultName string) (all []*Check, referred []string) {
+// checks reads one check, and gives it once for each of its screens and colour schemes.
+func (r *reader) checks(n *yaml.Node, defaultName string) (all []*Check) {
 	if r.follow(n, 0).Kind != yaml.MappingNode {
 		r.fail(n, "a check is a map with a url and steps")
-		return nil, nil
+		return nil
 	}
-	input, _ := r.value(n, fileSchema(), nil).(map[string]any)
+	input := r.input(n)
 	if len(r.mistakes) > 0 {
-		return nil, nil
+		return nil
 	}
-	c := &Check{File: r.path, Line: n.Line, Input: input, at: r.at}
-	referred = r.localize(c)
-	sizes := r.sizes(input)
+	c := &Check{File: r.path, Line: n.Line, Input: input, Fresh: r.fresh, at: r.at, in: r.in}
+	r.localize(c)
+	r.label(c)
+	variants := r.variants(input)
 	typed, err := decode(input)
 	if len(r.mistakes) > 0 {
-		return nil, referred
+		return nil
 	} else if err != nil {
 		r.mistakes = append(r.mistakes, c.Blame(err))
-		return nil, referred
+		return nil
 	}
 	r.describe(c, typed, defaultName)
-	if len(sizes) == 0 {
-		return []*Check{c}, referred
+	for _, v := range variants {
+		all = append(all, v.of(*c))
 	}
-	for _, size := range sizes {
-		sized := *c
-		sized.size, sized.Input = fmt.Sprintf("%dx%d", size.Width, size.Height), maps.Clone(input)
-		sized.Name, sized.Input["viewport"] = c.Name+" ["+sized.size+"]", sized.size
-		all = append(all, &sized)
+	return all
+}
+
+// label takes the tags and the reason to skip out of a check's input.
+func (r *reader) label(c *Check) {
+	for _, written := range texts(c.Input["tags"]) {
+		c.Tags = append(c.Tags, Tags(written)...)
 	}
-	return all, referred
+	if reason, _ := c.Input["skip"].(string); reason != "" {
+		c.Skip = scrub.Line(scrub.Hider(r.secrets)(reason), 200)
+	} else if c.Input["skip"] == true {
+		c.Skip = "no reason is given"
+	}
+	delete(c.Input, "tags")
+	delete(c.Input, "skip")
+}
+
+// Tags splits a text into tags, in the form in which they are compared.
+func Tags(written string) []string {
+	return strings.FieldsFunc(strings.ToLower(written), func(r rune) bool { return r == ',' || r == '@' || unicode.IsSpace(r) })
+}
+
+func texts(list any) (all []string) {
+	items, _ := list.([]any)
+	for _, item := range items {
+		all = append(all, fmt.Sprint(item))
+	}
+	return all
+}
+
+// writtenStep is a step of a check's input, at a path such as setup.2.
+type writtenStep struct {
+	path   string
+	fields map[string]any
+}
+
+var phases = []string{"setup", "steps", "teardown"}
+
+// stepsOf lists them in the order in which they run.
+func stepsOf(input map[string]any) (all []writtenStep) {
+	for _, phase := range phases {
+		steps, _ := input[phase].([]any)
+		for i, step := range steps {
+			fields, _ := step.(map[string]any)
+			all = append(all, writtenStep{phase + "." + strconv.Itoa(i), fields})
+		}
+	}
+	return all
 }
 
 func decode(input map[string]any) (typed check.Check, err error) {
@@ -103,60 +151,46 @@ func decode(input map[string]any) (typed check.Check, err error) {
 	return typed, typed.Validate()
 }
 
-// sizes takes the viewports out of a check's input.
-func (r *reader) sizes(input map[string]any) (sizes []browser.Size) {
-	written, given := input["viewports"].([]any)
-	at := &yaml.Node{Line: cmp.Or(r.at["viewports"], r.at[""])}
-	delete(input, "viewports")
-	if given && (input["viewport"] != nil || len(written) == 0) {
-		r.fail(at, "give either viewport, or viewports with at least one size")
-	} else if !given && input["viewport"] == nil && input["device"] == nil {
-		for _, size := range r.Viewports {
-			written = append(written, size)
-		}
-	}
-	for i, one := range written {
-		var viewport drive.Viewport
-		encoded, _ := json.Marshal(one)
-		if err := viewport.UnmarshalJSON(encoded); err != nil {
-			r.fail(&yaml.Node{Line: cmp.Or(r.at["viewports."+strconv.Itoa(i)], at.Line)}, "a viewport %v%s", err, hint("viewport", one))
-		} else if size := cmp.Or(viewport.Size, browser.DefaultViewport); !slices.Contains(sizes, size) {
-			sizes = append(sizes, size)
-		}
-	}
-	return sizes
-}
-
 var secretHeader = regexp.MustCompile(`(?i)auth|token|key|secret|cookie|session`)
 
 func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
-	for name, value := range typed.Headers {
-		if secretHeader.MatchString(name) {
-			r.keepSecret(value[strings.LastIndex(value, " ")+1:])
+	headers, written := []map[string]string{typed.Headers}, stepsOf(c.Input)
+	for _, step := range typed.AllSteps() {
+		headers = append(headers, step.Headers)
+	}
+	for _, set := range headers {
+		for name, value := range set {
+			if secretHeader.MatchString(name) && !r.holdsLateValue(value) {
+				r.keepSecret(value[strings.LastIndex(value, " ")+1:])
+			}
 		}
 	}
 	hide, looked := scrub.Hider(r.secrets), false
 	c.Name, c.Secrets = scrub.Line(hide(cmp.Or(typed.Name, defaultName)), 200), r.secrets
-	for i, step := range typed.Steps {
-		s := Step{Line: r.at["steps."+strconv.Itoa(i)], Summary: scrub.Line(hide(summary(step)), 160)}
+	for i, step := range typed.AllSteps() {
+		path := written[i].path
+		phase, _, _ := strings.Cut(path, ".")
+		s := Step{File: r.in[path], Line: r.at[path], Phase: phase, Summary: scrub.Line(hide(summary(step)), 160)}
 		s.Targets = slices.Concat([]string{step.Target, step.Within}, step.Mask, step.Hide, step.Expect)
 		if step.To != nil {
 			s.Targets = append(s.Targets, step.To.Target)
 		}
 		s.Targets = slices.DeleteFunc(s.Targets, func(target string) bool { return target == "" })
 		if step.Action == "screenshot" {
-			s.Baseline = step.Baseline()
+			if s.Baseline = step.Baseline(); r.holdsLateValue(s.Baseline) {
+				r.failAt(path, "a screenshot's name must be the same in every run")
+			}
 		}
 		c.Steps, looked = append(c.Steps, s), looked || step.Action == "snapshot"
 		if target, _ := snapshot.ParseTarget(step.Target, ""); target.IsRef() && !looked {
-			r.fail(&yaml.Node{Line: s.Line}, `%s is a ref, which holds only in the session that gave it; name the element as in button "Save", or let "sightline record" write the steps`, target)
+			r.failAt(path, `%s is a ref, which holds only in the session that gave it; name the element as in button "Save", or let "sightline record" write the steps`, target)
 		}
 	}
 }
 
 // summary leaves out what a step types, which may be a password.
 func summary(s check.Step) string {
-	words := []string{s.Action, s.Name, s.Key, s.Target}
+	words := []string{s.Action, s.Name, s.Key, strings.ToUpper(s.Method), s.Target}
 	if s.Within != "" {
 		words = append(words, "within", s.Within)
 	}
@@ -191,18 +225,22 @@ func hint(field string, value any) string {
 // Blame places an error on the line of the field that it names, or else of its step.
 func (c *Check) Blame(err error) Mistake {
 	failure := fault.From(err)
-	prefix, fields, line := "", c.Input, c.Line
-	if steps, _ := c.Input["steps"].([]any); failure.Step != nil && *failure.Step < len(steps) {
-		prefix = "steps." + strconv.Itoa(*failure.Step)
-		fields, _ = steps[*failure.Step].(map[string]any)
-		prefix, line = prefix+".", c.at[prefix]
+	prefix, fields, file, line := "", c.Input, c.File, c.Line
+	steps := stepsOf(c.Input)
+	at := slices.IndexFunc(steps, func(s writtenStep) bool { return strings.HasPrefix(failure.Message, s.path+".") })
+	if at < 0 && failure.Step != nil && *failure.Step < len(steps) {
+		at = *failure.Step
+	}
+	if at >= 0 {
+		path := steps[at].path
+		prefix, fields, file, line = path+".", steps[at].fields, c.in[path], c.at[path]
 	}
 	message := strings.TrimPrefix(failure.Message, prefix)
 	for _, name := range word.FindAllString(message, -1) {
 		name = strings.Replace(name, "address", "url", 1)
 		if c.at[prefix+name] > 0 {
-			return Mistake{c.File, c.at[prefix+name], message + hint(name, fields[name])}
+			return Mistake{file, c.at[prefix+name], message + hint(name, fields[name])}
 		}
 	}
-	return Mistake{c.File, line, message}
+	return Mistake{file, line, message}
 }

@@ -3,6 +3,7 @@ package checkfile
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,9 +26,14 @@ const (
 // reader turns the nodes of one check into a request's JSON. The field decides what a value is, so an unquoted 007 stays text.
 type reader struct {
 	*source
-	Options
-	// at is the line of each dotted path, such as steps.2.target.
-	at       map[string]int
+	*loader
+	// at and in are the line and the file of each dotted path, such as steps.2.target.
+	at map[string]int
+	in map[string]string
+	// referred lists the files that the check names.
+	referred []string
+	scope
+	including
 	secrets  []string
 	mistakes Mistakes
 	visited  int
@@ -38,6 +44,14 @@ func (r *reader) fail(n *yaml.Node, format string, args ...any) any {
 		r.mistakes = append(r.mistakes, r.mistake(n.Line, format, args...))
 	}
 	return nil
+}
+
+// failAt names the place of a dotted path, or else of the check.
+func (r *reader) failAt(path, format string, args ...any) {
+	if r.at[path] == 0 {
+		path = ""
+	}
+	r.mistakes = append(r.mistakes, Mistake{r.in[path], r.at[path], fmt.Sprintf(format, args...)})
 }
 
 // follow resolves an alias. It gives an empty node once the file has unfolded too far.
@@ -69,7 +83,8 @@ var shapes = map[yaml.Kind]string{yaml.MappingNode: "object", yaml.SequenceNode:
 
 // value is nil for what is left out.
 func (r *reader) value(n *yaml.Node, s *schema.Schema, path []string) any {
-	r.at[strings.Join(path, ".")] = n.Line
+	dotted := strings.Join(path, ".")
+	r.at[dotted], r.in[dotted] = n.Line, r.path
 	n, field := r.follow(n, len(path)), fieldOf(path)
 	forms := s.AnyOf
 	if forms == nil {
@@ -78,7 +93,7 @@ func (r *reader) value(n *yaml.Node, s *schema.Schema, path []string) any {
 	at := slices.IndexFunc(forms, func(form *schema.Schema) bool { return form.Type == shapes[n.Kind] })
 	switch {
 	case s.Type == "array" && n.Kind != yaml.SequenceNode && !r.isNull(n):
-		return r.list(&yaml.Node{Content: []*yaml.Node{n}}, s, path)
+		return r.list([]any{}, &yaml.Node{Content: []*yaml.Node{n}}, s, path)
 	case n.Kind == yaml.ScalarNode:
 		return r.scalar(n, forms, field)
 	case at < 0 && !r.json && n.Style == yaml.FlowStyle && forms[0].Type == "string":
@@ -88,14 +103,16 @@ func (r *reader) value(n *yaml.Node, s *schema.Schema, path []string) any {
 	case forms[at].Items == nil && forms[at].Properties == nil && forms[at].AdditionalProperties == nil:
 		return r.anything(nil, n, field, 0)
 	case n.Kind == yaml.SequenceNode:
-		return r.list(n, forms[at], path)
+		return r.list([]any{}, n, forms[at], path)
 	}
 	return r.object(n, forms[at], path)
 }
 
 func expected(forms []*schema.Schema, field string) string {
-	if field == "steps" {
+	if slices.Contains(phases, field) {
 		return `a list of maps, such as - {action: click, target: 'button "Save"'}`
+	} else if field == "tolerance" {
+		return "a map, such as {pixels: 20}, {shade: 8} or {anti_aliasing: true}"
 	}
 	var names []string
 	for _, form := range forms {
@@ -104,9 +121,8 @@ func expected(forms []*schema.Schema, field string) string {
 	return strings.Join(names, " or ")
 }
 
-// list unfolds a list within it, so that an alias can stand for several steps.
-func (r *reader) list(n *yaml.Node, s *schema.Schema, path []string) []any {
-	items := []any{}
+// list appends to items. It unfolds a list within it, so that an alias can stand for several steps.
+func (r *reader) list(items []any, n *yaml.Node, s *schema.Schema, path []string) []any {
 	for _, item := range n.Content {
 		inner := []*yaml.Node{item}
 		if item.Alias != nil && item.Alias.Kind == yaml.SequenceNode {
@@ -119,7 +135,11 @@ func (r *reader) list(n *yaml.Node, s *schema.Schema, path []string) []any {
 			r.visited++
 			if isEmpty(item) && !r.startsComment(item) {
 				continue
-			} else if value := r.value(item, s.Items, append(path, strconv.Itoa(len(items)))); value != nil {
+			}
+			value := r.value(item, s.Items, append(path, strconv.Itoa(len(items))))
+			if step, _ := value.(map[string]any); len(path) == 1 && step["action"] == includeAction {
+				items = r.include(items, item, step, s, path)
+			} else if value != nil {
 				items = append(items, value)
 			}
 		}
@@ -182,8 +202,8 @@ func (r *reader) object(n *yaml.Node, s *schema.Schema, path []string) any {
 		case seen[name] > 0:
 			r.fail(key, "%s is given twice, here and on line %d; does a new step lack its -?", name, seen[name])
 		default:
-			if name == "viewport" && len(path) == 0 && r.follow(pair[1], 0).Kind == yaml.SequenceNode {
-				name, property = "viewports", s.Properties["viewports"]
+			if slices.Contains(matrixFields, name) && len(path) == 0 && r.follow(pair[1], 0).Kind == yaml.SequenceNode {
+				name, property = name+"s", s.Properties[name+"s"]
 			}
 			seen[name], object[name] = key.Line, r.value(pair[1], property, append(path, name))
 			if object[name] == nil {

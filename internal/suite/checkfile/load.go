@@ -22,12 +22,16 @@ const maxMistakes = 20
 type Options struct {
 	// BaseURL is a whole address, or empty.
 	BaseURL string
-	// StorageState and Viewports are for the checks that name none.
-	StorageState string
-	Viewports    []string
-	Getenv       func(string) (string, bool)
-	// Skipped is told of each file in a folder that is no check.
-	Skipped func(path string)
+	// These are for the checks that name none.
+	StorageState                     string
+	Viewports, Devices, ColorSchemes []string
+	Getenv                           func(string) (string, bool)
+	// EnvFiles give the variables that Getenv lacks. A later one wins.
+	EnvFiles []string
+	// Warn, if set, is told of what is likely not meant, such as a file in a folder that is no check.
+	Warn func(message string)
+	// Uses, if set, is told of each file that the checks are made from.
+	Uses func(path string)
 }
 
 // file is what was read from one path.
@@ -43,11 +47,36 @@ type loader struct {
 	files    map[string]*file
 	order    []string
 	referred map[string]bool
+	// dotenvs holds the variables of each file that was looked for.
+	dotenvs map[string]dotenv
+	warned  map[string]bool
+}
+
+func newLoader(options Options) *loader {
+	return &loader{Options: options, files: map[string]*file{}, referred: map[string]bool{}, dotenvs: map[string]dotenv{}, warned: map[string]bool{}}
+}
+
+func (l *loader) warn(message string) {
+	if l.Warn != nil && !l.warned[message] {
+		l.warned[message] = true
+		l.Warn(message)
+	}
+}
+
+func (l *loader) uses(path string) {
+	if l.Uses != nil {
+		l.Uses(path)
+	}
 }
 
 // Load reads files, and the files in folders. If any has a mistake, the error is Mistakes.
 func Load(paths []string, options Options) (checks []*Check, err error) {
-	l := &loader{Options: options, files: map[string]*file{}, referred: map[string]bool{}}
+	l := newLoader(options)
+	for _, path := range l.EnvFiles {
+		if err := l.dotenv(path).err; err != nil {
+			return nil, fault.New(fault.Invalid, "in --env-file, %v", err)
+		}
+	}
 	var found []string
 	for _, path := range paths {
 		inside, err := list(path)
@@ -64,7 +93,7 @@ func Load(paths []string, options Options) (checks []*Check, err error) {
 		if named := slices.Contains(paths, path); !named && (f.foreign || l.referred[key(path)]) {
 			f.checks, f.mistakes = nil, nil
 			if !l.referred[key(path)] {
-				l.Skipped(path)
+				l.warn(path + " is skipped, since it has no url and no steps")
 			}
 		} else if len(f.checks) > 0 && !slices.Contains(checks, f.checks[0]) {
 			checks = append(checks, f.checks...)
@@ -117,6 +146,7 @@ func (l *loader) read(path string) *file {
 	}
 	f = &file{}
 	l.files[key(path)], l.order = f, append(l.order, key(path))
+	l.uses(path)
 	text, err := userfile.ReadText(path)
 	if err == nil {
 		err = l.parse(f, path, text)
@@ -159,15 +189,19 @@ func (l *loader) parse(f *file, path, text string) error {
 	if len(nodes) == 0 {
 		return s.mistake(1, "the file holds no check; give it a url and steps")
 	} else if hasKey(nodes[0], "action") {
-		return s.mistake(nodes[0].Line, "this is a step; a check is a map with a url, and its steps under steps:")
+		return s.mistake(nodes[0].Line, "this is a step; a check is a map with a url, and its steps under steps:, and no check that is read includes this file")
 	}
 	for i, node := range nodes {
 		name := stem(path)
 		if len(nodes) > 1 {
 			name += fmt.Sprint(" ", i+1)
 		}
-		r := &reader{source: s, Options: l.Options, at: map[string]int{}}
-		checks, referred := r.checks(node, name)
+		r := &reader{source: s, loader: l}
+		checks := r.checks(node, name)
+		for _, path := range r.referred {
+			l.referred[key(path)] = true
+			l.uses(path)
+		}
 		for _, mistake := range r.mistakes {
 			mistake.Message = scrub.Hider(r.secrets)(showBraces.Replace(mistake.Message))
 			f.mistakes = append(f.mistakes, mistake)
@@ -175,9 +209,6 @@ func (l *loader) parse(f *file, path, text string) error {
 		f.checks = append(f.checks, checks...)
 		if len(f.mistakes) > maxMistakes {
 			break
-		}
-		for _, path := range referred {
-			l.referred[key(path)] = true
 		}
 	}
 	return nil
@@ -194,7 +225,7 @@ func hasKey(n *yaml.Node, wanted ...string) bool {
 
 // resemblesCheck errs toward yes, since a check that is skipped for a typo would pass unseen.
 func resemblesCheck(n *yaml.Node) bool {
-	return hasKey(n, "steps", "url", "file_path", "html", "action") || len(n.Content) == 2 && hasKey(n, "name")
+	return hasKey(n, "steps", "teardown", "url", "file_path", "html", "action") || len(n.Content) == 2 && hasKey(n, "name")
 }
 
 // conflicts finds sign-ins that wait for each other, and baselines that two checks would share.
@@ -211,7 +242,7 @@ func conflicts(checks []*Check) (mistakes Mistakes) {
 		for _, step := range c.Steps {
 			path := strings.ToLower(key(c.BaselinePath(step.Baseline)))
 			if other := owners[path]; other != nil && step.Baseline != "" {
-				mistakes = append(mistakes, Mistake{c.File, step.Line, fmt.Sprintf("the check at %s:%d has a screenshot named %s too; give each a name of its own", other.File, other.Line, quote(step.Baseline))})
+				mistakes = append(mistakes, Mistake{step.File, step.Line, fmt.Sprintf("the check at %s:%d has a screenshot named %s too; give each a name of its own", other.File, other.Line, quote(step.Baseline))})
 			} else if step.Baseline != "" {
 				owners[path] = c
 			}

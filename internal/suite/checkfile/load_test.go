@@ -2,8 +2,10 @@ package checkfile
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +16,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-var options = Options{BaseURL: "http://localhost:1/app", Skipped: func(string) {}, Getenv: func(name string) (string, bool) {
+var options = Options{BaseURL: "http://localhost:1/app", Getenv: func(name string) (string, bool) {
 	value, set := map[string]string{"WAIT": "250", "WORD": "a, {b}: #c"}[name]
 	return value, set
 }}
@@ -77,13 +79,21 @@ func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 func TestAMistakeNamesItsLineAndTheNearestWord(t *testing.T) {
 	step := func(lines string) string { return "url: /\nsteps:\n  - " + lines + "\n" }
 	for text, want := range map[string]string{
-		"url: /\nstpes: []":                                    `:2: a check has no field "stpes"; did you mean "steps"?`,
-		"url: /\n\nviewport: phon":                             `did you mean "phone"?`,
-		"url: /\ndevice: iPhone 51":                            `:2: `,
-		"url: /\ncolor_scheme: drak":                           `:2: "drak" is no color_scheme; did you mean "dark"?`,
-		"url: /\nstorage_state: gone.json":                     `:2: `,
-		"url: /\nstorage_state: a.yaml":                        `:2: storage_state leads in a circle`,
-		"url: /\nname: caf\xe9":                                `save it as UTF-8`,
+		"url: /\nstpes: []":                                                    `:2: a check has no field "stpes"; did you mean "steps"?`,
+		"url: /\n\nviewport: phon":                                             `did you mean "phone"?`,
+		"url: /\ndevice: iPhone 51":                                            `:2: `,
+		"url: /\ncolor_scheme: drak":                                           `:2: "drak" is no color_scheme; did you mean "dark"?`,
+		"url: /\nstorage_state: gone.json":                                     `:2: `,
+		"url: /\nstorage_state: a.yaml":                                        `:2: storage_state leads in a circle`,
+		"url: /\nname: caf\xe9":                                                `save it as UTF-8`,
+		"url: /\ndevices:\n - Pixel 7\n - Pixl":                                `:4: there is no device`,
+		"url: /\ncolor_schemes: [drak]":                                        `:2: "drak" is no color_scheme; did you mean "dark"?`,
+		"url: /\nsetup: [{action: audit}]\nteardown:\n - {action: screenshot}": `:4: a screenshot cannot be in the teardown`,
+		"url: /\nsetup:\n - {action: http}\nsteps: [{action: audit}]":          `:3: http needs url`,
+		step("{action: include, file: a.yaml}"):                                `:3: include leads in a circle`,
+		step("{action: include, file: gone.yaml}"):                             `:3: the steps cannot be included`,
+		step("{action: screenshot, tolerance: 0.1}"):                           `:3: tolerance must be a map, such as {pixels: 20}`,
+		step("{action: screenshot, name: 'a${UNIQUE}'}"):                       `:3: a screenshot's name must be the same`,
 		"# nothing":                                            `:1: the file holds no check`,
 		"- {action: click}":                                    `:1: this is a step`,
 		"url: /\nsteps:\n\t- {action: audit}":                  `:3: this is not valid YAML: YAML is indented with spaces`,
@@ -166,13 +176,95 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 	}
 }
 
+func TestEveryFieldOfEveryStepCanBeRead(t *testing.T) {
+	for _, kind := range kinds() {
+		for _, field := range kind.Fields {
+			if fileSchema().Properties["steps"].Items.Properties[field] == nil {
+				t.Errorf("the schema lacks the %s of %s; does another Go field of the same name hide it?", field, kind.Name)
+			}
+		}
+	}
+}
+
+func TestSharedStepsKeepTheirOwnFileAndFolder(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "shared"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{
+		"a.yaml":            "url: /\nsteps:\n - {action: include, file: shared/outer.yaml, with: {WHO: Ada}}\n - {action: expect, text: '${WHO:-nobody}'}",
+		"shared/outer.yaml": "\ufeff- {Action: Include, File: inner.yaml}\r\n- {action: mock, har: api.har}\r\n",
+		"shared/inner.yaml": "\n- {action: expect, text: 'Hello ${WHO}'}",
+		"shared/api.har":    `{"log": {"entries": [{"request": {"method": "GET", "url": "http://localhost/a"}, "response": {"status": 200, "content": {"text": "a"}}}]}}`,
+	}
+	checks, err := load(dir, files, ".")
+	if err != nil || len(checks) != 1 {
+		t.Fatal(checks, err)
+	}
+	var got []string
+	for _, step := range checks[0].Steps {
+		got = append(got, fmt.Sprintf("%s:%d %s", filepath.Base(step.File), step.Line, step.Summary))
+	}
+	if want := []string{`inner.yaml:2 expect "Hello Ada"`, "outer.yaml:2 mock", `a.yaml:4 expect "nobody"`}; !slices.Equal(got, want) {
+		t.Fatal(got)
+	}
+	files["shared/inner.yaml"] = "\n\n- {action: type, target: a}"
+	if _, err := load(dir, files, "."); err == nil || !strings.HasSuffix(err.Error(), "inner.yaml:3: type needs text") {
+		t.Fatal(err)
+	}
+}
+
+func TestAMatrixGivesEachVariantItsOwnBaseline(t *testing.T) {
+	checks, err := load(t.TempDir(), map[string]string{"a.yaml": "url: /\nviewports: [phone]\ndevices: [iPhone 15]\ncolor_scheme: [light, Dark]\nsteps: [{action: screenshot}]"}, "a.yaml")
+	var got []string
+	for _, c := range checks {
+		got = append(got, fmt.Sprintln(c.Name, filepath.Base(c.BaselinePath("x")), c.Input["viewport"], c.Input["device"], c.Input["color_scheme"]))
+	}
+	if want := `a [375x667, light] x-375x667-light.png 375x667 <nil> light
+a [375x667, dark] x-375x667-dark.png 375x667 <nil> dark
+a [iPhone 15, light] x-iphone-15-light.png <nil> iPhone 15 light
+a [iPhone 15, dark] x-iphone-15-dark.png <nil> iPhone 15 dark
+`; strings.Join(got, "") != want {
+		t.Fatal(got, err)
+	}
+}
+
+func TestADotenvGivesWhatTheEnvironmentLacks(t *testing.T) {
+	dir := t.TempDir()
+	files := map[string]string{".env": "\ufeff# note\r\nexport USER_NAME=admin\r\nKEY='pa$SWORD'\r\nWAIT=999\r\nPORT=80\r\n",
+		"a.yaml": "url: /\nsteps: [{action: expect, text: '${USER_NAME} ${KEY} ${WAIT} ${PORT:-3000}'}]\npublic: [USER_NAME, WAIT]"}
+	checks, err := load(dir, files, "a.yaml")
+	if err != nil || checks[0].Steps[0].Summary != `expect "admin (hidden) 250 3000"` || !slices.Equal(checks[0].Secrets, []string{"pa$SWORD"}) {
+		t.Fatalf("%+v, %v", checks, err)
+	}
+	named := options
+	named.EnvFiles = []string{filepath.Join(dir, ".env")}
+	if checks, err = Load([]string{filepath.Join(dir, "a.yaml")}, named); err != nil || !strings.HasSuffix(checks[0].Steps[0].Summary, ` 250 80"`) {
+		t.Fatalf("%+v, %v", checks, err)
+	}
+	files[".env"] = "A=\"two\nlines\"\noops!\nKEY=s3cret"
+	if _, err = load(dir, files, "a.yaml"); err == nil || !strings.Contains(err.Error(), ".env cannot be read from line 3") || strings.Contains(err.Error(), "s3cret") {
+		t.Fatal(err)
+	}
+}
+
+func FuzzDotenv(f *testing.F) {
+	f.Add("export A='b'\nC=\"$A\\n\" # d\nE\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if values, err := parseDotenv(".env", text); (values == nil) == (err == nil) {
+			t.Fatal(values, err)
+		}
+	})
+}
+
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{clean, `{"url": "/", "steps": [{"action": "mock", "url": "a", "body": {"a": [1]}}]}`, "a: &a [*a]\nurl: /\n<<: *a", "- viewport: [phone, null]\n  html: a\n  headers: {a: b}"} {
+	for _, seed := range []string{clean, `{"url": "/", "steps": [{"action": "mock", "url": "a", "body": {"a": [1]}}]}`, "a: &a [*a]\nurl: /\n<<: *a", "- viewport: [phone, null]\n  html: a\n  headers: {a: b}",
+		"tags: a\nskip: no\npublic: A\ndevices: [Pixel 7]\ncolor_scheme: [dark]\nsetup: [{action: http, url: /, save: {A: b}}]\nteardown: [{action: include, file: a, with: {B: '${A}'}}]"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var read file
-		err := (&loader{Options: options, referred: map[string]bool{}}).parse(&read, filepath.Join(os.DevNull, "a.yaml"), text)
+		err := newLoader(options).parse(&read, filepath.Join(os.DevNull, "a.yaml"), text)
 		if err == nil && len(read.checks)+len(read.mistakes) == 0 {
 			t.Fatal("neither a check nor a mistake")
 		}

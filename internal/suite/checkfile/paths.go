@@ -1,24 +1,24 @@
 package checkfile
 
 import (
-	"cmp"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"sightline/internal/base/userfile"
+	"sightline/internal/check"
 	"sightline/internal/page/drive"
 )
 
 // beside finds a path relative to the check's file or, failing that, to the working folder.
-func (r *reader) beside(path string) string {
+func (r *reader) beside(path string) string { return besideFile(r.path, path) }
+
+func besideFile(file, path string) string {
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
-	if near := filepath.Join(filepath.Dir(r.path), path); !filepath.IsAbs(path) && (exists(near) || !exists(path)) {
+	if near := filepath.Join(filepath.Dir(file), path); !filepath.IsAbs(path) && (exists(near) || !exists(path)) {
 		return near
 	}
 	return path
@@ -29,68 +29,85 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// localize resolves a check's addresses and paths, and returns the files that it refers to.
-func (r *reader) localize(c *Check) (referred []string) {
-	input := c.Input
-	failAt := func(path, format string, args ...any) {
-		r.fail(&yaml.Node{Line: cmp.Or(r.at[path], c.Line)}, format, args...)
-	}
-	steps, _ := input["steps"].([]any)
-	navigates := false
-	for i, step := range steps {
-		fields, _ := step.(map[string]any)
-		action, _ := fields["action"].(string)
-		if address, ok := fields["url"].(string); ok && drive.KindOf(action).Loads {
-			fields["url"] = r.onBase(address)
+// localizeSteps resolves the steps' addresses and paths. It reports whether they need no first page.
+func (r *reader) localizeSteps(input map[string]any) (standAlone bool) {
+	steps := stepsOf(input)
+	navigates, onlyRequests := false, len(steps) > 0
+	for _, step := range steps {
+		action, _ := step.fields["action"].(string)
+		loads := drive.KindOf(action).Loads
+		onlyRequests = onlyRequests && action == "http"
+		if address, ok := step.fields["url"].(string); ok && (loads || action == "http") {
+			step.fields["url"] = r.onBase(address)
 			if isPath(address) && r.BaseURL == "" && !navigates && !userfile.NamesPage(input) {
-				failAt("steps."+strconv.Itoa(i), needsBase, quote(address))
+				r.failAt(step.path, needsBase, quote(address))
 			}
-			navigates = true
+			navigates = navigates || loads && !strings.HasPrefix(step.path, "teardown")
 		}
-		files, _ := fields["files"].([]any)
-		for j, file := range files {
-			if path, ok := file.(string); ok {
-				files[j], referred = r.beside(path), append(referred, r.beside(path))
+		refer := func(written any) any {
+			path, ok := written.(string)
+			if !ok {
+				return written
 			}
+			path = besideFile(r.in[step.path], path)
+			r.referred = append(r.referred, path)
+			return path
 		}
-		if err := userfile.Localize(map[string]any{"steps": []any{step}}); err != nil {
-			failAt("steps."+strconv.Itoa(i)+".files", "%v", err)
+		field := ".files"
+		files, _ := step.fields["files"].([]any)
+		for i := range files {
+			files[i] = refer(files[i])
+		}
+		if archive := step.fields["har"]; archive != nil {
+			field, step.fields["har"] = ".har", refer(archive)
+		}
+		if err := userfile.Localize(map[string]any{"steps": []any{step.fields}}); err != nil {
+			r.failAt(step.path+field, "%v", err)
 		}
 	}
+	return navigates || onlyRequests
+}
+
+// localize resolves a check's addresses and paths.
+func (r *reader) localize(c *Check) {
+	input := c.Input
+	standAlone := r.localizeSteps(input)
 	if address, ok := input["url"].(string); ok && r.BaseURL == "" && isLocalPage(r.beside(strings.TrimPrefix(address, "file://"))) && input["file_path"] == nil {
 		delete(input, "url")
 		input["file_path"] = strings.TrimPrefix(address, "file://")
 	} else if ok && r.BaseURL == "" && isPath(address) {
-		failAt("url", needsBase, quote(address))
-	} else if ok || !userfile.NamesPage(input) && !navigates && r.BaseURL != "" {
+		r.failAt("url", needsBase, quote(address))
+	} else if ok || !userfile.NamesPage(input) && !standAlone && r.BaseURL != "" {
 		input["url"] = r.onBase(address)
 	}
 	for _, name := range []string{"file_path", "project_root"} {
 		if path, ok := input[name].(string); ok {
 			input[name], _ = filepath.Abs(r.beside(path))
 			if !exists(r.beside(path)) {
-				failAt(name, "%s does not exist", r.beside(path))
+				r.failAt(name, "%s does not exist", r.beside(path))
+			} else if name == "file_path" {
+				r.uses(r.beside(path))
 			}
 		}
 	}
 	path, isPath := input["storage_state"].(string)
 	if isPath {
 		path = r.beside(path)
-	} else if input["storage_state"] == nil && !sameFile(r.StorageState, r.path) {
+	} else if input["storage_state"] == nil && !SameFile(r.StorageState, r.path) {
 		path = r.StorageState
 	}
 	if path == "" {
-		return referred
+		return
 	} else if delete(input, "storage_state"); isCheckFile(path) {
 		c.login = path
-		return referred
+		return
 	}
 	login := map[string]any{"storage_state": path}
 	if err := userfile.Localize(login); err != nil {
-		failAt("storage_state", "%v", err)
+		r.failAt("storage_state", "%v", err)
 	}
 	input["storage_state"] = login["storage_state"]
-	return append(referred, path)
+	r.referred = append(r.referred, path)
 }
 
 const needsBase = "%s is a path, and there is no such file; give --base-url, or a whole address"
@@ -106,7 +123,8 @@ func isCheckFile(path string) bool {
 	return ending == ".yaml" || ending == ".yml" || userfile.ReadJSON(path, &fields) == nil && fields["steps"] != nil
 }
 
-func sameFile(a, b string) bool {
+// SameFile reports two paths of one file.
+func SameFile(a, b string) bool {
 	first, err := os.Stat(a)
 	second, other := os.Stat(b)
 	return err == nil && other == nil && os.SameFile(first, second)
@@ -125,7 +143,8 @@ func isPath(address string) bool {
 func (r *reader) onBase(address string) string {
 	base, err := url.Parse(r.BaseURL)
 	address = strings.TrimSpace(address)
-	if r.BaseURL == "" || err != nil {
+	// A saved value may be a whole address.
+	if r.BaseURL == "" || err != nil || slices.ContainsFunc(r.saved, func(name string) bool { return strings.HasPrefix(address, check.Placeholder(name)) }) {
 		return address
 	} else if address == "" {
 		return r.BaseURL

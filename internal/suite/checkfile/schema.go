@@ -17,7 +17,7 @@ import (
 // The fields whose value is one of a few words.
 var choices = map[string][]string{
 	"button": {"left", "right", "middle"}, "direction": {"up", "down", "left", "right"}, "history": {"back", "forward", "reload"},
-	"dialog": {"accept", "dismiss"}, "color_scheme": {"light", "dark", "no-preference"}, "kinds": audit.Kinds,
+	"dialog": {"accept", "dismiss"}, "color_scheme": {"light", "dark", "no-preference"}, "color_schemes": {"light", "dark", "no-preference"}, "kinds": audit.Kinds,
 }
 
 func either(description string, forms ...*schema.Schema) *schema.Schema {
@@ -32,8 +32,19 @@ var fileSchema = sync.OnceValue(func() *schema.Schema {
 	s.Properties["viewports"] = &schema.Schema{Description: "Run the check once at each size.", Type: "array", Items: s.Properties["viewport"].CloneSchemas()}
 	s.Properties["url"].Description = "An address, a path on --base-url, or a file beside this one."
 	s.Properties["file_path"].Description = "A file, relative to this one. Its folder is served on loopback."
-	s.PropertyOrder = append(s.PropertyOrder, "viewports")
+	s.Properties["devices"] = &schema.Schema{Description: "Run the check once on each device.", Type: "array", Items: of("string")}
+	s.Properties["color_schemes"] = &schema.Schema{Description: "Run the check once in each, on every screen.", Type: "array", Items: of("string")}
+	s.Properties["tags"] = &schema.Schema{Description: "Words to choose the check by, with --tag and --skip-tag.", Type: "array", Items: of("string")}
+	s.Properties["skip"] = either("The reason not to run the check, or true.", of("boolean"), of("string"))
+	s.PropertyOrder = append(s.PropertyOrder, "viewports", "devices", "color_schemes", "tags", "skip")
 	step := s.Properties["steps"].Items.Properties
+	step["action"].Enum = append(step["action"].Enum, includeAction)
+	step["file"] = &schema.Schema{Description: "A file that holds a list of steps, relative to this one.", Type: "string"}
+	step["with"] = &schema.Schema{Description: "Variables for the included steps.", Type: "object", AdditionalProperties: of("string")}
+	for _, name := range []string{"attributes", "cookies", "local_storage", "session_storage"} {
+		step[name].AdditionalProperties = either("", of("string"), of("null")) // null stands for none
+	}
+	step["har"] = either(step["har"].Description, of("string"), of("object"))
 	step["files"].Items, step["files"].Description = either("", of("string"), step["files"].Items), "Paths, relative to this file."
 	step["widths"].AnyOf = append(step["widths"].AnyOf, of("string"))
 	step["body"].AnyOf = append(step["body"].AnyOf, of("array"))
@@ -47,8 +58,15 @@ var fileSchema = sync.OnceValue(func() *schema.Schema {
 			}
 		}
 	})
+	for _, phase := range phases {
+		s.Properties[phase].Items = s.Properties["steps"].Items
+	}
 	return s
 })
+
+func kinds() []check.Kind {
+	return append(check.Kinds(), check.Kind{Name: includeAction, Fields: []string{"file", "with"}})
+}
 
 // Schema is the JSON Schema of a check file, for editors.
 func Schema() ([]byte, error) {
@@ -56,7 +74,10 @@ func Schema() ([]byte, error) {
 	never := func() *schema.Schema { return &schema.Schema{Not: &schema.Schema{}} }
 	one.AdditionalProperties, one.PatternProperties = never(), map[string]*schema.Schema{`^(x-|\$schema$)`: {}}
 	step := one.Properties["steps"].Items
-	for _, kind := range check.Kinds() {
+	for _, phase := range []string{"setup", "teardown"} {
+		one.Properties[phase].Items = &schema.Schema{Ref: "#/$defs/check/properties/steps/items"}
+	}
+	for _, kind := range kinds() {
 		var names []any
 		for _, name := range append([]string{"action"}, kind.Fields...) {
 			names = append(names, name)
@@ -74,12 +95,12 @@ func Schema() ([]byte, error) {
 	ref := func() *schema.Schema { return &schema.Schema{Ref: "#/$defs/check"} }
 	return json.Marshal(&schema.Schema{
 		Schema: "https://json-schema.org/draft/2020-12/schema", Title: "Sightline check file",
-		AnyOf: []*schema.Schema{ref(), {Type: "array", Items: ref()}}, Defs: map[string]*schema.Schema{"check": one},
+		AnyOf: []*schema.Schema{ref(), {Type: "array", Items: ref()}, {Ref: "#/$defs/check/properties/steps"}}, Defs: map[string]*schema.Schema{"check": one},
 	}, jsontext.WithIndent("  "))
 }
 
 func stepFields(action string) []string {
-	kinds := check.Kinds()
+	kinds := kinds()
 	return append([]string{"action"}, kinds[slices.IndexFunc(kinds, func(k check.Kind) bool { return k.Name == action })].Fields...)
 }
 

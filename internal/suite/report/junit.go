@@ -34,7 +34,20 @@ type junitCase struct {
 	Time      string        `xml:"time,attr"`
 	Failure   *junitProblem `xml:"failure"`
 	Error     *junitProblem `xml:"error"`
+	Skipped   *junitSkip    `xml:"skipped"`
+	Flaky     []junitFlake  `xml:"flakyFailure"`
 	Output    string        `xml:"system-out,omitempty"`
+}
+
+type junitSkip struct {
+	Message string `xml:"message,attr"`
+}
+
+// junitFlake is a failed attempt at a check that then passed, as Maven Surefire writes it.
+type junitFlake struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Detail  string `xml:"stackTrace"`
 }
 
 type junitProblem struct {
@@ -47,16 +60,30 @@ func (r Run) junitCounts(name string) junitCounts {
 	return junitCounts{name, len(r.Outcomes), r.count("fail"), r.count("error"), seconds(r.Took.Milliseconds())}
 }
 
+func junitProblemOf(o suite.Outcome) *junitProblem {
+	f := o.Failure
+	return &junitProblem{scrub.Line(f.Message, 500), string(f.Code), strings.TrimSpace(strings.Join(append(causes(o), f.Snapshot), "\n\n"))}
+}
+
 func junitCaseOf(o suite.Outcome) junitCase {
-	file := filepath.ToSlash(o.Check.File)
-	c := junitCase{Name: o.Check.Name, Classname: file, File: file, Line: o.Line(), Time: seconds(o.DurationMS)}
+	file, line := o.Place(failedStep(o))
+	c := junitCase{Name: o.Check.Name, Classname: filepath.ToSlash(o.Check.File), File: filepath.ToSlash(file), Line: line, Time: seconds(o.DurationMS)}
+	output := warnings(o)
 	if f := o.Failure; f != nil {
-		problem := &junitProblem{scrub.Line(f.Message, 500), string(f.Code), strings.TrimSpace(place(o) + ": " + cause(o) + "\n\n" + f.Snapshot)}
-		c.Output = strings.TrimSpace(f.Console + "\n" + f.Network)
-		if o.Verdict == "error" {
-			c.Error = problem
-		} else {
-			c.Failure = problem
+		output = append(output, f.Console, f.Network)
+	}
+	c.Output = strings.TrimSpace(strings.Join(output, "\n"))
+	switch state(o) {
+	case "error":
+		c.Error = junitProblemOf(o)
+	case "fail":
+		c.Failure = junitProblemOf(o)
+	case "skip":
+		c.Skipped = &junitSkip{o.Skipped}
+	case "flaky":
+		for _, earlier := range o.Earlier {
+			problem := junitProblemOf(earlier)
+			c.Flaky = append(c.Flaky, junitFlake{problem.Message, problem.Type, problem.Detail})
 		}
 	}
 	return c
@@ -78,7 +105,7 @@ func (r Run) JUnit() ([]byte, error) {
 				s.Cases = append(s.Cases, junitCaseOf(o))
 			}
 		}
-		s.junitCounts = own.junitCounts(filepath.ToSlash(first.Check.File))
+		s.junitCounts, s.Skipped = own.junitCounts(filepath.ToSlash(first.Check.File)), own.count("skip")
 		suites = append(suites, s)
 	}
 	encoded, err := xml.MarshalIndent(struct {

@@ -5,11 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
@@ -21,20 +19,32 @@ type Run struct {
 	Outcomes []suite.Outcome
 	Began    time.Time
 	Took     time.Duration
+	// FailOnFlaky fails the run for a check that needed a retry.
+	FailOnFlaky bool
+	// HasFolder is set when Files are written.
+	HasFolder bool
 }
 
-func (r Run) count(verdict string) (n int) {
+// state is the verdict, or flaky.
+func state(o suite.Outcome) string {
+	if o.Flaky() {
+		return "flaky"
+	}
+	return o.Verdict
+}
+
+func (r Run) count(wanted string) (n int) {
 	for _, o := range r.Outcomes {
-		if o.Verdict == verdict {
+		if state(o) == wanted {
 			n++
 		}
 	}
 	return n
 }
 
-// Verdict is pass only when there are checks, and all passed.
+// Verdict is pass only when there are checks, and none failed.
 func (r Run) Verdict() string {
-	if len(r.Outcomes) > 0 && r.count("pass") == len(r.Outcomes) {
+	if len(r.Outcomes) > 0 && r.Exit() == 0 {
 		return "pass"
 	}
 	return "fail"
@@ -44,8 +54,8 @@ func (r Run) Verdict() string {
 func (r Run) Exit() (code int) {
 	for _, o := range r.Outcomes {
 		if o.Verdict == "error" {
-			code = max(code, o.Failure.Code.Exit())
-		} else if o.Verdict != "pass" {
+			code = max(code, 1, o.Failure.Code.Exit())
+		} else if o.Verdict != "pass" && o.Verdict != "skip" || o.Flaky() && r.FailOnFlaky {
 			code = max(code, 1)
 		}
 	}
@@ -55,25 +65,46 @@ func (r Run) Exit() (code int) {
 // Summary counts the outcomes.
 func (r Run) Summary() string {
 	text := fmt.Sprintf("%d passed, %d failed", r.count("pass"), r.count("fail"))
-	if unrun := r.count("error"); unrun > 0 {
-		text += fmt.Sprintf(", %d not run", unrun)
+	for _, rare := range [][2]string{{"flaky", "flaky"}, {"skip", "skipped"}, {"error", "not run"}} {
+		if n := r.count(rare[0]); n > 0 {
+			text += fmt.Sprintf(", %d %s", n, rare[1])
+		}
 	}
 	return text + " in " + seconds(r.Took.Milliseconds()) + " s"
 }
 
 func seconds(ms int64) string { return fmt.Sprintf("%.2f", float64(ms)/1000) }
 
-func place(o suite.Outcome) string {
-	return fmt.Sprintf("%s:%d", filepath.ToSlash(o.Check.File), o.Line())
+// failedStep is the first that failed, or nil.
+func failedStep(o suite.Outcome) *int { return cmp.Or(o.Failure, &check.Failure{}).Step }
+
+func place(o suite.Outcome, step *int) string {
+	file, line := o.Place(step)
+	return fmt.Sprintf("%s:%d", filepath.ToSlash(file), line)
 }
 
 // cause is the failed step, and then why it failed.
-func cause(o suite.Outcome) string {
-	message := fmt.Sprintf("%s: %s", o.Failure.Code, o.Failure.Message)
-	if step := o.Failure.Step; step != nil {
-		return o.Check.Steps[*step].Summary + "\n" + message
+func cause(o suite.Outcome, f *check.Failure) string {
+	message := fmt.Sprintf("%s: %s", f.Code, f.Message)
+	if f.Step != nil {
+		return o.Check.Steps[*f.Step].Summary + "\n" + message
 	}
 	return message
+}
+
+// causes gives every failure with its place.
+func causes(o suite.Outcome) (all []string) {
+	for _, f := range o.Failures() {
+		all = append(all, place(o, f.Step)+": "+cause(o, f))
+	}
+	return all
+}
+
+func warnings(o suite.Outcome) (all []string) {
+	for _, w := range o.Warnings {
+		all = append(all, place(o, w.Step)+": warning: "+w.Message)
+	}
+	return all
 }
 
 // A CI runner obeys a line of output that begins with :: or holds ##[, and a page can write both.
@@ -95,13 +126,17 @@ func Inert(text, indent string) string {
 
 // Lines tells a terminal how one check ended.
 func Lines(o suite.Outcome) string {
-	label := map[string]string{"pass": "pass ", "fail": "FAIL ", "error": "ERROR"}[o.Verdict]
-	text := Inert(fmt.Sprintf("%s (%s, %s s)", o.Check.Name, filepath.ToSlash(o.Check.File), seconds(o.DurationMS)), label+" ")
+	label := map[string]string{"pass": "pass ", "fail": "FAIL ", "error": "ERROR", "flaky": "FLAKY", "skip": "skip "}[state(o)]
+	text := Inert(fmt.Sprintf("%s (%s, %s)", o.Check.Name, filepath.ToSlash(o.Check.File), cmp.Or(o.Skipped, seconds(o.DurationMS)+" s")), label+" ")
+	var details []string
 	for _, path := range o.Updated {
-		text += "\n" + Inert("wrote "+path, "      ")
+		details = append(details, "wrote "+path)
 	}
-	if o.Failure != nil {
-		text += "\n" + Inert(place(o)+": "+cause(o), "      ")
+	for i, earlier := range o.Earlier {
+		details = append(details, fmt.Sprintf("attempt %d failed at %s", i+1, causes(earlier)[0]))
+	}
+	for _, detail := range slices.Concat(details, causes(o), warnings(o)) {
+		text += "\n" + Inert(detail, "      ")
 	}
 	return text
 }
@@ -111,50 +146,25 @@ var (
 	annotationProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// Annotation is the workflow command that marks a failure's line in GitHub. Paths are written relative to the workspace.
-func Annotation(o suite.Outcome, workspace string) string {
-	file := o.Check.File
-	if whole, err := filepath.Abs(file); err == nil && workspace != "" {
-		inside, _ := filepath.Rel(workspace, whole)
-		file = cmp.Or(inside, file)
-	}
-	return fmt.Sprintf("::error file=%s,line=%d,title=%s::%s", annotationProperty.Replace(filepath.ToSlash(file)), o.Line(),
-		annotationProperty.Replace(noCommands.Replace(o.Check.Name)), annotationText.Replace(Inert(cause(o), "")))
-}
-
-type checkJSON struct {
-	File string `json:"file"`
-	// Line is that of the failed step, or else of the check.
-	Line int `json:"line"`
-	check.Result
-	Updated []string `json:"updated"`
-}
-
-// JSON leaves out the pictures.
-func (r Run) JSON() ([]byte, error) {
-	checks := make([]checkJSON, len(r.Outcomes))
-	for i, o := range r.Outcomes {
-		result := o.Result
-		result.Name, result.Results = o.Check.Name, nil
-		if o.Failure != nil {
-			failure := *o.Failure
-			failure.Picture, result.Failure = nil, &failure
+// Annotations are the workflow commands that mark the lines of failures and warnings in GitHub. Paths are written relative to the workspace.
+func Annotations(o suite.Outcome, workspace string) (commands []string) {
+	add := func(level string, step *int, text string) {
+		file, line := o.Place(step)
+		if whole, err := filepath.Abs(file); err == nil && workspace != "" {
+			inside, _ := filepath.Rel(workspace, whole)
+			file = cmp.Or(inside, file)
 		}
-		for _, step := range o.Results {
-			if c := step.Comparison; c != nil {
-				step.Comparison = &check.Comparison{Name: c.Name, State: c.State, Pixels: c.Pixels, Changes: c.Changes}
-			}
-			result.Results = append(result.Results, step)
-		}
-		checks[i] = checkJSON{filepath.ToSlash(o.Check.File), o.Line(), result, o.Updated}
+		commands = append(commands, fmt.Sprintf("::%s file=%s,line=%d,title=%s::%s", level, annotationProperty.Replace(filepath.ToSlash(file)), line,
+			annotationProperty.Replace(noCommands.Replace(o.Check.Name)), annotationText.Replace(Inert(text, ""))))
 	}
-	return json.Marshal(struct {
-		Verdict    string      `json:"verdict"`
-		Passed     int         `json:"passed"`
-		Failed     int         `json:"failed"`
-		NotRun     int         `json:"not_run"`
-		DurationMS int64       `json:"duration_ms"`
-		Checks     []checkJSON `json:"checks"`
-		Text       string      `json:"text"`
-	}{r.Verdict(), r.count("pass"), r.count("fail"), r.count("error"), r.Took.Milliseconds(), checks, r.Summary()}, jsontext.AllowInvalidUTF8(true))
+	for _, f := range o.Failures() {
+		add("error", f.Step, cause(o, f))
+	}
+	if o.Flaky() {
+		add("warning", o.Earlier[0].Failure.Step, "flaky: "+cause(o, o.Earlier[0].Failure))
+	}
+	for _, w := range o.Warnings {
+		add("warning", w.Step, w.Message)
+	}
+	return commands
 }

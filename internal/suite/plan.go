@@ -1,0 +1,58 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/suite/checkfile"
+)
+
+// Plan is the checks of a run, as WithLogins orders them, between those of its set-up and its teardown.
+type Plan struct {
+	Setup, Checks, Teardown []*checkfile.Check
+	// Rounds is how often the whole is run.
+	Rounds int
+}
+
+// All lists the checks of one round.
+func (p Plan) All() []*checkfile.Check { return slices.Concat(p.Setup, p.Checks, p.Teardown) }
+
+// Follow runs the rounds one after another, so that no check meets another run of itself.
+func (r Runner) Follow(ctx context.Context, p Plan) (outcomes []Outcome) {
+	tell := r.Done
+	for round := 1; round <= p.Rounds && (round == 1 || ctx.Err() == nil); round++ {
+		r.RunID = NewID()
+		r.Done = func(o Outcome) { tell(o.inRound(round, p.Rounds)) }
+		for _, o := range r.round(ctx, p) {
+			outcomes = append(outcomes, o.inRound(round, p.Rounds))
+		}
+	}
+	return outcomes
+}
+
+func (r Runner) round(ctx context.Context, p Plan) []Outcome {
+	inOrder := r
+	inOrder.Jobs = 1
+	outcomes := inOrder.Run(ctx, p.Setup)
+	if at := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.Failure != nil }); at < 0 {
+		outcomes = append(outcomes, r.Run(ctx, p.Checks)...)
+	} else {
+		for _, c := range p.Checks {
+			outcomes = append(outcomes, Unrun(c, fault.New(fault.ExpectationFailed, "not run, since the set-up, %s, failed", outcomes[at].Check.File)))
+			r.Done(outcomes[len(outcomes)-1])
+		}
+	}
+	return append(outcomes, inOrder.Run(ctx, p.Teardown)...)
+}
+
+// inRound gives each round's check a name of its own, which JUnit's readers need.
+func (o Outcome) inRound(round, rounds int) Outcome {
+	if rounds > 1 {
+		named := *o.Check
+		named.Name += fmt.Sprintf(" (run %d)", round)
+		o.Check = &named
+	}
+	return o
+}
