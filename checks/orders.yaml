@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../docs/check.schema.json
 name: Add an order
+tags: [smoke]
 url: /
 steps:
   - { action: click, target: 'button "New order"' }
