@@ -75,16 +75,15 @@ func (c *Context) noteOrigin(origin string) {
 	}
 }
 
-// Storage exports the cookies, the local storage and IndexedDB of every origin that the context has visited,
-// and the session storage of those that a tab shows now.
-func (c *Context) Storage(ctx context.Context) (StorageState, error) {
-	state := StorageState{Cookies: []Cookie{}, Origins: []OriginStorage{}}
+// Cookies exports the cookies alone, which needs no page to answer.
+func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
+	cookies := []Cookie{}
 	if c.Borrowed() {
-		return state, errNotOurs("export the cookies")
+		return cookies, errNotOurs("export the cookies")
 	}
 	jar, err := call(ctx, c.browser.conn.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: c.id})
 	if err != nil {
-		return state, err
+		return cookies, err
 	}
 	for _, k := range jar.Cookies {
 		cookie := Cookie{Name: k.Name, Value: k.Value, Domain: k.Domain, Path: k.Path, Expires: k.Expires,
@@ -92,7 +91,18 @@ func (c *Context) Storage(ctx context.Context) (StorageState, error) {
 		if k.PartitionKey != nil {
 			cookie.PartitionKey, cookie.CrossSite = k.PartitionKey.TopLevelSite, &k.PartitionKey.HasCrossSiteAncestor
 		}
-		state.Cookies = append(state.Cookies, cookie)
+		cookies = append(cookies, cookie)
+	}
+	return cookies, nil
+}
+
+// Storage exports the cookies, the local storage and IndexedDB of every origin that the context has visited,
+// and the session storage of those that a tab shows now.
+func (c *Context) Storage(ctx context.Context) (StorageState, error) {
+	cookies, err := c.Cookies(ctx)
+	state := StorageState{Cookies: cookies, Origins: []OriginStorage{}}
+	if err != nil {
+		return state, err
 	}
 	origins := view(&c.state, func() []string { return slices.Clone(c.origins) })
 	size := jsonSize(state)

@@ -16,12 +16,12 @@ import (
 
 // addCookies gives a request those of the session's cookies that belong to its address.
 func (r *run) addCookies(ctx context.Context, request *http.Request) error {
-	state, err := r.driver.Context.Storage(ctx)
+	cookies, err := r.driver.Context.Cookies(ctx)
 	if err != nil {
 		return err
 	}
 	var pairs []string
-	for _, c := range state.Cookies {
+	for _, c := range cookies {
 		// A browser takes loopback for secure.
 		cookie := &http.Cookie{Name: c.Name, Path: c.Path, Secure: c.Secure && !netpolicy.IsLoopbackHost(request.URL.Hostname())}
 		host, shared := strings.CutPrefix(c.Domain, ".")

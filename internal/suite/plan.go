@@ -22,11 +22,15 @@ func (p Plan) All() []*checkfile.Check { return slices.Concat(p.Setup, p.Checks,
 // Follow runs the rounds one after another, so that no check meets another run of itself.
 func (r Runner) Follow(ctx context.Context, p Plan) (outcomes []Outcome) {
 	tell := r.Done
-	for round := 1; round <= p.Rounds && (round == 1 || ctx.Err() == nil); round++ {
+	for round := 1; round <= p.Rounds; round++ {
 		r.RunID = NewID()
 		r.Done = func(o Outcome) { tell(o.inRound(round, p.Rounds)) }
 		for _, o := range r.round(ctx, p) {
 			outcomes = append(outcomes, o.inRound(round, p.Rounds))
+		}
+		// An interrupted run ends only once an outcome says so, or it would pass.
+		if ctx.Err() != nil && slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Verdict == "error" }) {
+			break
 		}
 	}
 	return outcomes

@@ -72,7 +72,7 @@ func (r Runner) withRetries(ctx context.Context, c *checkfile.Check, login func(
 	var earlier []Outcome
 	for {
 		o := r.run(ctx, c, login, isLogin)
-		lacksBaseline := slices.ContainsFunc(o.Results, func(s check.StepResult) bool { return !s.OK && s.Differs() && s.Comparison.State == check.Missing })
+		lacksBaseline := slices.ContainsFunc(o.Failures(), func(f *check.Failure) bool { return o.Comparison(f) != nil && o.Comparison(f).State == check.Missing })
 		if o.Verdict != "fail" || len(earlier) == r.Retries || lacksBaseline || o.Updated != nil {
 			o.Earlier = earlier
 			return o

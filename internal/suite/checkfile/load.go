@@ -225,7 +225,7 @@ func hasKey(n *yaml.Node, wanted ...string) bool {
 
 // resemblesCheck errs toward yes, since a check that is skipped for a typo would pass unseen.
 func resemblesCheck(n *yaml.Node) bool {
-	return hasKey(n, "steps", "teardown", "url", "file_path", "html", "action") || len(n.Content) == 2 && hasKey(n, "name")
+	return hasKey(n, "steps", "url", "file_path", "html", "action") || len(n.Content) == 2 && hasKey(n, "name")
 }
 
 // conflicts finds sign-ins that wait for each other, and baselines that two checks would share.

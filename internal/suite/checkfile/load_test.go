@@ -94,6 +94,7 @@ func TestAMistakeNamesItsLineAndTheNearestWord(t *testing.T) {
 		step("{action: include, file: gone.yaml}"):                             `:3: the steps cannot be included`,
 		step("{action: screenshot, tolerance: 0.1}"):                           `:3: tolerance must be a map, such as {pixels: 20}`,
 		step("{action: screenshot, name: 'a${UNIQUE}'}"):                       `:3: a screenshot's name must be the same`,
+		"setup: [{action: http, url: /, save: {T: t}}]\nheaders: {A: '${T}'}":  `:2: headers is fixed before the set-up runs`,
 		"# nothing":                                            `:1: the file holds no check`,
 		"- {action: click}":                                    `:1: this is a step`,
 		"url: /\nsteps:\n\t- {action: audit}":                  `:3: this is not valid YAML: YAML is indented with spaces`,

@@ -54,7 +54,14 @@ func (r *reader) input(n *yaml.Node) map[string]any {
 	if known.public == nil && known.saved == nil {
 		return input
 	}
-	return read(known)
+	input = read(known)
+	for field, value := range input {
+		isSaved := func(name string) bool { return strings.Contains(fmt.Sprint(value), check.Placeholder(name)) }
+		if !slices.Contains(phases, field) && field != "url" && field != "html" && slices.ContainsFunc(known.saved, isSaved) {
+			r.failAt(field, "%s is fixed before the set-up runs, so it cannot hold a saved value; only url, html and steps can", field)
+		}
+	}
+	return input
 }
 
 // holdsLateValue reports a text that is whole only once the check runs.
