@@ -26,30 +26,59 @@ const errVerdict = exitCode(1)
 
 func (a *app) auditCommand() *cobra.Command {
 	f, _ := fieldsOf("audit_once", "url?")
-	cmd := &cobra.Command{Use: "audit", Short: "Find what looks broken in the session's page, or with a URL, in that page"}
+	cmd := &cobra.Command{Use: "audit", Short: "Find what looks broken in the session's page, in the page of a URL, or in each page of a sitemap or a Storybook"}
 	f.declare(cmd)
-	output := cmd.Flags().StringP("output", "o", "", "JPEG file for the picture with the boxes")
+	output := cmd.Flags().StringP("output", "o", "", "JPEG file for the picture with the boxes, or a folder for those of a list")
+	list := cmd.Flags().String("list", "", listUsage)
+	jobs := cmd.Flags().Int("jobs", 0, "How many pages are audited at once (default: the processors, up to 8)")
+	var file accepted
+	cmd.Flags().StringVar(&file.path, "accepted", "", "JSON file of the issues that are accepted, so that only new ones fail")
+	cmd.Flags().BoolVar(&file.update, "update", false, "Write the issues that are found to the file of --accepted")
+	cmd.MarkFlagsMutuallyExclusive("accepted", "known")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := f.collect(cmd, args)
-		if err = cmp.Or(err, userfile.Localize(input)); err != nil {
-			return err
+		if len(args) == 1 && *list == "" && isList(cmd.Context(), args[0]) {
+			*list = args[0]
+			delete(input, "url")
 		}
-		caller, done, err := a.callerFor(cmd.Context(), userfile.NamesPage(input))
+		if err = cmp.Or(err, userfile.Localize(input), file.read()); err != nil {
+			return err
+		} else if *list == "" {
+			return a.auditPage(cmd.Context(), input, &file, *output)
+		}
+		entries, err := readList(cmd.Context(), *list)
 		if err != nil {
 			return err
 		}
-		defer done()
-		actionName := "audit"
-		if userfile.NamesPage(input) {
-			actionName = "audit_once"
-		}
-		report, err := a.audit(cmd.Context(), caller, actionName, a.sessionName(), input)
-		if err == nil {
-			err = saveFetched(cmd.Context(), caller, report.ImageURL, *output)
-		}
-		return cmp.Or(err, verdictOf(report))
+		return a.auditAll(cmd.Context(), entries, listAudit{input, &file, *output, cmp.Or(*jobs, defaultAuditJobs)})
 	}
 	return cmd
+}
+
+func (a *app) auditPage(ctx context.Context, input map[string]any, file *accepted, output string) error {
+	caller, done, err := a.callerFor(ctx, userfile.NamesPage(input))
+	if err != nil {
+		return err
+	}
+	defer done()
+	actionName := "audit"
+	address, _ := input["url"].(string)
+	if userfile.NamesPage(input) {
+		actionName = "audit_once"
+	} else if file.path != "" {
+		if address, err = currentAddress(ctx, caller, a.sessionName()); err != nil {
+			return err
+		}
+	}
+	page := file.tell(input, address)
+	report, err := a.audit(ctx, caller, actionName, a.sessionName(), input)
+	if err == nil {
+		err = saveFetched(ctx, caller, report.ImageURL, output)
+	}
+	if err == nil && file.update {
+		return accept(file, []audited{{Report: &report.Report, page: page}})
+	}
+	return cmp.Or(err, verdictOf(report))
 }
 
 func (a *app) audit(ctx context.Context, caller action.Caller, name, session string, input map[string]any) (report action.Audited, err error) {

@@ -28,7 +28,7 @@ func (a *app) screenshotCommand() *cobra.Command {
 	f.declare(cmd)
 	cmd.Use, cmd.Args = "screenshot [URL...]", cobra.ArbitraryArgs
 	output := cmd.Flags().StringP("output", "o", "", `File to write, whose ending chooses the format; a folder, for several URLs; or - for standard output (default "screenshot.jpg")`)
-	list := cmd.Flags().String("list", "", "A file with a URL on each line, a CSV, a sitemap or its URL, or - for standard input")
+	list := cmd.Flags().String("list", "", listUsage)
 	strict := cmd.Flags().Bool("fail", false, "Count a listed page that answers with an error status as failed")
 	jobs := cmd.Flags().Int("jobs", 0, "How many pages load at once (default: twice the processors, up to 16)")
 	cmd.RunE = func(cmd *cobra.Command, addresses []string) error {
@@ -38,7 +38,7 @@ func (a *app) screenshotCommand() *cobra.Command {
 		}
 		var listed []preview.Entry
 		if err == nil && *list != "" {
-			listed, err = preview.ReadList(cmd.Context(), *list)
+			listed, err = readList(cmd.Context(), *list)
 		}
 		if err != nil {
 			return err

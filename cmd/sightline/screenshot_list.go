@@ -22,20 +22,6 @@ import (
 	"sightline/internal/preview"
 )
 
-// isList reports a sitemap, or a text file of nothing but whole addresses, which nobody wants a picture of.
-func isList(ctx context.Context, source string) bool {
-	if preview.IsSitemap(source) {
-		return true
-	} else if strings.Contains(source, "://") || !slices.Contains([]string{".txt", ".csv", ".tsv", ".xml"}, strings.ToLower(filepath.Ext(source))) {
-		return false
-	}
-	listed, err := preview.ReadList(ctx, source)
-	if err != nil {
-		return slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(source))) // no browser shows one, so the error is of more use
-	}
-	return !slices.ContainsFunc(listed, func(e preview.Entry) bool { return !strings.HasPrefix(strings.ToLower(e.Address), "http") })
-}
-
 // pictured is how one address of a list ended.
 type pictured struct {
 	URL    string       `json:"url"`
@@ -114,8 +100,7 @@ func (a *app) sumUp(results []pictured, strict bool) error {
 	failed, errorPages, code := 0, 0, 0
 	for _, result := range results {
 		if result.Error != nil {
-			// One bad address in a list is a failure of the run, not a misuse of the command.
-			failed, code = failed+1, max(code, map[int]int{1: 1, 2: 1, 3: 3}[result.Error.Code.Exit()])
+			failed, code = failed+1, max(code, listedExit(result.Error))
 		} else if result.Status >= 400 {
 			errorPages++
 		}

@@ -59,6 +59,8 @@ func browserTools() []tool {
 	profile.input = without(profile.input, "chrome_trace")
 	ask := onPage("browser_ask", "Ask the person, or hand them the page (to sign in), and wait.", "ask", "", "", false)
 	ask.input = without(ask.input, "timeout_seconds")
+	audit := onPage("browser_audit", "Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line.", "audit", "", "", true)
+	audit.input = without(audit.input, "known")
 	return []tool{
 		open,
 		onPage("browser_snapshot", "The page as a tree of roles and names, with a ref for all that can be operated.", "snapshot", "find", "", true),
@@ -66,7 +68,7 @@ func browserTools() []tool {
 		steps, screenshot, pick, logs, explain,
 		onPage("browser_remember", "Keep how the page is rendered, before an edit.", "remember", "", "", true),
 		compare, profile, ask,
-		onPage("browser_audit", "Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line.", "audit", "", "", true),
+		audit,
 		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
 		onPage("browser_close", "Close the session.", "close", "", "", false),
 	}

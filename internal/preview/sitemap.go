@@ -50,7 +50,7 @@ func ReadList(ctx context.Context, source string) ([]Entry, error) {
 }
 
 func fetchSitemap(ctx context.Context, source string, mayIndex bool) ([]Entry, error) {
-	body, err := open(ctx, source)
+	body, err := open(ctx, source, "sitemap")
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func fetchSitemap(ctx context.Context, source string, mayIndex bool) ([]Entry, e
 	return parseSitemap(ctx, source, decoder, mayIndex)
 }
 
-func open(ctx context.Context, source string) (io.ReadCloser, error) {
+func open(ctx context.Context, source, what string) (io.ReadCloser, error) {
 	if !isWeb(source) {
 		file, err := os.Open(source)
 		if err != nil {
@@ -80,10 +80,10 @@ func open(ctx context.Context, source string) (io.ReadCloser, error) {
 	}
 	response, err := (&http.Client{Timeout: time.Minute}).Do(request)
 	if err != nil {
-		return nil, invalid("the sitemap cannot be fetched: %v", err)
+		return nil, invalid("the %s cannot be fetched: %v", what, err)
 	} else if response.StatusCode != http.StatusOK {
 		_ = response.Body.Close()
-		return nil, invalid("the sitemap %s answered with status %d", scrub.Address(source), response.StatusCode)
+		return nil, invalid("the %s %s answered with status %d", what, scrub.Address(source), response.StatusCode)
 	}
 	return response.Body, nil
 }

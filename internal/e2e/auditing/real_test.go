@@ -18,6 +18,16 @@ import (
 )
 
 var pictures = flag.String("pictures", "", "folder in which to save each real page's audit, to label its errors")
+var otherRoot = flag.String("root", "", "folder with other pages to measure on")
+var otherPages = flag.String("pages", "", "those pages, as paths in the folder with commas between")
+
+// pagesOr gives the pages that the flags name, or else the usual ones.
+func pagesOr(usual ...string) []string {
+	if *otherPages == "" {
+		return usual
+	}
+	return strings.Split(*otherPages, ",")
+}
 
 var realPages = strings.Fields(`
 	clean-blog/dist/index clean-blog/dist/post clean-blog/dist/contact landing-page/dist/index
@@ -30,12 +40,17 @@ func openReal(t *testing.T) func(t *testing.T, name string) (*testkit.Service, *
 	site := testkit.Site(t)
 	mux := http.NewServeMux()
 	mux.Handle("/python/", http.StripPrefix("/python/", http.FileServer(http.Dir(testkit.PythonDocs(t)))))
+	if *otherRoot != "" {
+		mux.Handle("/", http.FileServer(http.Dir(*otherRoot)))
+	}
 	manual := testkit.Serve(t, mux)
 	service := testkit.Start(t, func(s *config.Settings) { s.AllowHosts = strings.ReplaceAll(site+","+manual, "http://", "") })
 	return func(t *testing.T, name string) (*testkit.Service, *testkit.Page) {
 		address := site + "/node_modules/startbootstrap-" + name + ".html"
 		if strings.HasPrefix(name, "python/") {
 			address = manual + "/" + name + ".html"
+		} else if strings.HasSuffix(name, ".html") {
+			address = manual + "/" + name
 		} else if name == "swagger" {
 			address = site + "/swagger.html"
 		}
@@ -69,24 +84,34 @@ func (c *tally) count(right bool) bool {
 }
 
 // Each line of real-errors.txt is an error that a model has looked at and labelled real or false.
+// An error that has no label fails the test, so a new false alarm cannot hide among the real ones.
 func TestErrorsOnRealPagesAreReal(t *testing.T) {
 	labels, _ := os.ReadFile(testkit.Path("testdata", "audit", "real-errors.txt"))
-	open, errors := openReal(t), nineInTen(t, "errors are labelled real", 1)
-	for _, name := range realPages {
+	open, errors := openReal(t), nineInTen(t, "errors are labelled real", 0)
+	for _, name := range pagesOr(realPages...) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			service, p := open(t, name)
-			reply := p.Do("audit", fields{"kinds": slices.DeleteFunc(slices.Clone(audit.Kinds), func(kind string) bool { return kind == "typo" })})
+			reply := p.Do("audit", fields{"kinds": slices.DeleteFunc(slices.Clone(audit.Kinds), func(kind string) bool { return kind == "typo" || kind == "accessibility" })})
 			if *pictures != "" {
 				_ = os.WriteFile(filepath.Join(*pictures, strings.ReplaceAll(name, "/", "_")+".jpg"), service.Do(t, "GET", reply.String("image_url"), nil).Body, 0o600)
 			}
+			found := 0
 			for n, issue := range issuesOf(t, reply) {
 				if issue.Severity == "warning" || issue.Confidence == "low" {
 					continue
 				}
-				if !errors.count(strings.Contains(string(labels), fmt.Sprintf("real %s %s\n", name, issue.Message))) {
-					t.Logf("not labelled real: %s %s (box %d)", name, issue.Message, n+1)
+				labelled := func(label string) bool {
+					return strings.Contains(string(labels), fmt.Sprintf("\n%s %s %s\n", label, name, issue.Message))
 				}
+				if errors.count(labelled("real")) {
+					found++
+				} else if !labelled("false") {
+					t.Errorf("mend the rule, or look at box %d and label it: %s %s", n+1, name, issue.Message)
+				}
+			}
+			if known := strings.Count(string(labels), "\nreal "+name+" "); found*2 < known {
+				t.Errorf("only %d of the page's %d real errors are still found", found, known)
 			}
 		})
 	}
@@ -110,6 +135,38 @@ func TestInjectedFaultsAreFound(t *testing.T) {
 				})) {
 					t.Logf("missed: %s %s %s", name, id, kind)
 				}
+			}
+		})
+	}
+}
+
+// A regression counts as caught if the audit has a new error on its element, in it or around it.
+func TestPlantedRegressionsAreCaught(t *testing.T) {
+	script, _ := os.ReadFile(testkit.Path("testdata", "clients", "regressions.js"))
+	open, caught := openReal(t), nineInTen(t, "regressions are caught", 10)
+	for _, name := range pagesOr(realPages[3]) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			_, p := open(t, name)
+			var before audit.Report
+			var kinds []string
+			_ = json.Unmarshal(p.Do("audit", fields{"known": []string{}}).Body, &before)
+			_ = json.Unmarshal([]byte(p.Eval(string(script)+"; Object.keys(regressions())")), &kinds)
+			for _, kind := range kinds {
+				if p.Eval(fmt.Sprintf("%s; (window.planted = regressions()[%q]()) !== undefined", script, kind)) != "true" {
+					continue
+				}
+				if kind == "picture lost" {
+					p.Eval("planted.decode().catch(() => 0)")
+				}
+				reply := p.Do("audit", fields{"known": before.Keys.New})
+				if !caught.count(slices.ContainsFunc(issuesOf(t, reply), func(issue audit.Issue) bool {
+					related := fmt.Sprintf("((at) => at.contains(planted) || planted.contains(at) || at === planted.previousElementSibling)(document.querySelector(%q))", issue.Selector)
+					return issue.Severity != "warning" && issue.Selector != "" && p.Eval(related) == "true"
+				})) {
+					t.Logf("missed: %s, %s: %s", name, kind, reply.String("summary"))
+				}
+				p.Do("navigate", fields{"history": "reload"})
 			}
 		})
 	}

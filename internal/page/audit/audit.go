@@ -37,6 +37,11 @@ type run struct {
 	report  Report
 	// unlisted are the issues beyond maxIssues, which still count.
 	unlisted []Issue
+	axe      library
+	// resized is when the width last changed, and groups are those of the defects at the width before.
+	resized     time.Time
+	groups      map[string]bool
+	atLastWidth bool
 }
 
 // Run audits the current page, and leaves its size as it was.
@@ -80,6 +85,12 @@ func (r *run) prepare(ctx context.Context) error {
 		selectors = append(selectors, entry)
 	}
 	r.ignored = strings.Join(selectors, ",")
+	if r.wants(accessibility) {
+		if err := r.findAxe(ctx); err != nil {
+			return err
+		}
+		r.report.Capabilities = append(r.report.Capabilities, "axe")
+	}
 	return r.top.Call(ctx, nil, "whole.load")
 }
 
@@ -107,7 +118,8 @@ func (r *run) examine(ctx context.Context) ([]*view, error) {
 	}
 	var views []*view
 	for i, width := range widths {
-		shown, err := r.auditAt(ctx, width, r.Widths.Sweep == nil || i == len(widths)-1)
+		r.atLastWidth = i == len(widths)-1
+		shown, err := r.auditAt(ctx, width, r.Widths.Sweep == nil || r.atLastWidth)
 		if err != nil {
 			return nil, err
 		}
@@ -123,6 +135,7 @@ func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
 
 func (r *run) resize(ctx context.Context, width int) error {
 	if size := r.Context.Device().Viewport; size.Width != width {
+		r.resized = time.Now()
 		return r.Context.Resize(ctx, browser.Size{Width: width, Height: size.Height})
 	}
 	return nil
@@ -142,6 +155,7 @@ func (r *run) auditAt(ctx context.Context, width int, whole bool) (*view, error)
 		for _, d := range s.Defects {
 			boxes[d.Group] = cmp.Or(boxes[d.Group], d.Box)
 		}
+		issues = r.confirmed(ctx, px, slices.DeleteFunc(slices.Clone(s.Defects), func(d defect) bool { return !d.Once }))
 	}
 	if whole {
 		for _, rule := range contentRules {

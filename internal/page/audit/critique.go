@@ -25,7 +25,7 @@ func (r *run) critique(ctx context.Context, model vision.Model, views []*view) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 
-	request := vision.Request{Kinds: Kinds}
+	request := vision.Request{Kinds: visibleKinds}
 	for _, v := range views {
 		img, err := picture.DecodeRGBA(v.jpeg)
 		if err != nil {
@@ -61,7 +61,7 @@ func (r *run) critique(ctx context.Context, model vision.Model, views []*view) {
 
 // advice can warn and never fail. Its words are quoted, since a page can put them in the model's mouth.
 func (r *run) advice(finding vision.Finding, scale float64) Issue {
-	if !slices.Contains(Kinds, finding.Kind) {
+	if !slices.Contains(visibleKinds, finding.Kind) {
 		finding.Kind = "other"
 	}
 	area := finding.Area

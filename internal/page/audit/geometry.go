@@ -14,6 +14,8 @@ type defect struct {
 	Group   string       `json:"group"`
 	Other   subject      `json:"other"`
 	Probe   *browser.Box `json:"probe"`
+	// Once marks the defect of a rule that a sweep runs at one width only.
+	Once bool `json:"once"`
 }
 
 // finding mirrors Finding in rules.js.
@@ -23,6 +25,8 @@ type finding struct {
 	Message   string `json:"message"`
 	HidesText bool   `json:"hidesText"`
 	PageOnly  bool   `json:"pageOnly"`
+	Shared    bool   `json:"shared"`
+	Rule      string `json:"rule"`
 }
 
 // confirmed keeps one defect of each cause that the pixels bear out: text must be painted where it is said to be

@@ -9,7 +9,6 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 )
 
 const maxIssues = 50
@@ -54,9 +53,9 @@ func (r *run) finish(ctx context.Context, severalWidths bool) error {
 	slices.SortStableFunc(issues, func(a, b Issue) int {
 		return slices.Index(severities, b.Severity) - slices.Index(severities, a.Severity)
 	})
-	if len(issues) > maxIssues {
-		issues, r.unlisted = slices.Clip(issues[:maxIssues]), issues[maxIssues:]
-		r.note("only the worst 50 issues are listed")
+	// Only a request that knows some issues needs the messages of those that will not be listed.
+	if r.Known == nil {
+		issues = issues[:min(len(issues), maxIssues)]
 	}
 	selectors, err := r.selectors(ctx, issues)
 	if err != nil {
@@ -79,13 +78,17 @@ func (r *run) finish(ctx context.Context, severalWidths bool) error {
 		if !severalWidths {
 			issue.Widths = nil
 		}
-		if issue.subject.Ref != 0 && r.top.Traced() {
-			if found, err := r.Sources.Locate(ctx, snapshot.Element{Ref: issue.subject.Ref, Document: issue.subject.document}); err == nil {
-				issue.Location = &found.Location
-			}
+	}
+	r.passOverKnown()
+	if all := r.report.Issues; len(all) > maxIssues {
+		r.report.Issues, r.unlisted = slices.Clip(all[:maxIssues]), all[maxIssues:]
+		r.note("only the worst 50 issues are listed")
+	}
+	for i, issue := range r.report.Issues {
+		if issue.subject.Ref != 0 && issue.Location == nil && r.top.Traced() {
+			r.report.Issues[i].Location = r.locate(ctx, issue.subject)
 		}
 	}
-	r.report.Issues = issues
 	return nil
 }
 

@@ -14,7 +14,12 @@ import (
 )
 
 // Kinds lists the kinds of issue.
-var Kinds = strings.Fields("layout overflow clipped contrast missing_element broken_image overlap blank error_text typo other")
+var Kinds = append(slices.Clone(visibleKinds), accessibility)
+
+var visibleKinds = strings.Fields("layout overflow clipped contrast missing_element broken_image overlap blank error_text typo other")
+
+// accessibility is the one kind that is reported only on request.
+const accessibility = "accessibility"
 
 var severities = []string{"info", "warning", "error", "critical"}
 
@@ -29,6 +34,9 @@ type Issue struct {
 	Kind     string `json:"kind"`
 	Severity string `json:"severity"`
 	Message  string `json:"message"`
+	// Rule is the rule of accessibility that is broken, and Elements is how many break it for this one cause.
+	Rule     string `json:"rule,omitzero"`
+	Elements int    `json:"elements,omitzero"`
 	// BBox is in the CSS pixels of the document.
 	BBox        browser.Box      `json:"bbox"`
 	BBoxPrecise bool             `json:"bbox_precise"`
@@ -87,10 +95,12 @@ type Loop struct {
 type Report struct {
 	Verdict string `json:"verdict"`
 	Summary string `json:"summary"`
-	// Capabilities names what ran: dom, cv, ocr, vision.
+	// Capabilities names what ran: dom, cv, ocr, axe, vision.
 	Capabilities []string `json:"capabilities"`
 	Loop         Loop     `json:"loop"`
 	Issues       []Issue  `json:"issues"`
+	// Keys is given when the request has Known.
+	Keys *Keys `json:"keys,omitzero"`
 	// Notes say what was not looked at.
 	Notes []string `json:"notes"`
 	// Picture shows the boxes, and for several widths is a contact sheet.
@@ -113,6 +123,9 @@ func (r *Report) conclude(issues []Issue) {
 		r.Verdict = "warn"
 	}
 	r.Summary = fmt.Sprintf("%d failing, %d to look at", failing, warning)
+	if r.Keys != nil && len(r.Keys.Known) > 0 {
+		r.Summary += fmt.Sprintf(", %d accepted", len(r.Keys.Known))
+	}
 }
 
 // Text is one line an issue.
@@ -124,6 +137,11 @@ func (r Report) Text() string {
 	lines := []string{head}
 	for n, issue := range r.Issues {
 		line := fmt.Sprintf("%d. %s %s: %s", n+1, issue.Severity, issue.Kind, issue.Message)
+		if issue.Elements > 1 {
+			line += fmt.Sprintf(" [%s, %d elements]", issue.Rule, issue.Elements)
+		} else if issue.Rule != "" {
+			line += " [" + issue.Rule + "]"
+		}
 		if issue.Widths != nil {
 			line += fmt.Sprintf(" [widths %d..%d]", issue.Widths.From, issue.Widths.To)
 		}

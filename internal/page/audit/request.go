@@ -23,6 +23,9 @@ type Request struct {
 	Ignore []string `json:"ignore,omitzero" jsonschema:"CSS selectors of elements, kinds, or words, to leave alone."`
 	Expect []string `json:"expect,omitzero" jsonschema:"Targets that must be present."`
 	Vision bool     `json:"vision,omitzero" jsonschema:"Add a model's critique, if the service has one set up."`
+
+	Accessibility bool     `json:"accessibility,omitzero" jsonschema:"Also run axe-core, and go through the page with Tab."`
+	Known         []string `json:"known,omitzero" jsonschema:"Keys of accepted issues, to leave out. With this, even empty, the report has every issue's key."`
 }
 
 // Widths is a list, or a range to sweep.
@@ -78,6 +81,9 @@ func (r Request) Validate() error {
 }
 
 func (r Request) wants(kind string) bool {
+	if kind == accessibility {
+		return (r.Accessibility || slices.Contains(r.Kinds, kind)) && !slices.Contains(r.Ignore, kind)
+	}
 	return (len(r.Kinds) == 0 || slices.Contains(r.Kinds, kind)) && !slices.Contains(r.Ignore, kind)
 }
 

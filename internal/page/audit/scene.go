@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"sightline/browser"
 	"sightline/snapshot"
 )
 
-const maxFrames = 20
+const maxFrames, maxRedrawTime = 20, 1200 * time.Millisecond
 
 // scene mirrors what audit.js gives for one document at one width. The page's scene takes in those of its frames.
 type scene struct {
@@ -49,7 +50,31 @@ func (r *run) look(ctx context.Context, width int, whole bool) (*scene, error) {
 	if err := r.resize(ctx, width); err != nil {
 		return nil, err
 	}
-	return r.inspect(ctx, r.top, whole, new(maxFrames))
+	s, err := r.inspect(ctx, r.top, whole, new(maxFrames))
+	// A script may draw a chart anew some time after the width has changed. To wait at every width would be slow.
+	if err == nil && slices.ContainsFunc(s.Defects, func(d defect) bool { return !r.groups[d.Group] || whole }) && r.awaitRedrawing(ctx) {
+		s, err = r.inspect(ctx, r.top, whole, new(maxFrames))
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.groups = map[string]bool{}
+	for _, d := range s.Defects {
+		r.groups[d.Group] = true
+	}
+	return s, nil
+}
+
+// awaitRedrawing waits for what the last change of width has set off, and reports whether there was anything.
+func (r *run) awaitRedrawing(ctx context.Context) (waited bool) {
+	for until := r.resized.Add(maxRedrawTime); time.Now().Before(until); waited = true {
+		busy := false
+		if err := r.top.Call(ctx, &busy, "audit.isRedrawing", r.resized.UnixMilli(), until.UnixMilli(), !waited); err != nil || !busy {
+			break
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	return waited
 }
 
 func (r *run) inspect(ctx context.Context, d *browser.Document, whole bool, framesLeft *int) (*scene, error) {
@@ -63,6 +88,8 @@ func (r *run) inspect(ctx context.Context, d *browser.Document, whole bool, fram
 		child := d.Child(f.ID)
 		switch {
 		case f.ignores("all"):
+		case f.Foreign && r.wants(accessibility):
+			r.note("frames of other origins were audited only for accessibility; audit each by its own address")
 		case f.Foreign:
 			r.note("frames of other origins were not audited; audit each by its own address")
 		case *framesLeft == 0:

@@ -33,10 +33,15 @@ func Outline(img draw.Image, area image.Rectangle, scale float64) (zoom int) {
 	return zoom
 }
 
+// TagSize is the size of what Label writes.
+func TagSize(text string, scale float64) image.Point {
+	return image.Pt(8*len(text)+4, 14).Mul(max(1, int(scale+0.5)))
+}
+
 // Label outlines an area, and writes a short text above its corner.
 func Label(img draw.Image, area image.Rectangle, text string, scale float64) {
-	zoom := Outline(img, area, scale)
-	tag := imaging.New(8*len(text)+4, 14, labelColor)
+	zoom, size := Outline(img, area, scale), TagSize(text, 1)
+	tag := imaging.New(size.X, size.Y, labelColor)
 	(&font.Drawer{Dst: tag, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(2, 11)}).DrawString(text)
 	tag = imaging.Resize(tag, tag.Rect.Dx()*zoom, 0, imaging.NearestNeighbor)
 	corner := image.Pt(max(area.Min.X, 0), max(area.Min.Y-tag.Rect.Dy(), 0))

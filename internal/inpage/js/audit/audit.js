@@ -5,22 +5,24 @@ import { takeSecrets } from "../dom/field.js";
 import { locate } from "../dom/frames.js";
 import { counter, element, refOf, resume } from "../dom/refs.js";
 import { selectorOf } from "../dom/selector.js";
-import { frameIds } from "../dom/watch.js";
+import { activity, frameIds, revision } from "../dom/watch.js";
 import { metrics } from "../pick/capture.js";
 import { eraseText } from "../picture/still.js";
+import { isBusy } from "../step/settle.js";
 import { inks } from "./contrast.js";
 import { findDefects } from "./rules.js";
 import { area, buildScene, OPT_OUT, outward, PICTURES } from "./scene.js";
 
 /** @typedef {import("./scene.js").Block} Block */
 
-const MAX_DEFECTS = 400;
 const VERBATIM = "code,pre,kbd,samp,var,tt,[translate=no],[contenteditable]";
 const ERROR_OVERLAYS =
-  "vite-error-overlay,#webpack-dev-server-client-overlay,#react-refresh-overlay,[data-nextjs-dialog],#__parcel__error__overlay__";
+  "vite-error-overlay,#webpack-dev-server-client-overlay,#react-refresh-overlay,[data-nextjs-dialog],#__parcel__error__overlay__,body.sb-show-errordisplay";
 
 /** @type {Block[]} */
 let lastBlocks = [];
+
+let seenRevision = 0;
 
 /** The selectors that the caller ignores. */
 let ignored = "";
@@ -33,12 +35,12 @@ function optOutOf(subject) {
 }
 
 /** @param {{element: Element, box: import("../dom/dom.js").Box}} block */
-function about({ element, box }) {
+export function about({ element, box }) {
   return { ref: refOf(element), box, ignores: optOutOf(element) };
 }
 
 /** Lets entrances end, since a page is judged as it comes to rest. */
-function atRest() {
+export function atRest() {
   const finite = document
     .getAnimations()
     .filter((animation) => Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playState === "running");
@@ -62,22 +64,27 @@ export async function inspect({ next, sweeping, whole, vision, ...request }) {
   if (window === top) await nextFrame();
   atRest();
   resume(next);
+  seenRevision = revision();
   const scene = buildScene();
   lastBlocks = scene.blocks;
-  const defects = findDefects(scene, sweeping)
-    .slice(0, MAX_DEFECTS)
-    .map(({ finding, block, other, probe }) => ({
-      finding,
-      probe,
-      ...about(block),
-      other: other && about(other),
-      group: groupOf(finding, block, other),
-    }));
-  const frames = scene.blocks.filter(showsDocument).map((block) => ({ ...about(block), ...frameOf(block) }));
+  const defects = findDefects(scene, sweeping, whole).map(({ finding, block, other, probe, once }) => ({
+    finding,
+    once,
+    probe,
+    ...about(block),
+    other: other && about(other),
+    group: groupOf(finding, block, other),
+  }));
+  const frames = framesIn(scene);
   const optsOut = (/** @type {Block} */ { element }) => element.hasAttribute(OPT_OUT) || (ignored !== "" && element.matches(ignored));
   const spared = vision ? scene.blocks.filter(optsOut).map(about) : [];
   const found = { defects, frames, spared, layout: sweeping ? layoutOf(scene.blocks) : 0, ...metrics() };
   return { ...found, ...(whole ? content(scene) : {}), next: counter.next, secrets: takeSecrets() };
+}
+
+/** @param {ReturnType<typeof buildScene>} scene */
+export function framesIn({ blocks }) {
+  return blocks.filter(showsDocument).map((block) => ({ ...about(block), ...frameOf(block) }));
 }
 
 /** Smaller frames are trackers and helpers. @param {Block} block */
@@ -96,15 +103,18 @@ function frameOf({ element, box, window }) {
   return { id, foreign, placement: { ...placement, x, y }, window: intersect(inside, window) };
 }
 
+/** The same for elements that one piece of code has made. It is empty where nothing tells. @param {Block} block */
+export function buildOf(block) {
+  const line = [...outward(block)].slice(0, 3).map(({ element }) => element);
+  // With no class, only a list or a table shows that elements are made by one piece of code.
+  if (!line.some((outer) => outer.hasAttribute("class") || /^(li|td|th|dd|dt)$/.test(outer.localName))) return "";
+  return line.map((outer) => `${outer.localName}.${outer.getAttribute("class") ?? ""}#${outer.getAttribute("id") ?? ""}`).join();
+}
+
 /** Elements that are built alike and break alike have one cause. @param {import("./rules.js").Finding} finding @param {Block} block @param {Block} [other] */
 function groupOf(finding, block, other) {
-  /** @param {Block} at */
-  const kind = (at) => {
-    const line = [...outward(at)].slice(0, 3).map(({ element }) => element);
-    // With no class, only a list or a table shows that elements are made by one piece of code.
-    if (!line.some((outer) => outer.hasAttribute("class") || /^(li|td|th|dd|dt)$/.test(outer.localName))) return `e${refOf(at.element)}`;
-    return line.map((outer) => `${outer.localName}.${outer.getAttribute("class") ?? ""}#${outer.getAttribute("id") ?? ""}`).join();
-  };
+  if (finding.shared) return finding.name;
+  const kind = (/** @type {Block} */ at) => buildOf(at) || `e${refOf(at.element)}`;
   if (!other || !finding.overlaps) return `${finding.name} ${kind(block)}`;
   // Whatever one misplaced box lands on is one issue.
   const displaced = [other, block]
@@ -158,6 +168,14 @@ function content(scene) {
           (PICTURES.test(element.localName) || element.matches("input,select,textarea,button") || style.backgroundImage.includes("url(")),
       ),
   };
+}
+
+/**
+ * Whether scripts are still at work on a change of width.
+ * @param {number} since @param {number} until @param {boolean} first Whether a change since the last look counts too.
+ */
+export async function isRedrawing(since, until, first) {
+  return (await isBusy(since, until, false)) || (first && revision() !== seenRevision && activity.changedAt >= since);
 }
 
 export function erase() {

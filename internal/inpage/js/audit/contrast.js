@@ -2,6 +2,7 @@
 import { intersect } from "../dom/dom.js";
 import { isDisabled } from "../dom/field.js";
 import { area, colourOf, encloses, indexByPlace, isRoot, outward, perBlock } from "./scene.js";
+import { fieldValues } from "./values.js";
 
 /** @typedef {import("./scene.js").Block} Block */
 /** @typedef {import("./scene.js").Colour} Colour */
@@ -55,7 +56,7 @@ export function inks({ runs, blocks }) {
   // A frame with no background shows the page that holds it.
   const onWhite = window === top && !/dark/.test(getComputedStyle(document.documentElement).colorScheme);
   /** @typedef {{block: Block, large: boolean, boxes: import("../dom/dom.js").Box[], front: number[], behind: Colour | undefined}} Ink */
-  return runs.flatMap(
+  return [...runs, ...fieldValues(blocks)].flatMap(
     /** @returns {Ink[]} */ (run) => {
       const { block } = run;
       const boxes = run.lines.map((line) => intersect(line, block.inner)).filter((box) => area(box) > 0 && box.x + box.width > 0);

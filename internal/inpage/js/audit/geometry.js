@@ -14,3 +14,8 @@ export const isMoved = ({ style, element }) =>
   style.transform !== "none" || style.translate !== "none" || style.rotate !== "none" || element.getAnimations().length > 0;
 /** @param {Block} block */
 export const isOutOfFlow = ({ style }) => style.position === "absolute" || style.position === "fixed";
+/** @param {Block} block */
+export const isPulled = ({ style }) => style.margin.includes("-") || (style.position === "relative" && /[1-9]/.test(style.inset));
+/** The words by which a page's author says what an element is. @param {Element} element */
+export const namesOf = (element) =>
+  ["class", "id", "role", "aria-label", "aria-roledescription"].map((name) => element.getAttribute(name) ?? "").join(" ");

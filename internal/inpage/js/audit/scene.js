@@ -1,6 +1,6 @@
 // What the audit's rules look at: the page's boxes and lines of text, in the document's coordinates.
 
-import { intersect, textRects } from "../dom/dom.js";
+import { intersect, parentOf, textRects } from "../dom/dom.js";
 import { flow } from "../dom/flow.js";
 
 /** @typedef {import("../dom/dom.js").Box} Box */
@@ -24,6 +24,8 @@ import { flow } from "../dom/flow.js";
 
 export const OPT_OUT = "data-sightline-ignore";
 export const PICTURES = /^(img|video|canvas|svg|iframe|picture|object|embed)$/;
+export const OPERABLE =
+  "a[href],button,input:not([type=hidden]),select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=menuitem],[role=slider]";
 const OVERLAYS = "dialog,[popover],[role=dialog],[role=alertdialog],[role=menu],[role=listbox],[role=tooltip],[role=alert],[role=status]";
 const OVERLAY_NAMES = /menu|dropdown|popover|popup|tooltip|toast|modal|drawer|overlay|backdrop|lightbox|loader|ribbon/i;
 const EVERYWHERE = { x: -1e7, y: -1e7, width: 2e7, height: 2e7 };
@@ -90,6 +92,26 @@ function clipOf({ style, box }) {
   const { x, width } = style.overflowX === "visible" ? EVERYWHERE : box;
   const { y, height } = style.overflowY === "visible" ? EVERYWHERE : box;
   return { x, y, width, height };
+}
+
+/** A block for an element that need not be in the scene. Only its style, box and ancestors are known. @param {Element} element @param {number} [levels] @returns {Block} */
+export function blockOf(element, levels = 3) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const [style, outer] = [getComputedStyle(element), parentOf(element)];
+  const parent = outer && levels > 1 ? blockOf(outer, levels - 1) : null;
+  const box = { x: x + scrollX, y: y + scrollY, width, height };
+  return {
+    element,
+    style,
+    parent,
+    box,
+    window: EVERYWHERE,
+    inner: EVERYWHERE,
+    fill: [0, 0, 0, 0],
+    paints: false,
+    floating: false,
+    children: [],
+  };
 }
 
 export function buildScene() {

@@ -1,8 +1,8 @@
 // Text or a box that leaves the box around it.
 import { intersect } from "../../dom/dom.js";
-import { bottom, isMoved, isOutOfFlow, letters, right } from "../geometry.js";
+import { bottom, isMoved, isOutOfFlow, isPulled, letters, right } from "../geometry.js";
 import { addRule } from "../rules.js";
-import { area, isRoot, outward, PICTURES, perBlock } from "../scene.js";
+import { area, encloses, isRoot, outward, PICTURES, perBlock } from "../scene.js";
 
 /** @typedef {import("../rules.js").Box} Box */
 /** @typedef {import("../rules.js").Block} Block */
@@ -29,15 +29,17 @@ function standsOut({ style, fill, parent }) {
   return String(fill) !== String([...outward(parent)].find((outer) => outer.fill[3] > 0)?.fill ?? [255, 255, 255, 1]);
 }
 
-/** @param {Block} block */
-function isPulled({ style }) {
-  return style.margin.includes("-") || (style.position === "relative" && /[1-9]/.test(style.inset));
+/** The rows, cells and text of a table that is too wide are one defect. @param {Block} block @param {Block} frame @returns {Defect | undefined} */
+function wideTable(block, frame) {
+  const table = [...outward(block)].findLast((at) => at.element.localName === "table" && at !== frame && encloses(frame, at));
+  return table && right(table.box) > right(frame.box) + 2 ? { finding: PROTRUDES, block: table, other: frame } : undefined;
 }
 
 /** @param {Scene} scene @returns {Defect[]} */
 function spills({ runs, blocks }) {
   /** @param {Box} box @param {Box} frame @param {number} slack */
   const leaves = (box, frame, slack) => right(box) > right(frame) + slack || box.x < frame.x - slack || bottom(box) > bottom(frame) + slack;
+  /** @type {Defect[]} */
   const texts = runs.flatMap(({ block, lines }) => {
     const frame = container(block);
     const out =
@@ -45,7 +47,7 @@ function spills({ runs, blocks }) {
       lines
         .map(letters)
         .find((line) => leaves(line, frame.box, 2) && area(intersect(line, frame.window)) > area(line) / 2 && line.x > -100);
-    return frame && out ? [{ finding: SPILL, block: frame, probe: out }] : [];
+    return frame && out ? [wideTable(block, frame) ?? { finding: SPILL, block: frame, probe: out }] : [];
   });
   const boxes = blocks.flatMap((block) => {
     if (
@@ -61,9 +63,12 @@ function spills({ runs, blocks }) {
       leaves(intersect(block.box, block.window), frame.box, 6) &&
       area(intersect(block.box, block.window)) > 0 &&
       area(intersect(block.box, frame.box)) > 0;
-    return frame && out && !isOutOfFlow(block) && !isMoved(block) && !isPulled(block) ? [{ finding: PROTRUDES, block, other: frame }] : [];
+    return frame && out && !isOutOfFlow(block) && !isMoved(block) && !isPulled(block)
+      ? [wideTable(block, frame) ?? { finding: PROTRUDES, block, other: frame }]
+      : [];
   });
-  return [...texts.filter((text) => !boxes.some((box) => box.other === text.block)), ...boxes];
+  const all = [...texts.filter((text) => !boxes.some((box) => box.other === text.block)), ...boxes];
+  return [...new Map(all.map((defect) => [defect.probe ?? defect.block, defect])).values()];
 }
 
 addRule({ order: 30, find: spills });

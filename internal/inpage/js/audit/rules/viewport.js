@@ -10,8 +10,9 @@ import { area, isRoot, outward } from "../scene.js";
 /** @typedef {import("../rules.js").Finding} Finding */
 
 // A frame whose content is too wide scrolls, as a table in a scrolling box does.
+// It has the name of the finding for a box that leaves its container, since a box that leaves both is one cause.
 /** @type {Finding} */
-const VIEWPORT = { name: "viewport", kind: "overflow", severity: "error", message: "{it} sticks out of the viewport", pageOnly: true };
+const VIEWPORT = { name: "protrudes", kind: "overflow", severity: "error", message: "{it} sticks out of the viewport", pageOnly: true };
 
 /** @param {Scene} scene @returns {Defect[]} */
 function outOfViewport({ blocks, runs }) {

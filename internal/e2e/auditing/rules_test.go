@@ -1,0 +1,60 @@
+package auditing
+
+import (
+	"testing"
+
+	"sightline/internal/e2e/testkit"
+)
+
+func TestDefectsThatNoLineOfTextShows(t *testing.T) {
+	t.Parallel()
+	p := open(t, "audit-hidden.html")
+	wantExactly(t, p.Do("audit", nil), "overlap #bar", "contrast #white", "contrast #grey", "clipped #narrow", "clipped #flat", "overlap #cramped", "overlap #caption",
+		"clipped #panes", "layout #avatar", "broken_image #icon", "broken_image #spelt", "overflow #prices", "overlap #faded", "overlap #clear")
+	p.Holds("scrollY", "0")
+	p.Eval("scrollTo(0, 600)")
+	p.Do("audit", fields{"kinds": []string{"overlap"}}).Has("covered by #bar")
+}
+
+func TestDesignsThatLookLikeThoseDefects(t *testing.T) {
+	t.Parallel()
+	p := open(t, "audit-meant.html")
+	wantExactly(t, p.Do("audit", nil))
+	p.Eval("scrollTo(0, 150)")
+	wantExactly(t, p.Do("audit", nil))
+	p.Eval("document.querySelector('[rel=stylesheet]').remove()")
+	p.Do("audit", nil).Has(`the style sheet for "fa-" classes is missing`)
+}
+
+func TestASweepWaitsForAChartToBeDrawnAgain(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<p>Loaves sold<div id=chart></div><script>let timer;
+		const draw = () => chart.innerHTML = '<div style="height:80px;background:teal;width:' + chart.offsetWidth + 'px"></div>';
+		draw(); onresize = () => { clearTimeout(timer); timer = setTimeout(draw, 200) }</script>`})
+	wantExactly(t, p.Do("audit", fields{"widths": "400..600"}))
+}
+
+func TestAWideTableIsOneIssueOfASweep(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<body style="margin:0"><div style="width:80%;border:1px solid"><table id=wide style="width:500px;border:1px solid"><tr><td>Loaf<td align=right>3.20</table></div>`})
+	wantExactly(t, p.Do("audit", fields{"widths": "400..700"}), "overflow #wide 400..616")
+}
+
+func TestThePictureShowsIssuesFarDownAndLeavesThemUncovered(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<p>Top<div style="height:6000px"></div>
+		<p style="width:60px;margin-left:100px;white-space:nowrap;overflow:hidden;background:#0f0;padding:4px">Cut off far down</p><div style="height:900px"></div>`})
+	for _, request := range []fields{nil, {"widths": "400..480"}} {
+		shown := testkit.Shared.Do(t, "GET", p.Do("audit", request).String("image_url"), nil).Picture()
+		green, size := 0, shown.Bounds().Size()
+		for i := range size.X * size.Y {
+			if r, g, b, _ := shown.At(i%size.X, i/size.X).RGBA(); g > 0xc000 && r < 0x6000 && b < 0x6000 {
+				green++
+			}
+		}
+		// The box has 68 by 26 pixels, of which the letters take about a tenth.
+		if green < 1400 || size.Y > 1200 {
+			t.Errorf("with %v, the picture is %v, and shows %d pixels of the box", request, size, green)
+		}
+	}
+}
