@@ -11,9 +11,12 @@ type Keys struct {
 	New   []string `json:"new"`
 }
 
-// key names an issue from one run to the next. It has no source line, and no element that is only an example.
+// key names an issue from one run to the next. It has no source line, no element that is only an example, and no wording of a failed request.
 func (i Issue) key() string {
 	cause, _, _ := strings.Cut(i.Message, ", as in ")
+	if at := strings.LastIndex(cause, " failed ("); at >= 0 && strings.HasPrefix(i.cause, "load ") {
+		cause = cause[:at] + " failed"
+	}
 	return i.Kind + ": " + cause
 }
 

@@ -1,5 +1,6 @@
 // Icons whose font is missing, so that they show as empty boxes, as their names, or not at all.
 import { addRule } from "../rules.js";
+import { area, outward } from "../scene.js";
 import { fontOf } from "../values.js";
 
 /** @typedef {import("../rules.js").Block} Block */
@@ -82,14 +83,17 @@ function missingIcons({ blocks, runs }) {
     const lost = marks.find((mark) => mark.display !== "none" && lacksGlyph(mark.content, mark));
     if (lost && block.box.width > 0) report(block, lost);
     const set = /^(i|span)$/.test(element.localName) && ICON_CLASS.exec(classes)?.[1];
-    if (!set || sets.get(set) === null) continue;
-    const draws = marks.length > 0 || element.hasChildNodes() || block.paints || style.maskImage !== "none";
+    if (!set || sets.get(set) === null || element.childElementCount > 0) continue;
+    const draws = marks.length > 0 || element.textContent?.trim() || style.backgroundImage.includes("url(") || style.maskImage !== "none";
     sets.set(set, draws ? null : [...(sets.get(set) ?? []), block]);
   }
   for (const [set, empty] of sets) {
     // One empty icon may be a wrong name, and a script may have drawn the others as SVG.
     if (empty && empty.length > 1 && !document.querySelector(`svg[class*="${set}-"]`))
-      found.push({ finding: missing(`the style sheet for "${set}-" classes`), block: empty[0].parent ?? empty[0] });
+      found.push({
+        finding: missing(`the style sheet for "${set}-" classes`),
+        block: [...outward(empty[0])].find(({ box }) => area(box) > 0) ?? empty[0],
+      });
   }
   return found;
 }

@@ -30,7 +30,7 @@ function isLaidOn(text, picture) {
 /** @param {Scene} scene @returns {Defect[]} */
 function intoPictures({ runs, blocks }) {
   const pictures = blocks
-    .filter(({ element, box }) => /^(img|video|canvas)$/.test(element.localName) && box.width >= 16 && box.height >= 16)
+    .filter(({ element, box }) => /^(img|video)$/.test(element.localName) && box.width >= 16 && box.height >= 16)
     .filter(({ style }) => /fill|cover/.test(style.objectFit) && style.padding === "0px" && style.shapeOutside === "none")
     .map((block) => ({ block, box: intersect(block.box, block.window) }));
   if (pictures.length === 0) return [];

@@ -35,6 +35,9 @@ function branch(block, other) {
   return [...outward(block)].findLast((at) => !encloses(at, other)) ?? block;
 }
 
+/** @param {Block} block */
+const isRaised = (block) => [...outward(block)].some(({ style }) => Number.parseInt(style.zIndex, 10) > 0 || style.position === "absolute");
+
 /** @param {Scene} scene @returns {Defect[]} */
 function collisions({ runs, blocks }) {
   const lines = runs
@@ -56,6 +59,8 @@ function collisions({ runs, blocks }) {
       const probe = intersect(box, solid.box);
       const isBadge = area(solid.box) < 900 && run.text.trim().length <= 2;
       if (solid.block.floating || isBadge || probe.width < Math.min(12, box.width * 0.6) || probe.height < box.height * 0.6) continue;
+      // What stays in the flow cannot cover a fixed bar, so something else hides that text.
+      if (run.block.floating && !isRaised(solid.block)) continue;
       found.push({ finding: COVERED, block: run.block, other: solid.block, probe });
     }
     for (const next of linesAt(box)) {
