@@ -150,7 +150,7 @@ func TestPlantedRegressionsAreCaught(t *testing.T) {
 			_, p := open(t, name)
 			var before audit.Report
 			var kinds []string
-			_ = json.Unmarshal(p.Do("audit", fields{"known": []string{}}).Body, &before)
+			_ = json.Unmarshal(p.Do("audit", fields{"known": []string{}, "ignore": []string{"typo"}}).Body, &before)
 			_ = json.Unmarshal([]byte(p.Eval(string(script)+"; Object.keys(regressions())")), &kinds)
 			for _, kind := range kinds {
 				if p.Eval(fmt.Sprintf("%s; (window.planted = regressions()[%q]()) !== undefined", script, kind)) != "true" {
@@ -159,7 +159,7 @@ func TestPlantedRegressionsAreCaught(t *testing.T) {
 				if kind == "picture lost" {
 					p.Eval("planted.decode().catch(() => 0)")
 				}
-				reply := p.Do("audit", fields{"known": before.Keys.New})
+				reply := p.Do("audit", fields{"known": before.Keys.New, "ignore": []string{"typo"}})
 				if !caught.count(slices.ContainsFunc(issuesOf(t, reply), func(issue audit.Issue) bool {
 					related := fmt.Sprintf("((at) => at.contains(planted) || planted.contains(at) || at === planted.previousElementSibling)(document.querySelector(%q))", issue.Selector)
 					return issue.Severity != "warning" && issue.Selector != "" && p.Eval(related) == "true"
