@@ -133,6 +133,13 @@ func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 }
 
+// shareOfTime gives a slow part of an audit a third of the time that the call has left, so that a report still comes of it.
+func shareOfTime(ctx context.Context) (hasTime func() bool) {
+	deadline, limited := ctx.Deadline()
+	until := time.Now().Add(time.Until(deadline) / 3)
+	return func() bool { return !limited || time.Now().Before(until) }
+}
+
 func (r *run) resize(ctx context.Context, width int) error {
 	if size := r.Context.Device().Viewport; size.Width != width {
 		r.resized = time.Now()

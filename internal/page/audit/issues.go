@@ -84,10 +84,15 @@ func (r *run) finish(ctx context.Context, severalWidths bool) error {
 		r.report.Issues, r.unlisted = slices.Clip(all[:maxIssues]), all[maxIssues:]
 		r.note("only the worst 50 issues are listed")
 	}
+	hasTime := shareOfTime(ctx)
 	for i, issue := range r.report.Issues {
-		if issue.subject.Ref != 0 && issue.Location == nil && r.top.Traced() {
-			r.report.Issues[i].Location = r.locate(ctx, issue.subject)
+		if issue.subject.Ref == 0 || issue.Location != nil || !r.top.Traced() {
+			continue
+		} else if !hasTime() {
+			r.note("there was no time to find the source line of every issue")
+			break
 		}
+		r.report.Issues[i].Location = r.locate(ctx, issue.subject)
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxPresses, maxWalkTime = 400, 10 * time.Second
+	maxPresses = 400
 	// A date field or a player has several stops of its own, so Tab may stay on an element this many times.
 	maxStay = 12
 	// Where styles do not prove that the focus shows, it costs two pictures to find out.
@@ -70,14 +70,12 @@ func (r *run) tabThrough(ctx context.Context, documents []*browser.Document) ([]
 // round reports whether Tab came back to its first stop, with nothing in its way.
 func (w *walk) round(ctx context.Context) (complete bool, err error) {
 	var path []stop
-	var last stop
+	last, err := w.focus(ctx)
+	if err != nil {
+		return false, err
+	}
 	stayed := 0
-	for presses, began := 0, time.Now(); presses < maxPresses && time.Since(began) < maxWalkTime; presses++ {
-		if presses == 0 {
-			if last, err = w.focus(ctx); err != nil {
-				return false, err
-			}
-		}
+	for presses, hasTime := 0, shareOfTime(ctx); presses < maxPresses && hasTime(); presses++ {
 		now, err := w.advance(ctx, last)
 		if err != nil {
 			return false, err

@@ -67,7 +67,7 @@ func (r *run) eachDocument(d *browser.Document, framesLeft *int, ask func(*brows
 // byCause makes one issue of all the elements that break a rule and were written at one place.
 func (r *run) byCause(ctx context.Context, defects []defect) (issues []Issue) {
 	// The places found so far for elements that are built alike. Three that agree stand for the rest.
-	places, asked := map[string][]string{}, 0
+	places, asked, hasTime := map[string][]string{}, 0, shareOfTime(ctx)
 	for _, d := range defects {
 		if d.ignores(accessibility) {
 			continue
@@ -78,7 +78,10 @@ func (r *run) byCause(ctx context.Context, defects []defect) (issues []Issue) {
 		switch {
 		case len(known) >= 3 && len(slices.Compact(slices.Clone(known))) == 1:
 			issue.cause = known[0]
-		case r.top.Traced() && !rule.Shared && asked < maxPlaced:
+		case !r.top.Traced() || rule.Shared:
+		case asked == maxPlaced || !hasTime():
+			r.note("some elements were grouped by how they are built, and not by their source lines")
+		default:
 			asked++
 			issue.Location = r.locate(ctx, d.subject)
 			issue.cause = cmp.Or(causeAt(rule.Rule, issue.Location), d.Group)
