@@ -21,7 +21,9 @@ export function barrier(element, rule, severity, message) {
   const shared = rule === "region";
   const finding = { kind: "accessibility", severity, message, rule, shared };
   const subject = about(block);
-  return { finding, ...subject, group: shared ? rule : `${rule} ${buildOf(block) || subject.ref}` };
+  // The ids of rows differ by a number at their end.
+  const build = buildOf(block).replace(/\d+(?=,|$)/g, "");
+  return { finding, ...subject, group: shared ? rule : `${rule} ${build || subject.ref}` };
 }
 
 /** @param {{next: number[]}} request */
