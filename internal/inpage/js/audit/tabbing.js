@@ -67,6 +67,8 @@ export function begin() {
 /** Whether styles alone prove that the focus shows. A caret counts, as it does for WCAG. @param {Element} element */
 function surelyShows(element) {
   if (isTextField(element) || element.matches(":read-write,audio,video")) return true;
+  // Libraries put empty stops around a popup, only to learn that the focus is leaving it.
+  if (element.matches("[data-radix-focus-guard],[data-focus-guard],[data-floating-ui-focus-guard]")) return true;
   const style = getComputedStyle(element);
   const outlined = style.outlineStyle !== "none" && style.outlineWidth !== "0px" && colourOf(style.outlineColor)[3] > 0;
   const ringed = style.boxShadow !== "none" && style.boxShadow !== (walk.shadows.get(element) ?? style.boxShadow);

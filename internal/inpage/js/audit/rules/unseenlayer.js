@@ -44,6 +44,13 @@ function unseenAt(control, point) {
     return null;
   if (!styles.some((style) => style.position !== "static") || [...hit.childNodes].some((node) => node instanceof Text && node.data.trim()))
     return null;
+  // A clear layer may lie on a backdrop that shows why the control is out of reach.
+  const stack = document.elementsFromPoint(point.x, point.y);
+  const above = stack.slice(
+    0,
+    stack.findIndex((at) => holds(at, control)),
+  );
+  if (above.some((at) => hasPaint(getComputedStyle(at)) && at.checkVisibility({ opacityProperty: true }))) return null;
   // The page scrolls out from under a clear bar.
   const isBar = styles.some((style) => /fixed|sticky/.test(style.position)) && hit.getBoundingClientRect().height < innerHeight / 2;
   return isBar && (scrollY > 0 || point.y > innerHeight / 2) ? null : hit;
