@@ -27,6 +27,8 @@ type node struct {
 	Frame       string   `json:"f"`
 	InView      bool     `json:"w"`
 	Cells       [][]node `json:"c"`
+	// Kept stands for a run of the last edition's nodes, by its start and length.
+	Kept []int `json:"k"`
 }
 
 // renderer writes nodes as lines. Roles and states come from fixed lists, and all else is quoted.

@@ -22,6 +22,8 @@ type Observer struct {
 	spans   []span
 	known   map[*browser.Document]int
 	secrets scrub.Secrets
+	// editions are what each large document last sent, so that it need send only what has changed.
+	editions map[*browser.Document]edition
 }
 
 // span is a run of refs that belong to one document.
@@ -71,8 +73,9 @@ func (o *Observer) Call(ctx context.Context, d *browser.Document, result Result,
 
 func (o *Observer) forgetGone() {
 	if o.known == nil {
-		o.known = map[*browser.Document]int{}
+		o.known, o.editions = map[*browser.Document]int{}, map[*browser.Document]edition{}
 	}
+	maps.DeleteFunc(o.editions, func(d *browser.Document, _ edition) bool { return d.Gone() })
 	maps.DeleteFunc(o.known, func(d *browser.Document, _ int) bool { return d.Gone() })
 	o.spans = slices.DeleteFunc(o.spans, func(s span) bool { return s.document.Gone() })
 }

@@ -46,6 +46,9 @@ type Options struct {
 	Unseen bool
 	// Boxes adds the place in its frame's viewport to each element that has a ref.
 	Boxes bool
+
+	// afresh takes nothing from earlier walks. The tests compare with that.
+	afresh bool
 }
 
 // drawing is an SVG or a canvas in view, whose changes no line shows.
@@ -58,6 +61,7 @@ type drawing struct {
 type walk struct {
 	Receipt
 	Nodes    []node    `json:"nodes"`
+	Edition  int       `json:"edition"`
 	Title    string    `json:"title"`
 	Width    int       `json:"width"`
 	Height   int       `json:"height"`
@@ -111,9 +115,14 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 	}
 	err := o.Call(ctx, d, w, "snapshot.collect", Args{
 		"scope": scope, "bytes": bytes, "lines": cmp.Or(options.Lines, MostLines), "fromViewport": options.FromViewport && d.IsTop(), "shown": !options.Unseen, "boxes": options.Boxes,
+		"afresh": options.afresh, "held": o.editions[d].number,
 	})
 	if err != nil {
 		return nil, err
+	}
+	if w.Edition != 0 {
+		o.editions[d] = o.editions[d].next(w.Edition, w.Nodes)
+		w.Nodes = slices.Clone(o.editions[d].nodes)
 	}
 	for i := 0; i < len(w.Nodes); i++ {
 		owner := w.Nodes[i]
@@ -122,10 +131,10 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 		}
 		var inner *walk
 		if !inFrame(ctx, d, owner.Frame, func(ctx context.Context, child *browser.Document) (err error) {
-			inner, err = o.walk(ctx, child, 0, Options{Unseen: options.Unseen, Boxes: options.Boxes})
+			inner, err = o.walk(ctx, child, 0, Options{Unseen: options.Unseen, Boxes: options.Boxes, afresh: options.afresh})
 			return err
 		}) {
-			w.Nodes[i].States = append(owner.States, "not loaded")
+			w.Nodes[i].States = append(slices.Clip(owner.States), "not loaded")
 			continue
 		}
 		for j := range inner.Nodes {

@@ -1,6 +1,7 @@
 // What a control holds, and its state.
 import { closest, squash } from "./dom.js";
 import { labelsOf } from "./kept.js";
+import { doubt } from "./stale.js";
 import { noteSecret, secretFields, secretValues } from "./watch.js";
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
@@ -69,6 +70,8 @@ export function optionLabel(option) {
 
 /** @param {Element} element @param {string} role @returns {string | undefined} */
 export function currentValue(element, role) {
+  // A value changes without a sign, and text as it is rendered depends on more styles than are followed.
+  if (/^(textbox|searchbox|combobox|listbox)$/.test(role)) doubt();
   if (isTextField(element)) return element.value;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionLabel).join(", ");
   if (element instanceof HTMLInputElement) {

@@ -2,6 +2,7 @@
 // Its time goes to calls into the browser, most of all for styles and boxes, so each is made only where it can matter.
 import { eachChild, elementAt, holds, lineage, shadowOf } from "./dom.js";
 import { styleOf } from "./kept.js";
+import { changedWhole, changedWithin, doubt, touch, trail } from "./stale.js";
 import {
   isAppearing,
   isBeyond,
@@ -25,6 +26,8 @@ import { activity, adoptRoot } from "./watch.js";
  * @property {(element: Element, tag: string, style: CSSStyleDeclaration, block: boolean, content: () => void, inline?: boolean) => void} element
  *   Called for each element that is shown. It calls content to go on inside.
  * @property {() => boolean} done
+ * @property {(element: Element, changed: number) => boolean} [recall]
+ *   Asked first, with when the element last changed. It answers true if it still knows the element, which is then not visited.
  */
 
 const UNRENDERED = new Set("script style template noscript head title meta link datalist defs desc".split(" "));
@@ -34,6 +37,8 @@ const OPAQUE = new Set("iframe frame canvas video audio textarea select progress
 const DEEPEST = 1200;
 /** An absolute or fixed position turns each of these into a block. */
 const ALWAYS_IN_FLOW = new Set("inline inline-block inline-flex table-cell table-row".split(" "));
+/** What these show, and the style of what they hold, can change without a sign. So it is with a shadow host. */
+const LIVE = new Set("label select textarea iframe frame object svg".split(" "));
 const { ELEMENT_NODE, TEXT_NODE } = Node;
 
 /**
@@ -49,14 +54,18 @@ function clipOf(limits, box) {
   return { limits, holdsEveryLine: top >= limits.top && bottom <= limits.bottom && box.scrollHeight <= box.clientHeight };
 }
 
+/** @param {Clip} clip */
+function cutsNothing({ limits: { left, top, right, bottom } }) {
+  return left === -Infinity && top === -Infinity && right === Infinity && bottom === Infinity;
+}
+
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} display @param {Clip} clip */
 function isCutOff(element, style, display, clip) {
-  const { left, top, right, bottom } = clip.limits;
-  if (display === "contents" || (left === -Infinity && top === -Infinity && right === Infinity && bottom === Infinity)) return false;
+  if (display === "contents" || cutsNothing(clip)) return false;
   if (clip.holdsEveryLine && display === "inline" && element instanceof HTMLElement && style.position === "static") return false;
   const rect = element.getBoundingClientRect();
   // What is pulled out at the top adds nothing to scrollHeight.
-  if (rect.top < top) clip.holdsEveryLine = false;
+  if (rect.top < clip.limits.top) clip.holdsEveryLine = false;
   return isBeyond(rect, clip.limits);
 }
 
@@ -67,6 +76,7 @@ function holdsElements(element, tag) {
 
 /** Whether a library has hidden the element from screen readers because something else covers it. @param {Element} element */
 function isBehindCover(element) {
+  doubt();
   const rect = element.getBoundingClientRect();
   const point = { x: Math.max(rect.left, 0) + 2, y: Math.max(rect.top, 0) + 2 };
   const hit = elementAt(point);
@@ -91,10 +101,31 @@ export function flow(scope, visitor) {
   let positioned = null;
   let behindModal = modal !== null;
   let depth = 0;
+  let recalls = visitor.recall !== undefined && !modal;
+  /** When an ancestor last changed in a way that reaches all that it holds. */
+  let inherited = 0;
+
+  /** Begins an element's visit, unless the visitor still knows it. @param {Element} element @param {string} tag */
+  function isRecalled(element, tag) {
+    trail.visits++;
+    recalls &&= !LIVE.has(tag) && !shadowOf(element);
+    // In a box that cuts its content off, what is shown depends on where it lies.
+    const measured = clip !== null && !cutsNothing(clip);
+    if (!recalls || measured) doubt();
+    if (!recalls) return false;
+    inherited = Math.max(inherited, changedWhole(element));
+    return visitor.recall?.(element, measured ? Infinity : Math.max(inherited, changedWithin(element)));
+  }
 
   /** @param {Element} element @param {string} tag */
   function visit(element, tag) {
     if (UNRENDERED.has(tag) || visitor.done()) return;
+    const outerRecalls = recalls;
+    const outerInherited = inherited;
+    if (isRecalled(element, tag)) {
+      inherited = outerInherited;
+      return;
+    }
     const style = styleOf(element);
     const display = style.display;
     const position = ALWAYS_IN_FLOW.has(display) ? "" : style.position;
@@ -102,6 +133,7 @@ export function flow(scope, visitor) {
     const outerClip = clip;
     const outerPositioned = positioned;
     const outerBehind = behindModal;
+    if (floats) doubt();
     if (floats) clip = position === "absolute" ? positioned : isPinned(element) ? pinned : clip;
     // A menu or toast that opens over a modal often lives outside it.
     if (behindModal && modal) {
@@ -118,10 +150,12 @@ export function flow(scope, visitor) {
       // Nothing in it can be reached.
     } else if (tag === "input" || tag === "select") {
       const shown = !hidden && style.visibility === "visible" && element.clientWidth > 1;
+      if (!shown) doubt();
       if (!behindModal && (shown || surfaceOf(element))) visitor.element(element, tag, style, true, () => {});
     } else if (hidden) {
       // A control can be hidden in a wrapper of its own, and drawn by a label outside that.
       if (!behindModal && display !== "none" && element.childElementCount === 1 && element.firstElementChild?.localName === "input") {
+        doubt();
         if (surfaceOf(element.firstElementChild)) visitor.element(element.firstElementChild, "input", style, true, () => {});
       }
     } else if (!modal && depth < 3 && element.getAttribute("aria-hidden") === "true" && isBehindCover(element)) {
@@ -131,12 +165,18 @@ export function flow(scope, visitor) {
     } else {
       const inline = display === "inline" || display === "contents";
       const contains = !inline && display !== "table-row";
-      if (contains && style.overflow !== "visible") clip = clipOf(limitsInside(element, style, (clip ?? page).limits), element);
+      if (contains && style.overflow !== "visible") {
+        doubt();
+        clip = clipOf(limitsInside(element, style, (clip ?? page).limits), element);
+      }
       if (clip !== positioned && holdsElements(element, tag) && (style.position !== "static" || style.transform !== "none"))
         positioned = clip;
       const shown = !behindModal && style.visibility === "visible";
       const content = () => {
-        if (!OPAQUE.has(tag) && !(contains && style.contentVisibility === "hidden")) visitChildren(element, tag, style, shown);
+        const rendering = contains ? style.contentVisibility : "";
+        // The browser puts off the styles and animations of what it skips.
+        if (rendering === "auto") recalls = false;
+        if (!OPAQUE.has(tag) && rendering !== "hidden") visitChildren(element, tag, style, shown);
       };
       const block = tag === "br" || !(inline || display.startsWith("inline-") || display === "ruby");
       if (shown) visitor.element(element, tag, style, block, content, inline);
@@ -145,6 +185,8 @@ export function flow(scope, visitor) {
     clip = outerClip;
     positioned = outerPositioned;
     behindModal = outerBehind;
+    recalls = outerRecalls;
+    inherited = outerInherited;
   }
 
   /** @param {Element} element @param {string} tag @param {CSSStyleDeclaration} style @param {boolean} shown */
@@ -171,5 +213,6 @@ export function flow(scope, visitor) {
 
   const root = scope ?? document.documentElement;
   if (root) visit(root, root.localName);
+  if (outcome.tooDeep) touch(document.documentElement, true);
   return outcome;
 }

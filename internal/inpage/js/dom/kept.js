@@ -35,6 +35,11 @@ export function perRevision(compute) {
 
 const labelsByControl = perRevision(() => Map.groupBy(document.getElementsByTagName("label"), (label) => label.control));
 
+/** The controls that have a label. */
+export function labelled() {
+  return labelsByControl().keys();
+}
+
 /** A control's own `labels` searches the whole document, which makes a page of many controls quadratic. @param {Element} element */
 export function labelsOf(element) {
   if (!("labels" in element)) return [];

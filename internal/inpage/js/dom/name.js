@@ -1,8 +1,9 @@
 // Accessible names, after accname 1.2 and HTML-AAM, and as Chromium computes them where the two leave room.
-import { clip, eachChild, squash } from "./dom.js";
+import { clip, eachChild, shadowOf, squash } from "./dom.js";
 import { currentValue, isSecret, isTextField } from "./field.js";
 import { labelsOf, styleAfter, styleBefore, styleOf } from "./kept.js";
 import { NAMED_BY_CONTENT, roleOf } from "./role.js";
+import { doubt } from "./stale.js";
 
 const MAX_NAME = 10_000;
 const UNRENDERED = /^(script|style|template|noscript|title|desc|head)$/;
@@ -33,7 +34,9 @@ export function nameOf(element, role) {
 
 /** @param {Element} element @param {Traversal} walk @returns {string} */
 function fromAuthor(element, walk) {
-  const labels = walk.referenced || !element.hasAttribute("aria-labelledby") ? [] : (element.ariaLabelledByElements ?? []);
+  const refers = !walk.referenced && element.hasAttribute("aria-labelledby");
+  if (refers) doubt();
+  const labels = refers ? (element.ariaLabelledByElements ?? []) : [];
   const referenced = labels.map((label) => {
     const withHidden = !label.checkVisibility({ visibilityProperty: true }) || label.closest("[aria-hidden=true]") !== null;
     const inner = { ...walk, referenced: true, withHidden };
@@ -47,6 +50,7 @@ function fromAuthor(element, walk) {
 function fromHost(element, walk) {
   const labels = labelsOf(element);
   if (labels.length > 0) {
+    doubt();
     const text = labels.map((label) => fromDescendant(label, { ...walk, withHidden: !label.checkVisibility() })).join(" ");
     if (text.trim()) return text;
   }
@@ -119,6 +123,7 @@ function fromContent(element, style, walk) {
 function fromDescendant(element, walk) {
   if (walk.seen.has(element) || UNRENDERED.test(element.localName) || walk.seen.size > 500) return "";
   walk.seen.add(element);
+  if (/^(svg|input|select|textarea)$/.test(element.localName) || shadowOf(element)) doubt();
   const style = styleOf(element);
   const display = style.display;
   if (!walk.withHidden && (display === "none" || element.getAttribute("aria-hidden") === "true")) return "";

@@ -25,6 +25,8 @@ let pruneAt = MAX_DEAD;
 
 /** Go owns the counter, which all of a session's documents share. It comes with each call and goes back with the result. */
 export const counter = { next: 0 };
+/** Counts the times that an element has lost its ref. */
+export const losses = { count: 0 };
 
 /** @param {number[]} lease Where Go believes that this document stopped, and the next free number. */
 export function resume([known, next]) {
@@ -33,6 +35,7 @@ export function resume([known, next]) {
     const orphan = entries.get(lost)?.element?.deref();
     if (orphan) numbers.delete(orphan);
     entries.delete(lost);
+    losses.count++;
   }
   counter.next = next;
 }
@@ -56,18 +59,19 @@ export function element(ref) {
 
 /** @param {TreeNode[]} nodes @returns {Map<Element, Sighting>} */
 export function sight(nodes) {
-  /** @type {Map<string, Sighting[]>} */
+  /** @type {Map<string, Map<string, Sighting[]>>} */
   const groups = new Map();
   const sightings = new Map();
   const now = revision();
   const time = Date.now();
-  for (const { role, name, element, operable, around = null } of nodes) {
+  for (const node of nodes) {
+    const { role, name, element, operable, around = null } = node;
     if (!operable || !element) continue;
-    const key = `${role} ${name}`;
-    const twins = groups.get(key) ?? [];
-    groups.set(key, twins);
-    const hook = element.getAttribute("data-testid") ?? element.getAttribute("id") ?? element.getAttribute("name") ?? "";
-    const sighting = { role, name, hook, around, twins, revision: now, time };
+    const ofRole = groups.get(role) ?? new Map();
+    const twins = ofRole.get(name) ?? [];
+    if (twins.length === 0) groups.set(role, ofRole.set(name, twins));
+    node.hook ??= element.getAttribute("data-testid") ?? element.getAttribute("id") ?? element.getAttribute("name") ?? "";
+    const sighting = { role, name, hook: node.hook, around, twins, revision: now, time };
     twins.push(sighting);
     sightings.set(element, sighting);
   }
@@ -105,4 +109,5 @@ export function retire(reused) {
   const entry = entries.get(numbers.get(reused) ?? 0);
   if (entry) entry.element = null;
   numbers.delete(reused);
+  losses.count++;
 }

@@ -25,6 +25,8 @@ export const activity = {
   hasShadowRoots: false,
   /** Sees each pointer event before the page does. @type {((event: Event) => void) | null} */
   guard: null,
+  /** Hears of each changed node, once a walk has kept something. @type {((node: Node, whole: boolean) => void) | null} */
+  touch: null,
   /** How many pictures are keeping each kind of event from the page. */
   hushed: { resize: 0, scroll: 0 },
 };
@@ -34,6 +36,12 @@ function noteMutations(records) {
   if (records.length === 0) return;
   activity.revision++;
   activity.changedAt = Date.now();
+  if (!activity.touch) return;
+  for (const { type, target, addedNodes } of records) {
+    // Only the first summary is a details' own.
+    activity.touch(target, type === "attributes" || target instanceof HTMLDetailsElement);
+    for (const added of addedNodes) activity.touch(added, true);
+  }
 }
 
 const changes = new MutationObserver(noteMutations);
@@ -51,7 +59,9 @@ export function noteSecret(field) {
 
 /** @param {Event} event */
 function onClickable(event) {
-  clickables.add(/** @type {Element} */ (event.composedPath()[0]));
+  const target = /** @type {Element} */ (event.composedPath()[0]);
+  clickables.add(target);
+  activity.touch?.(target, true);
   // Seen from outside a closed root, the event names the host; the root's own listener corrects that.
   const host = event.currentTarget instanceof ShadowRoot ? event.currentTarget.host : null;
   if (host && !host.shadowRoot) clickables.delete(host);
@@ -117,6 +127,7 @@ function observe(root, top) {
 export function adoptRoot(root) {
   if (root.mode === "closed") closedRoots.set(root.host, root);
   activity.hasShadowRoots = true;
+  activity.touch?.(root.host, true);
   observe(root, root);
 }
 

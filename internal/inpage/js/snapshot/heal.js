@@ -70,12 +70,21 @@ function recordDepth(sighting) {
   return row >= 0 || sighting.twins.length === 1 ? row : all.findLastIndex((at) => at.lead && counts.get(at) === 1);
 }
 
+/** Whether any surrounding begins with another text than it did. @param {Sighting} was @param {Sighting} current */
+function hasNewLead(was, current) {
+  for (let before = was.around, after = current.around; before && after; before = before.outer, after = after.outer) {
+    if (before.lead?.digest !== after.lead?.digest) return true;
+  }
+  return false;
+}
+
 /**
  * Whether the row around an element has been given to another record, as a virtual list does.
  * A record is known by its first text. A change of that alone may be an edit, a count or a clock.
  * @param {Sighting} was @param {Sighting} current @param {Element} live
  */
 function showsAnotherRecord(was, current, live) {
+  if (!hasNewLead(was, current)) return false;
   const depth = recordDepth(was);
   const [before, after] = [surroundingsOf(was)[depth], surroundingsOf(current)[depth]];
   if (!before?.lead || !after?.lead || before.lead.digest === after.lead.digest) return false;

@@ -3,7 +3,7 @@ import { boxOf, squash } from "../dom/dom.js";
 import { allEditors, linesOf } from "../dom/editor.js";
 import { takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
-import { counter, element, refOf, remember, resume, sight } from "../dom/refs.js";
+import { counter, element, losses, refOf, remember, resume, sight } from "../dom/refs.js";
 import { surfaceOf } from "../dom/visible.js";
 import { frameIds } from "../dom/watch.js";
 import { drawings } from "./drawings.js";
@@ -50,27 +50,57 @@ function depthInPage(target) {
   return Math.min(1, Math.max(0, (target.getBoundingClientRect().top + page.scrollTop) / page.scrollHeight));
 }
 
-/** @param {{next: number[], scope: number, lines: number, bytes: number, fromViewport: boolean, shown: boolean, boxes: boolean}} request */
-export function collect({ next, scope, lines, bytes, fromViewport, shown, boxes }) {
+/** The lines that Go last got of a tree with kept parts. */
+let sent = { edition: 0, losses: 0, nodes: /** @type {TreeNode[]} */ ([]), depths: /** @type {number[]} */ ([]) };
+
+/**
+ * The tree as lines. A run of those that Go has already is given by its start and length there.
+ * @param {TreeNode} root @param {boolean} keeps Whether Go is to keep them. @param {number} held The edition that Go has.
+ */
+function flatten(root, keeps, held) {
+  const known = keeps && held === sent.edition && losses.count === sent.losses ? sent : null;
+  /** @type {typeof sent} */
+  const now = { edition: sent.edition + 1, losses: losses.count, nodes: [], depths: [] };
+  /** @type {object[]} */
+  const lines = [];
+  /** @type {number[] | null} */
+  let run = null;
+  /** @param {TreeNode} parent @param {number} depth */
+  const add = (parent, depth) => {
+    for (const child of parent.children) {
+      const at = child.sentAt ?? 0;
+      if (known?.nodes[at] !== child || known.depths[at] !== depth) {
+        lines.push(line(child, depth));
+        run = null;
+      } else if (run && run[0] + run[1] === at) run[1]++;
+      else {
+        run = [at, 1];
+        lines.push({ k: run });
+      }
+      if (keeps) {
+        child.sentAt = now.nodes.push(child) - 1;
+        now.depths.push(depth);
+      }
+      add(child, depth + 1);
+    }
+  };
+  add(root, 0);
+  if (keeps) sent = now;
+  return { nodes: lines, edition: keeps ? now.edition : undefined };
+}
+
+/** @param {{next: number[], scope: number, lines: number, bytes: number, fromViewport: boolean, shown: boolean, boxes: boolean, afresh: boolean, held: number}} request */
+export function collect({ next, scope, lines, bytes, fromViewport, shown, boxes, afresh, held }) {
   resume(next);
   withBoxes = boxes;
-  const limit = { lines, letters: bytes || Infinity, fromViewport: fromViewport && isScrolled() };
+  const limit = { lines, letters: bytes || Infinity, fromViewport: fromViewport && isScrolled(), afresh };
   const tree = buildTree(scope ? element(scope) : null, limit);
   const sightings = sight(tree.nodes);
   if (shown) retireReused(sightings);
-  /** @type {object[]} */
-  const nodes = [];
-  /** @param {TreeNode} parent @param {number} depth */
-  const flatten = (parent, depth) => {
-    for (const child of parent.children) {
-      nodes.push(line(child, depth));
-      flatten(child, depth + 1);
-    }
-  };
-  flatten(tree.root, 0);
+  const flat = flatten(tree.root, tree.kept && !boxes, held);
   remember(sightings, shown && !scope);
   return {
-    nodes,
+    ...flat,
     next: counter.next,
     title: document.title.slice(0, 4096),
     width: innerWidth,

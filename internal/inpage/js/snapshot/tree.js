@@ -5,14 +5,17 @@ import { currentValue, isSecret, optionLabel, statesOf } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { nameOf } from "../dom/name.js";
 import { CELLS, CONTAINERS, CONTROLS, NAMED_BY_CONTENT, roleOf } from "../dom/role.js";
+import { doubt, probe, trail } from "../dom/stale.js";
 import { clickables, frameIds, refreshClickables } from "../dom/watch.js";
 import { iconHint } from "./icon.js";
+import { beginKeeping, keep, partOf, rehome } from "./parts.js";
 import { shrink, splitText } from "./shrink.js";
 
 /**
  * What surrounds an element: one of its ancestors, as a digest of the text in it.
  * @typedef {object} Surrounding
  * @property {Surrounding | null} outer
+ * @property {number} level How many are around it.
  * @property {number} digest
  * @property {number} wording The same without digits.
  * @property {number} heading The digest of the last heading before its end.
@@ -38,12 +41,16 @@ import { shrink, splitText } from "./shrink.js";
  * @property {string} [icon]
  * @property {string} [frame]
  * @property {TreeNode[][]} [cells]
+ * @property {string} [hook] As in a Sighting.
+ * @property {number} [sentAt] Its place among the lines that Go last got.
  * @property {boolean} [inView] The first line that the viewport shows.
  */
 
 const MAX_NAME = 200;
 const MAX_OPTIONS = 50;
 const MAX_CODE = 4000;
+/** A walk that may stop before this many lines does not pay for finding the changes. */
+const LONG_WALK = 1000;
 const ROW_LIKE = /(^|[\s_-])(row|card|item|tile|entry)(\s|$)/i;
 const LISTS = new Set(["ul", "ol", "tbody"]);
 const LEAVES = new Set("img canvas video audio iframe progressbar meter".split(" "));
@@ -80,8 +87,16 @@ function isOperable(element, tag, role, pointed, inControl) {
   if (!handled && !(focusable && !role && Number(element.getAttribute("tabindex")) >= 0)) return false;
   if (CONTAINERS.has(role) && !/^(row|listitem|article|group)$/.test(role)) return false;
   // A listener on a large part of the page is there to hear clicks on what is inside.
-  const { width, height } = element.getBoundingClientRect();
-  return width * height > 0 && (width * height < (innerWidth * innerHeight) / 2 || element.childElementCount === 0);
+  return probe(() => {
+    const { width, height } = element.getBoundingClientRect();
+    return width * height > 0 && (width * height < (innerWidth * innerHeight) / 2 || element.childElementCount === 0);
+  });
+}
+
+/** A script sets a field without a sign. Long lists often have a box to tick in each row, so those are probed. @param {HTMLInputElement} input */
+function relyOn(input) {
+  if (input.type !== "checkbox" && input.type !== "radio") doubt();
+  else if (trail.probes) probe(() => `${input.checked} ${input.indeterminate} ${input.clientWidth > 1} ${input.matches(":user-invalid")}`);
 }
 
 /** @param {TreeNode} node @param {Element} element */
@@ -108,11 +123,14 @@ function leastLength(node) {
 
 /**
  * @param {Element | null} scope
- * @param {{lines?: number, letters?: number, fromViewport?: boolean}} [limit]
+ * @param {{lines?: number, letters?: number, fromViewport?: boolean, afresh?: boolean}} [limit]
  *   Stop some way past this many lines or letters, counted from the viewport if so asked.
+ *   A long walk of the page reuses the parts that have not changed since the last, unless it is to be made afresh.
  */
-export function buildTree(scope, { lines = Infinity, letters = Infinity, fromViewport = false } = {}) {
+export function buildTree(scope, { lines = Infinity, letters = Infinity, fromViewport = false, afresh = false } = {}) {
   refreshClickables();
+  const made = scope || afresh || fromViewport || letters < Infinity || lines < LONG_WALK ? 0 : beginKeeping();
+  Object.assign(trail, { visits: 0, doubted: 0, probes: made ? [] : null });
   /** @type {TreeNode} */
   const root = { role: "", name: "", children: [] };
   /** Every node that has an element, even where a later pass folds it into another line. @type {TreeNode[]} */
@@ -120,7 +138,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   let parent = root;
   /** @type {Surrounding | null} */
   let around = null;
-  let [run, digest, wording, texts, heading, count] = ["", 0, 0, 0, 0, 0];
+  let [run, digest, wording, texts, heading, headings, count] = ["", 0, 0, 0, 0, 0, 0];
   let [cursor, inControl, inButton, inLabel, rowsOpen] = ["auto", false, false, false, 0];
   let seeking = fromViewport;
   let markNext = false;
@@ -161,7 +179,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     const node = { role, name: clip(named ? nameOf(element, role) : "", MAX_NAME), children: [], element, operable, around };
     if (operable || role === "heading" || role === "row" || LEAVES.has(role)) describe(node, element);
     if (role === "iframe") node.frame = frameIds.get(element);
-    if (role === "heading") heading = digestOf(node.name);
+    if (role === "heading") [heading, headings] = [digestOf(node.name), headings + 1];
     if (node.value && element.hasAttribute("readonly")) digest = (digest + digestOf(node.value)) | 0;
     add(node);
     nodes.push(node);
@@ -183,6 +201,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
 
   /** An editor is one line, whatever it is made of. @param {Element} editor */
   function addEditor(editor) {
+    doubt();
     flush();
     const terminal = editorKind(editor)?.terminal;
     const label = inputOf(editor)?.getAttribute("aria-label") ?? "";
@@ -208,11 +227,67 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
 
   /** @param {HTMLImageElement} image */
   function addAreas(image) {
+    doubt();
     const map = /** @type {Document} */ (image.getRootNode()).querySelector(`map[name="${CSS.escape(image.useMap.slice(1))}"]`);
     for (const area of map?.querySelectorAll("area[href]") ?? []) addElement(area, "link", true, () => {});
   }
 
+  /** All that the lines of a block take from what is around it. */
+  function setting() {
+    const flags = +inControl + 2 * +inButton + 4 * +inLabel + 8 * +(rowsOpen > 0) + 16 * +(parent.role === "row");
+    return `${cursor} ${flags} ${around?.level}`;
+  }
+
+  /** Begins a block. @param {Element} element @returns {(own: Surrounding) => void} Keeps what has been added since, if nothing was in doubt. */
+  function beginPart(element) {
+    const [first, probes] = [trail.visits, trail.probes ?? []];
+    const from = { probes: probes.length, children: parent.children.length, nodes: nodes.length, heading, headings, count };
+    return (own) => {
+      const visits = trail.visits - first;
+      // A cell with little in it goes with its row.
+      if (trail.doubted >= first || stoppedAt || (rowsOpen > 0 && visits < 3)) return;
+      keep(element, {
+        made,
+        setting: setting(),
+        probes: probes.slice(from.probes),
+        children: parent.children.slice(from.children),
+        nodes: nodes.slice(from.nodes),
+        own,
+        headings: headings - from.headings,
+        headingBefore: from.heading,
+        count: count - from.count,
+        visits,
+      });
+    };
+  }
+
+  /** Adds what an earlier walk kept of an element, if that still holds. @param {Element} element @param {number} changed */
+  function recall(element, changed) {
+    const part = partOf(element);
+    if (!part) return false;
+    const fits = part.made > changed && part.setting === setting() && !preformatted && count + part.count < lines;
+    if (!fits || (part.headings > 0 && part.headingBefore !== heading) || part.probes.some(({ read, result }) => read() !== result)) {
+      keep(element, undefined);
+      return false;
+    }
+    flush();
+    rehome(part, around, heading);
+    for (const child of part.children) parent.children.push(child);
+    for (const node of part.nodes) nodes.push(node);
+    for (const held of part.probes) trail.probes?.push(held);
+    for (let at = around; at && !at.lead; at = at.outer) at.lead = part.own.lead;
+    digest = (digest + part.own.digest) | 0;
+    wording = (wording + part.own.wording) | 0;
+    texts += part.own.texts;
+    if (part.headings > 0) heading = part.own.heading;
+    headings += part.headings;
+    count += part.count;
+    trail.visits += part.visits;
+    return true;
+  }
+
   const outcome = flow(scope, {
+    recall: made ? recall : undefined,
     done: () => stoppedAt !== null,
     text(node) {
       const text = node.data;
@@ -233,6 +308,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
       }
       if (seeking && block && startsInView(element, style)) [seeking, markNext] = [false, true];
       if (editors.size > 0 && editors.has(element)) return addEditor(element);
+      const endPart = made && block && !preformatted && trail.doubted < trail.visits ? beginPart(element) : null;
+      if (tag === "input") relyOn(/** @type {HTMLInputElement} */ (element));
       let role = roleOf(element, tag);
       const outer = { cursor, inLabel, digest, wording, texts };
       if (!LISTS.has(tag)) cursor = style.cursor;
@@ -252,7 +329,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
         (block && ROW_LIKE.test(element.getAttribute("class") ?? ""));
       const kind = isRow ? "row" : tag === "body" || tag === "main" || tag === "form" ? "page" : "";
       /** @type {Surrounding} */
-      const own = { outer: around, digest: 0, wording: 0, heading: 0, texts: 0, lead: null, kind };
+      const own = { outer: around, level: around ? around.level + 1 : 0, digest: 0, wording: 0, heading: 0, texts: 0, lead: null, kind };
       const spaced = !block && !inline;
       if (spaced) run += " ";
       const inside = () => {
@@ -275,10 +352,12 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
       own.texts = texts - outer.texts;
       own.heading = heading;
       ({ cursor, inLabel } = outer);
+      endPart?.(own);
     },
   });
   flush();
-  return { root, nodes, stoppedAt: /** @type {Element | null} */ (stoppedAt), ...outcome };
+  trail.probes = null;
+  return { root, nodes, kept: made > 0, stoppedAt: /** @type {Element | null} */ (stoppedAt), ...outcome };
 }
 
 /** A label's text is left out where the control's line already has it. @param {HTMLLabelElement} label */

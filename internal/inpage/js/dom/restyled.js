@@ -1,0 +1,149 @@
+// Finds the elements whose style may have changed although neither they nor their ancestors have.
+import { touch } from "./stale.js";
+
+/** The properties that a walk reads outside of measuring, and those that alter their computed values. */
+const READ =
+  /^(all|display|position|float|opacity|visibility|overflow(-[xy]|-block|-inline)?|content(-visibility)?|cursor|writing-mode|appearance|(-webkit-)?(line-clamp|box-orient))$/;
+/** The states that the browser's own sheet, or a snapshot's line, depends on. */
+const BUILT_IN = [":popover-open", ":modal", ":fullscreen", ":disabled"];
+/** An escape, a string, or any one character. */
+const TOKEN = /\\.|"(?:[^"\\]|\\.)*"|./gs;
+const QUOTED = /\\.|"(?:[^"\\]|\\.)*"/gs;
+
+/**
+ * @typedef {object} Survey
+ * @property {string} text All of the page's CSS.
+ * @property {Map<string, boolean>} media Whether each query held.
+ * @property {Map<string, Element[]>} stateful Selectors that depend on states or on other elements, with their last matches.
+ * @property {Set<string>} unsure Selectors of rules whose effect can change while they match.
+ */
+
+/** @type {Survey | null} */
+let survey = null;
+/** The elements that were animated, or under an unsure rule, the last time. @type {Element[]} */
+let restless = [];
+
+/** It throws for a sheet of another origin. @param {CSSStyleSheet} sheet @returns {string} */
+function textOf(sheet) {
+  let text = `\0${sheet.disabled} ${sheet.title} ${sheet.media.mediaText}`;
+  const rules = sheet.cssRules;
+  for (let i = 0, count = rules.length; i < count; i++) {
+    const rule = rules[i];
+    text += rule.cssText;
+    if (rule instanceof CSSImportRule && rule.styleSheet) text += textOf(rule.styleSheet);
+  }
+  return text;
+}
+
+/** @param {CSSStyleDeclaration} style @returns {"" | "fixed" | "computed"} What it gives the properties that are read. */
+function effectOf(style) {
+  const values = [...style].filter((name) => READ.test(name)).map((name) => style.getPropertyValue(name));
+  if (values.length === 0) return "";
+  // The part of a shorthand that holds a var() reads as empty.
+  return values.some((value) => value === "" || /(?<!url|attr|counters?)\(/.test(value.replace(QUOTED, ""))) ? "computed" : "fixed";
+}
+
+/** The selectors of a list, with any nesting written out. @param {string} list @param {string[]} outer */
+function selectorsOf(list, outer) {
+  const selectors = [""];
+  let depth = 0;
+  for (const token of list.match(TOKEN) ?? []) {
+    depth += Number(token === "(") - Number(token === ")");
+    if (token === "," && depth === 0) selectors.push("");
+    else selectors[selectors.length - 1] += token === "&" ? `:is(${outer.filter((one) => pseudoElementAt(one) < 0)})` : token;
+  }
+  return selectors;
+}
+
+/** @param {string} selector */
+function masked(selector) {
+  return selector.replace(QUOTED, (quoted) => "_".repeat(quoted.length));
+}
+
+/** @param {string} selector */
+function pseudoElementAt(selector) {
+  return masked(selector).indexOf("::");
+}
+
+/** @param {Survey} into @param {string} selector @param {boolean} unsure */
+function addSelector(into, selector, unsure) {
+  const cut = pseudoElementAt(selector);
+  const subject = cut < 0 ? selector : `${selector.slice(0, cut)}:is(*)`;
+  const pseudoHasState = cut >= 0 && /[^:]:[^:]/.test(selector.slice(cut));
+  if (unsure || pseudoHasState) into.unsure.add(subject);
+  // Any other selector looks only at the attributes of an element and its ancestors, and a change to those is seen.
+  else if (/[+]|~(?!=)|:(?!(is|not|where)\(|root\b)/.test(masked(subject))) into.stateful.set(subject, []);
+}
+
+/** @param {Survey} into @param {MediaList} media */
+function applies(into, { mediaText }) {
+  if (!into.media.has(mediaText)) into.media.set(mediaText, matchMedia(mediaText).matches);
+  return into.media.get(mediaText);
+}
+
+/** @param {Survey} into @param {CSSRuleList} rules @param {() => string[]} outer The selectors of the rule around them. @param {boolean} unsure */
+function addRules(into, rules, outer, unsure) {
+  for (const rule of /** @type {Iterable<any>} */ (rules)) {
+    const kind = rule.constructor.name;
+    if (kind === "CSSNamespaceRule") throw new Error("no query takes a namespace");
+    if (/Keyframes|Page|FontFace|PositionTry|Function/.test(kind) || (rule.media && !applies(into, rule.media))) continue;
+    const own = () => {
+      if (kind === "CSSScopeRule") throw new Error("no query takes a scope");
+      const around = outer();
+      return kind === "CSSStyleRule" ? selectorsOf(rule.selectorText, around) : around;
+    };
+    const effect = rule.style ? effectOf(rule.style) : "";
+    if (effect) for (const selector of own()) addSelector(into, selector, unsure || effect === "computed");
+    const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
+    if (inner) addRules(into, inner, own, unsure || !/^CSS(Style|Media|Supports|LayerBlock|Import|StartingStyle)Rule$/.test(kind));
+  }
+}
+
+/** @param {CSSStyleSheet[]} sheets @param {string} text */
+function surveyOf(sheets, text) {
+  /** @type {Survey} */
+  const made = { text, media: new Map(), stateful: new Map(BUILT_IN.map((state) => [state, []])), unsure: new Set() };
+  made.media.set("print", matchMedia("print").matches);
+  for (const sheet of sheets) if (applies(made, sheet.media)) addRules(made, sheet.cssRules, () => [":root"], false);
+  return made;
+}
+
+/** @param {Survey} known */
+function touchMatches({ stateful, unsure }) {
+  for (const [selector, before] of stateful) {
+    const now = [...document.querySelectorAll(selector)];
+    if (now.length === before.length && now.every((match, i) => match === before[i])) continue;
+    for (const changed of new Set(now).symmetricDifference(new Set(before))) touch(changed, true);
+    stateful.set(selector, now);
+  }
+  const inline = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[style*="("]'));
+  const now = [
+    ...[...unsure].flatMap((selector) => [...document.querySelectorAll(selector)]),
+    ...[...inline].filter(({ style }) => style && effectOf(style) === "computed"),
+    ...document.getAnimations().flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []),
+  ];
+  for (const element of [...restless, ...now]) touch(element, true);
+  restless = now;
+}
+
+/**
+ * Touches each element whose style may differ from what it was at the last call.
+ * @param {number} mostRules With more than these, a walk is quicker than finding out.
+ * @returns {boolean} False if there is no telling.
+ */
+export function touchRestyled(mostRules) {
+  try {
+    const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+    if (sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0) > mostRules) return false;
+    const text = sheets.map(textOf).join("");
+    if (survey?.text !== text || [...survey.media].some(([query, held]) => matchMedia(query).matches !== held)) {
+      touch(document.documentElement, true);
+      survey = surveyOf(sheets, text);
+    }
+    touchMatches(survey);
+    return true;
+  } catch {
+    survey = null;
+    return false;
+  }
+}

@@ -1,0 +1,70 @@
+// The parts of the tree that one walk keeps for the next.
+import { labelled } from "../dom/kept.js";
+import { touchRestyled } from "../dom/restyled.js";
+import { moment, touch } from "../dom/stale.js";
+import { revision } from "../dom/watch.js";
+
+/** @typedef {import("./tree.js").TreeNode} TreeNode */
+/** @typedef {import("./tree.js").Surrounding} Surrounding */
+
+/**
+ * What the walk of one block added to the tree.
+ * @typedef {object} Part
+ * @property {number} made
+ * @property {string} setting The state that the walk was in.
+ * @property {import("../dom/stale.js").Probe[]} probes
+ * @property {TreeNode[]} children What it gave the node around it.
+ * @property {TreeNode[]} nodes
+ * @property {Surrounding} own
+ * @property {number} headings How many it holds.
+ * @property {number} headingBefore
+ * @property {number} count Its lines that count towards a limit.
+ * @property {number} visits
+ */
+
+/** A smaller page is walked in about the time that it takes to find its changes. */
+const FEWEST_ELEMENTS = 200;
+const PART = Symbol();
+const elements = document.getElementsByTagName("*");
+
+/** Brings the record of changes up to date. @returns {number} The time for the parts of this walk, or 0 if it must do without parts. */
+export function beginKeeping() {
+  // The parser attaches shadow roots without a sign.
+  if (document.readyState === "loading" || elements.length < FEWEST_ELEMENTS || !touchRestyled(elements.length)) return 0;
+  revision();
+  // A label names its control from anywhere on the page.
+  for (const control of labelled()) if (control) touch(control, false);
+  return moment();
+}
+
+/** @param {any} element @param {Part | undefined} part */
+export function keep(element, part) {
+  element[PART] = part;
+}
+
+/** @param {any} element @returns {Part | undefined} */
+export function partOf(element) {
+  return element[PART];
+}
+
+/**
+ * Puts a part's controls into the surroundings of this walk. The old ones stay as they are, since they say what a ref last showed.
+ * @param {Part} part @param {Surrounding | null} around @param {number} heading
+ */
+export function rehome(part, around, heading) {
+  // The nodes are in page order, so the last copy at each level is the only one that can be needed again.
+  /** @type {Surrounding[][]} */
+  const [originals, copies] = [[], []];
+  /** @param {Surrounding | null | undefined} old @returns {Surrounding | null} */
+  const copy = (old) => {
+    const level = (old?.level ?? -1) - part.own.level;
+    if (!old || level < 0) return around;
+    if (originals[level] !== old) {
+      const outer = copy(old.outer);
+      originals[level] = old;
+      copies[level] = { ...old, outer, heading: part.headings > 0 ? old.heading : heading };
+    }
+    return copies[level];
+  };
+  for (const node of part.nodes) if (node.operable) node.around = copy(node.around);
+}
