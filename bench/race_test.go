@@ -59,8 +59,8 @@ func TestReportJudgesMediansAgainstTheBestPeer(t *testing.T) {
 	}}
 	r.write()
 	for _, line := range []string{
-		"| Snapshot of a small page, ms | 3.0 | 20.0 | 10.0 | 0.300 | 0.35 | met |",
-		"| Click and see the result, ms | 40.0 | 50.0 | 500.0 | 0.800 | 0.7 | **missed** |",
+		"| Snapshot of a small page, ms | 3.0 | 20.0 | 10.0 | 0.300 | 0.3 | met |",
+		"| Click and see the result, ms | 40.0 | 50.0 | 500.0 | 0.800 | 0.35 | **missed** |",
 	} {
 		if !strings.Contains(out.String(), line) || r.missed != 1 {
 			t.Errorf("with %d missed, the report lacks %s:\n%s", r.missed, line, &out)

@@ -31,13 +31,12 @@ type row struct {
 }
 
 var rows = []row{
-	{label: "Start to first snapshot", name: "start", unit: inTime, target: 1},
-	{label: "The same, Sightline on the headless shell", name: "shell start", against: "start", unit: inTime, target: 0.5},
-	{label: "The same, all on the headless shell", name: "shell start", unit: inTime},
-	{label: "Snapshot of a small page", name: "snapshot", unit: inTime, target: 0.35},
-	{label: "Click and see the result", name: "click", unit: inTime, target: 0.7},
-	{label: "JPEG after a change", name: "jpeg", unit: inTime, target: 1},
-	{label: "Form", name: "form", unit: inTime, target: 0.6},
+	{label: "Start to first snapshot", name: "start", unit: inTime, target: 0.5},
+	{label: "The same, all on the headless shell", name: "shell start", unit: inTime, target: 0.9},
+	{label: "Snapshot of a small page", name: "snapshot", unit: inTime, target: 0.3},
+	{label: "Click and see the result", name: "click", unit: inTime, target: 0.35},
+	{label: "JPEG after a change", name: "jpeg", unit: inTime, target: 0.8},
+	{label: "Form", name: "form", unit: inTime, target: 0.5},
 	{label: "Form", name: "form", unit: inCalls, target: 0.5},
 	{label: "Form", name: "form", unit: inBytes, target: 0.3},
 	{label: "Long page, whole", name: "long", unit: inTime, target: 0.25},
@@ -49,6 +48,9 @@ var rows = []row{
 
 // maxGrowth is how many times as much a page of ten times the size may cost.
 const maxGrowth = 12
+
+// maxChange is how many times as long a click that changes one line may take on 10,000 rows as on 100.
+const maxChange = 5
 
 // report writes results as Markdown tables, and counts the targets that were missed.
 type report struct {
@@ -63,6 +65,7 @@ type report struct {
 func (r *report) write() {
 	r.writeRace()
 	r.writeGrowth()
+	r.writeChange()
 	r.writeMemory()
 }
 
@@ -126,6 +129,14 @@ func (r *report) writeGrowth() {
 		}
 	}
 	r.table([]string{"Sightline on a table, ms", "1,000 rows", "10,000 rows", "Ratio", "Target", ""}, lines)
+}
+
+func (r *report) writeChange() {
+	if r.results["change 100"] != nil {
+		small, large := r.median("change 100", r.tools[0], inTime), r.median("change 10000", r.tools[0], inTime)
+		line := append([]string{"A click that changes one line", fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)}, r.judge(large/small, maxChange)...)
+		r.table([]string{"Sightline on a table, ms", "100 rows", "10,000 rows", "Ratio", "Target", ""}, [][]string{line})
+	}
 }
 
 func (r *report) writeMemory() {

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"image/jpeg"
 	"strings"
+	"time"
 )
 
 // task is one thing that an agent does with a tool.
@@ -30,6 +31,7 @@ var tasks = []task{
 	{name: "long", rounds: 5, prepare: longPage},
 	{name: "table", rounds: 1, prepare: table},
 	{name: "growth", rounds: 3, alone: true, prepare: growth},
+	{name: "change", rounds: 3, alone: true, prepare: change},
 	{name: "memory", rounds: 1, cold: true, alone: true, prepare: memory},
 }
 
@@ -149,6 +151,20 @@ func growth(g *agent) round {
 			note(fmt.Sprint("whole ", rows), g.measure(func() { g.expectOrders(g.whole(g), rows) }))
 			button := g.ref(seen, "button", "Export")
 			note(fmt.Sprint("click ", rows), g.measure(func() { g.expect(g.click(g, button), "Exported 1 times") }))
+		}
+	}
+}
+
+// change clicks several times on a short table and on a long one. Each click changes one line, and the first also walks the whole page.
+func change(g *agent) round {
+	const clicks = 7
+	return func(_ int, note func(string, cost)) {
+		for _, rows := range []int{100, 10_000} {
+			button := g.ref(g.open(g, fmt.Sprint(g.URL, "/orders/", rows)), "button", "Export")
+			for n := range clicks {
+				time.Sleep(breather)
+				note(fmt.Sprint("change ", rows), g.measure(func() { g.expect(g.click(g, button), fmt.Sprintf("Exported %d times", n+1)) }))
+			}
 		}
 	}
 }

@@ -11,6 +11,10 @@ func (e edition) next(number int, sent []node) edition {
 	nodes := make([]node, 0, max(len(sent), len(e.nodes)+8))
 	for _, n := range sent {
 		if n.Kept == nil {
+			// Whether a frame has loaded is added to its line later.
+			if n.Role != "iframe" {
+				n.drawn = &drawnLine{}
+			}
 			nodes = append(nodes, n)
 		} else {
 			nodes = append(nodes, e.nodes[n.Kept[0]:][:n.Kept[1]]...)

@@ -29,12 +29,35 @@ type node struct {
 	Cells       [][]node `json:"c"`
 	// Kept stands for a run of the last edition's nodes, by its start and length.
 	Kept []int `json:"k"`
+
+	// drawn is shared by the copies of a node that outlives its walk.
+	drawn *drawnLine
+}
+
+// drawnLine is a node's line, with all else that the line depends on.
+type drawnLine struct {
+	text    string
+	depth   int
+	secrets int64
 }
 
 // renderer writes nodes as lines. Roles and states come from fixed lists, and all else is quoted.
 type renderer struct {
 	hide   func(string) string
 	buffer []byte
+	// secrets changes whenever hide may have.
+	secrets int64
+}
+
+// keptLine is line, but draws a node of an earlier walk again only if the result could differ.
+func (r *renderer) keptLine(n *node) string {
+	if n.drawn == nil {
+		return r.line(*n)
+	}
+	if n.drawn.text == "" || n.drawn.depth != n.Depth || n.drawn.secrets != r.secrets {
+		*n.drawn = drawnLine{r.line(*n), n.Depth, r.secrets}
+	}
+	return n.drawn.text
 }
 
 func (r *renderer) line(n node) string {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"sightline/browser"
@@ -22,6 +23,8 @@ type Observer struct {
 	spans   []span
 	known   map[*browser.Document]int
 	secrets scrub.Secrets
+	// learned counts the additions to secrets.
+	learned atomic.Int64
 	// editions are what each large document last sent, so that it need send only what has changed.
 	editions map[*browser.Document]edition
 }
@@ -58,7 +61,7 @@ func (o *Observer) Call(ctx context.Context, d *browser.Document, result Result,
 		return err
 	}
 	receipt := result.receipt()
-	o.secrets.Add(receipt.Secrets...)
+	o.learn(receipt.Secrets...)
 	if receipt.Next <= o.last+1 {
 		return nil
 	}
@@ -95,7 +98,14 @@ func (o *Observer) documentOf(ref int) *browser.Document {
 func (o *Observer) Hide(text string) string { return o.secrets.Hide(text) }
 
 // NoteSecret adds a value to those that Hide replaces.
-func (o *Observer) NoteSecret(value string) { o.secrets.Add(value) }
+func (o *Observer) NoteSecret(value string) { o.learn(value) }
+
+func (o *Observer) learn(secrets ...string) {
+	if len(secrets) > 0 {
+		o.secrets.Add(secrets...)
+		o.learned.Add(1)
+	}
+}
 
 // CollectSecrets learns what the tab's secret fields hold now. Call it before Hide on text that no snapshot preceded.
 func (o *Observer) CollectSecrets(ctx context.Context, tab *browser.Tab) {
@@ -106,7 +116,7 @@ func (o *Observer) CollectSecrets(ctx context.Context, tab *browser.Tab) {
 	for _, d := range tab.Documents() {
 		var values []string
 		if d.Call(ctx, &values, "field.takeSecrets") == nil {
-			o.secrets.Add(values...)
+			o.learn(values...)
 		}
 	}
 }

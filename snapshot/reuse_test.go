@@ -61,6 +61,9 @@ func (p *changingPage) change(random *rand.Rand) string {
 
 // disagreement is how a walk that reuses parts differs from a full one, or "".
 func (p *changingPage) disagreement(options Options) string {
+	if len(diff(p.take(options), p.take(Options{afresh: true, Unseen: true}))) == 0 {
+		return ""
+	}
 	for {
 		// The browser moves :hover by itself some time after a change, so the page must be seen to hold still.
 		before, reused, after := p.take(Options{afresh: true, Unseen: true}), p.take(options), p.take(Options{afresh: true, Unseen: true})

@@ -95,9 +95,9 @@ func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) 
 		if w.Reached != nil {
 			s.Unwalked = 1 - *w.Reached
 		}
-		r := renderer{hide: o.Hide}
-		for i, n := range w.Nodes {
-			s.Lines[i] = r.line(n)
+		r := renderer{hide: o.Hide, secrets: o.learned.Load()}
+		for i := range w.Nodes {
+			s.Lines[i] = r.keptLine(&w.Nodes[i])
 		}
 		if options.Scope == nil {
 			o.secrets.Saw(names(w.Nodes))
@@ -122,7 +122,11 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 	}
 	if w.Edition != 0 {
 		o.editions[d] = o.editions[d].next(w.Edition, w.Nodes)
-		w.Nodes = slices.Clone(o.editions[d].nodes)
+		w.Nodes = o.editions[d].nodes
+		// Joining frames changes the nodes in place.
+		if !d.IsTop() || slices.ContainsFunc(w.Nodes, func(n node) bool { return n.Role == "iframe" }) {
+			w.Nodes = slices.Clone(w.Nodes)
+		}
 	}
 	for i := 0; i < len(w.Nodes); i++ {
 		owner := w.Nodes[i]

@@ -36,6 +36,8 @@ type Driver struct {
 	// seen is the whole page as the caller last knew it, or nil.
 	seen    *snapshot.Snapshot
 	journal journal
+	// unread is the text that the last read left a part of, or nil.
+	unread *longText
 	// acted is when the last step began that did more than look.
 	acted  time.Time
 	trace  *trace.Trace

@@ -3,6 +3,11 @@ package drive
 import (
 	"context"
 	"fmt"
+	"maps"
+	"time"
+
+	"sightline/browser"
+	"sightline/snapshot"
 )
 
 // readLength is how many code points one window of text holds.
@@ -41,14 +46,58 @@ func (d *Driver) Read(ctx context.Context, request ReadRequest) (Reading, error)
 	if err != nil {
 		return Reading{}, err
 	}
-	text, err := d.Observer.Text(ctx, d.Tab(), scope)
+	text, err := d.textToRead(ctx, scope, request.Offset)
 	var r Reading
 	r.Content, r.to, r.Total = excerpt(text, request.Offset)
 	r.from = min(request.Offset, r.Total)
 	if r.to < r.Total {
 		r.NextOffset = r.to
+	} else {
+		d.unread = nil
 	}
 	return r, err
+}
+
+// longText is a text that is being read window by window, with the state of the page that it came from.
+type longText struct {
+	text   string
+	scope  int
+	acted  time.Time
+	stamps map[*browser.Document]string
+}
+
+// textToRead walks the page for a first window. A later one is cut from the same text, unless the page shows a sign of change.
+func (d *Driver) textToRead(ctx context.Context, scope *snapshot.Element, offset int) (text string, err error) {
+	last, now := d.unread, &longText{acted: d.acted, stamps: d.stamps(ctx)}
+	if scope != nil {
+		now.scope = scope.Ref
+	}
+	if offset > 0 && last != nil && last.scope == now.scope && last.acted.Equal(now.acted) && maps.Equal(last.stamps, now.stamps) {
+		return d.Observer.Hide(last.text), nil
+	}
+	d.unread = nil
+	if now.text, err = d.Observer.Text(ctx, d.Tab(), scope); err == nil && len(now.stamps) > 0 {
+		d.unread = now
+	}
+	return now.text, err
+}
+
+// stamps has a value for each document that changes when the document does. It is nil if one does not answer.
+func (d *Driver) stamps(ctx context.Context) map[*browser.Document]string {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	stamps := map[*browser.Document]string{}
+	for _, document := range d.Tab().Documents() {
+		var reply struct {
+			snapshot.Receipt
+			Stamp string `json:"stamp"`
+		}
+		if d.Observer.Call(ctx, document, &reply, "snapshot.stamp", nil) != nil {
+			return nil
+		}
+		stamps[document] = reply.Stamp
+	}
+	return stamps
 }
 
 // excerpt returns the window of text that starts at offset, where it ends, and the length of the whole, all in code points.

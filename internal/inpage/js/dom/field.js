@@ -1,7 +1,7 @@
 // What a control holds, and its state.
 import { closest, squash } from "./dom.js";
-import { labelsOf } from "./kept.js";
-import { doubt } from "./stale.js";
+import { labelsOf, perRevision } from "./kept.js";
+import { doubt, probe } from "./stale.js";
 import { noteSecret, secretFields, secretValues } from "./watch.js";
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
@@ -44,9 +44,11 @@ export function isSecret(element) {
   return true;
 }
 
+const passwordFields = perRevision(() => [...document.getElementsByTagName("input")].filter((input) => input.type === "password"));
+
 /** The secret values seen since the last call, which Go then hides wherever the page repeats them. */
 export function takeSecrets() {
-  for (const input of document.getElementsByTagName("input")) if (input.type === "password") isSecret(input);
+  for (const input of passwordFields()) isSecret(input);
   const values = [...secretValues];
   secretValues.clear();
   return values;
@@ -116,7 +118,9 @@ export function statesOf(element, role) {
   if (checked === "mixed") states.push("mixed");
   else if (checked) states.push(element.hasAttribute("aria-pressed") ? "pressed" : "checked");
   if (element.localName === "summary") states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
-  if (element.matches(":disabled")) states.push("disabled");
+  // A custom element can be disabled only once it is defined.
+  const matchesDisabled = () => element.matches(":disabled");
+  if (element.localName.includes("-") ? probe(matchesDisabled) : matchesDisabled()) states.push("disabled");
   for (const name of element.getAttributeNames()) {
     const on = name.startsWith("aria-") ? element.getAttribute(name) : name === "readonly" || name === "required" ? "true" : "";
     const state = name.replace("aria-", "");

@@ -2,6 +2,7 @@
 import { closest, fold, queryAll, squash } from "./dom.js";
 import { nameOf } from "./name.js";
 import { CONTROLS, roleOf } from "./role.js";
+import { activity } from "./watch.js";
 
 const HOLDERS = "tr,[role=row],li,[role=listitem],article,[role=article]";
 
@@ -13,7 +14,8 @@ export function holderOf(control) {
   const kind = holder ? roleOf(holder) : "";
   if (!holder || !/^(row|listitem|article)$/.test(kind)) return "";
   if (queryAll("*", holder).filter((inner) => roleOf(inner) === role && fold(nameOf(inner, role)) === name).length > 1) return "";
-  const others = fold(queryAll(HOLDERS).reduce((text, other) => (other === holder ? text : `${text} ${other.textContent}`), ""));
+  const holders = activity.hasShadowRoots ? queryAll(HOLDERS) : [...document.querySelectorAll(HOLDERS)];
+  const others = fold(holders.reduce((text, other) => (other === holder ? text : `${text} ${other.textContent}`), ""));
   const telling = [];
   const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node instanceof Text && telling.length < 8; node = walker.nextNode()) {

@@ -1,5 +1,5 @@
 // What is costly to ask the browser for, and can be kept without ever being out of date.
-import { revision } from "./watch.js";
+import { activity, revision } from "./watch.js";
 
 /** @param {string} [pseudo] */
 function liveStyles(pseudo) {
@@ -19,16 +19,17 @@ export const styleBefore = liveStyles("::before");
 export const styleAfter = liveStyles("::after");
 
 /**
- * Keeps a result until the DOM changes. It must depend on the document's own elements and attributes alone.
+ * Keeps a result until the document's own elements or attributes change. It must depend on those alone.
  * @template T
  * @param {() => T} compute
  * @returns {() => T}
  */
 export function perRevision(compute) {
-  /** @type {{revision: number, result: T} | undefined} */
+  /** @type {{structure: number, result: T} | undefined} */
   let kept;
   return () => {
-    if (kept?.revision !== revision()) kept = { revision: revision(), result: compute() };
+    revision();
+    if (kept?.structure !== activity.structure) kept = { structure: activity.structure, result: compute() };
     return kept.result;
   };
 }

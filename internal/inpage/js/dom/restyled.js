@@ -1,11 +1,10 @@
 // Finds the elements whose style may have changed although neither they nor their ancestors have.
+import { perRevision } from "./kept.js";
 import { touch } from "./stale.js";
 
 /** The properties that a walk reads outside of measuring, and those that alter their computed values. */
 const READ =
   /^(all|display|position|float|opacity|visibility|overflow(-[xy]|-block|-inline)?|content(-visibility)?|cursor|writing-mode|appearance|(-webkit-)?(line-clamp|box-orient))$/;
-/** The states that the browser's own sheet, or a snapshot's line, depends on. */
-const BUILT_IN = [":popover-open", ":modal", ":fullscreen", ":disabled"];
 /** An escape, a string, or any one character. */
 const TOKEN = /\\.|"(?:[^"\\]|\\.)*"|./gs;
 const QUOTED = /\\.|"(?:[^"\\]|\\.)*"/gs;
@@ -20,7 +19,7 @@ const QUOTED = /\\.|"(?:[^"\\]|\\.)*"/gs;
 
 /** @type {Survey | null} */
 let survey = null;
-/** The elements that were animated, or under an unsure rule, the last time. @type {Element[]} */
+/** The elements whose style could not be vouched for the last time. @type {Element[]} */
 let restless = [];
 
 /** It throws for a sheet of another origin. @param {CSSStyleSheet} sheet @returns {string} */
@@ -102,11 +101,20 @@ function addRules(into, rules, outer, unsure) {
 /** @param {CSSStyleSheet[]} sheets @param {string} text */
 function surveyOf(sheets, text) {
   /** @type {Survey} */
-  const made = { text, media: new Map(), stateful: new Map(BUILT_IN.map((state) => [state, []])), unsure: new Set() };
+  const made = { text, media: new Map(), stateful: new Map(), unsure: new Set() };
   made.media.set("print", matchMedia("print").matches);
   for (const sheet of sheets) if (applies(made, sheet.media)) addRules(made, sheet.cssRules, () => [":root"], false);
   return made;
 }
+
+const styledByFunction = perRevision(() =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[style*="("]'))].filter(
+    ({ style }) => style && effectOf(style) === "computed",
+  ),
+);
+
+// The browser's own sheet styles these by their state.
+const layers = perRevision(() => [...document.querySelectorAll("[popover],dialog")]);
 
 /** @param {Survey} known */
 function touchMatches({ stateful, unsure }) {
@@ -116,10 +124,11 @@ function touchMatches({ stateful, unsure }) {
     for (const changed of new Set(now).symmetricDifference(new Set(before))) touch(changed, true);
     stateful.set(selector, now);
   }
-  const inline = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[style*="("]'));
   const now = [
     ...[...unsure].flatMap((selector) => [...document.querySelectorAll(selector)]),
-    ...[...inline].filter(({ style }) => style && effectOf(style) === "computed"),
+    ...styledByFunction(),
+    ...layers().filter((layer) => layer.matches(":popover-open,:modal")),
+    ...(document.fullscreenElement ? [document.documentElement] : []),
     ...document.getAnimations().flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []),
   ];
   for (const element of [...restless, ...now]) touch(element, true);

@@ -16,6 +16,8 @@ export const frameOwners = new Map();
 export const activity = {
   /** Counts changes to the DOM. */
   revision: 0,
+  /** Counts those that are not to text alone. */
+  structure: 0,
   changedAt: 0,
   scrolledAt: 0,
   /** When the page last got a press or a key, and on what. */
@@ -31,15 +33,21 @@ export const activity = {
   hushed: { resize: 0, scroll: 0 },
 };
 
+/** @param {MutationRecord} record */
+function altersElements({ type, addedNodes, removedNodes }) {
+  return type === "attributes" || [...addedNodes, ...removedNodes].some((node) => node instanceof Element);
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (records.length === 0) return;
   activity.revision++;
+  if (records.some(altersElements)) activity.structure++;
   activity.changedAt = Date.now();
   if (!activity.touch) return;
   for (const { type, target, addedNodes } of records) {
-    // Only the first summary is a details' own.
-    activity.touch(target, type === "attributes" || target instanceof HTMLDetailsElement);
+    // The first summary or legend is treated unlike the others.
+    activity.touch(target, type === "attributes" || target instanceof HTMLDetailsElement || target instanceof HTMLFieldSetElement);
     for (const added of addedNodes) activity.touch(added, true);
   }
 }

@@ -120,7 +120,7 @@ export function follow(ref) {
   if (!was || (live && was.revision === revision())) return { element: live, was };
   if (live && was.twins.length === 1 && recordDepth(was) < 0) return { element: live, was };
 
-  const now = sight(buildTree(null).nodes);
+  const now = sight(buildTree(null).controls);
   const place = placeOf(was);
   const wasUnique = place !== "" && was.twins.every((twin) => twin === was || placeOf(twin) !== place);
   const current = live && now.get(live);

@@ -1,11 +1,12 @@
 // The parts of the tree that one walk keeps for the next.
-import { labelled } from "../dom/kept.js";
+import { labelled, perRevision } from "../dom/kept.js";
 import { touchRestyled } from "../dom/restyled.js";
 import { moment, touch } from "../dom/stale.js";
 import { revision } from "../dom/watch.js";
 
 /** @typedef {import("./tree.js").TreeNode} TreeNode */
 /** @typedef {import("./tree.js").Surrounding} Surrounding */
+/** A node, or all those of a part, which are seldom needed one by one. @typedef {TreeNode | object[]} Nested */
 
 /**
  * What the walk of one block added to the tree.
@@ -14,7 +15,8 @@ import { revision } from "../dom/watch.js";
  * @property {string} setting The state that the walk was in.
  * @property {import("../dom/stale.js").Probe[]} probes
  * @property {TreeNode[]} children What it gave the node around it.
- * @property {TreeNode[]} nodes
+ * @property {Nested[]} nodes
+ * @property {TreeNode[]} controls
  * @property {Surrounding} own
  * @property {number} headings How many it holds.
  * @property {number} headingBefore
@@ -25,12 +27,12 @@ import { revision } from "../dom/watch.js";
 /** A smaller page is walked in about the time that it takes to find its changes. */
 const FEWEST_ELEMENTS = 200;
 const PART = Symbol();
-const elements = document.getElementsByTagName("*");
+const elementCount = perRevision(() => document.getElementsByTagName("*").length);
 
 /** Brings the record of changes up to date. @returns {number} The time for the parts of this walk, or 0 if it must do without parts. */
 export function beginKeeping() {
   // The parser attaches shadow roots without a sign.
-  if (document.readyState === "loading" || elements.length < FEWEST_ELEMENTS || !touchRestyled(elements.length)) return 0;
+  if (document.readyState === "loading" || elementCount() < FEWEST_ELEMENTS || !touchRestyled(elementCount())) return 0;
   revision();
   // A label names its control from anywhere on the page.
   for (const control of labelled()) if (control) touch(control, false);
@@ -60,11 +62,12 @@ export function rehome(part, around, heading) {
     const level = (old?.level ?? -1) - part.own.level;
     if (!old || level < 0) return around;
     if (originals[level] !== old) {
-      const outer = copy(old.outer);
+      const { digest, wording, texts, lead, kind } = old;
+      const last = part.headings > 0 ? old.heading : heading;
+      copies[level] = { outer: copy(old.outer), level: old.level, digest, wording, heading: last, texts, lead, kind };
       originals[level] = old;
-      copies[level] = { ...old, outer, heading: part.headings > 0 ? old.heading : heading };
     }
     return copies[level];
   };
-  for (const node of part.nodes) if (node.operable) node.around = copy(node.around);
+  for (const node of part.controls) node.around = copy(node.around);
 }

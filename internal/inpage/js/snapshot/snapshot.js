@@ -5,7 +5,7 @@ import { takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { counter, element, losses, refOf, remember, resume, sight } from "../dom/refs.js";
 import { surfaceOf } from "../dom/visible.js";
-import { frameIds } from "../dom/watch.js";
+import { activity, frameIds, revision } from "../dom/watch.js";
 import { drawings } from "./drawings.js";
 import { retireReused } from "./heal.js";
 import { buildTree } from "./tree.js";
@@ -95,7 +95,7 @@ export function collect({ next, scope, lines, bytes, fromViewport, shown, boxes,
   withBoxes = boxes;
   const limit = { lines, letters: bytes || Infinity, fromViewport: fromViewport && isScrolled(), afresh };
   const tree = buildTree(scope ? element(scope) : null, limit);
-  const sightings = sight(tree.nodes);
+  const sightings = sight(tree.controls);
   if (shown) retireReused(sightings);
   const flat = flatten(tree.root, tree.kept && !boxes, held);
   remember(sightings, shown && !scope);
@@ -119,6 +119,20 @@ function isScrolled() {
   let pane = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
   while (pane && pane.scrollTop === 0) pane = pane.parentElement;
   return pane !== null;
+}
+
+/** Changes with the DOM, input, scrolling, the viewport, the number of style rules and the state of each animation. */
+export function stamp() {
+  const rules = [...document.styleSheets, ...document.adoptedStyleSheets].map((sheet) => {
+    try {
+      return sheet.disabled ? 0 : sheet.cssRules.length;
+    } catch {
+      return 0; // it is of another origin
+    }
+  });
+  const animations = document.getAnimations().map((animation) => animation.playState);
+  const signs = [revision(), activity.inputAt, activity.scrolledAt, innerWidth, innerHeight, rules, animations];
+  return { stamp: signs.join(" "), secrets: takeSecrets() };
 }
 
 /**

@@ -133,8 +133,10 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   Object.assign(trail, { visits: 0, doubted: 0, probes: made ? [] : null });
   /** @type {TreeNode} */
   const root = { role: "", name: "", children: [] };
-  /** Every node that has an element, even where a later pass folds it into another line. @type {TreeNode[]} */
+  /** Every node that has an element, even where a later pass folds it into another line. @type {import("./parts.js").Nested[]} */
   const nodes = [];
+  /** Those of them that a person may operate. @type {TreeNode[]} */
+  const controls = [];
   let parent = root;
   /** @type {Surrounding | null} */
   let around = null;
@@ -183,6 +185,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     if (node.value && element.hasAttribute("readonly")) digest = (digest + digestOf(node.value)) | 0;
     add(node);
     nodes.push(node);
+    if (operable) controls.push(node);
     const outer = { parent, inControl, inButton };
     parent = node;
     inControl ||= operable || NAMED_BY_CONTENT.has(role);
@@ -222,6 +225,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     };
     add(node);
     nodes.push(node);
+    controls.push(node);
     tally(leastLength(node));
   }
 
@@ -241,7 +245,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   /** Begins a block. @param {Element} element @returns {(own: Surrounding) => void} Keeps what has been added since, if nothing was in doubt. */
   function beginPart(element) {
     const [first, probes] = [trail.visits, trail.probes ?? []];
-    const from = { probes: probes.length, children: parent.children.length, nodes: nodes.length, heading, headings, count };
+    const children = parent.children.length;
+    const from = { probes: probes.length, children, nodes: nodes.length, controls: controls.length, heading, headings, count };
     return (own) => {
       const visits = trail.visits - first;
       // A cell with little in it goes with its row.
@@ -252,6 +257,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
         probes: probes.slice(from.probes),
         children: parent.children.slice(from.children),
         nodes: nodes.slice(from.nodes),
+        controls: controls.slice(from.controls),
         own,
         headings: headings - from.headings,
         headingBefore: from.heading,
@@ -273,7 +279,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     flush();
     rehome(part, around, heading);
     for (const child of part.children) parent.children.push(child);
-    for (const node of part.nodes) nodes.push(node);
+    nodes.push(part.nodes);
+    for (const control of part.controls) controls.push(control);
     for (const held of part.probes) trail.probes?.push(held);
     for (let at = around; at && !at.lead; at = at.outer) at.lead = part.own.lead;
     digest = (digest + part.own.digest) | 0;
@@ -357,7 +364,16 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   });
   flush();
   trail.probes = null;
-  return { root, nodes, kept: made > 0, stoppedAt: /** @type {Element | null} */ (stoppedAt), ...outcome };
+  return {
+    root,
+    get nodes() {
+      return /** @type {TreeNode[]} */ (nodes.flat(Infinity));
+    },
+    controls,
+    kept: made > 0,
+    stoppedAt: /** @type {Element | null} */ (stoppedAt),
+    ...outcome,
+  };
 }
 
 /** A label's text is left out where the control's line already has it. @param {HTMLLabelElement} label */
