@@ -13,7 +13,7 @@ import (
 	"sightline/browser"
 )
 
-// changingPage is testdata/changing.html in a browser.
+// changingPage is testdata/pages/changing.html in a browser.
 type changingPage struct {
 	*testing.T
 	Observer
@@ -91,7 +91,7 @@ func TestAWalkThatReusesPartsEqualsAFullOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer chromium.Close()
-	site := httptest.NewServer(http.FileServer(http.Dir("testdata")))
+	site := httptest.NewServer(http.FileServer(http.Dir("../testdata/pages")))
 	defer site.Close()
 	seeds, _ := strconv.Atoi(os.Getenv("SIGHTLINE_SEEDS"))
 	for seed := range max(seeds, 2) {
