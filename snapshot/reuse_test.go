@@ -86,6 +86,7 @@ func (p *changingPage) sent() int {
 
 // SIGHTLINE_SEEDS tries more pages than the usual two.
 func TestAWalkThatReusesPartsEqualsAFullOne(t *testing.T) {
+	const rounds = 100
 	chromium, err := browser.Launch(t.Context(), browser.Options{Path: os.Getenv("SIGHTLINE_BROWSER")})
 	if err != nil {
 		t.Fatal(err)
@@ -111,13 +112,21 @@ func TestAWalkThatReusesPartsEqualsAFullOne(t *testing.T) {
 				t.Fatalf("a page that has not changed sent %d nodes of %d, so little is reused", sent, all)
 			}
 			var history []string
-			for range 100 {
+			reusing := 0
+			for range rounds {
+				last := p.editions[first.Document].number
 				for range 1 + random.IntN(3) {
 					history = append(history, p.change(random))
 				}
 				if wrong := p.disagreement(Options{Unseen: random.IntN(2) == 0}); wrong != "" {
 					t.Fatalf("after %s, a full walk differs by %s", history, wrong)
 				}
+				if p.editions[first.Document].number != last {
+					reusing++
+				}
+			}
+			if reusing < rounds/2 {
+				t.Fatalf("only %d rounds of %d reused parts", reusing, rounds)
 			}
 		})
 	}

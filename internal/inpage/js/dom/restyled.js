@@ -137,22 +137,22 @@ function touchMatches({ stateful, unsure }) {
 
 /**
  * Touches each element whose style may differ from what it was at the last call.
- * @param {number} mostRules With more than these, a walk is quicker than finding out.
- * @returns {boolean} False if there is no telling.
+ * @param {number} elements How many the page has.
+ * @returns {number} About how many elements could have been walked in that time, or Infinity if there is no telling.
  */
-export function touchRestyled(mostRules) {
+export function touchRestyled(elements) {
   try {
     const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
-    if (sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0) > mostRules) return false;
+    if (sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0) > elements) return Infinity;
     const text = sheets.map(textOf).join("");
     if (survey?.text !== text || [...survey.media].some(([query, held]) => matchMedia(query).matches !== held)) {
       touch(document.documentElement, true);
       survey = surveyOf(sheets, text);
     }
     touchMatches(survey);
-    return true;
+    return (text.length + (survey.stateful.size + survey.unsure.size) * elements) / 300;
   } catch {
     survey = null;
-    return false;
+    return Infinity;
   }
 }

@@ -26,17 +26,33 @@ import { revision } from "../dom/watch.js";
 
 /** A smaller page is walked in about the time that it takes to find its changes. */
 const FEWEST_ELEMENTS = 200;
+/** Where keeping has not paid, it is tried again after so many walks, or once the page has doubled. */
+const WALKS_OF_REST = 10;
 const PART = Symbol();
 const elementCount = perRevision(() => document.getElementsByTagName("*").length);
+
+let rest = { walks: 0, elements: 0 };
+let cost = 0;
 
 /** Brings the record of changes up to date. @returns {number} The time for the parts of this walk, or 0 if it must do without parts. */
 export function beginKeeping() {
   // The parser attaches shadow roots without a sign.
-  if (document.readyState === "loading" || elementCount() < FEWEST_ELEMENTS || !touchRestyled(elementCount())) return 0;
+  if (document.readyState === "loading" || elementCount() < FEWEST_ELEMENTS) return 0;
+  if (rest.walks-- > 0 && elementCount() < 2 * rest.elements) return 0;
+  cost = touchRestyled(elementCount());
+  if (cost === Infinity) {
+    endKeeping(0);
+    return 0;
+  }
   revision();
   // A label names its control from anywhere on the page.
   for (const control of labelled()) if (control) touch(control, false);
   return moment();
+}
+
+/** Weighs what a walk has kept against the cost of finding the changes. @param {number} covered How many elements its parts hold. */
+export function endKeeping(covered) {
+  rest = { walks: covered < cost ? WALKS_OF_REST : 0, elements: elementCount() };
 }
 
 /** @param {any} element @param {Part | undefined} part */

@@ -8,7 +8,7 @@ import { CELLS, CONTAINERS, CONTROLS, NAMED_BY_CONTENT, roleOf } from "../dom/ro
 import { doubt, probe, trail } from "../dom/stale.js";
 import { clickables, frameIds, refreshClickables } from "../dom/watch.js";
 import { iconHint } from "./icon.js";
-import { beginKeeping, keep, partOf, rehome } from "./parts.js";
+import { beginKeeping, endKeeping, keep, partOf, rehome } from "./parts.js";
 import { shrink, splitText } from "./shrink.js";
 
 /**
@@ -145,6 +145,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   let seeking = fromViewport;
   let markNext = false;
   let written = 0;
+  /** How many elements are in parts. */
+  let covered = 0;
   let preformatted = false;
   const editors = new Set(allEditors());
   /** @type {Element | null} */
@@ -246,11 +248,12 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   function beginPart(element) {
     const [first, probes] = [trail.visits, trail.probes ?? []];
     const children = parent.children.length;
-    const from = { probes: probes.length, children, nodes: nodes.length, controls: controls.length, heading, headings, count };
+    const from = { probes: probes.length, children, nodes: nodes.length, controls: controls.length, heading, headings, count, covered };
     return (own) => {
       const visits = trail.visits - first;
       // A cell with little in it goes with its row.
       if (trail.doubted >= first || stoppedAt || (rowsOpen > 0 && visits < 3)) return;
+      covered = from.covered + visits + 1;
       keep(element, {
         made,
         setting: setting(),
@@ -289,6 +292,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     if (part.headings > 0) heading = part.own.heading;
     headings += part.headings;
     count += part.count;
+    covered += part.visits + 1;
     trail.visits += part.visits;
     return true;
   }
@@ -364,6 +368,7 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   });
   flush();
   trail.probes = null;
+  if (made && !outcome.modal && !stoppedAt) endKeeping(covered);
   return {
     root,
     get nodes() {
