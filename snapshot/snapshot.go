@@ -27,6 +27,8 @@ type Snapshot struct {
 	Unwalked float64
 	// Document is the top document that was walked.
 	Document *browser.Document
+	// Busy is true if the walked document, apart from its frames, shows a busy region or a progress bar.
+	Busy bool
 
 	drawings []drawing
 	inView   int // the index of the first line that the viewport shows
@@ -66,6 +68,7 @@ type walk struct {
 	Width    int       `json:"width"`
 	Height   int       `json:"height"`
 	Modal    bool      `json:"modal"`
+	Busy     bool      `json:"busy"`
 	TooDeep  bool      `json:"tooDeep"`
 	Reached  *float64  `json:"reached"`
 	Drawings []drawing `json:"drawings"`
@@ -89,7 +92,7 @@ func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) 
 		}
 		s := &Snapshot{
 			Title: o.Hide(scrub.Line(w.Title, 200)), URL: o.Hide(scrub.Address(tab.Location().URL)), Viewport: browser.Size{Width: w.Width, Height: w.Height},
-			Lines: make([]string, len(w.Nodes)), Notes: o.notes(w), Unwalked: -1, Document: top, drawings: w.Drawings,
+			Lines: make([]string, len(w.Nodes)), Notes: o.notes(w), Unwalked: -1, Document: top, Busy: w.Busy, drawings: w.Drawings,
 			inView: max(0, slices.IndexFunc(w.Nodes, func(n node) bool { return n.InView })),
 		}
 		if w.Reached != nil {

@@ -225,7 +225,7 @@ func (b *batch) conclude(ctx context.Context, outcome *Outcome, before *snapshot
 	if err != nil {
 		return err
 	}
-	outcome.Events = b.events(ctx)
+	outcome.Events = b.events(ctx, after)
 	at := b.Tab().Location()
 	outcome.URL = b.address(at.URL)
 	if after == nil {

@@ -12,6 +12,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 )
 
 const maxOfAKind = 5
@@ -45,8 +46,8 @@ func (d *Driver) arrival(at browser.Location) string {
 	return "navigated to " + d.address(at.URL)
 }
 
-// events adds to the notices whether the page is still loading.
-func (b *batch) events(ctx context.Context) Events {
+// events adds to the notices whether the page is still loading. A snapshot that has just been taken, or nil, saves a question.
+func (b *batch) events(ctx context.Context, taken *snapshot.Snapshot) Events {
 	events := b.notices(ctx)
 	tab := b.Tab()
 	reason := ""
@@ -59,7 +60,7 @@ func (b *batch) events(ctx context.Context) Events {
 		reason = "the page's HTML has not ended"
 	case tab.Awaiting(b.since) > 0:
 		reason = fmt.Sprintf("%d request(s) unanswered", tab.Awaiting(b.since))
-	case showsLoading(ctx, tab):
+	case showsLoading(ctx, tab, taken):
 		reason = "the page shows a busy region or a progress bar"
 	}
 	events.Loading = reason != ""
@@ -69,10 +70,13 @@ func (b *batch) events(ctx context.Context) Events {
 	return events
 }
 
-func showsLoading(ctx context.Context, tab *browser.Tab) bool {
+func showsLoading(ctx context.Context, tab *browser.Tab, taken *snapshot.Snapshot) bool {
 	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
 	return slices.ContainsFunc(tab.Documents(), func(d *browser.Document) bool {
+		if taken != nil && taken.Document == d {
+			return taken.Busy
+		}
 		var shows bool
 		return d.Call(ctx, &shows, "visible.showsLoading") == nil && shows
 	})

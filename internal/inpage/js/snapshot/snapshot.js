@@ -4,7 +4,7 @@ import { allEditors, linesOf } from "../dom/editor.js";
 import { takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { counter, element, losses, refOf, remember, resume, sight } from "../dom/refs.js";
-import { surfaceOf } from "../dom/visible.js";
+import { showsLoading, surfaceOf } from "../dom/visible.js";
 import { activity, frameIds, revision } from "../dom/watch.js";
 import { drawings } from "./drawings.js";
 import { retireReused } from "./heal.js";
@@ -106,6 +106,7 @@ export function collect({ next, scope, lines, bytes, fromViewport, shown, boxes,
     width: innerWidth,
     height: innerHeight,
     modal: tree.modal,
+    busy: showsLoading(),
     drawings: window === top && !scope ? drawings() : undefined,
     pdf: document.contentType === "application/pdf",
     tooDeep: tree.tooDeep,
