@@ -165,6 +165,7 @@ func (d *Driver) baseline(ctx context.Context, first Step) (*snapshot.Snapshot, 
 
 func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	kind := step.Kind()
+	b.unread = nil
 	limit := StepTimeout + step.Patience()
 	if kind.extraTime != nil {
 		limit += kind.extraTime(step)

@@ -62,17 +62,16 @@ func (d *Driver) Read(ctx context.Context, request ReadRequest) (Reading, error)
 type longText struct {
 	text   string
 	scope  int
-	acted  time.Time
 	stamps map[*browser.Document]string
 }
 
-// textToRead walks the page for a first window. A later one is cut from the same text, unless the page shows a sign of change.
+// textToRead walks the page for a first window. A later one is cut from the same text, unless a step has run or the page shows a sign of change.
 func (d *Driver) textToRead(ctx context.Context, scope *snapshot.Element, offset int) (text string, err error) {
-	last, now := d.unread, &longText{acted: d.acted, stamps: d.stamps(ctx)}
+	last, now := d.unread, &longText{stamps: d.stamps(ctx)}
 	if scope != nil {
 		now.scope = scope.Ref
 	}
-	if offset > 0 && last != nil && last.scope == now.scope && last.acted.Equal(now.acted) && maps.Equal(last.stamps, now.stamps) {
+	if offset > 0 && last != nil && last.scope == now.scope && maps.Equal(last.stamps, now.stamps) {
 		return d.Observer.Hide(last.text), nil
 	}
 	d.unread = nil
