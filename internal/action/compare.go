@@ -43,6 +43,9 @@ func (p page) remember(ctx context.Context, in rememberRequest) (remembered, err
 		return remembered{}, fault.New(fault.Invalid, "name must be up to 64 letters, digits, spaces, dots and hyphens")
 	}
 	r, err := render(ctx, p.Driver)
+	if err == nil {
+		r.Scroll, err = compare.ScrollPosition(ctx, p.Driver.Tab(), nil)
+	}
 	if err != nil {
 		return remembered{}, err
 	}
@@ -83,6 +86,12 @@ func (p page) compare(ctx context.Context, in compareRequest) (Compared, error) 
 	if err != nil {
 		return Compared{}, err
 	}
+	// After an edit, a reload may end at another position, and many pages restyle their bar as they scroll.
+	now, err := compare.ScrollPosition(ctx, p.Driver.Tab(), &before.Scroll)
+	if err != nil {
+		return Compared{}, err
+	}
+	defer func() { _, _ = compare.ScrollPosition(ctx, p.Driver.Tab(), &now) }()
 	result, err := compareNow(ctx, p.Driver, before, in.narrowing)
 	if err != nil {
 		return Compared{}, err

@@ -103,3 +103,12 @@ func TestAFailedBaselineAndAnAuditNameTheLine(t *testing.T) {
 	run().Exits(1).Has("padding 8px → 9px on 3 .btn app.css:9").Lacks("Hazel")
 	p.Do("audit", nil).Has("by ul { width: 1500px }  app.css:23")
 }
+
+func TestAPageIsComparedWhereItWasScrolledTo(t *testing.T) {
+	p := openProject(t, "nav { position: fixed }\n.solid { background: red }\n", `<nav id=bar>Bar</nav><div style="height: 3000px"></div>
+<script>onscroll = () => bar.classList.toggle("solid", scrollY > 0)</script>`)
+	p.Do("remember", nil)
+	p.Act("scroll", "", "direction", "down")
+	p.Do("compare", nil).Is("same", true)
+	p.Holds(`[scrollY > 0, bar.className]`, `[true,"solid"]`)
+}

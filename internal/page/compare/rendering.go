@@ -63,6 +63,16 @@ type Rendering struct {
 	Area    browser.Box `json:"area"`
 	Picture []byte      `json:"-"`
 	Notes   []string    `json:"-"`
+	// Scroll is where a remembered page was scrolled to.
+	Scroll browser.Point `json:"-"`
+}
+
+// ScrollPosition gives the page's, and then moves it to another unless that is nil.
+func ScrollPosition(ctx context.Context, tab *browser.Tab, to *browser.Point) (browser.Point, error) {
+	return snapshot.OnTop(ctx, tab, func(top *browser.Document) (was browser.Point, err error) {
+		err = top.Call(ctx, &was, "render.scrollPosition", to)
+		return was, err
+	})
 }
 
 // Record notes the tab's elements and rules as they stand, with no picture.

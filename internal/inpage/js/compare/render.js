@@ -1,5 +1,5 @@
 // Records how a document is rendered: its elements, their boxes and their styles.
-import { clip, eachChild, holds, lineage, squash } from "../dom/dom.js";
+import { clip, eachChild, holds, lineage, nextFrame, squash } from "../dom/dom.js";
 import { isSecret, takeSecrets } from "../dom/field.js";
 import { counter, element, refOf, resume } from "../dom/refs.js";
 import { selectAll, selectorOf } from "../dom/selector.js";
@@ -162,4 +162,14 @@ export function refAt({ next, index, inner }) {
 export function indexesOf(ref, selectors) {
   const subject = element(ref);
   return { subject: subject ? indexOf(subject) : -1, ignored: selectors.flatMap((selector) => selectAll(selector).map(indexOf)) };
+}
+
+/** Gives the page's scroll position, and moves to another if there is one. @param {{x: number, y: number} | null} to */
+export async function scrollPosition(to) {
+  const was = { x: scrollX, y: scrollY };
+  if (to && (to.x !== was.x || to.y !== was.y)) {
+    scrollTo({ left: to.x, top: to.y, behavior: "instant" });
+    await nextFrame();
+  }
+  return was;
 }
