@@ -149,6 +149,8 @@ func (r *run) newRequest(ctx context.Context, step Step) (*http.Request, error) 
 	if err != nil {
 		return nil, invalid("%s is not an address", scrub.Quote(scrub.URL(address)))
 	}
+	// A browser resolves dots in a path and encodes spaces in a query, and Go does neither.
+	request.URL = request.URL.ResolveReference(request.URL)
 	request.URL.RawQuery = strings.ReplaceAll(request.URL.RawQuery, " ", "%20")
 	if kind = cmp.Or(step.ContentType, kind); kind != "" {
 		request.Header.Set("Content-Type", kind)

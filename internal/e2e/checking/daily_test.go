@@ -153,7 +153,7 @@ steps:
 teardown:
   - {action: click, target: text=Nowhere}
   - {action: navigate, url: /never}
-  - {action: http, method: delete, url: '/orders/${ID}', body: {key: '${KEY}'}}`,
+  - {action: http, method: delete, url: '` + site + `/orders/new/../${ID}', body: {key: '${KEY}'}}`,
 		"checks/before.yaml": "steps: [{action: http, method: PUT, url: '/run/${RUN_ID}'}]", "after.yaml": "steps: [{action: http, method: DELETE, url: '/run/${RUN_ID}'}]",
 		"refused.yaml": "url: /\nsetup: [{action: http, url: /orders, save: {ID: id}}]\nteardown: [{action: http, method: DELETE, url: '/orders/${ID}'}]"})
 	run("checks", "--setup", "checks/before.yaml", "--teardown", "after.yaml", "--repeat", "2", "--report", "out", "--json").Exits(1).Is("passed", 4).Is("checks.1.line", 8).
