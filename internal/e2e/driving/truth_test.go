@@ -118,6 +118,13 @@ func TestWhatAPersonSeesIsShown(t *testing.T) {
 	p.Steps(step("click", "button")).Fails("not_actionable").Has("inherited pointer-events")
 }
 
+func TestTheOptionsOfAListBoxAreText(t *testing.T) {
+	p := show(t, `<select id=chosen multiple><option>Can view<option hidden>Can add</select><select id=size><option>Small<option selected>Large</select>`)
+	p.Steps(step("expect", "#chosen", "text", "Can view"), step("expect", "#size", "text", "Large", "exact", true)).OK()
+	p.Steps(step("expect", "", "text", "Can add", "gone", true), step("expect", "", "text", "Small", "gone", true)).OK()
+	p.Steps(step("expect", "", "text", "Can view", "gone", true, "timeout_ms", 0)).Fails("expectation_failed")
+}
+
 func TestAPasswordThatIsAWordIsNotGivenAway(t *testing.T) {
 	p := show(t, `<h1>Your secret garden</h1><input type=password oninput="nextSibling.textContent = 'Got ' + value"><p></p>`)
 	p.Act("type", "input", "text", "garden").Has("Got (hidden)")

@@ -70,6 +70,13 @@ export function optionLabel(option) {
   return squash(option.label || option.text);
 }
 
+/** A list box shows all its options, and a dropdown the chosen one. @param {HTMLSelectElement} select */
+export function optionsShown(select) {
+  const options = select.multiple || select.size > 1 ? select.options : select.selectedOptions;
+  const shown = [...options].filter((option) => getComputedStyle(option).display !== "none");
+  return shown.map(optionLabel).join(" ");
+}
+
 /** @param {Element} element @param {string} role @returns {string | undefined} */
 export function currentValue(element, role) {
   // A value changes without a sign, and text as it is rendered depends on more styles than are followed.

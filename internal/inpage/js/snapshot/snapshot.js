@@ -1,7 +1,7 @@
 // The entry points of the snapshot and of `read`.
 import { boxOf, squash } from "../dom/dom.js";
 import { allEditors, linesOf } from "../dom/editor.js";
-import { takeSecrets } from "../dom/field.js";
+import { optionsShown, takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { counter, element, losses, refOf, remember, resume, sight } from "../dom/refs.js";
 import { showsLoading, surfaceOf } from "../dom/visible.js";
@@ -153,7 +153,8 @@ export function read({ scope }) {
     pieces.push({ lines: linesIn().replace(/^\n+/, "").trimEnd() });
     text = "";
   };
-  flow(scope ? element(scope) : null, {
+  const root = scope ? element(scope) : null;
+  flow(root, {
     done: () => false,
     text(node) {
       text += node.data;
@@ -183,6 +184,7 @@ export function read({ scope }) {
       const apart = block || (style.display !== "inline" && style.display !== "contents");
       if (apart) text += (tag === "td" || tag === "th") && shown.previousElementSibling ? " | " : " ";
       if (shown instanceof HTMLInputElement && /^(button|submit|reset)$/.test(shown.type)) text += shown.value;
+      if (shown instanceof HTMLSelectElement && (shown.multiple || shown.size > 1 || shown === root)) text += optionsShown(shown);
       content();
       if (apart) text += " ";
     },
