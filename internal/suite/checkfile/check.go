@@ -170,7 +170,7 @@ func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
 	for i, step := range typed.AllSteps() {
 		path := written[i].path
 		phase, _, _ := strings.Cut(path, ".")
-		s := Step{File: r.in[path], Line: r.at[path], Phase: phase, Summary: scrub.Line(hide(summary(step)), 160)}
+		s := Step{File: r.in[path], Line: r.at[path], Phase: phase, Summary: scrub.Line(hide(r.asWritten(summary(step))), 160)}
 		s.Targets = slices.Concat([]string{step.Target, step.Within}, step.Mask, step.Hide, step.Expect)
 		if step.To != nil {
 			s.Targets = append(s.Targets, step.To.Target)

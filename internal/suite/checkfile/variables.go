@@ -69,6 +69,14 @@ func (r *reader) holdsLateValue(text string) bool {
 	return slices.ContainsFunc(slices.Concat(r.saved, r.fresh), func(name string) bool { return strings.Contains(text, check.Placeholder(name)) })
 }
 
+// asWritten names the late values in a text as its file does.
+func (r *reader) asWritten(text string) string {
+	for _, name := range slices.Concat(r.saved, r.fresh) {
+		text = strings.ReplaceAll(text, check.Placeholder(name), "${"+name+"}")
+	}
+	return text
+}
+
 // expand fills in the variables of a field's text, and notes their values as secrets.
 func (r *reader) expand(field, text string) (expanded string, err error) {
 	expanded = variable.ReplaceAllStringFunc(showBraces.Replace(text), func(written string) string {
