@@ -99,8 +99,8 @@ func TestAFailedBaselineAndAnAuditNameTheLine(t *testing.T) {
 	}
 	p.add("cart.yaml", "file_path: index.html\nsteps: [{action: screenshot, mask: ul}]")
 	run("--update").Exits(0)
-	p.edit(strings.Replace(shopCSS, "8px", "9px", 1)+"\nul {\nwidth: 1500px; background: #eee }", strings.Replace(shopHTML, "Birch", "Hazel", 1))
-	run().Exits(1).Has("padding 8px → 9px on 3 .btn app.css:9").Lacks("Hazel")
+	p.edit(strings.Replace(shopCSS, "8px", "9px", 1)+"\nul {\nwidth: 1500px; background: #eee }\n.fresh { border-image: url(a.png) 3 }", strings.Replace(shopHTML, "Birch", "<b class=fresh>Hazel</b>", 1))
+	run().Exits(1).Has("padding 8px → 9px on 3 .btn app.css:9").Lacks("Hazel", "border-image")
 	p.Do("audit", nil).Has("by ul { width: 1500px }  app.css:23")
 }
 

@@ -65,7 +65,9 @@ func (c Change) String() string {
 	default:
 		text = "pixels that nothing explains, in " + where
 	}
-	if text += c.Suffix(); c.Moved > 0 {
+	if text += c.Suffix(); c.Moved == 1 {
+		text += "  (moved 1 other)"
+	} else if c.Moved > 1 {
 		text += fmt.Sprintf("  (moved %d others)", c.Moved)
 	}
 	return text

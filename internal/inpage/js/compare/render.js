@@ -36,6 +36,8 @@ export const MAX_ELEMENTS = 100000;
 let listed = [];
 /** @type {Map<Element, number>} */
 let indexes = new Map();
+/** Those that the picture covers, whose content is not recorded. @type {Set<Element | null | undefined>} */
+let bare = new Set();
 
 /** Two builds of one app differ in their port. @param {string} text */
 export const withoutOrigin = (text) => text.replaceAll(location.origin, "");
@@ -83,7 +85,7 @@ function stylesOf(element) {
 /** @param {{next: number[], covered: number[]}} request What is covered in the picture is recorded as a bare box. */
 export function record({ next, covered }) {
   resume(next);
-  const bare = new Set(covered.map((ref) => element(ref)));
+  bare = new Set(covered.map((ref) => element(ref)));
   [listed, indexes] = [[], new Map()];
   const pane = pictured();
   /** @type {object[]} */
@@ -147,6 +149,12 @@ export function record({ next, covered }) {
 export function indexOf(element) {
   for (const outer of lineage(element)) if (indexes.has(outer)) return indexes.get(outer) ?? -1;
   return -1;
+}
+
+/** The same, but -1 for what a covered element holds. @param {Element} element */
+export function shownIndexOf(element) {
+  const index = indexOf(element);
+  return listed[index] !== element && bare.has(listed[index]) ? -1 : index;
 }
 
 /** @param {{next: number[], index: number, inner: string}} request A selector in `inner` may choose a part of a drawing. */

@@ -2,7 +2,7 @@
 import { allRoots } from "../dom/dom.js";
 import { activity } from "../dom/watch.js";
 import { isLaid } from "../picture/sheets.js";
-import { indexOf, withoutOrigin } from "./render.js";
+import { shownIndexOf, withoutOrigin } from "./render.js";
 
 const roots = () => (activity.hasShadowRoots ? allRoots() : [document]);
 const PSEUDO = /(?<!\\)(?:::([\w-]+)(?:\([^)]*\))?|:(before|after)\b)/g;
@@ -90,7 +90,7 @@ function matches(selector) {
       ...root.querySelectorAll(selector),
       ...(root instanceof ShadowRoot && selector === ":host" ? [root.host] : []),
     ]);
-    return [...new Set(found.map(indexOf))].filter((index) => index >= 0);
+    return [...new Set(found.map(shownIndexOf))].filter((index) => index >= 0);
   } catch {
     return [];
   }
