@@ -18,7 +18,7 @@ type declaration struct {
 }
 
 var (
-	declarationLine = regexp.MustCompile(`^(\s*[a-z-]+: *)([^;{]+)(;\s*)$`)
+	declarationLine = regexp.MustCompile(`^(\s*[a-z0-9-]+: *)([^;{]+)(;\s*)$`)
 	className       = regexp.MustCompile(`\.([a-zA-Z][\w-]*)`)
 	colour          = regexp.MustCompile(`#[0-9a-fA-F]{3,8}\b|(?:rgba?|hsla?|oklch)\([^()]*\)|\$?\b(?:white|black|transparent)\b`)
 	number          = regexp.MustCompile(`(^|[ (,-])(\d*\.?\d+)(px|r?em|%|v[wh]|)\b`)

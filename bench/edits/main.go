@@ -105,7 +105,9 @@ func (s *site) compare() (c comparison) {
 
 // picture is the judge of what is visible. It shares no code with compare but the taking of the picture.
 func (s *site) picture() []byte {
-	s.call("steps", map[string]any{"steps": []map[string]any{{"action": "evaluate", "expression": "document.fonts.ready.then(() => 0)"}}})
+	// After an edit, the browser may reload a page at another scroll position.
+	ready := `scrollTo({ top: 0, behavior: "instant" }), document.fonts.ready.then(() => 0)`
+	s.call("steps", map[string]any{"steps": []map[string]any{{"action": "evaluate", "expression": ready}}})
 	still := "*, ::before, ::after { animation: none !important; transition: none !important; caret-color: transparent !important }"
 	if file := s.call("screenshot", map[string]any{"full_page": true, "format": "png", "css": still}).File; file != nil {
 		return file.Data

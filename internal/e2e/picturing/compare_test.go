@@ -52,6 +52,7 @@ func TestCompareListsTheCause(t *testing.T) {
 		{">Total", ">Sum", `text "Total" → "Sum" in p#total  index.html:4`},
 		{"<li>Birch", "", `removed li "Birch"`},
 		{"<p id", "<h2>New</h2><p id", `added h2 "New"  index.html:4  (moved `},
+		{"<p id", "<hr class=wide><p id", `added hr.wide  index.html:4`},
 		{`class="btn"`, `class="btn wide"`, "width auto → 300px on button.btn  app.css:20"},
 		{"/help", "/faq", `href "/help" → "/faq"`},
 		{"20, 20", "20, 30", "pixels that nothing explains, in canvas#c"},
@@ -111,4 +112,13 @@ func TestAPageIsComparedWhereItWasScrolledTo(t *testing.T) {
 	p.Act("scroll", "", "direction", "down")
 	p.Do("compare", nil).Is("same", true)
 	p.Holds(`[scrollY > 0, bar.className]`, `[true,"solid"]`)
+}
+
+func TestAShadowThatTailwindCopiedIsNamedInTheTheme(t *testing.T) {
+	const built, html = ".lift {\n--tw-shadow: 0 2px var(--tw-shadow-color, rgb(0, 0, 9));\nbox-shadow: var(--tw-shadow) }", "<p class=lift>Card"
+	p := openProject(t, built, html)
+	p.Do("remember", nil)
+	p.add("theme.css", "@theme {\n--shadow-lift: 0 2px rgb(200, 0, 9);\n}")
+	p.edit(strings.Replace(built, "0, 0, 9", "200, 0, 9", 1), html)
+	p.Do("compare", nil).Has("--shadow-lift", "theme.css:2")
 }

@@ -106,7 +106,8 @@ func rankOf(found *cause) int {
 	switch {
 	case found.Kind == "pixels":
 		return 2
-	case found.size <= 1:
+	// A chart may be drawn again for many reasons.
+	case found.size <= 1 || found.Kind == "image" && found.Property == "":
 		return 1
 	}
 	return 0

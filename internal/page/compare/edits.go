@@ -88,9 +88,12 @@ func (c *comparison) findEdits(ctx context.Context) error {
 			found := &cause{Change: Change{Kind: "style", Edited: rule.Was != "" && rule.Is != "", Selector: cssfile.Normalize(rule.Selector), Property: e.Name, From: e.Values[e.Name][0], To: e.Values[e.Name][1]},
 				moves: !paintOnly.MatchString(e.Name), edit: &e, rule: &differences[i], written: rule.Selector}
 			for _, element := range difference.Elements {
+				if c.after.twin[element] < 0 {
+					continue
+				}
 				// A rule that comes or goes with a class is that class's doing.
 				onlyMatching := (rule.Was == "" || rule.Is == "") && c.mayBeNewlyMatched(element)
-				if c.after.twin[element] >= 0 && !onlyMatching && c.feels(element, e, difference) {
+				if !onlyMatching && c.feels(element, e, difference) {
 					found.elements = append(found.elements, element)
 				}
 			}

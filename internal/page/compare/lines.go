@@ -139,7 +139,7 @@ func (c *comparison) placeEdit(ctx context.Context, found *cause) (wins bool) {
 				found.Property, found.From, found.To = d.Name, values[0], values[1]
 			}
 		}
-		if found.To != "" && !strings.HasPrefix(d.Name, "--") {
+		if found.To != "" && (!strings.HasPrefix(d.Name, "--") || strings.HasPrefix(d.Name, "--tw-")) {
 			if name, place := c.Token(ctx, h.element, *d, found.From); name != "" {
 				found.Place, found.Property, found.Selector = place, name, ":root"
 			}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -125,9 +126,13 @@ func (s *Subject) WordSite(words ...string) Site {
 	return s.Location.Lead()
 }
 
+// Tailwind wraps each colour of a shadow, so that another class can replace it.
+var shadowColour = regexp.MustCompile(`var\(--tw-[a-z-]+-color,((?:[^()]|\([^()]*\))*)\)`)
+
 // Token finds the one variable of the project's styles that a tool has written into a value, as Tailwind does with @theme inline.
 // Its value is in the new one, and was not in the old.
 func (s *Subject) Token(was, is string) (name string, site Site) {
+	was, is = shadowColour.ReplaceAllString(was, "$1"), shadowColour.ReplaceAllString(is, "$1")
 	count := 0
 	for _, f := range s.styleFiles() {
 		for _, rule := range f.rules() {
