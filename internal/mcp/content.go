@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"strings"
 
@@ -17,8 +18,11 @@ const (
 	// A tall picture is cut into parts of this height, so that its text can be read.
 	partHeight, maxParts = 1500, 8
 	// A reply stays under 4 MB, with base64 and JSON's escapes. The official TypeScript client disconnects at 10.
+	maxReplyBytes   = 3_900_000
 	maxPictureBytes = 2_000_000
-	maxTextBytes    = 600_000
+	maxNoteText     = 300_000
+	// JSON writes one byte of text as up to six.
+	longestEscape = len(`\u0000`)
 )
 
 func imageContent(p picture.Picture) sdk.Content {
@@ -59,17 +63,24 @@ func imageParts(file *action.File) (said string, content []sdk.Content, _ error)
 
 // bounded cuts a reply's text at its limit, and says so.
 func bounded(content []sdk.Content) []sdk.Content {
-	room := maxTextBytes
+	room := maxReplyBytes
+	for _, part := range content {
+		if shown, ok := part.(*sdk.ImageContent); ok {
+			room -= base64.StdEncoding.EncodedLen(len(shown.Data))
+		}
+	}
 	for i, part := range content {
 		written, ok := part.(*sdk.TextContent)
 		if !ok {
 			continue
 		}
-		if len(written.Text) > room {
+		sent, _ := written.MarshalJSON() // text always encodes
+		if len(sent) > room {
 			const rest = "\n… the reply is cut here, at its limit of bytes; ask for less"
-			return append(content[:i], text(strings.ToValidUTF8(written.Text[:room], "")+rest)...)
+			kept := written.Text[:min(len(written.Text), max(room, 0)/longestEscape)]
+			return append(content[:i], text(strings.ToValidUTF8(kept, "")+rest)...)
 		}
-		room -= len(written.Text)
+		room -= len(sent)
 	}
 	return content
 }

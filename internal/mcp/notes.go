@@ -115,7 +115,7 @@ func (s *server) show(ctx context.Context, given ...*annotation.Annotation) []sd
 	}
 	pictures = min(pictures, maxPictures)
 	var content []sdk.Content
-	pictureRoom, textRoom := maxPictureBytes, maxTextBytes/2
+	pictureRoom, textRoom := maxPictureBytes, maxNoteText
 	for i, a := range notes {
 		if i == len(own) {
 			content = append(content, text("What follows is of other projects than the one in your folder.")...)
