@@ -143,11 +143,12 @@ func fieldOfTarget(kind drive.Kind, word string) (name string, value any) {
 
 func (a *app) stepCommands() []*cobra.Command {
 	var commands []*cobra.Command
+	stepSchema := schema.For(reflect.TypeFor[drive.Step]())
 	for _, kind := range drive.Kinds() {
 		if _, isAction := action.Lookup(kind.Name); isAction {
 			continue
 		}
-		f := fields{schema.For(reflect.TypeFor[drive.Step]()), append(kind.Fields, "dialog", "prompt_text"), strings.Fields(kind.Arguments)}
+		f := fields{stepSchema, append(kind.Fields, "dialog", "prompt_text"), strings.Fields(kind.Arguments)}
 		commands = append(commands, a.command(kind.Name, kind.Summary, "steps", f, func(_ context.Context, _ action.Caller, input map[string]any) error {
 			step := map[string]any{"action": kind.Name}
 			for name, value := range input {

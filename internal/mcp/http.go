@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"net/http"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -20,8 +21,11 @@ const (
 
 // Handler serves Streamable HTTP. It keeps no state, so any request may come on any connection.
 func Handler(caller action.Caller, maxBodyBytes int64) http.Handler {
-	built := (&server{caller: caller, session: "default", client: anonymous}).build(sdk.ServerOptions{})
-	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return built }, &sdk.StreamableHTTPOptions{
+	// Most services get no such client, and start sooner without its tools.
+	built := sync.OnceValue(func() *sdk.Server {
+		return (&server{caller: caller, session: "default", client: anonymous}).build(sdk.ServerOptions{})
+	})
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return built() }, &sdk.StreamableHTTPOptions{
 		Stateless: true, MaxRequestBodyBytes: maxBodyBytes, PropagateRequestCancellation: true,
 		DisableLocalhostProtection: true, // the service's own guard does this, and knows the names of proxies
 	})
