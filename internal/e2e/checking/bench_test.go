@@ -58,11 +58,15 @@ steps:
 			}
 		})
 	}
-	var ours, theirs []float64
-	for _, workers := range []int{max(1, runtime.NumCPU()/2), runtime.NumCPU(), 2 * runtime.NumCPU()} {
-		ours = append(ours, timed(func() { cli.Run("check", "checks", "--base-url", app).Exits(0).Has("20 passed") }))
-		theirs = append(theirs, playwright(workers))
+	var ours []float64
+	var rounds [3][]float64
+	for range 3 {
+		for i, workers := range []int{max(1, runtime.NumCPU()/2), runtime.NumCPU(), 2 * runtime.NumCPU()} {
+			ours = append(ours, timed(func() { cli.Run("check", "checks", "--base-url", app).Exits(0).Has("20 passed") }))
+			rounds[i] = append(rounds[i], playwright(workers))
+		}
 	}
+	theirs := []float64{median(rounds[0]), median(rounds[1]), median(rounds[2])}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(ours), "s")
 	b.ReportMetric(median(ours)/theirs[0], "of-playwright")
