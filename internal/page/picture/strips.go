@@ -41,7 +41,10 @@ func (s *Strips) Opaque() bool { return s.opaque }
 // At gives a colour that holds until the next call, since a new one for each pixel would take most of the time.
 func (s *Strips) At(x, y int) color.Color {
 	for s.next != nil && (len(s.held) == 0 || y >= s.held[len(s.held)-1].Rect.Max.Y) {
-		s.advance(y)
+		s.advance()
+	}
+	for len(s.held) > 1 && s.held[0].Rect.Max.Y <= y-rowsAtOnce {
+		s.held[0], s.held = nil, s.held[1:]
 	}
 	for i := len(s.held) - 1; i >= 0; i-- {
 		if strip := s.held[i]; y >= strip.Rect.Min.Y {
@@ -53,10 +56,7 @@ func (s *Strips) At(x, y int) color.Color {
 	return &s.pixel
 }
 
-func (s *Strips) advance(y int) {
-	for len(s.held) > 1 && s.held[0].Rect.Max.Y <= y-rowsAtOnce {
-		s.held[0], s.held = nil, s.held[1:]
-	}
+func (s *Strips) advance() {
 	strip, err, more := s.next()
 	if s.err = err; err != nil || !more {
 		s.next = nil
