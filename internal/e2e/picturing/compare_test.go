@@ -122,3 +122,17 @@ func TestAShadowThatTailwindCopiedIsNamedInTheTheme(t *testing.T) {
 	p.edit(strings.Replace(built, "0, 0, 9", "200, 0, 9", 1), html)
 	p.Do("compare", nil).Has("--shadow-lift", "theme.css:2")
 }
+
+func TestAChartIsComparedOnceItHasDrawnItself(t *testing.T) {
+	const chart = `<canvas id=c></canvas><script>const began = performance.now();
+(function draw() {
+  const part = Math.min(1, (performance.now() - began) / 1200);
+  c.getContext("2d").fillRect(0, 0, Math.round(part * 300), 99);
+  if (part < 1) requestAnimationFrame(draw);
+})()</script>`
+	p := openProject(t, "", chart)
+	p.Eval("new Promise((done) => setTimeout(done, 1300))")
+	p.Do("remember", nil)
+	p.edit("", chart)
+	p.Do("compare", nil).Is("same", true)
+}

@@ -135,6 +135,9 @@ func (r *Rendering) add(ctx context.Context, observer *snapshot.Observer, d *bro
 
 // Take records the tab with a picture of its whole page.
 func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab) (r *Rendering, err error) {
+	if top, err := tab.Document(ctx); err == nil {
+		_ = top.Call(ctx, nil, "render.awaitDrawing") // the picture reports a page that has gone
+	}
 	taken, err := shot.Take(ctx, observer, tab, shot.Request{FullPage: true, Format: "png", Steady: true, Unfolded: func(ctx context.Context) (err error) {
 		r, err = Record(ctx, observer, tab, observer.Hide)
 		return err

@@ -3,7 +3,7 @@ import { clip, eachChild, holds, lineage, nextFrame, squash } from "../dom/dom.j
 import { isSecret, takeSecrets } from "../dom/field.js";
 import { counter, element, refOf, resume } from "../dom/refs.js";
 import { selectAll, selectorOf } from "../dom/selector.js";
-import { frameIds } from "../dom/watch.js";
+import { frameIds, pendingWork } from "../dom/watch.js";
 import { offsetOf, page } from "../picture/scroller.js";
 import { pictured } from "../picture/whole.js";
 
@@ -180,4 +180,17 @@ export async function scrollPosition(to) {
     await nextFrame();
   }
   return was;
+}
+
+/** A chart takes about a second to draw itself in. */
+const MAX_DRAWING_MS = 1500;
+let drawsForEver = false;
+
+/** Waits for a script that animates a canvas, which gives no other sign. One that does not end is waited for once. */
+export async function awaitDrawing() {
+  const deadline = Date.now() + MAX_DRAWING_MS;
+  while (!drawsForEver && document.querySelector("canvas") && pendingWork(0, 0).rapid > 0) {
+    await nextFrame();
+    drawsForEver = Date.now() > deadline;
+  }
 }
