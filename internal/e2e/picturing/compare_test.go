@@ -136,3 +136,11 @@ func TestAChartIsComparedOnceItHasDrawnItself(t *testing.T) {
 	p.edit("", chart)
 	p.Do("compare", nil).Is("same", true)
 }
+
+func TestAVariableIsTheCauseFarDownAPane(t *testing.T) {
+	const css = ":root {\n--ink: red }\nbody { margin: 0 }\nmain { height: 100vh; overflow: auto }\np { margin-top: 1500px; color: var(--ink) }"
+	p := openProject(t, css, "<main>Top<p>Late</main>")
+	p.Do("remember", nil)
+	p.edit(strings.Replace(css, "red", "blue", 1), "<main>Top<p>Late</main>")
+	p.Do("compare", nil).Has("1 change", "--ink red → blue", "app.css:2")
+}

@@ -120,6 +120,10 @@ func (c *comparison) mayBeNewlyMatched(element int) bool {
 
 // feels reports an element that an edit may have changed. Where the property is recorded, that is known.
 func (c *comparison) feels(element int, e edit, rule ruleDifference) bool {
+	// A variable of the root reaches the whole page, which in a pane goes on beyond the root's box.
+	if strings.HasPrefix(e.Name, "--") && element == 0 && !c.grid.isSame() {
+		return true
+	}
 	was, is := c.styles(element)
 	before, after := c.nodes(element)
 	for _, longhand := range e.Longhands {

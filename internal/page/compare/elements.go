@@ -13,7 +13,7 @@ import (
 
 var (
 	// A script sets these to follow the layout, as for a chart or a slider.
-	geometry = regexp.MustCompile(`^((min-|max-)?(width|height)|top|right|bottom|left|transform|translate|(margin|padding)-.*)$`)
+	geometry = regexp.MustCompile(`^((min-|max-)?(width|height)|aspect-ratio|top|right|bottom|left|transform|translate|(margin|padding)-.*)$`)
 	// These follow from other values of the same element, or from how its parent lays it out.
 	followsFont   = regexp.MustCompile(`^(line-height|letter-spacing|.*(width|height|top|right|bottom|left|gap|radius|shadow|basis|columns|rows)|transform|translate)$`)
 	followsLayout = regexp.MustCompile(`^(display|float|min-(width|height))$`)
