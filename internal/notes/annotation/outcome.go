@@ -71,7 +71,11 @@ func (o *Outcome) Summarize(a *Annotation) {
 		}
 		for _, c := range o.Changes {
 			if c.OnSubject && c.Elsewhere > 0 && len(lines) < 2*maxListed {
-				lines = append(lines, fmt.Sprintf("The change of %s also reaches %d other element(s).", c.What(), c.Elsewhere))
+				others := fmt.Sprintf("%d other elements", c.Elsewhere)
+				if c.Elsewhere == 1 {
+					others = "1 other element"
+				}
+				lines = append(lines, fmt.Sprintf("The change of %s also reaches %s.", c.What(), others))
 			}
 		}
 		if !list("Also changed on the page:", func(c compare.Change) bool { return !c.OnSubject }) && !slices.ContainsFunc(o.Changes, func(c compare.Change) bool { return c.Elsewhere > 0 }) {
