@@ -32,6 +32,8 @@ let corner = null;
 /** Picks wait for each other, since Ctrl+click adds to the one before. @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let waiting = 0;
+/** Whether the last key went from the picture into the note. A space after it is then a part of the words. */
+let writing = false;
 
 /** @param {() => unknown} action */
 function inTurn(action) {
@@ -194,7 +196,8 @@ function key(event) {
   if (!draft || event.isComposing || (inOtherField && !(event.key === "Escape" && byId("card").contains(event.target)))) return;
   // Letters are always words. The note gets them wherever the focus is, and even while a pick is on its way.
   const isLetter = [...event.key].length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
-  if (onStage && isLetter && (event.key !== " " || waiting > 0) && (subjectBox(draft) || waiting > 0)) {
+  writing = onStage && isLetter && (waiting > 0 || (Boolean(subjectBox(draft)) && (event.key !== " " || writing)));
+  if (writing) {
     event.preventDefault();
     revise({ comment: draft.comment + event.key });
     return byId("card-text").focus();

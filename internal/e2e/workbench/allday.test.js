@@ -225,8 +225,17 @@ trial("notes are collected and sent together, with a reference, or on a pasted p
   await person.mouse.move(x + 50, y + 50);
   await person.mouse.down();
   await person.mouse.move(x + 250, y + 150, { steps: 3 });
+  // The first word is typed while the pick is on its way, and the space just after it has come.
+  let answer;
+  const typed = new Promise((resolve) => {
+    answer = resolve;
+  });
+  await person.page.route("**/pick", (route) => typed.then(() => route.continue()));
   await person.mouse.up();
-  await person.keyboard.type("In the desktop app");
+  await person.keyboard.type("In");
+  answer();
+  await person.$("#card-text").waitFor();
+  await person.keyboard.type(" the desktop app");
   const note = await person.save();
   assert.deepEqual([note.comment, note.url, note.image_only], ["In the desktop app", "pasted picture", true]);
   await person.seesColour(note.crop_url, [0.5, 0.5], RED);
