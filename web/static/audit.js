@@ -8,9 +8,12 @@ import { state, update, watch } from "./state.js";
 
 /** Set while the picture is frozen anew for the same issues. */
 let refreezing = false;
+/** Ends when the issue last asked for is in view. Until then there is no picture for a note. @type {Promise<unknown>} */
+let showing = Promise.resolve();
 
 /** @param {Issue} issue @param {HTMLElement} control */
 async function makeNote({ kind, severity, selector }, control) {
+  await showing;
   const capture = state.draft?.capture;
   // An issue's message quotes the page, and a comment is read as the person's own words. So the element speaks for itself.
   const comment = `The audit reports this as: ${kind.replace("_", " ")}. Run the audit for the details, and fix it.`;
@@ -42,11 +45,11 @@ async function box(issues) {
 }
 
 /** @param {Issue} issue @param {Issue[]} issues */
-async function show({ bbox }, issues) {
-  await act(state.session, "evaluate", {
-    expression: `scrollTo({top: ${Number(bbox.y)} - innerHeight / 3, left: ${Number(bbox.x)} - innerWidth / 2, behavior: "instant"})`,
-  });
-  await box(issues);
+function show({ bbox }, issues) {
+  const expression = `scrollTo({top: ${Number(bbox.y)} - innerHeight / 3, left: ${Number(bbox.x)} - innerWidth / 2, behavior: "instant"})`;
+  const shown = act(state.session, "evaluate", { expression }).then(() => box(issues));
+  showing = shown.catch(() => {});
+  return shown;
 }
 
 async function runAudit() {

@@ -214,6 +214,8 @@ function actionFor(event, draft, onStage, inText) {
   const arrow = ARROWS[event.key];
   if (event.key === "Escape" && event.shiftKey && onStage) return () => byId("comment").focus();
   if (event.key === "Escape" && corner) return () => moveCorner(null);
+  // Words that were typed while a pick is on its way are cancelled with it, so that they are kept like any others.
+  if (event.key === "Escape" && waiting > 0 && draft.comment) return () => inTurn(cancel);
   if (event.key === "Escape") return subjectBox(draft) ? cancel : () => update({ draft: null });
   if (drawingKey(event, inText)) return () => {};
   if (!onStage && !inText) return null;
