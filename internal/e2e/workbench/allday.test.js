@@ -167,7 +167,8 @@ trial("markers keep to their row, leave with it in a pane, and do not hide each 
   );
   await add(`<ul id=list style="left: 400px; top: 200px; width: 300px; height: 120px; overflow: auto">${rows.join("")}</ul>`);
   const [first, second] = [await person.note("li:nth-child(2) button", "One"), await person.note("li:nth-child(2) button", "Two")];
-  const top = async ({ id }) => await person.$(`#marker-${id}`).boundingBox();
+  // A marker that is drawn anew while it is measured has no box.
+  const top = ({ id }) => eventually(async () => (await person.$(`#marker-${id}`).boundingBox()) ?? assert.fail());
   const before = await top(first);
   await eventually(async () => assert.ok(Math.abs((await top(second)).x - before.x) >= 22));
   await service.evaluate("void list.firstChild.remove()");
