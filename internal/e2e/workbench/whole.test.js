@@ -53,6 +53,8 @@ trial("a password prompt, a stopped load, and the leave-page prompt on reload", 
   await person.page.getByLabel("Password").fill("sesame");
   await person.keyboard.press("Enter");
   await shows(/Known/);
+  // Until the sign-in's own load has ended, Stop would be for that one.
+  await person.button("Reload").waitFor();
   await person.click("#never");
   await person.button("Stop").click();
   await person.button("Reload").waitFor();
