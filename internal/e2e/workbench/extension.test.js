@@ -93,7 +93,7 @@ for (const [name, files, packages, file, line, held] of [
     const { vite, port } = await startVite(root, files, packages);
     const page = await browser.newPage();
     try {
-      await eventually(() => page.goto(`http://127.0.0.1:${port}/`));
+      await page.goto(`http://127.0.0.1:${port}/`);
       await page.getByRole("button", { name: "Open" }).click();
       const { x, y } = await page.locator("#it").boundingBox();
       await press(page);
@@ -101,6 +101,11 @@ for (const [name, files, packages, file, line, held] of [
         () => page.frames().find((frame) => frame.url().includes("overlay.html")) ?? assert.fail("no overlay"),
       );
       await overlay.locator("body.ready").waitFor();
+      // Chromium sends the mouse to a frame of another process only once that frame has drawn.
+      await eventually(async () => {
+        await page.mouse.move(x + 8, y + 8);
+        assert.ok(await overlay.locator("#tip").isVisible());
+      });
       await page.mouse.click(x + 8, y + 8);
       await overlay.locator("#card-text:focus").waitFor();
       await page.keyboard.type("Say Buy");

@@ -6,6 +6,7 @@ import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { eventually } from "./person.js";
 
 const frameworks = fileURLToPath(new URL("../../../testdata/frameworks", import.meta.url));
 
@@ -28,5 +29,11 @@ export async function startVite(root, files, packages) {
   const { port } = probe.address();
   await once(probe.close(), "close");
   const args = [join(root, "node_modules/vite/bin/vite.js"), "--host", "127.0.0.1", "--port", port, "--strictPort"];
-  return { port, vite: spawn(process.execPath, args, { cwd: root, stdio: ["pipe", "ignore", "inherit"] }) };
+  const vite = spawn(process.execPath, args, { cwd: root, stdio: ["pipe", "ignore", "inherit"] });
+  // The browser must not be the one to try: a second `goto` can hang when it crosses the first one's error page.
+  await eventually(async () => assert.ok((await fetch(`http://127.0.0.1:${port}/`)).ok)).catch((error) => {
+    vite.kill();
+    throw error;
+  });
+  return { port, vite };
 }
