@@ -8,6 +8,8 @@ import { state, update, watch } from "./state.js";
 
 /** Set while the picture is frozen anew for the same issues. */
 let refreezing = false;
+/** Goes up when an audit starts and when Browse is pressed, so that an answer which is no longer wanted is dropped. */
+let turn = 0;
 /** Ends when the issue last asked for is in view. Until then there is no picture for a note. @type {Promise<unknown>} */
 let showing = Promise.resolve();
 
@@ -33,13 +35,16 @@ function clear() {
   byId("issue-boxes").replaceChildren();
 }
 
-/** Freezes the page as it is now, and boxes the issues on it. @param {Issue[]} issues */
-async function box(issues) {
+async function freezeAnew() {
   refreezing = true;
   update({ draft: null });
   await freeze().finally(() => {
     refreezing = false;
   });
+}
+
+/** Boxes the issues on the frozen picture. @param {Issue[]} issues */
+function box(issues) {
   const { x, y } = state.draft?.capture.scroll ?? { x: 0, y: 0 };
   byId("issue-boxes").replaceChildren(...issues.map(({ bbox }) => outline({ ...bbox, x: bbox.x - x, y: bbox.y - y }, "issue")));
 }
@@ -47,18 +52,24 @@ async function box(issues) {
 /** @param {Issue} issue @param {Issue[]} issues */
 function show({ bbox }, issues) {
   const expression = `scrollTo({top: ${Number(bbox.y)} - innerHeight / 3, left: ${Number(bbox.x)} - innerWidth / 2, behavior: "instant"})`;
-  const shown = act(state.session, "evaluate", { expression }).then(() => box(issues));
+  const shown = act(state.session, "evaluate", { expression })
+    .then(freezeAnew)
+    .then(() => box(issues));
   showing = shown.catch(() => {});
   return shown;
 }
 
 async function runAudit() {
+  const [mine, frozen] = [++turn, state.draft?.key];
   byId("working").textContent = "Auditing";
   /** @type {{issues: Issue[]}} */
   const { issues } = await act(state.session, "audit").finally(() => byId("working").replaceChildren());
+  if (mine !== turn) return;
   clear();
   if (issues.length === 0) return toast("The audit found nothing broken at this size.");
-  await box(issues);
+  // A picture that the person froze meanwhile is new enough, and may have a note under way.
+  if (!state.draft || state.draft.key === frozen) await freezeAnew();
+  box(issues);
   const rows = issues.map((issue, index) => {
     const noting = button("Make a note", () => makeNote(issue, noting), { id: `issue-${state.draft?.key}-${index}` });
     const words = make("span", {}, make("b", {}, issue.kind.replace("_", " ")), ` ${issue.message}`);
@@ -73,5 +84,6 @@ async function runAudit() {
 
 export function startAudit() {
   byId("audit").onclick = guarded(runAudit);
+  byId("browse").addEventListener("click", () => turn++);
   watch(["draft"], () => state.draft || refreezing || clear());
 }
