@@ -1,5 +1,5 @@
 // The text that fields show, which has no text node to measure.
-import { intersect } from "../dom/dom.js";
+import { intersect, isListBox } from "../dom/dom.js";
 
 /** @typedef {import("./scene.js").Block} Block */
 
@@ -10,7 +10,7 @@ export const fontOf = (style, size = style.fontSize) => `${style.fontStyle} ${st
 
 /** @param {Element} element */
 function shownValue(element) {
-  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "" : (element.selectedOptions[0]?.label ?? "");
+  if (element instanceof HTMLSelectElement) return isListBox(element) ? "" : (element.selectedOptions[0]?.label ?? "");
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (!(element instanceof HTMLInputElement) || /^(checkbox|radio|range|color|file|image)$/.test(element.type)) return "";
   return element.type === "password" ? "x".repeat(element.value.length) : element.value;

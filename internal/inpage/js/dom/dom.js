@@ -10,6 +10,11 @@ import { closedRoots } from "./watch.js";
  */
 export const EVERY = ":not(#a#a#a#a#a#a#a#b)";
 
+/** Whether it shows its options in the page, as a dropdown does not. @param {HTMLSelectElement} select */
+export function isListBox(select) {
+  return select.multiple || select.size > 1;
+}
+
 /** @param {Element} element */
 export function shadowOf(element) {
   return element.shadowRoot ?? closedRoots.get(element);

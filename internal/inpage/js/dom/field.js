@@ -1,5 +1,5 @@
 // What a control holds, and its state.
-import { closest, squash } from "./dom.js";
+import { closest, isListBox, squash } from "./dom.js";
 import { labelsOf, perRevision } from "./kept.js";
 import { doubt, probe } from "./stale.js";
 import { noteSecret, secretFields, secretValues } from "./watch.js";
@@ -72,7 +72,7 @@ export function optionLabel(option) {
 
 /** A list box shows all its options, and a dropdown the chosen one. @param {HTMLSelectElement} select */
 export function optionsShown(select) {
-  const options = select.multiple || select.size > 1 ? select.options : select.selectedOptions;
+  const options = isListBox(select) ? select.options : select.selectedOptions;
   const shown = [...options].filter((option) => getComputedStyle(option).display !== "none");
   return shown.map(optionLabel).join(" ");
 }

@@ -1,5 +1,5 @@
 // Roles, after WAI-ARIA and HTML-AAM.
-import { closest, parentOf } from "./dom.js";
+import { closest, isListBox, parentOf } from "./dom.js";
 
 /** @param {string} words */
 const set = (words) => new Set(words.split(" "));
@@ -98,10 +98,8 @@ function nativeRole(element, tag) {
       if (type === "checkbox" && element.hasAttribute("switch")) return "switch";
       return list && /box$|spin/.test(role) && role !== "checkbox" ? "combobox" : role;
     }
-    case "select": {
-      const { multiple, size } = /** @type {HTMLSelectElement} */ (element);
-      return multiple || size > 1 ? "listbox" : "combobox";
-    }
+    case "select":
+      return isListBox(/** @type {HTMLSelectElement} */ (element)) ? "listbox" : "combobox";
     case "summary":
       return element.parentElement instanceof HTMLDetailsElement ? "button" : "";
     case "img":

@@ -1,5 +1,5 @@
 // The entry points of the snapshot and of `read`.
-import { boxOf, squash } from "../dom/dom.js";
+import { boxOf, isListBox, squash } from "../dom/dom.js";
 import { allEditors, linesOf } from "../dom/editor.js";
 import { optionsShown, takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
@@ -184,7 +184,7 @@ export function read({ scope }) {
       const apart = block || (style.display !== "inline" && style.display !== "contents");
       if (apart) text += (tag === "td" || tag === "th") && shown.previousElementSibling ? " | " : " ";
       if (shown instanceof HTMLInputElement && /^(button|submit|reset)$/.test(shown.type)) text += shown.value;
-      if (shown instanceof HTMLSelectElement && (shown.multiple || shown.size > 1 || shown === root)) text += optionsShown(shown);
+      if (shown instanceof HTMLSelectElement && (isListBox(shown) || shown === root)) text += optionsShown(shown);
       content();
       if (apart) text += " ";
     },

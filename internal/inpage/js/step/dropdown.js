@@ -1,5 +1,5 @@
 // Native dropdowns and pickers are drawn outside the page, where no picture shows them, so the workbench offers them itself.
-import { boxOf, closest, elementAt, focused } from "../dom/dom.js";
+import { boxOf, closest, elementAt, focused, isListBox } from "../dom/dom.js";
 import { optionLabel } from "../dom/field.js";
 import { frameIds } from "../dom/watch.js";
 import { announce } from "./edit.js";
@@ -32,7 +32,7 @@ export function find(point) {
   const field = closest(hit, "select,input");
   if (!field || field.matches(":disabled,[readonly]")) return {};
   const box = boxOf(field);
-  if (field instanceof HTMLSelectElement && !field.multiple && field.size <= 1) {
+  if (field instanceof HTMLSelectElement && !isListBox(field)) {
     offered = field;
     field.focus({ preventScroll: true });
     return { box, options: describe([...field.options].filter((option) => !option.hidden).slice(0, MAX_OPTIONS)) };
