@@ -215,6 +215,17 @@ func TestSharedStepsKeepTheirOwnFileAndFolder(t *testing.T) {
 	}
 }
 
+func TestAStepIsShownWithTheNamesOfValuesThatComeLater(t *testing.T) {
+	text := "url: /\nsetup: [{action: http, url: /, save: {ORDER: id}}]\nsteps: [{action: expect, text: '${ORDER} ${UNIQUE}'}]"
+	checks, err := load(t.TempDir(), map[string]string{"a.yaml": text}, "a.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := checks[0].Steps[1].Summary; got != `expect "${ORDER} ${UNIQUE}"` {
+		t.Fatal(got)
+	}
+}
+
 func TestAMatrixGivesEachVariantItsOwnBaseline(t *testing.T) {
 	checks, err := load(t.TempDir(), map[string]string{"a.yaml": "url: /\nviewports: [phone]\ndevices: [iPhone 15]\ncolor_scheme: [light, Dark]\nsteps: [{action: screenshot}]"}, "a.yaml")
 	var got []string
