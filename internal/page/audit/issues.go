@@ -9,6 +9,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/project"
 )
 
 const maxIssues = 50
@@ -119,7 +120,14 @@ func (r *run) selectors(ctx context.Context, issues []Issue) (map[int]string, er
 	return named, nil
 }
 
-// pathOnly keeps a message the same when a server moves to another port.
+// nameOfResource leaves out the host of the page's own files, so that a message stays the same when the server moves.
+func (r *run) nameOfResource(address string) string {
+	if project.IsLocal(address) || project.Origin(address) == project.Origin(r.Tab().Location().URL) {
+		address = pathOnly(address)
+	}
+	return scrub.Quote(scrub.URL(address))
+}
+
 func pathOnly(address string) string {
 	if rest, ok := strings.CutPrefix(address, "http"); ok {
 		_, path, _ := strings.Cut(strings.TrimLeft(rest, "s:/"), "/")

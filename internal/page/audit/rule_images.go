@@ -4,12 +4,11 @@ import (
 	"context"
 
 	"sightline/browser"
-	"sightline/internal/base/scrub"
 )
 
 func init() { addRule(30, brokenImages) }
 
-func brokenImages(_ context.Context, _ *run, s *scene, _ *pixels) (issues []Issue) {
+func brokenImages(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue) {
 	var failed []browser.Request
 	for _, d := range s.documents {
 		failed = append(failed, d.FailedResources()...)
@@ -19,7 +18,7 @@ func brokenImages(_ context.Context, _ *run, s *scene, _ *pixels) (issues []Issu
 			image.Broken = image.Broken || request.URL == image.URL
 		}
 		if image.Broken {
-			issue := image.issue("broken_image", "error", "{it} does not show: "+scrub.Quote(scrub.URL(pathOnly(image.URL)))+" is missing or is not a picture")
+			issue := image.issue("broken_image", "error", "{it} does not show: "+r.nameOfResource(image.URL)+" is missing or is not a picture")
 			issue.cause = "image " + image.URL
 			issues = append(issues, issue)
 		}

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/project"
 )
 
@@ -30,7 +29,7 @@ func failedLoads(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue
 		case "image":
 			kind = "broken_image"
 		}
-		issue := subject{}.issue(kind, severity, fmt.Sprintf("the %s %s failed (%s)", request.Type, scrub.Quote(scrub.URL(pathOnly(request.URL))), cmp.Or(request.Error, strconv.Itoa(request.Status))))
+		issue := subject{}.issue(kind, severity, fmt.Sprintf("the %s %s failed (%s)", request.Type, r.nameOfResource(request.URL), cmp.Or(request.Error, strconv.Itoa(request.Status))))
 		issue.cause = "load " + request.URL // the browser may ask twice, and word the second failure otherwise
 		if project.Origin(request.URL) != project.Origin(at.URL) {
 			issue.Confidence = "low" // another site may be out of reach only from here
