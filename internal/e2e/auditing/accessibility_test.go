@@ -97,6 +97,13 @@ func TestWhatOnlyTheKeyboardShows(t *testing.T) {
 	wantRules(t, p.Do("audit", onlyAccessibility), always...)
 }
 
+func TestAHandOnHoverMarksAControlAndAStandingOutlineIsNoFocus(t *testing.T) {
+	t.Parallel()
+	p := openInProject(t, `<style>main p:hover{cursor:pointer} button{min-width:30px;min-height:30px;outline:2px solid}</style>
+		<main><h1>Shop</h1><p id=fold>Details</p><p>Only text</p><button id=boxed>Buy</button></main><script>fold.addEventListener("click", () => {})</script>`)
+	wantRules(t, p.Do("audit", onlyAccessibility), "keyboard-unreachable #fold", "focus-visible #boxed")
+}
+
 func TestAModalDialogIsNoTrap(t *testing.T) {
 	t.Parallel()
 	p := openInProject(t, `<main><h1>Shop</h1><a href=/behind>Behind</a><div role=dialog aria-modal=true aria-label=Sure style="position:fixed;inset:0;background:#fff">

@@ -1,4 +1,5 @@
 // Follows the focus in one document while Go presses Tab.
+import { list } from "../compare/stylerules.js";
 import { closest, focused, holds, lineage, nextFrame, queryAll } from "../dom/dom.js";
 import { editorAround } from "../dom/editor.js";
 import { isDisabled, isTextField, takeSecrets } from "../dom/field.js";
@@ -28,8 +29,8 @@ function newWalk() {
     scrolled: [],
     /** @type {Element[]} */
     controls: [],
-    /** @type {Map<Element, string>} */
-    shadows: new Map(),
+    /** @type {Map<Element, {outline: string, boxShadow: string}>} */
+    unfocused: new Map(),
     /** The elements that had the focus, in order. @type {Element[]} */
     stops: [],
     /** @type {[Element, keyof typeof MESSAGES][]} */
@@ -44,11 +45,18 @@ const tabbables = () =>
     (at) => at.tabIndex >= 0 && !isDisabled(at) && !isInert(at) && at.checkVisibility({ visibilityProperty: true }),
   );
 
-/** @param {import("./scene.js").Block} block */
-function isControl({ element, style, box }) {
+/** Selectors of what gets a hand only while the mouse is on it. */
+function handsOnHover() {
+  const hovers = list().filter(([selector, , declarations]) => selector.includes(":hover") && declarations.includes("cursor: pointer"));
+  return hovers.map(([selector]) => selector.replace(/(?<!\\):hover\b/g, ":where(*)"));
+}
+
+/** @param {import("./scene.js").Block} block @param {string[]} hands */
+function isControl({ element, style, box }, hands) {
   if (area(box) < 16 || style.pointerEvents === "none") return false;
   if (element.matches(OPERABLE)) return true;
-  const takesClicks = element.hasAttribute("onclick") || (clickables.has(element) && style.cursor === "pointer");
+  const hasHand = () => style.cursor === "pointer" || hands.some((selector) => element.matches(`:is(${selector})`));
+  const takesClicks = element.hasAttribute("onclick") || (clickables.has(element) && hasHand());
   return takesClicks && area(box) < (innerWidth * innerHeight) / 4 && !element.matches("label,body");
 }
 
@@ -60,8 +68,12 @@ export function begin() {
   walk.scrolled = blocks
     .filter(({ element, inner, window }) => inner !== window || element === document.scrollingElement)
     .map(({ element }) => [element, element.scrollLeft, element.scrollTop]);
-  walk.controls = blocks.filter(isControl).map(({ element }) => element);
-  walk.shadows = new Map(walk.controls.map((control) => [control, getComputedStyle(control).boxShadow]));
+  const hands = handsOnHover();
+  walk.controls = blocks.filter((block) => isControl(block, hands)).map(({ element }) => element);
+  for (const control of walk.controls) {
+    const { outline, boxShadow } = getComputedStyle(control);
+    walk.unfocused.set(control, { outline, boxShadow });
+  }
 }
 
 /** Whether styles alone prove that the focus shows. A caret counts, as it does for WCAG. @param {Element} element */
@@ -70,8 +82,10 @@ function surelyShows(element) {
   // Libraries put empty stops around a popup, only to learn that the focus is leaving it.
   if (element.matches("[data-radix-focus-guard],[data-focus-guard],[data-floating-ui-focus-guard]")) return true;
   const style = getComputedStyle(element);
-  const outlined = style.outlineStyle !== "none" && style.outlineWidth !== "0px" && colourOf(style.outlineColor)[3] > 0;
-  const ringed = style.boxShadow !== "none" && style.boxShadow !== (walk.shadows.get(element) ?? style.boxShadow);
+  const before = walk.unfocused.get(element);
+  const hasOutline = style.outlineStyle !== "none" && style.outlineWidth !== "0px" && colourOf(style.outlineColor)[3] > 0;
+  const outlined = hasOutline && style.outline !== before?.outline;
+  const ringed = style.boxShadow !== "none" && style.boxShadow !== (before ?? style).boxShadow;
   return (outlined || ringed) && isPainted(element);
 }
 
