@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"sightline/internal/base/scrub"
 )
 
@@ -22,19 +24,24 @@ var (
 	nameHead    = regexp.MustCompile(`(?i)^(?:(?:page|file)[ _-]?)?(?:name|title|label)$|^page$`)
 	addressForm = regexp.MustCompile(`(?i)^(?:[a-z]+://\S+|(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:]+\]|(?:[\w-]+)?:\d+)(?::\d+)?(?:[/?#]\S*)?|\.{0,2}/\S*\.html?)$`)
 
+	codeFence    = regexp.MustCompile("(?m)^```.*")
 	trailingNote = regexp.MustCompile(`\s+#.*`)
 	secondValue  = regexp.MustCompile(`(?i)\t|[ ,;"]https?://|",|^https?://\S*[,;|]\S* \S`)
 	// What follows a separator and could not be a part of the address before it.
 	nameForm  = regexp.MustCompile(`^\p{Lu}[^=/?&]*$|\s`)
 	wordForm  = regexp.MustCompile(`^\pL[\pL-]+$`)
-	notInName = regexp.MustCompile(`[^\pL\pN.]+`)
+	notInName = regexp.MustCompile(`[^\pL\pM\pN.]+`)
 )
 
-const padding = " \t\u00a0\ufeff\u200b\x1a\"'<>"
+const (
+	padding    = " \t\u00a0\ufeff\u200b\x1a\"'<>"
+	separators = "\t;,|"
+)
 
 // ParseList reads one address a line, or a table with a column of them. It skips blank lines, # comments, a title and a heading.
 func ParseList(name, text string) (entries []Entry, err error) {
-	for _, separator := range "\t;,|" {
+	text = codeFence.ReplaceAllString(text, "")
+	for _, separator := range separators {
 		if entries, err = parseTable(name, text, separator); entries != nil || err != nil {
 			return entries, err
 		}
@@ -43,7 +50,7 @@ func ParseList(name, text string) (entries []Entry, err error) {
 	for number, line := range lines {
 		lines[number] = strings.Trim(trailingNote.ReplaceAllString(line, ""), padding+",;")
 	}
-	head := slices.IndexFunc(lines, addressHead.MatchString)
+	head := slices.IndexFunc(lines, isHeading)
 	if slices.ContainsFunc(lines[:head+1], addressForm.MatchString) {
 		head = -1
 	}
@@ -59,6 +66,12 @@ func ParseList(name, text string) (entries []Entry, err error) {
 		return nil, invalid("%s lists no address; write one on each line", name)
 	}
 	return entries, nil
+}
+
+// isHeading reports a line such as url, or url,name.
+func isHeading(line string) bool {
+	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	return slices.ContainsFunc(cells, addressHead.MatchString) && !slices.ContainsFunc(cells, addressForm.MatchString)
 }
 
 func unclear(name string, number int, line string) error {
@@ -170,7 +183,7 @@ func FileStems(entries []Entry) []string {
 		if host, _, _ := strings.Cut(address, "/"); strings.Contains(host, "@") {
 			address = address[strings.LastIndex(host, "@")+1:]
 		}
-		name := notInName.ReplaceAllString(strings.ToLower(cmp.Or(entry.Name, address)), "-")
+		name := notInName.ReplaceAllString(norm.NFC.String(strings.ToLower(cmp.Or(entry.Name, address))), "-")
 		name = strings.Trim(strings.ToValidUTF8(name[:min(len(name), maxStem)], ""), "-.")
 		if name == "" {
 			name = "page"

@@ -23,13 +23,14 @@ func TestAListAsPeopleWriteIt(t *testing.T) {
 		"Order form,http://a.test/order\r\nHome,http://a.test/\r\n":                                  named,
 		"Our pages;;\n;;\nOwner;NAME;Url\nme;Order form;http://a.test/order\n\n;Home;http://a.test/": named,
 		"url\tname\nhttp://a.test/order\t\"Order form\"\nhttp://a.test/\tHome":                       named,
+		"```csv\nurl,name\nhttp://a.test/order,Order form\nhttp://a.test/,Home\n```\n":               named,
 		"http://a.test/x;v=1\nhttp://a.test/1,2":                                                     "[{http://a.test/x;v=1 } {http://a.test/1,2 }]",
 	} {
 		if got, err := ParseList("a.csv", text); fmt.Sprint(got) != want {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
 	}
-	for text, want := range map[string]string{"a.test\nhttps://b.test,https://c.test": "a.txt:2", "http://a.test/x,home\nhttp://a.test/y,cart": "a.txt:1", "\n# none": "no address"} {
+	for text, want := range map[string]string{"a.test\nhttps://b.test,https://c.test": "a.txt:2", "http://a.test/x,home\nhttp://a.test/y,cart": "a.txt:1", "\n# none": "no address", "url,name\n": "no address"} {
 		if _, err := ParseList("a.txt", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", text, err)
 		}
@@ -82,6 +83,12 @@ func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestFileNamesKeepTheirAccentsAndVowelSigns(t *testing.T) {
+	if got := FileStems([]Entry{{Name: "Cafe\u0301"}, {Name: "Café"}, {Name: "हिंदी"}}); !slices.Equal(got, []string{"café", "café-2", "हिंदी"}) {
+		t.Fatal(got)
+	}
 }
 
 func FuzzParseList(f *testing.F) {

@@ -14,7 +14,7 @@ import (
 // FilesFolder is where, in a report's folder, the pictures and traces are. Every run empties it.
 const FilesFolder = "sightline-files"
 
-var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+var notInName = regexp.MustCompile(`[^\pL\pM\pN]+`)
 
 func slug(name string) string {
 	return strings.Trim(notInName.ReplaceAllString(strings.ToLower(scrub.Clip(name, 40)), "-"), "-")
