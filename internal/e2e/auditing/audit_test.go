@@ -68,6 +68,8 @@ func TestBlankPagesAndOverlays(t *testing.T) {
 	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<div id=root></div>"}), "blank ")
 	reply := testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<vite-error-overlay></vite-error-overlay>"}).Has("error overlay")
 	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
+	const faint = `<vite-error-overlay><template shadowrootmode=open><pre style="color:#ddd">Failed to resolve import</pre></template></vite-error-overlay>`
+	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": faint}).Has("Failed to resolve import").Lacks("contrast")
 }
 
 func TestAnAuditLeavesThePageAsItWas(t *testing.T) {

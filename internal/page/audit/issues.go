@@ -50,6 +50,7 @@ var slotOrQuotation = regexp.MustCompile(`\{it\}|\{other\}|"(?:[^"\\]|\\.)*"`)
 
 // finish puts the worst issues first, and names their elements and source lines.
 func (r *run) finish(ctx context.Context, severalWidths bool) error {
+	r.keepToOverlay()
 	issues := r.report.Issues
 	slices.SortStableFunc(issues, func(a, b Issue) int {
 		return slices.Index(severities, b.Severity) - slices.Index(severities, a.Severity)

@@ -3,15 +3,23 @@ package audit
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"sightline/internal/base/scrub"
 )
+
+const overlayMessage = "a dev server's error overlay covers the page"
 
 func init() { addRule(20, errorsOnShow) }
 
 func errorsOnShow(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue) {
 	for _, overlay := range s.Overlays {
-		issues = append(issues, overlay.issue("error_text", "critical", "a dev server's error overlay covers the page; read its text, or the console"))
+		said := "; read its text, or the console"
+		if overlay.Text != "" {
+			said = ": " + scrub.Quote(overlay.Text)
+		}
+		issues = append(issues, overlay.issue("error_text", "critical", overlayMessage+said))
 	}
 	at := r.Tab().Location()
 	if at.Status >= 400 {
@@ -24,4 +32,13 @@ func errorsOnShow(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issu
 		}
 	}
 	return issues
+}
+
+// keepToOverlay drops the issues of elements while an error overlay covers the page, since they are mostly the overlay's own.
+func (r *run) keepToOverlay() {
+	isOverlay := func(i Issue) bool { return strings.HasPrefix(i.Message, overlayMessage) && !i.subject.inFrame() }
+	if slices.ContainsFunc(r.report.Issues, isOverlay) {
+		r.report.Issues = slices.DeleteFunc(r.report.Issues, func(i Issue) bool { return i.subject.Ref != 0 && !isOverlay(i) })
+		r.note("the page's elements are not audited while the overlay covers them")
+	}
 }

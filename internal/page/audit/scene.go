@@ -25,7 +25,7 @@ type scene struct {
 	Texts      []prose       `json:"texts"`
 	Inks       []ink         `json:"inks"`
 	Pictures   []figure      `json:"pictures"`
-	Overlays   []subject     `json:"overlays"`
+	Overlays   []prose       `json:"overlays"`
 	// Spared are the elements that have opted out, for a model that sees only pixels.
 	Spared []subject `json:"spared"`
 	Frames []frame   `json:"frames"`
@@ -124,10 +124,11 @@ func (s *scene) eachSubject(visit func(*subject)) {
 	for i := range s.Pictures {
 		visit(&s.Pictures[i].subject)
 	}
-	for _, list := range [][]subject{s.Overlays, s.Spared} {
-		for i := range list {
-			visit(&list[i])
-		}
+	for i := range s.Overlays {
+		visit(&s.Overlays[i].subject)
+	}
+	for i := range s.Spared {
+		visit(&s.Spared[i])
 	}
 }
 

@@ -1,6 +1,6 @@
 // The audit's entry points in the page.
 
-import { clip, closest, intersect, nextFrame, queryAll, shadowOf, squash } from "../dom/dom.js";
+import { clip, closest, holds, intersect, nextFrame, queryAll, shadowOf, squash } from "../dom/dom.js";
 import { takeSecrets } from "../dom/field.js";
 import { locate } from "../dom/frames.js";
 import { counter, element, refOf, resume } from "../dom/refs.js";
@@ -157,9 +157,10 @@ function content(scene) {
       url: /** @type {HTMLImageElement} */ (block.element).currentSrc?.slice(0, 2000),
       broken: isBroken(block.element),
     })),
-    overlays: queryAll(ERROR_OVERLAYS).map((overlay) =>
-      about({ element: overlay, box: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight } }),
-    ),
+    overlays: queryAll(ERROR_OVERLAYS).map((overlay) => ({
+      ...about({ element: overlay, box: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight } }),
+      text: clip(squash([...prose].flatMap(([block, text]) => (holds(overlay, block.element) ? [text] : [])).join(" ")), 300),
+    })),
     blank:
       scene.runs.length === 0 &&
       !scene.blocks.some(
