@@ -1,6 +1,8 @@
 // The list of notes, with their threads, kept up to date from the service's events.
+
 import { nameOf, placeOf } from "./card.js";
 import { ask, button, byId, guarded, make, pause, toast } from "./dom.js";
+import { betweenClicks } from "./press.js";
 import { editorLink } from "./project.js";
 import { call, loadPicture, openSocket } from "./service.js";
 import { state, update, watch } from "./state.js";
@@ -269,7 +271,7 @@ export async function startNotes() {
     byId("send").hidden = true;
     for (const { id } of held()) await call("POST", `/v1/annotations/${id}/send`, {});
   });
-  watch(["notes", "page", "selected"], render);
+  watch(["notes", "page", "selected"], betweenClicks(render));
   for (;;) {
     // The toolbar says when the service is away.
     await follow().catch((error) => {

@@ -1,5 +1,7 @@
 // What the page asks of a person besides dialogs: files, a password, and taking its downloads.
+
 import { ask, button, byId, guarded, make, saveFile } from "./dom.js";
+import { betweenClicks } from "./press.js";
 import { act, request, toBase64 } from "./service.js";
 import { state, watch } from "./state.js";
 
@@ -50,5 +52,5 @@ function render() {
 }
 
 export function startPrompts() {
-  watch(["page"], render);
+  watch(["page"], betweenClicks(render));
 }

@@ -1,5 +1,7 @@
 // The picture of the page: its size on the screen, and what is drawn over it while browsing.
+
 import { button, byId, outline } from "./dom.js";
+import { betweenClicks } from "./press.js";
 import { spread } from "./spread.js";
 import { state, update, watch } from "./state.js";
 
@@ -92,5 +94,5 @@ function drawMarkers() {
 export function startStage() {
   new ResizeObserver(layOut).observe(byId("pane"));
   watch(["page", "draft", "fit"], layOut);
-  watch(["markers", "notes", "zoom", "draft", "selected"], drawMarkers);
+  watch(["markers", "notes", "zoom", "draft", "selected"], betweenClicks(drawMarkers));
 }

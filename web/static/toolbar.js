@@ -1,6 +1,8 @@
 // The address bar, sessions, tabs and sizes, and the states in which there is no page to show.
+
 import { ask, button, byId, guarded, make, pause, saveFile, toast } from "./dom.js";
 import { connect, send } from "./live.js";
+import { betweenClicks } from "./press.js";
 import { showQuestion } from "./question.js";
 import { act, call, ServiceError } from "./service.js";
 import { paneSize } from "./stage.js";
@@ -46,7 +48,7 @@ async function open(url) {
     byId("address").blur();
   } finally {
     byId("working").replaceChildren();
-    render();
+    betweenClicks(render)();
   }
 }
 
@@ -191,7 +193,7 @@ export async function startToolbar() {
     choose(byId("sessions").value);
   };
   byId("close-session").onclick = guarded(() => call("DELETE", `/v1/sessions/${state.session}`).then(refreshSessions));
-  watch(["session", "page"], render);
+  watch(["session", "page"], betweenClicks(render));
   watch(["online"], renderTrouble);
   const poll = async () => {
     const online = await refreshSessions().then(

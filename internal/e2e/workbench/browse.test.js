@@ -103,6 +103,18 @@ trial("address, history, tabs and sessions", async (person) => {
   await person.seesColour("#picture", ON_RED, RED);
 });
 
+trial("a click counts although the page changes between its press and release", async (person) => {
+  await person.click("#new-tab");
+  await becomes(() => person.$("#tabs button").count(), 4);
+  await person.$("#tabs button").nth(3).hover();
+  await person.mouse.down();
+  await service.evaluate(`history.pushState(0, "", "?moved")`);
+  const shownAddress = () => person.page.evaluate(async () => (await import("/static/state.js")).state.page.url);
+  await becomes(shownAddress, /moved/);
+  await person.mouse.up();
+  await becomes(() => person.$("#tabs button").count(), 0);
+});
+
 trial("presets, rotate, the pane's size and fit", async (person) => {
   assert.ok((await person.$("#picture").boundingBox()).width < 1100);
   await person.button("Fit").click();
