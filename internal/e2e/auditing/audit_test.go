@@ -66,6 +66,7 @@ func TestWhatIsADefect(t *testing.T) {
 func TestBlankPagesAndOverlays(t *testing.T) {
 	t.Parallel()
 	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<div id=root></div>"}), "blank ")
+	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<p id=root></p><script>setTimeout(() => root.append('Ready'), 1500)</script>"}))
 	reply := testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<vite-error-overlay></vite-error-overlay>"}).Has("error overlay")
 	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
 	const faint = `<vite-error-overlay><template shadowrootmode=open><pre style="color:#ddd">Failed to resolve import</pre></template></vite-error-overlay>`

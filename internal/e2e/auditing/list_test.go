@@ -61,7 +61,13 @@ func TestEveryStoryOfAStorybook(t *testing.T) {
 	cli := testkit.NewCLI(t)
 	write(t, cli.Dir, "book/index.json", `{"v":5,"entries":{"price--docs":{"type":"docs"},"price--plain":{"type":"story"},"price--empty":{"type":"story"}}}`)
 	write(t, cli.Dir, "book/iframe.html", head+`<div id=storybook-root></div><script>
-		document.querySelector("div").textContent = {"price--plain": "$3", "price--empty": "$NaN"}[new URLSearchParams(location.search).get("id")]</script>`)
+		const root = document.querySelector("div"), currentRender = {phase: "playing"};
+		window.__STORYBOOK_PREVIEW__ = {currentRender};
+		root.textContent = "Price";
+		setTimeout(() => {
+			root.textContent = {"price--plain": "$3", "price--empty": "$NaN"}[new URLSearchParams(location.search).get("id")];
+			currentRender.phase = "finished";
+		}, 1500)</script>`)
 	cli.Run("audit", "book/index.json").Exits(1).Has("id=price--empty&viewMode=story audit fail", "2 pages: 1 pass")
 	site := testkit.Serve(t, http.FileServer(http.Dir(cli.Dir)))
 	cli.Run("screenshot", site+"/book/index.json", "-o", "stories").Exits(0).Has("2 pictured")

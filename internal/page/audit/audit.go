@@ -151,6 +151,9 @@ func (r *run) resize(ctx context.Context, width int) error {
 // auditAt pictures the page at one width, after running every rule there if whole.
 func (r *run) auditAt(ctx context.Context, width int, whole bool) (*view, error) {
 	s, err := r.look(ctx, width, whole)
+	for err == nil && r.mayYetDraw(ctx, s) {
+		s, err = r.look(ctx, width, whole)
+	}
 	if err != nil {
 		return nil, err
 	}

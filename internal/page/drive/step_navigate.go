@@ -70,6 +70,8 @@ func (b *batch) navigate(ctx context.Context, s Step) (StepResult, error) {
 	b.paint = moved && !tab.Location().Since.After(b.since) // a move within the document scrolls
 	if !moved {
 		return StepResult{Text: "the tab stayed where it was: there was no page to show (a download, a 204, or a refused leave-page prompt)"}, err
+	} else if err == nil {
+		b.awaitStory(ctx)
 	}
 	return StepResult{Text: "navigate " + cmp.Or(s.History, b.address(s.URL))}, err
 }
