@@ -1,6 +1,8 @@
 package source_test
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"net/http"
@@ -96,6 +98,17 @@ func TestVue2(t *testing.T) {
 	checkExpectations(t, openServed(t, dir, `<div id="app"></div><script src="/packages/node_modules/vue2/dist/vue.js"></script><script>
 		Vue.component("LibButton", { template: "<button class='lib'><slot/></button>" });
 		new Vue({ render: (h) => h({ __file: "src/App.vue", template: `+"`"+app+"`"+` }) }).$mount("#app")</script>`), dir, 3)
+}
+
+func TestABuiltWidgetBesideAVueAppIsNotMatchedWithItsFiles(t *testing.T) {
+	const app = "<template>\n<div :class='kind'><b>Hi</b></div>\n</template>"
+	const vue = `<script src="/packages/testdata/frameworks/node_modules/vue/dist/vue.global%s.js"></script>`
+	sourceMap := must(json.Marshal(fields{"version": 3, "sources": []string{"/src/App.vue"}, "sourcesContent": []string{app}, "mappings": "AAAA"}))
+	page := openServed(t, projectOf(t, map[string]string{"src/App.vue": app}), `<p id=app></p><p id=widget></p>`+
+		fmt.Sprintf(vue, "")+`<script>Vue.createApp({template: "<i>App</i>"}).mount("#app")
+		//# sourceMappingURL=data:application/json;base64,`+base64.StdEncoding.EncodeToString(sourceMap)+"\n</script>"+
+		fmt.Sprintf(vue, ".prod")+`<script>Vue.createApp({template: "<div class=panel><b>Hi</b></div>"}).mount("#widget")</script>`)
+	page.Do("pick", fields{"target": ".panel"}).OK().Lacks("App.vue")
 }
 
 // Before React 19, an element of a server component has a fiber that says nothing of its place.

@@ -5,6 +5,9 @@ import { addHandler, addProps, addSite, keep } from "./findings.js";
 const MAX_WALK = 5000;
 const MAX_SITES = 20;
 
+/** Only a development build puts vnodes on elements. @param {any} holder */
+const isInDevelopment = (holder) => Boolean(holder.__vnode || holder.firstElementChild?.__vnode);
+
 /** @param {any} element @param {import("./findings.js").Findings} found */
 export function readVue(element, found) {
   let holder = element;
@@ -12,7 +15,8 @@ export function readVue(element, found) {
   // A mount point gets its vnodes only when the app has taken over the server's markup.
   if (!holder || (!holder.__vnode && !holder._vnode)) return false;
   found.framework = "vue";
-  found.production = !holder.__vnode && !holder.firstElementChild?.__vnode;
+  // A built app beside one in development is a library's widget, which must not be matched with the project's files.
+  found.production = !isInDevelopment(holder) && ![...document.querySelectorAll("[data-v-app]")].some(isInDevelopment);
   let own = element.__vnode;
   for (let i = 0; own?.component && i < MAX_WALK; i++) own = own.component.subTree;
   addProps(found, own?.props);
