@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"image/jpeg"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/page/audit"
@@ -71,6 +73,29 @@ func TestBlankPagesAndOverlays(t *testing.T) {
 	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
 	const faint = `<vite-error-overlay><template shadowrootmode=open><pre style="color:#ddd">Failed to resolve import</pre></template></vite-error-overlay>`
 	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": faint}).Has("Failed to resolve import").Lacks("contrast")
+}
+
+func TestAPageIsAuditedOnceItsDataHasCome(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/slow":
+			time.Sleep(1200 * time.Millisecond)
+		case "/never":
+			<-r.Context().Done()
+		default:
+			fmt.Fprint(w, `<!doctype html><p id=price>Loading</p><script>fetch(location.search.slice(1)).then(() => price.textContent = "$NaN")</script>`)
+		}
+	}))
+	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"url": site + "/?slow"}), "error_text #price")
+	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"url": site + "/?never"}).Has("still unanswered")
+}
+
+func TestAFrameworksToolbarIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	const page = `<p>Shop</p><nextjs-portal><template shadowrootmode=open><p style="color:#ddd">Compiling</p>%s</template></nextjs-portal>`
+	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": fmt.Sprintf(page, "")}))
+	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": fmt.Sprintf(page, "<div data-nextjs-dialog>Build error</div>")}).Has("Build error")
 }
 
 func TestAnAuditLeavesThePageAsItWas(t *testing.T) {

@@ -42,6 +42,7 @@ type run struct {
 	resized     time.Time
 	groups      map[string]bool
 	atLastWidth bool
+	unanswered  bool
 }
 
 // Run audits the current page, and leaves its size as it was.
@@ -49,11 +50,12 @@ func (a *Auditor) Run(ctx context.Context, request Request) (Report, error) {
 	if err := request.Validate(); err != nil {
 		return Report{}, err
 	}
-	top, err := a.Driver.Tab().Document(ctx)
-	if err != nil {
+	r := &run{Request: request, Driver: a.Driver, report: Report{Capabilities: []string{"dom", "cv"}}}
+	r.awaitRequests(ctx)
+	var err error
+	if r.top, err = a.Driver.Tab().Document(ctx); err != nil {
 		return Report{}, err
 	}
-	r := &run{Request: request, Driver: a.Driver, top: top, report: Report{Capabilities: []string{"dom", "cv"}}}
 	if err := r.prepare(ctx); err != nil {
 		return Report{}, err
 	}
@@ -71,6 +73,15 @@ func (a *Auditor) Run(ctx context.Context, request Request) (Report, error) {
 	a.compare(&r.report, views[0].screenshot)
 	r.report.Picture = newDrawing(views, r.report.Issues)
 	return r.report, nil
+}
+
+// awaitRequests keeps a spinner from being audited in place of the page. The wait is for a page that has just been opened.
+func (r *run) awaitRequests(ctx context.Context) {
+	const maxRequestTime = 3 * time.Second
+	if time.Since(r.Tab().Location().Since) < maxLoadingTime {
+		rested, _ := r.AwaitRequests(ctx, maxRequestTime) // the next look reports a page that has gone
+		r.unanswered = !rested
+	}
 }
 
 func (r *run) prepare(ctx context.Context) error {

@@ -51,6 +51,9 @@ var slotOrQuotation = regexp.MustCompile(`\{it\}|\{other\}|"(?:[^"\\]|\\.)*"`)
 // finish puts the worst issues first, and names their elements and source lines.
 func (r *run) finish(ctx context.Context, severalWidths bool) error {
 	r.keepToOverlay()
+	if r.unanswered {
+		r.note("some requests were still unanswered")
+	}
 	issues := r.report.Issues
 	slices.SortStableFunc(issues, func(a, b Issue) int {
 		return slices.Index(severities, b.Severity) - slices.Index(severities, a.Severity)

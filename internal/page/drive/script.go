@@ -81,6 +81,13 @@ func (s *Script) Rest(ctx context.Context, longest time.Duration) (bool, error) 
 	}
 }
 
+// AwaitRequests waits so long for the page's unanswered requests, and for what their answers set off. It reports whether they all ended.
+func (d *Driver) AwaitRequests(ctx context.Context, longest time.Duration) (bool, error) {
+	s := d.NewScript()
+	s.began = d.Tab().Location().Since
+	return s.Rest(ctx, longest)
+}
+
 // Uncaught describes the first exception since its last call that is not allowed.
 func (s *Script) Uncaught(ctx context.Context, allowed func(message string) bool) (string, bool) {
 	d := s.batch.Driver

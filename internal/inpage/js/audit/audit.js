@@ -19,6 +19,10 @@ const VERBATIM = "code,pre,kbd,samp,var,tt,[translate=no],[contenteditable]";
 const ERROR_OVERLAYS =
   "vite-error-overlay,#webpack-dev-server-client-overlay,#react-refresh-overlay,[data-nextjs-dialog],#__parcel__error__overlay__,body.sb-show-errordisplay";
 
+/** What frameworks put on a page while it is developed. */
+const DEV_TOOLS =
+  "#__vue-devtools-container__,#nuxt-devtools-container,nextjs-portal,astro-dev-toolbar,#svelte-inspector-host,.tsqd-parent-container,#djDebug,.sf-toolbar[id^=sfwdt],.phpdebugbar";
+
 /** @type {Block[]} */
 let lastBlocks = [];
 
@@ -30,6 +34,7 @@ let ignored = "";
 /** "all", or the kinds that an element has opted out of. @param {Element} subject */
 function optOutOf(subject) {
   if (ignored && closest(subject, ignored)) return "all";
+  if (closest(subject, DEV_TOOLS) && !subject.matches(ERROR_OVERLAYS)) return "all";
   const kinds = closest(subject, `[${OPT_OUT}]`)?.getAttribute(OPT_OUT);
   return kinds === "" ? "all" : (kinds ?? undefined);
 }
@@ -76,7 +81,8 @@ export async function inspect({ next, sweeping, whole, vision, ...request }) {
     group: groupOf(finding, block, other),
   }));
   const frames = framesIn(scene);
-  const optsOut = (/** @type {Block} */ { element }) => element.hasAttribute(OPT_OUT) || (ignored !== "" && element.matches(ignored));
+  const optsOut = (/** @type {Block} */ { element }) =>
+    element.matches(`[${OPT_OUT}],${DEV_TOOLS}`) || (ignored !== "" && element.matches(ignored));
   const spared = vision ? scene.blocks.filter(optsOut).map(about) : [];
   const found = { defects, frames, spared, layout: sweeping ? layoutOf(scene.blocks) : 0, ...metrics() };
   return { ...found, ...(whole ? content(scene) : {}), next: counter.next, secrets: takeSecrets() };
