@@ -101,6 +101,8 @@ func (o *Observer) Resolve(ctx context.Context, tab *browser.Tab, target Target)
 	switch {
 	case err != nil:
 		return Element{}, err
+	case found.Total == 0 && found.skipped == 0 && plainWords.MatchString(target.selector):
+		return Element{}, fault.New(fault.NotFound, "nothing on the page matches %s as a CSS selector; to look for those words, write text=%s", target, scrub.Line(target.selector, 200))
 	case found.Total == 0:
 		return Element{}, fault.New(fault.NotFound, "nothing on the page matches %s%s; take a snapshot to see what is there", target, found.Hint())
 	case found.Total == 1 || found.Hidden:

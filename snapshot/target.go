@@ -40,6 +40,7 @@ var (
 	testIDForm  = regexp.MustCompile(`^(?:[a-z]+ +)?\[testid=(".*")\]$`)
 	brokenRef   = regexp.MustCompile(`^(?:@|\[?ref=)`)
 	bareWord    = regexp.MustCompile(`^[a-z]+$`)
+	plainWords  = regexp.MustCompile(`^\p{Lu}[\pL\pN ]*$`)
 )
 
 // ParseTarget reads a target, and within if that is not empty.

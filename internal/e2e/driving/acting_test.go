@@ -31,6 +31,7 @@ func TestTargets(t *testing.T) {
 	p := open(t, "rows.html?table")
 	p.Steps(step("click", `button "Delete"`)).Fails("ambiguous").Has(`[ref=e5] in "Birch Delete"`)
 	p.Steps(step("click", "text=Oak")).Fails("not_found")
+	p.Steps(step("click", "Oak")).Fails("not_found").Has("write text=Oak")
 	p.Steps(step("click", "e999")).Fails("stale_ref")
 	p.Act("click", `button "DELETE"`, "within", `row "birch"`).Has("deleted Birch")
 	for _, target := range []string{"e3", "@e3", "ref=e3", "[ref=e3]", `button "rend"`, "text=render", "body > button:nth-of-type(3)", `button "Render" [ref=e3]`} {
