@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"image/color"
+	"image/draw"
 	"iter"
 )
 
@@ -57,6 +58,13 @@ func (s *Strips) At(x, y int) color.Color {
 }
 
 func (s *Strips) advance() {
+	// Only the last rows are read again, so the rest is let go before the next strip is made.
+	for i, held := range s.held {
+		last := held.Rect
+		last.Min.Y = max(last.Min.Y, last.Max.Y-rowsAtOnce)
+		s.held[i] = image.NewRGBA(last)
+		draw.Draw(s.held[i], last, held, last.Min, draw.Src)
+	}
 	strip, err, more := s.next()
 	if s.err = err; err != nil || !more {
 		s.next = nil

@@ -26,7 +26,7 @@ type mark struct {
 }
 
 // captureMarked takes a picture between two measurements, so that a mask is known to lie on its element.
-func (c *camera) captureMarked(ctx context.Context, area browser.Box) (*image.RGBA, error) {
+func (c *camera) captureMarked(ctx context.Context, area browser.Box) (strip, error) {
 	if c.hasMarks() && c.isBeyond(area) {
 		// Painting may scroll a phone's page. That is undone only after the second measurement.
 		_ = c.top.Call(ctx, nil, "still.shield")
@@ -45,11 +45,13 @@ func (c *camera) captureMarked(ctx context.Context, area browser.Box) (*image.RG
 		if err != nil {
 			return nil, err
 		} else if marks, sure := agree(before, after); sure {
-			img, err := picture.DecodeRGBA(data)
-			if err == nil {
-				c.draw(img, area, marks)
-			}
-			return img, err
+			return func() (*image.RGBA, error) {
+				img, err := picture.DecodeRGBA(data)
+				if err == nil {
+					c.draw(img, area, marks)
+				}
+				return img, err
+			}, nil
 		}
 	}
 	return nil, errMasksMove

@@ -5,10 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"image"
-	"iter"
 	"math"
-
-	"golang.org/x/sync/semaphore"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
@@ -19,13 +16,11 @@ const (
 	// Chromium cannot paint a taller picture in one piece on every GPU.
 	tallestPiece = 8000
 	// stripPixels is the size of the strips of a picture that is taller, or is drawn on.
-	stripPixels = 4 << 20
+	// Chromium lays out the whole page for each, so few and large ones are quicker.
+	stripPixels = 10 << 20
 )
 
 var maxSides = map[string]float64{"jpeg": 65_500, "webp": 16_383, "png": math.MaxInt32}
-
-// joining bounds how many pictures this process puts together at once.
-var joining = semaphore.NewWeighted(4)
 
 func (c *camera) ratio() float64 { return max(1, c.top.Tab().Context().Device().Scale) }
 
@@ -59,16 +54,13 @@ func (c *camera) paint(ctx context.Context, area browser.Box) (shot Shot, err er
 	}
 	// A multiple of 8 CSS pixels is a whole number of the picture's at every usual ratio, so strips meet exactly.
 	step := max(8, math.Floor(min(stripPixels/(area.Width*c.scale()), tallestPiece)/c.scale()/8)*8)
-	if area.Height*c.scale() <= tallestPiece && area.Height < 2*step {
-		step = area.Height
-	}
-	shot.Picture, err = c.join(ctx, area, func(yield func(*image.RGBA, error) bool) {
+	shot.Picture, err = c.join(ctx, area, func(yield func(strip) bool) {
 		for y := 0.0; y < area.Height; y += step {
-			strip, err := c.captureMarked(ctx, browser.Box{X: area.X, Y: area.Y + y, Width: area.Width, Height: min(step, area.Height-y)})
-			if err == nil {
-				strip.Rect = strip.Rect.Add(image.Pt(0, int(math.Round(y*c.scale()))))
-			}
-			if !yield(strip, err) || err != nil {
+			decode, err := c.captureMarked(ctx, browser.Box{X: area.X, Y: area.Y + y, Width: area.Width, Height: min(step, area.Height-y)})
+			if err != nil {
+				yield(ready(nil, err))
+				return
+			} else if !yield(decode.movedDown(int(math.Round(y * c.scale())))) {
 				return
 			}
 		}
@@ -86,45 +78,6 @@ func (c *camera) capture(ctx context.Context, area browser.Box, format string) (
 
 func (c *camera) isBeyond(area browser.Box) bool {
 	return area.Intersect(c.page.viewport().Grow(1)) != area
-}
-
-type taken struct {
-	strip *image.RGBA
-	err   error
-}
-
-// join encodes strips while the next is being taken. The first one's width gives the scale.
-func (c *camera) join(ctx context.Context, area browser.Box, strips iter.Seq2[*image.RGBA, error]) (picture.Picture, error) {
-	if err := joining.Acquire(ctx, 1); err != nil {
-		return picture.Picture{}, err
-	}
-	defer joining.Release(1)
-	ahead := make(chan taken)
-	go func() {
-		defer close(ahead)
-		for strip, err := range strips {
-			ahead <- taken{strip, err}
-		}
-	}()
-	defer func() {
-		for range ahead { //nolint:revive // the page is put back only after the last strip
-		}
-	}()
-	next := <-ahead
-	if next.err != nil {
-		return picture.Picture{}, next.err
-	}
-	width := next.strip.Rect.Dx()
-	size := image.Pt(width, max(next.strip.Rect.Dy(), int(area.Height*float64(width)/area.Width)))
-	all := func(yield func(*image.RGBA, error) bool) {
-		for more := true; more && yield(next.strip, next.err); next, more = <-ahead { //nolint:revive // the loop's head does the work
-		}
-	}
-	encoded, err := picture.EncodeStrips(size, !c.Transparent, all, func(img image.Image) picture.Picture { return encode(img, c.Format, c.Quality) })
-	if err != nil {
-		return encoded, err
-	}
-	return toFormat(ctx, c.top, encoded, c.Format, c.Quality)
 }
 
 // Encode writes a picture as jpeg, png or webp.

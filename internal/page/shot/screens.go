@@ -77,7 +77,11 @@ func (s *screens) take(ctx context.Context, offset float64, first, last bool) (s
 	if s.scrollsItself(at) {
 		outer = s.page.viewport()
 	}
-	img, err := s.captureMarked(ctx, outer)
+	decode, err := s.captureMarked(ctx, outer)
+	if err != nil {
+		return screen{}, err
+	}
+	img, err := decode()
 	if err != nil {
 		return screen{}, err
 	}
@@ -117,13 +121,13 @@ func (c *camera) paintScreens(ctx context.Context, p plan) (shot Shot, err error
 	if err = cmp.Or(err, c.checkSize(shot.Area)); err != nil {
 		return shot, err
 	}
-	shot.Picture, err = c.join(ctx, shot.Area, func(yield func(*image.RGBA, error) bool) {
+	shot.Picture, err = c.join(ctx, shot.Area, func(yield func(strip) bool) {
 		var wanted image.Rectangle
 		emit := func(strip *image.RGBA) bool {
 			wanted = picture.View{Origin: browser.Point{X: s.outer.X, Y: s.outer.Y}, Scale: float64(strip.Rect.Dx()) / s.outer.Width}.Rect(shot.Area)
 			part := strip.SubImage(wanted).(*image.RGBA)
 			part.Rect = part.Rect.Sub(wanted.Min)
-			return (part.Rect.Empty() || yield(part, nil)) && strip.Rect.Max.Y < wanted.Max.Y
+			return (part.Rect.Empty() || yield(ready(part, nil))) && strip.Rect.Max.Y < wanted.Max.Y
 		}
 		var err error
 		if at.Subject != nil {
@@ -132,7 +136,7 @@ func (c *camera) paintScreens(ctx context.Context, p plan) (shot Shot, err error
 			err = s.unfolded(ctx, extra, emit)
 		}
 		if err != nil {
-			yield(nil, err)
+			yield(ready(nil, err))
 		}
 	})
 	return shot, err
