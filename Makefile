@@ -1,6 +1,8 @@
 export LINT_VERSION := 2.12.2
 export DEV_HOME := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sightline-dev
 export LINT_HOME := $(DEV_HOME)/golangci-lint-$(LINT_VERSION)
+# The linter's cache holds absolute paths, and gives false findings once the checkout that filled it is gone.
+export GOLANGCI_LINT_CACHE := $(DEV_HOME)/lint-cache$(CURDIR)
 # scripts/prepare.sh puts the programs that the tests run here.
 export PATH := $(DEV_HOME)/tools/bin:$(PATH)
 # Property tests draw the same cases on every run.
