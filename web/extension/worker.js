@@ -1,4 +1,5 @@
 // Lends the tab to the service when the person presses the key, and keeps its overlay and markers.
+import { pause } from "../static/dom.js";
 import { act, given, openSocket } from "../static/service.js";
 import { spread } from "../static/spread.js";
 import { chrome } from "./chrome.js";
@@ -35,6 +36,15 @@ async function showMarkers(tabId) {
     );
 }
 
+/** The browser slides in a bar about the debugger, which shrinks the page. A picture from before that would be stale. @param {number} tabId */
+async function awaitSteadyHeight(tabId) {
+  const [steadyMs, deadline] = [400, Date.now() + 3000];
+  for (let known = 0, since = Date.now(); Date.now() - since < steadyMs && Date.now() < deadline; await pause(40)) {
+    const { height } = await chrome.tabs.get(tabId);
+    if (height !== known) [known, since] = [height, Date.now()];
+  }
+}
+
 /** @param {number} tabId */
 async function borrow(tabId) {
   const session = await lend(tabId, () => {
@@ -62,8 +72,10 @@ async function point(tabId) {
   Object.assign(given, (await chrome.storage.local.get("service")).service);
   if (!given.token) return chrome.runtime.openOptionsPage();
   if (isShowing.has(tabId)) return close(tabId);
-  const loan = loans.get(tabId) ?? (await borrow(tabId));
+  const known = loans.get(tabId);
+  const loan = known ?? (await borrow(tabId));
   isShowing.add(tabId);
+  if (!known) await awaitSteadyHeight(tabId);
   await drawIn(tabId, "", []);
   loan.overlay = { pass: crypto.randomUUID(), capture: await act(loan.session, "capture") };
   await drawIn(tabId, chrome.runtime.getURL(`overlay.html#${loan.overlay.pass}`), []);

@@ -55,9 +55,11 @@ const executablePath = ["chromium", "chromium-browser"].flatMap(onPath).find(exi
 assert.ok(executablePath, "install the full Chromium: the headless shell loads no extensions");
 const browser = await chromium.launchPersistentContext(join(service.dir, "profile"), {
   executablePath,
+  viewport: null, // so that the browser's bar about the debugger shrinks the page, as it does for a person
   ignoreDefaultArgs: ["--disable-extensions"],
   args: [
     "--headless=new",
+    "--window-size=1280,800",
     `--load-extension=${folder}`,
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -108,6 +110,7 @@ for (const [name, files, packages, file, line, held] of [
       });
       await page.mouse.click(x + 8, y + 8);
       await overlay.locator("#card-text:focus").waitFor();
+      assert.equal(await overlay.locator("#picture").evaluate((image) => image.naturalHeight), await page.evaluate("innerHeight"));
       await page.keyboard.type("Say Buy");
       if (process.env.PICTURES) await page.screenshot({ path: join(process.env.PICTURES, `extension-${name}.png`) });
       await page.keyboard.press("Enter");
