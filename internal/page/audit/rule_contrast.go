@@ -70,13 +70,26 @@ func lowContrast(ctx context.Context, r *run, s *scene, px *pixels) (issues []Is
 				issues = append(issues, issue)
 			}
 		} else if behind, ok := typicalBehind(ctx, px, text); ok && ratio(text.Front, behind) < needed {
-			// The figure varies with the pixels, so it stays out of the message.
-			issue := text.issue("contrast", "error", fmt.Sprintf("%s text has less than the contrast of %g that it needs against what is painted behind it, as in {it}", text.Front, needed))
-			issue.Source, issue.cause = "cv", fmt.Sprint("contrast", text.Front, int(behind.luminance()*4))
+			message := paintedMessage(text.Front, behind, needed)
+			issue := text.issue("contrast", "error", message)
+			issue.Source, issue.cause = "cv", fmt.Sprint(message, int(behind.luminance()*4))
 			issues = append(issues, issue)
 		}
 	}
 	return issues
+}
+
+// paintedMessage leaves out the figure, which varies with the pixels.
+// Faded and barely visible text have messages of their own, so that accepting a milder issue does not accept them.
+func paintedMessage(front, behind colour, needed float64) string {
+	text := front.String() + " text"
+	if opacity := math.Round(front[3] * 100); opacity < 100 {
+		text += fmt.Sprintf(" at %g%% opacity", opacity)
+	}
+	if ratio(front, behind) < 1.5 {
+		return text + " can hardly be seen against what is painted behind it, as in {it}"
+	}
+	return fmt.Sprintf("%s has less than the contrast of %g that it needs against what is painted behind it, as in {it}", text, needed)
 }
 
 // typicalBehind is the background under the letters whose contrast is the median, so that a stray speck decides nothing.
