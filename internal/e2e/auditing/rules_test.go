@@ -1,9 +1,11 @@
 package auditing
 
 import (
+	"encoding/json"
 	"testing"
 
 	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/audit"
 )
 
 func TestDefectsThatNoLineOfTextShows(t *testing.T) {
@@ -57,4 +59,41 @@ func TestThePictureShowsIssuesFarDownAndLeavesThemUncovered(t *testing.T) {
 			t.Errorf("with %v, the picture is %v, and shows %d pixels of the box", request, size, green)
 		}
 	}
+}
+
+func TestAnAcceptedContrastIssueHidesNoWorseOne(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<style>p { color: #fff; padding: 8px }</style>
+		<p style="background:linear-gradient(#1a7fd8,#1a7fd0)">A little short of the limit
+		<p id=faded style="background:linear-gradient(#223,#224)">The team
+		<p id=lost style="background:linear-gradient(#223,#224)">Create an account`})
+	var before audit.Report
+	if err := json.Unmarshal(p.Do("audit", fields{"known": []string{}}).Body, &before); err != nil || len(before.Keys.New) != 1 {
+		t.Fatalf("the page should start with one issue: %+v, %v", before.Keys, err)
+	}
+	p.Eval(`faded.style.color = "#fff4"; lost.style.background = "linear-gradient(#fff,#fafafa)"`)
+	reply := p.Do("audit", fields{"known": before.Keys.New})
+	wantExactly(t, reply, "contrast #faded", "contrast #lost")
+	reply.Has("#ffffff text can hardly be seen")
+}
+
+func TestTextIsCutOffWhereAnInlineElementStarts(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<style>div { width: 200px; height: 20px; font: 16px/20px sans-serif; overflow: hidden }</style>
+		<div id=cut>You will fall in <em style="white-space:nowrap">love with our blends</em> at once</div>
+		<div id=folded>Free delivery<p>The panel opens on a click.</div>
+		<div id=caption>Rye loaf<br>It shows under the pointer.</div>
+		<div id=rail style="width:24px"><i>A</i> Account</div>`})
+	wantExactly(t, p.Do("audit", nil), "clipped #cut")
+}
+
+func TestIconsWithoutTheirStyleSheet(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<style>body { font-family: Arial } #bare::before { content: "\10f082" }</style>
+		<p><i id=spelt class=material-icons>verified_user</i> Verified <i id=bare></i>
+		<p class=material-icons-list>outlined`})
+	reply := p.Do("audit", nil)
+	wantExactly(t, reply, "broken_image #spelt", "broken_image #bare")
+	reply.Has(`the style sheet for "material-icons" is missing`)
+	reply.Has("since their font is missing")
 }

@@ -6,6 +6,7 @@ import { area, isRoot, outward } from "../scene.js";
 
 /** @typedef {import("../rules.js").Block} Block */
 /** @typedef {import("../rules.js").Scene} Scene */
+/** @typedef {import("../scene.js").Run} Run */
 /** @typedef {import("../rules.js").Defect} Defect */
 /** @typedef {import("../rules.js").Finding} Finding */
 
@@ -39,13 +40,30 @@ function cutsOnPurpose(clipper, block) {
   return getComputedStyle(clipper.element, "::after").backgroundImage.includes("gradient");
 }
 
+/** The box whose lines hold the block's text. @param {Block} block */
+const paragraphOf = (block) => [...outward(block)].find(({ style }) => style.display !== "inline") ?? block;
+
+/** One word may be an icon's name, and a line break may start a part that opens later. @param {Run} before @param {Run} run */
+function goesOn(before, run) {
+  const paragraph = paragraphOf(run.block);
+  return paragraphOf(before.block) === paragraph && /\S\s+\S/.test(before.text) && !paragraph.element.querySelector("br");
+}
+
+/** @param {Run} run */
+const shownParts = ({ block, lines }) => lines.map((line) => intersect(letters(line), block.inner));
+
 /** @param {Scene} scene @returns {Defect[]} */
 function cutText({ runs }) {
-  return runs.flatMap(({ block, lines }) => {
-    const shown = lines.map((line) => intersect(letters(line), block.inner));
+  return runs.flatMap((run, order) => {
+    const { block, lines } = run;
+    const shown = shownParts(run);
     const across = lines.some((line, i) => shown[i].height > 0 && line.width - shown[i].width > 3);
     const down = lines.some((line, i) => shown[i].height < letters(line).height - 1);
-    if ((!across && !down) || !shown.some((part) => area(part) > 0)) return [];
+    if (!across && !down) return [];
+    // Text that is wholly hidden is put away, unless it goes on from words that show.
+    const before = runs[order - 1];
+    const probe = [...shown, ...(down && before && goesOn(before, run) ? shownParts(before) : [])].find((part) => area(part) > 0);
+    if (!probe) return [];
     const cuts = (/** @type {Block} */ at) =>
       (across ? at.style.overflowX : at.style.overflowY) !== "visible" &&
       lines.some((line) => area(intersect(letters(line), at.box)) < area(letters(line)) - 1);
@@ -53,9 +71,7 @@ function cutText({ runs }) {
     if (!clipper || /auto|scroll/.test(across ? clipper.style.overflowX : clipper.style.overflowY) || cutsOnPurpose(clipper, block))
       return [];
     // A tall box that ends between lines is most likely an excerpt, or scrolled by a script.
-    return [
-      { finding: !across && clipper.box.height > 120 ? EXCERPT : CLIPPED, block: clipper, probe: shown.find((part) => area(part) > 0) },
-    ];
+    return [{ finding: !across && clipper.box.height > 120 ? EXCERPT : CLIPPED, block: clipper, probe }];
   });
 }
 

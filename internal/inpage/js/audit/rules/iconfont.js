@@ -10,6 +10,7 @@ import { fontOf } from "../values.js";
 
 const PRIVATE_USE = /\p{Co}/u;
 const LIGATURE_FONT = /material.?(icons|symbols)/i;
+const LIGATURE_CLASS = /(?<=^|\s)material-(icons|symbols)(-(outlined|round|rounded|sharp|two-tone))?(?=\s|$)/;
 /** The classes of the common icon sets, each of which a style sheet must give a character. */
 const ICON_CLASS = /(?:^|\s)(fa|bi|mdi|glyphicon)-[a-z]/;
 const SIDE = 32;
@@ -57,18 +58,28 @@ function lacksGlyph(text, style) {
   return !states.includes("loaded") && drawn(character, style) === drawn("\u{10fffd}", style);
 }
 
+/** An icon in the page's ordinary font was given none of its own, so that font is not the one to blame. @param {CSSStyleDeclaration} style */
+const nameOfFont = (style) =>
+  style.fontFamily === getComputedStyle(document.body ?? document.documentElement).fontFamily
+    ? "their font"
+    : `the font ${JSON.stringify(familyOf(style).slice(0, 60))}`;
+
 /** @param {Scene} scene @returns {Defect[]} */
 function missingIcons({ blocks, runs }) {
   /** @type {Defect[]} */
   const found = [];
   /** @param {Block} block @param {CSSStyleDeclaration} style */
-  const report = (block, style) => found.push({ finding: missing(`the font ${JSON.stringify(familyOf(style).slice(0, 60))}`), block });
+  const report = (block, style) => found.push({ finding: missing(nameOfFont(style)), block });
   for (const { block, text, lines } of runs) {
     const { style } = block;
     if (text.length > 40 || found.length > 20) continue;
-    const spelt = /^\s*[a-z_\d]{3,}\s*$/.test(text) && lines[0].width > lines[0].height * 1.3 && LIGATURE_FONT.test(familyOf(style));
-    if (spelt ? !statesOf(style).some((state) => /^load/.test(state)) : text.trim().length <= 2 && lacksGlyph(text, style))
-      report(block, style);
+    const spelt = /^\s*[a-z_\d]{3,}\s*$/.test(text) && lines[0].width > lines[0].height * 1.3;
+    const ligatures = spelt && LIGATURE_CLASS.exec(block.element.getAttribute("class") ?? "")?.[0];
+    if (spelt && LIGATURE_FONT.test(familyOf(style))) {
+      if (!statesOf(style).some((state) => /^load/.test(state))) report(block, style);
+    } else if (ligatures && !statesOf(style).includes("loading")) {
+      found.push({ finding: missing(`the style sheet for "${ligatures}"`), block });
+    } else if (text.trim().length <= 2 && lacksGlyph(text, style)) report(block, style);
   }
   const seen = new Set();
   /** For each icon set, its icons that draw nothing, or null once one of them draws. @type {Map<string, Block[] | null>} */
