@@ -97,3 +97,42 @@ func TestIconsWithoutTheirStyleSheet(t *testing.T) {
 	reply.Has(`the style sheet for "material-icons" is missing`)
 	reply.Has("since their font is missing")
 }
+
+func TestABoxThatDrawsNothingMakesThePageScrollSideways(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<body style="margin:0"><div style="margin:0 -12px;padding:0 12px"><div id=wide><p>Rye loaf</div></div>`})
+	wantExactly(t, p.Do("audit", nil))
+	p.Eval(`wide.style.minWidth = "1700px"`)
+	wantExactly(t, p.Do("audit", nil), "overflow #wide")
+	p.Eval(`document.body.style.overflowX = "hidden"`)
+	wantExactly(t, p.Do("audit", nil))
+}
+
+func TestACarouselIsNoOpenMenu(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<div role=listbox style="position:relative">A slide</div><button>Order</button>
+		<div id=left style="position:fixed;inset:0"></div>`})
+	wantExactly(t, p.Do("audit", nil), "overlap #left")
+}
+
+func TestTextInTheColourOfADottedBackground(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<p id=lost style="color:#114;background:radial-gradient(#336 1px,#114 1.2px) 0 0/16px 16px">Order a loaf today`})
+	wantExactly(t, p.Do("audit", nil), "contrast #lost")
+}
+
+func TestAFaintNumeralBehindAHeadingIsADesign(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<div id=numeral style="font:130px sans-serif;color:#0003">01</div>
+		<h1 style="position:absolute;top:50px;left:40px;font:40px sans-serif">Projects</h1>`})
+	wantExactly(t, p.Do("audit", nil))
+	p.Eval(`numeral.style.color = "#000"`)
+	p.Do("audit", nil).Has("collides")
+}
+
+func TestAShortWordIsBrokenInTwo(t *testing.T) {
+	t.Parallel()
+	p := testkit.Shared.Open(t, fields{"html": `<style>p { width: 6ch; font: 20px monospace; overflow-wrap: anywhere }</style>
+		<p id=price>$12,628<p id=word>Payments<p>Sign-out<p>Two words<p>a41f09c2e7<p style="width:1ch">SALE<p>Trans&shy;fers`})
+	wantExactly(t, p.Do("audit", fields{"ignore": []string{"typo"}}), "layout #price", "layout #word")
+}

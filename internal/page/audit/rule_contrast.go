@@ -106,15 +106,20 @@ func typicalBehind(ctx context.Context, px *pixels, text ink) (colour, bool) {
 	}
 	// Text that leaves no trace is either covered, which is another rule's matter, or the colour of its background.
 	if len(inked)*50 <= len(inked)+len(bare) {
-		standsOut := func(under [3]uint8) bool { return ratio(text.Front, opaque(under)) > 1.05 }
-		return text.Front, len(bare) > 0 && !slices.ContainsFunc(slices.Compact(append(bare, inked...)), standsOut) && !text.covered(px)
+		// A few dots of a pattern may stand out, and do not make the text readable.
+		return text.Front, len(bare) > 0 && ratio(text.Front, text.behindAt(bare, 0.9)) <= 1.05 && !text.covered(px)
 	}
+	return text.behindAt(inked, 0.5), true
+}
+
+// behindAt sorts a sample of the pixels by their contrast with the text, and gives the one at that share of the way up.
+func (text ink) behindAt(pixels [][3]uint8, share float64) colour {
 	var some []colour
-	for i := 0; i < len(inked); i += 1 + len(inked)/200 {
-		some = append(some, opaque(inked[i]))
+	for i := 0; i < len(pixels); i += 1 + len(pixels)/200 {
+		some = append(some, opaque(pixels[i]))
 	}
 	slices.SortFunc(some, func(a, b colour) int { return cmp.Compare(ratio(text.Front, a), ratio(text.Front, b)) })
-	return some[len(some)/2], true
+	return some[int(float64(len(some))*share)]
 }
 
 func (text ink) covered(px *pixels) bool {

@@ -1,7 +1,7 @@
 // The colours of text and of what lies behind it, as far as styles can tell them.
 import { intersect } from "../dom/dom.js";
 import { isDisabled } from "../dom/field.js";
-import { area, colourOf, encloses, indexByPlace, isRoot, outward, perBlock } from "./scene.js";
+import { area, colourOf, encloses, indexByPlace, isRoot, isWatermark, outward, perBlock } from "./scene.js";
 import { fieldValues } from "./values.js";
 
 /** @typedef {import("./scene.js").Block} Block */
@@ -61,7 +61,7 @@ export function inks({ runs, blocks }) {
       const { block } = run;
       const boxes = run.lines.map((line) => intersect(line, block.inner)).filter((box) => area(box) > 0 && box.x + box.width > 0);
       const colour = colourOf(block.style.getPropertyValue("-webkit-text-fill-color"));
-      if (boxes.length === 0 || colour[3] === 0 || isExempt(run)) return [];
+      if (boxes.length === 0 || colour[3] === 0 || isExempt(run) || isWatermark(run)) return [];
       let [front, behind, opacity] = [colour, [0, 0, 0, 0], 1];
       let plain =
         block.style.textShadow === "none" &&

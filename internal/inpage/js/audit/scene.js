@@ -197,3 +197,8 @@ export function indexByPlace(items) {
     return [...touching];
   };
 }
+
+/** A huge, faint numeral is decoration, and is often set behind a heading. @param {Run} run */
+export function isWatermark({ block: { style }, text }) {
+  return /^\s*\d{1,3}\s*$/.test(text) && Number.parseFloat(style.fontSize) >= 64 && colourOf(style.color)[3] * Number(style.opacity) <= 0.3;
+}

@@ -3,7 +3,7 @@ import { intersect } from "../../dom/dom.js";
 import { CONTROLS, roleOf } from "../../dom/role.js";
 import { letters } from "../geometry.js";
 import { addRule } from "../rules.js";
-import { area, encloses, indexByPlace, isRoot, outward } from "../scene.js";
+import { area, encloses, indexByPlace, isRoot, isWatermark, outward } from "../scene.js";
 
 /** @typedef {import("../rules.js").Box} Box */
 /** @typedef {import("../rules.js").Block} Block */
@@ -41,6 +41,7 @@ const isRaised = (block) => [...outward(block)].some(({ style }) => Number.parse
 /** @param {Scene} scene @returns {Defect[]} */
 function collisions({ runs, blocks }) {
   const lines = runs
+    .filter((run) => !isWatermark(run))
     .flatMap((run, order) => run.lines.map((line) => ({ run, order, box: intersect(letters(line), run.block.inner) })))
     .filter(({ box }) => area(box) > 0);
   const solids = blocks

@@ -3,7 +3,7 @@ import { closest, elementAt, holds, inside, intersect, lineage } from "../../dom
 import { isDisabled } from "../../dom/field.js";
 import { isOutOfFlow } from "../geometry.js";
 import { addRule } from "../rules.js";
-import { area, blockOf, colourOf, indexByPlace, OPERABLE, PICTURES } from "../scene.js";
+import { area, blockOf, colourOf, indexByPlace, OPERABLE, outward, PICTURES } from "../scene.js";
 
 /** @typedef {import("../rules.js").Block} Block */
 /** @typedef {import("../rules.js").Scene} Scene */
@@ -67,11 +67,16 @@ function blockerOf({ element, window }) {
   return middle && at(0.2) && at(0.8) ? middle : null;
 }
 
+/** Carousels call themselves list boxes too, but stay in the flow. @param {Block} block */
+function isOpenPopup(block) {
+  const { element, floating, box } = block;
+  return floating && area(box) > 0 && element.matches(POPUPS) && !element.closest("nav,aside") && [...outward(block)].some(isOutOfFlow);
+}
+
 /** @param {Scene} scene @returns {Defect[]} */
 function unseenLayers({ blocks }) {
   // An open menu has a clear layer behind it, so that a click elsewhere closes it.
-  if (blocks.some(({ element, floating, box }) => floating && area(box) > 0 && element.matches(POPUPS) && !element.closest("nav,aside")))
-    return [];
+  if (blocks.some(isOpenPopup)) return [];
   const clear = blocks.filter((block) => !block.paints && block.children.length === 0 && area(block.box) > 400 && isOutOfFlow(block));
   const clearAt = indexByPlace(clear);
   const view = { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };

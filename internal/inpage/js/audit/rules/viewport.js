@@ -14,6 +14,19 @@ import { area, isRoot, outward } from "../scene.js";
 /** @type {Finding} */
 const VIEWPORT = { name: "protrudes", kind: "overflow", severity: "error", message: "{it} sticks out of the viewport", pageOnly: true };
 
+/** A grid's row reaches past its container by half a gutter, which is less than this. */
+const GUTTER = 24;
+
+/** The outermost box that draws nothing out there, and still makes the page scroll. @param {Scene["blocks"]} blocks @param {number} edge @param {number} pageWidth */
+function unpainted(blocks, edge, pageWidth) {
+  const block = blocks.find((at) => {
+    const reach = right(intersect(at.box, at.window));
+    if (isRoot(at) || area(intersect(at.box, at.window)) === 0 || reach <= edge + GUTTER || reach > pageWidth + 1) return false;
+    return ![...outward(at)].some((outer) => outer.style.position === "fixed" || isMoved(outer));
+  });
+  return block ? [{ finding: VIEWPORT, block }] : [];
+}
+
 /** @param {Scene} scene @returns {Defect[]} */
 function outOfViewport({ blocks, runs }) {
   const page = document.scrollingElement ?? document.documentElement;
@@ -28,6 +41,7 @@ function outOfViewport({ blocks, runs }) {
     // Where the page cannot scroll sideways, a picture that runs off the edge is a design.
     ...blocks.filter((block) => !barred && block.paints && !isRoot(block) && sticksOut(block.box, block.window)),
   ].filter((block) => ![...outward(block)].some((outer) => outer.style.position === "fixed" || (barred && isMoved(outer))));
+  if (seen.length === 0 && !barred) return unpainted(blocks, edge, page.scrollWidth);
   const causes = seen.map((block) => [...outward(block)].findLast((outer) => !isRoot(outer) && right(outer.box) > edge) ?? block);
   // The items of one row that is too long have one cause, and so do paragraphs that one wide parent has stretched.
   const rows = causes.map((cause) =>
