@@ -20,8 +20,8 @@ const GUTTER = 24;
 /** The outermost box that draws nothing out there, and still makes the page scroll. @param {Scene["blocks"]} blocks @param {number} edge @param {number} pageWidth */
 function unpainted(blocks, edge, pageWidth) {
   const block = blocks.find((at) => {
-    const reach = right(intersect(at.box, at.window));
-    if (isRoot(at) || area(intersect(at.box, at.window)) === 0 || reach <= edge + GUTTER || reach > pageWidth + 1) return false;
+    const box = intersect(at.box, at.window);
+    if (isRoot(at) || area(box) === 0 || right(box) <= edge + GUTTER || right(box) > pageWidth + 1) return false;
     return ![...outward(at)].some((outer) => outer.style.position === "fixed" || isMoved(outer));
   });
   return block ? [{ finding: VIEWPORT, block }] : [];
