@@ -53,6 +53,21 @@ func TestSessionsLostWithTheBrowserSaySoAndTakeNoRoom(t *testing.T) {
 	scrape(t, service).Has("sightline_browser_losses_total 1\n", `sightline_sessions_ended_total{reason="lost"} 2`)
 }
 
+// Optimised code takes less of the stack, and V8 may or may not have made it by the time of a walk.
+func TestADeepPageIsWalkedWithoutOptimisedCode(t *testing.T) {
+	t.Parallel()
+	installed, err := browser.Find(os.Getenv("SIGHTLINE_BROWSER"), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "chromium")
+	_ = os.Symlink(testkit.Path("testdata", "browsers", "jitless.sh"), path)
+	_ = os.Symlink(installed, filepath.Join(filepath.Dir(path), "installed"))
+	deep := testkit.Start(t, func(s *config.Settings) { s.Browser = path }).Open(t, fields{"html": nested(1000)})
+	deep.Do("snapshot", fields{"target": `button "Deepest"`}).Has("Deepest")
+	deep.Do("snapshot", fields{"find": "Deepest"}).Has(`button "Deepest"`).Lacks("too deep")
+}
+
 func TestAFailedLaunchIsExplainedAndTriedAgain(t *testing.T) {
 	t.Parallel()
 	installed, err := browser.Find(os.Getenv("SIGHTLINE_BROWSER"), false)

@@ -25,11 +25,15 @@ export function shadowOf(element) {
  * @param {(child: Node) => void} visit
  */
 export function eachChild(element, visit) {
-  if (element instanceof HTMLSlotElement) {
-    const assigned = element.assignedNodes();
-    if (assigned.length > 0) return assigned.forEach(visit);
-  }
+  const assigned = assignedTo(element);
+  if (assigned) return assigned.forEach(visit);
   for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** What a slot shows in place of its own children, if anything. @param {Element} element */
+export function assignedTo(element) {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : null;
+  return assigned?.length ? assigned : null;
 }
 
 /** @param {Node} node @returns {Element | null} */

@@ -1,6 +1,6 @@
 // One pass over what is rendered, in reading order. The snapshot and `read` are both built on it.
 // Its time goes to calls into the browser, most of all for styles and boxes, so each is made only where it can matter.
-import { eachChild, elementAt, holds, lineage, shadowOf } from "./dom.js";
+import { assignedTo, elementAt, holds, lineage, shadowOf } from "./dom.js";
 import { styleOf } from "./kept.js";
 import { changedWhole, changedWithin, doubt, touch, trail } from "./stale.js";
 import {
@@ -196,13 +196,18 @@ export function flow(scope, visitor) {
     const legible = shown && !closed && !(clip && isSliver(clip.limits));
     depth++;
     try {
-      eachChild(element, (child) => {
+      // Not eachChild: with its two calls for each level, 1,000 levels fit the stack only once V8 has optimised this code.
+      const assigned = assignedTo(element);
+      let next = 0;
+      /** @type {Node | null} */
+      let child = assigned ? assigned[next++] : (shadowOf(element) ?? element).firstChild;
+      for (; child; child = assigned ? assigned[next++] : child.nextSibling) {
         const type = child.nodeType;
         if (type === TEXT_NODE && legible) visitor.text(/** @type {Text} */ (child), style);
-        if (type !== ELEMENT_NODE) return;
+        if (type !== ELEMENT_NODE) continue;
         const childTag = /** @type {Element} */ (child).localName;
         if (!closed || childTag === "summary") visit(/** @type {Element} */ (child), childTag);
-      });
+      }
     } catch (error) {
       // Elements with roles take more of the stack, so it can run out before DEEPEST.
       if (!/stack (size|overflow)/i.test(String(error))) throw error;

@@ -317,7 +317,10 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
         stoppedAt = element;
         return;
       }
-      if (seeking && block && startsInView(element, style)) [seeking, markNext] = [false, true];
+      if (seeking && block && startsInView(element, style)) {
+        seeking = false;
+        markNext = true;
+      }
       if (editors.size > 0 && editors.has(element)) return addEditor(element);
       const endPart = made && block && !preformatted && trail.doubted < trail.visits ? beginPart(element) : null;
       if (tag === "input") relyOn(/** @type {HTMLInputElement} */ (element));
