@@ -56,10 +56,6 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	if err := CheckPixels(size.Width*scale, size.Height*scale); err != nil {
 		return nil, err
 	}
-	if d, err := t.Document(ctx); err == nil && shot.Beyond {
-		_ = d.Call(ctx, nil, "still.shield")
-		defer func() { _ = d.Call(context.WithoutCancel(ctx), nil, "still.unshield") }()
-	}
 	if shot.Transparent {
 		// An alpha of zero would be left out of the message, and then mean 1.
 		send(t.session, emulation.SetDefaultBackgroundColorOverride, emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdp.RGBA{A: 1e-6}})
@@ -68,6 +64,30 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	if b := t.context.browser; b.headed || b.process == nil {
 		defer t.Watch().Close() // behind another tab, a page is painted only for a live view
 	}
+	if shot.Beyond {
+		return t.captureShielded(ctx, params)
+	}
+	return t.capture(ctx, params)
+}
+
+// captureShielded paints beyond the viewport, and does so again if that disturbed the page.
+func (t *Tab) captureShielded(ctx context.Context, params page.CaptureScreenshotParams) ([]byte, error) {
+	for attempt := 0; ; attempt++ {
+		d, err := t.Document(ctx)
+		if err != nil {
+			return nil, err
+		}
+		_ = d.Call(ctx, nil, "shield.raise")
+		data, err := t.capture(ctx, params)
+		var spoilt bool
+		_ = d.Call(context.WithoutCancel(ctx), &spoilt, "shield.lower")
+		if err != nil || !spoilt || attempt == 3 {
+			return data, err
+		}
+	}
+}
+
+func (t *Tab) capture(ctx context.Context, params page.CaptureScreenshotParams) ([]byte, error) {
 	// Chromium refuses while a new document has no surface yet, which lasts a frame or two.
 	for attempt := 0; ; attempt++ {
 		if _, err := t.Document(ctx); err != nil {

@@ -1,11 +1,13 @@
 package picturing
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
+	"sightline/browser"
 	"sightline/internal/e2e/testkit"
 )
 
@@ -143,7 +145,8 @@ func TestAnEndlessFeedIsBoundedAndOneThatEndsIsWhole(t *testing.T) {
 	}
 }
 
-func TestAPictureLeavesThePageAsItWas(t *testing.T) {
+// showListening shows a page that a narrow layout would change, and that lists what it hears.
+func showListening(t *testing.T) *testkit.Page {
 	p := show(t, `<style>@keyframes in { from { opacity: 0 } } @media (min-width: 900px) { #badge { animation: in 0.2s 0.2s both } } @media (max-width: 600px) { aside { display: none } }</style>
 		<div id=badge class=end></div><aside><input id=field><div id=list style="height: 99px; overflow: auto">`+filler+`</div><iframe id=frame style="width: 50%"></iframe></aside>`+filler+`<script>
 		const heard = [], hear = (e) => heard.push(e.type ?? "observed");
@@ -156,6 +159,28 @@ func TestAPictureLeavesThePageAsItWas(t *testing.T) {
 			new MutationObserver(hear).observe(document, {subtree: true, attributes: true, childList: true});
 		}</script>`)
 	p.Eval(`Promise.all(badge.getAnimations().map((a) => a.finished)).then(listen)`)
+	return p
+}
+
+// A busy machine can draw frames while Chromium has shrunk the viewport. Here it stays shrunk until one has been drawn.
+func TestAPageIsRepairedAfterAFrameAtOnePixel(t *testing.T) {
+	p := showListening(t)
+	s, _ := testkit.Shared.Sessions.Find(p.ID)
+	d, _ := s.Driver.Tab().Document(t.Context())
+	var spoilt bool
+	err := errors.Join(d.Call(t.Context(), nil, "shield.raise"), s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1, Height: 1}))
+	testkit.Eventually(t, "the focus is dropped", func() bool {
+		return p.Eval(`new Promise(requestAnimationFrame).then(() => badge.getAnimations().length === 0 && document.activeElement !== field)`) == "true"
+	})
+	err = errors.Join(err, s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1280, Height: 720}), d.Call(t.Context(), &spoilt, "shield.lower"))
+	if err != nil || !spoilt {
+		t.Fatalf("the picture would be kept: %v", err)
+	}
+	p.Holds(`[heard, document.activeElement.id, badge.getAnimations().map((a) => a.playState), scrollY]`, `[[],"field",["finished"],200]`)
+}
+
+func TestAPictureLeavesThePageAsItWas(t *testing.T) {
+	p := showListening(t)
 	for range 5 {
 		whole(p).Picture().Shows(640, 100, green)
 	}

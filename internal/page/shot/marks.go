@@ -29,8 +29,8 @@ type mark struct {
 func (c *camera) captureMarked(ctx context.Context, area browser.Box) (strip, error) {
 	if c.hasMarks() && c.isBeyond(area) {
 		// Painting may scroll a phone's page. That is undone only after the second measurement.
-		_ = c.top.Call(ctx, nil, "still.shield")
-		defer tidy(ctx, c.top, "still.unshield")
+		_ = c.top.Call(ctx, nil, "shield.raise")
+		defer tidy(ctx, c.top, "shield.lower")
 	}
 	for range maxAttempts {
 		before, err := c.survey(ctx)

@@ -31,6 +31,8 @@ export const activity = {
   touch: null,
   /** How many pictures are keeping each kind of event from the page. */
   hushed: { resize: 0, scroll: 0 },
+  /** Sees the events that a picture can cause before the page does. @type {((event: Event) => void) | null} */
+  shield: null,
 };
 
 /** @param {MutationRecord} record */
@@ -119,7 +121,13 @@ function onStatus(event) {
  * @param {Event} event
  */
 function hideShrinking(event) {
+  activity.shield?.(event);
   if (event.isTrusted && window === window.top && (activity.hushed.resize > 0 || innerWidth < 100)) event.stopImmediatePropagation();
+}
+
+/** @param {Event} event */
+function toShield(event) {
+  activity.shield?.(event);
 }
 
 /** @param {Document | ShadowRoot} root @param {EventTarget} top */
@@ -146,6 +154,7 @@ export function listen() {
   addEventListener("sightline:status", onStatus);
   addEventListener("resize", hideShrinking, true);
   visualViewport?.addEventListener("resize", hideShrinking);
+  for (const type of ["blur", "focusout", "focus", "focusin", "animationstart"]) addEventListener(type, toShield, true);
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, onInput, true);
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
     addEventListener(type, onPointer, true);

@@ -14,6 +14,11 @@ function stop(animation) {
   undoings.push(() => animation.play());
 }
 
+/** Ends an animation that a picture has set off anew. An endless one goes on, unless the page is being held. @param {Animation} animation */
+export function endRestarted(animation) {
+  if (undoings.length > 0 || Number.isFinite(animation.effect?.getComputedTiming().endTime)) stop(animation);
+}
+
 /** @param {HTMLVideoElement} video */
 function rewind(video) {
   const time = video.currentTime;
