@@ -106,6 +106,8 @@ trial("address, history, tabs and sessions", async (person) => {
 trial("a click counts although the page changes between its press and release", async (person) => {
   await person.click("#new-tab");
   await becomes(() => person.$("#tabs button").count(), 4);
+  // The new tab's label grows as it loads, which moves its close button.
+  await person.reads("#tabs button:nth-child(3)[aria-current=true]", /onerror/);
   await person.$("#tabs button").nth(3).hover();
   await person.mouse.down();
   await service.evaluate(`history.pushState(0, "", "?moved")`);
