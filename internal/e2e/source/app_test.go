@@ -2,11 +2,13 @@
 package source_test
 
 import (
+	"io"
 	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -124,6 +126,30 @@ func serve(t testing.TB, dir, command string) string {
 		return err == nil && response.Body.Close() == nil && response.StatusCode != http.StatusNotFound
 	})
 	return "http://" + address
+}
+
+var bundledImport = regexp.MustCompile(`"(/[^"]*/vite/deps/[^"]+)"`)
+
+// awaitBundle waits until Vite has bundled the packages that a script imports. A page that asks sooner can stay blank.
+func awaitBundle(t testing.TB, address, script string) {
+	t.Helper()
+	client := http.Client{Timeout: startTimeout}
+	get := func(path string) []byte {
+		response, err := client.Get(address + path)
+		if err != nil {
+			return nil
+		}
+		defer response.Body.Close()
+		if response.StatusCode != http.StatusOK {
+			return nil
+		}
+		body, _ := io.ReadAll(response.Body)
+		return body
+	}
+	testkit.Eventually(t, "the imports of "+script+" are served", func() bool {
+		imports := bundledImport.FindAllSubmatch(get(script), -1)
+		return len(imports) > 0 && !slices.ContainsFunc(imports, func(match [][]byte) bool { return get(string(match[1])) == nil })
+	})
 }
 
 func kill(p *process.Process) {

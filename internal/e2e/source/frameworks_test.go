@@ -71,9 +71,18 @@ func TestFrameworks(t *testing.T) {
 			a.compile(t, dir)
 			options := fields{"file_path": filepath.Join(dir, "index.html")}
 			if a.server != "" {
-				options = fields{"url": serve(t, dir, a.server)}
+				address := serve(t, dir, a.server)
+				if a.framework == "angular" {
+					awaitBundle(t, address, "/main.js")
+				}
+				options = fields{"url": address}
 			}
 			page := testkit.Shared.Open(t, options)
+			t.Cleanup(func() {
+				if t.Failed() {
+					t.Logf("the console:\n%s\nthe requests:\n%s", page.Try("console", nil).Text, page.Try("network", nil).Text)
+				}
+			})
 			waitFor(t, page, rendered)
 			marks := truthOf(dir)
 			marks.checkElements(t, page, "at first", a.matched)
