@@ -214,6 +214,10 @@ linters:
   exclusions:
     paths: [node_modules]
 formatters:
-  enable: [gofmt]
+  enable: [gofumpt, golines]
+  settings:
+    golines:
+      max-len: 120
+      reformat-tags: false
   exclusions:
     paths: [node_modules]

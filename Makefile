@@ -5,11 +5,15 @@ export LINT_HOME := $(DEV_HOME)/golangci-lint-$(LINT_VERSION)
 export GOLANGCI_LINT_CACHE := $(DEV_HOME)/lint-cache$(CURDIR)
 # scripts/prepare.sh puts the programs that the tests run here.
 export PATH := $(DEV_HOME)/tools/bin:$(PATH)
+# Without the checkout's path or commit in them, compiled packages serve every checkout.
+export GOFLAGS := -trimpath -buildvcs=false
 # Property tests draw the same cases on every run.
 export RAPID_SEED := 1
 export RAPID_NOFAILFILE := true
 
 .PHONY: build run test test-raced test-unraced lint bench race soak manifests vulncheck prepare devices reference release clients
+
+build release: export GOFLAGS := -trimpath
 
 build:
 	CGO_ENABLED=0 go build -o bin/sightline ./cmd/sightline

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"testing"
 
@@ -17,8 +16,24 @@ import (
 
 // Path is the absolute path of a file of the repository.
 func Path(parts ...string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(here), "..", "..", ".."}, parts...)...)
+	return filepath.Join(repository, filepath.Join(parts...))
+}
+
+// repository is found before any test can change the working folder, which starts as its package's.
+var repository = findRepository()
+
+func findRepository() string {
+	folder, err := os.Getwd()
+	if err != nil {
+		panic(err)
+	}
+	for folder != filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			return folder
+		}
+		folder = filepath.Dir(folder)
+	}
+	panic("the tests must run inside the repository")
 }
 
 // PythonDocs is the folder of Debian's python3.11-doc, or the one that PYTHON_DOCS names.
