@@ -5,14 +5,13 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
-
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
 )
 
 func clientOf(c echo.Context) string { return c.Request().Header.Get("Sightline-Client") }
@@ -42,7 +41,10 @@ func (s *server) handle(a action.Action) echo.HandlerFunc {
 			ctx, cancel = s.untilStop(c)
 			defer cancel()
 		}
-		reply, err := s.service.Call(ctx, action.Call{Action: a.Name, ID: pathValue(c, "id"), Input: input, Client: clientOf(c)})
+		reply, err := s.service.Call(
+			ctx,
+			action.Call{Action: a.Name, ID: pathValue(c, "id"), Input: input, Client: clientOf(c)},
+		)
 		if err != nil {
 			return err
 		} else if reply.File == nil {
@@ -52,7 +54,10 @@ func (s *server) handle(a action.Action) echo.HandlerFunc {
 		// A download is the page's content, and must never run with the workbench's origin.
 		header.Set("Content-Security-Policy", "sandbox")
 		if reply.File.Name != "" {
-			header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": reply.File.Name}))
+			header.Set(
+				"Content-Disposition",
+				mime.FormatMediaType("attachment", map[string]string{"filename": reply.File.Name}),
+			)
 		}
 		if reply.File.PageStatus != 0 {
 			header.Set("Sightline-Page-Status", strconv.Itoa(reply.File.PageStatus))

@@ -9,14 +9,13 @@ import (
 	"net/http"
 	"reflect"
 	"runtime/debug"
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
-
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
 )
 
 const (
@@ -25,7 +24,10 @@ const (
 	uploadRoom, uploadQueueTime = 2 * maxUploadBytes, 30 * time.Second
 )
 
-var errBodyTooLarge = fault.New(fault.TooLarge, "the request is over the limit of 1 MiB, or of 64 MiB with files, drawings or a saved login")
+var errBodyTooLarge = fault.New(
+	fault.TooLarge,
+	"the request is over the limit of 1 MiB, or of 64 MiB with files, drawings or a saved login",
+)
 
 // makeRoom refuses a body by the length that it declares, and holds a large one back while others fill the memory.
 func (s *server) makeRoom(c echo.Context, uploads bool) (release func(), _ error) {

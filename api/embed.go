@@ -6,14 +6,13 @@ import (
 	"crypto/rand"
 	"net"
 	"os"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/pflag"
 	"go.uber.org/zap"
-
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
 )
 
 // Options configure a Server. The zero value serves a free loopback port, with a random token.
@@ -74,7 +73,13 @@ func Start(ctx context.Context, options Options) (_ *Server, err error) {
 		return nil, err
 	}
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
-	s := &Server{URL: settings.URL(), Token: cmp.Or(options.Token, rand.Text()), service: service, stop: stop, done: make(chan struct{})}
+	s := &Server{
+		URL:     settings.URL(),
+		Token:   cmp.Or(options.Token, rand.Text()),
+		service: service,
+		stop:    stop,
+		done:    make(chan struct{}),
+	}
 	go func() {
 		defer close(s.done)
 		defer os.RemoveAll(temporary)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-
 	"sightline/api"
 	"sightline/browser"
 )
@@ -24,10 +23,17 @@ func ExampleServer_Call() {
 	defer server.Close()
 
 	must(server.Call(ctx, "open", "mine", fields{"html": `<button onclick="this.after('Saved')">Save</button>`}))
-	reply := must(server.Call(ctx, "steps", "mine", fields{"steps": []fields{{"action": "click", "target": `button "Save"`}}}))
+	reply := must(
+		server.Call(ctx, "steps", "mine", fields{"steps": []fields{{"action": "click", "target": `button "Save"`}}}),
+	)
 	fmt.Println(reply.Text)
 
-	_, err := server.Call(ctx, "steps", "mine", fields{"steps": []fields{{"action": "click", "target": `button "Delete"`}}})
+	_, err := server.Call(
+		ctx,
+		"steps",
+		"mine",
+		fields{"steps": []fields{{"action": "click", "target": `button "Delete"`}}},
+	)
 	fmt.Println(browser.CodeOf(err))
 	// Output:
 	// click button "Save"

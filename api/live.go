@@ -2,12 +2,11 @@ package api
 
 import (
 	"context"
+	"sightline/internal/live"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/labstack/echo/v4"
-
-	"sightline/internal/live"
 )
 
 // live carries a person's view of a session: pictures and state one way, mouse and keyboard the other.
@@ -34,7 +33,11 @@ func (s *server) live(c echo.Context) error {
 
 // acceptSocket checks no origin: the guard has, and knows the names of proxies too.
 func acceptSocket(c echo.Context) (*websocket.Conn, error) {
-	return websocket.Accept(c.Response(), c.Request(), &websocket.AcceptOptions{Subprotocols: []string{"sightline"}, InsecureSkipVerify: true})
+	return websocket.Accept(
+		c.Response(),
+		c.Request(),
+		&websocket.AcceptOptions{Subprotocols: []string{"sightline"}, InsecureSkipVerify: true},
+	)
 }
 
 type socket struct{ conn *websocket.Conn }

@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"net/http"
 	"regexp"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +18,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
-
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
 )
 
 // A browser that is up, and takes longer than this to say so, should get no new work.
@@ -67,7 +66,13 @@ func (s *server) record(c echo.Context, id string, took time.Duration, err error
 	if entry == nil {
 		return
 	}
-	fields := []zap.Field{zap.String("request_id", id), zap.String("method", c.Request().Method), zap.String("route", route), zap.Int("status", status), zap.Duration("took", took)}
+	fields := []zap.Field{
+		zap.String("request_id", id),
+		zap.String("method", c.Request().Method),
+		zap.String("route", route),
+		zap.Int("status", status),
+		zap.Duration("took", took),
+	}
 	if session := c.Param("id"); strings.HasPrefix(route, "/v1/sessions/") && plainID.MatchString(session) {
 		fields = append(fields, zap.String("session", session))
 	}
@@ -78,12 +83,19 @@ func (s *server) record(c echo.Context, id string, took time.Duration, err error
 }
 
 func newRequestCounter() *prometheus.CounterVec {
-	return prometheus.NewCounterVec(prometheus.CounterOpts{Name: "sightline_http_requests_total", Help: "HTTP requests answered."}, []string{"route", "code"})
+	return prometheus.NewCounterVec(
+		prometheus.CounterOpts{Name: "sightline_http_requests_total", Help: "HTTP requests answered."},
+		[]string{"route", "code"},
+	)
 }
 
 func (s *server) metrics() echo.HandlerFunc {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(s.requests, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(
+		s.requests,
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
 	registry.MustRegister(s.service.Metrics()...)
 	return echo.WrapHandler(promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 }
@@ -93,7 +105,10 @@ func (s *server) metrics() echo.HandlerFunc {
 func (s *server) ready(c echo.Context) error {
 	b, err := s.service.Sessions.Browser(c.Request().Context())
 	if err != nil {
-		return fault.New(fault.NoBrowser, "the browser cannot be started; the service's log says why, and so does `sightline doctor`")
+		return fault.New(
+			fault.NoBrowser,
+			"the browser cannot be started; the service's log says why, and so does `sightline doctor`",
+		)
 	}
 	ctx, cancel := context.WithTimeout(c.Request().Context(), readyTimeout)
 	defer cancel()

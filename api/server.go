@@ -6,6 +6,12 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/mcp"
+	"sightline/web"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -17,13 +23,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 	"golang.org/x/sync/semaphore"
-
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
-	"sightline/internal/mcp"
-	"sightline/web"
 )
 
 type server struct {
@@ -50,11 +49,23 @@ func Serve(ctx context.Context, listener net.Listener, service *action.Service, 
 		return err
 	}
 	service.SignWith(token)
-	s := &server{service: service, token: token, publicHosts: hosts, requests: newRequestCounter(), uploads: semaphore.NewWeighted(uploadRoom)}
+	s := &server{
+		service:     service,
+		token:       token,
+		publicHosts: hosts,
+		requests:    newRequestCounter(),
+		uploads:     semaphore.NewWeighted(uploadRoom),
+	}
 	s.streams, s.stop = context.WithCancel(ctx)
 	defer s.stop()
-	httpServer := &http.Server{Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
-		MaxHeaderBytes: 64 << 10, ErrorLog: zap.NewStdLog(service.Log)}
+	httpServer := &http.Server{
+		Handler:           s.routes(),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       2 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          zap.NewStdLog(service.Log),
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(pacedListener{listener}) }()
 	select {
@@ -95,7 +106,10 @@ func (s *server) routes() http.Handler {
 	e.HTTPErrorHandler = s.fail
 	e.Use(s.observe, s.guard)
 	e.GET("/healthz", func(c echo.Context) error {
-		return c.JSON(http.StatusOK, map[string]string{"status": "ok", "service": "sightline", "version": config.Version})
+		return c.JSON(
+			http.StatusOK,
+			map[string]string{"status": "ok", "service": "sightline", "version": config.Version},
+		)
 	})
 	e.GET("/readyz", s.ready)
 	e.GET("/metrics", s.metrics())
@@ -127,7 +141,12 @@ type failure struct {
 
 func faultOf(err error, c echo.Context) *fault.Error {
 	if _, unrouted := errors.AsType[*echo.HTTPError](err); unrouted {
-		return fault.New(fault.NotFound, "there is no route %s %q; /openapi.json lists them", c.Request().Method, c.Request().URL.Path)
+		return fault.New(
+			fault.NotFound,
+			"there is no route %s %q; /openapi.json lists them",
+			c.Request().Method,
+			c.Request().URL.Path,
+		)
 	}
 	return fault.From(err)
 }
@@ -138,7 +157,8 @@ func (s *server) fail(err error, c echo.Context) {
 	}
 	cause := faultOf(err, c)
 	// To keep the connection, net/http would first wait for the rest of a refused body.
-	if c.Request().ContentLength != 0 && slices.Contains([]fault.Code{fault.Unauthorized, fault.Forbidden, fault.TooLarge}, cause.Code) {
+	if c.Request().ContentLength != 0 &&
+		slices.Contains([]fault.Code{fault.Unauthorized, fault.Forbidden, fault.TooLarge}, cause.Code) {
 		c.Response().Header().Set("Connection", "close")
 	}
 	switch cause.Code {

@@ -7,12 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/base/scrub"
 )
 
 const callTimeout = time.Minute
@@ -65,9 +64,16 @@ func (a *arena) connect(t *tool, browser string) *agent {
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	start := time.Now()
-	client := sdk.NewClient(&sdk.Implementation{Name: "race", Version: "1"}, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}})
+	client := sdk.NewClient(
+		&sdk.Implementation{Name: "race", Version: "1"},
+		&sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}},
+	)
 	// The newest version that all four speak, so that none pays for a refused offer.
-	g.session, err = client.Connect(ctx, &sdk.CommandTransport{Command: g.server}, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"})
+	g.session, err = client.Connect(
+		ctx,
+		&sdk.CommandTransport{Command: g.server},
+		&sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"},
+	)
 	if err == nil {
 		_, err = g.session.ListTools(ctx, nil)
 	}
@@ -117,7 +123,16 @@ func (g *agent) call(name string, given args) reply {
 		}
 	}
 	g.spent = cost{g.spent.time + took, g.spent.calls + 1, g.spent.bytes + len(r.text)}
-	fmt.Fprintf(g.transcript, "> %s %s %v: %v, %d bytes\n%s\n", g.name, name, given, took, len(r.text), scrub.Clip(r.text, 1500))
+	fmt.Fprintf(
+		g.transcript,
+		"> %s %s %v: %v, %d bytes\n%s\n",
+		g.name,
+		name,
+		given,
+		took,
+		len(r.text),
+		scrub.Clip(r.text, 1500),
+	)
 	if result.IsError {
 		g.fail("failed at %s: %s", name, r.text)
 	}

@@ -38,7 +38,13 @@ func newArena(ctx context.Context, browser string) (*arena, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &arena{site: newSite(), folder: folder, root: filepath.Dir(strings.TrimSpace(string(module))), browser: browser, transcript: io.Discard}, nil
+	return &arena{
+		site:       newSite(),
+		folder:     folder,
+		root:       filepath.Dir(strings.TrimSpace(string(module))),
+		browser:    browser,
+		transcript: io.Discard,
+	}, nil
 }
 
 func (a *arena) close() {

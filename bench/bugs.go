@@ -56,14 +56,30 @@ func bugs() []bug {
 		if set == nil {
 			return summary
 		}
-		return summary + g.call("performance_analyze_insight", page(args{"insightSetId": set[1], "insightName": name})).text
+		return summary + g.call(
+			"performance_analyze_insight",
+			page(args{"insightSetId": set[1], "insightName": name}),
+		).text
 	}
 	return []bug{
-		{"A 422 with its reason", "saveUser", "email is taken", "API/users", click,
-			detail("list_network_requests", "get_network_request", "reqid", "POST", args{"resourceTypes": []string{"fetch"}})},
+		{
+			"A 422 with its reason",
+			"saveUser",
+			"email is taken",
+			"API/users",
+			click,
+			detail(
+				"list_network_requests",
+				"get_network_request",
+				"reqid",
+				"POST",
+				args{"resourceTypes": []string{"fetch"}},
+			),
+		},
 		{"A missing CORS header", "loadPrices", "Access-Control-Allow-Origin", "API/prices", click, message("CORS")},
 		{"An exception in a library", "openPanel", "not a DOM element", "#missing", click, message("DOM element")},
-		{"A slow handler", "sortRows", "sortRows", "function sortRows",
+		{
+			"A slow handler", "sortRows", "sortRows", "function sortRows",
 			func(g *agent, ref string) string {
 				return g.call("browser_profile", args{"steps": []args{{"action": "click", "target": ref}}}).text
 			},
@@ -71,12 +87,19 @@ func bugs() []bug {
 				g.call("performance_start_trace", page(args{"reload": false, "autoStop": false}))
 				press(g, ref)
 				return insight(g, g.call("performance_stop_trace", page(args{})).text, "INPBreakdown")
-			}},
-		{"A layout shift", "sortRows", "offer", `"aside"`,
+			},
+		},
+		{
+			"A layout shift", "sortRows", "offer", `"aside"`,
 			func(g *agent, _ string) string { return g.call("browser_profile", args{}).text },
 			func(g *agent, _ string) string {
-				return insight(g, g.call("performance_start_trace", page(args{"reload": true, "autoStop": true})).text, "CLSCulprits")
-			}},
+				return insight(
+					g,
+					g.call("performance_start_trace", page(args{"reload": true, "autoStop": true})).text,
+					"CLSCulprits",
+				)
+			},
+		},
 	}
 }
 
@@ -100,7 +123,15 @@ func findBugs(ctx context.Context, a *arena, binary, app string) error {
 				return err
 			}
 			hasLine := regexp.MustCompile(fmt.Sprintf(`planted\.js:%d\b`, line)).MatchString(said)
-			fmt.Printf("| %s | %s | %d | %d | %t | %t |\n", b.name, t.name, spent.calls, spent.bytes, strings.Contains(said, b.cause), hasLine)
+			fmt.Printf(
+				"| %s | %s | %d | %d | %t | %t |\n",
+				b.name,
+				t.name,
+				spent.calls,
+				spent.bytes,
+				strings.Contains(said, b.cause),
+				hasLine,
+			)
 		}
 	}
 	return nil
@@ -123,7 +154,17 @@ func plant(ctx context.Context, app string) (url string, stop func(), err error)
 	script, page := filepath.Join(app, "src", "planted.js"), filepath.Join(app, "planted.html")
 	address := freeAddress()
 	host, port, _ := net.SplitHostPort(address)
-	vite := exec.CommandContext(ctx, node(), "node_modules/vite/bin/vite.js", "--host", host, "--port", port, "--strictPort", "--no-open")
+	vite := exec.CommandContext(
+		ctx,
+		node(),
+		"node_modules/vite/bin/vite.js",
+		"--host",
+		host,
+		"--port",
+		port,
+		"--strictPort",
+		"--no-open",
+	)
 	vite.Dir = app
 	stop = func() {
 		if vite.Process != nil {

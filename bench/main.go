@@ -31,7 +31,12 @@ func main() {
 	flag.IntVar(&o.rounds, "rounds", 0, "Rounds of each task, in place of its own number")
 	flag.StringVar(&o.browser, "browser", chromium, "The browser of every tool")
 	flag.StringVar(&o.binary, "binary", "", "The absolute path of a Sightline to run, in place of a new build")
-	flag.StringVar(&o.against, "against", "", "The absolute paths of other builds of Sightline, which take the peers' place")
+	flag.StringVar(
+		&o.against,
+		"against",
+		"",
+		"The absolute paths of other builds of Sightline, which take the peers' place",
+	)
 	flag.StringVar(&o.bugs, "bugs", "", "In place of the race, find five bugs planted in the React app in this folder")
 	flag.BoolVar(&o.verbose, "v", false, "Show every call and reply")
 	flag.Parse()

@@ -17,7 +17,9 @@ func memory(lane *agent) round {
 		for _, build := range []struct{ name, browser string }{{"memory", lane.browser}, {"shell memory", headlessShell}} {
 			g := lane.connect(lane.tool, build.browser)
 			for n := 1; n <= maxSessions && g.err == nil; n++ {
-				g.expect(g.call("browser_open", args{"url": g.URL + "/app", "session": fmt.Sprint("user", n)}), appPhrases...)
+				g.expect(
+					g.call("browser_open", args{"url": g.URL + "/app", "session": fmt.Sprint("user", n)}),
+					appPhrases...)
 				if n == 1 || n == maxSessions {
 					time.Sleep(time.Second) // the browser goes on starting things after a page has loaded
 					held, err := heldBy(int32(g.server.Process.Pid))

@@ -70,9 +70,20 @@ func playwright() *tool {
 		submit: func(g *agent, f form) reply {
 			var fields []args
 			for _, field := range f.fields {
-				fields = append(fields, args{"name": field.name, "type": "textbox", "target": field.ref, "value": field.value})
+				fields = append(
+					fields,
+					args{"name": field.name, "type": "textbox", "target": field.ref, "value": field.value},
+				)
 			}
-			g.call("browser_fill_form", args{"fields": append(fields, args{"name": "Terms", "type": "checkbox", "target": f.checkbox, "value": "true"})})
+			g.call(
+				"browser_fill_form",
+				args{
+					"fields": append(
+						fields,
+						args{"name": "Terms", "type": "checkbox", "target": f.checkbox, "value": "true"},
+					),
+				},
+			)
 			return click(g, f.button)
 		},
 		picture: func(g *agent) reply { return g.call("browser_take_screenshot", args{"type": "jpeg", "scale": "css"}) },
@@ -107,7 +118,10 @@ func devtools() *tool {
 			for _, field := range f.fields {
 				elements = append(elements, args{"uid": field.ref, "value": field.value})
 			}
-			g.call("fill_form", args{"pageId": page, "elements": append(elements, args{"uid": f.checkbox, "value": "true"})})
+			g.call(
+				"fill_form",
+				args{"pageId": page, "elements": append(elements, args{"uid": f.checkbox, "value": "true"})},
+			)
 			return click(g, f.button)
 		},
 		picture: func(g *agent) reply { return g.call("take_screenshot", args{"pageId": page, "format": "jpeg"}) },

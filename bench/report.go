@@ -124,8 +124,21 @@ func (r *report) writeGrowth() {
 	var lines [][]string
 	for _, row := range []row{{label: "Open", name: "open"}, {label: "Whole snapshot", name: "whole"}, {label: "Click and see the result", name: "click"}} {
 		if r.results[row.name+" 1000"] != nil {
-			small, large := r.median(row.name+" 1000", r.tools[0], inTime), r.median(row.name+" 10000", r.tools[0], inTime)
-			lines = append(lines, append([]string{row.label, fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)}, r.judge(large/small, maxGrowth)...))
+			small, large := r.median(
+				row.name+" 1000",
+				r.tools[0],
+				inTime,
+			), r.median(
+				row.name+" 10000",
+				r.tools[0],
+				inTime,
+			)
+			lines = append(
+				lines,
+				append(
+					[]string{row.label, fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)},
+					r.judge(large/small, maxGrowth)...),
+			)
 		}
 	}
 	r.table([]string{"Sightline on a table, ms", "1,000 rows", "10,000 rows", "Ratio", "Target", ""}, lines)
@@ -134,8 +147,13 @@ func (r *report) writeGrowth() {
 func (r *report) writeChange() {
 	if r.results["change 100"] != nil {
 		small, large := r.median("change 100", r.tools[0], inTime), r.median("change 10000", r.tools[0], inTime)
-		line := append([]string{"A click that changes one line", fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)}, r.judge(large/small, maxChange)...)
-		r.table([]string{"Sightline on a table, ms", "100 rows", "10,000 rows", "Ratio", "Target", ""}, [][]string{line})
+		line := append(
+			[]string{"A click that changes one line", fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)},
+			r.judge(large/small, maxChange)...)
+		r.table(
+			[]string{"Sightline on a table, ms", "100 rows", "10,000 rows", "Ratio", "Target", ""},
+			[][]string{line},
+		)
 	}
 }
 
@@ -143,11 +161,35 @@ func (r *report) writeMemory() {
 	var lines [][]string
 	for _, row := range []row{{label: "Chromium", name: "memory"}, {label: "The headless shell", name: "shell memory"}} {
 		if r.results[row.name+" 1"] != nil {
-			one, all := r.median(row.name+" 1", r.tools[0], inMegabytes), r.median(fmt.Sprint(row.name, " ", maxSessions), r.tools[0], inMegabytes)
-			lines = append(lines, []string{row.label, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", all), fmt.Sprintf("%.0f", (all-one)/(maxSessions-1))})
+			one, all := r.median(
+				row.name+" 1",
+				r.tools[0],
+				inMegabytes,
+			), r.median(
+				fmt.Sprint(row.name, " ", maxSessions),
+				r.tools[0],
+				inMegabytes,
+			)
+			lines = append(
+				lines,
+				[]string{
+					row.label,
+					fmt.Sprintf("%.0f", one),
+					fmt.Sprintf("%.0f", all),
+					fmt.Sprintf("%.0f", (all-one)/(maxSessions-1)),
+				},
+			)
 		}
 	}
-	r.table([]string{"Sightline with its browser, MB", "1 session", fmt.Sprint(maxSessions, " sessions"), "Each further session"}, lines)
+	r.table(
+		[]string{
+			"Sightline with its browser, MB",
+			"1 session",
+			fmt.Sprint(maxSessions, " sessions"),
+			"Each further session",
+		},
+		lines,
+	)
 }
 
 func (r *report) table(head []string, lines [][]string) {

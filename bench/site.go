@@ -59,11 +59,21 @@ func customer(row int) string { return fmt.Sprintf("Customer %05d", row) }
 // serveOrders is a table of five columns, one a button.
 func serveOrders(w http.ResponseWriter, r *http.Request) {
 	rows, _ := strconv.Atoi(r.PathValue("rows"))
-	fmt.Fprint(w, `<!doctype html><meta charset="utf-8"><title>Orders</title><link rel="icon" href="data:,"><h1>Orders</h1>
+	fmt.Fprint(
+		w,
+		`<!doctype html><meta charset="utf-8"><title>Orders</title><link rel="icon" href="data:,"><h1>Orders</h1>
 <button onclick="this.nextElementSibling.textContent = 'Exported ' + ++this.value + ' times'" value="0">Export</button><p></p>
-<table><thead><tr><th>Order<th>Customer<th>Status<th>Total<th>Actions<tbody>`)
+<table><thead><tr><th>Order<th>Customer<th>Status<th>Total<th>Actions<tbody>`,
+	)
 	for row := range rows {
-		fmt.Fprintf(w, "<tr><td>%d<td>%s<td>%s<td>$%d.00<td><button>Edit</button>\n", 1001+row, customer(row), []string{"Paid", "Shipped", "Late"}[row%3], 20+row*37%900)
+		fmt.Fprintf(
+			w,
+			"<tr><td>%d<td>%s<td>%s<td>$%d.00<td><button>Edit</button>\n",
+			1001+row,
+			customer(row),
+			[]string{"Paid", "Shipped", "Late"}[row%3],
+			20+row*37%900,
+		)
 	}
 }
 

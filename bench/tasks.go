@@ -35,7 +35,13 @@ var tasks = []task{
 	{name: "memory", rounds: 1, cold: true, alone: true, prepare: memory},
 }
 
-var appPhrases = []string{"Plans", "Every plan begins with a free month.", "Full name", "Create account", "You have 0 seats"}
+var appPhrases = []string{
+	"Plans",
+	"Every plan begins with a free month.",
+	"Full name",
+	"Create account",
+	"You have 0 seats",
+}
 
 func start(lane *agent) round {
 	return func(_ int, note func(string, cost)) {
@@ -93,7 +99,11 @@ func (g *agent) expectColour(r reply, wanted color.RGBA) {
 func fillForm(g *agent) round {
 	return func(_ int, note func(string, cost)) {
 		seen := g.open(g, g.URL+"/app")
-		f := form{checkbox: g.ref(seen, "checkbox", "Accept the terms"), button: g.ref(seen, "button", "Create account"), cue: "Welcome"}
+		f := form{
+			checkbox: g.ref(seen, "checkbox", "Accept the terms"),
+			button:   g.ref(seen, "button", "Create account"),
+			cue:      "Welcome",
+		}
 		for _, entry := range [][2]string{{"Full name", "Ada Lovelace"}, {"Email", "ada@example.test"}, {"Company", "Alder Ltd"}} {
 			f.fields = append(f.fields, field{entry[0], g.ref(seen, "textbox", entry[0]), entry[1]})
 		}
@@ -163,7 +173,10 @@ func change(g *agent) round {
 			button := g.ref(g.open(g, fmt.Sprint(g.URL, "/orders/", rows)), "button", "Export")
 			for n := range clicks {
 				time.Sleep(breather)
-				note(fmt.Sprint("change ", rows), g.measure(func() { g.expect(g.click(g, button), fmt.Sprintf("Exported %d times", n+1)) }))
+				note(
+					fmt.Sprint("change ", rows),
+					g.measure(func() { g.expect(g.click(g, button), fmt.Sprintf("Exported %d times", n+1)) }),
+				)
 			}
 		}
 	}

@@ -60,7 +60,13 @@ func sightline(binary string) *tool {
 			for _, field := range f.fields {
 				typing = append(typing, args{"action": "type", "target": field.ref, "text": field.value})
 			}
-			return steps(g, append(typing, args{"action": "check", "target": f.checkbox}, args{"action": "click", "target": f.button})...)
+			return steps(
+				g,
+				append(
+					typing,
+					args{"action": "check", "target": f.checkbox},
+					args{"action": "click", "target": f.button},
+				)...)
 		},
 		picture: func(g *agent) reply { return g.call("browser_screenshot", args{}) },
 		quit: func(g *agent) {

@@ -3,15 +3,14 @@ package browser_test
 import (
 	"cmp"
 	"net/http"
-	"slices"
-	"strings"
-	"testing"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/e2e/testkit"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+	"testing"
+	"time"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -28,7 +27,13 @@ func longPage(t testing.TB) string {
 }
 
 // Chromium's names for roles that WAI-ARIA calls otherwise.
-var chromiumRoles = map[string]string{"DisclosureTriangle": "button", "ToggleButton": "button", "ComboBoxSelect": "combobox", "doc-noteref": "link", "doc-backlink": "link"}
+var chromiumRoles = map[string]string{
+	"DisclosureTriangle": "button",
+	"ToggleButton":       "button",
+	"ComboBoxSelect":     "combobox",
+	"doc-noteref":        "link",
+	"doc-backlink":       "link",
+}
 
 func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	site := testkit.Site(t)
@@ -53,7 +58,8 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 				}
 				// The snapshot drops zero-width spaces, which nobody could type into a target.
 				total++
-				if cmp.Or(chromiumRoles[theirRole], theirRole) == role && scrub.Line(strings.ReplaceAll(theirName, "\u200b", ""), 80) == ours.Name {
+				if cmp.Or(chromiumRoles[theirRole], theirRole) == role &&
+					scrub.Line(strings.ReplaceAll(theirName, "\u200b", ""), 80) == ours.Name {
 					agreed++
 				} else {
 					t.Logf("%s: ours %s, Chromium's %s %q", page, ours.Label(), theirRole, theirName)

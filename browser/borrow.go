@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -12,16 +14,16 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 )
 
 const borrowTimeout = 10 * time.Second
 
 var (
 	errDialogWaits = fault.New(fault.Conflict, "the page shows a dialog, which waits for the person in their browser")
-	errTabTaken    = fault.New(fault.Crashed, "the person has closed the tab, and this session was lost with it; attach to another")
+	errTabTaken    = fault.New(
+		fault.Crashed,
+		"the person has closed the tab, and this session was lost with it; attach to another",
+	)
 )
 
 // loan is the state of a context that stands for one tab of a person's own browser. The context's lock guards it.
@@ -32,7 +34,11 @@ type loan struct {
 }
 
 func errNotOurs(what string) error {
-	return fault.New(fault.Forbidden, "this session is a tab of a person's own browser, so it cannot %s; use a session of its own", what)
+	return fault.New(
+		fault.Forbidden,
+		"this session is a tab of a person's own browser, so it cannot %s; use a session of its own",
+		what,
+	)
 }
 
 // Borrowed reports a context that Borrow made.
@@ -51,7 +57,14 @@ func (p *Personal) Borrow(ctx context.Context, id string, policy netpolicy.Polic
 		return nil, err
 	}
 	// The world of an earlier loan lives as long as its document, so each has a name of its own.
-	c := &Context{browser: b, proxy: proxy, options: ContextOptions{Policy: policy}, done: make(chan struct{}), loan: &loan{}, world: isolatedWorld + "-" + rand.Text()}
+	c := &Context{
+		browser: b,
+		proxy:   proxy,
+		options: ContextOptions{Policy: policy},
+		done:    make(chan struct{}),
+		loan:    &loan{},
+		world:   isolatedWorld + "-" + rand.Text(),
+	}
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
@@ -60,19 +73,32 @@ func (p *Personal) Borrow(ctx context.Context, id string, policy netpolicy.Polic
 		c.Close()
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fault.New(fault.Timeout, "the tab does not answer; it may be asleep or show a dialog, so bring it to the front and try again")
+		return nil, fault.New(
+			fault.Timeout,
+			"the tab does not answer; it may be asleep or show a dialog, so bring it to the front and try again",
+		)
 	}
 	return tab, err
 }
 
 func (c *Context) borrow(ctx context.Context, id target.ID) (*Tab, error) {
 	conn := c.browser.conn
-	attached, err := call(ctx, conn.root, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
+	attached, err := call(
+		ctx,
+		conn.root,
+		target.AttachToTarget,
+		target.AttachToTargetParams{TargetID: id, Flatten: new(true)},
+	)
 	if err != nil {
 		return nil, fault.New(fault.NotFound, "the tab cannot be attached to (%v); list the tabs again", err)
 	}
 	tab := c.adopt(conn.attach(attached.SessionID), &target.Info{TargetID: id})
-	on(tab.session, tab.state, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) { tab.dialog = nil })
+	on(
+		tab.session,
+		tab.state,
+		page.JavascriptDialogClosed,
+		func(*page.EventJavascriptDialogClosed) { tab.dialog = nil },
+	)
 	on(tab.session, tab.state, page.FrameResized, func(*page.EventFrameResized) {
 		go func() { _ = tab.measure(context.Background()) }() // it ends with the session
 	})

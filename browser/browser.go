@@ -8,6 +8,8 @@ import (
 	"context"
 	"net/url"
 	"os"
+	"sightline/internal/base/fault"
+	"sightline/internal/chromium"
 	"strings"
 	"sync"
 	"time"
@@ -16,9 +18,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/chromium"
 )
 
 const (
@@ -83,7 +82,10 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 }
 
 func start(ctx context.Context, path string, options Options) (*Browser, error) {
-	process, transport, err := chromium.Start(ctx, chromium.Options{Path: path, Headed: options.Headed, Sandboxed: options.Sandboxed()})
+	process, transport, err := chromium.Start(
+		ctx,
+		chromium.Options{Path: path, Headed: options.Headed, Sandboxed: options.Sandboxed()},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +127,10 @@ func (b *Browser) listen() {
 	toAll(b, cdpbrowser.DownloadWillBegin, (*Context).onDownloadBegan)
 	toAll(b, cdpbrowser.DownloadProgress, (*Context).onDownloadProgress)
 	send(root, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}, {Type: "shared_worker"}},
+		AutoAttach:             true,
+		WaitForDebuggerOnStart: true,
+		Flatten:                new(true),
+		Filter:                 target.Filter{{Type: "page"}, {Type: "shared_worker"}},
 	})
 }
 

@@ -74,7 +74,10 @@ func matchedStyles[T any](ctx context.Context, e Element) (got T, rulesOf func(o
 	return got, func(own ownStyles) (rules []Rule) {
 		for _, match := range own.Matched {
 			rule := ruleOf(match)
-			rule.Sheet = Sheet{d, view(d.tab.state, func() *css.StyleSheetHeader { return in.sheets[match.Rule.StyleSheetID] })}
+			rule.Sheet = Sheet{
+				d,
+				view(d.tab.state, func() *css.StyleSheetHeader { return in.sheets[match.Rule.StyleSheetID] }),
+			}
 			rules = append(rules, rule)
 		}
 		if given := declarations(own.Attributes); len(given) > 0 {
@@ -116,7 +119,12 @@ func (e Element) Cascade(ctx context.Context) (Cascade, error) {
 // ruleOf takes every part of a match as possibly absent. Declarations that are nested in an at-rule have no selector.
 func ruleOf(match ruleMatch) Rule {
 	given := match.Rule
-	rule := Rule{Selector: "&", Declarations: declarations(given.Style), Layered: len(given.Layers) > 0, ByBrowser: given.Origin != "regular"}
+	rule := Rule{
+		Selector:     "&",
+		Declarations: declarations(given.Style),
+		Layered:      len(given.Layers) > 0,
+		ByBrowser:    given.Origin != "regular",
+	}
 	place := given.Style.Range
 	if len(given.Style.Properties) > 0 {
 		place = cmp.Or(given.Style.Properties[0].Range, place)
@@ -162,7 +170,10 @@ func nestIn(outer, inner string) string {
 	if !nestingMark.MatchString(inner) {
 		return outer + " " + inner
 	}
-	return nestingMark.ReplaceAllStringFunc(inner, func(found string) string { return strings.TrimSuffix(found, "&") + outer })
+	return nestingMark.ReplaceAllStringFunc(
+		inner,
+		func(found string) string { return strings.TrimSuffix(found, "&") + outer },
+	)
 }
 
 // An escaped & is part of a class name, as in Tailwind's [&_svg]:size-4.
@@ -175,7 +186,12 @@ func declarations(given style) (list []Declaration) {
 		if p.Disabled || written && p.Range == nil {
 			continue
 		}
-		d := Declaration{Name: p.Name, Value: p.Value, Important: p.Important, Invalid: p.ParsedOK != nil && !*p.ParsedOK}
+		d := Declaration{
+			Name:      p.Name,
+			Value:     p.Value,
+			Important: p.Important,
+			Invalid:   p.ParsedOK != nil && !*p.ParsedOK,
+		}
 		if p.Range != nil {
 			d.Line, d.Column = int(p.Range.StartLine), int(p.Range.StartColumn)
 		}

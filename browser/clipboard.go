@@ -2,14 +2,13 @@ package browser
 
 import (
 	"cmp"
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-
-	"sightline/internal/base/scrub"
-	"sightline/internal/inpage"
 )
 
 const clipboardBinding = "__sightlineClipboard"
@@ -29,12 +28,18 @@ func (t *Tab) keepClipboard(s *session) {
 		case e.Payload != "": // a write
 			c.clipboard, c.copies = e.Payload, c.copies+1
 		default:
-			answer := `dispatchEvent(new CustomEvent("sightline:clipboard", {detail: ` + scrub.Quote(cmp.Or(c.clipboard, "{}")) + "}))"
+			answer := `dispatchEvent(new CustomEvent("sightline:clipboard", {detail: ` + scrub.Quote(
+				cmp.Or(c.clipboard, "{}"),
+			) + "}))"
 			send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: answer, ContextID: e.ExecutionContextID})
 		}
 	})
 	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
-	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: clipboardScript()})
+	send(
+		s,
+		page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: clipboardScript()},
+	)
 }
 
 // Clipboard gives the text that the context's pages copied last, and how many times they have copied.

@@ -3,6 +3,9 @@ package browser
 import (
 	"context"
 	"fmt"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 	"slices"
 	"time"
 
@@ -12,10 +15,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/storage"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/inpage"
 )
 
 // Conditions are what can be changed while a page runs. The zero value changes nothing.
@@ -94,12 +93,31 @@ func (c *Context) grant(ctx context.Context, names []string) error {
 		return errNotOurs("grant permissions")
 	}
 	root := c.browser.conn.root
-	if err := do(ctx, root, cdpbrowser.ResetPermissions, cdpbrowser.ResetPermissionsParams{BrowserContextID: c.id}); err != nil {
+	if err := do(
+		ctx,
+		root,
+		cdpbrowser.ResetPermissions,
+		cdpbrowser.ResetPermissionsParams{BrowserContextID: c.id},
+	); err != nil {
 		return err
 	}
 	for _, name := range names {
-		if do(ctx, root, setPermission, map[string]any{"permission": map[string]string{"name": name}, "setting": "granted", "browserContextId": c.id}) != nil && ctx.Err() == nil {
-			return fault.New(fault.Invalid, "%s is not a permission; use a name such as notifications, camera or clipboard-read", scrub.Quote(scrub.Clip(name, 60)))
+		if do(
+			ctx,
+			root,
+			setPermission,
+			map[string]any{
+				"permission":       map[string]string{"name": name},
+				"setting":          "granted",
+				"browserContextId": c.id,
+			},
+		) != nil &&
+			ctx.Err() == nil {
+			return fault.New(
+				fault.Invalid,
+				"%s is not a permission; use a name such as notifications, camera or clipboard-read",
+				scrub.Quote(scrub.Clip(name, 60)),
+			)
 		}
 	}
 	return ctx.Err()
@@ -127,14 +145,27 @@ func (t *Tab) applyConditions(s *session, was Conditions) {
 	if now.ClockShift != was.ClockShift {
 		// Scripts run in the order of their adding, so the newest shift holds.
 		script := fmt.Sprintf("%s.shift(%d);%s", inpage.Private("clock"), now.ClockShift.Milliseconds(), ownScriptMark)
-		send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, RunImmediately: new(true)})
+		send(
+			s,
+			page.AddScriptToEvaluateOnNewDocument,
+			page.AddScriptToEvaluateOnNewDocumentParams{Source: script, RunImmediately: new(true)},
+		)
 	}
 }
 
 func (t *Tab) throttle(s *session, was Conditions) {
 	if now := t.context.conditions; now.Offline != was.Offline || now.Network != was.Network {
 		// A rate of zero, like a negative one, is no limit.
-		send(s, emulateNetwork, map[string]any{"offline": now.Offline, "latency": now.Network.LatencyMS, "downloadThroughput": now.Network.Down, "uploadThroughput": now.Network.Up})
+		send(
+			s,
+			emulateNetwork,
+			map[string]any{
+				"offline":            now.Offline,
+				"latency":            now.Network.LatencyMS,
+				"downloadThroughput": now.Network.Down,
+				"uploadThroughput":   now.Network.Up,
+			},
+		)
 	}
 }
 

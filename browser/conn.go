@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"errors"
+	"sightline/internal/base/fault"
+	"sightline/internal/chromium"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,19 +14,22 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/chromium"
 )
 
 // ErrClosed is the error of a browser that Close has ended.
 var ErrClosed = fault.New(fault.Crashed, "the browser was closed and this session was lost with it; open a new session")
 
 var (
-	errBrowserStuck = fault.New(fault.Crashed, "the browser stopped answering and was given up, and this session was lost with it; open a new session")
-	errBrowserLost  = fault.New(fault.Crashed, "the browser ended and this session was lost with it; open a new session")
-	errPageCrashed  = fault.New(fault.Crashed, "the page's renderer crashed; navigate or reload to go on")
-	errDetached     = errors.New("the target is gone")
+	errBrowserStuck = fault.New(
+		fault.Crashed,
+		"the browser stopped answering and was given up, and this session was lost with it; open a new session",
+	)
+	errBrowserLost = fault.New(
+		fault.Crashed,
+		"the browser ended and this session was lost with it; open a new session",
+	)
+	errPageCrashed = fault.New(fault.Crashed, "the page's renderer crashed; navigate or reload to go on")
+	errDetached    = errors.New("the target is gone")
 )
 
 // conn carries the commands and events of every target over one chromedp transport.
@@ -210,7 +215,12 @@ func begin[P, R any](s *session, command cdp.Command[P, R], params P) func(conte
 	return beginLimited(s, command, params, replyLimit(context.Background(), command.Method))
 }
 
-func beginLimited[P, R any](s *session, command cdp.Command[P, R], params P, limit int) func(context.Context) (R, error) {
+func beginLimited[P, R any](
+	s *session,
+	command cdp.Command[P, R],
+	params P,
+	limit int,
+) func(context.Context) (R, error) {
 	done := make(chan outcome, 1)
 	id, err := s.post(command.Method, params, done, limit)
 	return func(ctx context.Context) (result R, _ error) {

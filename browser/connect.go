@@ -3,20 +3,22 @@ package browser
 import (
 	"context"
 	"net/url"
-	"strconv"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
 	"sightline/internal/chromium"
+	"strconv"
+	"strings"
 )
 
 // connect joins a browser that is running already. Close leaves it running.
 func connect(ctx context.Context, address string) (*Browser, error) {
 	endpoint, err := url.Parse(address)
 	if err != nil || endpoint.Host == "" {
-		return nil, fault.New(fault.Invalid, "a browser's address looks like http://127.0.0.1:9222 or wss://example.com/path")
+		return nil, fault.New(
+			fault.Invalid,
+			"a browser's address looks like http://127.0.0.1:9222 or wss://example.com/path",
+		)
 	}
 	transport, err := chromium.Dial(ctx, endpoint)
 	if err == nil {
@@ -26,7 +28,12 @@ func connect(ctx context.Context, address string) (*Browser, error) {
 			return b, nil
 		}
 	}
-	return nil, fault.New(fault.NoBrowser, "no browser answers at %s (%s); check that it runs with remote debugging on", endpoint.Host, scrub.Line(err.Error(), 300))
+	return nil, fault.New(
+		fault.NoBrowser,
+		"no browser answers at %s (%s); check that it runs with remote debugging on",
+		endpoint.Host,
+		scrub.Line(err.Error(), 300),
+	)
 }
 
 // share joins a running browser, to make contexts of our own in it.
@@ -41,7 +48,12 @@ func share(ctx context.Context, address string) (*Browser, error) {
 	}
 	if err != nil {
 		b.Close()
-		return nil, fault.New(fault.NoBrowser, "the browser at %s cannot open an isolated page: %v", b.endpoint.Host, err)
+		return nil, fault.New(
+			fault.NoBrowser,
+			"the browser at %s cannot open an isolated page: %v",
+			b.endpoint.Host,
+			err,
+		)
 	}
 	go b.supervise()
 	return b, nil

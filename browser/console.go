@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"regexp"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +14,6 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -46,7 +45,13 @@ type CallSite struct {
 	Column   int
 }
 
-var consoleLevels = map[string]string{"error": "error", "assert": "error", "warning": "warning", "debug": "debug", "verbose": "debug"}
+var consoleLevels = map[string]string{
+	"error":   "error",
+	"assert":  "error",
+	"warning": "warning",
+	"debug":   "debug",
+	"verbose": "debug",
+}
 
 func (t *Tab) listenToConsole(s *session) {
 	logged := 0
@@ -65,7 +70,11 @@ func (t *Tab) listenToConsole(s *session) {
 		if e.Type == "endGroup" || e.Type == "clear" {
 			return
 		}
-		entry := &ConsoleEntry{Level: string(e.Type), Text: formatArguments(e.Args, describe), Stack: t.callSites(s, e.StackTrace, deepestStack)}
+		entry := &ConsoleEntry{
+			Level: string(e.Type),
+			Text:  formatArguments(e.Args, describe),
+			Stack: t.callSites(s, e.StackTrace, deepestStack),
+		}
 		if len(e.Args) <= 6 && len(entry.Text) < maxMessageLength && slices.ContainsFunc(e.Args, isNested) {
 			entry.arguments, entry.session = e.Args, s
 		}
@@ -79,9 +88,20 @@ func (t *Tab) listenToConsole(s *session) {
 	})
 	on(s, t.state, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
 		details := e.ExceptionDetails
-		entry := &ConsoleEntry{Level: "error", Uncaught: true, Text: exceptionText(details), Stack: t.callSites(s, details.StackTrace, deepestStack)}
+		entry := &ConsoleEntry{
+			Level:    "error",
+			Uncaught: true,
+			Text:     exceptionText(details),
+			Stack:    t.callSites(s, details.StackTrace, deepestStack),
+		}
 		if len(entry.Stack) == 0 && details.URL != "" {
-			entry.Stack = []CallSite{{Script: t.script(s, details.ScriptID, details.URL), Line: int(details.LineNumber), Column: int(details.ColumnNumber)}}
+			entry.Stack = []CallSite{
+				{
+					Script: t.script(s, details.ScriptID, details.URL),
+					Line:   int(details.LineNumber),
+					Column: int(details.ColumnNumber),
+				},
+			}
 		}
 		add(entry)
 		t.context.notify(Notice{Kind: ExceptionThrown, Tab: t, Exception: *entry})
@@ -99,7 +119,11 @@ func (t *Tab) listenToConsole(s *session) {
 			}
 			text += " " + scrub.Address(e.Entry.URL)
 		}
-		entry := &ConsoleEntry{Level: string(e.Entry.Level), Text: text, Stack: t.callSites(s, e.Entry.StackTrace, deepestStack)}
+		entry := &ConsoleEntry{
+			Level: string(e.Entry.Level),
+			Text:  text,
+			Stack: t.callSites(s, e.Entry.StackTrace, deepestStack),
+		}
 		// What a Content-Security-Policy refuses may never become a request.
 		if add(entry); e.Entry.Source == "security" && entry.Level == "error" {
 			t.context.notify(Notice{Kind: ErrorLogged, Tab: t, Exception: *entry})
@@ -116,7 +140,15 @@ func (t *Tab) callSites(s *session, trace *runtime.StackTrace, most int) []CallS
 	var sites []CallSite
 	for _, f := range trace.CallFrames {
 		if f.URL != ownScriptURL && len(sites) < most {
-			sites = append(sites, CallSite{scrub.Clip(f.FunctionName, 200), t.script(s, f.ScriptID, f.URL), int(f.LineNumber), int(f.ColumnNumber)})
+			sites = append(
+				sites,
+				CallSite{
+					scrub.Clip(f.FunctionName, 200),
+					t.script(s, f.ScriptID, f.URL),
+					int(f.LineNumber),
+					int(f.ColumnNumber),
+				},
+			)
 		}
 	}
 	return sites

@@ -5,6 +5,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,9 +14,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 )
 
 const maxTabs = 20
@@ -86,7 +85,14 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{browser: b, proxy: proxy, options: options, done: make(chan struct{}), world: isolatedWorld, conditions: Conditions{ColorScheme: options.ColorScheme}}
+	c := &Context{
+		browser:    b,
+		proxy:      proxy,
+		options:    options,
+		done:       make(chan struct{}),
+		world:      isolatedWorld,
+		conditions: Conditions{ColorScheme: options.ColorScheme},
+	}
 	if c.id, err = b.createContext(ctx, proxy, options.Policy); err != nil {
 		proxy.Close()
 		return nil, err
@@ -104,7 +110,11 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 }
 
 // createContext outlasts a caller who gives up, or the context that the browser goes on to make would never be disposed of.
-func (b *Browser) createContext(ctx context.Context, proxy *netpolicy.Proxy, policy netpolicy.Policy) (cdp.BrowserContextID, error) {
+func (b *Browser) createContext(
+	ctx context.Context,
+	proxy *netpolicy.Proxy,
+	policy netpolicy.Policy,
+) (cdp.BrowserContextID, error) {
 	server, bypass, err := b.route(proxy, policy)
 	if err != nil {
 		return "", err
@@ -125,7 +135,12 @@ func (c *Context) Close() {
 	if c.Borrowed() {
 		c.browser.Close()
 	} else {
-		_ = do(ctx, c.browser.conn.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+		_ = do(
+			ctx,
+			c.browser.conn.root,
+			target.DisposeBrowserContext,
+			target.DisposeBrowserContextParams{BrowserContextID: c.id},
+		)
 	}
 	c.browser.mu.Lock()
 	delete(c.browser.contexts, c.id)
@@ -208,7 +223,12 @@ func (c *Context) openTab(ctx context.Context, hidden bool) (_ *Tab, err error) 
 	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), launchTimeout)
 	defer cancel()
 	root := c.browser.conn.root
-	created, err := call(lasting, root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id})
+	created, err := call(
+		lasting,
+		root,
+		target.CreateTarget,
+		target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id},
+	)
 	if err != nil {
 		return nil, err
 	}

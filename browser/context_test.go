@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sightline/browser"
+	"sightline/internal/e2e/testkit"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto"
-
-	"sightline/browser"
-	"sightline/internal/e2e/testkit"
 )
 
 func countingSite(t *testing.T) (address string, requests *atomic.Int32) {
@@ -30,7 +29,12 @@ func TestAContextWithoutItsProxyReachesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, proxy := range []string{"", "direct://"} {
-		if failure, err := b.LoadWithProxy(t.Context(), proxy, site); err != nil || failure == "" || requests.Load() != 0 {
+		if failure, err := b.LoadWithProxy(
+			t.Context(),
+			proxy,
+			site,
+		); err != nil || failure == "" ||
+			requests.Load() != 0 {
 			t.Fatalf("with the proxy %q, %d requests got through: %q, %v", proxy, requests.Load(), failure, err)
 		}
 	}
@@ -41,7 +45,11 @@ func TestSavedLoginsTouchNoServerAndLeaveNoTab(t *testing.T) {
 	p := testkit.Shared.Open(t, testkit.Fields{"html": "<p>First"})
 	s, _ := testkit.Shared.Sessions.Find(p.ID)
 	c := s.Driver.Context
-	state := browser.StorageState{Origins: []browser.OriginStorage{{Origin: site, LocalStorage: []browser.StorageItem{{Name: "user", Value: "ada"}}}}}
+	state := browser.StorageState{
+		Origins: []browser.OriginStorage{
+			{Origin: site, LocalStorage: []browser.StorageItem{{Name: "user", Value: "ada"}}},
+		},
+	}
 	// Each try is given up at another point.
 	for limit := time.Duration(0); limit < 100*time.Millisecond; limit += 10 * time.Millisecond {
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
@@ -53,7 +61,11 @@ func TestSavedLoginsTouchNoServerAndLeaveNoTab(t *testing.T) {
 	}
 	p.Do("tabs", testkit.Fields{"open": site}).Has("Hello")
 	p.Holds("localStorage.user", `"ada"`)
-	testkit.Eventually(t, "only the two listed tabs were left", func() bool { return c.AllTabs() == 2 && len(c.Tabs()) == 2 })
+	testkit.Eventually(
+		t,
+		"only the two listed tabs were left",
+		func() bool { return c.AllTabs() == 2 && len(c.Tabs()) == 2 },
+	)
 }
 
 func TestAnUnknownInPageFunctionIsAnError(t *testing.T) {

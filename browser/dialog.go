@@ -1,11 +1,10 @@
 package browser
 
 import (
+	"sightline/internal/base/scrub"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
-
-	"sightline/internal/base/scrub"
 )
 
 // Dialog is an alert, confirm, prompt or leave-page prompt.
@@ -37,7 +36,11 @@ func (c *Context) SetDialogPolicy(policy DialogPolicy) {
 
 func (t *Tab) listenToDialogs(s *session) {
 	on(s, t.state, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
-		t.dialog = &Dialog{Type: string(e.Type), Message: scrub.Clip(e.Message, maxMessageLength), Default: scrub.Clip(e.DefaultPrompt, maxMessageLength)}
+		t.dialog = &Dialog{
+			Type:    string(e.Type),
+			Message: scrub.Clip(e.Message, maxMessageLength),
+			Default: scrub.Clip(e.DefaultPrompt, maxMessageLength),
+		}
 		policy := t.context.dialogs
 		if t.context.Borrowed() && !policy.Accept {
 			s.abort(errDialogWaits) // the page answers nothing until the person has

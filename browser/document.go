@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 	"strings"
 	"time"
 
@@ -14,10 +17,6 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/inpage"
 )
 
 // ErrGone is the error of a call to a document that another has replaced.
@@ -45,7 +44,14 @@ type world struct {
 }
 
 func newDocument(t *Tab, f *frame, s *session) *Document {
-	return &Document{tab: t, frame: f, session: s, created: time.Now(), modules: map[string]bool{"watch": true}, boundFrames: map[cdp.FrameID]bool{}}
+	return &Document{
+		tab:         t,
+		frame:       f,
+		session:     s,
+		created:     time.Now(),
+		modules:     map[string]bool{"watch": true},
+		boundFrames: map[cdp.FrameID]bool{},
+	}
 }
 
 func (d *Document) usable() bool { return d != nil && d.isolated.unique != "" }
@@ -98,7 +104,13 @@ func (d *Document) Element(ctx context.Context, function string, args ...any) (E
 
 // invoke calls an in-page function, after loading the modules that the world still lacks.
 // A receiver becomes the first argument.
-func (d *Document) invoke(ctx context.Context, function string, receiver runtime.RemoteObjectID, asJSON bool, args []any) (*runtime.RemoteObject, error) {
+func (d *Document) invoke(
+	ctx context.Context,
+	function string,
+	receiver runtime.RemoteObjectID,
+	asJSON bool,
+	args []any,
+) (*runtime.RemoteObject, error) {
 	if !inpage.Has(function) {
 		return nil, fault.New(fault.Invalid, "there is no in-page function %s", scrub.Quote(function))
 	}
@@ -116,7 +128,12 @@ func (d *Document) invoke(ctx context.Context, function string, receiver runtime
 		return nil, unusable
 	}
 	module, name, _ := strings.Cut(function, ".")
-	params := runtime.CallFunctionOnParams{ObjectID: receiver, AwaitPromise: new(true), Silent: new(true), Arguments: []*runtime.CallArgument{{Value: encoded}}}
+	params := runtime.CallFunctionOnParams{
+		ObjectID:     receiver,
+		AwaitPromise: new(true),
+		Silent:       new(true),
+		Arguments:    []*runtime.CallArgument{{Value: encoded}},
+	}
 	expression := fmt.Sprintf("await %s[%q].%s(this, ...args)", inpage.Registry, module, name)
 	if receiver == "" {
 		params.UniqueContextID, expression = in.unique, strings.Replace(expression, "this, ", "", 1)
@@ -132,7 +149,11 @@ func (d *Document) invoke(ctx context.Context, function string, receiver runtime
 		return nil, d.explain(err)
 	}
 	if reply.ExceptionDetails != nil {
-		return nil, fmt.Errorf("%s failed in the page: %s", function, scrub.Line(exceptionText(reply.ExceptionDetails), 400))
+		return nil, fmt.Errorf(
+			"%s failed in the page: %s",
+			function,
+			scrub.Line(exceptionText(reply.ExceptionDetails), 400),
+		)
 	}
 	if definitions != "" {
 		d.tab.state.Lock()
@@ -200,7 +221,12 @@ func (e Element) Document() *Document { return e.document }
 func (e Element) resolve(ctx context.Context, in *world) (runtime.RemoteObjectID, error) {
 	d := e.document
 	id := view(d.tab.state, func() runtime.ExecutionContextID { return in.id })
-	resolved, err := call(ctx, d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: e.node, ExecutionContextID: id})
+	resolved, err := call(
+		ctx,
+		d.session,
+		dom.ResolveNode,
+		dom.ResolveNodeParams{BackendNodeID: e.node, ExecutionContextID: id},
+	)
 	if err != nil {
 		return "", d.explain(err)
 	}

@@ -4,13 +4,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -30,7 +29,12 @@ type Download struct {
 }
 
 func (c *Context) takeDownloads() {
-	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: "allowAndName", BrowserContextID: c.id, DownloadPath: c.downloadDir, EventsEnabled: new(true)}
+	params := cdpbrowser.SetDownloadBehaviorParams{
+		Behavior:         "allowAndName",
+		BrowserContextID: c.id,
+		DownloadPath:     c.downloadDir,
+		EventsEnabled:    new(true),
+	}
 	if c.browser.remote {
 		params.Behavior, params.DownloadPath = "deny", ""
 	}
@@ -45,7 +49,10 @@ func (c *Context) onDownloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
 	if len(c.downloads) == maxDownloads {
 		c.dropOldestDownload()
 	}
-	name := strings.TrimLeft(strings.NewReplacer("/", "_", `\`, "_", ":", "_").Replace(scrub.Line(e.SuggestedFilename, 200)), ".")
+	name := strings.TrimLeft(
+		strings.NewReplacer("/", "_", `\`, "_", ":", "_").Replace(scrub.Line(e.SuggestedFilename, 200)),
+		".",
+	)
 	if name == "" {
 		name = "download"
 	}
@@ -81,7 +88,11 @@ func (c *Context) dropOldestDownload() {
 }
 
 func (c *Context) cancelDownload(id string) {
-	send(c.browser.conn.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: id, BrowserContextID: c.id})
+	send(
+		c.browser.conn.root,
+		cdpbrowser.CancelDownload,
+		cdpbrowser.CancelDownloadParams{GUID: id, BrowserContextID: c.id},
+	)
 }
 
 func (c *Context) download(id string) *Download {
@@ -114,16 +125,27 @@ func (c *Context) OpenDownload(ctx context.Context, id string) (Download, *os.Fi
 		}
 		return found.State != "inProgress"
 	}); err != nil {
-		return found, nil, fault.New(fault.Timeout, "the download is still under way, at %d bytes; ask again later", found.Bytes)
+		return found, nil, fault.New(
+			fault.Timeout,
+			"the download is still under way, at %d bytes; ask again later",
+			found.Bytes,
+		)
 	}
 	switch found.State {
 	case "":
 		return found, nil, fault.New(fault.NotFound, "the session has no download %s", scrub.Quote(id))
 	case "canceled":
 		if c.browser.remote {
-			return found, nil, fault.New(fault.LoadFailed, "the browser at --cdp-url is on another machine, and its downloads cannot be fetched")
+			return found, nil, fault.New(
+				fault.LoadFailed,
+				"the browser at --cdp-url is on another machine, and its downloads cannot be fetched",
+			)
 		}
-		return found, nil, fault.New(fault.LoadFailed, "the download broke off, or passed the limit of %d MiB", maxDownloadBytes>>20)
+		return found, nil, fault.New(
+			fault.LoadFailed,
+			"the download broke off, or passed the limit of %d MiB",
+			maxDownloadBytes>>20,
+		)
 	}
 	file, err := os.Open(filepath.Join(c.downloadDir, found.ID))
 	if err != nil {

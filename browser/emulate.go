@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"sync"
@@ -15,9 +17,6 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/runtime"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // DefaultViewport is the size of a tab that was given none.
@@ -58,7 +57,12 @@ func LookupDevice(name string) (Device, error) {
 	if len(similar) == 0 {
 		similar = []string{"iPhone 15", "Pixel 7", "iPad Mini", "Desktop Chrome HiDPI"}
 	}
-	return Device{}, fault.New(fault.Invalid, "there is no device %s; try %s", scrub.Quote(name), scrub.Clip(strings.Join(similar, ", "), 400))
+	return Device{}, fault.New(
+		fault.Invalid,
+		"there is no device %s; try %s",
+		scrub.Quote(name),
+		scrub.Clip(strings.Join(similar, ", "), 400),
+	)
 }
 
 func metrics(device Device) emulation.SetDeviceMetricsOverrideParams {
@@ -69,8 +73,10 @@ func metrics(device Device) emulation.SetDeviceMetricsOverrideParams {
 	} else if device.Mobile {
 		orientation.Type = "portraitPrimary"
 	}
-	return emulation.SetDeviceMetricsOverrideParams{Width: width, Height: height, ScreenWidth: width, ScreenHeight: height,
-		DeviceScaleFactor: max(device.Scale, 1), Mobile: device.Mobile, ScreenOrientation: orientation}
+	return emulation.SetDeviceMetricsOverrideParams{
+		Width: width, Height: height, ScreenWidth: width, ScreenHeight: height,
+		DeviceScaleFactor: max(device.Scale, 1), Mobile: device.Mobile, ScreenOrientation: orientation,
+	}
 }
 
 func (t *Tab) setUserAgent(s *session) {
@@ -97,7 +103,11 @@ func (t *Tab) emulate(s *session) {
 	}
 	send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	if options.Device.Touch {
-		send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5})
+		send(
+			s,
+			emulation.SetTouchEmulationEnabled,
+			emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5},
+		)
 	}
 	t.setUserAgent(s)
 	t.applyConditions(s, Conditions{})
@@ -106,12 +116,20 @@ func (t *Tab) emulate(s *session) {
 	}
 	verdict := func(context.Context) error { return nil }
 	if options.Timezone != "" {
-		zoned := begin(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: options.Timezone})
+		zoned := begin(
+			s,
+			emulation.SetTimezoneOverride,
+			emulation.SetTimezoneOverrideParams{TimezoneID: options.Timezone},
+		)
 		verdict = func(ctx context.Context) error {
 			_, err := zoned(ctx)
 			// Tabs that share a process share its zone, and the second is told "already in effect".
 			if refused, ok := errors.AsType[*cdproto.Error](err); ok && strings.Contains(refused.Message, "Invalid") {
-				return fault.New(fault.Invalid, "%s is not a time zone; use an IANA name such as Europe/Berlin", scrub.Quote(options.Timezone))
+				return fault.New(
+					fault.Invalid,
+					"%s is not a time zone; use an IANA name such as Europe/Berlin",
+					scrub.Quote(options.Timezone),
+				)
 			}
 			return ctx.Err()
 		}
@@ -158,7 +176,13 @@ func (c *Context) Resize(ctx context.Context, size Size) error {
 			return t.resizeBorrowed(ctx, size)
 		}
 		t.fitWindow(ctx, size)
-		if err := do(ctx, t.session, emulation.SetDeviceMetricsOverride, metrics(c.Device())); err != nil && t.Err() == nil {
+		if err := do(
+			ctx,
+			t.session,
+			emulation.SetDeviceMetricsOverride,
+			metrics(c.Device()),
+		); err != nil &&
+			t.Err() == nil {
 			return err
 		}
 	}
@@ -171,7 +195,21 @@ func (t *Tab) fitWindow(ctx context.Context, size Size) {
 	if !b.headed {
 		return
 	}
-	if window, err := call(ctx, b.conn.root, cdpbrowser.GetWindowForTarget, cdpbrowser.GetWindowForTargetParams{TargetID: t.id}); err == nil {
-		_ = do(ctx, b.conn.root, cdpbrowser.SetContentsSize, cdpbrowser.SetContentsSizeParams{WindowID: window.WindowID, Width: int64(size.Width), Height: int64(size.Height)})
+	if window, err := call(
+		ctx,
+		b.conn.root,
+		cdpbrowser.GetWindowForTarget,
+		cdpbrowser.GetWindowForTargetParams{TargetID: t.id},
+	); err == nil {
+		_ = do(
+			ctx,
+			b.conn.root,
+			cdpbrowser.SetContentsSize,
+			cdpbrowser.SetContentsSizeParams{
+				WindowID: window.WindowID,
+				Width:    int64(size.Width),
+				Height:   int64(size.Height),
+			},
+		)
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 	"strconv"
 	"strings"
 	"sync"
@@ -11,27 +14,33 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/inpage"
 )
 
 var presentFunction = sync.OnceValue(func() string {
-	return "function(value, element) { return " + inpage.Private("present") + ".present(value, element, " + strconv.Itoa(MaxValueBytes) + ") }"
+	return "function(value, element) { return " + inpage.Private(
+		"present",
+	) + ".present(value, element, " + strconv.Itoa(
+		MaxValueBytes,
+	) + ") }"
 })
 
 // MaxValueBytes is the size of the largest value that Evaluate gives, as JSON.
 const MaxValueBytes = 4 << 20
 
 // ErrValueTooLarge is the error of an expression whose value is larger.
-var ErrValueTooLarge = fault.New(fault.TooLarge, "the value is over the limit of %d MiB of JSON; return less", MaxValueBytes>>20)
+var ErrValueTooLarge = fault.New(
+	fault.TooLarge,
+	"the value is over the limit of %d MiB of JSON; return less",
+	MaxValueBytes>>20,
+)
 
 // tooLargeValue is what present.js gives for such a value. It gives no other that JSON lacks.
 const tooLargeValue = "Infinity"
 
 // holdBack keeps a long string in the page, behind a function, for present.js to refuse. The protocol would send all of it.
-var holdBack = `((value) => typeof value === "string" && value.length > ` + strconv.Itoa(MaxValueBytes) + ` ? () => value : value)`
+var holdBack = `((value) => typeof value === "string" && value.length > ` + strconv.Itoa(
+	MaxValueBytes,
+) + ` ? () => value : value)`
 
 // These would mean something else inside brackets.
 var declaration = regexp.MustCompile(`^(?:\s|//.*|(?s:/\*.*?\*/))*(?:\{|(?:async\s+)?function\b|class\b|let\b)`)
@@ -42,7 +51,12 @@ func (d *Document) guardSize(ctx context.Context, expression string) string {
 	if declaration.MatchString(expression) {
 		return expression
 	}
-	compiled, err := call(ctx, d.session, runtime.CompileScript, runtime.CompileScriptParams{Expression: "async () => " + guarded})
+	compiled, err := call(
+		ctx,
+		d.session,
+		runtime.CompileScript,
+		runtime.CompileScriptParams{Expression: "async () => " + guarded},
+	)
 	if err != nil || compiled.ExceptionDetails != nil {
 		return expression
 	}
@@ -63,27 +77,42 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	if element == nil {
 		// Console mode allows statements, top-level await, and declaring the same name in a later call.
 		reply, err = call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{
-			Expression: d.guardSize(ctx, expression), UniqueContextID: own, ReplMode: new(true), AwaitPromise: new(true), ObjectGroup: group,
+			Expression: d.guardSize(
+				ctx,
+				expression,
+			),
+			UniqueContextID: own,
+			ReplMode:        new(true),
+			AwaitPromise:    new(true),
+			ObjectGroup:     group,
 		})
 	} else if subject.ObjectID, err = element.resolve(ctx, &d.own); err == nil {
 		defer d.release(subject.ObjectID)
 		var called runtime.CallFunctionOnResult
 		called, err = call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: "async function(el) { return " + holdBack + "(await (" + expression + "\n)) }", ObjectID: subject.ObjectID,
-			Arguments: []*runtime.CallArgument{subject}, AwaitPromise: new(true), ObjectGroup: group,
+			FunctionDeclaration: "async function(el) { return " + holdBack + "(await (" + expression + "\n)) }",
+			ObjectID:            subject.ObjectID,
+			Arguments:           []*runtime.CallArgument{subject},
+			AwaitPromise:        new(true),
+			ObjectGroup:         group,
 		})
 		reply = runtime.EvaluateResult(called)
 	}
-	if err == nil && reply.ExceptionDetails == nil && (reply.Result.ObjectID != "" || reply.Result.UnserializableValue != "") {
+	if err == nil && reply.ExceptionDetails == nil &&
+		(reply.Result.ObjectID != "" || reply.Result.UnserializableValue != "") {
 		var called runtime.CallFunctionOnResult
 		called, err = call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: presentFunction(), UniqueContextID: own, Arguments: []*runtime.CallArgument{asArgument(reply.Result), subject},
-			AwaitPromise: new(true), ReturnByValue: new(true),
+			FunctionDeclaration: presentFunction(),
+			UniqueContextID:     own,
+			Arguments:           []*runtime.CallArgument{asArgument(reply.Result), subject},
+			AwaitPromise:        new(true),
+			ReturnByValue:       new(true),
 		})
 		reply = runtime.EvaluateResult(called)
 	}
 	switch {
-	case fault.Is(err, fault.TooLarge), err == nil && reply.ExceptionDetails == nil && reply.Result.UnserializableValue == tooLargeValue:
+	case fault.Is(err, fault.TooLarge),
+		err == nil && reply.ExceptionDetails == nil && reply.Result.UnserializableValue == tooLargeValue:
 		return nil, ErrValueTooLarge
 	case errors.Is(err, context.DeadlineExceeded):
 		send(d.session, runtime.TerminateExecution, cdp.Empty{})
@@ -91,7 +120,11 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	case err != nil:
 		return nil, d.explain(err)
 	case reply.ExceptionDetails != nil:
-		return nil, fault.New(fault.ScriptError, "the expression threw %s", scrub.Quote(scrub.Line(exceptionText(reply.ExceptionDetails), 500)))
+		return nil, fault.New(
+			fault.ScriptError,
+			"the expression threw %s",
+			scrub.Quote(scrub.Line(exceptionText(reply.ExceptionDetails), 500)),
+		)
 	case len(reply.Result.Value) == 0:
 		return jsonv2.Value("null"), nil
 	}

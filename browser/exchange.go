@@ -5,14 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/network"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // What the log keeps of each request is bounded by these. Other bodies stay in the browser, and are read when asked for.
@@ -101,7 +100,12 @@ func (d *detail) answer(response *network.Response) {
 	}
 	if t := response.Timing; t != nil {
 		connect := max(t.ConnectEnd-t.ConnectStart, 0)
-		d.timing = Timing{Blocked: max(t.SendStart-connect, 0), Connect: connect, Send: max(t.SendEnd-t.SendStart, 0), Wait: max(t.ReceiveHeadersEnd-t.SendEnd, 0)}
+		d.timing = Timing{
+			Blocked: max(t.SendStart-connect, 0),
+			Connect: connect,
+			Send:    max(t.SendEnd-t.SendStart, 0),
+			Wait:    max(t.ReceiveHeadersEnd-t.SendEnd, 0),
+		}
 	}
 }
 
@@ -122,8 +126,18 @@ func (t *Tab) listenToMessages(s *session) {
 		}
 		return string(f.PayloadData)
 	}
-	on(s, t.state, network.WebSocketFrameSent, func(e *network.EventWebSocketFrameSent) { add(e.RequestID, true, frame(e.Response)) })
-	on(s, t.state, network.WebSocketFrameReceived, func(e *network.EventWebSocketFrameReceived) { add(e.RequestID, false, frame(e.Response)) })
+	on(
+		s,
+		t.state,
+		network.WebSocketFrameSent,
+		func(e *network.EventWebSocketFrameSent) { add(e.RequestID, true, frame(e.Response)) },
+	)
+	on(
+		s,
+		t.state,
+		network.WebSocketFrameReceived,
+		func(e *network.EventWebSocketFrameReceived) { add(e.RequestID, false, frame(e.Response)) },
+	)
 	on(s, t.state, network.EventSourceMessageReceived, func(e *network.EventEventSourceMessageReceived) {
 		add(e.RequestID, false, strings.TrimPrefix(e.EventName+": "+e.Data, "message: "))
 	})
@@ -139,7 +153,12 @@ func (t *Tab) keepErrorBody(r *Request) {
 	if r.Status < 400 || r.Bytes > 16*maxKeptBody || r.Type != "fetch" && r.Type != "xhr" {
 		return
 	}
-	read := beginLimited(r.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id}, 2*MaxBodyBytes)
+	read := beginLimited(
+		r.session,
+		network.GetResponseBody,
+		network.GetResponseBodyParams{RequestID: r.id},
+		2*MaxBodyBytes,
+	)
 	go func() {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 		defer cancel()
@@ -181,12 +200,29 @@ func (c *Context) Exchange(ctx context.Context, seq int, bodies bool) (Exchange,
 	at := slices.IndexFunc(c.requests.entries, func(r *Request) bool { return r.Seq == seq })
 	if at < 0 {
 		c.state.Unlock()
-		return Exchange{}, fault.New(fault.NotFound, "there is no request %d; the log keeps the last %d, so list them again", seq, ringSize)
+		return Exchange{}, fault.New(
+			fault.NotFound,
+			"there is no request %d; the log keeps the last %d, so list them again",
+			seq,
+			ringSize,
+		)
 	}
 	r := *c.requests.entries[at]
 	d := *r.detail
-	e := Exchange{Request: r, Started: r.started, Sent: d.sent, Received: d.received, Posted: d.posted, Body: d.body, Media: d.media, Protocol: d.protocol,
-		Timing: d.timing, Stack: d.stack, Refusal: d.refusal, RedirectedFrom: d.redirectedFrom}
+	e := Exchange{
+		Request:        r,
+		Started:        r.started,
+		Sent:           d.sent,
+		Received:       d.received,
+		Posted:         d.posted,
+		Body:           d.body,
+		Media:          d.media,
+		Protocol:       d.protocol,
+		Timing:         d.timing,
+		Stack:          d.stack,
+		Refusal:        d.refusal,
+		RedirectedFrom: d.redirectedFrom,
+	}
 	for _, m := range c.messages.entries {
 		if m.request == r.id {
 			e.Messages = append(e.Messages, m)
@@ -200,7 +236,12 @@ func (c *Context) Exchange(ctx context.Context, seq int, bodies bool) (Exchange,
 	ctx, cancel := context.WithTimeout(WithReplyLimit(ctx, 2*MaxBodyBytes), 2*time.Second)
 	defer cancel()
 	if d.hasPost && (d.posted == nil || len(d.posted) == maxKeptBody) {
-		if got, err := call(ctx, r.session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: r.id}); err == nil {
+		if got, err := call(
+			ctx,
+			r.session,
+			network.GetRequestPostData,
+			network.GetRequestPostDataParams{RequestID: r.id},
+		); err == nil {
 			e.Posted = got.PostData[:min(len(got.PostData), MaxBodyBytes)]
 		}
 	}
@@ -213,7 +254,12 @@ func (c *Context) Exchange(ctx context.Context, seq int, bodies bool) (Exchange,
 func (r Request) readBody(ctx context.Context) (body []byte, missing string) {
 	if r.Pending {
 		// The browser never finishes a fetch whose body the page does not read.
-		got, err := call(ctx, r.session, network.StreamResourceContent, network.StreamResourceContentParams{RequestID: r.id})
+		got, err := call(
+			ctx,
+			r.session,
+			network.StreamResourceContent,
+			network.StreamResourceContentParams{RequestID: r.id},
+		)
 		if err == nil && len(got.BufferedData) > 0 {
 			return got.BufferedData[:min(len(got.BufferedData), MaxBodyBytes)], ""
 		}

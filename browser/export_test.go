@@ -12,7 +12,12 @@ import (
 
 // Accessibility asks Chromium's own tree for the element's role and name. It is the oracle of the snapshot.
 func (e Element) Accessibility(ctx context.Context) (role, name string, err error) {
-	got, err := call(ctx, e.document.session, accessibility.GetPartialAXTree, accessibility.GetPartialAXTreeParams{BackendNodeID: e.node, FetchRelatives: new(false)})
+	got, err := call(
+		ctx,
+		e.document.session,
+		accessibility.GetPartialAXTree,
+		accessibility.GetPartialAXTreeParams{BackendNodeID: e.node, FetchRelatives: new(false)},
+	)
 	if err != nil {
 		return "", "", err
 	}
@@ -25,7 +30,12 @@ func (e Element) Accessibility(ctx context.Context) (role, name string, err erro
 
 // FullAXTree fetches the whole accessibility tree, without the cost of decoding its nodes.
 func (t *Tab) FullAXTree(ctx context.Context) error {
-	return do(ctx, t.session, cdp.Command[accessibility.GetFullAXTreeParams, cdp.Empty]{Method: accessibility.GetFullAXTree.Method}, accessibility.GetFullAXTreeParams{})
+	return do(
+		ctx,
+		t.session,
+		cdp.Command[accessibility.GetFullAXTreeParams, cdp.Empty]{Method: accessibility.GetFullAXTree.Method},
+		accessibility.GetFullAXTreeParams{},
+	)
 }
 
 // AllTabs counts the hidden tabs too.

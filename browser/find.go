@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/install"
 	"sightline/internal/chromium"
@@ -26,7 +25,12 @@ func findAll(named string, headed bool) ([]string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return nil, fault.New(fault.NoBrowser, "the browser %q cannot be run (%v); correct --browser or SIGHTLINE_BROWSER", named, err)
+			return nil, fault.New(
+				fault.NoBrowser,
+				"the browser %q cannot be run (%v); correct --browser or SIGHTLINE_BROWSER",
+				named,
+				err,
+			)
 		}
 		return []string{path}, nil
 	}
@@ -48,15 +52,27 @@ func findAll(named string, headed bool) ([]string, error) {
 	}
 	advice := "run `sightline install`, " + installAdvice(runtime.GOOS)
 	if headed {
-		advice = "--headed needs a full browser, which `sightline install` does not fetch: " + installAdvice(runtime.GOOS)
+		advice = "--headed needs a full browser, which `sightline install` does not fetch: " + installAdvice(
+			runtime.GOOS,
+		)
 	}
-	return nil, fault.New(fault.NoBrowser, "no Chromium, Chrome, Edge or Brave was found; %s, or name one with --browser", advice)
+	return nil, fault.New(
+		fault.NoBrowser,
+		"no Chromium, Chrome, Edge or Brave was found; %s, or name one with --browser",
+		advice,
+	)
 }
 
 func candidates(system string, headed bool, env func(string) string) []string {
 	var list []string
 	if !headed {
-		list = append(install.Shells(), "chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell")
+		list = append(
+			install.Shells(),
+			"chromium-headless-shell",
+			"chrome-headless-shell",
+			"headless-shell",
+			"headless_shell",
+		)
 	}
 	switch system {
 	case "darwin":
@@ -66,14 +82,25 @@ func candidates(system string, headed bool, env func(string) string) []string {
 			}
 		}
 	case "windows":
-		for _, app := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`,
-			`Microsoft\Edge\Application\msedge.exe`, `BraveSoftware\Brave-Browser\Application\brave.exe`} {
+		for _, app := range []string{
+			`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`,
+			`Microsoft\Edge\Application\msedge.exe`, `BraveSoftware\Brave-Browser\Application\brave.exe`,
+		} {
 			for _, folder := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
 				list = append(list, env(folder)+`\`+app)
 			}
 		}
 	}
-	return append(list, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "brave-browser")
+	return append(
+		list,
+		"chromium",
+		"chromium-browser",
+		"google-chrome",
+		"google-chrome-stable",
+		"chrome",
+		"microsoft-edge",
+		"brave-browser",
+	)
 }
 
 func installAdvice(system string) string {

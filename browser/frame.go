@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"sightline/internal/base/fault"
 	"slices"
 	"strings"
 	"time"
@@ -12,8 +13,6 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-
-	"sightline/internal/base/fault"
 )
 
 // frame is a place that shows one document after another.
@@ -41,21 +40,37 @@ func (t *Tab) frame(id cdp.FrameID) *frame {
 func (t *Tab) isMain(id cdp.FrameID) bool { return string(id) == string(t.id) }
 
 func (t *Tab) listenToFrames(s *session) {
-	on(s, t.state, page.FrameAttached, func(e *page.EventFrameAttached) { t.frame(e.FrameID).adoptedBy(e.ParentFrameID) })
+	on(
+		s,
+		t.state,
+		page.FrameAttached,
+		func(e *page.EventFrameAttached) { t.frame(e.FrameID).adoptedBy(e.ParentFrameID) },
+	)
 	on(s, t.state, page.FrameDetached, func(e *page.EventFrameDetached) {
 		if e.Reason != "swap" { // a swapped frame lives on in another process
 			t.dropFrame(e.FrameID)
 		}
 	})
-	on(s, t.state, runtime.ExecutionContextCreated, func(e *runtime.EventExecutionContextCreated) { t.onWorld(s, e.Context) })
+	on(
+		s,
+		t.state,
+		runtime.ExecutionContextCreated,
+		func(e *runtime.EventExecutionContextCreated) { t.onWorld(s, e.Context) },
+	)
 	on(s, t.state, runtime.ExecutionContextDestroyed, func(e *runtime.EventExecutionContextDestroyed) {
 		for _, f := range t.frames {
-			if d := f.document; d != nil && (d.own.unique == e.ExecutionContextUniqueID || d.isolated.unique == e.ExecutionContextUniqueID) {
+			if d := f.document; d != nil &&
+				(d.own.unique == e.ExecutionContextUniqueID || d.isolated.unique == e.ExecutionContextUniqueID) {
 				f.document = nil
 			}
 		}
 	})
-	on(s, t.state, runtime.ExecutionContextsCleared, func(*runtime.EventExecutionContextsCleared) { t.dropDocuments(s) })
+	on(
+		s,
+		t.state,
+		runtime.ExecutionContextsCleared,
+		func(*runtime.EventExecutionContextsCleared) { t.dropDocuments(s) },
+	)
 }
 
 // catchUp notes a document that arrived before its session reported events, as a popup's or a frame's can.
@@ -76,7 +91,8 @@ func (t *Tab) onWorld(s *session, created *runtime.ExecutionContextDescription) 
 		FrameID   cdp.FrameID `json:"frameId"`
 		IsDefault bool        `json:"isDefault"`
 	}
-	if jsonv2.Unmarshal(created.AuxData, &about) != nil || about.FrameID == "" || !about.IsDefault && created.Name != t.context.world {
+	if jsonv2.Unmarshal(created.AuxData, &about) != nil || about.FrameID == "" ||
+		!about.IsDefault && created.Name != t.context.world {
 		return
 	}
 	f := t.frame(about.FrameID)
@@ -128,9 +144,14 @@ func (t *Tab) Document(ctx context.Context) (*Document, error) {
 	if dialog := t.Dialog(); err == nil && dialog != nil && t.context.Borrowed() {
 		return nil, errDialogWaits
 	} else if err == nil && dialog != nil {
-		return nil, fault.New(fault.Conflict, "the page shows a %s dialog, which waits for the person in the workbench", dialog.Type)
+		return nil, fault.New(
+			fault.Conflict,
+			"the page shows a %s dialog, which waits for the person in the workbench",
+			dialog.Type,
+		)
 	}
-	if destination := t.Location().Pending; errors.Is(err, context.DeadlineExceeded) && destination != "" && !t.context.Borrowed() {
+	if destination := t.Location().Pending; errors.Is(err, context.DeadlineExceeded) && destination != "" &&
+		!t.context.Borrowed() {
 		send(t.session, page.StopLoading, cdp.Empty{})
 		return nil, errNoAnswer(destination)
 	}

@@ -40,7 +40,13 @@ func (t *Tab) Forward(ctx context.Context, g Gesture) {
 	case "text":
 		_ = t.Insert(ctx, g.Text)
 	case "keydown", "keyup":
-		event := input.DispatchKeyEventParams{Type: "keyUp", Key: g.Key, Code: g.Code, WindowsVirtualKeyCode: g.KeyCode, Modifiers: int64(g.Modifiers)}
+		event := input.DispatchKeyEventParams{
+			Type:                  "keyUp",
+			Key:                   g.Key,
+			Code:                  g.Code,
+			WindowsVirtualKeyCode: g.KeyCode,
+			Modifiers:             int64(g.Modifiers),
+		}
 		if g.Type == "keydown" {
 			event.Type, event.Text, event.Commands = "keyDown", g.Text, commandsFor(g.Key, g.Modifiers)
 		}
@@ -48,8 +54,10 @@ func (t *Tab) Forward(ctx context.Context, g Gesture) {
 	case "wheel":
 		send(t.session, dispatchWheel, wheelEvent(g.At, g.Delta, g.Modifiers))
 	case "mousedown", "mouseup", "mousemove":
-		event := input.DispatchMouseEventParams{Type: mouseGestures[g.Type], X: g.At.X, Y: g.At.Y,
-			Button: input.MouseButton(g.Button), Buttons: g.Buttons, ClickCount: g.Count, Modifiers: int64(g.Modifiers)}
+		event := input.DispatchMouseEventParams{
+			Type: mouseGestures[g.Type], X: g.At.X, Y: g.At.Y,
+			Button: input.MouseButton(g.Button), Buttons: g.Buttons, ClickCount: g.Count, Modifiers: int64(g.Modifiers),
+		}
 		if g.Type == "mousemove" {
 			send(t.session, input.DispatchMouseEvent, event)
 		} else {

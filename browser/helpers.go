@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sightline/internal/base/fault"
 	"slices"
 	"strings"
 	"sync"
@@ -12,13 +13,17 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/systeminfo"
 	gopsutil "github.com/shirou/gopsutil/v4/process"
-
-	"sightline/internal/base/fault"
 )
 
 var (
-	errNetworkLost = fault.New(fault.Crashed, "the browser's network process ended, and this session's cookies and connections were lost with it; open a new session")
-	errZygoteLost  = fault.New(fault.Crashed, "the process that starts the browser's pages ended, and this session was lost with it; open a new session")
+	errNetworkLost = fault.New(
+		fault.Crashed,
+		"the browser's network process ended, and this session's cookies and connections were lost with it; open a new session",
+	)
+	errZygoteLost = fault.New(
+		fault.Crashed,
+		"the process that starts the browser's pages ended, and this session was lost with it; open a new session",
+	)
 )
 
 // helpers are the helper processes that a browser outlives, but cannot work without.
@@ -51,7 +56,10 @@ func (b *Browser) findHelpers() {
 	ctx, cancel := context.WithTimeout(context.Background(), heartbeatInterval)
 	defer cancel()
 	got, err := call(ctx, b.conn.root, systeminfo.GetProcessInfo, cdp.Empty{})
-	i := slices.IndexFunc(got.ProcessInfo, func(p *systeminfo.ProcessInfo) bool { return p != nil && p.Type == "network.mojom.NetworkService" })
+	i := slices.IndexFunc(
+		got.ProcessInfo,
+		func(p *systeminfo.ProcessInfo) bool { return p != nil && p.Type == "network.mojom.NetworkService" },
+	)
 	if i < 0 {
 		if err == nil && b.hasHelpers() {
 			b.giveUp(errNetworkLost)
@@ -119,7 +127,12 @@ func zygotesOf(ctx context.Context, helpers []*systeminfo.ProcessInfo) (pids []i
 		if err != nil || slices.Contains(pids, int(parent)) {
 			continue
 		}
-		if line, _ := (&gopsutil.Process{Pid: parent}).CmdlineWithContext(ctx); strings.Contains(line, "--type=zygote") {
+		if line, _ := (&gopsutil.Process{Pid: parent}).CmdlineWithContext(
+			ctx,
+		); strings.Contains(
+			line,
+			"--type=zygote",
+		) {
 			pids = append(pids, int(parent))
 		}
 	}

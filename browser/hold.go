@@ -40,7 +40,13 @@ func (t *Tab) HoldButton(ctx context.Context, at Point, button string) error {
 	t.mouse.button = button
 	t.state.Unlock()
 	return t.mouseEvent(ctx, input.DispatchMouseEventParams{
-		Type: "mousePressed", X: at.X, Y: at.Y, Button: input.MouseButton(button), Buttons: buttonBits[button], ClickCount: 1, Force: 0.5,
+		Type:       "mousePressed",
+		X:          at.X,
+		Y:          at.Y,
+		Button:     input.MouseButton(button),
+		Buttons:    buttonBits[button],
+		ClickCount: 1,
+		Force:      0.5,
 	})
 }
 

@@ -5,15 +5,14 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 const maxMocks, maxMockBytes = 1000, 32 << 20
@@ -74,14 +73,22 @@ func (c *Context) AddMocks(ctx context.Context, mocks []Mock) error {
 	c.state.Lock()
 	all, size := slices.Clone(c.mocks), 0
 	for _, mock := range mocks[:min(len(mocks), 10*maxMocks)] {
-		all = append(slices.DeleteFunc(all, func(m Mock) bool { return m.Pattern == mock.Pattern && m.Method == mock.Method }), mock)
+		all = append(
+			slices.DeleteFunc(all, func(m Mock) bool { return m.Pattern == mock.Pattern && m.Method == mock.Method }),
+			mock,
+		)
 	}
 	for _, mock := range all {
 		size += len(mock.Body) + len(mock.Pattern)
 	}
 	if len(all) > maxMocks || size > maxMockBytes {
 		c.state.Unlock()
-		return fault.New(fault.TooLarge, "a session holds at most %d mocks, of %d MiB in all; use a pattern that covers several, or a new session", maxMocks, maxMockBytes>>20)
+		return fault.New(
+			fault.TooLarge,
+			"a session holds at most %d mocks, of %d MiB in all; use a pattern that covers several, or a new session",
+			maxMocks,
+			maxMockBytes>>20,
+		)
 	}
 	c.mocks = all
 	c.state.Unlock()
@@ -108,8 +115,10 @@ func (c *Context) Block(ctx context.Context, patterns []string) error {
 	return c.applyRules(ctx)
 }
 
-var blockableTypes = map[string]network.ResourceType{"image": "Image", "font": "Font", "media": "Media", "script": "Script",
-	"stylesheet": "Stylesheet", "xhr": "XHR", "fetch": "Fetch"}
+var blockableTypes = map[string]network.ResourceType{
+	"image": "Image", "font": "Font", "media": "Media", "script": "Script",
+	"stylesheet": "Stylesheet", "xhr": "XHR", "fetch": "Fetch",
+}
 
 // typeNamed is the type of request that a word stands for, or "".
 func typeNamed(word string) network.ResourceType {
@@ -155,7 +164,12 @@ func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
 	}
 	for _, mock := range c.mocks {
-		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*" + strings.NewReplacer(`\`, `\\`, "?", `\?`).Replace(mock.Pattern) + "*"})
+		patterns = append(
+			patterns,
+			&fetch.RequestPattern{
+				URLPattern: "*" + strings.NewReplacer(`\`, `\\`, "?", `\?`).Replace(mock.Pattern) + "*",
+			},
+		)
 	}
 	if len(patterns) == 0 {
 		return func(context.Context) error { return nil }
@@ -165,13 +179,26 @@ func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
 	on(s, t.state, fetch.AuthRequired, func(e *fetch.EventAuthRequired) {
 		answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 		// A second challenge means that the password was wrong, and the page should see its 401.
-		if known := c.options.Credentials; known != nil && !challenged[e.RequestID] && sameOrigin(known.Origin, e.AuthChallenge.Origin) {
-			answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: known.Username, Password: known.Password}
+		if known := c.options.Credentials; known != nil && !challenged[e.RequestID] &&
+			sameOrigin(known.Origin, e.AuthChallenge.Origin) {
+			answer = &fetch.AuthChallengeResponse{
+				Response: "ProvideCredentials",
+				Username: known.Username,
+				Password: known.Password,
+			}
 			challenged[e.RequestID] = true
 		}
-		send(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: answer})
+		send(
+			s,
+			fetch.ContinueWithAuth,
+			fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: answer},
+		)
 	})
-	enabled := begin(s, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(c.options.Credentials != nil)})
+	enabled := begin(
+		s,
+		fetch.Enable,
+		fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(c.options.Credentials != nil)},
+	)
 	return func(ctx context.Context) error { _, err := enabled(ctx); return err }
 }
 
@@ -187,7 +214,11 @@ func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
 		return
 	}
 	if t.blocks(e) {
-		send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
+		send(
+			s,
+			fetch.FailRequest,
+			fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient},
+		)
 		return
 	}
 	mocks := t.context.mocks
@@ -218,7 +249,10 @@ func (t *Tab) offline() bool { return t.number == 0 || t.restoring }
 func (c *Context) noteOpened(address string) {
 	c.state.Lock()
 	defer c.state.Unlock()
-	if origin := originOf(address); len(c.options.Headers) > 0 && len(c.opened) < 2*maxOrigins && !slices.Contains(c.opened, origin) {
+	if origin := originOf(
+		address,
+	); len(c.options.Headers) > 0 && len(c.opened) < 2*maxOrigins &&
+		!slices.Contains(c.opened, origin) {
 		c.opened = append(c.opened, origin, strings.Replace(origin, "http://", "https://", 1))
 	}
 }
@@ -252,14 +286,20 @@ func (c *Context) headersFor(request *network.Request) (headers []*fetch.HeaderE
 
 func answer(s *session, e *fetch.EventRequestPaused, mock Mock) {
 	if mock.Abort {
-		send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonFailed})
+		send(
+			s,
+			fetch.FailRequest,
+			fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonFailed},
+		)
 		return
 	}
 	asked := func(name string) string { value, _ := e.Request.Headers[name].(string); return value }
 	// A mock stands in for a server that lets the page in, whatever its origin.
 	headers := []*fetch.HeaderEntry{
-		{Name: "Content-Type", Value: mock.ContentType}, {Name: "Cache-Control", Value: "no-store"},
-		{Name: "Access-Control-Allow-Origin", Value: cmp.Or(asked("Origin"), "*")}, {Name: "Access-Control-Allow-Credentials", Value: "true"},
+		{Name: "Content-Type", Value: mock.ContentType},
+		{Name: "Cache-Control", Value: "no-store"},
+		{Name: "Access-Control-Allow-Origin", Value: cmp.Or(asked("Origin"), "*")},
+		{Name: "Access-Control-Allow-Credentials", Value: "true"},
 	}
 	if mock.Location != "" {
 		headers = append(headers, &fetch.HeaderEntry{Name: "Location", Value: mock.Location})
@@ -269,5 +309,14 @@ func answer(s *session, e *fetch.EventRequestPaused, mock Mock) {
 		headers = append(headers, &fetch.HeaderEntry{Name: "Access-Control-Allow-Methods", Value: method},
 			&fetch.HeaderEntry{Name: "Access-Control-Allow-Headers", Value: asked("Access-Control-Request-Headers")})
 	}
-	send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: int64(mock.Status), ResponseHeaders: headers, Body: []byte(mock.Body)})
+	send(
+		s,
+		fetch.FulfillRequest,
+		fetch.FulfillRequestParams{
+			RequestID:       e.RequestID,
+			ResponseCode:    int64(mock.Status),
+			ResponseHeaders: headers,
+			Body:            []byte(mock.Body),
+		},
+	)
 }

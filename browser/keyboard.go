@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"runtime"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"strings"
 	"sync"
 	"unicode"
@@ -10,9 +12,6 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // Chord is a key with the modifiers that are held for it.
@@ -27,8 +26,18 @@ var modifierKeys = []struct {
 }{{"control", Control}, {"alt", Alt}, {"meta", Meta}, {"shift", Shift}}
 
 var keyAliases = map[string]string{
-	"ctrl": "control", "cmd": "meta", "command": "meta", "option": "alt", "esc": "escape", "return": "enter", "del": "delete",
-	"up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright", "plus": "+",
+	"ctrl":          "control",
+	"cmd":           "meta",
+	"command":       "meta",
+	"option":        "alt",
+	"esc":           "escape",
+	"return":        "enter",
+	"del":           "delete",
+	"up":            "arrowup",
+	"down":          "arrowdown",
+	"left":          "arrowleft",
+	"right":         "arrowright",
+	"plus":          "+",
 	"controlormeta": shortcutKey(),
 }
 
@@ -95,7 +104,11 @@ func ParseChord(text string) (Chord, error) {
 		key = chordFor(shifted(rune(key.Text[0]))).key
 	}
 	if !ok || name == "" {
-		return Chord{}, fault.New(fault.Invalid, "%s is not a key; use one character or a name such as Enter, Tab, Escape, ArrowDown or Control+a", scrub.Quote(text))
+		return Chord{}, fault.New(
+			fault.Invalid,
+			"%s is not a key; use one character or a name such as Enter, Tab, Escape, ArrowDown or Control+a",
+			scrub.Quote(text),
+		)
 	}
 	return Chord{key, held}, nil
 }
@@ -112,10 +125,19 @@ func shifted(r rune) rune {
 var numberPad = sync.OnceValue(func() map[string]kb.Key {
 	const firstCode = 96 // Windows numbers the keys from Numpad0 on, in this order
 	names := strings.Fields("0 1 2 3 4 5 6 7 8 9 Multiply Add Comma Subtract Decimal Divide")
-	pad := map[string]kb.Key{"numpadenter": {Code: "NumpadEnter", Key: "Enter", Text: "\r", Unmodified: "\r", Windows: 13, Print: true}}
+	pad := map[string]kb.Key{
+		"numpadenter": {Code: "NumpadEnter", Key: "Enter", Text: "\r", Unmodified: "\r", Windows: 13, Print: true},
+	}
 	for i, sign := range "0123456789*+,-./" {
 		code, text := "Numpad"+names[i], string(sign)
-		pad[strings.ToLower(code)] = kb.Key{Code: code, Key: text, Text: text, Unmodified: text, Windows: int64(firstCode + i), Print: true}
+		pad[strings.ToLower(code)] = kb.Key{
+			Code:       code,
+			Key:        text,
+			Text:       text,
+			Unmodified: text,
+			Windows:    int64(firstCode + i),
+			Print:      true,
+		}
 	}
 	return pad
 })
@@ -143,7 +165,13 @@ func commandsFor(key string, held Modifiers) []string {
 }
 
 func keyEvent(kind input.DispatchKeyEventType, key kb.Key, held Modifiers) input.DispatchKeyEventParams {
-	event := input.DispatchKeyEventParams{Type: kind, Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.Windows, Modifiers: int64(held)}
+	event := input.DispatchKeyEventParams{
+		Type:                  kind,
+		Key:                   key.Key,
+		Code:                  key.Code,
+		WindowsVirtualKeyCode: key.Windows,
+		Modifiers:             int64(held),
+	}
 	if strings.HasPrefix(key.Code, "Numpad") {
 		event.IsKeypad = new(true)
 	}
@@ -204,7 +232,12 @@ func (t *Tab) compose(ctx context.Context, text string) error {
 	const processKey = 229
 	key := kb.Key{Key: "Process", Windows: processKey}
 	send(t.session, input.DispatchKeyEvent, keyEvent("rawKeyDown", key, 0))
-	if err := do(ctx, t.session, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text, SelectionStart: 1, SelectionEnd: 1}); err != nil {
+	if err := do(
+		ctx,
+		t.session,
+		input.ImeSetComposition,
+		input.ImeSetCompositionParams{Text: text, SelectionStart: 1, SelectionEnd: 1},
+	); err != nil {
 		return t.delivered(err)
 	}
 	if err := t.Insert(ctx, text); err != nil {

@@ -3,10 +3,9 @@ package browser
 import (
 	"context"
 	"fmt"
+	"sightline/internal/base/scrub"
 
 	"github.com/chromedp/cdproto/runtime"
-
-	"sightline/internal/base/scrub"
 )
 
 // LoadLibrary runs a script in the isolated world, where the page cannot see it and its content security policy does not apply.
@@ -15,7 +14,12 @@ func (d *Document) LoadLibrary(ctx context.Context, source string) error {
 	if world == "" {
 		return ErrGone // with no world named, the script would run in the page's own
 	}
-	reply, err := call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: source + "\n;0", UniqueContextID: world, Silent: new(true)})
+	reply, err := call(
+		ctx,
+		d.session,
+		runtime.Evaluate,
+		runtime.EvaluateParams{Expression: source + "\n;0", UniqueContextID: world, Silent: new(true)},
+	)
 	if err != nil {
 		return d.explain(err)
 	} else if reply.ExceptionDetails != nil {

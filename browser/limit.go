@@ -2,9 +2,8 @@ package browser
 
 import (
 	"context"
-	"strings"
-
 	"sightline/internal/chromium"
+	"strings"
 )
 
 type replyLimitKey struct{}

@@ -73,7 +73,10 @@ func (t *Tab) mouseEvent(ctx context.Context, event input.DispatchMouseEventPara
 
 // Hover moves the mouse.
 func (t *Tab) Hover(ctx context.Context, at Point, held Modifiers) error {
-	return t.mouseEvent(ctx, input.DispatchMouseEventParams{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: int64(held)})
+	return t.mouseEvent(
+		ctx,
+		input.DispatchMouseEventParams{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: int64(held)},
+	)
 }
 
 // Click moves the mouse, presses and releases.
@@ -83,7 +86,9 @@ func (t *Tab) Click(ctx context.Context, at Point, click Click) error {
 	send(t.session, input.DispatchMouseEvent, event)
 	event.Button = input.MouseButton(click.Button)
 	for n := range max(click.Count, 1) {
-		event.Type, event.ClickCount, event.Buttons, event.Force = "mousePressed", int64(n+1), buttonBits[click.Button], 0.5
+		event.Type, event.ClickCount, event.Buttons, event.Force = "mousePressed", int64(
+			n+1,
+		), buttonBits[click.Button], 0.5
 		if err := t.mouseEvent(ctx, event); err != nil {
 			return err
 		}
@@ -97,9 +102,19 @@ func (t *Tab) Click(ctx context.Context, at Point, click Click) error {
 
 // Tap touches the screen and lets go.
 func (t *Tab) Tap(ctx context.Context, at Point) error {
-	err := do(ctx, t.session, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}})
+	err := do(
+		ctx,
+		t.session,
+		input.DispatchTouchEvent,
+		input.DispatchTouchEventParams{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}},
+	)
 	if err == nil {
-		err = do(ctx, t.session, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}})
+		err = do(
+			ctx,
+			t.session,
+			input.DispatchTouchEvent,
+			input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
+		)
 	}
 	return t.delivered(err)
 }
@@ -108,7 +123,14 @@ func (t *Tab) Tap(ctx context.Context, at Point) error {
 var dispatchWheel = cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
 
 func wheelEvent(at, delta Point, held Modifiers) map[string]any {
-	return map[string]any{"type": "mouseWheel", "x": at.X, "y": at.Y, "deltaX": delta.X, "deltaY": delta.Y, "modifiers": held}
+	return map[string]any{
+		"type":      "mouseWheel",
+		"x":         at.X,
+		"y":         at.Y,
+		"deltaX":    delta.X,
+		"deltaY":    delta.Y,
+		"modifiers": held,
+	}
 }
 
 // Wheel moves the mouse to a point, and turns the wheel there.
@@ -129,7 +151,15 @@ func (t *Tab) Drag(ctx context.Context, from Point, aim func() (Point, error)) e
 	send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
 	send(t.session, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseMoved", X: from.X, Y: from.Y})
-	held := input.DispatchMouseEventParams{Type: "mousePressed", X: from.X, Y: from.Y, Button: "left", Buttons: 1, ClickCount: 1, Force: 0.5}
+	held := input.DispatchMouseEventParams{
+		Type:       "mousePressed",
+		X:          from.X,
+		Y:          from.Y,
+		Button:     "left",
+		Buttons:    1,
+		ClickCount: 1,
+		Force:      0.5,
+	}
 	if err := t.mouseEvent(ctx, held); err != nil {
 		return err
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
@@ -11,9 +13,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -66,7 +65,13 @@ type Location struct {
 func (t *Tab) Location() Location {
 	return view(t.state, func() Location {
 		l := &t.load
-		at := Location{URL: l.url, Status: l.status, Since: l.since, Parsing: l.loader != "" && !l.parsed, Failure: l.failure}
+		at := Location{
+			URL:     l.url,
+			Status:  l.status,
+			Since:   l.since,
+			Parsing: l.loader != "" && !l.parsed,
+			Failure: l.failure,
+		}
 		at.Leaving = l.pending != nil || time.Since(l.requested) < requestGrace
 		if l.pending != nil {
 			at.Pending = l.pending.url
@@ -116,7 +121,13 @@ func (t *Tab) onCommitted(committed *cdp.Frame) {
 	if !t.isMain(f.id) {
 		return
 	}
-	next := load{url: committed.URL + committed.URLFragment, loader: committed.LoaderID, since: time.Now(), moves: t.load.moves + 1, ended: t.load.ended}
+	next := load{
+		url:    committed.URL + committed.URLFragment,
+		loader: committed.LoaderID,
+		since:  time.Now(),
+		moves:  t.load.moves + 1,
+		ended:  t.load.ended,
+	}
 	if pending := t.load.pending; pending != nil && pending.loader == committed.LoaderID {
 		next.status, next.failure = pending.status, pending.failure
 	} else {
@@ -142,7 +153,10 @@ func (t *Tab) abandonNavigation() {
 // It reports false if the tab stayed where it was, as it does for a download or a 204.
 func (t *Tab) Navigate(ctx context.Context, address string) (moved bool, err error) {
 	if address != "about:blank" && !isWeb(address) {
-		return false, fault.New(fault.Forbidden, "only http and https pages can be opened; for a local file use file_path")
+		return false, fault.New(
+			fault.Forbidden,
+			"only http and https pages can be opened; for a local file use file_path",
+		)
 	}
 	if c := t.context; (c.Borrowed() || c.browser.remote) && isWeb(address) { // no proxy will see it
 		if err := view(t.state, func() error { return c.options.Policy.CheckURL(address) }); err != nil {
@@ -193,7 +207,12 @@ func (t *Tab) Go(ctx context.Context, delta int) (moved bool, err error) {
 		return false, fault.New(fault.NotFound, "the tab's history has no page in that direction")
 	}
 	return t.travel(ctx, history.Entries[to].URL, func() error {
-		return do(ctx, t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[to].ID})
+		return do(
+			ctx,
+			t.session,
+			page.NavigateToHistoryEntry,
+			page.NavigateToHistoryEntryParams{EntryID: history.Entries[to].ID},
+		)
 	})
 }
 
@@ -266,5 +285,9 @@ func (t *Tab) UntilLeaving(ctx context.Context) (context.Context, context.Cancel
 }
 
 func errNoAnswer(address string) error {
-	return fault.New(fault.Timeout, "%s did not answer in time, so the load was stopped and the tab stays where it was; check that the server responds", scrub.Address(address))
+	return fault.New(
+		fault.Timeout,
+		"%s did not answer in time, so the load was stopped and the tab stays where it was; check that the server responds",
+		scrub.Address(address),
+	)
 }

@@ -2,12 +2,11 @@ package browser
 
 import (
 	"context"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/runtime"
-
-	"sightline/internal/base/scrub"
 )
 
 // A message's objects are opened to this depth, with this many questions to the page at most, and this many fields each.
@@ -37,7 +36,16 @@ func (e ConsoleEntry) Whole(ctx context.Context) string {
 			return describe(object)
 		}
 		opened++
-		got, err := call(WithReplyLimit(ctx, 1<<20), e.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: object.ObjectID, OwnProperties: new(true), GeneratePreview: new(true)})
+		got, err := call(
+			WithReplyLimit(ctx, 1<<20),
+			e.session,
+			runtime.GetProperties,
+			runtime.GetPropertiesParams{
+				ObjectID:        object.ObjectID,
+				OwnProperties:   new(true),
+				GeneratePreview: new(true),
+			},
+		)
 		if err != nil {
 			return describe(object)
 		}
@@ -58,5 +66,8 @@ func (e ConsoleEntry) Whole(ctx context.Context) string {
 		}
 		return "{" + strings.Join(fields, ", ") + "}"
 	}
-	return scrub.Clip(formatArguments(e.arguments, func(object *runtime.RemoteObject) string { return open(object, 0) }), maxMessageLength)
+	return scrub.Clip(
+		formatArguments(e.arguments, func(object *runtime.RemoteObject) string { return open(object, 0) }),
+		maxMessageLength,
+	)
 }

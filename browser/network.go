@@ -2,14 +2,13 @@ package browser
 
 import (
 	"cmp"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
-
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -60,8 +59,10 @@ func (t *Tab) listenToNetwork(s *session) {
 		if pending := t.pendingFor(e.RequestID); pending != nil {
 			pending.url = e.Request.URL
 		}
-		t.beginRequest(e.RequestID, &Request{Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(string(e.Type)),
-			session: s, frame: e.FrameID, loader: e.LoaderID, detail: made})
+		t.beginRequest(e.RequestID, &Request{
+			Method: e.Request.Method, URL: e.Request.URL, Type: strings.ToLower(string(e.Type)),
+			session: s, frame: e.FrameID, loader: e.LoaderID, detail: made,
+		})
 	})
 	on(s, t.state, network.ResponseReceived, func(e *network.EventResponseReceived) {
 		if pending := t.pendingFor(e.RequestID); pending != nil {
@@ -71,7 +72,8 @@ func (t *Tab) listenToNetwork(s *session) {
 			r.Status = int(e.Response.Status)
 			r.detail.answer(e.Response)
 			// A fetch whose body nobody reads never finishes. The page's own tracker follows the reading.
-			r.streamed = r.Type == "fetch" || e.Response.MimeType == "text/event-stream" || strings.HasPrefix(e.Response.MimeType, "multipart/")
+			r.streamed = r.Type == "fetch" || e.Response.MimeType == "text/event-stream" ||
+				strings.HasPrefix(e.Response.MimeType, "multipart/")
 			t.noteFailure(r)
 		}
 	})
@@ -93,22 +95,44 @@ func (t *Tab) listenToNetwork(s *session) {
 	})
 	on(s, t.state, network.LoadingFailed, t.onLoadingFailed)
 	on(s, t.state, network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
-		t.beginRequest(e.RequestID, &Request{Method: "GET", URL: e.URL, Type: "websocket", session: s, detail: &detail{stack: t.initiatorOf(s, e.Initiator)}})
+		t.beginRequest(
+			e.RequestID,
+			&Request{
+				Method:  "GET",
+				URL:     e.URL,
+				Type:    "websocket",
+				session: s,
+				detail:  &detail{stack: t.initiatorOf(s, e.Initiator)},
+			},
+		)
 	})
 	t.listenToMessages(s)
-	on(s, t.state, network.WebSocketHandshakeResponseReceived, func(e *network.EventWebSocketHandshakeResponseReceived) {
-		if r := t.finishRequest(e.RequestID); r != nil {
-			r.detail.sent, r.detail.received = headersOf(e.Response.RequestHeaders), headersOf(e.Response.Headers)
-			r.Status = int(e.Response.Status)
-		}
-	})
+	on(
+		s,
+		t.state,
+		network.WebSocketHandshakeResponseReceived,
+		func(e *network.EventWebSocketHandshakeResponseReceived) {
+			if r := t.finishRequest(e.RequestID); r != nil {
+				r.detail.sent, r.detail.received = headersOf(e.Response.RequestHeaders), headersOf(e.Response.Headers)
+				r.Status = int(e.Response.Status)
+			}
+		},
+	)
 	on(s, t.state, network.WebSocketClosed, func(e *network.EventWebSocketClosed) {
 		if r := t.finishRequest(e.RequestID); r != nil {
 			r.Error = "the connection failed"
 			t.noteFailure(r)
 		}
 	})
-	send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(16 << 20)), MaxResourceBufferSize: new(int64(8 << 20)), MaxPostDataSize: new(int64(maxKeptBody))})
+	send(
+		s,
+		network.Enable,
+		network.EnableParams{
+			MaxTotalBufferSize:    new(int64(16 << 20)),
+			MaxResourceBufferSize: new(int64(8 << 20)),
+			MaxPostDataSize:       new(int64(maxKeptBody)),
+		},
+	)
 }
 
 // pendingFor returns the navigation that a request carries. Such a request has its loader's id.
@@ -123,7 +147,9 @@ func (t *Tab) beginRequest(id network.RequestID, r *Request) {
 	if !strings.HasPrefix(r.URL, "http") && !strings.HasPrefix(r.URL, "ws") || t.offline() {
 		return
 	}
-	r.Seq, r.URL, r.Tab, r.started, r.Pending = t.context.requests.total+1, scrub.Address(r.URL), t.number, time.Now(), true
+	r.Seq, r.URL, r.Tab, r.started, r.Pending = t.context.requests.total+1, scrub.Address(
+		r.URL,
+	), t.number, time.Now(), true
 	r.id = id
 	t.context.requests.add(r)
 	if len(t.inFlight) < maxInFlight {
@@ -171,7 +197,12 @@ func (t *Tab) onLoadingFailed(e *network.EventLoadingFailed) {
 			r.Error = cancelled
 		}
 	case e.CorsErrorStatus != nil:
-		r.Error, r.detail.refusal = "blocked by CORS: "+string(e.CorsErrorStatus.CorsError), corsReason(e.CorsErrorStatus, r.detail)
+		r.Error, r.detail.refusal = "blocked by CORS: "+string(
+			e.CorsErrorStatus.CorsError,
+		), corsReason(
+			e.CorsErrorStatus,
+			r.detail,
+		)
 		t.noteFailure(r)
 	default:
 		if e.BlockedReason == "csp" {
@@ -189,9 +220,11 @@ func (t *Tab) noteFailure(r *Request) {
 	}
 	r.noted = true
 	t.context.notify(Notice{Kind: RequestFailed, Tab: t, Request: *r})
-	if f := t.frames[r.frame]; f != nil && f.document != nil && slices.Contains([]string{"stylesheet", "script", "image"}, r.Type) {
+	if f := t.frames[r.frame]; f != nil && f.document != nil &&
+		slices.Contains([]string{"stylesheet", "script", "image"}, r.Type) {
 		d := f.document
-		if len(d.failed) < maxFailed && !slices.ContainsFunc(d.failed, func(known Request) bool { return known.URL == r.URL }) {
+		if len(d.failed) < maxFailed &&
+			!slices.ContainsFunc(d.failed, func(known Request) bool { return known.URL == r.URL }) {
 			d.failed = append(d.failed, *r)
 		}
 	}
@@ -219,7 +252,9 @@ func (t *Tab) Awaiting(since time.Time) (requests int) {
 	defer t.state.mu.Unlock()
 	for _, r := range t.inFlight {
 		switch {
-		case r.streamed, r.started.Before(since), slices.Contains([]string{"eventsource", "ping", "media", "prefetch", "other"}, r.Type):
+		case r.streamed,
+			r.started.Before(since),
+			slices.Contains([]string{"eventsource", "ping", "media", "prefetch", "other"}, r.Type):
 		case r.Type == "document" && t.isMain(r.frame): // Location covers it
 		case (r.Type == "fetch" || r.Type == "xhr") && t.renews(r, since):
 		default:
@@ -237,7 +272,8 @@ func (t *Tab) renews(r *Request, since time.Time) bool {
 		if earlier.Seq >= r.Seq || earlier.Method != r.Method || path(earlier) != path(r) {
 			continue
 		}
-		if earlier.Pending || earlier.Status == 0 || earlier.ended.Before(since) || r.started.Sub(earlier.ended).Abs() > atOnce {
+		if earlier.Pending || earlier.Status == 0 || earlier.ended.Before(since) ||
+			r.started.Sub(earlier.ended).Abs() > atOnce {
 			return false
 		}
 		r = earlier

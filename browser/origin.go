@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"sightline/internal/inpage"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,8 +14,6 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
-
-	"sightline/internal/inpage"
 )
 
 const (
@@ -52,7 +51,12 @@ func (e Element) Hints(ctx context.Context) (Hints, error) {
 	if err != nil || reply.ExceptionDetails != nil || reply.Result == nil {
 		return Hints{}, errors.Join(err, errors.New("the page gave no hints"))
 	}
-	list, err := call(ctx, s, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: reply.Result.ObjectID, OwnProperties: new(true)})
+	list, err := call(
+		ctx,
+		s,
+		runtime.GetProperties,
+		runtime.GetPropertiesParams{ObjectID: reply.Result.ObjectID, OwnProperties: new(true)},
+	)
 	if err != nil {
 		return Hints{}, err
 	}
@@ -82,7 +86,11 @@ func (d *Document) beginPlace(object *runtime.RemoteObject) func(context.Context
 	if object.Type == "function" {
 		return func(ctx context.Context) []CallSite { return d.functionPlaces(ctx, object, deepestWrapping) }
 	}
-	wait := begin(d.session, runtime.GetExceptionDetails, runtime.GetExceptionDetailsParams{ErrorObjectID: object.ObjectID})
+	wait := begin(
+		d.session,
+		runtime.GetExceptionDetails,
+		runtime.GetExceptionDetailsParams{ErrorObjectID: object.ObjectID},
+	)
 	return func(ctx context.Context) []CallSite {
 		got, err := wait(ctx)
 		if err != nil || got.ExceptionDetails == nil {
@@ -105,14 +113,22 @@ func (d *Document) functionPlaces(ctx context.Context, function *runtime.RemoteO
 		case property.Name == "[[TargetFunction]]" && depth > 0:
 			return d.functionPlaces(ctx, property.Value, depth-1)
 		case property.Name == "[[FunctionLocation]]" && jsonv2.Unmarshal(property.Value.Value, &at) == nil && at.ColumnNumber != nil:
-			places = []CallSite{{Script: d.tab.script(d.session, at.ScriptID, ""), Line: int(at.LineNumber), Column: int(*at.ColumnNumber)}}
+			places = []CallSite{
+				{
+					Script: d.tab.script(d.session, at.ScriptID, ""),
+					Line:   int(at.LineNumber),
+					Column: int(*at.ColumnNumber),
+				},
+			}
 		case property.Name == "[[Scopes]]" && depth > 0 && wrappedName.MatchString(function.Description):
 			scopes := d.properties(ctx, property.Value).Result
-			if len(scopes) == 0 || scopes[0].Value == nil || !strings.HasPrefix(scopes[0].Value.Description, "Closure") {
+			if len(scopes) == 0 || scopes[0].Value == nil ||
+				!strings.HasPrefix(scopes[0].Value.Description, "Closure") {
 				continue
 			}
 			for _, variable := range d.properties(ctx, scopes[0].Value).Result {
-				if wrapped == nil && wrappedName.MatchString(variable.Name) && variable.Value != nil && variable.Value.Type == "function" {
+				if wrapped == nil && wrappedName.MatchString(variable.Name) && variable.Value != nil &&
+					variable.Value.Type == "function" {
 					wrapped = d.functionPlaces(ctx, variable.Value, depth-1)
 				}
 			}
@@ -122,7 +138,12 @@ func (d *Document) functionPlaces(ctx context.Context, function *runtime.RemoteO
 }
 
 func (d *Document) properties(ctx context.Context, object *runtime.RemoteObject) runtime.GetPropertiesResult {
-	got, _ := call(ctx, d.session, runtime.GetProperties, runtime.GetPropertiesParams{ObjectID: object.ObjectID, OwnProperties: new(true)})
+	got, _ := call(
+		ctx,
+		d.session,
+		runtime.GetProperties,
+		runtime.GetPropertiesParams{ObjectID: object.ObjectID, OwnProperties: new(true)},
+	)
 	return got
 }
 
@@ -166,10 +187,17 @@ func (e Element) Listeners(ctx context.Context) ([]Listener, error) {
 	if err != nil || grouped.Result == nil {
 		return nil, err
 	}
-	got, err := call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: grouped.Result.ObjectID})
+	got, err := call(
+		ctx,
+		d.session,
+		domdebugger.GetEventListeners,
+		domdebugger.GetEventListenersParams{ObjectID: grouped.Result.ObjectID},
+	)
 	var listeners []Listener
 	for _, l := range got.Listeners[:min(len(got.Listeners), maxHints)] {
-		at := []CallSite{{Script: d.tab.script(d.session, l.ScriptID, ""), Line: int(l.LineNumber), Column: int(l.ColumnNumber)}}
+		at := []CallSite{
+			{Script: d.tab.script(d.session, l.ScriptID, ""), Line: int(l.LineNumber), Column: int(l.ColumnNumber)},
+		}
 		if l.Handler != nil && wrappedName.MatchString(l.Handler.Description) {
 			at = d.functionPlaces(ctx, l.Handler, deepestWrapping)
 		}

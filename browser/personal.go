@@ -2,15 +2,14 @@ package browser
 
 import (
 	"context"
+	"sightline/internal/base/fault"
+	"sightline/internal/chromium"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 	"github.com/coder/websocket"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/chromium"
 )
 
 // Personal is a connection to a browser that a person uses. It touches no tab but the one that Borrow names.
@@ -61,7 +60,8 @@ func (p *Personal) Tabs(ctx context.Context) ([]PersonalTab, error) {
 	}
 	var tabs []PersonalTab
 	for _, info := range all.TargetInfos {
-		if (isWeb(info.URL) || p.IsApp() && !strings.HasPrefix(info.URL, "devtools:")) && info.Subtype == "" && !slices.Contains(isolated.BrowserContextIDs, info.BrowserContextID) {
+		if (isWeb(info.URL) || p.IsApp() && !strings.HasPrefix(info.URL, "devtools:")) && info.Subtype == "" &&
+			!slices.Contains(isolated.BrowserContextIDs, info.BrowserContextID) {
 			tabs = append(tabs, PersonalTab{string(info.TargetID), info.Title, info.URL})
 		}
 	}

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sightline/internal/base/fault"
 	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
-
-	"sightline/internal/base/fault"
 )
 
 // MaxPixels is the size of the largest picture.
@@ -36,21 +35,42 @@ type Shot struct {
 // CheckPixels refuses a picture that is too large.
 func CheckPixels(width, height float64) error {
 	if width*height > MaxPixels {
-		return fault.New(fault.TooLarge, "the picture would be %.0fx%.0f, over the limit of 100 megapixels; picture a smaller part, or at a smaller scale", width, height)
+		return fault.New(
+			fault.TooLarge,
+			"the picture would be %.0fx%.0f, over the limit of 100 megapixels; picture a smaller part, or at a smaller scale",
+			width,
+			height,
+		)
 	}
 	return nil
 }
 
 // Screenshot returns a picture at the device's pixel ratio, of a frame painted for this call.
 func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
-	params := page.CaptureScreenshotParams{Format: page.CaptureScreenshotFormat(shot.Format), OptimizeForSpeed: new(true), CaptureBeyondViewport: &shot.Beyond}
+	params := page.CaptureScreenshotParams{
+		Format:                page.CaptureScreenshotFormat(shot.Format),
+		OptimizeForSpeed:      new(true),
+		CaptureBeyondViewport: &shot.Beyond,
+	}
 	if shot.Format != "png" {
 		params.Quality = new(int64(shot.Quality))
 	}
 	device := t.context.Device()
-	size, scale := Box{Width: float64(device.Viewport.Width), Height: float64(device.Viewport.Height)}, max(device.Scale, 1)
+	size, scale := Box{
+		Width:  float64(device.Viewport.Width),
+		Height: float64(device.Viewport.Height),
+	}, max(
+		device.Scale,
+		1,
+	)
 	if box := shot.Clip; box != nil {
-		params.Clip = &page.Viewport{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height, Scale: cmp.Or(shot.Zoom, 1)}
+		params.Clip = &page.Viewport{
+			X:      box.X,
+			Y:      box.Y,
+			Width:  box.Width,
+			Height: box.Height,
+			Scale:  cmp.Or(shot.Zoom, 1),
+		}
 		size, scale = *box, scale*params.Clip.Scale
 	}
 	if err := CheckPixels(size.Width*scale, size.Height*scale); err != nil {
@@ -58,8 +78,16 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	}
 	if shot.Transparent {
 		// An alpha of zero would be left out of the message, and then mean 1.
-		send(t.session, emulation.SetDefaultBackgroundColorOverride, emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdp.RGBA{A: 1e-6}})
-		defer send(t.session, emulation.SetDefaultBackgroundColorOverride, emulation.SetDefaultBackgroundColorOverrideParams{})
+		send(
+			t.session,
+			emulation.SetDefaultBackgroundColorOverride,
+			emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdp.RGBA{A: 1e-6}},
+		)
+		defer send(
+			t.session,
+			emulation.SetDefaultBackgroundColorOverride,
+			emulation.SetDefaultBackgroundColorOverrideParams{},
+		)
 	}
 	if b := t.context.browser; b.headed || b.process == nil {
 		defer t.Watch().Close() // behind another tab, a page is painted only for a live view

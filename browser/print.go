@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sightline/internal/base/fault"
 	"strings"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/page"
-
-	"sightline/internal/base/fault"
 )
 
 // Printing describes a PDF. Lengths are in inches.
@@ -30,17 +29,30 @@ func (t *Tab) PDF(ctx context.Context) ([]byte, error) { return t.Print(ctx, Pri
 
 // Print is PDF with a choice of paper.
 func (t *Tab) Print(ctx context.Context, p Printing) ([]byte, error) {
-	params := page.PrintToPDFParams{PrintBackground: new(true), PreferCSSPageSize: new(p.Width == 0 && !p.Landscape), Landscape: &p.Landscape,
-		PaperWidth: p.Width, PaperHeight: p.Height, PageRanges: p.Pages}
+	params := page.PrintToPDFParams{
+		PrintBackground: new(true), PreferCSSPageSize: new(p.Width == 0 && !p.Landscape), Landscape: &p.Landscape,
+		PaperWidth: p.Width, PaperHeight: p.Height, PageRanges: p.Pages,
+	}
 	if m := p.Margins; m != nil {
 		params.MarginTop, params.MarginRight, params.MarginBottom, params.MarginLeft = &m[0], &m[1], &m[2], &m[3]
 	}
 	if p.Header+p.Footer != "" {
 		const nothing = "<span></span>" // an empty template stands for the date and the title
-		params.DisplayHeaderFooter, params.HeaderTemplate, params.FooterTemplate = new(true), cmp.Or(p.Header, nothing), cmp.Or(p.Footer, nothing)
+		params.DisplayHeaderFooter, params.HeaderTemplate, params.FooterTemplate = new(
+			true,
+		), cmp.Or(
+			p.Header,
+			nothing,
+		), cmp.Or(
+			p.Footer,
+			nothing,
+		)
 	}
 	got, err := call(ctx, t.session, page.PrintToPDF, params)
-	if refused, ok := errors.AsType[*cdproto.Error](err); ok && (strings.Contains(refused.Message, "range") || strings.Contains(refused.Message, "parameter")) {
+	if refused, ok := errors.AsType[*cdproto.Error](
+		err,
+	); ok &&
+		(strings.Contains(refused.Message, "range") || strings.Contains(refused.Message, "parameter")) {
 		return nil, fault.New(fault.Invalid, "the pdf cannot be printed so: %s", refused.Message)
 	}
 	return got.Data, err

@@ -2,14 +2,13 @@ package browser
 
 import (
 	"context"
+	"sightline/internal/base/fault"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	cdpio "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/profiler"
 	"github.com/chromedp/cdproto/tracing"
-
-	"sightline/internal/base/fault"
 )
 
 const maxTraceBytes = 30 << 20
@@ -36,7 +35,11 @@ func (t *Tab) Profile(ctx context.Context) (stop func(context.Context) ([]Sample
 		for _, node := range got.Profile.Nodes {
 			stack := stacks[node.ID]
 			if f := node.CallFrame; f.URL != "" && f.URL != ownScriptURL {
-				stack = append([]CallSite{{f.FunctionName, t.script(s, f.ScriptID, f.URL), int(f.LineNumber), int(f.ColumnNumber)}}, stack[:min(len(stack), 4*deepestStack)]...)
+				stack = append(
+					[]CallSite{
+						{f.FunctionName, t.script(s, f.ScriptID, f.URL), int(f.LineNumber), int(f.ColumnNumber)},
+					},
+					stack[:min(len(stack), 4*deepestStack)]...)
 			}
 			stacks[node.ID] = stack
 			for _, child := range node.Children {
@@ -63,11 +66,22 @@ func (t *Tab) ChromeTrace(ctx context.Context) (stop func(context.Context) ([]by
 		default:
 		}
 	})
-	categories := []string{"devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-devtools.timeline.frame",
-		"disabled-by-default-v8.cpu_profiler", "v8.execute", "blink.user_timing", "loading", "latencyInfo"}
+	categories := []string{
+		"devtools.timeline", "disabled-by-default-devtools.timeline", "disabled-by-default-devtools.timeline.frame",
+		"disabled-by-default-v8.cpu_profiler", "v8.execute", "blink.user_timing", "loading", "latencyInfo",
+	}
 	config := &tracing.TraceConfig{IncludedCategories: categories, ExcludedCategories: []string{"*"}}
-	if err := do(ctx, s, tracing.Start, tracing.StartParams{TransferMode: "ReturnAsStream", TraceConfig: config}); err != nil {
-		return nil, fault.New(fault.Conflict, "the browser cannot start a trace, as when another session is taking one: %v", err)
+	if err := do(
+		ctx,
+		s,
+		tracing.Start,
+		tracing.StartParams{TransferMode: "ReturnAsStream", TraceConfig: config},
+	); err != nil {
+		return nil, fault.New(
+			fault.Conflict,
+			"the browser cannot start a trace, as when another session is taking one: %v",
+			err,
+		)
 	}
 	return func(ctx context.Context) (data []byte, _ error) {
 		send(s, tracing.End, cdp.Empty{})

@@ -74,7 +74,12 @@ func (t *Tab) inspect(ctx context.Context, s *session) (*inspection, error) {
 		in.scripts[e.ScriptID] = info
 	})
 	on(s, t.state, debugger.Paused, func(*debugger.EventPaused) { send(s, debugger.Resume, debugger.ResumeParams{}) })
-	on(s, t.state, css.StyleSheetAdded, func(e *css.EventStyleSheetAdded) { in.sheets[e.Header.StyleSheetID] = e.Header })
+	on(
+		s,
+		t.state,
+		css.StyleSheetAdded,
+		func(e *css.EventStyleSheetAdded) { in.sheets[e.Header.StyleSheetID] = e.Header },
+	)
 	on(s, t.state, css.StyleSheetRemoved, func(e *css.EventStyleSheetRemoved) { delete(in.sheets, e.StyleSheetID) })
 	send(s, debugger.Enable, debugger.EnableParams{})
 	if err := do(ctx, s, debugger.SetSkipAllPauses, debugger.SetSkipAllPausesParams{Skip: true}); err != nil {
@@ -139,7 +144,12 @@ func (s Script) Text(ctx context.Context) (string, error) {
 func (e Element) nodeID(ctx context.Context) (cdp.NodeID, error) {
 	s := e.document.session
 	send(s, dom.GetDocument, dom.GetDocumentParams{Depth: new(int64(0))})
-	pushed, err := call(ctx, s, dom.PushNodesByBackendIDsToFrontend, dom.PushNodesByBackendIDsToFrontendParams{BackendNodeIDs: []cdp.BackendNodeID{e.node}})
+	pushed, err := call(
+		ctx,
+		s,
+		dom.PushNodesByBackendIDsToFrontend,
+		dom.PushNodesByBackendIDsToFrontendParams{BackendNodeIDs: []cdp.BackendNodeID{e.node}},
+	)
 	if err != nil {
 		return 0, e.document.explain(err)
 	}

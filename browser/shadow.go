@@ -33,7 +33,12 @@ func (d *Document) findDeclaredRoots(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	tree, err := call(ctx, d.session, dom.DescribeNode, dom.DescribeNodeParams{BackendNodeID: root.node, Depth: new(int64(-1)), Pierce: new(true)})
+	tree, err := call(
+		ctx,
+		d.session,
+		dom.DescribeNode,
+		dom.DescribeNodeParams{BackendNodeID: root.node, Depth: new(int64(-1)), Pierce: new(true)},
+	)
 	if err != nil {
 		return
 	}
@@ -55,6 +60,11 @@ func (d *Document) declaresClosedRoot(ctx context.Context, source frame) bool {
 	if err == nil {
 		return len(received.Result) > 0
 	}
-	cached, _ := call(ctx, d.session, page.SearchInResource, page.SearchInResourceParams{FrameID: source.id, URL: source.url, Query: declaration, IsRegex: new(true)})
+	cached, _ := call(
+		ctx,
+		d.session,
+		page.SearchInResource,
+		page.SearchInResourceParams{FrameID: source.id, URL: source.url, Query: declaration, IsRegex: new(true)},
+	)
 	return len(cached.Result) > 0
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
@@ -17,9 +19,6 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -86,8 +85,10 @@ func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
 		return cookies, err
 	}
 	for _, k := range jar.Cookies {
-		cookie := Cookie{Name: k.Name, Value: k.Value, Domain: k.Domain, Path: k.Path, Expires: k.Expires,
-			HTTPOnly: k.HTTPOnly, Secure: k.Secure, SameSite: cmp.Or(string(k.SameSite), "Lax")}
+		cookie := Cookie{
+			Name: k.Name, Value: k.Value, Domain: k.Domain, Path: k.Path, Expires: k.Expires,
+			HTTPOnly: k.HTTPOnly, Secure: k.Secure, SameSite: cmp.Or(string(k.SameSite), "Lax"),
+		}
 		if k.PartitionKey != nil {
 			cookie.PartitionKey, cookie.CrossSite = k.PartitionKey.TopLevelSite, &k.PartitionKey.HasCrossSiteAncestor
 		}
@@ -116,7 +117,11 @@ func (c *Context) Storage(ctx context.Context) (StorageState, error) {
 		}
 		size += jsonSize(found) + 1
 		if size > MaxStorageBytes {
-			return fault.New(fault.TooLarge, "the session's cookies and storage are over the %d MiB that a saved login can hold", MaxStorageBytes>>20)
+			return fault.New(
+				fault.TooLarge,
+				"the session's cookies and storage are over the %d MiB that a saved login can hold",
+				MaxStorageBytes>>20,
+			)
 		}
 		state.Origins = append(state.Origins, found)
 		return nil
@@ -150,7 +155,10 @@ func (c *Context) sessionStorage(ctx context.Context) map[string][]StorageItem {
 		}
 		asking, cancel := context.WithTimeout(ctx, 2*time.Second)
 		var items []StorageItem
-		if d, err := tab.Document(asking); err == nil && d.Call(asking, &items, "storage.read", "sessionStorage") == nil && len(items) > 0 {
+		if d, err := tab.Document(
+			asking,
+		); err == nil && d.Call(asking, &items, "storage.read", "sessionStorage") == nil &&
+			len(items) > 0 {
 			byOrigin[originOf(tab.Location().URL)] = items
 		}
 		cancel()
@@ -166,14 +174,35 @@ func jsonSize(value any) int {
 // Restore imports a saved login. Call it before the first page loads.
 func (c *Context) Restore(ctx context.Context, state StorageState) error {
 	for _, k := range state.Cookies {
-		cookie := &network.CookieParam{Name: k.Name, Value: k.Value, URL: k.URL, Domain: k.Domain, Path: k.Path,
-			HTTPOnly: k.HTTPOnly, Secure: k.Secure, SameSite: network.CookieSameSite(k.SameSite), Expires: cdp.TimeSinceEpoch(max(k.Expires, 0))}
-		if k.PartitionKey != "" {
-			cookie.PartitionKey = &network.CookiePartitionKey{TopLevelSite: k.PartitionKey, HasCrossSiteAncestor: k.CrossSite == nil || *k.CrossSite}
+		cookie := &network.CookieParam{
+			Name:     k.Name,
+			Value:    k.Value,
+			URL:      k.URL,
+			Domain:   k.Domain,
+			Path:     k.Path,
+			HTTPOnly: k.HTTPOnly,
+			Secure:   k.Secure,
+			SameSite: network.CookieSameSite(k.SameSite),
+			Expires:  cdp.TimeSinceEpoch(max(k.Expires, 0)),
 		}
-		err := do(ctx, c.browser.conn.root, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: c.id})
+		if k.PartitionKey != "" {
+			cookie.PartitionKey = &network.CookiePartitionKey{
+				TopLevelSite:         k.PartitionKey,
+				HasCrossSiteAncestor: k.CrossSite == nil || *k.CrossSite,
+			}
+		}
+		err := do(
+			ctx,
+			c.browser.conn.root,
+			storage.SetCookies,
+			storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: c.id},
+		)
 		if _, refused := errors.AsType[*cdproto.Error](err); refused {
-			return fault.New(fault.Invalid, "the browser refused the cookie %s; it needs a name, and a domain or url", scrub.Quote(k.Name))
+			return fault.New(
+				fault.Invalid,
+				"the browser refused the cookie %s; it needs a name, and a domain or url",
+				scrub.Quote(k.Name),
+			)
 		} else if err != nil {
 			return err
 		}
@@ -182,20 +211,39 @@ func (c *Context) Restore(ctx context.Context, state StorageState) error {
 	for i, saved := range state.Origins {
 		origins[i] = saved.Origin
 		if !isWeb(saved.Origin) {
-			return fault.New(fault.Invalid, "the saved origin %s is not an http or https origin", scrub.Quote(saved.Origin))
+			return fault.New(
+				fault.Invalid,
+				"the saved origin %s is not an http or https origin",
+				scrub.Quote(saved.Origin),
+			)
 		}
 	}
 	err := c.visit(ctx, origins, func(i int, d *Document) error {
 		saved := state.Origins[i]
-		if err := d.Call(ctx, nil, "storage.write", "localStorage", saved.LocalStorage); err != nil || saved.IndexedDB.Kind() != '[' {
+		if err := d.Call(
+			ctx,
+			nil,
+			"storage.write",
+			"localStorage",
+			saved.LocalStorage,
+		); err != nil ||
+			saved.IndexedDB.Kind() != '[' {
 			return err
 		}
 		if err := d.Call(ctx, nil, "databases.write", saved.IndexedDB); err != nil && ctx.Err() == nil {
-			return fault.New(fault.Invalid, "the saved IndexedDB of %s cannot be loaded: %v", scrub.Quote(saved.Origin), err)
+			return fault.New(
+				fault.Invalid,
+				"the saved IndexedDB of %s cannot be loaded: %v",
+				scrub.Quote(saved.Origin),
+				err,
+			)
 		}
 		return ctx.Err()
 	})
-	inTab := slices.DeleteFunc(slices.Clone(state.Origins), func(saved OriginStorage) bool { return len(saved.SessionStorage) == 0 })
+	inTab := slices.DeleteFunc(
+		slices.Clone(state.Origins),
+		func(saved OriginStorage) bool { return len(saved.SessionStorage) == 0 },
+	)
 	if tabs := c.Tabs(); err == nil && len(inTab) > 0 && len(tabs) > 0 {
 		return tabs[0].restoreSessionStorage(ctx, inTab)
 	}

@@ -29,7 +29,8 @@ func (t *Tab) unstick(ctx context.Context) {
 		t.abandonNavigation()
 		t.state.Unlock()
 	}
-	if at.URL == "about:blank" && !view(t.state, func() bool { return t.load.troubled }) || t.Err() != nil || !t.stuck(ctx) {
+	if at.URL == "about:blank" && !view(t.state, func() bool { return t.load.troubled }) || t.Err() != nil ||
+		!t.stuck(ctx) {
 		return
 	}
 	t.state.Lock()
@@ -52,5 +53,9 @@ func (t *Tab) unstick(ctx context.Context) {
 func (t *Tab) stuck(ctx context.Context) bool {
 	probe, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
-	return errors.Is(do(probe, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}), context.DeadlineExceeded) && ctx.Err() == nil
+	return errors.Is(
+		do(probe, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}),
+		context.DeadlineExceeded,
+	) &&
+		ctx.Err() == nil
 }

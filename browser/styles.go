@@ -78,7 +78,12 @@ func (s Sheet) Info(ctx context.Context) (SheetInfo, error) {
 			info.ByScript = true
 		}
 	}
-	got, err := call(ctx, s.document.session, css.GetStyleSheetText, css.GetStyleSheetTextParams{StyleSheetID: h.StyleSheetID})
+	got, err := call(
+		ctx,
+		s.document.session,
+		css.GetStyleSheetText,
+		css.GetStyleSheetTextParams{StyleSheetID: h.StyleSheetID},
+	)
 	info.Text = got.Text
 	return info, err
 }
@@ -88,7 +93,12 @@ func (s Sheet) ownerAttributes(ctx context.Context) []string {
 	if s.header.OwnerNode == 0 {
 		return nil
 	}
-	owner, err := call(ctx, s.document.session, dom.DescribeNode, dom.DescribeNodeParams{BackendNodeID: s.header.OwnerNode})
+	owner, err := call(
+		ctx,
+		s.document.session,
+		dom.DescribeNode,
+		dom.DescribeNodeParams{BackendNodeID: s.header.OwnerNode},
+	)
 	if err != nil || owner.Node == nil {
 		return nil
 	}

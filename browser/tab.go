@@ -2,6 +2,8 @@ package browser
 
 import (
 	"context"
+	"sightline/internal/base/fault"
+	"sightline/internal/inpage"
 	"slices"
 	"sync"
 	"time"
@@ -13,9 +15,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/inpage"
 )
 
 const isolatedWorld = "sightline"
@@ -74,7 +73,9 @@ var (
 	})
 	trackScript = sync.OnceValue(func() string { return inpage.Private("scrolling") + ";" + ownScriptMark })
 	// This one is left out of a person's own tab.
-	ownedTabScript = sync.OnceValue(func() string { return inpage.Private("flood") + ";" + inpage.Private("picker") + ";" + ownScriptMark })
+	ownedTabScript = sync.OnceValue(
+		func() string { return inpage.Private("flood") + ";" + inpage.Private("picker") + ";" + ownScriptMark },
+	)
 )
 
 // ownScriptMark names our code in stack traces, so that it can be told from the page's.
@@ -96,12 +97,20 @@ func (t *Tab) setUp(s *session) {
 	if !t.context.Borrowed() {
 		interceptFileChoosers(s, true)
 		t.keepClipboard(s)
-		send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: ownedTabScript()})
+		send(
+			s,
+			page.AddScriptToEvaluateOnNewDocument,
+			page.AddScriptToEvaluateOnNewDocumentParams{Source: ownedTabScript()},
+		)
 	}
 	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: watchScript(), WorldName: t.context.world, RunImmediately: new(true),
 	})
-	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: trackScript(), RunImmediately: new(true)})
+	send(
+		s,
+		page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: trackScript(), RunImmediately: new(true)},
+	)
 	t.configure(s)
 	t.observe(s)
 }
@@ -142,7 +151,11 @@ func (t *Tab) observe(s *session) {
 	if s == t.session && t.number != 0 && !t.context.Borrowed() {
 		filter = append(filter, target.Filter{{Type: "service_worker"}}...)
 	}
-	send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter})
+	send(
+		s,
+		target.SetAutoAttach,
+		target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter},
+	)
 	send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"regexp"
+	"sightline/internal/inpage"
 	"slices"
 	"strings"
 	"sync"
@@ -13,8 +14,6 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
-
-	"sightline/internal/inpage"
 )
 
 var recordScript = sync.OnceValue(func() string { return inpage.Private("record") + ";" + ownScriptMark })
@@ -37,8 +36,14 @@ var patchPatterns = []*fetch.RequestPattern{
 // The patterns take milliseconds to compile, which every command would pay.
 var vuePatches = sync.OnceValue(func() []patch {
 	return []patch{
-		{regexp.MustCompile(`(function createBaseVNode\(.*\s+const vnode = \{)`), "${1} __sightline_made: new Error(),"},
-		{regexp.MustCompile(`(function cloneVNode\((?s:.{0,600}?)const cloned = \{)`), "${1} __sightline_made: vnode.__sightline_made,"},
+		{
+			regexp.MustCompile(`(function createBaseVNode\(.*\s+const vnode = \{)`),
+			"${1} __sightline_made: new Error(),",
+		},
+		{
+			regexp.MustCompile(`(function cloneVNode\((?s:.{0,600}?)const cloned = \{)`),
+			"${1} __sightline_made: vnode.__sightline_made,",
+		},
 	}
 })
 
@@ -52,14 +57,24 @@ func patchScript(s *session, e *fetch.EventRequestPaused) {
 	defer cancel()
 	if e.ResponseStatusCode == 200 {
 		got, err := call(ctx, s, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: e.RequestID})
-		if err == nil && bytes.Contains(got.Body, []byte("function createBaseVNode(")) && !bytes.Contains(got.Body, []byte("__sightline_made")) {
+		if err == nil && bytes.Contains(got.Body, []byte("function createBaseVNode(")) &&
+			!bytes.Contains(got.Body, []byte("__sightline_made")) {
 			for _, patch := range vuePatches() {
 				got.Body = patch.place.ReplaceAll(got.Body, []byte(patch.replaced))
 			}
 			headers := slices.DeleteFunc(e.ResponseHeaders, func(h *fetch.HeaderEntry) bool {
 				return strings.EqualFold(h.Name, "Content-Length") || strings.EqualFold(h.Name, "Content-Encoding")
 			})
-			send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.RequestID, ResponseCode: 200, ResponseHeaders: headers, Body: got.Body})
+			send(
+				s,
+				fetch.FulfillRequest,
+				fetch.FulfillRequestParams{
+					RequestID:       e.RequestID,
+					ResponseCode:    200,
+					ResponseHeaders: headers,
+					Body:            got.Body,
+				},
+			)
 			return
 		}
 	}

@@ -8,17 +8,18 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"sightline/internal/base/netpolicy"
-	"sightline/internal/e2e/testkit"
 )
 
 // The proxy answers every request itself, and every tunnel ends at a server of the test's.
 func TestConnectionsGoThroughTheNetworksProxyUnderThePolicy(t *testing.T) {
-	secure := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "tunnelled") }))
+	secure := httptest.NewTLSServer(
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "tunnelled") }),
+	)
 	defer secure.Close()
 	var asked atomic.Int32
 	proxy := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -39,7 +40,9 @@ func TestConnectionsGoThroughTheNetworksProxyUnderThePolicy(t *testing.T) {
 	get := func(via, address string, publicOnly bool) string {
 		upstream, _ := netpolicy.NewUpstream(via, via, "")
 		upstream.Lookup = func(_ context.Context, _, host string) ([]netip.Addr, error) {
-			return []netip.Addr{netip.MustParseAddr(map[string]string{"example.com": "93.184.216.34", "inner.test": "10.0.0.1"}[host])}, nil
+			return []netip.Addr{
+				netip.MustParseAddr(map[string]string{"example.com": "93.184.216.34", "inner.test": "10.0.0.1"}[host]),
+			}, nil
 		}
 		policy := netpolicy.Policy{Upstream: upstream, PublicOnly: publicOnly}
 		transport := secure.Client().Transport.(*http.Transport).Clone()

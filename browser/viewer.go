@@ -63,7 +63,11 @@ func (t *Tab) watch(unattended bool) *Viewer {
 // restartScreencast makes the browser send a frame, even of a still page.
 func (t *Tab) restartScreencast() {
 	send(t.session, page.StopScreencast, cdp.Empty{})
-	send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", Quality: new(int64(85)), SendLastFrame: new(true)})
+	send(
+		t.session,
+		page.StartScreencast,
+		page.StartScreencastParams{Format: "jpeg", Quality: new(int64(85)), SendLastFrame: new(true)},
+	)
 }
 
 // offer drops the frames of a clipped or full-page screenshot, which the browser casts too.

@@ -5,17 +5,18 @@ import (
 	"errors"
 	"image"
 	"maps"
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
 	"sightline/snapshot"
+	"slices"
 )
 
 // ErrNotThere is the error of looking again for an element that the page no longer shows.
-var ErrNotThere = errors.New("the element is not on the page as it loads now: it may have been removed, or show only after some steps")
+var ErrNotThere = errors.New(
+	"the element is not on the page as it loads now: it may have been removed, or show only after some steps",
+)
 
 // IsArea is true for a pick that has a place, and no element to follow.
 func (p *Pick) IsArea() bool { return len(p.Elements) == 0 || p.Kind == "region" || p.Kind == "page" }
@@ -49,8 +50,15 @@ func (p *Picker) Again(ctx context.Context, tab *browser.Tab, earlier *Pick) (*i
 func samePart(whole *image.NRGBA, earlier *Pick, scale float64) *image.NRGBA {
 	holder := earlier.Elements[0].Box
 	// The picture has the element's surroundings, as far as the page goes.
-	origin := browser.Point{X: max(holder.X-surroundings, -earlier.Scroll.X), Y: max(holder.Y-surroundings, -earlier.Scroll.Y)}
-	if part := picture.Crop(whole, picture.View{Origin: origin, Scale: scale}, earlier.Box.Grow(surroundings)); !part.Rect.Empty() {
+	origin := browser.Point{
+		X: max(holder.X-surroundings, -earlier.Scroll.X),
+		Y: max(holder.Y-surroundings, -earlier.Scroll.Y),
+	}
+	if part := picture.Crop(
+		whole,
+		picture.View{Origin: origin, Scale: scale},
+		earlier.Box.Grow(surroundings),
+	); !part.Rect.Empty() {
 		return part
 	}
 	return whole
@@ -66,7 +74,10 @@ func (p *Picker) Reveal(ctx context.Context, tab *browser.Tab, earlier *Pick) er
 		return err
 	}
 	// A region is known by the elements that lay in it. One of those that a dialog adds tells that the dialog is missing.
-	inside := slices.DeleteFunc(slices.Clone(earlier.Elements), func(e Element) bool { return e.Box.Intersect(earlier.Box).Area() < e.Box.Area()/2 })
+	inside := slices.DeleteFunc(
+		slices.Clone(earlier.Elements),
+		func(e Element) bool { return e.Box.Intersect(earlier.Box).Area() < e.Box.Area()/2 },
+	)
 	if !earlier.IsArea() {
 		inside = earlier.Elements[:1]
 	}
@@ -94,7 +105,8 @@ func (p *Picker) Changed(ctx context.Context, tab *browser.Tab, earlier *Pick) (
 	}
 	now, err := p.describe(ctx, live)
 	was := earlier.Elements[0]
-	return err == nil && (now.Text != was.Text || !maps.Equal(now.Styles, was.Styles) || !maps.Equal(now.Attributes, was.Attributes)), err
+	return err == nil &&
+		(now.Text != was.Text || !maps.Equal(now.Styles, was.Styles) || !maps.Equal(now.Attributes, was.Attributes)), err
 }
 
 // Element finds the first element of an earlier pick, or gives ErrNotThere.
@@ -104,7 +116,9 @@ func (p *Picker) Element(ctx context.Context, tab *browser.Tab, earlier *Pick) (
 			snapshot.Receipt
 			Ref int `json:"ref"`
 		}
-		if !earlier.IsArea() && earlier.Elements[0].isIn(d) && p.observer.Call(ctx, d, &found, "pick.again", earlier.Elements[0].clue()) == nil && found.Ref != 0 {
+		if !earlier.IsArea() && earlier.Elements[0].isIn(d) &&
+			p.observer.Call(ctx, d, &found, "pick.again", earlier.Elements[0].clue()) == nil &&
+			found.Ref != 0 {
 			return snapshot.Element{Ref: found.Ref, Document: d}, nil
 		}
 	}
@@ -123,7 +137,11 @@ func (p *Picker) areaAgain(ctx context.Context, tab *browser.Tab, earlier *Pick)
 	if err != nil {
 		return nil, err
 	}
-	return picture.Crop(img, picture.View{Scale: float64(img.Bounds().Dx()) / float64(earlier.Viewport.Width)}, earlier.Box), nil
+	return picture.Crop(
+		img,
+		picture.View{Scale: float64(img.Bounds().Dx()) / float64(earlier.Viewport.Width)},
+		earlier.Box,
+	), nil
 }
 
 // Whereabouts is where an earlier pick lies in the viewport now.
@@ -173,7 +191,12 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 		}
 		for i, p := range picks {
 			if d.IsTop() {
-				moved := browser.Placement{X: p.Scroll.X - reply.Scroll.X, Y: p.Scroll.Y - reply.Scroll.Y, ScaleX: 1, ScaleY: 1}
+				moved := browser.Placement{
+					X:      p.Scroll.X - reply.Scroll.X,
+					Y:      p.Scroll.Y - reply.Scroll.Y,
+					ScaleX: 1,
+					ScaleY: 1,
+				}
 				found[i] = Whereabouts{Box: moved.Box(p.Box).Rounded(), Gone: !p.IsArea()}
 			}
 		}
@@ -183,7 +206,14 @@ func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts
 			}
 			now := placement.Box(*box)
 			if p := picks[owners[i]]; p.IsArea() {
-				now = browser.Placement{X: now.X - p.anchor().Box.X, Y: now.Y - p.anchor().Box.Y, ScaleX: 1, ScaleY: 1}.Box(p.Box)
+				now = browser.Placement{
+					X:      now.X - p.anchor().Box.X,
+					Y:      now.Y - p.anchor().Box.Y,
+					ScaleX: 1,
+					ScaleY: 1,
+				}.Box(
+					p.Box,
+				)
 			}
 			found[owners[i]] = Whereabouts{Box: now.Rounded(), Hidden: reply.Hidden[i]}
 		}

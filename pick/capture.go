@@ -5,17 +5,16 @@ import (
 	"context"
 	"crypto/rand"
 	"image"
-	"slices"
-	"strings"
-	"sync"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 )
 
 const keptCaptures = 8
@@ -57,7 +56,12 @@ type Capture struct {
 // Capture pictures the tab's viewport, as a JPEG of a quality from 1 to 100.
 func (p *Picker) Capture(ctx context.Context, tab *browser.Tab, quality int) (*Capture, error) {
 	return snapshot.OnTop(ctx, tab, func(top *browser.Document) (*Capture, error) {
-		c := &Capture{ID: "c" + strings.ToLower(rand.Text()[:10]), document: top, URL: p.observer.Hide(scrub.Address(tab.Location().URL)), Time: time.Now()}
+		c := &Capture{
+			ID:       "c" + strings.ToLower(rand.Text()[:10]),
+			document: top,
+			URL:      p.observer.Hide(scrub.Address(tab.Location().URL)),
+			Time:     time.Now(),
+		}
 		// The record comes first. A change before the picture then makes a pick stale, and not wrong.
 		err := top.Call(ctx, c, "capture.record", c.ID)
 		for _, d := range tab.Documents() {
@@ -102,7 +106,12 @@ func (p *Picker) Find(id string) (*Capture, error) {
 	if i := slices.IndexFunc(p.captures, func(c *Capture) bool { return c.ID == id }); i >= 0 {
 		return p.captures[i], nil
 	}
-	return nil, fault.New(fault.NotFound, "the session has no capture %s, and keeps only its last %d; capture again", scrub.Quote(scrub.Clip(id, 40)), keptCaptures)
+	return nil, fault.New(
+		fault.NotFound,
+		"the session has no capture %s, and keeps only its last %d; capture again",
+		scrub.Quote(scrub.Clip(id, 40)),
+		keptCaptures,
+	)
 }
 
 func (c *Capture) bounds() browser.Box {

@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-
 	"sightline/browser"
 	"sightline/pick"
 	"sightline/snapshot"
@@ -51,7 +50,11 @@ func Example() {
 func ExampleNewSources() {
 	dir := must(os.MkdirTemp("", "site"))
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "index.html"), []byte("<!doctype html>\n<h1>Shop</h1>\n<button>Save</button>"), 0o600); err != nil {
+	if err := os.WriteFile(
+		filepath.Join(dir, "index.html"),
+		[]byte("<!doctype html>\n<h1>Shop</h1>\n<button>Save</button>"),
+		0o600,
+	); err != nil {
 		panic(err)
 	}
 	site := httptest.NewServer(http.FileServer(http.Dir(dir)))

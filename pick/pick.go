@@ -4,17 +4,16 @@ import (
 	"context"
 	"errors"
 	"image"
-	"slices"
-	"strings"
-	"sync"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 )
 
 const (
@@ -101,7 +100,14 @@ func (p *Picker) Frozen(r Request, failure error) (*Pick, error) {
 }
 
 func (p *Picker) blank(c *Capture, kind string, box browser.Box) *Pick {
-	return &Pick{Kind: kind, Box: box.Rounded(), ObservedAt: time.Now(), URL: scrub.Line(p.observer.Hide(scrub.Route(c.URL)), 1000), Viewport: browser.Size{Width: c.Width, Height: c.Height}, Scroll: c.Scroll}
+	return &Pick{
+		Kind:       kind,
+		Box:        box.Rounded(),
+		ObservedAt: time.Now(),
+		URL:        scrub.Line(p.observer.Hide(scrub.Route(c.URL)), 1000),
+		Viewport:   browser.Size{Width: c.Width, Height: c.Height},
+		Scroll:     c.Scroll,
+	}
 }
 
 func (p *Picker) addCrop(result *Pick, c *Capture) (err error) {
@@ -112,7 +118,8 @@ func (p *Picker) addCrop(result *Pick, c *Capture) (err error) {
 	}
 	pixels := picture.View{Scale: c.Scale}.Rect(area.Intersect(c.bounds()))
 	area = browser.Placement{ScaleX: 1 / c.Scale, ScaleY: 1 / c.Scale}.Box(browser.Box{
-		X: float64(pixels.Min.X), Y: float64(pixels.Min.Y), Width: float64(pixels.Dx()), Height: float64(pixels.Dy())})
+		X: float64(pixels.Min.X), Y: float64(pixels.Min.Y), Width: float64(pixels.Dx()), Height: float64(pixels.Dy()),
+	})
 	result.Mapping = &Mapping{area.Rounded(), c.Scale}
 	result.Crop, err = p.crop(c, area)
 	return err
@@ -152,7 +159,11 @@ func (p *Picker) inCapture(ctx context.Context, tab *browser.Tab, r Request) (*P
 }
 
 // elementAt descends through frames to what is painted at a point.
-func (p *Picker) elementAt(ctx context.Context, c *Capture, point browser.Point) (found snapshot.Element, onText bool, _ error) {
+func (p *Picker) elementAt(
+	ctx context.Context,
+	c *Capture,
+	point browser.Point,
+) (found snapshot.Element, onText bool, _ error) {
 	for d := c.document; d != nil; {
 		var reply struct {
 			snapshot.Receipt
@@ -165,7 +176,13 @@ func (p *Picker) elementAt(ctx context.Context, c *Capture, point browser.Point)
 		if err == nil && !window.Contains(point) {
 			break // on the frame's border
 		} else if err == nil {
-			err = p.observer.Call(ctx, d, &reply, "pick.at", snapshot.Args{"capture": c.ID, "point": placement.Inverse().Point(point)})
+			err = p.observer.Call(
+				ctx,
+				d,
+				&reply,
+				"pick.at",
+				snapshot.Args{"capture": c.ID, "point": placement.Inverse().Point(point)},
+			)
 		}
 		if err != nil {
 			return found, false, err
@@ -243,7 +260,13 @@ func (p *Picker) ofText(ctx context.Context, c *Capture, from, to browser.Point,
 	}
 	placement, _, err := start.Document.Placement(ctx)
 	if inward := placement.Inverse(); err == nil {
-		err = p.observer.Call(ctx, start.Document, &reply, "pick.selection", snapshot.Args{"from": inward.Point(from), "to": inward.Point(to)})
+		err = p.observer.Call(
+			ctx,
+			start.Document,
+			&reply,
+			"pick.selection",
+			snapshot.Args{"from": inward.Point(from), "to": inward.Point(to)},
+		)
 	}
 	if err != nil {
 		return nil, err
@@ -252,7 +275,11 @@ func (p *Picker) ofText(ctx context.Context, c *Capture, from, to browser.Point,
 	}
 	result, err := p.ofElements(ctx, c, []snapshot.Element{{Ref: reply.Ref, Document: start.Document}}, r)
 	if err == nil {
-		result.Kind, result.SelectedText, result.Box = "text", p.clean(reply.Text, maxSelected), placement.Box(reply.Box).Rounded()
+		result.Kind, result.SelectedText, result.Box = "text", p.clean(
+			reply.Text,
+			maxSelected,
+		), placement.Box(reply.Box).
+			Rounded()
 	}
 	return result, err
 }
@@ -270,7 +297,11 @@ func (p *Picker) byTarget(ctx context.Context, tab *browser.Tab, r Request) (*Pi
 	c, err := p.Find(r.CaptureID)
 	if r.CaptureID == "" {
 		c = &Capture{URL: tab.Location().URL}
-		_, err = snapshot.OnTop(ctx, tab, func(top *browser.Document) (any, error) { return nil, top.Call(ctx, c, "capture.metrics") })
+		_, err = snapshot.OnTop(
+			ctx,
+			tab,
+			func(top *browser.Document) (any, error) { return nil, top.Call(ctx, c, "capture.metrics") },
+		)
 	}
 	if err != nil {
 		return nil, err

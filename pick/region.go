@@ -3,11 +3,10 @@ package pick
 import (
 	"context"
 	"fmt"
-	"slices"
-	"unicode/utf8"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"slices"
+	"unicode/utf8"
 )
 
 const (
@@ -76,14 +75,27 @@ func (p *Picker) inRegion(ctx context.Context, c *Capture, region browser.Box, r
 }
 
 // contentsOf lists what an area of the viewport crosses in one document, and in the frames of that.
-func (p *Picker) contentsOf(ctx context.Context, c *Capture, d *browser.Document, area browser.Box, leavesOnly bool, owner string) (*contents, error) {
+func (p *Picker) contentsOf(
+	ctx context.Context,
+	c *Capture,
+	d *browser.Document,
+	area browser.Box,
+	leavesOnly bool,
+	owner string,
+) (*contents, error) {
 	found := &contents{}
 	placement, window, err := d.Placement(ctx)
 	area = area.Intersect(window)
 	if err != nil || area.Empty() {
 		return found, err
 	}
-	if err := p.observer.Call(ctx, d, found, "region.contents", snapshot.Args{"capture": c.ID, "area": placement.Inverse().Box(area), "leavesOnly": leavesOnly}); err != nil {
+	if err := p.observer.Call(
+		ctx,
+		d,
+		found,
+		"region.contents",
+		snapshot.Args{"capture": c.ID, "area": placement.Inverse().Box(area), "leavesOnly": leavesOnly},
+	); err != nil {
 		return nil, err
 	} else if found.Stale != "" {
 		return nil, errStale(found.Stale)
@@ -106,7 +118,9 @@ func (p *Picker) contentsOf(ctx context.Context, c *Capture, d *browser.Document
 			return nil, err
 		}
 		crossed.Leaf = false
-		found.Canvas, found.Truncated = found.Canvas || inner.Canvas && window.Area() >= area.Area()/2, found.Truncated || inner.Truncated
+		found.Canvas, found.Truncated = found.Canvas ||
+			inner.Canvas && window.Area() >= area.Area()/2, found.Truncated ||
+			inner.Truncated
 		found.Elements = slices.Insert(found.Elements, i+1, inner.Elements...)
 		i += len(inner.Elements)
 	}

@@ -1,10 +1,9 @@
 package pick
 
 import (
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"slices"
 )
 
 // maxElements is how many one pick can name one by one.
@@ -33,12 +32,18 @@ type TextRange struct {
 
 // Check finds the mistakes that need no capture to be seen.
 func (r Request) Check() error {
-	ways := slices.DeleteFunc([]bool{r.Point != nil, r.Points != nil, r.Region != nil, r.TextRange != nil, r.Target != ""}, func(given bool) bool { return !given })
+	ways := slices.DeleteFunc(
+		[]bool{r.Point != nil, r.Points != nil, r.Region != nil, r.TextRange != nil, r.Target != ""},
+		func(given bool) bool { return !given },
+	)
 	switch {
 	case len(ways) != 1:
 		return fault.New(fault.Invalid, "a pick takes exactly one of point, points, region, text_range and target")
 	case r.Target == "" && r.CaptureID == "":
-		return fault.New(fault.Invalid, "coordinates need the capture_id of the picture that they are in; capture first")
+		return fault.New(
+			fault.Invalid,
+			"coordinates need the capture_id of the picture that they are in; capture first",
+		)
 	case r.Points != nil && (len(r.Points) == 0 || len(r.Points) > maxElements):
 		return fault.New(fault.Invalid, "points must hold 1 to %d points", maxElements)
 	case r.Region != nil && r.Region.Empty():
@@ -66,13 +71,25 @@ func (r Request) places(c *Capture) (points []browser.Point, region browser.Box,
 	case r.Region != nil:
 		region = toCSS.Box(*r.Region).Intersect(c.bounds())
 		if region.Empty() {
-			return nil, region, fault.New(fault.Invalid, "the region lies outside the picture, which is %dx%d CSS pixels", c.Width, c.Height)
+			return nil, region, fault.New(
+				fault.Invalid,
+				"the region lies outside the picture, which is %dx%d CSS pixels",
+				c.Width,
+				c.Height,
+			)
 		}
 	}
 	for i, point := range points {
 		points[i] = toCSS.Point(point)
 		if !c.bounds().Contains(points[i]) {
-			return nil, region, fault.New(fault.Invalid, "the point %g,%g is outside the picture, which is %dx%d CSS pixels", point.X, point.Y, c.Width, c.Height)
+			return nil, region, fault.New(
+				fault.Invalid,
+				"the point %g,%g is outside the picture, which is %dx%d CSS pixels",
+				point.X,
+				point.Y,
+				c.Width,
+				c.Height,
+			)
 		}
 	}
 	return points, region, nil

@@ -2,7 +2,6 @@ package pick
 
 import (
 	"path/filepath"
-
 	"sightline/internal/page/source"
 	"sightline/internal/page/source/project"
 )

@@ -4,21 +4,22 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source"
 	"sightline/internal/page/source/project"
+	"slices"
+	"strings"
 )
 
 const maxListed = 40
 
 var roots = map[string]string{
-	project.ByPerson: "the project root that the person set", project.ByAgent: "the project root that an agent linked",
-	project.ByFile: "the served folder, or its repository", project.ByProcess: "the dev server's folder, or its repository",
-	project.ByPaths: "the project that the page's source paths lie in",
+	project.ByPerson:  "the project root that the person set",
+	project.ByAgent:   "the project root that an agent linked",
+	project.ByFile:    "the served folder, or its repository",
+	project.ByProcess: "the dev server's folder, or its repository",
+	project.ByPaths:   "the project that the page's source paths lie in",
 }
 
 // Text is the pick as an agent reads it.
@@ -114,7 +115,16 @@ func (e Element) lines(whole bool) []string {
 		lines = append(lines, "  nearby text: "+scrub.Quote(e.NearbyText))
 	}
 	for _, rule := range e.Rules[:min(len(e.Rules), 8)] {
-		lines = append(lines, "  rule: "+scrub.Clip(rule.Selector+" { "+declarations(rule.Properties), 240)+" }"+place(rule.File, rule.Line))
+		lines = append(
+			lines,
+			"  rule: "+scrub.Clip(
+				rule.Selector+" { "+declarations(rule.Properties),
+				240,
+			)+" }"+place(
+				rule.File,
+				rule.Line,
+			),
+		)
 	}
 	for _, handler := range e.Handlers {
 		lines = append(lines, "  on "+handler.Event+":"+place(handler.File, handler.Line))

@@ -17,7 +17,10 @@ const TOKEN = crypto.randomUUID();
 function findBrowser() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
-  return process.env.SIGHTLINE_BROWSER || names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  return (
+    process.env.SIGHTLINE_BROWSER ||
+    names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
+  );
 }
 
 /** @param {import("node:stream").Readable} output */
@@ -31,7 +34,11 @@ async function stage(page, link, dataDir) {
   /** @param {string} path @param {object} [body] @returns {Promise<any>} */
   async function call(path, body) {
     const headers = { Authorization: `Bearer ${TOKEN}` };
-    const response = await fetch(new URL(`/v1/${path}`, link), { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
+    const response = await fetch(new URL(`/v1/${path}`, link), {
+      method: body ? "POST" : "GET",
+      headers,
+      body: JSON.stringify(body),
+    });
     if (!response.ok) throw new Error(await response.text());
     return response.json();
   }

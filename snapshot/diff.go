@@ -25,9 +25,19 @@ func diff(before, after *Snapshot) []hunk {
 	old, current := before.all(), after.all()
 	var hunks []hunk
 	for _, change := range lcs.DiffLines(old, current) {
-		next := hunk{At: change.Start, Removed: old[change.Start:change.End], Added: current[change.ReplStart:change.ReplEnd]}
+		next := hunk{
+			At:      change.Start,
+			Removed: old[change.Start:change.End],
+			Added:   current[change.ReplStart:change.ReplEnd],
+		}
 		if last := len(hunks) - 1; last >= 0 && hunks[last].At+len(hunks[last].Removed) == next.At {
-			hunks[last].Removed, hunks[last].Added = slices.Concat(hunks[last].Removed, next.Removed), slices.Concat(hunks[last].Added, next.Added)
+			hunks[last].Removed, hunks[last].Added = slices.Concat(
+				hunks[last].Removed,
+				next.Removed,
+			), slices.Concat(
+				hunks[last].Added,
+				next.Added,
+			)
 			continue
 		}
 		if change.Start > 0 {
@@ -85,7 +95,17 @@ func redrawn(before, after *Snapshot) (text string, changed bool) {
 	for _, now := range after.drawings {
 		sameDrawing := func(old drawing) bool { return old.Tag == now.Tag && old.Box == now.Box }
 		if slices.ContainsFunc(before.drawings, sameDrawing) && !slices.Contains(before.drawings, now) {
-			places = append(places, fmt.Sprintf("the %s at %.0f,%.0f (%.0fx%.0f)", now.Tag, now.Box.X, now.Box.Y, now.Box.Width, now.Box.Height))
+			places = append(
+				places,
+				fmt.Sprintf(
+					"the %s at %.0f,%.0f (%.0fx%.0f)",
+					now.Tag,
+					now.Box.X,
+					now.Box.Y,
+					now.Box.Width,
+					now.Box.Height,
+				),
+			)
 		}
 	}
 	if len(places) == 0 {

@@ -5,12 +5,11 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"slices"
 	"sync/atomic"
 	"time"
-
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 )
 
 // A frame that takes longer is left out, so that one stuck advertisement cannot hide the page.
@@ -138,7 +137,12 @@ func OnTop[T any](ctx context.Context, tab *browser.Tab, look func(*browser.Docu
 }
 
 // inFrame runs look on a frame's document, and reports whether that worked in time.
-func inFrame(ctx context.Context, parent *browser.Document, frameID string, look func(context.Context, *browser.Document) error) bool {
+func inFrame(
+	ctx context.Context,
+	parent *browser.Document,
+	frameID string,
+	look func(context.Context, *browser.Document) error,
+) bool {
 	child := parent.Child(frameID)
 	if child == nil {
 		return false

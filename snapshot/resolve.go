@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"strings"
 )
 
 // Element is one element of a page, with the ref that stands for it.
@@ -92,7 +91,11 @@ const partRank, hiddenRank = 1, 2
 const maxNth = 10_000
 
 func errStale(ref int) error {
-	return fault.New(fault.StaleRef, "e%d is not on the current page; take a snapshot and use a ref from it", max(ref, 0))
+	return fault.New(
+		fault.StaleRef,
+		"e%d is not on the current page; take a snapshot and use a ref from it",
+		max(ref, 0),
+	)
 }
 
 // Resolve finds the one element that a target means.
@@ -102,9 +105,19 @@ func (o *Observer) Resolve(ctx context.Context, tab *browser.Tab, target Target)
 	case err != nil:
 		return Element{}, err
 	case found.Total == 0 && found.skipped == 0 && plainWords.MatchString(target.selector):
-		return Element{}, fault.New(fault.NotFound, "nothing on the page matches %s as a CSS selector; to look for those words, write text=%s", target, scrub.Line(target.selector, 200))
+		return Element{}, fault.New(
+			fault.NotFound,
+			"nothing on the page matches %s as a CSS selector; to look for those words, write text=%s",
+			target,
+			scrub.Line(target.selector, 200),
+		)
 	case found.Total == 0:
-		return Element{}, fault.New(fault.NotFound, "nothing on the page matches %s%s; take a snapshot to see what is there", target, found.Hint())
+		return Element{}, fault.New(
+			fault.NotFound,
+			"nothing on the page matches %s%s; take a snapshot to see what is there",
+			target,
+			found.Hint(),
+		)
 	case found.Total == 1 || found.Hidden:
 		return found.Elements[0], nil
 	}
@@ -115,7 +128,13 @@ func (o *Observer) Resolve(ctx context.Context, tab *browser.Tab, target Target)
 			list.WriteString(" in " + scrub.Quote(e.Context))
 		}
 	}
-	return Element{}, fault.New(fault.Ambiguous, "%s matches %d elements; use one of these refs, or narrow it with within or nth:%s", target, found.Total, list.String())
+	return Element{}, fault.New(
+		fault.Ambiguous,
+		"%s matches %d elements; use one of these refs, or narrow it with within or nth:%s",
+		target,
+		found.Total,
+		list.String(),
+	)
 }
 
 // Match finds the best matches of a target in all of the tab's frames. A whole name beats a part of one.
@@ -148,7 +167,8 @@ func (o *Observer) Match(ctx context.Context, tab *browser.Tab, target Target) (
 func (o *Observer) Visible(ctx context.Context, tab *browser.Tab, target Target) (Matches, error) {
 	found, err := o.Match(ctx, tab, target)
 	// A ref that was never handed out is a mistake, not an element that has gone.
-	gone := fault.Is(err, fault.StaleRef) && target.ref >= 0 && target.ref <= o.last || fault.Is(err, fault.NotFound) && tab.Err() == nil
+	gone := fault.Is(err, fault.StaleRef) && target.ref >= 0 && target.ref <= o.last ||
+		fault.Is(err, fault.NotFound) && tab.Err() == nil
 	if gone || err == nil && (found.Hidden || found.Total == 1 && found.Elements[0].Hidden) {
 		return Matches{}, nil
 	}
@@ -164,7 +184,12 @@ func (o *Observer) follow(ctx context.Context, tab *browser.Tab, ref int) (Eleme
 		return Element{}, errStale(ref)
 	}
 	if d.Tab() != tab {
-		return Element{}, fault.New(fault.StaleRef, "e%d is in tab %d, not the current one; select that tab first", ref, d.Tab().Number())
+		return Element{}, fault.New(
+			fault.StaleRef,
+			"e%d is in tab %d, not the current one; select that tab first",
+			ref,
+			d.Tab().Number(),
+		)
 	}
 	var reply struct {
 		Receipt
@@ -181,7 +206,12 @@ func (o *Observer) follow(ctx context.Context, tab *browser.Tab, ref int) (Eleme
 	case element.Ref == 0 && element.Role == "":
 		return element, errStale(ref)
 	case element.Ref == 0:
-		return element, fault.New(fault.StaleRef, "e%d (%s) is gone, or its row now shows another record, and nothing in the same place replaces it; take a snapshot and use a ref from it", ref, element.Label())
+		return element, fault.New(
+			fault.StaleRef,
+			"e%d (%s) is gone, or its row now shows another record, and nothing in the same place replaces it; take a snapshot and use a ref from it",
+			ref,
+			element.Label(),
+		)
 	case reply.Healed:
 		element.HealedFrom = ref
 	}
@@ -204,7 +234,15 @@ func (o *Observer) search(ctx context.Context, d *browser.Document, scope int, t
 		Frames  []string  `json:"frames"`
 		Near    []string  `json:"near"`
 	}
-	args := Args{"scope": scope, "role": target.role, "text": target.text, "selector": target.selector, "most": target.Listed, "exact": target.Exact, "hidden": target.Hidden}
+	args := Args{
+		"scope":    scope,
+		"role":     target.role,
+		"text":     target.text,
+		"selector": target.selector,
+		"most":     target.Listed,
+		"exact":    target.Exact,
+		"hidden":   target.Hidden,
+	}
 	if target.name != nil {
 		args["name"] = *target.name
 	}
@@ -238,7 +276,11 @@ func (o *Observer) search(ctx context.Context, d *browser.Document, scope int, t
 }
 
 func errSelector(target Target) error {
-	return fault.New(fault.Invalid, `%s is not a target; give a ref (e3), a role and name (button "Save"), text=Save or a CSS selector`, scrub.Quote(target.written))
+	return fault.New(
+		fault.Invalid,
+		`%s is not a target; give a ref (e3), a role and name (button "Save"), text=Save or a CSS selector`,
+		scrub.Quote(target.written),
+	)
 }
 
 // CheckSelectors has the browser parse the targets that are selectors, given step by step. Its error names the step of the first that is none.
@@ -248,12 +290,20 @@ func CheckSelectors(ctx context.Context, tab *browser.Tab, steps [][]Target) err
 	for i, targets := range steps {
 		for _, target := range targets {
 			if target.selector != "" && target.role == "" {
-				selectors, mistakes = append(selectors, target.selector), append(mistakes, fault.From(errSelector(target)).AtStep(i))
+				selectors, mistakes = append(
+					selectors,
+					target.selector,
+				), append(
+					mistakes,
+					fault.From(errSelector(target)).AtStep(i),
+				)
 			}
 		}
 	}
 	first, documents := -1, tab.Documents()
-	if len(selectors) == 0 || len(documents) == 0 || documents[0].Call(ctx, &first, "target.firstInvalid", selectors) != nil || first < 0 {
+	if len(selectors) == 0 || len(documents) == 0 ||
+		documents[0].Call(ctx, &first, "target.firstInvalid", selectors) != nil ||
+		first < 0 {
 		return nil //nolint:nilerr // a page that cannot answer now is for the steps themselves to report
 	}
 	return mistakes[first]

@@ -7,10 +7,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"sightline/browser"
 	"strconv"
 	"testing"
-
-	"sightline/browser"
 )
 
 // changingPage is testdata/pages/changing.html in a browser.
@@ -48,7 +47,10 @@ func (p *changingPage) change(random *rand.Rand) string {
 		p.must(p.tab.Context().Resize(p.Context(), browser.Size{Width: 900 + 380*random.IntN(2), Height: 720}))
 		return "resize"
 	case kind == 1:
-		p.must(p.tab.Context().SetConditions(p.Context(), browser.Conditions{ColorScheme: []string{"light", "dark"}[random.IntN(2)]}))
+		p.must(
+			p.tab.Context().
+				SetConditions(p.Context(), browser.Conditions{ColorScheme: []string{"light", "dark"}[random.IntN(2)]}),
+		)
 		return "colour scheme"
 	case kind < 8:
 		var at browser.Point
@@ -66,7 +68,13 @@ func (p *changingPage) disagreement(options Options) string {
 	}
 	for {
 		// The browser moves :hover by itself some time after a change, so the page must be seen to hold still.
-		before, reused, after := p.take(Options{afresh: true, Unseen: true}), p.take(options), p.take(Options{afresh: true, Unseen: true})
+		before, reused, after := p.take(
+			Options{afresh: true, Unseen: true},
+		), p.take(
+			options,
+		), p.take(
+			Options{afresh: true, Unseen: true},
+		)
 		if len(diff(reused, after)) == 0 {
 			return ""
 		} else if len(diff(before, after)) == 0 {
@@ -105,7 +113,9 @@ func TestAWalkThatReusesPartsEqualsAFullOne(t *testing.T) {
 			p.must(err)
 			_, err = p.tab.Navigate(t.Context(), fmt.Sprint(site.URL, "/changing.html?seed=", seed))
 			p.must(err)
-			p.eval(`document.readyState === "complete" || new Promise((loaded) => addEventListener("load", () => loaded(true)))`)
+			p.eval(
+				`document.readyState === "complete" || new Promise((loaded) => addEventListener("load", () => loaded(true)))`,
+			)
 
 			first := p.take(Options{})
 			if all, sent := len(p.editions[first.Document].nodes), p.sent(); all == 0 || sent > all*3/4 {

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"slices"
+	"strconv"
 )
 
 // MostLines is the size beyond which no page is walked.
@@ -91,9 +90,21 @@ func (o *Observer) Take(ctx context.Context, tab *browser.Tab, options Options) 
 			return nil, err
 		}
 		s := &Snapshot{
-			Title: o.Hide(scrub.Line(w.Title, 200)), URL: o.Hide(scrub.Address(tab.Location().URL)), Viewport: browser.Size{Width: w.Width, Height: w.Height},
-			Lines: make([]string, len(w.Nodes)), Notes: o.notes(w), Unwalked: -1, Document: top, Busy: w.Busy, drawings: w.Drawings,
-			inView: max(0, slices.IndexFunc(w.Nodes, func(n node) bool { return n.InView })),
+			Title: o.Hide(
+				scrub.Line(w.Title, 200),
+			),
+			URL:      o.Hide(scrub.Address(tab.Location().URL)),
+			Viewport: browser.Size{Width: w.Width, Height: w.Height},
+			Lines: make(
+				[]string,
+				len(w.Nodes),
+			),
+			Notes:    o.notes(w),
+			Unwalked: -1,
+			Document: top,
+			Busy:     w.Busy,
+			drawings: w.Drawings,
+			inView:   max(0, slices.IndexFunc(w.Nodes, func(n node) bool { return n.InView })),
 		}
 		if w.Reached != nil {
 			s.Unwalked = 1 - *w.Reached
@@ -117,8 +128,14 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 		bytes = defaultBytes
 	}
 	err := o.Call(ctx, d, w, "snapshot.collect", Args{
-		"scope": scope, "bytes": bytes, "lines": cmp.Or(options.Lines, MostLines), "fromViewport": options.FromViewport && d.IsTop(), "shown": !options.Unseen, "boxes": options.Boxes,
-		"afresh": options.afresh, "held": o.editions[d].number,
+		"scope":        scope,
+		"bytes":        bytes,
+		"lines":        cmp.Or(options.Lines, MostLines),
+		"fromViewport": options.FromViewport && d.IsTop(),
+		"shown":        !options.Unseen,
+		"boxes":        options.Boxes,
+		"afresh":       options.afresh,
+		"held":         o.editions[d].number,
 	})
 	if err != nil {
 		return nil, err
@@ -138,7 +155,12 @@ func (o *Observer) walk(ctx context.Context, d *browser.Document, scope int, opt
 		}
 		var inner *walk
 		if !inFrame(ctx, d, owner.Frame, func(ctx context.Context, child *browser.Document) (err error) {
-			inner, err = o.walk(ctx, child, 0, Options{Unseen: options.Unseen, Boxes: options.Boxes, afresh: options.afresh})
+			inner, err = o.walk(
+				ctx,
+				child,
+				0,
+				Options{Unseen: options.Unseen, Boxes: options.Boxes, afresh: options.afresh},
+			)
 			return err
 		}) {
 			w.Nodes[i].States = append(slices.Clip(owner.States), "not loaded")
@@ -167,7 +189,12 @@ func (o *Observer) notes(w *walk) []string {
 		notes = append(notes, "(elements nested too deep are left out)")
 	}
 	for _, r := range w.failed {
-		line := fmt.Sprintf("(failed to load: %s %s, %s)", r.Type, scrub.Quote(o.Hide(scrub.Clip(r.URL, 200))), cmp.Or(r.Error, strconv.Itoa(r.Status)))
+		line := fmt.Sprintf(
+			"(failed to load: %s %s, %s)",
+			r.Type,
+			scrub.Quote(o.Hide(scrub.Clip(r.URL, 200))),
+			cmp.Or(r.Error, strconv.Itoa(r.Status)),
+		)
 		if !slices.Contains(failures, line) {
 			failures = append(failures, line)
 		}

@@ -3,11 +3,10 @@ package snapshot
 import (
 	"encoding/json"
 	"regexp"
-	"strconv"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"strconv"
+	"strings"
 )
 
 // Target is a way to name an element: by ref, by role and name, by text, or by CSS selector.
@@ -60,14 +59,21 @@ func ParseTarget(target, within string) (Target, error) {
 	text, isText := strings.CutPrefix(t.written, "text=")
 	switch role, testID := roleForm.FindStringSubmatch(t.written), testIDForm.FindStringSubmatch(t.written); {
 	case t.written == "":
-		return t, fault.New(fault.Invalid, `the target is empty; give a ref (e3), a role and name (button "Save"), text=Save or a CSS selector`)
+		return t, fault.New(
+			fault.Invalid,
+			`the target is empty; give a ref (e3), a role and name (button "Save"), text=Save or a CSS selector`,
+		)
 	case ref != nil:
 		t.ref, _ = strconv.Atoi(ref[1])
 		if t.ref == 0 {
 			t.ref = -1 // well formed, and never handed out
 		}
 	case brokenRef.MatchString(t.written):
-		return t, fault.New(fault.Invalid, "%s is not a ref; a ref is an e and a number from a snapshot, such as e3", scrub.Quote(t.written))
+		return t, fault.New(
+			fault.Invalid,
+			"%s is not a ref; a ref is an e and a number from a snapshot, such as e3",
+			scrub.Quote(t.written),
+		)
 	case isText && len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"':
 		t.text = unescape(text[1 : len(text)-1])
 	case isText:

@@ -2,10 +2,9 @@ package snapshot
 
 import (
 	"fmt"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
-
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -87,9 +86,19 @@ func (s *Snapshot) footer(w Window, chosen bool) string {
 	}
 	switch {
 	case s.Unwalked >= 0:
-		return fmt.Sprintf("… left out: %sthe rest, over %.0f%% of the page; search it with find, or go on with offset=%d", above, max(0, s.Unwalked*100-1), w.To)
+		return fmt.Sprintf(
+			"… left out: %sthe rest, over %.0f%% of the page; search it with find, or go on with offset=%d",
+			above,
+			max(0, s.Unwalked*100-1),
+			w.To,
+		)
 	case w.More:
-		return fmt.Sprintf("… left out: %s%d lines below; search them with find, or go on with offset=%d", above, len(s.Lines)-w.To, w.To)
+		return fmt.Sprintf(
+			"… left out: %s%d lines below; search them with find, or go on with offset=%d",
+			above,
+			len(s.Lines)-w.To,
+			w.To,
+		)
 	case above != "":
 		return fmt.Sprintf("… left out: %d lines above; start from the top with offset=0", w.From)
 	case w.From == w.To && w.From > 0:
@@ -106,9 +115,15 @@ func (s *Snapshot) Find(text string) (*Snapshot, int) {
 	var ancestors []string // those not yet shown
 	matches := 0
 	for _, line := range s.Lines {
-		ancestors = slices.DeleteFunc(ancestors, func(ancestor string) bool { return indentation(ancestor) >= indentation(line) })
+		ancestors = slices.DeleteFunc(
+			ancestors,
+			func(ancestor string) bool { return indentation(ancestor) >= indentation(line) },
+		)
 		ancestors = append(ancestors, line)
-		if lower := strings.ToLower(scrub.Straighten(line)); strings.Contains(lower, wanted) || strings.Contains(lower, quoted[1:len(quoted)-1]) {
+		if lower := strings.ToLower(
+			scrub.Straighten(line),
+		); strings.Contains(lower, wanted) ||
+			strings.Contains(lower, quoted[1:len(quoted)-1]) {
 			found.Lines, ancestors = append(found.Lines, ancestors...), nil
 			matches++
 		}

@@ -16,8 +16,14 @@ func WriteExtension(dir string) error {
 	page, _ := files.ReadFile("index.html")
 	manifest, _ := extension.ReadFile("extension/manifest.json")
 	// The overlay is the workbench's own page, with another script and most of it hidden.
-	page = bytes.Replace(page, []byte(`<script type="module" src="/static/main.js">`),
-		[]byte(`<link rel="stylesheet" href="/extension/overlay.css"><script type="module" src="/extension/overlay.js">`), 1)
+	page = bytes.Replace(
+		page,
+		[]byte(`<script type="module" src="/static/main.js">`),
+		[]byte(
+			`<link rel="stylesheet" href="/extension/overlay.css"><script type="module" src="/extension/overlay.js">`,
+		),
+		1,
+	)
 	written := map[string][]byte{"overlay.html": page, "manifest.json": manifest}
 	for folder, from := range map[string]embed.FS{"static": files, "extension": extension} {
 		names, _ := fs.Glob(from, folder+"/*")

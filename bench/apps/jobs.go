@@ -35,7 +35,13 @@ func runCode(v *visit) {
 	v.step(fields{"action": "click", "target": `button "Python 3"`, "nth": 0})
 	v.call("wait", fields{"text": "Idle", "timeout_ms": 15000})
 	cell := v.ref("[code]")
-	v.step(fields{"action": "type", "target": cell, "text": "with open('" + file + "', 'a') as out:\n    out.write(str(6 * 7))\nprint('done')"})
+	v.step(
+		fields{
+			"action": "type",
+			"target": cell,
+			"text":   "with open('" + file + "', 'a') as out:\n    out.write(str(6 * 7))\nprint('done')",
+		},
+	)
 	v.step(fields{"action": "press", "target": cell, "key": "Shift+Enter"})
 	v.confirm("/api/contents/"+file, `"shell\n42"`)
 }

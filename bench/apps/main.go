@@ -7,9 +7,8 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"time"
-
 	"sightline/api"
+	"time"
 )
 
 type job struct {
@@ -49,7 +48,13 @@ func run(ctx context.Context, jobs []job) (failure error) {
 			failure = fmt.Errorf("the job in %s failed", j.name)
 			continue
 		}
-		fmt.Printf("%s: confirmed, in %d calls, %d bytes and %.1f s\n", j.name, v.calls, v.bytes, time.Since(began).Seconds())
+		fmt.Printf(
+			"%s: confirmed, in %d calls, %d bytes and %.1f s\n",
+			j.name,
+			v.calls,
+			v.bytes,
+			time.Since(began).Seconds(),
+		)
 	}
 	return failure
 }

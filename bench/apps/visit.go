@@ -7,10 +7,9 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"sightline/api"
 	"strings"
 	"time"
-
-	"sightline/api"
 )
 
 type fields = map[string]any
@@ -85,5 +84,8 @@ func (v *visit) request(method, path, body string) string {
 }
 
 func (v *visit) confirm(path, wanted string) {
-	v.until(path+" to hold "+wanted, func() bool { return strings.Contains(v.request(http.MethodGet, path, ""), wanted) })
+	v.until(
+		path+" to hold "+wanted,
+		func() bool { return strings.Contains(v.request(http.MethodGet, path, ""), wanted) },
+	)
 }

@@ -20,10 +20,27 @@ type declaration struct {
 var (
 	declarationLine = regexp.MustCompile(`^(\s*[a-z0-9-]+: *)([^;{]+)(;\s*)$`)
 	className       = regexp.MustCompile(`\.([a-zA-Z][\w-]*)`)
-	colour          = regexp.MustCompile(`#[0-9a-fA-F]{3,8}\b|(?:rgba?|hsla?|oklch)\([^()]*\)|\$?\b(?:white|black|transparent)\b`)
-	number          = regexp.MustCompile(`(^|[ (,-])(\d*\.?\d+)(px|r?em|%|v[wh]|)\b`)
-	otherWord       = map[string]string{"center": "end", "flex": "block", "block": "none", "inline-block": "block", "column": "row", "row": "column", "absolute": "static",
-		"uppercase": "none", "bold": "normal", "space-between": "center", "hidden": "visible", "cover": "contain", "italic": "normal", "left": "right", "underline": "none"}
+	colour          = regexp.MustCompile(
+		`#[0-9a-fA-F]{3,8}\b|(?:rgba?|hsla?|oklch)\([^()]*\)|\$?\b(?:white|black|transparent)\b`,
+	)
+	number    = regexp.MustCompile(`(^|[ (,-])(\d*\.?\d+)(px|r?em|%|v[wh]|)\b`)
+	otherWord = map[string]string{
+		"center":        "end",
+		"flex":          "block",
+		"block":         "none",
+		"inline-block":  "block",
+		"column":        "row",
+		"row":           "column",
+		"absolute":      "static",
+		"uppercase":     "none",
+		"bold":          "normal",
+		"space-between": "center",
+		"hidden":        "visible",
+		"cover":         "contain",
+		"italic":        "normal",
+		"left":          "right",
+		"underline":     "none",
+	}
 )
 
 // change gives another value of the same kind, or "".
@@ -53,12 +70,23 @@ func declarations(root string, pattern *regexp.Regexp, classes string) (all []de
 		text, _ := os.ReadFile(path)
 		var unused []bool
 		for i, line := range strings.Split(string(text), "\n") {
-			if parts := declarationLine.FindStringSubmatch(line); parts != nil && !slices.Contains(unused, true) && change(parts[1], parts[2]) != "" {
+			if parts := declarationLine.FindStringSubmatch(
+				line,
+			); parts != nil && !slices.Contains(unused, true) &&
+				change(parts[1], parts[2]) != "" {
 				all = append(all, declaration{path, parts[1] + change(parts[1], parts[2]) + parts[3], i + 1})
-			} else if strings.HasSuffix(strings.TrimSpace(line), "{") {
+			} else if strings.HasSuffix(
+				strings.TrimSpace(line),
+				"{",
+			) {
 				lacking := func(found []string) bool { return !strings.Contains(classes, found[1]) }
-				unused = append(unused, slices.ContainsFunc(className.FindAllStringSubmatch(line, -1), lacking) || strings.Contains(line, ":hover") || strings.Contains(line, ":focus"))
-			} else if strings.HasPrefix(strings.TrimSpace(line), "}") && len(unused) > 0 {
+				unused = append(
+					unused,
+					slices.ContainsFunc(className.FindAllStringSubmatch(line, -1), lacking) || strings.Contains(line, ":hover") ||
+						strings.Contains(line, ":focus"),
+				)
+			} else if strings.HasPrefix(strings.TrimSpace(line), "}") &&
+				len(unused) > 0 {
 				unused = unused[:len(unused)-1]
 			}
 		}

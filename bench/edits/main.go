@@ -14,12 +14,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"sightline/api"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"sightline/api"
 )
 
 var (
@@ -84,7 +83,14 @@ func run(ctx context.Context) error {
 		}
 	}
 	made, right, missed := s.edit()
-	fmt.Printf("%d of %d visible changes have their line first; %d were called same; %d of %d unchanged reloads were same\n", right, made, missed, steady, *reloads)
+	fmt.Printf(
+		"%d of %d visible changes have their line first; %d were called same; %d of %d unchanged reloads were same\n",
+		right,
+		made,
+		missed,
+		steady,
+		*reloads,
+	)
 	return s.err
 }
 
@@ -109,7 +115,10 @@ func (s *site) picture() []byte {
 	ready := `scrollTo({ top: 0, behavior: "instant" }), document.fonts.ready.then(() => 0)`
 	s.call("steps", map[string]any{"steps": []map[string]any{{"action": "evaluate", "expression": ready}}})
 	still := "*, ::before, ::after { animation: none !important; transition: none !important; caret-color: transparent !important }"
-	if file := s.call("screenshot", map[string]any{"full_page": true, "format": "png", "css": still}).File; file != nil {
+	if file := s.call(
+		"screenshot",
+		map[string]any{"full_page": true, "format": "png", "css": still},
+	).File; file != nil {
 		return file.Data
 	}
 	return nil
@@ -119,7 +128,15 @@ func (s *site) edit() (made, right, missed int) {
 	var classes struct {
 		Value string `json:"value"`
 	}
-	_ = json.Unmarshal(s.call("evaluate", map[string]any{"expression": `[...document.querySelectorAll("[class]")].map((e) => e.classList.value).join(" ")`}).JSON, &classes)
+	_ = json.Unmarshal(
+		s.call(
+			"evaluate",
+			map[string]any{
+				"expression": `[...document.querySelectorAll("[class]")].map((e) => e.classList.value).join(" ")`,
+			},
+		).JSON,
+		&classes,
+	)
 	all := declarations(*root, regexp.MustCompile(*files), classes.Value)
 	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	unchanged := s.picture()
@@ -136,7 +153,13 @@ func (s *site) edit() (made, right, missed int) {
 			if len(c.Changes) > 0 && c.Changes[0].Line == d.line && strings.HasSuffix(d.path, "/"+c.Changes[0].File) {
 				right++
 			} else {
-				fmt.Printf("%s:%d %s\n  %.600s\n", d.path, d.line, strings.TrimSpace(d.changed), strings.ReplaceAll(c.Text, "\n", "\n  "))
+				fmt.Printf(
+					"%s:%d %s\n  %.600s\n",
+					d.path,
+					d.line,
+					strings.TrimSpace(d.changed),
+					strings.ReplaceAll(c.Text, "\n", "\n  "),
+				)
 			}
 			if c.Same {
 				missed++

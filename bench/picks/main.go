@@ -15,12 +15,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
-
-	"sightline/internal/action"
-	"sightline/internal/base/config"
 )
 
 type options struct {
@@ -37,10 +36,14 @@ func main() {
 	flag.StringVar(&o.pictures, "pictures", "", "folder to save a picture of each view in")
 	flag.IntVar(&o.columns, "columns", 10, "points across")
 	flag.IntVar(&o.rows, "rows", 6, "points down")
-	flag.Func("view", "JSON list of steps that lead to a view to measure; repeat it for more views (default: the first page)", func(steps string) error {
-		o.views = append(o.views, jsontext.Value(steps))
-		return nil
-	})
+	flag.Func(
+		"view",
+		"JSON list of steps that lead to a view to measure; repeat it for more views (default: the first page)",
+		func(steps string) error {
+			o.views = append(o.views, jsontext.Value(steps))
+			return nil
+		},
+	)
 	flag.Parse()
 	if err := run(o); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/action"
 	"sightline/internal/base/scrub"
 	"sightline/pick"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 type fields = map[string]any
@@ -79,7 +78,11 @@ func (a *app) savePicture(ctx context.Context, view int) error {
 	if err := a.call(ctx, "screenshot", fields{}, &picture); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(a.pictures, fmt.Sprintf("%s-%d.jpg", filepath.Base(a.root), view)), picture, 0o600)
+	return os.WriteFile(
+		filepath.Join(a.pictures, fmt.Sprintf("%s-%d.jpg", filepath.Base(a.root), view)),
+		picture,
+		0o600,
+	)
 }
 
 // row is the points that gave one answer.
@@ -113,7 +116,12 @@ func (a *app) measureView(ctx context.Context) error {
 			rows[known].points++
 			continue
 		}
-		example := fmt.Sprintf("<%s %s> %q", element.Tag, scrub.Clip(element.Attributes["class"], 24), scrub.Clip(cmp.Or(element.Text, element.Name), 24))
+		example := fmt.Sprintf(
+			"<%s %s> %q",
+			element.Tag,
+			scrub.Clip(element.Attributes["class"], 24),
+			scrub.Clip(cmp.Or(element.Text, element.Name), 24),
+		)
 		rows = append(rows, row{answer, example, 1})
 		request["session"], request["comment"] = a.session, "A note"
 		if err := a.call(ctx, "annotate", request, nil); err != nil {

@@ -7,15 +7,14 @@ import (
 	"maps"
 	"os"
 	"reflect"
-	"slices"
-	"strings"
-
-	"github.com/spf13/cobra"
-
 	"sightline/internal/action"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/userfile"
 	"sightline/internal/page/drive"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 // adjust lets a command change the input that its flags gave.
@@ -95,16 +94,41 @@ func history(_ context.Context, _ action.Caller, input map[string]any) error {
 }
 
 func (a *app) lookCommands() []*cobra.Command {
-	commands := []*cobra.Command{a.actionCommand("open", "open", "url?", localize), a.actionCommand("navigate", "navigate", "url?", history)}
-	for _, direction := range []string{"back", "forward", "reload"} {
-		commands = append(commands, a.command(direction, "Same as navigate "+direction, "navigate", fields{}, func(_ context.Context, _ action.Caller, input map[string]any) error {
-			input["history"] = direction
-			return nil
-		}))
+	commands := []*cobra.Command{
+		a.actionCommand("open", "open", "url?", localize),
+		a.actionCommand("navigate", "navigate", "url?", history),
 	}
-	commands = append(commands, a.screenshotCommand(), a.signCommand(), a.recordCommand(), a.auditCommand(), a.loopCommand(), a.compareCommand(), a.profileCommand(), a.traceCommand(), a.actionCommand("pick", "pick", "target?", a.captureFirst))
-	for _, written := range []string{"snapshot target?", "read target?", "wait text?", "viewport viewport?", "explain target property?", "remember name?", "capture", "console", "network seq?", "har", "ask question",
-		"evaluate expression", "tabs", "downloads", "storage", "sessions", "close"} {
+	for _, direction := range []string{"back", "forward", "reload"} {
+		commands = append(
+			commands,
+			a.command(
+				direction,
+				"Same as navigate "+direction,
+				"navigate",
+				fields{},
+				func(_ context.Context, _ action.Caller, input map[string]any) error {
+					input["history"] = direction
+					return nil
+				},
+			),
+		)
+	}
+	commands = append(
+		commands,
+		a.screenshotCommand(),
+		a.signCommand(),
+		a.recordCommand(),
+		a.auditCommand(),
+		a.loopCommand(),
+		a.compareCommand(),
+		a.profileCommand(),
+		a.traceCommand(),
+		a.actionCommand("pick", "pick", "target?", a.captureFirst),
+	)
+	for _, written := range []string{
+		"snapshot target?", "read target?", "wait text?", "viewport viewport?", "explain target property?", "remember name?", "capture", "console", "network seq?", "har", "ask question",
+		"evaluate expression", "tabs", "downloads", "storage", "sessions", "close",
+	} {
 		name, positional, _ := strings.Cut(written, " ")
 		commands = append(commands, a.actionCommand(name, name, positional))
 		if name == "downloads" {
@@ -149,18 +173,28 @@ func (a *app) stepCommands() []*cobra.Command {
 			continue
 		}
 		f := fields{stepSchema, append(kind.Fields, "dialog", "prompt_text"), strings.Fields(kind.Arguments)}
-		commands = append(commands, a.command(kind.Name, kind.Summary, "steps", f, func(_ context.Context, _ action.Caller, input map[string]any) error {
-			step := map[string]any{"action": kind.Name}
-			for name, value := range input {
-				if word, ok := value.(string); ok && name == "target" {
-					name, value = fieldOfTarget(kind, word)
-				}
-				step[name] = value
-			}
-			clear(input)
-			input["steps"] = []any{step}
-			return nil
-		}, localize))
+		commands = append(
+			commands,
+			a.command(
+				kind.Name,
+				kind.Summary,
+				"steps",
+				f,
+				func(_ context.Context, _ action.Caller, input map[string]any) error {
+					step := map[string]any{"action": kind.Name}
+					for name, value := range input {
+						if word, ok := value.(string); ok && name == "target" {
+							name, value = fieldOfTarget(kind, word)
+						}
+						step[name] = value
+					}
+					clear(input)
+					input["steps"] = []any{step}
+					return nil
+				},
+				localize,
+			),
+		)
 		if last := len(commands) - 1; kind.Name == "check" {
 			commands[last] = a.checkCommand(commands[last])
 		}
@@ -171,27 +205,34 @@ func (a *app) stepCommands() []*cobra.Command {
 func (a *app) batchCommand() *cobra.Command {
 	f, found := fieldsOf("steps", "steps?")
 	f.names, f.schema.Properties["steps"] = []string{"snapshot_after"}, &schema.Schema{Type: "string"}
-	cmd := a.command("steps", found.Summary, "steps", f, func(_ context.Context, _ action.Caller, input map[string]any) (err error) {
-		var batch any
-		switch given, _ := input["steps"].(string); {
-		case given == "" || given == "-":
-			var data []byte
-			if data, err = io.ReadAll(os.Stdin); err == nil {
-				err = userfile.DecodeJSON("standard input", data, &batch)
+	cmd := a.command(
+		"steps",
+		found.Summary,
+		"steps",
+		f,
+		func(_ context.Context, _ action.Caller, input map[string]any) (err error) {
+			var batch any
+			switch given, _ := input["steps"].(string); {
+			case given == "" || given == "-":
+				var data []byte
+				if data, err = io.ReadAll(os.Stdin); err == nil {
+					err = userfile.DecodeJSON("standard input", data, &batch)
+				}
+			case strings.HasPrefix(strings.TrimSpace(given), "[") || strings.HasPrefix(strings.TrimSpace(given), "{"):
+				err = userfile.DecodeJSON("the argument", []byte(given), &batch)
+			default:
+				err = userfile.ReadJSON(given, &batch)
 			}
-		case strings.HasPrefix(strings.TrimSpace(given), "[") || strings.HasPrefix(strings.TrimSpace(given), "{"):
-			err = userfile.DecodeJSON("the argument", []byte(given), &batch)
-		default:
-			err = userfile.ReadJSON(given, &batch)
-		}
-		if whole, isObject := batch.(map[string]any); isObject && whole["action"] != nil {
-			batch = []any{whole}
-		} else if isObject {
-			batch = whole["steps"]
-		}
-		input["steps"] = batch
-		return err
-	}, localize)
+			if whole, isObject := batch.(map[string]any); isObject && whole["action"] != nil {
+				batch = []any{whole}
+			} else if isObject {
+				batch = whole["steps"]
+			}
+			input["steps"] = batch
+			return err
+		},
+		localize,
+	)
 	cmd.Long = found.Summary + ".\nSTEPS is a JSON list, a file that holds one, or - for standard input. A step has an action and the fields of that command:\n\n" +
 		`  sightline steps '[{"action":"type","target":"e2","text":"Ada"},{"action":"click","target":"button \"Save\""}]'`
 	return cmd
@@ -199,24 +240,58 @@ func (a *app) batchCommand() *cobra.Command {
 
 func (a *app) notesCommand() *cobra.Command {
 	f, _ := fieldsOf("annotations", "")
-	cmd := a.command("notes", "List the open notes, or read and answer one", "annotations", f, func(_ context.Context, _ action.Caller, input map[string]any) error {
-		if input["status"] == nil {
-			input["status"] = "open"
-		}
-		return nil
-	})
-	cmd.AddCommand(
-		a.actionCommand("show", "annotation", "id"), a.actionCommand("acknowledge", "acknowledge", "id"), a.actionCommand("reply", "reply", "id message"),
-		a.actionCommand("resolve", "resolve", "id summary?"), a.actionCommand("dismiss", "dismiss", "id reason?"), a.actionCommand("reopen", "reopen", "id message?"),
-		a.actionCommand("edit", "edit_annotation", "id"), a.actionCommand("delete", "delete_annotation", "id"), a.notePictureCommand(),
-		a.actionCommand("watch", "watch_annotations", ""), a.actionCommand("link", "link_page", "url project_root?", func(_ context.Context, _ action.Caller, input map[string]any) error {
-			root := map[string]any{"project_root": input["project_root"]}
-			if err := userfile.Localize(root); err != nil || root["project_root"] == nil {
-				return err
+	cmd := a.command(
+		"notes",
+		"List the open notes, or read and answer one",
+		"annotations",
+		f,
+		func(_ context.Context, _ action.Caller, input map[string]any) error {
+			if input["status"] == nil {
+				input["status"] = "open"
 			}
-			input["project_root"] = root["project_root"]
 			return nil
-		}),
+		},
+	)
+	cmd.AddCommand(
+		a.actionCommand(
+			"show",
+			"annotation",
+			"id",
+		),
+		a.actionCommand("acknowledge", "acknowledge", "id"),
+		a.actionCommand("reply", "reply", "id message"),
+		a.actionCommand(
+			"resolve",
+			"resolve",
+			"id summary?",
+		),
+		a.actionCommand("dismiss", "dismiss", "id reason?"),
+		a.actionCommand("reopen", "reopen", "id message?"),
+		a.actionCommand(
+			"edit",
+			"edit_annotation",
+			"id",
+		),
+		a.actionCommand("delete", "delete_annotation", "id"),
+		a.notePictureCommand(),
+		a.actionCommand(
+			"watch",
+			"watch_annotations",
+			"",
+		),
+		a.actionCommand(
+			"link",
+			"link_page",
+			"url project_root?",
+			func(_ context.Context, _ action.Caller, input map[string]any) error {
+				root := map[string]any{"project_root": input["project_root"]}
+				if err := userfile.Localize(root); err != nil || root["project_root"] == nil {
+					return err
+				}
+				input["project_root"] = root["project_root"]
+				return nil
+			},
+		),
 	)
 	return cmd
 }

@@ -9,13 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
-	"time"
-
-	"github.com/aymanbagabas/go-udiff"
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/spf13/cobra"
-
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
@@ -24,6 +17,12 @@ import (
 	"sightline/internal/mcp"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
 )
 
 const hookTimeout = 1500 * time.Millisecond
@@ -37,32 +36,46 @@ func (a *app) mcpCommand() *cobra.Command {
 			return err
 		}
 		folder, _ := os.Getwd()
-		return mcp.Bridge{Service: service, Session: a.session, Channel: *channel, Folder: folder}.Serve(cmd.Context(), 64<<20)
+		return mcp.Bridge{
+			Service: service,
+			Session: a.session,
+			Channel: *channel,
+			Folder:  folder,
+		}.Serve(
+			cmd.Context(),
+			64<<20,
+		)
 	}
 	return cmd
 }
 
 func (a *app) hookCommand() *cobra.Command {
-	return &cobra.Command{Use: "hook", Short: "Tell a coding agent of open notes; its hooks run this", Run: func(cmd *cobra.Command, _ []string) {
-		ctx, cancel := context.WithTimeout(cmd.Context(), hookTimeout)
-		defer cancel()
-		answers := make(chan any, 1)
-		go func() { answers <- a.hookAnswer(ctx) }()
-		select {
-		case answer := <-answers:
-			if answer != nil {
-				_ = json.NewEncoder(os.Stdout).Encode(answer)
+	return &cobra.Command{
+		Use:   "hook",
+		Short: "Tell a coding agent of open notes; its hooks run this",
+		Run: func(cmd *cobra.Command, _ []string) {
+			ctx, cancel := context.WithTimeout(cmd.Context(), hookTimeout)
+			defer cancel()
+			answers := make(chan any, 1)
+			go func() { answers <- a.hookAnswer(ctx) }()
+			select {
+			case answer := <-answers:
+				if answer != nil {
+					_ = json.NewEncoder(os.Stdout).Encode(answer)
+				}
+			case <-ctx.Done():
 			}
-		case <-ctx.Done():
-		}
-	}}
+		},
+	}
 }
 
 // hookAnswer never starts a service, and gives nil for any failure: a hook must not get in the agent's way.
 func (a *app) hookAnswer(ctx context.Context) any {
 	var input agent.HookInput
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, 16<<20)) // PowerShell may put several byte order marks before it
-	if err != nil || os.Getenv(agent.InRunVariable) != "" || userfile.DecodeJSON("", bytes.TrimLeft(data, "\ufeff"), &input) != nil || a.settings.Complete(a.settingFlags) != nil {
+	if err != nil || os.Getenv(agent.InRunVariable) != "" ||
+		userfile.DecodeJSON("", bytes.TrimLeft(data, "\ufeff"), &input) != nil ||
+		a.settings.Complete(a.settingFlags) != nil {
 		return nil
 	}
 	if input.Folder == "" && len(input.Roots) == 0 {
@@ -83,11 +96,21 @@ func (a *app) hookAnswer(ctx context.Context) any {
 }
 
 func (a *app) initCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "init claude|codex|cursor", Short: "Connect a coding agent: its MCP server and its hooks", Args: cobra.ExactArgs(1), ValidArgs: agent.Names}
+	cmd := &cobra.Command{
+		Use:       "init claude|codex|cursor",
+		Short:     "Connect a coding agent: its MCP server and its hooks",
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: agent.Names,
+	}
 	write := cmd.Flags().Bool("write", false, "Make the change, and keep a backup of each file")
 	inProject := cmd.Flags().Bool("project", false, "Change this folder's settings, not the user's")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		setup := agent.Setup{Agent: strings.ToLower(args[0]), Program: "sightline", Windows: runtime.GOOS == "windows", Variables: config.Variables()}
+		setup := agent.Setup{
+			Agent:     strings.ToLower(args[0]),
+			Program:   "sightline",
+			Windows:   runtime.GOOS == "windows",
+			Variables: config.Variables(),
+		}
 		// The bare name survives an upgrade, and suits a shared project. It will do only if the agent can find it.
 		if _, err := exec.LookPath("sightline"); err != nil {
 			if setup.Program, err = os.Executable(); err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"path/filepath"
-
 	"sightline/internal/base/userfile"
 
 	"github.com/spf13/cobra"

@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/spf13/cobra"
-
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/userfile"
 	"sightline/internal/page/source/project"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
 )
 
 // exitCode ends a command whose report has already said what failed.
@@ -26,13 +25,18 @@ const errVerdict = exitCode(1)
 
 func (a *app) auditCommand() *cobra.Command {
 	f, _ := fieldsOf("audit_once", "url?")
-	cmd := &cobra.Command{Use: "audit", Short: "Find what looks broken in the session's page, in the page of a URL, or in each page of a sitemap or a Storybook"}
+	cmd := &cobra.Command{
+		Use:   "audit",
+		Short: "Find what looks broken in the session's page, in the page of a URL, or in each page of a sitemap or a Storybook",
+	}
 	f.declare(cmd)
-	output := cmd.Flags().StringP("output", "o", "", "JPEG file for the picture with the boxes, or a folder for those of a list")
+	output := cmd.Flags().
+		StringP("output", "o", "", "JPEG file for the picture with the boxes, or a folder for those of a list")
 	list := cmd.Flags().String("list", "", listUsage)
 	jobs := cmd.Flags().Int("jobs", 0, "How many pages are audited at once (default: the processors, up to 8)")
 	var file accepted
-	cmd.Flags().StringVar(&file.path, "accepted", "", "JSON file of the issues that are accepted, so that only new ones fail")
+	cmd.Flags().
+		StringVar(&file.path, "accepted", "", "JSON file of the issues that are accepted, so that only new ones fail")
 	cmd.Flags().BoolVar(&file.update, "update", false, "Write the issues that are found to the file of --accepted")
 	cmd.MarkFlagsMutuallyExclusive("accepted", "known")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -81,7 +85,12 @@ func (a *app) auditPage(ctx context.Context, input map[string]any, file *accepte
 	return cmp.Or(err, verdictOf(report))
 }
 
-func (a *app) audit(ctx context.Context, caller action.Caller, name, session string, input map[string]any) (report action.Audited, err error) {
+func (a *app) audit(
+	ctx context.Context,
+	caller action.Caller,
+	name, session string,
+	input map[string]any,
+) (report action.Audited, err error) {
 	reply, err := call(ctx, caller, name, session, input)
 	if err == nil {
 		a.print(reply)
@@ -99,11 +108,15 @@ func verdictOf(report action.Audited) error {
 
 func (a *app) loopCommand() *cobra.Command {
 	f, _ := fieldsOf("audit", "")
-	cmd := &cobra.Command{Use: "loop TARGET", Short: "Audit an address or file again whenever its source changes, until it passes or is stuck"}
+	cmd := &cobra.Command{
+		Use:   "loop TARGET",
+		Short: "Audit an address or file again whenever its source changes, until it passes or is stuck",
+	}
 	f.declare(cmd)
 	cmd.Args = cobra.ExactArgs(1)
 	most := cmd.Flags().Int("max-iter", 5, "The most audits to run")
-	watched := cmd.Flags().String("watch", "", "The folder of the source (default: the file's folder, or the working one)")
+	watched := cmd.Flags().
+		String("watch", "", "The folder of the source (default: the file's folder, or the working one)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		page := map[string]any{"url": args[0]}
 		input, err := f.collect(cmd, nil)
@@ -124,7 +137,13 @@ func (a *app) loopCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) loop(ctx context.Context, caller action.Caller, page, input map[string]any, source project.Root, most int) error {
+func (a *app) loop(
+	ctx context.Context,
+	caller action.Caller,
+	page, input map[string]any,
+	source project.Root,
+	most int,
+) error {
 	session := fmt.Sprint("loop-", os.Getpid())
 	defer func() { _, _ = call(context.WithoutCancel(ctx), caller, "close", session, nil) }()
 	for name := "open"; ; name, page = "navigate", map[string]any{"history": "reload"} {
@@ -133,7 +152,8 @@ func (a *app) loop(ctx context.Context, caller action.Caller, page, input map[st
 			return err
 		}
 		report, err := a.audit(ctx, caller, "audit", session, input)
-		if err != nil || report.Loop.State == "passed" || report.Loop.State == "stuck" || report.Loop.Iteration == most {
+		if err != nil || report.Loop.State == "passed" || report.Loop.State == "stuck" ||
+			report.Loop.Iteration == most {
 			return cmp.Or(err, verdictOf(report))
 		}
 		fmt.Fprintln(os.Stderr, "waiting for a change in", source.Dir)

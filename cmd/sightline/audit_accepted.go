@@ -7,17 +7,16 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/base/userfile"
 	"sightline/internal/page/drive"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // accepted is a file of the issues that do not fail an audit: for each page, their keys. Without a path, it does nothing.
@@ -36,7 +35,11 @@ func (f *accepted) read() error {
 	if _, err := os.Stat(f.path); !errors.Is(err, fs.ErrNotExist) {
 		return userfile.ReadJSON(f.path, &f.pages)
 	} else if !f.update {
-		return fault.New(fault.Invalid, "%s does not exist; add --update to write it from the issues that there are now", f.path)
+		return fault.New(
+			fault.Invalid,
+			"%s does not exist; add --update to write it from the issues that there are now",
+			f.path,
+		)
 	}
 	return nil
 }

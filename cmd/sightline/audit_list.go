@@ -7,12 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
-
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
@@ -22,6 +16,11 @@ import (
 	"sightline/internal/page/audit"
 	"sightline/internal/preview"
 	"sightline/internal/session"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
 )
 
 // An audit keeps a processor busy, so more at once would only bring each nearer to its timeout.
@@ -132,7 +131,13 @@ func (a *app) sumUpAudits(results []audited, file *accepted) error {
 			verdicts[result.Report.Verdict]++
 		}
 	}
-	said := fmt.Sprintf("%d pages: %d pass, %d warn, %d fail", len(results), verdicts["pass"], verdicts["warn"], verdicts["fail"])
+	said := fmt.Sprintf(
+		"%d pages: %d pass, %d warn, %d fail",
+		len(results),
+		verdicts["pass"],
+		verdicts["warn"],
+		verdicts["fail"],
+	)
 	if verdicts["error"] > 0 {
 		said += fmt.Sprintf(", %d could not be audited", verdicts["error"])
 	}

@@ -7,15 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/suite"
 	"sightline/internal/suite/checkfile"
 	"sightline/internal/suite/report"
+	"slices"
+	"time"
 )
 
 func (r *checkRun) run(ctx context.Context, load func() (suite.Plan, error)) error {
@@ -52,7 +51,13 @@ func listed(c *checkfile.Check) string {
 
 // finish reports a run, or the error that kept it from running.
 func (r *checkRun) finish(began time.Time, plan suite.Plan, outcomes []suite.Outcome, err error) error {
-	run := report.Run{Outcomes: outcomes, Began: began, Took: time.Since(began), FailOnFlaky: r.failOnFlaky, HasFolder: r.dir != ""}
+	run := report.Run{
+		Outcomes:    outcomes,
+		Began:       began,
+		Took:        time.Since(began),
+		FailOnFlaky: r.failOnFlaky,
+		HasFolder:   r.dir != "",
+	}
 	if err != nil {
 		run.Outcomes, err = r.unrun(plan.All(), err)
 		return cmp.Or(r.write(run, false), err)
@@ -157,13 +162,29 @@ func (r *checkRun) unrun(checks []*checkfile.Check, err error) (outcomes []suite
 			whole.Secrets = append(whole.Secrets, c.Secrets...)
 		}
 		outcome := suite.Unrun(whole, err)
-		return []suite.Outcome{outcome}, fault.New(outcome.Failure.Code, "%s", report.Inert(outcome.Failure.Message, ""))
+		return []suite.Outcome{
+				outcome,
+			}, fault.New(
+				outcome.Failure.Code,
+				"%s",
+				report.Inert(outcome.Failure.Message, ""),
+			)
 	}
 	for _, m := range mistakes {
-		outcomes = append(outcomes, suite.Unrun(&checkfile.Check{Name: filepath.Base(m.File), File: m.File, Line: m.Line}, fault.New(fault.Invalid, "%s", m.Message)))
+		outcomes = append(
+			outcomes,
+			suite.Unrun(
+				&checkfile.Check{Name: filepath.Base(m.File), File: m.File, Line: m.Line},
+				fault.New(fault.Invalid, "%s", m.Message),
+			),
+		)
 		annotate(outcomes[len(outcomes)-1])
 	}
-	return outcomes, fault.New(fault.Invalid, "nothing was run, because of these mistakes:\n%s", report.Inert(mistakes.Error(), ""))
+	return outcomes, fault.New(
+		fault.Invalid,
+		"nothing was run, because of these mistakes:\n%s",
+		report.Inert(mistakes.Error(), ""),
+	)
 }
 
 // write writes the reports that were asked for, or only clears their places.

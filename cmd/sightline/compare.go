@@ -3,23 +3,28 @@ package main
 import (
 	"context"
 	"os"
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
-
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/userfile"
 )
 
 func (a *app) compareCommand() *cobra.Command {
 	own, _ := fieldsOf("compare", "")
 	looking, _ := fieldsOf("audit_once", "")
 	looking.names = slices.DeleteFunc(looking.names, func(name string) bool {
-		return !slices.Contains([]string{"viewport", "device", "color_scheme", "headers", "storage_state", "project_root"}, name)
+		return !slices.Contains(
+			[]string{"viewport", "device", "color_scheme", "headers", "storage_state", "project_root"},
+			name,
+		)
 	})
-	cmd := &cobra.Command{Use: "compare [NAME | BEFORE AFTER]", Short: "List the causes of what has changed since remember, or between two addresses or files"}
+	cmd := &cobra.Command{
+		Use:   "compare [NAME | BEFORE AFTER]",
+		Short: "List the causes of what has changed since remember, or between two addresses or files",
+	}
 	own.declare(cmd)
 	looking.declare(cmd)
 	cmd.Args = cobra.MaximumNArgs(2)

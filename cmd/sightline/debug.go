@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"sightline/internal/action"
+	"sightline/internal/base/userfile"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
-
-	"sightline/internal/action"
-	"sightline/internal/base/userfile"
 )
 
 func (a *app) profileCommand() *cobra.Command {
@@ -38,7 +37,11 @@ func (a *app) profileCommand() *cobra.Command {
 }
 
 func (a *app) traceCommand() *cobra.Command {
-	save := &cobra.Command{Use: "save FILE", Short: "Write the trace as .html, or its video as .webm or .mp4", Args: cobra.ExactArgs(1)}
+	save := &cobra.Command{
+		Use:   "save FILE",
+		Short: "Write the trace as .html, or its video as .webm or .mp4",
+		Args:  cobra.ExactArgs(1),
+	}
 	stop := save.Flags().Bool("stop", false, "End the trace afterwards")
 	save.RunE = func(cmd *cobra.Command, args []string) error {
 		service, err := a.connect()
@@ -46,7 +49,13 @@ func (a *app) traceCommand() *cobra.Command {
 			return err
 		}
 		format := strings.ToLower(strings.TrimPrefix(filepath.Ext(args[0]), "."))
-		reply, err := call(cmd.Context(), service, "trace", a.sessionName(), map[string]any{"format": format, "stop": *stop})
+		reply, err := call(
+			cmd.Context(),
+			service,
+			"trace",
+			a.sessionName(),
+			map[string]any{"format": format, "stop": *stop},
+		)
 		if err != nil {
 			return err
 		}

@@ -5,15 +5,14 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
-
-	"github.com/spf13/cobra"
-
 	"sightline/browser"
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/install"
 	"sightline/internal/notes/annotation"
+	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 type finding struct {
@@ -24,7 +23,10 @@ type finding struct {
 }
 
 func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{Use: "doctor", Short: "Check the browser, sandbox, fonts and data folder, and say how to mend each", Args: cobra.NoArgs,
+	return &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the browser, sandbox, fonts and data folder, and say how to mend each",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (failure error) {
 			findings := append(a.checkBrowser(cmd.Context()), checkAxe(), a.checkDataFolder(cmd.Context()))
 			var lines []string
@@ -42,22 +44,35 @@ func (a *app) doctorCommand() *cobra.Command {
 			a.print(action.Reply{JSON: encoded, Text: strings.Join(lines, "\n")})
 			a.json = false // one JSON document has been printed
 			return failure
-		}}
+		},
+	}
 }
 
 func (a *app) checkBrowser(ctx context.Context) []finding {
 	options := action.BrowserOptions(a.settings)
 	b, err := browser.Launch(ctx, options)
 	if err != nil {
-		return []finding{{"browser", "fail", err.Error()}, {"sandbox", "warn", "not checked without a browser"}, {"fonts", "warn", "not checked without a browser"}}
+		return []finding{
+			{"browser", "fail", err.Error()},
+			{"sandbox", "warn", "not checked without a browser"},
+			{"fonts", "warn", "not checked without a browser"},
+		}
 	}
 	defer b.Close()
 	if options.URL != "" {
 		joined := finding{"browser", "ok", b.Version() + " at --cdp-url"}
 		if b.Remote() {
-			joined = finding{"browser", "warn", joined.Detail + ", on another network: no html, files or downloads, and hosts are checked by name only"}
+			joined = finding{
+				"browser",
+				"warn",
+				joined.Detail + ", on another network: no html, files or downloads, and hosts are checked by name only",
+			}
 		}
-		return []finding{joined, {"sandbox", "warn", "not checked: whoever started the browser chose"}, checkFonts(ctx, b)}
+		return []finding{
+			joined,
+			{"sandbox", "warn", "not checked: whoever started the browser chose"},
+			checkFonts(ctx, b),
+		}
 	}
 	started := finding{"browser", "ok", b.Version() + " at " + b.Path()}
 	if first, _ := browser.Find(options.Path, options.Headed); first != b.Path() {
@@ -65,7 +80,11 @@ func (a *app) checkBrowser(ctx context.Context) []finding {
 	}
 	sandbox := finding{"sandbox", "ok", "on"}
 	if !options.Sandboxed() {
-		sandbox = finding{"sandbox", "warn", "off, so open only pages that you trust; run as a user other than root, without --no-sandbox"}
+		sandbox = finding{
+			"sandbox",
+			"warn",
+			"off, so open only pages that you trust; run as a user other than root, without --no-sandbox",
+		}
 	}
 	return []finding{started, sandbox, checkFonts(ctx, b)}
 }
@@ -89,15 +108,27 @@ func checkFonts(ctx context.Context, b *browser.Browser) finding {
 	} else if len(missing) == 0 {
 		return finding{"fonts", "ok", "Latin, CJK and emoji are drawn"}
 	}
-	packages := strings.NewReplacer("Latin", "fonts-liberation", "CJK", "fonts-noto-cjk", "emoji", "fonts-noto-color-emoji").Replace(strings.Join(missing, " "))
-	return finding{"fonts", "warn", "missing " + strings.Join(missing, ", ") + ", which pictures will show as boxes; on Debian, `sudo apt-get install " + packages + "`"}
+	packages := strings.NewReplacer("Latin", "fonts-liberation", "CJK", "fonts-noto-cjk", "emoji", "fonts-noto-color-emoji").
+		Replace(strings.Join(missing, " "))
+	return finding{
+		"fonts",
+		"warn",
+		"missing " + strings.Join(
+			missing,
+			", ",
+		) + ", which pictures will show as boxes; on Debian, `sudo apt-get install " + packages + "`",
+	}
 }
 
 func checkAxe() finding {
 	if path, present := install.FindAxe(); present {
 		return finding{"axe-core", "ok", install.AxeVersion + " at " + path}
 	}
-	return finding{"axe-core", "warn", install.AxeVersion + " is not installed; only audits with its rules need it, and `sightline install axe-core` fetches it"}
+	return finding{
+		"axe-core",
+		"warn",
+		install.AxeVersion + " is not installed; only audits with its rules need it, and `sightline install axe-core` fetches it",
+	}
 }
 
 func (a *app) checkDataFolder(ctx context.Context) finding {

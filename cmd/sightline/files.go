@@ -10,14 +10,13 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/drive"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
-
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/page/drive"
 )
 
 // callerFor runs a call on a page of its own in this process, so that it needs no service and leaves none behind.
@@ -62,14 +61,24 @@ func (a *app) recordCommand() *cobra.Command {
 }
 
 func (a *app) notePictureCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "picture ID [crop|after|region-N]", Short: "Save one of a note's pictures", Args: cobra.RangeArgs(1, 2)}
+	cmd := &cobra.Command{
+		Use:   "picture ID [crop|after|region-N]",
+		Short: "Save one of a note's pictures",
+		Args:  cobra.RangeArgs(1, 2),
+	}
 	output := cmd.Flags().StringP("output", "o", "note.png", "File to write")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		service, err := a.connect()
 		if err != nil {
 			return err
 		}
-		reply, err := call(cmd.Context(), service, "annotation_picture", args[0], map[string]any{"name": append(args, "crop")[1]})
+		reply, err := call(
+			cmd.Context(),
+			service,
+			"annotation_picture",
+			args[0],
+			map[string]any{"name": append(args, "crop")[1]},
+		)
 		if err != nil {
 			return err
 		}
@@ -87,7 +96,10 @@ func (a *app) save(path string, file *action.File) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := action.Encode(map[string]any{"path": path, "bytes": len(file.Data), "status": file.PageStatus}, said)
+	encoded, err := action.Encode(
+		map[string]any{"path": path, "bytes": len(file.Data), "status": file.PageStatus},
+		said,
+	)
 	a.print(action.Reply{JSON: encoded, Text: said})
 	return err
 }
@@ -117,14 +129,22 @@ func (a *app) saveDownloads(ctx context.Context, caller action.Caller, reply act
 		name := filepath.Base(download.Name)
 		file, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 		for n := 2; errors.Is(err, fs.ErrExist); n++ {
-			file, err = os.OpenFile(fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, filepath.Ext(name)), n, filepath.Ext(name)), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+			file, err = os.OpenFile(
+				fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, filepath.Ext(name)), n, filepath.Ext(name)),
+				os.O_CREATE|os.O_EXCL|os.O_WRONLY,
+				0o600,
+			)
 		}
 		if err == nil {
 			_, err = file.Write(got.File.Data)
 			err = cmp.Or(err, file.Close())
 		}
 		if err != nil {
-			return fault.New(fault.Invalid, "the download cannot be saved here (%v); run `sightline downloads --save` in another folder", err)
+			return fault.New(
+				fault.Invalid,
+				"the download cannot be saved here (%v); run `sightline downloads --save` in another folder",
+				err,
+			)
 		}
 		out := os.Stdout
 		if a.json {

@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
 )
 
 // fields turns the properties of a schema into a command's arguments and flags.
@@ -28,18 +27,25 @@ func fieldOf(positional string) string { return strings.TrimRight(positional, "?
 
 // The command line has shorter forms for what would be JSON.
 var shortForms = map[string]string{
-	"point": "A place in the viewport, as X,Y", "points": "Several places, each as X,Y", "region": "A rectangle, as X,Y,WIDTH,HEIGHT",
-	"text_range": "Two places, as X,Y,X,Y", "headers": `A header for every request, as "Name: value"`, "http_credentials": "For HTTP basic authentication, as USER:PASSWORD",
-	"storage_state": "The file of a saved login, from `sightline storage` or from Playwright", "viewport": "WIDTHxHEIGHT, phone, tablet, laptop, desktop, or null for the default size",
-	"widths":  "Widths such as 375,768, or a sweep such as 320..1400",
-	"cookies": "A cookie for the page's address, as NAME=VALUE", "steps": "A step to run first, or a list of them, as JSON",
-	"viewports":   "Up to 12 sizes to picture from one load, such as phone,1280x720",
-	"geolocation": "A place, as LATITUDE,LONGITUDE",
-	"checked":     "Whether it is to be checked; --checked=false is unticked",
+	"point":            "A place in the viewport, as X,Y",
+	"points":           "Several places, each as X,Y",
+	"region":           "A rectangle, as X,Y,WIDTH,HEIGHT",
+	"text_range":       "Two places, as X,Y,X,Y",
+	"headers":          `A header for every request, as "Name: value"`,
+	"http_credentials": "For HTTP basic authentication, as USER:PASSWORD",
+	"storage_state":    "The file of a saved login, from `sightline storage` or from Playwright",
+	"viewport":         "WIDTHxHEIGHT, phone, tablet, laptop, desktop, or null for the default size",
+	"widths":           "Widths such as 375,768, or a sweep such as 320..1400",
+	"cookies":          "A cookie for the page's address, as NAME=VALUE",
+	"steps":            "A step to run first, or a list of them, as JSON",
+	"viewports":        "Up to 12 sizes to picture from one load, such as phone,1280x720",
+	"geolocation":      "A place, as LATITUDE,LONGITUDE",
+	"checked":          "Whether it is to be checked; --checked=false is unticked",
 }
 
 func (f fields) repeats(name string) bool {
-	return f.schema.Properties[name].Type == "array" || slices.Contains([]string{"headers", "mask", "hide", "block", "value", "ignore"}, name)
+	return f.schema.Properties[name].Type == "array" ||
+		slices.Contains([]string{"headers", "mask", "hide", "block", "value", "ignore"}, name)
 }
 
 // changedAmong reports, later, whether any of the flags that a set has now was given.
@@ -87,7 +93,8 @@ func (f fields) collect(cmd *cobra.Command, args []string) (map[string]any, erro
 	given := map[string][]string{}
 	positional := f.positional
 	// An optional argument before a needed one is the one that is left out.
-	if len(args) == 1 && len(positional) == 2 && strings.HasSuffix(positional[0], "?") && !strings.HasSuffix(positional[1], "?") {
+	if len(args) == 1 && len(positional) == 2 && strings.HasSuffix(positional[0], "?") &&
+		!strings.HasSuffix(positional[1], "?") {
 		positional = positional[1:]
 	}
 	for i, arg := range args {
@@ -108,7 +115,13 @@ func (f fields) collect(cmd *cobra.Command, args []string) (map[string]any, erro
 		for _, text := range texts {
 			value, err := f.parse(name, text)
 			if err != nil {
-				return nil, fault.New(fault.Invalid, "%q will not do for %s. %s", text, flagName(name), shortForms[name])
+				return nil, fault.New(
+					fault.Invalid,
+					"%q will not do for %s. %s",
+					text,
+					flagName(name),
+					shortForms[name],
+				)
 			}
 			list, isList := value.([]any)
 			header, content, _ := strings.Cut(text, ":")
@@ -137,7 +150,11 @@ func point(text string) (map[string]float64, error) {
 func (f fields) parse(name, text string) (value any, err error) {
 	var a, b, c, d float64
 	switch kind := f.schema.Properties[name].Type; {
-	case strings.HasPrefix(text, "{") && kind != "string" && name != "value", name == "steps" && kind == "array", kind == "boolean", kind == "integer", kind == "number":
+	case strings.HasPrefix(text, "{") && kind != "string" && name != "value",
+		name == "steps" && kind == "array",
+		kind == "boolean",
+		kind == "integer",
+		kind == "number":
 		err = json.Unmarshal([]byte(text), &value)
 		return value, err
 	case name == "point" || name == "points":

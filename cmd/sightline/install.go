@@ -9,6 +9,10 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"sightline/browser"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/install"
 	"slices"
 	"strings"
 	"time"
@@ -17,19 +21,22 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/term"
-
-	"sightline/browser"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/install"
 )
 
 func (a *app) installCommand() *cobra.Command {
 	parts := []string{"browser", "axe-core"}
-	cmd := &cobra.Command{Use: "install [browser|axe-core]", Short: "Fetch a headless browser and axe-core, and verify their checksums", ValidArgs: parts, Args: cobra.OnlyValidArgs}
-	cmd.Flags().String("browser-mirror", "", "Address of a copy of Chrome for Testing's files (default: SIGHTLINE_BROWSER_MIRROR, or Google's)")
-	cmd.Flags().String("npm-mirror", "", "Address of the npm registry that has axe-core (default: SIGHTLINE_NPM_MIRROR, or npm's)")
-	version := cmd.Flags().String("browser-version", "", "Another version of the headless shell than "+install.ShellVersion)
+	cmd := &cobra.Command{
+		Use:       "install [browser|axe-core]",
+		Short:     "Fetch a headless browser and axe-core, and verify their checksums",
+		ValidArgs: parts,
+		Args:      cobra.OnlyValidArgs,
+	}
+	cmd.Flags().
+		String("browser-mirror", "", "Address of a copy of Chrome for Testing's files (default: SIGHTLINE_BROWSER_MIRROR, or Google's)")
+	cmd.Flags().
+		String("npm-mirror", "", "Address of the npm registry that has axe-core (default: SIGHTLINE_NPM_MIRROR, or npm's)")
+	version := cmd.Flags().
+		String("browser-version", "", "Another version of the headless shell than "+install.ShellVersion)
 	sum := cmd.Flags().String("browser-sha256", "", "SHA-256 of that version's archive for this platform")
 	cmd.RunE = func(cmd *cobra.Command, wanted []string) error {
 		if len(wanted) == 0 {
@@ -61,7 +68,16 @@ func (a *app) installCommand() *cobra.Command {
 		}
 		var lines []string
 		for _, part := range done {
-			lines = append(lines, fmt.Sprintf("%s %s %s at %s", part.Name, part.Version, map[bool]string{true: "is now", false: "was already"}[part.Fetched], part.Path))
+			lines = append(
+				lines,
+				fmt.Sprintf(
+					"%s %s %s at %s",
+					part.Name,
+					part.Version,
+					map[bool]string{true: "is now", false: "was already"}[part.Fetched],
+					part.Path,
+				),
+			)
 		}
 		text := strings.Join(lines, "\n")
 		encoded, err := action.Encode(map[string]any{"installed": done}, text)
@@ -90,7 +106,10 @@ func (a *app) installShell(ctx context.Context, from install.Source, version, su
 }
 
 func (a *app) source(cmd *cobra.Command, flag, maker string) (install.Source, error) {
-	source, err := install.NewSource(flag, cmp.Or(cmd.Flag(flag).Value.String(), os.Getenv(config.Variable(flag)), maker))
+	source, err := install.NewSource(
+		flag,
+		cmp.Or(cmd.Flag(flag).Value.String(), os.Getenv(config.Variable(flag)), maker),
+	)
 	if s := a.settings; s.Proxy != "none" {
 		proxyFor := (&httpproxy.Config{HTTPSProxy: s.Proxy, HTTPProxy: cmp.Or(s.PlainProxy, s.Proxy), NoProxy: s.NoProxy}).ProxyFunc()
 		source.Proxy = func(r *http.Request) (*url.URL, error) { return proxyFor(r.URL) }
@@ -105,9 +124,24 @@ func (a *app) source(cmd *cobra.Command, flag, maker string) (install.Source, er
 type byteBar struct{ bar *progressbar.ProgressBar }
 
 func downloadBar(name string, size int64) io.WriteCloser {
-	return byteBar{progressbar.NewOptions64(cmp.Or(size, -1), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(name),
-		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionShowTotalBytes(true), progressbar.OptionSetWidth(10),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())}
+	return byteBar{
+		progressbar.NewOptions64(
+			cmp.Or(size, -1),
+			progressbar.OptionSetWriter(os.Stderr),
+			progressbar.OptionSetDescription(name),
+			progressbar.OptionShowBytes(
+				true,
+			),
+			progressbar.OptionShowCount(),
+			progressbar.OptionShowTotalBytes(true),
+			progressbar.OptionSetWidth(10),
+			progressbar.OptionThrottle(
+				100*time.Millisecond,
+			),
+			progressbar.OptionSetRenderBlankState(true),
+			progressbar.OptionClearOnFinish(),
+		),
+	}
 }
 
 func (b byteBar) Write(data []byte) (int, error) {

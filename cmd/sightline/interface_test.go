@@ -9,6 +9,11 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/schema"
+	"sightline/internal/check"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/mcp"
+	"sightline/internal/suite/checkfile"
 	"slices"
 	"strings"
 	"testing"
@@ -16,12 +21,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"sightline/internal/base/schema"
-	"sightline/internal/check"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/mcp"
-	"sightline/internal/suite/checkfile"
 )
 
 // promises is the public interface, one line for each thing that a user's program may rely on.
@@ -87,7 +86,8 @@ func (p *promises) routes(t *testing.T, service *testkit.Service) {
 
 func (p *promises) tools(t *testing.T, service *testkit.Service) {
 	transport := &sdk.StreamableClientTransport{Endpoint: testkit.Serve(t, mcp.Handler(service.Service, 1<<20))}
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).
+		Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,7 +133,9 @@ func (p *promises) checkFiles(t *testing.T) {
 func typesOf(fields *ast.FieldList) string {
 	var all []string
 	for i := 0; fields != nil && i < len(fields.List); i++ {
-		all = append(all, slices.Repeat([]string{types.ExprString(fields.List[i].Type)}, max(1, len(fields.List[i].Names)))...)
+		all = append(
+			all,
+			slices.Repeat([]string{types.ExprString(fields.List[i].Type)}, max(1, len(fields.List[i].Names)))...)
 	}
 	return "(" + strings.Join(all, ", ") + ")"
 }
@@ -150,7 +152,12 @@ func (p *promises) goNames(t *testing.T, pkg string) {
 			switch n := node.(type) {
 			case *ast.FuncDecl:
 				if receiver := strings.Trim(typesOf(n.Recv), "(*)"); receiver == "" || ast.IsExported(receiver) {
-					p.add("go %s%s %s", strings.ReplaceAll(pkg+"."+receiver+"."+n.Name.Name, "..", "."), typesOf(n.Type.Params), typesOf(n.Type.Results))
+					p.add(
+						"go %s%s %s",
+						strings.ReplaceAll(pkg+"."+receiver+"."+n.Name.Name, "..", "."),
+						typesOf(n.Type.Params),
+						typesOf(n.Type.Results),
+					)
 				}
 				return false
 			case *ast.ValueSpec:
@@ -192,7 +199,10 @@ func TestNothingPromisedHasGone(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if len(all) != len(recorded) {
-		t.Errorf("%d new names are not recorded; once released they are a promise, so be sure of them, and run `make reference`", len(all)-len(recorded))
+		t.Errorf(
+			"%d new names are not recorded; once released they are a promise, so be sure of them, and run `make reference`",
+			len(all)-len(recorded),
+		)
 	}
 	slices.Sort(now)
 	for _, line := range recorded {
@@ -205,5 +215,6 @@ func TestNothingPromisedHasGone(t *testing.T) {
 }
 
 func relaxes(now, before string) bool {
-	return strings.Count(now, "?") > strings.Count(before, "?") && strings.ReplaceAll(now, "?", "") == strings.ReplaceAll(before, "?", "")
+	return strings.Count(now, "?") > strings.Count(before, "?") &&
+		strings.ReplaceAll(now, "?", "") == strings.ReplaceAll(before, "?", "")
 }

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/preview"
 	"sightline/internal/session/localsite"
+	"slices"
+	"strings"
 )
 
 const listUsage = "A file with a URL on each line, a CSV, a sitemap, a Storybook's index.json, the URL of either, or - for standard input"
@@ -27,9 +26,15 @@ func isList(ctx context.Context, source string) bool {
 	}
 	listed, err := preview.ReadList(ctx, source)
 	if err != nil {
-		return slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(source))) // no browser shows one, so the error is of more use
+		return slices.Contains(
+			[]string{".csv", ".tsv"},
+			strings.ToLower(filepath.Ext(source)),
+		) // no browser shows one, so the error is of more use
 	}
-	return !slices.ContainsFunc(listed, func(e preview.Entry) bool { return !strings.HasPrefix(strings.ToLower(e.Address), "http") })
+	return !slices.ContainsFunc(
+		listed,
+		func(e preview.Entry) bool { return !strings.HasPrefix(strings.ToLower(e.Address), "http") },
+	)
 }
 
 // readList gives the pages of a list. A Storybook that is built into a folder is served until the context ends.

@@ -5,14 +5,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sightline/internal/client"
 	"sync/atomic"
 	"time"
 
 	"github.com/mattn/go-isatty"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
-
-	"sightline/internal/client"
 )
 
 const (
@@ -35,7 +34,8 @@ func (a *app) logger(background bool) (log *zap.Logger, flush func()) {
 	encoding := zap.NewProductionEncoderConfig()
 	encoding.EncodeTime = zapcore.ISO8601TimeEncoder
 	queue := &logQueue{lines: make(chan []byte, queuedLines), flushed: make(chan struct{})}
-	log = zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.AddSync(queue), level)).With(zap.String("node", a.settings.NodeName))
+	log = zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.AddSync(queue), level)).
+		With(zap.String("node", a.settings.NodeName))
 	go queue.drain(out, log)
 	return log, queue.flush
 }

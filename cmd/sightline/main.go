@@ -8,15 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"syscall"
-
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/client"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 const overview = `Sightline drives Chromium, so that a person and a coding agent see the same page.
@@ -82,12 +81,19 @@ func (a *app) report(err error) {
 }
 
 func (a *app) root() *cobra.Command {
-	root := &cobra.Command{Use: "sightline", Long: overview, Version: config.Version, SilenceErrors: true, SilenceUsage: true}
+	root := &cobra.Command{
+		Use:           "sightline",
+		Long:          overview,
+		Version:       config.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
 	a.settingFlags = pflag.NewFlagSet("settings", pflag.ContinueOnError)
 	a.settings.Bind(a.settingFlags)
 	root.PersistentFlags().AddFlagSet(a.settingFlags)
 	a.settingFlags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // serve lists them
-	root.PersistentFlags().StringVar(&a.session, "session", os.Getenv("SIGHTLINE_SESSION"), `Name of the session (default "default")`)
+	root.PersistentFlags().
+		StringVar(&a.session, "session", os.Getenv("SIGHTLINE_SESSION"), `Name of the session (default "default")`)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "Print the reply as JSON")
 	cobra.EnableCommandSorting = false
 	for _, group := range []struct {

@@ -5,11 +5,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/suite/checkfile"
+	"strings"
+	"testing"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -68,14 +67,23 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 				target = path
 			}
 			headings := strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(pages[target]), ""), " ", "-")
-			if _, err := os.Stat(target); err != nil || match[2] != "" && !strings.Contains(headings, "#-"+match[2]+"\n") {
+			if _, err := os.Stat(
+				target,
+			); err != nil ||
+				match[2] != "" && !strings.Contains(headings, "#-"+match[2]+"\n") {
 				t.Errorf("%s: the link %s leads nowhere", path, match[0])
 			}
 		}
 		for _, example := range blocks("yaml", page) {
 			file := filepath.Join(t.TempDir(), "example.yaml")
 			_ = os.WriteFile(file, []byte(example), 0o600)
-			if _, err := checkfile.Load([]string{file}, checkfile.Options{BaseURL: "http://localhost", Getenv: func(string) (string, bool) { return "x", true }}); err != nil {
+			if _, err := checkfile.Load(
+				[]string{file},
+				checkfile.Options{
+					BaseURL: "http://localhost",
+					Getenv:  func(string) (string, bool) { return "x", true },
+				},
+			); err != nil {
 				t.Errorf("%s: %v", path, err)
 			}
 		}
@@ -93,8 +101,15 @@ func TestTheManualsExamplesRun(t *testing.T) {
 			if !strings.Contains(script, "$(sightline demo)") {
 				continue
 			}
-			shell := exec.Command("sh", "-ec", strings.ReplaceAll(script, "127.0.0.1:4870", cli.Listen)+"\nsightline close || true")
-			shell.Dir, shell.Env = cli.Dir, append(cli.Env, "PATH="+filepath.Dir(cli.Binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
+			shell := exec.Command(
+				"sh",
+				"-ec",
+				strings.ReplaceAll(script, "127.0.0.1:4870", cli.Listen)+"\nsightline close || true",
+			)
+			shell.Dir, shell.Env = cli.Dir, append(
+				cli.Env,
+				"PATH="+filepath.Dir(cli.Binary)+string(os.PathListSeparator)+os.Getenv("PATH"),
+			)
 			if output, err := shell.CombinedOutput(); err != nil {
 				t.Errorf("%s:\n%s%v:\n%s", path, script, err, output)
 			}

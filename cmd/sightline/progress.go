@@ -18,8 +18,18 @@ type progress struct {
 
 func newProgress(total int, quiet bool) *progress {
 	visible := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
-	return &progress{quiet: quiet, bar: progressbar.NewOptions(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(visible),
-		progressbar.OptionShowCount(), progressbar.OptionSetWidth(30), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())}
+	return &progress{
+		quiet: quiet,
+		bar: progressbar.NewOptions(
+			total,
+			progressbar.OptionSetWriter(os.Stderr),
+			progressbar.OptionSetVisibility(visible),
+			progressbar.OptionShowCount(),
+			progressbar.OptionSetWidth(30),
+			progressbar.OptionSetRenderBlankState(true),
+			progressbar.OptionClearOnFinish(),
+		),
+	}
 }
 
 func (p *progress) step(lines string) {

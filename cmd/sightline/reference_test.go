@@ -5,17 +5,16 @@ import (
 	"fmt"
 	"os"
 	"reflect"
-	"slices"
-	"strings"
-	"testing"
-
-	"github.com/spf13/pflag"
-
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/base/schema"
 	"sightline/internal/page/drive"
 	"sightline/internal/suite/checkfile"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
 )
 
 var update = flag.Bool("update", false, "write the generated files")
@@ -23,7 +22,12 @@ var update = flag.Bool("update", false, "write the generated files")
 func fieldTable(s *schema.Schema) string {
 	table := "\n| Field | Meaning |\n|---|---|\n"
 	for _, name := range s.PropertyOrder {
-		table += fmt.Sprintf("| `%s`%s | %s |\n", name, map[bool]string{true: " (required)"}[slices.Contains(s.Required, name)], s.Properties[name].Description)
+		table += fmt.Sprintf(
+			"| `%s`%s | %s |\n",
+			name,
+			map[bool]string{true: " (required)"}[slices.Contains(s.Required, name)],
+			s.Properties[name].Description,
+		)
 	}
 	return map[bool]string{true: table}[len(s.PropertyOrder) > 0]
 }
@@ -52,7 +56,14 @@ func reference() string {
 		if !a.GivesFile() {
 			gives = code(append(schema.For(a.Output).PropertyOrder, "text"))
 		}
-		text += fmt.Sprintf("\n### `%s %s`\n\n%s. Gives %s.\n%s", a.Method, a.Path, a.Summary, gives, fieldTable(a.InputSchema()))
+		text += fmt.Sprintf(
+			"\n### `%s %s`\n\n%s. Gives %s.\n%s",
+			a.Method,
+			a.Path,
+			a.Summary,
+			gives,
+			fieldTable(a.InputSchema()),
+		)
 	}
 	return text
 }

@@ -9,25 +9,28 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/spf13/cobra"
-
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/userfile"
 	"sightline/internal/preview"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 var pictureEndings = []string{".jpg", ".jpeg", ".png", ".webp", ".pdf"}
 
 func (a *app) screenshotCommand() *cobra.Command {
 	f, _ := fieldsOf("preview", "url?")
-	cmd := &cobra.Command{Use: "screenshot", Short: "Picture the session's page or, with URLs, those pages in a browser of their own"}
+	cmd := &cobra.Command{
+		Use:   "screenshot",
+		Short: "Picture the session's page or, with URLs, those pages in a browser of their own",
+	}
 	f.declare(cmd)
 	cmd.Use, cmd.Args = "screenshot [URL...]", cobra.ArbitraryArgs
-	output := cmd.Flags().StringP("output", "o", "", `File to write, whose ending chooses the format; a folder, for several URLs; or - for standard output (default "screenshot.jpg")`)
+	output := cmd.Flags().
+		StringP("output", "o", "", `File to write, whose ending chooses the format; a folder, for several URLs; or - for standard output (default "screenshot.jpg")`)
 	list := cmd.Flags().String("list", "", listUsage)
 	strict := cmd.Flags().Bool("fail", false, "Count a listed page that answers with an error status as failed")
 	jobs := cmd.Flags().Int("jobs", 0, "How many pages load at once (default: twice the processors, up to 16)")
@@ -50,9 +53,15 @@ func (a *app) screenshotCommand() *cobra.Command {
 		if input["format"] == nil && slices.Contains(pictureEndings, ending) {
 			input["format"] = ending[1:]
 		}
-		if info, err := os.Stat(*output); len(addresses) > 1 || *list != "" || len(addresses) == 1 && (err == nil && info.IsDir() || strings.HasSuffix(*output, "/")) {
+		if info, err := os.Stat(
+			*output,
+		); len(addresses) > 1 || *list != "" ||
+			len(addresses) == 1 && (err == nil && info.IsDir() || strings.HasSuffix(*output, "/")) {
 			if *jobs < 0 || *output == "-" || slices.Contains(pictureEndings, ending) {
-				return fault.New(fault.Invalid, "for a list of URLs, -o names a folder, --format the format, and --jobs is at least 1")
+				return fault.New(
+					fault.Invalid,
+					"for a list of URLs, -o names a folder, --format the format, and --jobs is at least 1",
+				)
 			}
 			for _, address := range slices.Backward(addresses) {
 				listed = slices.Insert(listed, 0, preview.Entry{Address: address})
@@ -62,7 +71,9 @@ func (a *app) screenshotCommand() *cobra.Command {
 				return err
 			}
 			return a.sumUp(results, *strict)
-		} else if len(addresses) == 1 {
+		} else if len(
+			addresses,
+		) == 1 {
 			input["url"] = addresses[0]
 		}
 		return a.pictureOne(cmd.Context(), input, *output)

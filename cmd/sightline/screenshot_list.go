@@ -8,11 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
-
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
@@ -20,6 +15,10 @@ import (
 	"sightline/internal/base/userfile"
 	"sightline/internal/client"
 	"sightline/internal/preview"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // pictured is how one address of a list ended.
@@ -30,7 +29,13 @@ type pictured struct {
 	Error  *fault.Error `json:"error,omitempty"`
 }
 
-func (a *app) pictureAll(ctx context.Context, entries []preview.Entry, shared map[string]any, dir string, jobs int) ([]pictured, error) {
+func (a *app) pictureAll(
+	ctx context.Context,
+	entries []preview.Entry,
+	shared map[string]any,
+	dir string,
+	jobs int,
+) ([]pictured, error) {
 	if err := cmp.Or(userfile.Localize(shared), checkShared(shared)); err != nil {
 		return nil, err
 	} else if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -73,7 +78,13 @@ func checkShared(input map[string]any) error {
 	return request.Validate()
 }
 
-func (p *pictured) take(ctx context.Context, caller action.Caller, address string, input map[string]any, stem string) (said string, err error) {
+func (p *pictured) take(
+	ctx context.Context,
+	caller action.Caller,
+	address string,
+	input map[string]any,
+	stem string,
+) (said string, err error) {
 	page := map[string]any{"url": address}
 	if err := userfile.Localize(page); err != nil {
 		return "", err

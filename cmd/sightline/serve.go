@@ -10,23 +10,26 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"syscall"
-	"time"
-
-	"github.com/gofrs/flock"
-	"github.com/spf13/cobra"
-	"go.uber.org/zap"
-
 	"sightline/api"
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/userfile"
 	"sightline/internal/client"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
 )
 
 func (a *app) serveCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "serve [ADDRESS]", Short: "Run the service, and print the workbench's link", Args: cobra.MaximumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "serve [ADDRESS]",
+		Short: "Run the service, and print the workbench's link",
+		Args:  cobra.MaximumNArgs(1),
+	}
 	cmd.Long = cmd.Short + ".\nWith an ADDRESS, or \"demo\", that page is opened in the default session.\n\n" +
 		"Every command takes these settings, each also as a variable: --data-dir is SIGHTLINE_DATA_DIR.\n" + config.Usage()
 	background := cmd.Flags().Bool("background", false, "Print no link, because the output goes to a log")
@@ -44,9 +47,17 @@ func (a *app) serve(ctx context.Context, args []string, background bool) error {
 	}
 	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", a.settings.Listen)
 	if err != nil && client.New(a.settings.URL(), token).Running(ctx) {
-		return fault.New(fault.Conflict, "Sightline already runs at %s; `sightline workbench` prints its link, and `sightline stop` ends it", a.settings.URL())
+		return fault.New(
+			fault.Conflict,
+			"Sightline already runs at %s; `sightline workbench` prints its link, and `sightline stop` ends it",
+			a.settings.URL(),
+		)
 	} else if errors.Is(err, syscall.EADDRINUSE) {
-		return fault.New(fault.Unreachable, "%s is in use by another program; choose another address with --listen", a.settings.Listen)
+		return fault.New(
+			fault.Unreachable,
+			"%s is in use by another program; choose another address with --listen",
+			a.settings.Listen,
+		)
 	} else if err != nil {
 		return fault.New(fault.Unreachable, "%v; choose another address with --listen", err)
 	}
@@ -113,7 +124,10 @@ func (a *app) announce(token string) {
 }
 
 func (a *app) workbenchCommand() *cobra.Command {
-	return &cobra.Command{Use: "workbench [ADDRESS]", Short: "Print the link that signs you in to the workbench", Args: cobra.MaximumNArgs(1),
+	return &cobra.Command{
+		Use:   "workbench [ADDRESS]",
+		Short: "Print the link that signs you in to the workbench",
+		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			service, err := a.connect()
 			if err == nil {
@@ -126,7 +140,8 @@ func (a *app) workbenchCommand() *cobra.Command {
 				a.say("url", a.link(token))
 			}
 			return err
-		}}
+		},
+	}
 }
 
 // say prints one value, or with --json an object that holds it.
@@ -136,44 +151,54 @@ func (a *app) say(field, value string) {
 }
 
 func (a *app) tokenCommand() *cobra.Command {
-	return &cobra.Command{Use: "token", Short: "Print the token for the HTTP API", Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
-		token, err := a.settings.Token()
-		if err == nil {
-			a.say("token", token)
-		}
-		return err
-	}}
+	return &cobra.Command{
+		Use:   "token",
+		Short: "Print the token for the HTTP API",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			token, err := a.settings.Token()
+			if err == nil {
+				a.say("token", token)
+			}
+			return err
+		},
+	}
 }
 
 func (a *app) stopCommand() *cobra.Command {
-	return &cobra.Command{Use: "stop", Short: "End the service and its browser", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		ctx, cancel := context.WithTimeout(cmd.Context(), a.settings.ActionTimeout+30*time.Second)
-		defer cancel()
-		token, _ := a.settings.KnownToken()
-		service := client.New(a.settings.URL(), token)
-		if a.settings.Server == "" && !service.Running(ctx) {
-			a.say("text", "no service was running")
+	return &cobra.Command{
+		Use:   "stop",
+		Short: "End the service and its browser",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, cancel := context.WithTimeout(cmd.Context(), a.settings.ActionTimeout+30*time.Second)
+			defer cancel()
+			token, _ := a.settings.KnownToken()
+			service := client.New(a.settings.URL(), token)
+			if a.settings.Server == "" && !service.Running(ctx) {
+				a.say("text", "no service was running")
+				return nil
+			}
+			response, err := service.Do(ctx, http.MethodPost, "/v1/stop", nil, "")
+			if err != nil {
+				return err
+			}
+			_ = response.Body.Close()
+			if a.settings.Server != "" { // there is no telling when its calls have finished
+				a.say("text", "stopping")
+				return nil
+			}
+			for service.Running(ctx) {
+				time.Sleep(10 * time.Millisecond)
+			}
+			running := a.runningLock()
+			defer running.Close()
+			_, _ = running.TryLockContext(ctx, 10*time.Millisecond)
+			if ctx.Err() != nil {
+				return fault.New(fault.Timeout, "the service takes no new calls, but has not ended yet")
+			}
+			a.say("text", "stopped")
 			return nil
-		}
-		response, err := service.Do(ctx, http.MethodPost, "/v1/stop", nil, "")
-		if err != nil {
-			return err
-		}
-		_ = response.Body.Close()
-		if a.settings.Server != "" { // there is no telling when its calls have finished
-			a.say("text", "stopping")
-			return nil
-		}
-		for service.Running(ctx) {
-			time.Sleep(10 * time.Millisecond)
-		}
-		running := a.runningLock()
-		defer running.Close()
-		_, _ = running.TryLockContext(ctx, 10*time.Millisecond)
-		if ctx.Err() != nil {
-			return fault.New(fault.Timeout, "the service takes no new calls, but has not ended yet")
-		}
-		a.say("text", "stopped")
-		return nil
-	}}
+		},
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"context"
 	"net/http"
 	"reflect"
+	"sightline/internal/base/schema"
+	"sightline/internal/session"
 	"slices"
 	"strings"
 	"sync"
@@ -13,9 +15,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/schema"
-	"sightline/internal/session"
 )
 
 // Workbench is the Client of calls that a person makes.
@@ -97,10 +96,19 @@ func unhurried(a *Action) { a.Unhurried = true }
 func uploads(a *Action)   { a.Uploads = true }
 
 // define makes an action of a function. route is a method and a path.
-func define[In any, Out Result](name, route, summary string, run func(*Service, context.Context, Call, In) (Out, error)) Action {
+func define[In any, Out Result](
+	name, route, summary string,
+	run func(*Service, context.Context, Call, In) (Out, error),
+) Action {
 	method, path, _ := strings.Cut(route, " ")
 	return Action{
-		Name: name, Summary: summary, Method: method, Path: path, Status: http.StatusOK, Input: reflect.TypeFor[In](), Output: reflect.TypeFor[Out](),
+		Name:    name,
+		Summary: summary,
+		Method:  method,
+		Path:    path,
+		Status:  http.StatusOK,
+		Input:   reflect.TypeFor[In](),
+		Output:  reflect.TypeFor[Out](),
 		run: func(ctx context.Context, s *Service, call Call) (Result, error) {
 			var in In
 			if err := schema.Decode(call.Input, &in); err != nil {
@@ -113,13 +121,18 @@ func define[In any, Out Result](name, route, summary string, run func(*Service, 
 
 // onPage defines POST /v1/sessions/{id}/name, which has the session to itself while it runs.
 func onPage[In any, Out Result](name, summary string, run func(page, context.Context, In) (Out, error)) Action {
-	return define(name, "POST /v1/sessions/{id}/"+name, summary, func(s *Service, ctx context.Context, call Call, in In) (out Out, err error) {
-		err = s.inSession(ctx, call, func(ctx context.Context, p page) (err error) {
-			out, err = run(p, ctx, in)
-			return err
-		})
-		return out, err
-	})
+	return define(
+		name,
+		"POST /v1/sessions/{id}/"+name,
+		summary,
+		func(s *Service, ctx context.Context, call Call, in In) (out Out, err error) {
+			err = s.inSession(ctx, call, func(ctx context.Context, p page) (err error) {
+				out, err = run(p, ctx, in)
+				return err
+			})
+			return out, err
+		},
+	)
 }
 
 // page is a session during one call.
@@ -133,7 +146,15 @@ type nothing struct{}
 
 // Catalogue lists every action.
 var Catalogue = sync.OnceValue(func() []Action {
-	return slices.Concat(sessionActions(), pageActions(), oneShotActions(), noteActions(), siteActions(), personActions(), debugActions())
+	return slices.Concat(
+		sessionActions(),
+		pageActions(),
+		oneShotActions(),
+		noteActions(),
+		siteActions(),
+		personActions(),
+		debugActions(),
+	)
 })
 
 // Lookup finds an action by name.
@@ -150,7 +171,11 @@ func Fetch(address string) Call {
 	given := strings.Split(address, "/")
 	for _, a := range Catalogue() {
 		// Every such path is /v1/things/{id}/kind/{name}.
-		if parts := strings.Split(a.Path, "/"); a.Method == http.MethodGet && len(parts) == 6 && len(given) == 6 && parts[2] == given[2] && parts[4] == given[4] {
+		if parts := strings.Split(
+			a.Path,
+			"/",
+		); a.Method == http.MethodGet && len(parts) == 6 && len(given) == 6 && parts[2] == given[2] &&
+			parts[4] == given[4] {
 			input, _ := json.Marshal(named{given[5]})
 			return Call{Action: a.Name, ID: given[3], Input: input}
 		}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
@@ -13,6 +11,7 @@ import (
 	"sightline/internal/page/source/project"
 	"sightline/pick"
 	"sightline/snapshot"
+	"slices"
 )
 
 type drawnRegion struct {
@@ -44,14 +43,19 @@ func (in *noteRequest) check() error {
 	for i := range in.Regions {
 		region := &in.Regions[i]
 		region.Label = cmp.Or(region.Label, string(rune('A'+i)))
-		if len([]rune(region.Label)) > 24 || !regionLabel.MatchString(region.Label) || slices.ContainsFunc(in.Regions[:i], func(r drawnRegion) bool { return r.Label == region.Label }) {
+		if len([]rune(region.Label)) > 24 || !regionLabel.MatchString(region.Label) ||
+			slices.ContainsFunc(in.Regions[:i], func(r drawnRegion) bool { return r.Label == region.Label }) {
 			return fault.New(fault.Invalid, "each region needs a label of its own, of up to 24 letters and digits")
-		} else if err := cmp.Or(picture.CheckMarks(region.Marks), in.regionRequest(i).Check()); err != nil {
+		} else if err := cmp.Or(
+			picture.CheckMarks(region.Marks),
+			in.regionRequest(i).Check(),
+		); err != nil {
 			return err
 		}
 	}
 	in.Brief = false
-	if len(in.Regions) > 0 && in.Point == nil && in.Points == nil && in.Region == nil && in.TextRange == nil && in.Target == "" {
+	if len(in.Regions) > 0 && in.Point == nil && in.Points == nil && in.Region == nil && in.TextRange == nil &&
+		in.Target == "" {
 		in.Region = &in.Regions[0].Region
 	}
 	return in.Check()
@@ -75,7 +79,11 @@ func (s *Service) annotate(ctx context.Context, call Call, in noteRequest) (*ann
 		return nil, err
 	}
 	call.ID = in.Session
-	if err := s.inSession(ctx, call, func(ctx context.Context, p page) error { return p.fillNote(ctx, a, pictures, in) }); err != nil {
+	if err := s.inSession(
+		ctx,
+		call,
+		func(ctx context.Context, p page) error { return p.fillNote(ctx, a, pictures, in) },
+	); err != nil {
 		return nil, err
 	}
 	err := s.notes.Add(ctx, a, pictures)
@@ -110,14 +118,22 @@ func (p page) pickForNote(ctx context.Context, request pick.Request, pasted bool
 		return p.Picker.Frozen(request, fault.New(fault.Conflict, "it is a pasted picture"))
 	}
 	found, err := p.Picker.Pick(ctx, p.Driver.Tab(), request)
-	moved := slices.ContainsFunc([]fault.Code{fault.StaleCapture, fault.Crashed, fault.Conflict}, func(code fault.Code) bool { return fault.Is(err, code) })
+	moved := slices.ContainsFunc(
+		[]fault.Code{fault.StaleCapture, fault.Crashed, fault.Conflict},
+		func(code fault.Code) bool { return fault.Is(err, code) },
+	)
 	if moved && request.Target == "" {
 		return p.Picker.Frozen(request, err)
 	}
 	return found, err
 }
 
-func (p page) fillNote(ctx context.Context, a *annotation.Annotation, pictures annotation.Pictures, in noteRequest) error {
+func (p page) fillNote(
+	ctx context.Context,
+	a *annotation.Annotation,
+	pictures annotation.Pictures,
+	in noteRequest,
+) error {
 	found, err := p.pickForNote(ctx, in.Request, in.Pasted)
 	if err != nil {
 		return err
@@ -129,14 +145,30 @@ func (p page) fillNote(ctx context.Context, a *annotation.Annotation, pictures a
 		if err != nil {
 			return err
 		}
-		picture.Bake(part.Crop, picture.View{Origin: browser.Point{X: part.Mapping.Crop.X, Y: part.Mapping.Crop.Y}, Scale: part.Mapping.Scale}, drawn.Marks)
+		picture.Bake(
+			part.Crop,
+			picture.View{
+				Origin: browser.Point{X: part.Mapping.Crop.X, Y: part.Mapping.Crop.Y},
+				Scale:  part.Mapping.Scale,
+			},
+			drawn.Marks,
+		)
 		name := "region-" + string(rune('1'+i))
 		pictures[name] = picture.PNG(part.Crop).Data
 		if in.Region != nil && *in.Region == drawn.Region {
 			pictures["crop"] = pictures[name]
 		}
-		a.Regions = append(a.Regions, annotation.Region{Label: drawn.Label, Region: part.Box, Marks: drawn.Marks, CropURL: annotation.PictureURL(a.ID, name),
-			Elements: part.Elements, ImageOnly: part.ImageOnly, Reason: part.Reason, Truncated: part.Truncated, Mapping: part.Mapping})
+		a.Regions = append(a.Regions, annotation.Region{
+			Label:     drawn.Label,
+			Region:    part.Box,
+			Marks:     drawn.Marks,
+			CropURL:   annotation.PictureURL(a.ID, name),
+			Elements:  part.Elements,
+			ImageOnly: part.ImageOnly,
+			Reason:    part.Reason,
+			Truncated: part.Truncated,
+			Mapping:   part.Mapping,
+		})
 	}
 	if in.Pasted {
 		a.URL, a.PageID = "pasted picture", annotation.PageID(project.Site{}, "pasted:")

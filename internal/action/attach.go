@@ -2,7 +2,6 @@ package action
 
 import (
 	"context"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/session"
 )
@@ -11,7 +10,12 @@ import (
 func attachActions() []Action {
 	return []Action{
 		define("personal_tabs", "GET /v1/personal/tabs", "List the tabs of your own browser", (*Service).personalTabs),
-		define("attach", "POST /v1/sessions/{id}/attach", "Make a tab of your own browser the named session", (*Service).attach).with(created),
+		define(
+			"attach",
+			"POST /v1/sessions/{id}/attach",
+			"Make a tab of your own browser the named session",
+			(*Service).attach,
+		).with(created),
 	}
 }
 
@@ -36,7 +40,10 @@ type attachRequest struct {
 
 func (s *Service) attach(ctx context.Context, call Call, in attachRequest) (opened, error) {
 	if in.Tab == "" {
-		return opened{}, fault.New(fault.Invalid, "tab must be a tab's id, or a part of its address or title; GET /v1/personal/tabs lists them")
+		return opened{}, fault.New(
+			fault.Invalid,
+			"tab must be a tab's id, or a part of its address or title; GET /v1/personal/tabs lists them",
+		)
 	}
 	made, page, err := s.Sessions.Attach(ctx, call.ID, in.Whose, in.Tab, in.ProjectRoot)
 	if err != nil {

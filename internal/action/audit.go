@@ -2,7 +2,6 @@ package action
 
 import (
 	"context"
-
 	"sightline/internal/base/config"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/vision"
@@ -43,7 +42,13 @@ func (s *Service) auditOnce(ctx context.Context, _ Call, in auditOnceRequest) (A
 	if err != nil {
 		return Audited{}, err
 	}
-	return Audited{report, "/v1/audits/" + scratch.ID + "/pictures/" + s.pictureCache.KeepUndrawn(report.Picture.Size(), report.Picture.Draw)}, nil
+	return Audited{
+		report,
+		"/v1/audits/" + scratch.ID + "/pictures/" + s.pictureCache.KeepUndrawn(
+			report.Picture.Size(),
+			report.Picture.Draw,
+		),
+	}, nil
 }
 
 func (s *Service) auditPicture(_ context.Context, _ Call, in named) (File, error) {

@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
+	"time"
 )
 
 const maxRestTime = 3 * time.Second
@@ -27,7 +26,11 @@ type remembered struct {
 }
 
 func (r remembered) Text() string {
-	return fmt.Sprintf("remembered %d elements as %s; edit, reload if the page does not update itself, and compare", r.Elements, r.Name)
+	return fmt.Sprintf(
+		"remembered %d elements as %s; edit, reload if the page does not update itself, and compare",
+		r.Elements,
+		r.Name,
+	)
 }
 
 func render(ctx context.Context, d *drive.Driver) (*compare.Rendering, error) {
@@ -127,5 +130,8 @@ func (s *Service) compareOnce(ctx context.Context, _ Call, in compareOnceRequest
 	if err != nil {
 		return compared, err
 	}
-	return Compared{result, "/v1/audits/" + second.ID + "/pictures/" + s.pictureCache.KeepUndrawn(result.Size(), result.Draw)}, nil
+	return Compared{
+		result,
+		"/v1/audits/" + second.ID + "/pictures/" + s.pictureCache.KeepUndrawn(result.Size(), result.Draw),
+	}, nil
 }

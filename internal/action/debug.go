@@ -3,21 +3,29 @@ package action
 import (
 	"cmp"
 	"context"
-	"slices"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
+	"slices"
+	"time"
 )
 
 func debugActions() []Action {
 	return []Action{
 		onPage("har", "Export the session's requests as HAR 1.2", driven((*drive.Driver).HAR)),
 		onPage("profile", "Measure a load or some steps: Web Vitals and long tasks, with their lines", page.profile),
-		onPage("start_trace", "Keep each step from now on, with its picture, diff, console and requests", page.startTrace),
+		onPage(
+			"start_trace",
+			"Keep each step from now on, with its picture, diff, console and requests",
+			page.startTrace,
+		),
 		onPage("trace", "Give the trace as one HTML file, or as a video", page.trace),
-		define("ask", "POST /v1/sessions/{id}/ask", "Ask the person at the workbench, or hand them the page, and wait for the answer", (*Service).ask).with(unhurried),
+		define(
+			"ask",
+			"POST /v1/sessions/{id}/ask",
+			"Ask the person at the workbench, or hand them the page, and wait for the answer",
+			(*Service).ask,
+		).with(unhurried),
 		define("answer", "POST /v1/sessions/{id}/answer", "Answer an agent's question", (*Service).answer),
 	}
 }
@@ -56,7 +64,11 @@ func (p page) trace(ctx context.Context, in traceRequest) (File, error) {
 	if err == nil && in.Stop {
 		p.Driver.StopTrace()
 	}
-	return File{Data: data, Name: "trace." + format, Type: cmp.Or(map[string]string{"html": "text/html"}[format], "video/"+format)}, err
+	return File{
+		Data: data,
+		Name: "trace." + format,
+		Type: cmp.Or(map[string]string{"html": "text/html"}[format], "video/"+format),
+	}, err
 }
 
 type asking struct {
@@ -83,8 +95,14 @@ func (a answered) Text() string {
 
 func (s *Service) ask(ctx context.Context, call Call, in asking) (out answered, _ error) {
 	isUnfit := func(choice string) bool { return choice == "" || len(choice) > 200 }
-	if in.Question == "" || len(in.Question) > 2000 || len(in.Choices) > 8 || slices.ContainsFunc(in.Choices, isUnfit) || in.TimeoutSeconds < 0 || in.TimeoutSeconds > 600 {
-		return out, fault.New(fault.Invalid, "ask takes a question of up to 2000 bytes, up to 8 choices of up to 200, and up to 600 timeout_seconds")
+	if in.Question == "" || len(in.Question) > 2000 || len(in.Choices) > 8 ||
+		slices.ContainsFunc(in.Choices, isUnfit) ||
+		in.TimeoutSeconds < 0 ||
+		in.TimeoutSeconds > 600 {
+		return out, fault.New(
+			fault.Invalid,
+			"ask takes a question of up to 2000 bytes, up to 8 choices of up to 200, and up to 600 timeout_seconds",
+		)
 	}
 	found, err := s.Sessions.Find(call.ID)
 	if err != nil {

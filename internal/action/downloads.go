@@ -8,7 +8,6 @@ import (
 	"mime"
 	"os"
 	"path"
-
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 )
@@ -43,7 +42,10 @@ func (s *Service) OpenDownload(ctx context.Context, session, id string) (File, *
 	ctx, cancel := context.WithTimeout(ctx, s.Settings.ActionTimeout)
 	defer cancel()
 	info, file, err := found.Driver.Context.OpenDownload(ctx, id)
-	return File{Name: info.Name, Type: cmp.Or(mime.TypeByExtension(path.Ext(info.Name)), "application/octet-stream")}, file, err
+	return File{
+		Name: info.Name,
+		Type: cmp.Or(mime.TypeByExtension(path.Ext(info.Name)), "application/octet-stream"),
+	}, file, err
 }
 
 func (s *Service) download(ctx context.Context, call Call, in named) (File, error) {

@@ -6,19 +6,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 	"sightline/internal/session"
+	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 // loginPath is where the login of a project at an address is kept. Another project on the same port has another.
 func (s *Service) loginPath(site project.Site) string {
-	return filepath.Join(s.Settings.DataDir, "logins", fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(site.Origin+"\n"+site.Root.Dir))))
+	return filepath.Join(
+		s.Settings.DataDir,
+		"logins",
+		fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(site.Origin+"\n"+site.Root.Dir))),
+	)
 }
 
 func (s *Service) keptLogin(ctx context.Context, typed string) (login *session.SavedLogin) {

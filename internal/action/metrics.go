@@ -1,13 +1,12 @@
 package action
 
 import (
-	"time"
-
-	"github.com/prometheus/client_golang/prometheus"
-
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/session"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
 )
 
 // metrics are counted here, not at a surface, so that HTTP and MCP add up. No label holds what a caller or a page chose.
@@ -19,9 +18,14 @@ type metrics struct {
 
 func newMetrics(s *Service) *metrics {
 	m := &metrics{
-		calls: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "sightline_actions_total", Help: "Actions run, by their error code or ok."}, []string{"action", "outcome"}),
-		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{Name: "sightline_action_duration_seconds", Help: "Time that actions took.",
-			Buckets: []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 15, 30, 90}}, []string{"action"}),
+		calls: prometheus.NewCounterVec(
+			prometheus.CounterOpts{Name: "sightline_actions_total", Help: "Actions run, by their error code or ok."},
+			[]string{"action", "outcome"},
+		),
+		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "sightline_action_duration_seconds", Help: "Time that actions took.",
+			Buckets: []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 15, 30, 90},
+		}, []string{"action"}),
 	}
 	m.all = []prometheus.Collector{m.calls, m.durations}
 	type stats = session.Stats
@@ -30,20 +34,58 @@ func newMetrics(s *Service) *metrics {
 			func() float64 { return float64(read(s.Sessions.Stats())) }))
 	}
 	counter := func(name, help string, labels prometheus.Labels, read func(stats) int) {
-		m.all = append(m.all, prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help, ConstLabels: labels},
-			func() float64 { return float64(read(s.Sessions.Stats())) }))
+		m.all = append(
+			m.all,
+			prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help, ConstLabels: labels},
+				func() float64 { return float64(read(s.Sessions.Stats())) }),
+		)
 	}
-	gauge("sightline_build_info", "Always 1.", prometheus.Labels{"version": config.Version, "node_name": s.Settings.NodeName}, func(stats) int { return 1 })
-	gauge("sightline_sessions", "Sessions that hold a slot, one-shot calls included.", nil, func(t stats) int { return t.Held })
-	gauge("sightline_sessions_limit", "The value of --max-sessions.", nil, func(stats) int { return s.Settings.MaxSessions })
+	gauge(
+		"sightline_build_info",
+		"Always 1.",
+		prometheus.Labels{"version": config.Version, "node_name": s.Settings.NodeName},
+		func(stats) int { return 1 },
+	)
+	gauge(
+		"sightline_sessions",
+		"Sessions that hold a slot, one-shot calls included.",
+		nil,
+		func(t stats) int { return t.Held },
+	)
+	gauge(
+		"sightline_sessions_limit",
+		"The value of --max-sessions.",
+		nil,
+		func(stats) int { return s.Settings.MaxSessions },
+	)
 	gauge("sightline_sessions_waiting", "Calls that queue for a slot.", nil, func(t stats) int { return t.Waiting })
 	counter("sightline_sessions_opened_total", "Sessions opened.", nil, func(t stats) int { return t.Opened })
 	for _, ending := range []session.Ending{session.Closed, session.Idle, session.Lost} {
-		counter("sightline_sessions_ended_total", "Sessions ended.", prometheus.Labels{"reason": string(ending)}, func(t stats) int { return t.Ended[ending] })
+		counter(
+			"sightline_sessions_ended_total",
+			"Sessions ended.",
+			prometheus.Labels{"reason": string(ending)},
+			func(t stats) int { return t.Ended[ending] },
+		)
 	}
-	gauge("sightline_browsers", "Browsers that run: the current one, and any that drain.", nil, func(t stats) int { return t.Browsers })
-	counter("sightline_browser_starts_total", "Browsers started or connected to.", nil, func(t stats) int { return t.BrowserStarts })
-	counter("sightline_browser_losses_total", "Browsers that died or stopped answering.", nil, func(t stats) int { return t.BrowserLosses })
+	gauge(
+		"sightline_browsers",
+		"Browsers that run: the current one, and any that drain.",
+		nil,
+		func(t stats) int { return t.Browsers },
+	)
+	counter(
+		"sightline_browser_starts_total",
+		"Browsers started or connected to.",
+		nil,
+		func(t stats) int { return t.BrowserStarts },
+	)
+	counter(
+		"sightline_browser_losses_total",
+		"Browsers that died or stopped answering.",
+		nil,
+		func(t stats) int { return t.BrowserLosses },
+	)
 	return m
 }
 

@@ -5,15 +5,14 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
+	"slices"
+	"strings"
 )
 
 // Selection chooses notes by their page and their project.
@@ -30,7 +29,8 @@ func (s *Service) filterOf(ctx context.Context, in Selection) (annotation.Filter
 	roots, err := s.notes.Projects(ctx)
 	filter.Projects = []string{}
 	for _, root := range roots {
-		if strings.EqualFold(project.Name(root), in.Project) || filepath.IsAbs(in.Project) && project.Holds(root, agent.RealFolder(in.Project)) {
+		if strings.EqualFold(project.Name(root), in.Project) ||
+			filepath.IsAbs(in.Project) && project.Holds(root, agent.RealFolder(in.Project)) {
 			filter.Projects = append(filter.Projects, root)
 		}
 	}
@@ -50,7 +50,11 @@ func (s *Service) pageFilter(ctx context.Context, given string) (annotation.Filt
 	}
 	full, err := drive.Address(given, "")
 	if err != nil || !strings.ContainsAny(given, ":./") {
-		return annotation.Filter{}, fault.New(fault.NotFound, "there is no page %s; list the pages to see their ids", scrub.Quote(scrub.Clip(given, 80)))
+		return annotation.Filter{}, fault.New(
+			fault.NotFound,
+			"there is no page %s; list the pages to see their ids",
+			scrub.Quote(scrub.Clip(given, 80)),
+		)
 	}
 	site := s.projectAt(ctx, full)
 	filter := annotation.OnPage(site, full)
@@ -72,13 +76,25 @@ type pageList struct {
 }
 
 func pageLine(p annotation.Page) string {
-	return fmt.Sprintf("sessionId %s · %s · %d open of %d notes · project %s", p.ID, p.URL, p.Open, p.Total, cmp.Or(scrub.Flatten(p.ProjectRoot), "unknown"))
+	return fmt.Sprintf(
+		"sessionId %s · %s · %d open of %d notes · project %s",
+		p.ID,
+		p.URL,
+		p.Open,
+		p.Total,
+		cmp.Or(scrub.Flatten(p.ProjectRoot), "unknown"),
+	)
 }
 
 func (l pageList) Text() string { return linesOr("no page has notes or is open", l.Pages, pageLine) }
 
 func pageAt(site project.Site, address string) annotation.Page {
-	return annotation.Page{ID: annotation.PageID(site, address), URL: scrub.Route(address), ProjectRoot: site.Root.Dir, Project: project.Name(site.Root.Dir)}
+	return annotation.Page{
+		ID:          annotation.PageID(site, address),
+		URL:         scrub.Route(address),
+		ProjectRoot: site.Root.Dir,
+		Project:     project.Name(site.Root.Dir),
+	}
 }
 
 func (s *Service) pages(ctx context.Context, _ Call, _ nothing) (pageList, error) {

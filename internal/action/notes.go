@@ -4,52 +4,97 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 	"slices"
 	"strconv"
 	"strings"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/notes/annotation"
 )
 
 func noteActions() []Action {
 	const one = " /v1/annotations/{id}"
 	return []Action{
-		define("annotate", "POST /v1/annotations", "Leave a note on a pick", (*Service).annotate).with(created).with(uploads),
+		define(
+			"annotate",
+			"POST /v1/annotations",
+			"Leave a note on a pick",
+			(*Service).annotate,
+		).with(created).
+			with(uploads),
 		define("annotations", "GET /v1/annotations", "List notes, oldest first, 200 at a time", (*Service).annotations),
 		define("annotation", "GET"+one, "Get a note, by its id or number", (*Service).annotation),
-		define("edit_annotation", "PATCH"+one, "Change a note's comment, intent or severity", (*Service).editAnnotation),
+		define(
+			"edit_annotation",
+			"PATCH"+one,
+			"Change a note's comment, intent or severity",
+			(*Service).editAnnotation,
+		),
 		define("delete_annotation", "DELETE"+one, "Delete a note and its pictures", (*Service).deleteAnnotation),
-		define("acknowledge", "POST"+one+"/acknowledge", "Say that a note is being worked on", func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
-			return s.post(ctx, call, "")
-		}),
+		define(
+			"acknowledge",
+			"POST"+one+"/acknowledge",
+			"Say that a note is being worked on",
+			func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+				return s.post(ctx, call, "")
+			},
+		),
 		define("reply", "POST"+one+"/reply", "Write in a note's thread, and leave it open", (*Service).reply),
-		define("resolve", "POST"+one+"/resolve", "Close a note as done, picture its element again, and say what changed", func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
-			return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
-		}),
-		define("dismiss", "POST"+one+"/dismiss", "Close a note with no change", func(s *Service, ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
-			return s.post(ctx, call, in.Reason)
-		}),
-		define("reopen", "POST"+one+"/reopen", "Open a closed note again", func(s *Service, ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
-			return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
-		}),
-		define("send", "POST"+one+"/send", "Give agents a note that was held back", func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
-			return s.notes.Change(ctx, call.ID, annotation.Created, nil, func(a *annotation.Annotation) error {
-				if !a.Held {
-					return fault.New(fault.Conflict, "note %d has been sent already", a.Number)
+		define(
+			"resolve",
+			"POST"+one+"/resolve",
+			"Close a note as done, picture its element again, and say what changed",
+			func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
+				return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
+			},
+		),
+		define(
+			"dismiss",
+			"POST"+one+"/dismiss",
+			"Close a note with no change",
+			func(s *Service, ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
+				return s.post(ctx, call, in.Reason)
+			},
+		),
+		define(
+			"reopen",
+			"POST"+one+"/reopen",
+			"Open a closed note again",
+			func(s *Service, ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
+				return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
+			},
+		),
+		define(
+			"send",
+			"POST"+one+"/send",
+			"Give agents a note that was held back",
+			func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+				return s.notes.Change(ctx, call.ID, annotation.Created, nil, func(a *annotation.Annotation) error {
+					if !a.Held {
+						return fault.New(fault.Conflict, "note %d has been sent already", a.Number)
+					}
+					a.Held = false
+					return nil
+				})
+			},
+		),
+		define(
+			"annotation_picture",
+			"GET"+one+"/pictures/{name}",
+			"Get one of a note's pictures",
+			func(s *Service, ctx context.Context, call Call, in named) (File, error) {
+				if in.Name == annotation.RenderingName {
+					in.Name = ""
 				}
-				a.Held = false
-				return nil
-			})
-		}),
-		define("annotation_picture", "GET"+one+"/pictures/{name}", "Get one of a note's pictures", func(s *Service, ctx context.Context, call Call, in named) (File, error) {
-			if in.Name == annotation.RenderingName {
-				in.Name = ""
-			}
-			png, err := s.notes.Picture(ctx, call.ID, in.Name)
-			return File{Data: png, Type: "image/png"}, err
-		}),
-		define("watch_annotations", "POST /v1/watch", "Wait for notes that are new, reopened or replied to", (*Service).watch).with(unhurried),
+				png, err := s.notes.Picture(ctx, call.ID, in.Name)
+				return File{Data: png, Type: "image/png"}, err
+			},
+		),
+		define(
+			"watch_annotations",
+			"POST /v1/watch",
+			"Wait for notes that are new, reopened or replied to",
+			(*Service).watch,
+		).with(unhurried),
 	}
 }
 
@@ -135,7 +180,10 @@ func (s *Service) annotations(ctx context.Context, call Call, in noteFilter) (li
 		case slices.Contains([]string{annotation.Pending, annotation.Acknowledged, annotation.Resolved, annotation.Dismissed}, status):
 			filter.Statuses = append(filter.Statuses, status)
 		case status != "" && status != "all":
-			return list, fault.New(fault.Invalid, "status must be pending, acknowledged, resolved, dismissed, open or all")
+			return list, fault.New(
+				fault.Invalid,
+				"status must be pending, acknowledged, resolved, dismissed, open or all",
+			)
 		}
 	}
 	var more bool
@@ -158,7 +206,15 @@ type Wording struct {
 }
 
 func (w Wording) apply(a *annotation.Annotation) error {
-	a.Comment, a.Intent, a.Severity = *cmp.Or(w.Comment, &a.Comment), cmp.Or(w.Intent, a.Intent, "fix"), cmp.Or(w.Severity, a.Severity, "important")
+	a.Comment, a.Intent, a.Severity = *cmp.Or(w.Comment, &a.Comment), cmp.Or(
+		w.Intent,
+		a.Intent,
+		"fix",
+	), cmp.Or(
+		w.Severity,
+		a.Severity,
+		"important",
+	)
 	return a.Check()
 }
 

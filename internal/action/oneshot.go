@@ -2,7 +2,6 @@ package action
 
 import (
 	"context"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/check"
 	"sightline/internal/session"
@@ -12,12 +11,33 @@ import (
 func oneShotActions() []Action {
 	return []Action{
 		define("preview", "POST /v1/screenshot", "Picture a page with no session", (*Service).preview).with(uploads),
-		define("sign", "POST /v1/screenshot/sign", "Make an expiring address that gives a page's picture without the token", (*Service).sign),
+		define(
+			"sign",
+			"POST /v1/screenshot/sign",
+			"Make an expiring address that gives a page's picture without the token",
+			(*Service).sign,
+		),
 		define("signed_preview", "GET /v1/screenshot", "Picture a page, by a signed address", (*Service).signedPreview),
 		define("audit_once", "POST /v1/audit", "Audit a page with no session", (*Service).auditOnce).with(uploads),
-		define("compare_once", "POST /v1/compare", "List the causes of the differences between two pages, with no session", (*Service).compareOnce).with(uploads),
-		define("audit_picture", "GET /v1/audits/{id}/pictures/{name}", "Get the picture of such an audit or comparison", (*Service).auditPicture),
-		define("run_check", "POST /v1/check", "Run one check in a session of its own", (*Service).check).with(uploads).with(unhurried),
+		define(
+			"compare_once",
+			"POST /v1/compare",
+			"List the causes of the differences between two pages, with no session",
+			(*Service).compareOnce,
+		).with(uploads),
+		define(
+			"audit_picture",
+			"GET /v1/audits/{id}/pictures/{name}",
+			"Get the picture of such an audit or comparison",
+			(*Service).auditPicture,
+		),
+		define(
+			"run_check",
+			"POST /v1/check",
+			"Run one check in a session of its own",
+			(*Service).check,
+		).with(uploads).
+			with(unhurried),
 	}
 }
 

@@ -2,14 +2,13 @@ package action
 
 import (
 	"context"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/picture"
 	"sightline/internal/session"
+	"time"
 )
 
 const (
@@ -19,11 +18,20 @@ const (
 )
 
 // keepPage stores what resolving will compare with. What is wanted is tried once more, for its picture and its lines.
-func (p page) keepPage(ctx context.Context, a *annotation.Annotation, pictures annotation.Pictures, wanted *annotation.Wanted) error {
+func (p page) keepPage(
+	ctx context.Context,
+	a *annotation.Annotation,
+	pictures annotation.Pictures,
+	wanted *annotation.Wanted,
+) error {
 	if wanted != nil && (len(wanted.CSS) > 0 || wanted.Text != nil) {
 		e, err := p.Picker.Element(ctx, p.Driver.Tab(), &a.Pick)
 		if err != nil || wanted.Text != nil && len(*wanted.Text) > maxWantedText {
-			return fault.New(fault.Invalid, "wanted goes with one element that is still on the page, and a text of up to %d bytes", maxWantedText)
+			return fault.New(
+				fault.Invalid,
+				"wanted goes with one element that is still on the page, and a text of up to %d bytes",
+				maxWantedText,
+			)
 		}
 		if wanted.Edits, err = p.Driver.Finder().Try(ctx, e, wanted.CSS, wanted.Text); err != nil {
 			return err

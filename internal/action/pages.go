@@ -3,38 +3,55 @@ package action
 import (
 	"context"
 	"fmt"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/pick"
+
+	"github.com/go-json-experiment/json"
 )
 
 // driven lets a method of the Driver be an action as it stands.
-func driven[In any, Out Result](method func(*drive.Driver, context.Context, In) (Out, error)) func(page, context.Context, In) (Out, error) {
+func driven[In any, Out Result](
+	method func(*drive.Driver, context.Context, In) (Out, error),
+) func(page, context.Context, In) (Out, error) {
 	return func(p page, ctx context.Context, in In) (Out, error) { return method(p.Driver, ctx, in) }
 }
 
 func pageActions() []Action {
 	return []Action{
 		onPage("navigate", "Open an address, or go back, forward or reload", driven((*drive.Driver).Navigate)),
-		onPage("snapshot", "Show the page as a tree, with a ref for each thing that can be operated", driven((*drive.Driver).Snapshot)),
+		onPage(
+			"snapshot",
+			"Show the page as a tree, with a ref for each thing that can be operated",
+			driven((*drive.Driver).Snapshot),
+		),
 		onPage("read", "Read the page's visible text, 8,000 characters at a time", driven((*drive.Driver).Read)),
 		onPage("steps", "Run a batch of steps, and show what changed", driven((*drive.Driver).Run)).with(uploads),
 		onPage("wait", "Wait for a text, an element, an address or a JavaScript condition", page.wait),
 		onPage("viewport", "Resize the page", page.resize),
 		onPage("screenshot", "Picture the viewport, the whole page or one element", page.screenshot),
 		onPage("capture", "Picture the viewport, to pick in it", page.capture),
-		onPage("pick", "Name what lies at a point or in a region of a capture, or a target, with its source line", page.pick),
-		onPage("explain", "Say why an element is hidden, clipped, covered or of its size, or why a property has its value", driven((*drive.Driver).Explain)),
+		onPage(
+			"pick",
+			"Name what lies at a point or in a region of a capture, or a target, with its source line",
+			page.pick,
+		),
+		onPage(
+			"explain",
+			"Say why an element is hidden, clipped, covered or of its size, or why a property has its value",
+			driven((*drive.Driver).Explain),
+		),
 		onPage("remember", "Keep how the page is rendered now, to compare with after an edit", page.remember),
 		onPage("compare", "List the causes of what has changed since remember, each with its line", page.compare),
 		onPage("audit", "Find what looks broken, at one width or at many", page.audit),
 		onPage("console", "Show console messages and uncaught exceptions", driven((*drive.Driver).Console)),
-		onPage("network", "Show the requests that the session's pages have made, or one of them whole", driven((*drive.Driver).Requests)),
+		onPage(
+			"network",
+			"Show the requests that the session's pages have made, or one of them whole",
+			driven((*drive.Driver).Requests),
+		),
 		onPage("evaluate", "Run JavaScript in the page", driven((*drive.Driver).Evaluate)),
 		onPage("tabs", "List the tabs, or open, select or close one", page.tabs),
 		onPage("storage", "Export cookies and local storage, as a saved login", page.storage),
@@ -80,7 +97,12 @@ func (p page) record(ctx context.Context, _ nothing) (drive.Recording, error) {
 
 func (p page) screenshot(ctx context.Context, in drive.Picturing) (File, error) {
 	taken, err := p.Driver.Screenshot(ctx, in)
-	return File{Data: taken.Data, Type: taken.Type, Notes: taken.Notes, PageStatus: p.Driver.Tab().Location().Status}, err
+	return File{
+		Data:       taken.Data,
+		Type:       taken.Type,
+		Notes:      taken.Notes,
+		PageStatus: p.Driver.Tab().Location().Status,
+	}, err
 }
 
 func (p page) pictureURL(id string) string { return "/v1/sessions/" + p.ID + "/pictures/" + id }
@@ -91,7 +113,15 @@ type captured struct {
 }
 
 func (c captured) Text() string {
-	return fmt.Sprintf("capture_id %s: %dx%d CSS px at scale %g, scrolled to %g,%g", c.ID, c.Width, c.Height, c.Scale, c.Scroll.X, c.Scroll.Y)
+	return fmt.Sprintf(
+		"capture_id %s: %dx%d CSS px at scale %g, scrolled to %g,%g",
+		c.ID,
+		c.Width,
+		c.Height,
+		c.Scale,
+		c.Scroll.X,
+		c.Scroll.Y,
+	)
 }
 
 // A person sees the capture in place of the live page, and should not notice the change.

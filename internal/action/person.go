@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
@@ -16,6 +12,9 @@ import (
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 	"sightline/internal/session"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // These serve the workbench, and have no MCP tool.
@@ -25,7 +24,12 @@ func personActions() []Action {
 		onPage("authenticate", "Answer the page's HTTP basic authentication, and load it again", page.authenticate),
 		onPage("login", "Keep the login of the page's project across restarts, or forget it", page.login),
 		onPage("visit", "Show a note's page, at its size and place", page.visit),
-		define("replay", "POST /v1/sessions/{id}/replay", "Run the session's recording in a session of its own", (*Service).replay).with(unhurried),
+		define(
+			"replay",
+			"POST /v1/sessions/{id}/replay",
+			"Run the session's recording in a session of its own",
+			(*Service).replay,
+		).with(unhurried),
 	}
 }
 
@@ -71,7 +75,9 @@ func (p page) visit(ctx context.Context, in visitRequest) (visited, error) {
 	if p.Driver.Context.Device().Viewport != a.Viewport {
 		_, err = p.resize(ctx, drive.Resizing{Viewport: drive.Viewport{Given: true, Size: a.Viewport}})
 	}
-	isThere := p.URL() == a.Revisit.Address || a.Revisit.FilePath != "" && p.FileAt(p.URL()) == a.Revisit.FilePath && routeOf(p.URL()) == routeOf(a.Revisit.Address)
+	isThere := p.URL() == a.Revisit.Address ||
+		a.Revisit.FilePath != "" && p.FileAt(p.URL()) == a.Revisit.FilePath &&
+			routeOf(p.URL()) == routeOf(a.Revisit.Address)
 	if err == nil && !isThere {
 		err = loadPageOf(ctx, p.Session, a)
 	} else if err == nil && in.Replay {
@@ -111,7 +117,10 @@ func repeat(ctx context.Context, d *drive.Driver, a *annotation.Annotation, want
 		if err := json.Unmarshal(encoded, &step); err != nil || !wanted(step) {
 			steps = nil
 		} else if step.Text != nil && strings.HasPrefix(*step.Text, "${") {
-			return fault.New(fault.Conflict, "a step types a secret, which the note does not keep; do the steps by hand")
+			return fault.New(
+				fault.Conflict,
+				"a step types a secret, which the note does not keep; do the steps by hand",
+			)
 		} else {
 			steps = append(steps, step)
 		}
@@ -134,7 +143,11 @@ func (s *Service) replay(ctx context.Context, call Call, _ nothing) (result chec
 		delete(fields, "storage_state")
 		encoded, _ := json.Marshal(fields)
 		if err := schema.Decode(encoded, &request.Check); err != nil {
-			return fault.New(fault.Invalid, "the recording cannot be replayed here, as when it uploads a large file: %s", fault.From(err).Message)
+			return fault.New(
+				fault.Invalid,
+				"the recording cannot be replayed here, as when it uploads a large file: %s",
+				fault.From(err).Message,
+			)
 		}
 		request.StorageState = p.Options.StorageState
 		return nil

@@ -6,14 +6,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/preview"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/preview"
 )
 
 const (
@@ -40,7 +39,12 @@ func (s *Service) preview(ctx context.Context, _ Call, in preview.Request) (file
 	}
 	defer s.Sessions.Remove(scratch)
 	taken, err := preview.Take(ctx, scratch, in)
-	return File{Data: taken.Data, Type: taken.Type, Notes: taken.Notes, PageStatus: scratch.Driver.Tab().Location().Status}, err
+	return File{
+		Data:       taken.Data,
+		Type:       taken.Type,
+		Notes:      taken.Notes,
+		PageStatus: scratch.Driver.Tab().Location().Status,
+	}, err
 }
 
 type signRequest struct {
@@ -62,9 +66,15 @@ func (s *Service) sign(_ context.Context, call Call, in signRequest) (signedAddr
 	} else if err := in.Validate(); err != nil {
 		return signedAddress{}, err
 	}
-	if page, err := url.Parse(in.URL); in.Headers != nil || in.Cookies != nil || in.StorageState != nil || in.HTTPCredentials != nil || err == nil && page.User != nil {
-		return signedAddress{}, fault.New(fault.Invalid, "whoever sees a signed address can read its request, so it takes no headers, cookies, "+
-			"storage_state or credentials; send those to POST /v1/screenshot")
+	if page, err := url.Parse(
+		in.URL,
+	); in.Headers != nil || in.Cookies != nil || in.StorageState != nil || in.HTTPCredentials != nil ||
+		err == nil && page.User != nil {
+		return signedAddress{}, fault.New(
+			fault.Invalid,
+			"whoever sees a signed address can read its request, so it takes no headers, cookies, "+
+				"storage_state or credentials; send those to POST /v1/screenshot",
+		)
 	}
 	var fields map[string]jsontext.Value
 	if err := schema.Decode(call.Input, &fields); err != nil {
@@ -78,7 +88,12 @@ func (s *Service) sign(_ context.Context, call Call, in signRequest) (signedAddr
 	expires := time.Now().Add(life).Round(time.Second).UTC()
 	query := preview.Sign(s.signer.secret, string(request), expires).Query()
 	if len(query) > maxQuery {
-		return signedAddress{}, fault.New(fault.TooLarge, "the address would be %d characters, over the limit of %d; give a url in place of html", len(query), maxQuery)
+		return signedAddress{}, fault.New(
+			fault.TooLarge,
+			"the address would be %d characters, over the limit of %d; give a url in place of html",
+			len(query),
+			maxQuery,
+		)
 	}
 	return signedAddress{"/v1/screenshot?" + query, expires}, nil
 }

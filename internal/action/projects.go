@@ -5,13 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"slices"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
+	"slices"
 )
 
 // projectAt says which project serves an address now. An open session may know more, from its options or its picks.
@@ -77,7 +76,10 @@ func (s *Service) doubt(ctx context.Context, a *annotation.Annotation) string {
 			"and what was picked has no line there", a.ProjectRoot)
 	}
 	if a.Revisit.FilePath == "" && a.Revisit.Server != "" && s.Sessions.ProjectNow(ctx, a.URL).Server == "" {
-		return fmt.Sprintf("the project's server no longer answers at %s; start it, and reply to run this note", project.Origin(a.URL))
+		return fmt.Sprintf(
+			"the project's server no longer answers at %s; start it, and reply to run this note",
+			project.Origin(a.URL),
+		)
 	}
 	return ""
 }
@@ -94,11 +96,21 @@ type siteInfo struct {
 }
 
 func (i siteInfo) Text() string {
-	return fmt.Sprintf("%s: project %s (%s), automatic mode %s", i.Origin, cmp.Or(i.ProjectRoot, "unknown"), cmp.Or(i.RootFoundBy, "not found"), i.Automatic)
+	return fmt.Sprintf(
+		"%s: project %s (%s), automatic mode %s",
+		i.Origin,
+		cmp.Or(i.ProjectRoot, "unknown"),
+		cmp.Or(i.RootFoundBy, "not found"),
+		i.Automatic,
+	)
 }
 
 func (s *Service) agentPaths() map[string]string {
-	return map[string]string{"claude": s.Settings.ClaudePath, "codex": s.Settings.CodexPath, "cursor": s.Settings.CursorPath}
+	return map[string]string{
+		"claude": s.Settings.ClaudePath,
+		"codex":  s.Settings.CodexPath,
+		"cursor": s.Settings.CursorPath,
+	}
 }
 
 func (s *Service) site(ctx context.Context, _ Call, in address) (siteInfo, error) {
@@ -108,7 +120,13 @@ func (s *Service) site(ctx context.Context, _ Call, in address) (siteInfo, error
 	}
 	site := s.projectAt(ctx, full)
 	consent, err := s.notes.Consent(ctx, site.Root.Dir, full)
-	info := siteInfo{Origin: site.Origin, Project: project.Name(site.Root.Dir), ProjectRoot: site.Root.Dir, RootFoundBy: site.Root.FoundBy, Automatic: cmp.Or(consent.Agent, "off")}
+	info := siteInfo{
+		Origin:      site.Origin,
+		Project:     project.Name(site.Root.Dir),
+		ProjectRoot: site.Root.Dir,
+		RootFoundBy: site.Root.FoundBy,
+		Automatic:   cmp.Or(consent.Agent, "off"),
+	}
 	for _, name := range agent.Names {
 		if _, err := exec.LookPath(s.agentPaths()[name]); err == nil && s.Settings.AllowAutomatic {
 			info.Agents = append(info.Agents, name)
@@ -137,7 +155,12 @@ func (s *Service) setSite(ctx context.Context, call Call, in siteChange) (siteIn
 	case on && !s.Settings.AllowAutomatic:
 		err = fault.New(fault.Forbidden, "this service runs no agents; start it with --allow-automatic")
 	case in.ShownRoot != "" && in.ShownRoot != site.Root.Dir:
-		err = fault.New(fault.Conflict, "%s is no longer served by %s, so nothing was saved; look at the settings again", site.Origin, in.ShownRoot)
+		err = fault.New(
+			fault.Conflict,
+			"%s is no longer served by %s, so nothing was saved; look at the settings again",
+			site.Origin,
+			in.ShownRoot,
+		)
 	case in.ProjectRoot == nil:
 	case *in.ProjectRoot == "":
 		err = s.unlinkRoot(ctx, site)
@@ -150,7 +173,10 @@ func (s *Service) setSite(ctx context.Context, call Call, in siteChange) (siteIn
 	case on && site.Root.Dir == "":
 		err = fault.New(fault.Invalid, "automatic mode needs the project root; set that first")
 	case on:
-		err = s.notes.SaveConsent(ctx, annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full), Agent: in.Automatic})
+		err = s.notes.SaveConsent(
+			ctx,
+			annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full), Agent: in.Automatic},
+		)
 	case in.Automatic == "off":
 		err = s.notes.SaveConsent(ctx, annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full)})
 	}

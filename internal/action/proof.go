@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"image"
-	"slices"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/compare"
@@ -15,6 +12,8 @@ import (
 	"sightline/internal/page/picture"
 	"sightline/internal/session"
 	"sightline/pick"
+	"slices"
+	"time"
 )
 
 const (
@@ -40,20 +39,30 @@ func (s *Service) resolveAs(ctx context.Context, id, role, summary string) (*ann
 	if failure == nil {
 		pictures["after"] = picture.PNG(found.after).Data
 	}
-	return s.notes.Change(context.WithoutCancel(ctx), a.ID, annotation.Updated, pictures, func(a *annotation.Annotation) error {
-		if a.Status == annotation.Resolved {
-			a.Outcome = found.outcome
-		}
-		if failure != nil {
-			return a.Post(annotation.System, "proof", "No after picture: "+fault.From(failure).Message)
-		} else if a.Status == annotation.Resolved {
-			a.AfterURL = annotation.PictureURL(a.ID, "after")
-			if found.doubtful {
-				return a.Post(annotation.System, "proof", "The after picture is from the open tab, which may still show the old code, because "+pick.ErrNotThere.Error())
+	return s.notes.Change(
+		context.WithoutCancel(ctx),
+		a.ID,
+		annotation.Updated,
+		pictures,
+		func(a *annotation.Annotation) error {
+			if a.Status == annotation.Resolved {
+				a.Outcome = found.outcome
 			}
-		}
-		return nil
-	})
+			if failure != nil {
+				return a.Post(annotation.System, "proof", "No after picture: "+fault.From(failure).Message)
+			} else if a.Status == annotation.Resolved {
+				a.AfterURL = annotation.PictureURL(a.ID, "after")
+				if found.doubtful {
+					return a.Post(
+						annotation.System,
+						"proof",
+						"The after picture is from the open tab, which may still show the old code, because "+pick.ErrNotThere.Error(),
+					)
+				}
+			}
+			return nil
+		},
+	)
 }
 
 // proof is how a note's element and its page are now.
@@ -68,9 +77,13 @@ type proof struct {
 // A page that does not update itself still shows the old code, so then it is loaded afresh beside theirs.
 func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, error) {
 	options := session.Options{
-		Page:      session.Page{URL: a.Revisit.Address},
-		Viewport:  drive.Viewport{Given: true, Size: a.Viewport},
-		Emulation: session.Emulation{Device: a.Revisit.Device, ColorScheme: a.Revisit.ColorScheme, Locale: a.Revisit.Locale},
+		Page:     session.Page{URL: a.Revisit.Address},
+		Viewport: drive.Viewport{Given: true, Size: a.Viewport},
+		Emulation: session.Emulation{
+			Device:      a.Revisit.Device,
+			ColorScheme: a.Revisit.ColorScheme,
+			Locale:      a.Revisit.Locale,
+		},
 	}
 	if a.Revisit.Address == "" {
 		return proof{}, fault.New(fault.Conflict, "the note is on a pasted picture, and has no page")
@@ -128,7 +141,11 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, e
 }
 
 // inOwnTab reports whether an edit has shown in the person's tab: on the element, or in a style sheet.
-func (s *Service) inOwnTab(ctx context.Context, live *session.Session, a *annotation.Annotation) (found proof, updated bool) {
+func (s *Service) inOwnTab(
+	ctx context.Context,
+	live *session.Session,
+	a *annotation.Annotation,
+) (found proof, updated bool) {
 	tab := live.Driver.Tab()
 	if live.URL() != a.Revisit.Address || live.Driver.Context.Device().Viewport != a.Viewport {
 		return found, false

@@ -6,12 +6,6 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"slices"
-	"sync"
-	"time"
-
-	"go.uber.org/zap"
-
 	"sightline/browser"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
@@ -24,6 +18,11 @@ import (
 	"sightline/internal/session"
 	"sightline/internal/session/localsite"
 	"sightline/internal/session/pool"
+	"slices"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
 )
 
 // Service runs actions in this process. It is safe for concurrent use.
@@ -68,11 +67,24 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	s.demoURL = sync.OnceValues(s.startDemo)
 	s.Sessions = session.NewTable(session.Config{
 		Browser: BrowserOptions(settings),
-		Policy:  netpolicy.Policy{Hosts: hosts, PublicOnly: !settings.AllowPrivate, Service: own, Local: localAddresses(), Aliases: aliases, Upstream: upstream},
-		Node:    settings.NodeName, MaxSessions: settings.MaxSessions, Idle: settings.IdleTimeout,
-		AllowFiles: settings.AllowFiles, AllowRoots: settings.AllowRoots, AllowAttach: settings.AllowAttach, Links: &s.links,
-		Vision:  visionModel(settings.Vision),
-		Renewal: pool.Renewal{Age: settings.RenewAfter, Sessions: settings.RenewAfterSessions}, Log: log,
+		Policy: netpolicy.Policy{
+			Hosts:      hosts,
+			PublicOnly: !settings.AllowPrivate,
+			Service:    own,
+			Local:      localAddresses(),
+			Aliases:    aliases,
+			Upstream:   upstream,
+		},
+		Node:        settings.NodeName,
+		MaxSessions: settings.MaxSessions,
+		Idle:        settings.IdleTimeout,
+		AllowFiles:  settings.AllowFiles,
+		AllowRoots:  settings.AllowRoots,
+		AllowAttach: settings.AllowAttach,
+		Links:       &s.links,
+		Vision:      visionModel(settings.Vision),
+		Renewal:     pool.Renewal{Age: settings.RenewAfter, Sessions: settings.RenewAfterSessions},
+		Log:         log,
 	})
 	s.metrics = newMetrics(s)
 	if settings.Eager {
@@ -87,7 +99,14 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop = stop
 	if s.notes != nil && settings.AllowAutomatic {
-		automatic := agent.Automatic{Notes: s.notes, Paths: s.agentPaths(), Quiet: settings.QuietTime, Doubt: s.doubt, Resolve: s.resolveAs, Log: log}
+		automatic := agent.Automatic{
+			Notes:   s.notes,
+			Paths:   s.agentPaths(),
+			Quiet:   settings.QuietTime,
+			Doubt:   s.doubt,
+			Resolve: s.resolveAs,
+			Log:     log,
+		}
 		s.running.Go(func() { automatic.Run(background) })
 	}
 	return s, nil
@@ -95,7 +114,12 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 
 // BrowserOptions says which browser the settings ask for.
 func BrowserOptions(settings config.Settings) browser.Options {
-	return browser.Options{Path: settings.Browser, Headed: settings.Headed, NoSandbox: settings.NoSandbox, URL: settings.CDPURL}
+	return browser.Options{
+		Path:      settings.Browser,
+		Headed:    settings.Headed,
+		NoSandbox: settings.NoSandbox,
+		URL:       settings.CDPURL,
+	}
 }
 
 func (s *Service) openNotes(ctx context.Context) (err error) {
@@ -182,7 +206,18 @@ func (s *Service) Call(ctx context.Context, call Call) (_ Reply, err error) {
 }
 
 // These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for manySteps, are one step each.
-var twoSteps = []string{"wait", "navigate", "open", "tabs", "evaluate", "screenshot", "pick", "annotate", "remember", "compare"}
+var twoSteps = []string{
+	"wait",
+	"navigate",
+	"open",
+	"tabs",
+	"evaluate",
+	"screenshot",
+	"pick",
+	"annotate",
+	"remember",
+	"compare",
+}
 
 var manySteps = []string{"steps", "audit", "visit", "profile", "trace"}
 

@@ -5,25 +5,50 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
+	"strings"
+	"time"
 )
 
 func sessionActions() []Action {
 	return append([]Action{
-		define("create", "POST /v1/sessions", "Open a page in a new, isolated session", (*Service).create).with(created).with(uploads),
-		define("open", "POST /v1/sessions/{id}/open", "Open a page in the named session, which is made if need be", (*Service).open).with(uploads),
+		define(
+			"create",
+			"POST /v1/sessions",
+			"Open a page in a new, isolated session",
+			(*Service).create,
+		).with(created).
+			with(uploads),
+		define(
+			"open",
+			"POST /v1/sessions/{id}/open",
+			"Open a page in the named session, which is made if need be",
+			(*Service).open,
+		).with(uploads),
 		define("sessions", "GET /v1/sessions", "List the open sessions", (*Service).list),
 		define("session", "GET /v1/sessions/{id}", "Describe one session", (*Service).describe),
-		define("close", "DELETE /v1/sessions/{id}", "Close a session, and cancel what is running in it", (*Service).close),
-		define("picture", "GET /v1/sessions/{id}/pictures/{name}", "Get a capture's picture or a pick's crop", (*Service).picture),
-		define("downloads", "GET /v1/sessions/{id}/downloads", "List the files that the session's pages have sent", (*Service).downloads),
+		define(
+			"close",
+			"DELETE /v1/sessions/{id}",
+			"Close a session, and cancel what is running in it",
+			(*Service).close,
+		),
+		define(
+			"picture",
+			"GET /v1/sessions/{id}/pictures/{name}",
+			"Get a capture's picture or a pick's crop",
+			(*Service).picture,
+		),
+		define(
+			"downloads",
+			"GET /v1/sessions/{id}/downloads",
+			"List the files that the session's pages have sent",
+			(*Service).downloads,
+		),
 		define("download", "GET /v1/sessions/{id}/downloads/{name}", "Get a downloaded file", (*Service).download),
 	}, attachActions()...)
 }
@@ -72,7 +97,10 @@ func (s *Service) open(ctx context.Context, call Call, in session.Options) (out 
 	case err != nil || existing.Err() != nil:
 		endReason = s.Sessions.EndReason(call.ID)
 	case !reflect.ValueOf(in.Emulation).IsZero() && !reflect.DeepEqual(in.Emulation, existing.Options.Emulation) || in.ProjectRoot != "" && in.ProjectRoot != existing.Options.ProjectRoot:
-		return out, fault.New(fault.Conflict, "the session is open with other options, which are fixed when it opens; close it first, or use another session")
+		return out, fault.New(
+			fault.Conflict,
+			"the session is open with other options, which are fixed when it opens; close it first, or use another session",
+		)
 	default:
 		return s.reopen(ctx, call, in)
 	}
@@ -136,8 +164,17 @@ func Describe(ctx context.Context, s *session.Session) SessionInfo {
 	ctx, cancel := context.WithTimeout(ctx, time.Second) // for the title, in case the browser itself is stuck
 	defer cancel()
 	d := s.Driver
-	info := SessionInfo{ID: s.ID, Name: s.Name, URL: s.URL(), Title: d.Observer.Hide(scrub.Line(d.Tab().Title(ctx), 200)),
-		Viewport: d.Context.Device().Viewport, Pinned: d.Pinned(), Attached: d.Context.Borrowed(), OpenedAt: s.Opened, Asks: s.Question()}
+	info := SessionInfo{
+		ID:       s.ID,
+		Name:     s.Name,
+		URL:      s.URL(),
+		Title:    d.Observer.Hide(scrub.Line(d.Tab().Title(ctx), 200)),
+		Viewport: d.Context.Device().Viewport,
+		Pinned:   d.Pinned(),
+		Attached: d.Context.Borrowed(),
+		OpenedAt: s.Opened,
+		Asks:     s.Question(),
+	}
 	if err := cmp.Or(d.Context.Err(), d.Tab().Err(), d.Tab().Location().Failure); err != nil {
 		info.Error = fault.From(err)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-
 	"sightline/internal/action/demo"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -15,14 +14,29 @@ import (
 func siteActions() []Action {
 	return []Action{
 		define("pages", "GET /v1/pages", "List the pages that have notes or are open", (*Service).pages),
-		define("link_page", "POST /v1/pages", "Get a page's id, and tie its site to a project's folder", (*Service).linkPage),
+		define(
+			"link_page",
+			"POST /v1/pages",
+			"Get a page's id, and tie its site to a project's folder",
+			(*Service).linkPage,
+		),
 		define("site", "GET /v1/site", "Show which project serves a site, and its automatic mode", (*Service).site),
-		define("set_site", "PATCH /v1/site", "Set a site's project root or automatic mode, as the person", (*Service).setSite),
+		define(
+			"set_site",
+			"PATCH /v1/site",
+			"Set a site's project root or automatic mode, as the person",
+			(*Service).setSite,
+		),
 		define("servers", "GET /v1/servers", "List the dev servers on the service's machine", (*Service).servers),
-		define("demo", "POST /v1/demo", "Start the demo app, and give its address", func(s *Service, _ context.Context, _ Call, _ nothing) (address, error) {
-			started, err := s.demoURL()
-			return address{started}, err
-		}),
+		define(
+			"demo",
+			"POST /v1/demo",
+			"Start the demo app, and give its address",
+			func(s *Service, _ context.Context, _ Call, _ nothing) (address, error) {
+				started, err := s.demoURL()
+				return address{started}, err
+			},
+		),
 	}
 }
 
@@ -61,7 +75,11 @@ type serverList struct {
 }
 
 func (l serverList) Text() string {
-	return linesOr("no dev server was found", l.Servers, func(d devServer) string { return d.URL + " " + d.Program + " in " + d.Project })
+	return linesOr(
+		"no dev server was found",
+		l.Servers,
+		func(d devServer) string { return d.URL + " " + d.Program + " in " + d.Project },
+	)
 }
 
 func (s *Service) servers(ctx context.Context, _ Call, _ nothing) (list serverList, _ error) {
@@ -70,7 +88,14 @@ func (s *Service) servers(ctx context.Context, _ Call, _ nothing) (list serverLi
 	}
 	for _, server := range project.Servers(ctx, 0) {
 		if server.IsDevelopment() {
-			list.Servers = append(list.Servers, devServer{fmt.Sprintf("http://localhost:%d", server.Port), scrub.Line(server.Program, 40), scrub.Line(filepath.Base(server.Dir), 60)})
+			list.Servers = append(
+				list.Servers,
+				devServer{
+					fmt.Sprintf("http://localhost:%d", server.Port),
+					scrub.Line(server.Program, 40),
+					scrub.Line(filepath.Base(server.Dir), 60),
+				},
+			)
 		}
 	}
 	return list, nil

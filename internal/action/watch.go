@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 	"slices"
 	"strings"
 	"time"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/notes/annotation"
 )
 
 const (
@@ -85,11 +84,19 @@ func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watche
 }
 
 // gather adds the notes that events bring to an agent's attention, and returns the cursor after those that it took.
-func (s *Service) gather(ctx context.Context, watched *Watched, events []annotation.Event, filter annotation.Filter) (cursor int64) {
+func (s *Service) gather(
+	ctx context.Context,
+	watched *Watched,
+	events []annotation.Event,
+	filter annotation.Filter,
+) (cursor int64) {
 	for _, event := range events {
 		if event.Kind == annotation.Created || event.Kind == annotation.Renewed {
 			a, err := s.notes.Get(ctx, event.NoteID)
-			listed := slices.ContainsFunc(watched.Annotations, func(other *annotation.Annotation) bool { return other.ID == event.NoteID })
+			listed := slices.ContainsFunc(
+				watched.Annotations,
+				func(other *annotation.Annotation) bool { return other.ID == event.NoteID },
+			)
 			if err == nil && !listed && wantsAttention(a, event) && filter.Selects(a) {
 				if len(watched.Annotations) == maxWatched {
 					break

@@ -6,15 +6,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image"
-	"slices"
-	"strings"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
+	"slices"
+	"strings"
+	"time"
 )
 
 const (
@@ -48,14 +47,26 @@ func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
 			c.Rendering = now.Encode()
 		}
 	case c.State == Missing:
-		err = fault.New(fault.ExpectationFailed, "%s has no baseline; run the check with --update to make it, look at it, and commit it", said)
+		err = fault.New(
+			fault.ExpectationFailed,
+			"%s has no baseline; run the check with --update to make it, look at it, and commit it",
+			said,
+		)
 	case showsFolded(expected, taken.Folded, step.Tolerance):
 		c.Difference = picture.PNG(difference.Picture).Data
-		err = fault.New(fault.ExpectationFailed, "%s differs from its baseline only because the picture is now whole: it shows what panes, bars "+
-			"and scrolling hid in the baseline; look at it, and run the check with --update", said)
+		err = fault.New(
+			fault.ExpectationFailed,
+			"%s differs from its baseline only because the picture is now whole: it shows what panes, bars "+
+				"and scrolling hid in the baseline; look at it, and run the check with --update",
+			said,
+		)
 	default:
 		c.Difference = picture.PNG(difference.Picture).Data
-		message := fmt.Sprintf("%s differs from its baseline: %s; if the change is meant, run the check with --update", said, describe(difference, expected, c.Actual))
+		message := fmt.Sprintf(
+			"%s differs from its baseline: %s; if the change is meant, run the check with --update",
+			said,
+			describe(difference, expected, c.Actual),
+		)
 		c.Changes = r.causes(ctx, step, expected)
 		for _, change := range c.Changes {
 			message += "\n  " + change.String()
@@ -81,7 +92,11 @@ func (r *run) baseline(name string) ([]byte, error) {
 	}
 	data, _ := base64.StdEncoding.DecodeString(r.Baselines[at].Content)
 	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
-		return nil, fault.New(fault.ExpectationFailed, "the baseline %s is a Git LFS pointer; fetch its picture with git lfs pull", scrub.Quote(name))
+		return nil, fault.New(
+			fault.ExpectationFailed,
+			"the baseline %s is a Git LFS pointer; fetch its picture with git lfs pull",
+			scrub.Quote(name),
+		)
 	} else if size, err := picture.Dimensions(data); err != nil || size.Width*size.Height > shot.MaxPixels {
 		return nil, errDamaged(name)
 	}
@@ -89,11 +104,20 @@ func (r *run) baseline(name string) ([]byte, error) {
 }
 
 func errDamaged(name string) error {
-	return fault.New(fault.ExpectationFailed, "the baseline %s cannot be read as a picture; restore it, or make it again with --update", scrub.Quote(name))
+	return fault.New(
+		fault.ExpectationFailed,
+		"the baseline %s cannot be read as a picture; restore it, or make it again with --update",
+		scrub.Quote(name),
+	)
 }
 
 // steadyPicture takes pictures until one matches the baseline or two in a row are the same, and fills in the comparison.
-func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *Comparison) (d picture.Difference, taken shot.Shot, err error) {
+func (r *run) steadyPicture(
+	ctx context.Context,
+	step Step,
+	expected []byte,
+	c *Comparison,
+) (d picture.Difference, taken shot.Shot, err error) {
 	picturing := step.picturing()
 	picturing.Secrets, picturing.Folded = r.Secrets, expected != nil
 	var folded []byte
@@ -109,7 +133,11 @@ func (r *run) steadyPicture(ctx context.Context, step Step, expected []byte, c *
 			return d, taken, err
 		} else if takes == maxRetakes {
 			moving, _ := differ(c.Actual, taken.Data, picture.Tolerance{Shade: new(0)})
-			return d, taken, fault.New(fault.ExpectationFailed, "the page keeps changing within %s, so no baseline can hold; name what moves there in mask or hide", area(moving.Area))
+			return d, taken, fault.New(
+				fault.ExpectationFailed,
+				"the page keeps changing within %s, so no baseline can hold; name what moves there in mask or hide",
+				area(moving.Area),
+			)
 		}
 		if expected != nil {
 			if d, err = differ(expected, taken.Data, step.Tolerance); err != nil && !r.updates(c.Name) {

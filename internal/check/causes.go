@@ -3,11 +3,10 @@ package check
 import (
 	"context"
 	"encoding/base64"
-	"slices"
-
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
 	"sightline/snapshot"
+	"slices"
 )
 
 // RenderingSuffix follows a baseline's name in that of the file which holds its elements and rules.
@@ -20,7 +19,12 @@ func (r *run) render(ctx context.Context, step Step) (now *compare.Rendering) {
 	picturing := step.picturing()
 	picturing.Secrets = r.Secrets
 	picturing.Unfolded = func(ctx context.Context, covered []snapshot.Element) (err error) {
-		now, err = compare.Record(ctx, r.driver.Observer, r.driver.Tab(), func(text string) string { return r.hide(r.driver.Observer.Hide(text)) }, covered...)
+		now, err = compare.Record(
+			ctx,
+			r.driver.Observer,
+			r.driver.Tab(),
+			func(text string) string { return r.hide(r.driver.Observer.Hide(text)) },
+			covered...)
 		return err
 	}
 	taken, err := r.driver.Screenshot(ctx, picturing)

@@ -5,11 +5,6 @@ import (
 	"errors"
 	"reflect"
 	"regexp"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
@@ -18,6 +13,10 @@ import (
 	"sightline/internal/page/picture"
 	"sightline/internal/session"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // MaxSteps is the length of the longest check.
@@ -121,7 +120,8 @@ func (Statuses) JSONSchema() *schema.Schema {
 
 // UnmarshalJSON accepts true, false, a status or a list.
 func (s *Statuses) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &s.Any) != nil && json.Unmarshal(data, &s.List) != nil && json.Unmarshal([]byte("["+string(data)+"]"), &s.List) != nil ||
+	if json.Unmarshal(data, &s.Any) != nil && json.Unmarshal(data, &s.List) != nil &&
+		json.Unmarshal([]byte("["+string(data)+"]"), &s.List) != nil ||
 		slices.ContainsFunc(s.List, func(status int) bool { return status < 100 || status > 999 }) {
 		return errors.New("must be an HTTP status, a list of them, or true")
 	}
@@ -145,14 +145,19 @@ func (Exceptions) JSONSchema() *schema.Schema {
 
 // UnmarshalJSON accepts true, false, a text or a list.
 func (e *Exceptions) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &e.Any) != nil && json.Unmarshal(data, &e.Parts) != nil || slices.ContainsFunc(e.Parts, func(part string) bool { return scrub.Fold(part) == "" }) {
+	if json.Unmarshal(data, &e.Any) != nil && json.Unmarshal(data, &e.Parts) != nil ||
+		slices.ContainsFunc(e.Parts, func(part string) bool { return scrub.Fold(part) == "" }) {
 		return errors.New("must be a part of an exception's message, a list of them, or true")
 	}
 	return nil
 }
 
 func (e Exceptions) allow(message string) bool {
-	return e.Any || slices.ContainsFunc(e.Parts, func(part string) bool { return strings.Contains(scrub.Fold(message), scrub.Fold(part)) })
+	return e.Any ||
+		slices.ContainsFunc(
+			e.Parts,
+			func(part string) bool { return strings.Contains(scrub.Fold(message), scrub.Fold(part)) },
+		)
 }
 
 // SessionOptions are those of the session that the check needs.
@@ -198,7 +203,10 @@ func (c Check) Validate() error {
 		// Some file systems ignore letter case.
 		name := strings.ToLower(step.Baseline())
 		if slices.Contains(baselines, name) {
-			return invalid("an earlier screenshot is named %s too; give each a name of its own", scrub.Quote(step.Baseline())).AtStep(i)
+			return invalid(
+				"an earlier screenshot is named %s too; give each a name of its own",
+				scrub.Quote(step.Baseline()),
+			).AtStep(i)
 		}
 		baselines = append(baselines, name)
 	}
@@ -221,7 +229,14 @@ func (s Step) Baseline() string {
 }
 
 func (s Step) picturing() drive.Picturing {
-	return drive.Picturing{Scope: drive.Scope{Target: s.Target, Within: s.Within}, FullPage: s.FullPage, Mask: s.Mask, Hide: s.Hide, Format: "png", Steady: true}
+	return drive.Picturing{
+		Scope:    drive.Scope{Target: s.Target, Within: s.Within},
+		FullPage: s.FullPage,
+		Mask:     s.Mask,
+		Hide:     s.Hide,
+		Format:   "png",
+		Steady:   true,
+	}
 }
 
 func (s Step) validate() ([]snapshot.Target, error) {
@@ -233,13 +248,21 @@ func (s Step) validate() ([]snapshot.Target, error) {
 		}
 		for _, field := range fieldsOf(reflect.ValueOf(s), false) {
 			if field != "action" && !slices.Contains(kind.Fields, field) {
-				return nil, invalid("%s does not take %s; it takes %s", s.Action, field, strings.Join(kind.Fields, ", "))
+				return nil, invalid(
+					"%s does not take %s; it takes %s",
+					s.Action,
+					field,
+					strings.Join(kind.Fields, ", "),
+				)
 			}
 		}
 		switch s.Action {
 		case "screenshot":
 			if !baselineName.MatchString(s.Baseline()) || len([]rune(s.Baseline())) > 80 {
-				return nil, invalid("a screenshot's name becomes a file's, so it is up to 80 letters, digits, spaces, dots and hyphens, not %s", scrub.Quote(s.Name))
+				return nil, invalid(
+					"a screenshot's name becomes a file's, so it is up to 80 letters, digits, spaces, dots and hyphens, not %s",
+					scrub.Quote(s.Name),
+				)
 			} else if t := s.Tolerance; t.Pixels < 0 || t.Shade != nil && (*t.Shade < 0 || *t.Shade > 254) {
 				return nil, invalid("in a tolerance, pixels is 0 or more, and shade is from 0 to 254")
 			}

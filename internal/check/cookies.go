@@ -7,11 +7,10 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"path"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/netpolicy"
+	"strings"
+	"time"
 )
 
 // addCookies gives a request those of the session's cookies that belong to its address.
@@ -23,14 +22,23 @@ func (r *run) addCookies(ctx context.Context, request *http.Request) error {
 	var pairs []string
 	for _, c := range cookies {
 		// A browser takes loopback for secure.
-		cookie := &http.Cookie{Name: c.Name, Path: c.Path, Secure: c.Secure && !netpolicy.IsLoopbackHost(request.URL.Hostname())}
+		cookie := &http.Cookie{
+			Name:   c.Name,
+			Path:   c.Path,
+			Secure: c.Secure && !netpolicy.IsLoopbackHost(request.URL.Hostname()),
+		}
 		host, shared := strings.CutPrefix(c.Domain, ".")
 		if shared {
 			cookie.Domain = host
 		}
 		// The jar only decides whether it belongs. Its own writing would change a value that has quotes.
 		jar, _ := cookiejar.New(nil)
-		if jar.SetCookies(&url.URL{Scheme: "https", Host: host}, []*http.Cookie{cookie}); len(jar.Cookies(request.URL)) > 0 {
+		if jar.SetCookies(
+			&url.URL{Scheme: "https", Host: host},
+			[]*http.Cookie{cookie},
+		); len(
+			jar.Cookies(request.URL),
+		) > 0 {
 			pairs = append(pairs, c.Name+"="+c.Value)
 		}
 	}
@@ -40,14 +48,26 @@ func (r *run) addCookies(ctx context.Context, request *http.Request) error {
 	return nil
 }
 
-var sameSites = map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict", http.SameSiteNoneMode: "None"}
+var sameSites = map[http.SameSite]string{
+	http.SameSiteLaxMode:    "Lax",
+	http.SameSiteStrictMode: "Strict",
+	http.SameSiteNoneMode:   "None",
+}
 
 // keepCookies gives the session the cookies that an answer has set, so that a request can sign it in.
 func (r *run) keepCookies(ctx context.Context, from *url.URL, cookies []*http.Cookie) error {
 	var state browser.StorageState
 	for _, c := range cookies {
-		kept := browser.Cookie{Name: c.Name, Value: c.Value, URL: from.Scheme + "://" + from.Host, Path: cmp.Or(c.Path, path.Dir(cmp.Or(from.Path, "/"))),
-			HTTPOnly: c.HttpOnly, Secure: c.Secure, SameSite: sameSites[c.SameSite], Expires: -1}
+		kept := browser.Cookie{
+			Name:     c.Name,
+			Value:    c.Value,
+			URL:      from.Scheme + "://" + from.Host,
+			Path:     cmp.Or(c.Path, path.Dir(cmp.Or(from.Path, "/"))),
+			HTTPOnly: c.HttpOnly,
+			Secure:   c.Secure,
+			SameSite: sameSites[c.SameSite],
+			Expires:  -1,
+		}
 		if c.Quoted {
 			kept.Value = `"` + c.Value + `"`
 		}

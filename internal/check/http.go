@@ -12,6 +12,10 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
+	"sightline/internal/session"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,11 +23,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/http/httpguts"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/drive"
-	"sightline/internal/session"
 )
 
 const maxAnswerBytes = 8 << 20
@@ -50,12 +49,18 @@ func (s Step) validateHTTP() error {
 	}
 	for name, value := range s.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return invalid("in headers, %s has a character that HTTP does not allow in its name or value", scrub.Quote(name))
+			return invalid(
+				"in headers, %s has a character that HTTP does not allow in its name or value",
+				scrub.Quote(name),
+			)
 		}
 	}
 	for name := range s.Save {
 		if !savedName.MatchString(name) {
-			return invalid("in save, %s cannot be a variable's name; use letters, digits and underscores", scrub.Quote(name))
+			return invalid(
+				"in save, %s cannot be a variable's name; use letters, digits and underscores",
+				scrub.Quote(name),
+			)
 		}
 	}
 	return nil
@@ -69,7 +74,11 @@ func (r *run) http(ctx context.Context, step Step) (StepResult, error) {
 		return StepResult{}, err
 	}
 	said := request.Method + " " + scrub.URL(request.URL.String())
-	transport := &http.Transport{DialContext: r.dial, DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: r.IgnoreHTTPSErrors}}
+	transport := &http.Transport{
+		DialContext:       r.dial,
+		DisableKeepAlives: true,
+		TLSClientConfig:   &tls.Config{InsecureSkipVerify: r.IgnoreHTTPSErrors},
+	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return StepResult{}, fault.New(fault.LoadFailed, "%s failed: %v", said, err)
@@ -86,7 +95,13 @@ func (r *run) http(ctx context.Context, step Step) (StepResult, error) {
 	said += fmt.Sprint(" answered ", response.StatusCode)
 	unmet := func(format string, args ...any) (StepResult, error) {
 		shown := scrub.Untrusted(r.hide(scrub.Body(strings.ToValidUTF8(string(body), "?"))), 300)
-		return StepResult{}, fault.New(fault.ExpectationFailed, "%s, %s; the answer: %s", said, fmt.Sprintf(format, args...), cmp.Or(shown, scrub.URL(response.Header.Get("Location")), "(empty)"))
+		return StepResult{}, fault.New(
+			fault.ExpectationFailed,
+			"%s, %s; the answer: %s",
+			said,
+			fmt.Sprintf(format, args...),
+			cmp.Or(shown, scrub.URL(response.Header.Get("Location")), "(empty)"),
+		)
 	}
 	switch {
 	case step.Status == 0 && response.StatusCode/100 != 2:
@@ -145,7 +160,12 @@ func (r *run) newRequest(ctx context.Context, step Step) (*http.Request, error) 
 	} else if formBody.MatchString(string(step.Body)) {
 		kind = "application/x-www-form-urlencoded"
 	}
-	request, err := http.NewRequestWithContext(ctx, cmp.Or(strings.ToUpper(step.Method), method), address, strings.NewReader(string(step.Body)))
+	request, err := http.NewRequestWithContext(
+		ctx,
+		cmp.Or(strings.ToUpper(step.Method), method),
+		address,
+		strings.NewReader(string(step.Body)),
+	)
 	if err != nil {
 		return nil, invalid("%s is not an address", scrub.Quote(scrub.URL(address)))
 	}
@@ -160,9 +180,13 @@ func (r *run) newRequest(ctx context.Context, step Step) (*http.Request, error) 
 	}
 	headers := []map[string]string{step.Headers}
 	// The check's own headers and password are for its site alone.
-	if site, err := url.Parse(own); err == nil && site.Scheme == request.URL.Scheme && strings.EqualFold(site.Host, request.URL.Host) {
+	if site, err := url.Parse(
+		own,
+	); err == nil && site.Scheme == request.URL.Scheme &&
+		strings.EqualFold(site.Host, request.URL.Host) {
 		headers = []map[string]string{r.Headers, step.Headers}
-		if c := r.HTTPCredentials; c != nil && (c.Origin == "" || strings.EqualFold(c.Origin, site.Scheme+"://"+site.Host)) {
+		if c := r.HTTPCredentials; c != nil &&
+			(c.Origin == "" || strings.EqualFold(c.Origin, site.Scheme+"://"+site.Host)) {
 			request.SetBasicAuth(c.Username, c.Password)
 		}
 	}

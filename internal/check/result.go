@@ -2,12 +2,11 @@ package check
 
 import (
 	"fmt"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/compare"
+	"strings"
 )
 
 // Result is a check's verdict, with its evidence.

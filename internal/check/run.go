@@ -5,16 +5,15 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+	"time"
 )
 
 const (
@@ -48,7 +47,14 @@ type run struct {
 // Run runs a valid request in a blank session. A check that fails is a result; an error means that it could not run.
 func Run(ctx context.Context, s *session.Session, request Request, stepTime time.Duration) (Result, error) {
 	began := time.Now()
-	r := &run{Request: request, session: s, driver: s.Driver, script: s.Driver.NewScript(), stepTime: stepTime, hide: scrub.Hider(request.Secrets)}
+	r := &run{
+		Request:  request,
+		session:  s,
+		driver:   s.Driver,
+		script:   s.Driver.NewScript(),
+		stepTime: stepTime,
+		hide:     scrub.Hider(request.Secrets),
+	}
 	r.result, r.all, r.saved = Result{Name: request.Name, Verdict: "pass"}, request.AllSteps(), map[string]string{}
 	if expired := request.StorageState.Expired(); expired != "" {
 		r.result.Warnings = []Warning{{Message: expired}}
@@ -196,7 +202,11 @@ func (r *run) step(ctx context.Context, index int) (result StepResult, _ *fault.
 	if err != nil {
 		result.OK, result.Text, told = false, fault.From(err).Message, strings.TrimSpace(step.Action+" "+step.Target)
 	}
-	result.Action, result.Text, result.DurationMS = step.Action, scrub.Clip(result.Text, maxTextLength), time.Since(began).Milliseconds()
+	result.Action, result.Text, result.DurationMS = step.Action, scrub.Clip(
+		result.Text,
+		maxTextLength,
+	), time.Since(began).
+		Milliseconds()
 	r.trace(ctx, told, err)
 	if err != nil {
 		return result, fault.From(err).AtStep(index)
@@ -242,7 +252,10 @@ func (r *run) act(ctx context.Context, index int) (StepResult, error) {
 	if done.StorageState != nil {
 		done.Text = "storage: left out of the report, since it holds a sign-in"
 	} else if step.Action == "evaluate" && string(done.Value) == "false" {
-		r.result.Warnings = append(r.result.Warnings, Warning{"evaluate gave false, which fails no check; to assert it, use expect with that expression", &index})
+		r.result.Warnings = append(
+			r.result.Warnings,
+			Warning{"evaluate gave false, which fails no check; to assert it, use expect with that expression", &index},
+		)
 	}
 	return StepResult{Text: done.Text}, err
 }
@@ -265,10 +278,21 @@ func (r *run) audit(ctx context.Context, step Step) (StepResult, error) {
 // pageFault is an error status or an uncaught exception that the check does not allow.
 func (r *run) pageFault(ctx context.Context) error {
 	if status := r.driver.Tab().Location().Status; !r.AllowStatus.allow(status) {
-		return fault.New(fault.LoadFailed, "%s answered with status %d %s; if that is meant, add allow_status: %d", r.session.URL(), status, http.StatusText(status), status)
+		return fault.New(
+			fault.LoadFailed,
+			"%s answered with status %d %s; if that is meant, add allow_status: %d",
+			r.session.URL(),
+			status,
+			http.StatusText(status),
+			status,
+		)
 	}
 	if thrown, found := r.script.Uncaught(ctx, r.AllowExceptions.allow); found {
-		return fault.New(fault.ScriptError, "uncaught exception %s; if that is meant, add a part of its message to allow_exceptions", thrown)
+		return fault.New(
+			fault.ScriptError,
+			"uncaught exception %s; if that is meant, add a part of its message to allow_exceptions",
+			thrown,
+		)
 	}
 	return nil
 }

@@ -2,14 +2,13 @@ package check
 
 import (
 	"reflect"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/drive"
 )
 
 // Placeholder stands for a value that is known only when the check runs. Its form is valid in an address, a selector and a pattern.
@@ -54,7 +53,9 @@ func rewrite(v reflect.Value, change func(text string, isJSON bool) string) {
 	switch v.Kind() {
 	case reflect.String:
 		if v.CanSet() {
-			v.SetString(change(v.String(), v.Type() == reflect.TypeFor[drive.Body]() && jsontext.Value(v.String()).IsValid()))
+			v.SetString(
+				change(v.String(), v.Type() == reflect.TypeFor[drive.Body]() && jsontext.Value(v.String()).IsValid()),
+			)
 		}
 	case reflect.Pointer:
 		rewrite(v.Elem(), change)

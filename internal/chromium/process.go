@@ -8,12 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // DeadProxy is a proxy on a port that nothing can listen on.
@@ -39,28 +38,51 @@ type Process struct {
 
 func flags(options Options, profileDir, proxyHost string) []string {
 	list := []string{
-		"--user-data-dir=" + profileDir, "--no-first-run", "--no-default-browser-check", "--no-startup-window",
-		"--password-store=basic", "--use-mock-keychain", "--disable-dev-shm-usage", "--force-color-profile=srgb",
+		"--user-data-dir=" + profileDir,
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--no-startup-window",
+		"--password-store=basic",
+		"--use-mock-keychain",
+		"--disable-dev-shm-usage",
+		"--force-color-profile=srgb",
 		// Nothing leaves the browser but through a context's proxy, which resolves names itself.
 		// A context that loses its proxy gets a dead one. If it went without, no name or address would resolve but the proxies' secret name.
-		"--proxy-server=" + DeadProxy, "--proxy-bypass-list=<-loopback>",
-		"--host-resolver-rules=MAP " + proxyHost + " 127.0.0.1, MAP * ~NOTFOUND", "--disable-quic",
+		"--proxy-server=" + DeadProxy,
+		"--proxy-bypass-list=<-loopback>",
+		"--host-resolver-rules=MAP " + proxyHost + " 127.0.0.1, MAP * ~NOTFOUND",
+		"--disable-quic",
 		// The headless shell reads the first of these, and the full browser the second.
-		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
-		"--disable-client-side-phishing-detection", "--disable-default-apps", "--disable-extensions",
-		"--disable-component-extensions-with-background-pages", "--disable-field-trial-config", "--metrics-recording-only", "--no-pings",
+		"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-sync",
+		"--disable-breakpad",
+		"--disable-client-side-phishing-detection",
+		"--disable-default-apps",
+		"--disable-extensions",
+		"--disable-component-extensions-with-background-pages",
+		"--disable-field-trial-config",
+		"--metrics-recording-only",
+		"--no-pings",
 		// On Windows, Chrome started by an administrator would exit, and start a copy that is not this program's child. Other systems ignore this.
 		"--do-not-de-elevate",
 		// The headless shell would copy every console message to its output.
 		"--log-level=2",
 		// Every tab runs as if it were in front.
-		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-		"--disable-hang-monitor", "--disable-ipc-flooding-protection", "--disable-popup-blocking", "--disable-prompt-on-repost",
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
+		"--disable-hang-monitor",
+		"--disable-ipc-flooding-protection",
+		"--disable-popup-blocking",
+		"--disable-prompt-on-repost",
 		// A document that came back from the cache would revive refs that were declared dead.
 		"--disable-back-forward-cache",
 		// Without this, input that arrives before a new page's first paint is dropped.
-		"--allow-pre-commit-input", "--disable-smooth-scrolling",
+		"--allow-pre-commit-input",
+		"--disable-smooth-scrolling",
 		// A screenshot then asks for a new frame and its copy at once, and not for the copy after the frame.
 		"--enable-features=CDPScreenshotNewSurface",
 		// With RenderDocument, a tab's first page would build its frame and compositor a second time.
@@ -83,8 +105,28 @@ func flags(options Options, profileDir, proxyHost string) []string {
 
 // environment passes on only what a browser needs, so that no token or key reaches it.
 func environment(all []string) []string {
-	needed := []string{"PATH", "HOME", "USER", "TMPDIR", "TZ", "LANG", "LANGUAGE", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY",
-		"LD_LIBRARY_PATH", "CHROME_DEVEL_SANDBOX", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "TEMP", "TMP", "USERPROFILE", "LOCALAPPDATA", "APPDATA"}
+	needed := []string{
+		"PATH",
+		"HOME",
+		"USER",
+		"TMPDIR",
+		"TZ",
+		"LANG",
+		"LANGUAGE",
+		"DISPLAY",
+		"WAYLAND_DISPLAY",
+		"XAUTHORITY",
+		"LD_LIBRARY_PATH",
+		"CHROME_DEVEL_SANDBOX",
+		"SYSTEMROOT",
+		"SYSTEMDRIVE",
+		"WINDIR",
+		"TEMP",
+		"TMP",
+		"USERPROFILE",
+		"LOCALAPPDATA",
+		"APPDATA",
+	}
 	return slices.DeleteFunc(slices.Clone(all), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
 		family, _, _ := strings.Cut(name, "_")
@@ -149,7 +191,13 @@ func (p *Process) Failure(cause error) error {
 	if said == "" {
 		said = cause.Error()
 	}
-	return fault.New(fault.NoBrowser, "%s did not start; %s. It said: %s", filepath.Base(p.cmd.Path), remedy, scrub.Line(said, 700))
+	return fault.New(
+		fault.NoBrowser,
+		"%s did not start; %s. It said: %s",
+		filepath.Base(p.cmd.Path),
+		remedy,
+		scrub.Line(said, 700),
+	)
 }
 
 // Path is that of the program.

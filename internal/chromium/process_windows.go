@@ -5,13 +5,12 @@ import (
 	"errors"
 	"net/url"
 	"os"
+	"sightline/internal/chromium/debugport"
 	"sync"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
-
-	"sightline/internal/chromium/debugport"
 )
 
 // connect starts the browser on a loopback port, because os/exec cannot pass extra pipes on Windows.
@@ -21,7 +20,9 @@ func (p *Process) connect(ctx context.Context) (*Transport, error) {
 		return nil, err
 	}
 	if job, err := lifeline(); err == nil {
-		_ = p.cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+		_ = p.cmd.Process.WithHandle(
+			func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) },
+		)
 	}
 	for {
 		if found := debugport.Addresses(p.Profile.Dir); len(found) > 0 {
@@ -46,7 +47,12 @@ var lifeline = sync.OnceValues(func() (windows.Handle, error) {
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, err = windows.SetInformationJobObject(
+		job,
+		windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)),
+		uint32(unsafe.Sizeof(limits)),
+	)
 	return job, err
 })
 

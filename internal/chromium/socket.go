@@ -33,7 +33,11 @@ func Dial(ctx context.Context, address *url.URL) (*Transport, error) {
 		// The browser knows neither the name nor the port under which it is offered.
 		socketURL.Path, socketURL.RawQuery = named.Path, cmp.Or(address.RawQuery, named.RawQuery)
 	}
-	conn, _, err := websocket.Dial(ctx, socketURL.String(), &websocket.DialOptions{HTTPClient: client, Host: host}) //nolint:bodyclose // Dial closes it
+	conn, _, err := websocket.Dial(
+		ctx,
+		socketURL.String(),
+		&websocket.DialOptions{HTTPClient: client, Host: host},
+	) //nolint:bodyclose // Dial closes it
 	if err != nil {
 		return nil, withoutAddress(err)
 	}

@@ -28,8 +28,11 @@ const (
 
 // wholeEvents are of no use once cut: they carry a picture, a source map, a clipboard or a request's headers. Each has its limit.
 var wholeEvents = map[string]int{
-	"Page.screencastFrame": MaxScriptReply, "Debugger.scriptParsed": MaxScriptReply * 2, "CSS.styleSheetAdded": MaxScriptReply,
-	"Runtime.bindingCalled": 4 << 20, "Fetch.requestPaused": MaxReply,
+	"Page.screencastFrame":  MaxScriptReply,
+	"Debugger.scriptParsed": MaxScriptReply * 2,
+	"CSS.styleSheetAdded":   MaxScriptReply,
+	"Runtime.bindingCalled": 4 << 20,
+	"Fetch.requestPaused":   MaxReply,
 }
 
 // Transport speaks CDP over a stream of messages that each end with a zero byte.
@@ -82,7 +85,15 @@ func (c *clipper) readLong(first []byte) (net.Buffers, error) {
 		limit := c.limitOf(id)
 		parts, err := c.collect(first, limit, bytes.Clone)
 		if parts == nil {
-			parts = net.Buffers{fmt.Appendf(nil, `{"id":%d,"error":{"code":%d,"message":"%d MiB"}}`+"\x00", id, TooLargeCode, limit>>20)}
+			parts = net.Buffers{
+				fmt.Appendf(
+					nil,
+					`{"id":%d,"error":{"code":%d,"message":"%d MiB"}}`+"\x00",
+					id,
+					TooLargeCode,
+					limit>>20,
+				),
+			}
 		}
 		return parts, err
 	}
@@ -90,7 +101,11 @@ func (c *clipper) readLong(first []byte) (net.Buffers, error) {
 		return c.collect(first, limit, bytes.Clone)
 	}
 	var cutter stringCutter
-	return c.collect(first, maxEventBytes, func(part []byte) []byte { return cutter.append(nil, part, maxEventStringBytes) })
+	return c.collect(
+		first,
+		maxEventBytes,
+		func(part []byte) []byte { return cutter.append(nil, part, maxEventStringBytes) },
+	)
 }
 
 // collect keeps what copyOf makes of each part of a message. It gives nil if that is over a limit.

@@ -20,7 +20,11 @@ func TestOnlyWhatAPageWroteIsClipped(t *testing.T) {
 	}, "\x00")
 	transport := newTransport(io.NopCloser(strings.NewReader(stream)), os.Stdout)
 	var event, reply cdproto.Message
-	if err := transport.Read(t.Context(), &event); err != nil || len(event.Params) > 2*maxEventStringBytes || !strings.HasSuffix(string(event.Params), `","after":1}`) {
+	if err := transport.Read(
+		t.Context(),
+		&event,
+	); err != nil || len(event.Params) > 2*maxEventStringBytes ||
+		!strings.HasSuffix(string(event.Params), `","after":1}`) {
 		t.Fatalf("the event has %d bytes: %v", len(event.Params), err)
 	}
 	if err := transport.Read(t.Context(), &reply); err != nil || reply.ID != 7 || string(reply.Result) != long {
@@ -38,7 +42,11 @@ func FuzzStringCutter(f *testing.F) {
 		var cutter stringCutter
 		cut := cutter.append(cutter.append(nil, whole[:at], int(longest)), whole[at:], int(longest))
 		var got []any
-		if err := json.Unmarshal(cut, &got); err != nil || !utf8.Valid(cut) || len(got) != 2 || !strings.HasPrefix(text, got[0].(string)) || len(cut) > int(longest)+12 {
+		if err := json.Unmarshal(
+			cut,
+			&got,
+		); err != nil || !utf8.Valid(cut) || len(got) != 2 || !strings.HasPrefix(text, got[0].(string)) ||
+			len(cut) > int(longest)+12 {
 			t.Fatalf("%s became %s: %v", whole, cut, err)
 		}
 	})

@@ -10,17 +10,16 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // Client is an action.Caller over HTTP. It is safe for concurrent use.
@@ -40,7 +39,12 @@ type Client struct {
 
 // New returns a client of the service at a base URL.
 func New(base, token string) *Client {
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: 5 * time.Second}).DialContext, IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 16}
+	transport := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
+		IdleConnTimeout:     time.Minute,
+		MaxIdleConnsPerHost: 16,
+	}
 	return &Client{base: base, token: token, http: &http.Client{Transport: transport}}
 }
 
@@ -109,7 +113,12 @@ func (c *Client) Call(ctx context.Context, call action.Call) (action.Reply, erro
 
 func fileReply(header http.Header, data []byte) action.Reply {
 	_, disposition, _ := mime.ParseMediaType(header.Get("Content-Disposition"))
-	file := &action.File{Data: data, Type: header.Get("Content-Type"), Name: disposition["filename"], Notes: header.Values("Sightline-Note")}
+	file := &action.File{
+		Data:  data,
+		Type:  header.Get("Content-Type"),
+		Name:  disposition["filename"],
+		Notes: header.Values("Sightline-Note"),
+	}
 	file.PageStatus, _ = strconv.Atoi(header.Get("Sightline-Page-Status"))
 	return action.Reply{File: file, Text: file.Text()}
 }
@@ -206,14 +215,29 @@ func (c *Client) unreachable(err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
-	return fault.New(fault.Unreachable, "the service at %s cannot be reached (%v); check --server or --listen, and that it runs", c.base, err)
+	return fault.New(
+		fault.Unreachable,
+		"the service at %s cannot be reached (%v); check --server or --listen, and that it runs",
+		c.base,
+		err,
+	)
 }
 
 func (c *Client) stranger(response *http.Response) error {
 	if fromGateway(response) {
-		return fault.New(fault.Unreachable, "the proxy at %s got no answer from Sightline (%s); check that a replica runs and is ready", c.base, response.Status)
+		return fault.New(
+			fault.Unreachable,
+			"the proxy at %s got no answer from Sightline (%s); check that a replica runs and is ready",
+			c.base,
+			response.Status,
+		)
 	}
-	return fault.New(fault.Unreachable, "what answers at %s is not Sightline (%s); choose another port with --listen or SIGHTLINE_LISTEN", c.base, response.Status)
+	return fault.New(
+		fault.Unreachable,
+		"what answers at %s is not Sightline (%s); choose another port with --listen or SIGHTLINE_LISTEN",
+		c.base,
+		response.Status,
+	)
 }
 
 // Running reports whether a service answers. It never starts one.

@@ -5,13 +5,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 const startTimeout = 20 * time.Second
@@ -33,8 +32,12 @@ func (c *Client) StartInBackground(dataDir string, args []string) {
 		if err != nil && ctx.Err() != nil {
 			return fault.New(fault.Unreachable, "another client has been starting the service for too long: %v", err)
 		} else if err != nil {
-			return fault.New(fault.Unreachable, "the service cannot start in the background, because its data folder is not writable (%v); "+
-				"make it writable, or choose another with --data-dir", err)
+			return fault.New(
+				fault.Unreachable,
+				"the service cannot start in the background, because its data folder is not writable (%v); "+
+					"make it writable, or choose another with --data-dir",
+				err,
+			)
 		}
 		defer lock.Close()
 		if c.Running(ctx) {
@@ -68,7 +71,11 @@ func (c *Client) spawn(ctx context.Context, dataDir string, args []string) error
 				return nil
 			}
 			said, _ := os.ReadFile(log.Name())
-			return fault.New(fault.Unreachable, "the service did not start: %s", scrub.Line(strings.TrimSpace(string(said)), 600))
+			return fault.New(
+				fault.Unreachable,
+				"the service did not start: %s",
+				scrub.Line(strings.TrimSpace(string(said)), 600),
+			)
 		case <-ctx.Done():
 			return fault.New(fault.Unreachable, "the service did not answer after starting; see %s", log.Name())
 		case <-time.After(3 * time.Millisecond):

@@ -5,16 +5,19 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"sightline/internal/notes/annotation"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-
-	"sightline/internal/notes/annotation"
 )
 
 // Follow passes on the changes to notes after a cursor, or from now if that is empty, until the stream breaks.
 // It returns the cursor to resume from, and never starts a service.
-func (c *Client) Follow(ctx context.Context, cursor string, handle func(annotation.Event, *annotation.Annotation)) string {
+func (c *Client) Follow(
+	ctx context.Context,
+	cursor string,
+	handle func(annotation.Event, *annotation.Annotation),
+) string {
 	response, err := c.send(ctx, http.MethodGet, "/v1/events?since="+url.QueryEscape(cursor), nil, "")
 	if err != nil {
 		return cursor

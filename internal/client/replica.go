@@ -7,14 +7,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/fault"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"sightline/internal/base/fault"
 )
 
 const nodeHeader = "Sightline-Node"
@@ -104,14 +103,21 @@ func (c *Client) noteAnswer(path, node string) {
 
 // fromGateway reports the answer of a proxy that found no service behind it.
 func fromGateway(response *http.Response) bool {
-	return response.Header.Get(nodeHeader) == "" && response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout
+	return response.Header.Get(nodeHeader) == "" && response.StatusCode >= http.StatusBadGateway &&
+		response.StatusCode <= http.StatusGatewayTimeout
 }
 
 // needsItsReplica reports a request about a session that must exist already.
 func needsItsReplica(path string) bool {
-	return strings.HasPrefix(path, "/v1/audits/") || strings.HasPrefix(path, "/v1/sessions/") && !strings.HasSuffix(path, "/open")
+	return strings.HasPrefix(path, "/v1/audits/") ||
+		strings.HasPrefix(path, "/v1/sessions/") && !strings.HasSuffix(path, "/open")
 }
 
 func errReplicaLost(node string, response *http.Response) error {
-	return fault.New(fault.Crashed, "the replica %s does not answer (%s), and its sessions are lost with it; open the page again", node, response.Status)
+	return fault.New(
+		fault.Crashed,
+		"the replica %s does not answer (%s), and its sessions are lost with it; open the page again",
+		node,
+		response.Status,
+	)
 }

@@ -84,7 +84,13 @@ func link(name, source string) module {
 		}
 		body.WriteString(line + "\n")
 	}
-	m.definition = fmt.Sprintf("%s[%q] ??= (() => {\"use strict\";\n%sreturn {%s};})();\n", Registry, name, &body, strings.Join(m.exports, ","))
+	m.definition = fmt.Sprintf(
+		"%s[%q] ??= (() => {\"use strict\";\n%sreturn {%s};})();\n",
+		Registry,
+		name,
+		&body,
+		strings.Join(m.exports, ","),
+	)
 	return m
 }
 
@@ -118,5 +124,10 @@ func Load(name string, loaded map[string]bool) string {
 // Private returns an expression whose value is the named module, with a registry that the page cannot see.
 // It is how code enters the page's own world.
 func Private(name string) string {
-	return fmt.Sprintf("(() => { const %s = {__proto__: null};\n%sreturn %[1]s[%[3]q]; })()", Registry, Load(name, map[string]bool{}), name)
+	return fmt.Sprintf(
+		"(() => { const %s = {__proto__: null};\n%sreturn %[1]s[%[3]q]; })()",
+		Registry,
+		Load(name, map[string]bool{}),
+		name,
+	)
 }

@@ -4,6 +4,12 @@ package live
 import (
 	"bytes"
 	"context"
+	"sightline/browser"
+	"sightline/internal/action"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/drive"
+	"sightline/internal/session"
+	"sightline/pick"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -11,13 +17,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/action"
-	"sightline/internal/notes/annotation"
-	"sightline/internal/page/drive"
-	"sightline/internal/session"
-	"sightline/pick"
 )
 
 const (
@@ -72,7 +71,14 @@ type view struct {
 // Show runs until ctx ends, the link breaks or the session closes.
 func Show(ctx context.Context, s *session.Session, notes *annotation.Store, link Link) {
 	ctx, cancel := context.WithCancel(ctx)
-	v := &view{session: s, witness: drive.LiveRecorder{Driver: s.Driver}, notes: notes, link: link, cancel: cancel, moved: make(chan struct{}, 1)}
+	v := &view{
+		session: s,
+		witness: drive.LiveRecorder{Driver: s.Driver},
+		notes:   notes,
+		link:    link,
+		cancel:  cancel,
+		moved:   make(chan struct{}, 1),
+	}
 	var parts sync.WaitGroup
 	parts.Go(func() { v.listen(ctx) })
 	parts.Go(func() { v.placeMarkers(ctx) })
@@ -157,8 +163,20 @@ func (v *view) state(ctx context.Context, viewer *browser.Viewer) state {
 	defer cancel()
 	tab := v.session.Driver.Tab()
 	at := tab.Location()
-	now := state{SessionInfo: action.Describe(ctx, v.session), PageID: v.page(ctx).PageIDs[0], Loading: at.Leaving || at.Parsing, Tabs: v.session.Driver.ListTabs(ctx),
-		Dialog: tab.Dialog(), Scale: viewer.Scale(), Status: at.Status, FilePath: v.session.FileAt(at.URL), AsksForFiles: tab.AskedForFiles(false) != nil}
+	now := state{
+		SessionInfo: action.Describe(
+			ctx,
+			v.session,
+		),
+		PageID:       v.page(ctx).PageIDs[0],
+		Loading:      at.Leaving || at.Parsing,
+		Tabs:         v.session.Driver.ListTabs(ctx),
+		Dialog:       tab.Dialog(),
+		Scale:        viewer.Scale(),
+		Status:       at.Status,
+		FilePath:     v.session.FileAt(at.URL),
+		AsksForFiles: tab.AskedForFiles(false) != nil,
+	}
 	for _, d := range v.session.Driver.Context.Downloads() {
 		now.Downloads = append(now.Downloads, drive.Download{Download: d, URL: v.session.Driver.DownloadURL(d.ID)})
 	}

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/drive"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/userfile"
-	"sightline/internal/page/drive"
 )
 
 // unlisted are the fields of steps that the description names, and the schema leaves out to keep the tool list small.
@@ -24,52 +23,154 @@ func stepsDescription() string {
 	for _, kind := range drive.Kinds() {
 		// The schema tells enough of the other steps' fields.
 		if slices.Contains([]string{"emulate", "expect", "mock", "store", "style", "wait"}, kind.Name) {
-			fields := slices.DeleteFunc(slices.Clone(kind.Fields), func(name string) bool { return strings.Contains(" within exact nth timeout_ms ", " "+name+" ") })
+			fields := slices.DeleteFunc(
+				slices.Clone(kind.Fields),
+				func(name string) bool { return strings.Contains(" within exact nth timeout_ms ", " "+name+" ") },
+			)
 			kinds = append(kinds, kind.Name+"("+strings.Join(fields, ",")+")")
 		}
 	}
 	return "Act on the page. Steps run in order and are read back; the first failure stops the rest. The reply says what changed. " +
-		"A target needs no snapshot first. type replaces the value; select takes value, and works ARIA comboboxes; dialogs are dismissed unless dialog=accept. " + strings.Join(kinds, " ")
+		"A target needs no snapshot first. type replaces the value; select takes value, and works ARIA comboboxes; dialogs are dismissed unless dialog=accept. " + strings.Join(
+		kinds,
+		" ",
+	)
 }
 
 func browserTools() []tool {
 	onPage := func(name, description, action, explained, opaque string, readOnly bool) tool {
-		return tool{name: name, description: description, input: inputOf(action, explained, opaque), readOnly: readOnly, passesOn: true,
+		return tool{
+			name:        name,
+			description: description,
+			input:       inputOf(action, explained, opaque),
+			readOnly:    readOnly,
+			passesOn:    true,
 			run: func(s *server, ctx context.Context, given args) ([]sdk.Content, error) {
 				return s.say(ctx, action, given)
-			}}
+			},
+		}
 	}
-	screenshot := onPage("browser_screenshot", "Picture the viewport, one element or the full page. A viewport picture comes with a capture_id for browser_pick.", "screenshot", "", "", true)
-	screenshot.input = without(screenshot.input, "clip css hide_consent scale transparent paper landscape margin pages header footer")
+	screenshot := onPage(
+		"browser_screenshot",
+		"Picture the viewport, one element or the full page. A viewport picture comes with a capture_id for browser_pick.",
+		"screenshot",
+		"",
+		"",
+		true,
+	)
+	screenshot.input = without(
+		screenshot.input,
+		"clip css hide_consent scale transparent paper landscape margin pages header footer",
+	)
 	screenshot.run = (*server).screenshot
-	pick := onPage("browser_pick", "Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.", "pick", "", "", true)
+	pick := onPage(
+		"browser_pick",
+		"Get an element's source file:line, CSS rules, handlers and picture: by target, or by a point or region of a capture_id.",
+		"pick",
+		"",
+		"",
+		true,
+	)
 	pick.run = (*server).pick
-	logs := onPage("browser_logs", "Console messages with their file:line, or requests. With seq, one request whole: headers, bodies, the line that sent it.", "network", "", "", true)
-	logs.input, logs.run = with(without(logs.input, "reveal"), "kind", "console (default), network or har."), (*server).logs
-	compare := onPage("browser_compare", "What changed since browser_remember, as causes with their file:line. Proves that an edit changed only what you meant.", "compare", "", "", true)
+	logs := onPage(
+		"browser_logs",
+		"Console messages with their file:line, or requests. With seq, one request whole: headers, bodies, the line that sent it.",
+		"network",
+		"",
+		"",
+		true,
+	)
+	logs.input, logs.run = with(
+		without(logs.input, "reveal"),
+		"kind",
+		"console (default), network or har.",
+	), (*server).logs
+	compare := onPage(
+		"browser_compare",
+		"What changed since browser_remember, as causes with their file:line. Proves that an edit changed only what you meant.",
+		"compare",
+		"",
+		"",
+		true,
+	)
 	compare.input, compare.run = without(compare.input, "within"), (*server).compare
-	explain := onPage("browser_explain", "Why an element is invisible, clipped, covered, overflowing or of its size, or a property has its value: the CSS, at its file:line.", "explain", "", "", true)
+	explain := onPage(
+		"browser_explain",
+		"Why an element is invisible, clipped, covered, overflowing or of its size, or a property has its value: the CSS, at its file:line.",
+		"explain",
+		"",
+		"",
+		true,
+	)
 	explain.input = without(explain.input, "within nth")
-	open := onPage("browser_open", "Open a url, file_path or html, and get its snapshot. It navigates the session if that exists; other options than viewport are then fixed. "+
-		"A session is an isolated user.", "open", "device", "storage_state", false)
+	open := onPage(
+		"browser_open",
+		"Open a url, file_path or html, and get its snapshot. It navigates the session if that exists; other options than viewport are then fixed. "+
+			"A session is an isolated user.",
+		"open",
+		"device",
+		"storage_state",
+		false,
+	)
 	open.input = without(open.input, "media reduced_motion offline network cpu geolocation permissions clock")
-	steps := onPage("browser_steps", stepsDescription(), "steps", "target within history files", "files geolocation", false)
+	steps := onPage(
+		"browser_steps",
+		stepsDescription(),
+		"steps",
+		"target within history files",
+		"files geolocation",
+		false,
+	)
 	without(steps.input.Properties["steps"].Items, unlisted)
-	profile := onPage("browser_profile", "Web Vitals and long tasks of a reload, or of steps, each at its file:line.", "profile", "", "steps", false)
+	profile := onPage(
+		"browser_profile",
+		"Web Vitals and long tasks of a reload, or of steps, each at its file:line.",
+		"profile",
+		"",
+		"steps",
+		false,
+	)
 	profile.input = without(profile.input, "chrome_trace")
 	ask := onPage("browser_ask", "Ask the person, or hand them the page (to sign in), and wait.", "ask", "", "", false)
 	ask.input = without(ask.input, "timeout_seconds")
-	audit := onPage("browser_audit", "Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line.", "audit", "", "", true)
+	audit := onPage(
+		"browser_audit",
+		"Find what looks broken (overflow, overlap, clipping, contrast, errors), each with its source line.",
+		"audit",
+		"",
+		"",
+		true,
+	)
 	audit.input = without(audit.input, "known")
 	return []tool{
 		open,
-		onPage("browser_snapshot", "The page as a tree of roles and names, with a ref for all that can be operated.", "snapshot", "find", "", true),
+		onPage(
+			"browser_snapshot",
+			"The page as a tree of roles and names, with a ref for all that can be operated.",
+			"snapshot",
+			"find",
+			"",
+			true,
+		),
 		onPage("browser_read", "The page's visible text, 8,000 characters from offset.", "read", "", "", true),
-		steps, screenshot, pick, logs, explain,
+		steps,
+		screenshot,
+		pick,
+		logs,
+		explain,
 		onPage("browser_remember", "Keep how the page is rendered, before an edit.", "remember", "", "", true),
-		compare, profile, ask,
+		compare,
+		profile,
+		ask,
 		audit,
-		onPage("browser_tabs", "List the tabs, open an address in a new one, or select or close one by id.", "tabs", "", "", false),
+		onPage(
+			"browser_tabs",
+			"List the tabs, open an address in a new one, or select or close one by id.",
+			"tabs",
+			"",
+			"",
+			false,
+		),
 		onPage("browser_close", "Close the session.", "close", "", "", false),
 	}
 }
@@ -100,7 +201,10 @@ func (s *server) logs(ctx context.Context, given args) ([]sdk.Content, error) {
 func (s *server) screenshot(ctx context.Context, given args) ([]sdk.Content, error) {
 	session := s.sessionOf(given)
 	if given["format"] == "pdf" {
-		return nil, fault.New(fault.Invalid, "a pdf cannot be shown here; use `sightline screenshot -o page.pdf`, or the HTTP API")
+		return nil, fault.New(
+			fault.Invalid,
+			"a pdf cannot be shown here; use `sightline screenshot -o page.pdf`, or the HTTP API",
+		)
 	}
 	var capture struct {
 		ImageURL string  `json:"image_url"`

@@ -4,12 +4,11 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"sightline/internal/action"
+	"sightline/internal/page/picture"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/action"
-	"sightline/internal/page/picture"
 )
 
 const (
@@ -56,7 +55,11 @@ func imageParts(file *action.File) (said string, content []sdk.Content, _ error)
 	}
 	said = fmt.Sprintf("in %d parts, from the top down", len(cut.Parts))
 	if cut.Shown < cut.Height {
-		said += fmt.Sprintf(", which show the first %d of its %d px; scroll, or picture an element, for the rest", cut.Shown, cut.Height)
+		said += fmt.Sprintf(
+			", which show the first %d of its %d px; scroll, or picture an element, for the rest",
+			cut.Shown,
+			cut.Height,
+		)
 	}
 	return said, content, err
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"crypto/rand"
 	"net/http"
+	"sightline/internal/action"
+	"sightline/internal/base/scrub"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/action"
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -25,10 +24,13 @@ func Handler(caller action.Caller, maxBodyBytes int64) http.Handler {
 	built := sync.OnceValue(func() *sdk.Server {
 		return (&server{caller: caller, session: "default", client: anonymous}).build(sdk.ServerOptions{})
 	})
-	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return built() }, &sdk.StreamableHTTPOptions{
-		Stateless: true, MaxRequestBodyBytes: maxBodyBytes, PropagateRequestCancellation: true,
-		DisableLocalhostProtection: true, // the service's own guard does this, and knows the names of proxies
-	})
+	handler := sdk.NewStreamableHTTPHandler(
+		func(*http.Request) *sdk.Server { return built() },
+		&sdk.StreamableHTTPOptions{
+			Stateless: true, MaxRequestBodyBytes: maxBodyBytes, PropagateRequestCancellation: true,
+			DisableLocalhostProtection: true, // the service's own guard does this, and knows the names of proxies
+		},
+	)
 	// A client sends back the session id that it is given, which tells it from the others. Nothing is stored under the id.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		given := r.Header.Get(sessionHeader)

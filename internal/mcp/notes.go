@@ -3,16 +3,15 @@ package mcp
 import (
 	"context"
 	"fmt"
-	"slices"
-
-	"github.com/go-json-experiment/json"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // Beyond these, a list of notes would crowd out the agent's own work.
@@ -39,23 +38,58 @@ func noteTools() []tool {
 		}
 	}
 	answer := func(name, description string, fields ...string) tool {
-		return tool{name: name, description: description, input: texts(append([]string{"id"}, fields...)...),
+		return tool{
+			name: name, description: description, input: texts(append([]string{"id"}, fields...)...),
 			run: func(s *server, ctx context.Context, given args) ([]sdk.Content, error) {
 				return s.answer(ctx, name, given)
-			}}
+			},
+		}
 	}
 	watch := withProject(texts("sessionId?", "timeoutSeconds?", "cursor?"))
 	watch.Properties["timeoutSeconds"] = &schema.Schema{Type: "number", Maximum: new(25.0)}
 	return []tool{
-		{name: "list_sessions", description: "List the pages that a person has notes on or has open, each with its sessionId.", input: texts(), readOnly: true, run: plain("pages")},
-		{name: "link_page", description: "Get a page's sessionId, and tie its site to your project's folder, so that notes name its files.", input: texts("url", "projectRoot?"), run: plain("link_page")},
-		{name: "get_pending", description: "The person's open notes: file:line, their words, the element and its picture. Your project's come first.", input: withProject(texts("sessionId?")), readOnly: true, run: (*server).pending},
-		{name: "get_annotation", description: "One note, with its thread and pictures.", input: texts("id"), readOnly: true, run: (*server).annotation},
+		{
+			name:        "list_sessions",
+			description: "List the pages that a person has notes on or has open, each with its sessionId.",
+			input:       texts(),
+			readOnly:    true,
+			run:         plain("pages"),
+		},
+		{
+			name:        "link_page",
+			description: "Get a page's sessionId, and tie its site to your project's folder, so that notes name its files.",
+			input:       texts("url", "projectRoot?"),
+			run:         plain("link_page"),
+		},
+		{
+			name:        "get_pending",
+			description: "The person's open notes: file:line, their words, the element and its picture. Your project's come first.",
+			input:       withProject(texts("sessionId?")),
+			readOnly:    true,
+			run:         (*server).pending,
+		},
+		{
+			name:        "get_annotation",
+			description: "One note, with its thread and pictures.",
+			input:       texts("id"),
+			readOnly:    true,
+			run:         (*server).annotation,
+		},
 		answer("acknowledge", "Tell the person that you are working on a note."),
 		answer("reply", "Answer or ask in a note's thread. The note stays open.", "message"),
-		answer("resolve", "Close a note after you have made the change. The reply says what changed on the element and elsewhere.", "summary"),
+		answer(
+			"resolve",
+			"Close a note after you have made the change. The reply says what changed on the element and elsewhere.",
+			"summary",
+		),
 		answer("dismiss", "Close a note with no change, and say why.", "reason"),
-		{name: "watch_annotations", description: "Wait for new, reopened or replied-to notes. Call it in a loop, passing on the cursor: none is missed or repeated.", input: watch, readOnly: true, run: (*server).watch},
+		{
+			name:        "watch_annotations",
+			description: "Wait for new, reopened or replied-to notes. Call it in a loop, passing on the cursor: none is missed or repeated.",
+			input:       watch,
+			readOnly:    true,
+			run:         (*server).watch,
+		},
 	}
 }
 
@@ -73,7 +107,10 @@ func withProject(input *schema.Schema) *schema.Schema {
 // selection turns a tool's arguments into an action's.
 func (s *server) selection(given args) (args, error) {
 	if given["project"] == "." && s.folder == "" {
-		return nil, fault.New(fault.Invalid, "your folder is not known over HTTP; give project as its absolute path, or its name")
+		return nil, fault.New(
+			fault.Invalid,
+			"your folder is not known over HTTP; give project as its absolute path, or its name",
+		)
 	}
 	if given["project"] == "." {
 		given["project"] = s.folder
@@ -90,7 +127,10 @@ func (s *server) ownFirst(notes []*annotation.Annotation) (own, others []*annota
 			others = append(others, a)
 		}
 	}
-	slices.SortStableFunc(own, func(a, b *annotation.Annotation) int { return min(1, len(b.ProjectRoot)) - min(1, len(a.ProjectRoot)) })
+	slices.SortStableFunc(
+		own,
+		func(a, b *annotation.Annotation) int { return min(1, len(b.ProjectRoot)) - min(1, len(a.ProjectRoot)) },
+	)
 	return own, others
 }
 
@@ -102,7 +142,10 @@ func picturesOf(a *annotation.Annotation) []string {
 	for _, region := range a.Regions {
 		addresses = append(addresses, region.CropURL)
 	}
-	return slices.DeleteFunc(append(addresses, a.WantedURL, a.ReferenceURL, a.AfterURL), func(address string) bool { return address == "" })
+	return slices.DeleteFunc(
+		append(addresses, a.WantedURL, a.ReferenceURL, a.AfterURL),
+		func(address string) bool { return address == "" },
+	)
 }
 
 // show gives each note as its text followed by its pictures, which share the reply's bytes.
@@ -149,7 +192,10 @@ func (s *server) pending(ctx context.Context, given args) ([]sdk.Content, error)
 	// Other projects' notes may fill the list before the agent's own.
 	if list.NextCursor != "" && given["project"] == nil && s.folder != "" {
 		given["project"] = s.folder
-		if own, err := decoded[action.NoteList](s.call(ctx, "annotations", "", given)); err == nil && len(own.Annotations) > 0 {
+		if own, err := decoded[action.NoteList](
+			s.call(ctx, "annotations", "", given),
+		); err == nil &&
+			len(own.Annotations) > 0 {
 			list.Annotations = own.Annotations
 		}
 	}

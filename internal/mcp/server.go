@@ -4,19 +4,18 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/client"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 const instructions = "Sightline drives a browser, and carries a person's notes on their app to you. " +
@@ -86,7 +85,13 @@ func (s *server) run(ctx context.Context, t tool, raw []byte) ([]sdk.Content, er
 	}
 	for name := range given {
 		if t.input.Properties[name] == nil && !t.passesOn {
-			return nil, fault.New(fault.Invalid, "%s has no argument %s; it takes %s", t.name, scrub.Quote(name), cmp.Or(strings.Join(t.input.PropertyOrder, ", "), "none"))
+			return nil, fault.New(
+				fault.Invalid,
+				"%s has no argument %s; it takes %s",
+				t.name,
+				scrub.Quote(name),
+				cmp.Or(strings.Join(t.input.PropertyOrder, ", "), "none"),
+			)
 		}
 	}
 	for _, name := range t.input.Required {

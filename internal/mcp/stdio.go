@@ -4,6 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"sightline/internal/client"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
 	"slices"
 	"strings"
 	"sync"
@@ -12,10 +15,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/client"
-	"sightline/internal/notes/agent"
-	"sightline/internal/notes/annotation"
 )
 
 // Bridge serves one agent on stdio, and passes its calls to the service.
@@ -39,7 +38,10 @@ func (b Bridge) Serve(ctx context.Context, maxMessageBytes int) error {
 	if b.Channel {
 		options.Capabilities.Experimental = map[string]any{"claude/channel": map[string]any{}}
 		// From this version on a server cannot push, and Claude Code registers no channel. It falls back when the version is refused.
-		options.SupportedProtocolVersions = slices.DeleteFunc(sdk.SupportedProtocolVersions(), func(version string) bool { return version >= "2026-07-28" })
+		options.SupportedProtocolVersions = slices.DeleteFunc(
+			sdk.SupportedProtocolVersions(),
+			func(version string) bool { return version >= "2026-07-28" },
+		)
 	}
 	transport := &tap{Transport: &sdk.StdioTransport{MaxLineLength: maxMessageBytes}}
 	connection, err := s.build(options).Connect(ctx, transport, nil)
@@ -73,12 +75,18 @@ func (t *tap) Connect(ctx context.Context) (connection sdk.Connection, err error
 func (b Bridge) push(ctx context.Context, connection sdk.Connection) {
 	for cursor := ""; ctx.Err() == nil; {
 		cursor = b.Service.Follow(ctx, cursor, func(event annotation.Event, a *annotation.Annotation) {
-			if a == nil || !a.IsOpen() || event.Kind != annotation.Created && event.Kind != annotation.Renewed || !agent.Owns(b.Folder, a) {
+			if a == nil || !a.IsOpen() || event.Kind != annotation.Created && event.Kind != annotation.Renewed ||
+				!agent.Owns(b.Folder, a) {
 				return
 			}
 			params, _ := json.Marshal(map[string]any{
 				"content": a.Text() + "\n\nget_annotation has its picture. Make the change, then resolve it.",
-				"meta":    map[string]string{"id": a.ID, "number": fmt.Sprint(a.Number), "intent": a.Intent, "severity": a.Severity},
+				"meta": map[string]string{
+					"id":       a.ID,
+					"number":   fmt.Sprint(a.Number),
+					"intent":   a.Intent,
+					"severity": a.Severity,
+				},
 			})
 			_ = connection.Write(ctx, &jsonrpc.Request{Method: "notifications/claude/channel", Params: params})
 		})

@@ -2,13 +2,12 @@ package mcp
 
 import (
 	"context"
+	"sightline/internal/action"
+	"sightline/internal/base/schema"
 	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/action"
-	"sightline/internal/base/schema"
 )
 
 type tool struct {
@@ -36,7 +35,9 @@ func inputOf(name, explained, opaque string) *schema.Schema {
 			if slices.Contains(strings.Fields(opaque), field) {
 				s.Properties[field] = &schema.Schema{Type: inner.Type, Description: inner.Description}
 				if inner.Type == "array" {
-					s.Properties[field].Items = &schema.Schema{AnyOf: []*schema.Schema{{Type: "object"}, {Type: "string"}}}
+					s.Properties[field].Items = &schema.Schema{
+						AnyOf: []*schema.Schema{{Type: "object"}, {Type: "string"}},
+					}
 				}
 			}
 		}
@@ -49,7 +50,13 @@ func with(input *schema.Schema, name, description string) *schema.Schema {
 	if input.Properties == nil {
 		input.Properties = map[string]*schema.Schema{}
 	}
-	input.Properties[name], input.PropertyOrder = &schema.Schema{Type: "string", Description: description}, append(input.PropertyOrder, name)
+	input.Properties[name], input.PropertyOrder = &schema.Schema{
+		Type:        "string",
+		Description: description,
+	}, append(
+		input.PropertyOrder,
+		name,
+	)
 	return input
 }
 
@@ -64,7 +71,10 @@ func without(input *schema.Schema, names string) *schema.Schema {
 
 // texts is an object of strings. A name that ends with "?" is optional.
 func texts(names ...string) *schema.Schema {
-	input := &schema.Schema{Type: "object", Properties: map[string]*schema.Schema{}} // OpenAI's API refuses an object without properties
+	input := &schema.Schema{
+		Type:       "object",
+		Properties: map[string]*schema.Schema{},
+	} // OpenAI's API refuses an object without properties
 	for _, written := range names {
 		name, optional := strings.CutSuffix(written, "?")
 		with(input, name, "")

@@ -29,7 +29,12 @@ type cached[T any] struct {
 
 // Get gives a kept value and how much longer it is kept. Callers who ask at once share one call of render, which outlasts any of them.
 // A failure is not kept.
-func (c *Cache[T]) Get(ctx context.Context, key string, life time.Duration, render func(context.Context) (value T, size int, err error)) (T, time.Duration, error) {
+func (c *Cache[T]) Get(
+	ctx context.Context,
+	key string,
+	life time.Duration,
+	render func(context.Context) (value T, size int, err error),
+) (T, time.Duration, error) {
 	result := c.making.DoChan(key, func() (any, error) {
 		if found, ok := c.find(key); ok {
 			return found, nil

@@ -22,8 +22,17 @@ func TestTheCacheIsBoundedAndKeepsNoFailure(t *testing.T) {
 		life    time.Duration
 		failure error
 		want    int
-	}{{"a", time.Hour, nil, 1}, {"b", time.Hour, nil, 2}, {"a", time.Hour, nil, 1}, {"c", time.Hour, nil, 3}, {"a", time.Hour, nil, 1}, {"b", time.Hour, nil, 4},
-		{"d", time.Hour, errors.New("failed"), 5}, {"d", -time.Second, nil, 6}, {"d", time.Hour, nil, 7}} {
+	}{
+		{"a", time.Hour, nil, 1},
+		{"b", time.Hour, nil, 2},
+		{"a", time.Hour, nil, 1},
+		{"c", time.Hour, nil, 3},
+		{"a", time.Hour, nil, 1},
+		{"b", time.Hour, nil, 4},
+		{"d", time.Hour, errors.New("failed"), 5},
+		{"d", -time.Second, nil, 6},
+		{"d", time.Hour, nil, 7},
+	} {
 		if got := get(c.key, c.life, c.failure); got != c.want {
 			t.Fatalf("call %d gives render %d, want %d", i, got, c.want)
 		}

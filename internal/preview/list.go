@@ -5,12 +5,11 @@ import (
 	"encoding/csv"
 	"fmt"
 	"regexp"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"sightline/internal/base/scrub"
 )
 
 const maxStem = 80
@@ -20,9 +19,13 @@ type Entry struct{ Address, Name string }
 
 var (
 	// The heads of columns, in a list that was saved from a spreadsheet.
-	addressHead = regexp.MustCompile(`(?i)^(?:(?:page|web|site)[ _-]?)?(?:urls?|address(?:es)?|links?|websites?|loc|href)$|^pages?$`)
+	addressHead = regexp.MustCompile(
+		`(?i)^(?:(?:page|web|site)[ _-]?)?(?:urls?|address(?:es)?|links?|websites?|loc|href)$|^pages?$`,
+	)
 	nameHead    = regexp.MustCompile(`(?i)^(?:(?:page|file)[ _-]?)?(?:name|title|label)$|^page$`)
-	addressForm = regexp.MustCompile(`(?i)^(?:[a-z]+://\S+|(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:]+\]|(?:[\w-]+)?:\d+)(?::\d+)?(?:[/?#]\S*)?|\.{0,2}/\S*\.html?)$`)
+	addressForm = regexp.MustCompile(
+		`(?i)^(?:[a-z]+://\S+|(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-f:]+\]|(?:[\w-]+)?:\d+)(?::\d+)?(?:[/?#]\S*)?|\.{0,2}/\S*\.html?)$`,
+	)
 
 	codeFence    = regexp.MustCompile("(?m)^```.*")
 	trailingNote = regexp.MustCompile(`\s+#.*`)
@@ -75,8 +78,12 @@ func isHeading(line string) bool {
 }
 
 func unclear(name string, number int, line string) error {
-	return invalid("%s:%d: it is not clear which part of %s is the address; keep one address on each line, or put the heading url above their column",
-		name, number, scrub.Quote(scrub.Clip(line, 80)))
+	return invalid(
+		"%s:%d: it is not clear which part of %s is the address; keep one address on each line, or put the heading url above their column",
+		name,
+		number,
+		scrub.Quote(scrub.Clip(line, 80)),
+	)
 }
 
 type row struct {
@@ -126,11 +133,15 @@ func parseTable(name, text string, separator rune) (entries []Entry, err error) 
 	rows = rows[first:]
 	addresses, headed := slices.IndexFunc(rows[0].cells, addressForm.MatchString), false
 	for column, title := range head.cells {
-		if len(head.cells) > 1 && addressHead.MatchString(title) && addressForm.MatchString(rows[0].cell(column)) && !headed {
+		if len(head.cells) > 1 && addressHead.MatchString(title) && addressForm.MatchString(rows[0].cell(column)) &&
+			!headed {
 			addresses, headed = column, true
 		}
 	}
-	names := slices.IndexFunc(head.cells, func(title string) bool { return title != head.cell(addresses) && nameHead.MatchString(title) })
+	names := slices.IndexFunc(
+		head.cells,
+		func(title string) bool { return title != head.cell(addresses) && nameHead.MatchString(title) },
+	)
 	if names < 0 && len(rows[0].cells) == 2 && !addressForm.MatchString(rows[0].cell(1-addresses)) {
 		names = 1 - addresses
 	}
@@ -157,7 +168,8 @@ func looksLikeTable(name string, rows []row, separator rune, addresses int, titl
 		next := r.cell(addresses + 1)
 		switch {
 		case len(others) == 0:
-		case slices.ContainsFunc(others, func(cell string) bool { return strings.Contains(cell, "://") }), strings.Contains(next, " #"):
+		case slices.ContainsFunc(others, func(cell string) bool { return strings.Contains(cell, "://") }),
+			strings.Contains(next, " #"):
 			return false, nil
 		case addresses > 0 || titled || separator == '\t' || nameForm.MatchString(next) || separator != ',' && wordForm.MatchString(next):
 			named++

@@ -63,8 +63,10 @@ func TestASitemapAndItsIndex(t *testing.T) {
 		_ = os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)
 	}
 	const both = "[{http://a.test/?x=1&y=2 } {http://a.test/b }]"
-	for source, want := range map[string]string{site.URL + "/sitemap.xml": both, dir + "/part.xml": both, dir + "/index.xml": both,
-		site.URL + "/loop.xml": "is an index", site.URL + "/none.xml": "status 404", dir + "/feed.xml": "lists no page"} {
+	for source, want := range map[string]string{
+		site.URL + "/sitemap.xml": both, dir + "/part.xml": both, dir + "/index.xml": both,
+		site.URL + "/loop.xml": "is an index", site.URL + "/none.xml": "status 404", dir + "/feed.xml": "lists no page",
+	} {
 		if got := fmt.Sprint(ReadList(t.Context(), source)); !strings.Contains(got, want) {
 			t.Errorf("%s gives %s", source, got)
 		}
@@ -73,12 +75,16 @@ func TestASitemapAndItsIndex(t *testing.T) {
 
 func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
 	entry := rapid.Custom(func(t *rapid.T) Entry {
-		return Entry{rapid.StringMatching(`(http://)?(me:SECRET@)?[aA2é./\\-]{0,5}(\?SECRET)?`).Draw(t, "address"), rapid.StringMatching(`[aA./ ]{0,3}`).Draw(t, "name")}
+		return Entry{
+			rapid.StringMatching(`(http://)?(me:SECRET@)?[aA2é./\\-]{0,5}(\?SECRET)?`).Draw(t, "address"),
+			rapid.StringMatching(`[aA./ ]{0,3}`).Draw(t, "name"),
+		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		stems := FileStems(rapid.SliceOf(entry).Draw(t, "entries"))
 		for i, stem := range stems {
-			if stem == "" || stem[0] == '.' || strings.ContainsAny(stem, `/\`) || strings.Contains(stem, "secret") || slices.Index(stems, strings.ToLower(stem)) != i {
+			if stem == "" || stem[0] == '.' || strings.ContainsAny(stem, `/\`) || strings.Contains(stem, "secret") ||
+				slices.Index(stems, strings.ToLower(stem)) != i {
 				t.Fatalf("%q of %q", stem, stems)
 			}
 		}
@@ -86,7 +92,12 @@ func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
 }
 
 func TestFileNamesKeepTheirAccentsAndVowelSigns(t *testing.T) {
-	if got := FileStems([]Entry{{Name: "Cafe\u0301"}, {Name: "Café"}, {Name: "हिंदी"}}); !slices.Equal(got, []string{"café", "café-2", "हिंदी"}) {
+	if got := FileStems(
+		[]Entry{{Name: "Cafe\u0301"}, {Name: "Café"}, {Name: "हिंदी"}},
+	); !slices.Equal(
+		got,
+		[]string{"café", "café-2", "हिंदी"},
+	) {
 		t.Fatal(got)
 	}
 }
@@ -96,7 +107,8 @@ func FuzzParseList(f *testing.F) {
 	f.Add("name;url\nHome;http://a.test")
 	f.Fuzz(func(t *testing.T, text string) {
 		entries, err := ParseList("a.txt", text)
-		if err == nil && (len(entries) == 0 || slices.ContainsFunc(entries, func(e Entry) bool { return e.Address == "" })) {
+		if err == nil &&
+			(len(entries) == 0 || slices.ContainsFunc(entries, func(e Entry) bool { return e.Address == "" })) {
 			t.Fatal(entries)
 		}
 	})

@@ -6,16 +6,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
 	"sightline/internal/session"
+	"slices"
+	"strings"
+	"time"
 )
 
 // A picture of a spinner is of no use, so requests get longer than a step gives them.
@@ -55,7 +54,9 @@ func Take(ctx context.Context, s *session.Session, r Request) (shot.Shot, error)
 			all.Notes = append(all.Notes, name+": "+note)
 		}
 		// Writing to memory cannot fail, and pictures are compressed already.
-		file, _ := files.CreateHeader(&zip.FileHeader{Name: name + Extension(taken.Type), Method: zip.Store, Modified: time.Now()})
+		file, _ := files.CreateHeader(
+			&zip.FileHeader{Name: name + Extension(taken.Type), Method: zip.Store, Modified: time.Now()},
+		)
 		_, _ = file.Write(taken.Data)
 	}
 	err := files.Close()

@@ -6,17 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
-	"strconv"
-	"time"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 const maxViewports, maxThumbnail, maxBlocked = 12, 3840, 200
@@ -69,7 +68,9 @@ func (w *Wait) UnmarshalJSON(data []byte) error {
 	} else if isText && text != "" {
 		w.Condition = &drive.Condition{Scope: drive.Scope{Target: text}}
 	} else if json.Unmarshal(data, &w.Condition, json.RejectUnknownMembers(true)) != nil {
-		return errors.New("must be a target, milliseconds, or an object of text, target, within, url, gone and timeout_ms")
+		return errors.New(
+			"must be a target, milliseconds, or an object of text, target, within, url, gone and timeout_ms",
+		)
 	}
 	return nil
 }
@@ -151,8 +152,10 @@ func (r Request) SessionOptions() (session.Options, error) {
 	}
 	login := *cmp.Or(options.StorageState, &session.SavedLogin{})
 	for _, c := range r.Cookies {
-		cookie := browser.Cookie{Name: c.Name, Value: c.Value, URL: c.URL, Domain: c.Domain, Path: cmp.Or(c.Path, "/"),
-			Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite}
+		cookie := browser.Cookie{
+			Name: c.Name, Value: c.Value, URL: c.URL, Domain: c.Domain, Path: cmp.Or(c.Path, "/"),
+			Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite,
+		}
 		if c.URL == "" && c.Domain == "" {
 			cookie.URL = home
 		}

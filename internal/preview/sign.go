@@ -5,10 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/url"
+	"sightline/internal/base/fault"
 	"strconv"
 	"time"
-
-	"sightline/internal/base/fault"
 )
 
 // Signed is the query of an address that gives one preview without the token, until it expires.
@@ -41,11 +40,18 @@ func (s Signed) Verify(secret string, now time.Time) (time.Duration, error) {
 	given, _ := hex.DecodeString(s.Signature)
 	seconds, err := strconv.ParseInt(s.Expires, 10, 64)
 	if secret == "" || err != nil || len(s.Signature) != 2*sha256.Size || !hmac.Equal(given, s.digest(secret)) {
-		return 0, fault.New(fault.Forbidden, "the signature does not fit this address; POST /v1/screenshot/sign makes one")
+		return 0, fault.New(
+			fault.Forbidden,
+			"the signature does not fit this address; POST /v1/screenshot/sign makes one",
+		)
 	}
 	expires := time.Unix(seconds, 0)
 	if !now.Before(expires) {
-		return 0, fault.New(fault.Forbidden, "this address expired at %s; sign a new one", expires.UTC().Format(time.RFC3339))
+		return 0, fault.New(
+			fault.Forbidden,
+			"this address expired at %s; sign a new one",
+			expires.UTC().Format(time.RFC3339),
+		)
 	}
 	return expires.Sub(now), nil
 }

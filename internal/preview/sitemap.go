@@ -12,13 +12,12 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
 	"strings"
 	"time"
 
 	"golang.org/x/net/html/charset"
-
-	"sightline/internal/base/scrub"
-	"sightline/internal/base/userfile"
 )
 
 // These are the sitemap protocol's limits for one file, and hold here for all that an index names.
@@ -88,7 +87,12 @@ func open(ctx context.Context, source, what string) (io.ReadCloser, error) {
 	return response.Body, nil
 }
 
-func parseSitemap(ctx context.Context, source string, decoder *xml.Decoder, mayIndex bool) (entries []Entry, err error) {
+func parseSitemap(
+	ctx context.Context,
+	source string,
+	decoder *xml.Decoder,
+	mayIndex bool,
+) (entries []Entry, err error) {
 	var sitemap struct {
 		Pages    []string `xml:"url>loc"`
 		Sitemaps []string `xml:"sitemap>loc"`
@@ -101,7 +105,11 @@ func parseSitemap(ctx context.Context, source string, decoder *xml.Decoder, mayI
 	}
 	for _, address := range sitemap.Pages {
 		if address = strings.TrimSpace(address); !isWeb(address) {
-			return nil, invalid("%s lists %s, which is not a whole http or https address", name, scrub.Quote(scrub.Clip(address, 80)))
+			return nil, invalid(
+				"%s lists %s, which is not a whole http or https address",
+				name,
+				scrub.Quote(scrub.Clip(address, 80)),
+			)
 		}
 		entries = append(entries, Entry{Address: address})
 	}
@@ -111,7 +119,11 @@ func parseSitemap(ctx context.Context, source string, decoder *xml.Decoder, mayI
 		}
 		inner = strings.TrimSpace(inner)
 		if !isWeb(inner) {
-			return nil, invalid("%s names %s, which is not a whole http or https address", name, scrub.Quote(scrub.Clip(inner, 80)))
+			return nil, invalid(
+				"%s names %s, which is not a whole http or https address",
+				name,
+				scrub.Quote(scrub.Clip(inner, 80)),
+			)
 		}
 		more, err := fetchSitemap(ctx, cmp.Or(beside(source, inner), inner), false)
 		if err != nil {

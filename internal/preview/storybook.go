@@ -7,11 +7,10 @@ import (
 	"maps"
 	"net/url"
 	"regexp"
+	"sightline/internal/base/scrub"
 	"slices"
 
 	"github.com/go-json-experiment/json"
-
-	"sightline/internal/base/scrub"
 )
 
 // ErrNoStoryIndex is in the error for a file that is named as a Storybook's index is, and is something else.
@@ -50,13 +49,19 @@ func parseStories(name string, data []byte) (entries []Entry, err error) {
 		Stories map[string]story `json:"stories"`
 	}
 	if json.Unmarshal(data, &index) != nil || index.Version == 0 || index.Entries == nil && index.Stories == nil {
-		return nil, errors.Join(invalid(`%s is not the index of a Storybook, which is JSON with "v" and "entries"`, name), ErrNoStoryIndex)
+		return nil, errors.Join(
+			invalid(`%s is not the index of a Storybook, which is JSON with "v" and "entries"`, name),
+			ErrNoStoryIndex,
+		)
 	} else if index.Entries == nil {
 		index.Entries = index.Stories
 	}
 	for _, id := range slices.Sorted(maps.Keys(index.Entries)) {
 		if found := index.Entries[id]; found.Type != "docs" && !found.Parameters.DocsOnly {
-			entries = append(entries, Entry{Address: "iframe.html?id=" + url.QueryEscape(id) + "&viewMode=story", Name: id})
+			entries = append(
+				entries,
+				Entry{Address: "iframe.html?id=" + url.QueryEscape(id) + "&viewMode=story", Name: id},
+			)
 		}
 	}
 	if len(entries) == 0 || len(entries) > maxListed {

@@ -9,7 +9,8 @@ const oldIndex = `{"v":3,"stories":{"intro--page":{"parameters":{"docsOnly":true
 
 func TestTheIndexOfStorybook6(t *testing.T) {
 	stories, err := parseStories("stories.json", []byte(oldIndex))
-	if err != nil || len(stories) != 1 || stories[0].Address != "iframe.html?id=knopf--gro%C3%9F%26klein&viewMode=story" {
+	if err != nil || len(stories) != 1 ||
+		stories[0].Address != "iframe.html?id=knopf--gro%C3%9F%26klein&viewMode=story" {
 		t.Fatal(stories, err)
 	}
 }
@@ -24,7 +25,10 @@ func FuzzParseStories(f *testing.F) {
 			t.Fatalf("%d stories, and the error %v", len(stories), err)
 		}
 		for _, story := range stories {
-			if address, err := url.Parse(story.Address); err != nil || address.Path != "iframe.html" || address.Query().Get("id") != story.Name {
+			if address, err := url.Parse(
+				story.Address,
+			); err != nil || address.Path != "iframe.html" ||
+				address.Query().Get("id") != story.Name {
 				t.Fatalf("%q does not lead to the story %q", story.Address, story.Name)
 			}
 		}

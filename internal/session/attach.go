@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/chromium/debugport"
 	"sightline/internal/page/drive"
 	"sightline/internal/session/pool"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // Whose says which of a person's browsers to look at.
@@ -49,7 +48,10 @@ func (t *Table) mayAttach() error {
 	if !t.config.AllowAttach {
 		return fault.New(fault.Forbidden, "this service attaches to nobody's own browser; start it with --allow-attach")
 	} else if len(t.config.Policy.Hosts) > 0 {
-		return fault.New(fault.Forbidden, "--allow-hosts cannot hold in a person's own browser; start the service without it")
+		return fault.New(
+			fault.Forbidden,
+			"--allow-hosts cannot hold in a person's own browser; start the service without it",
+		)
 	}
 	return nil
 }
@@ -61,7 +63,10 @@ func (t *Table) Adopt(ctx context.Context, name string, offered *browser.Persona
 	}
 	tabs, err := offered.Tabs(ctx)
 	if err != nil || len(tabs) != 1 || t.config.Policy.CheckURL(tabs[0].URL) != nil {
-		return nil, cmp.Or[error](err, fault.New(fault.Forbidden, "notes can be made on http and https pages, other than Sightline's own"))
+		return nil, cmp.Or[error](
+			err,
+			fault.New(fault.Forbidden, "notes can be made on http and https pages, other than Sightline's own"),
+		)
 	}
 	s, _, err := t.publish(ctx, name, Page{}, func(ctx context.Context) (*Session, error) {
 		return t.admit(ctx, Options{}, func() (pool.Lease, error) {
@@ -105,19 +110,37 @@ func (t *Table) visit(ctx context.Context, whose Whose) (browsers []*browser.Per
 		for _, tab := range open {
 			// The workbench's own tab holds the token.
 			if t.config.Policy.CheckURL(tab.URL) == nil || b.IsApp() && !strings.HasPrefix(tab.URL, "http") {
-				tabs = append(tabs, PersonalTab{strings.ToLower(tab.ID[:min(8, len(tab.ID))]), scrub.Untrusted(tab.Title, 100), scrub.Line(scrub.URL(tab.URL), 200), b, tab.ID})
+				tabs = append(
+					tabs,
+					PersonalTab{
+						strings.ToLower(tab.ID[:min(8, len(tab.ID))]),
+						scrub.Untrusted(tab.Title, 100),
+						scrub.Line(scrub.URL(tab.URL), 200),
+						b,
+						tab.ID,
+					},
+				)
 			}
 		}
 	}
 	if len(browsers) == 0 {
-		return nil, nil, fault.New(fault.NoBrowser, "no browser of yours can be attached to: %s. Switch remote debugging on at chrome://inspect/#remote-debugging, "+
-			"and allow the connection when the browser asks", cause)
+		return nil, nil, fault.New(
+			fault.NoBrowser,
+			"no browser of yours can be attached to: %s. Switch remote debugging on at chrome://inspect/#remote-debugging, "+
+				"and allow the connection when the browser asks",
+			cause,
+		)
 	}
 	return browsers, tabs, nil
 }
 
 // Attach makes a session of one tab of a person's own browser: that with an id, or the only one whose address or title holds a text.
-func (t *Table) Attach(ctx context.Context, name string, whose Whose, wanted, projectRoot string) (*Session, drive.Page, error) {
+func (t *Table) Attach(
+	ctx context.Context,
+	name string,
+	whose Whose,
+	wanted, projectRoot string,
+) (*Session, drive.Page, error) {
 	return t.publish(ctx, name, Page{}, func(ctx context.Context) (*Session, error) {
 		browsers, tabs, err := t.visit(ctx, whose)
 		var kept *browser.Personal
@@ -165,6 +188,12 @@ func chooseTab(tabs []PersonalTab, wanted string) (PersonalTab, error) {
 	case 1:
 		return matching[0], nil
 	default:
-		return PersonalTab{}, fault.New(fault.Ambiguous, "%d tabs match %s; name one by its id:%s", len(matching), quoted, list(matching))
+		return PersonalTab{}, fault.New(
+			fault.Ambiguous,
+			"%d tabs match %s; name one by its id:%s",
+			len(matching),
+			quoted,
+			list(matching),
+		)
 	}
 }

@@ -5,13 +5,12 @@ import (
 	"context"
 	"runtime"
 	"runtime/debug"
+	"sightline/internal/base/fault"
+	"sightline/internal/session/pool"
 	"slices"
 	"time"
 
 	"go.uber.org/zap"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/session/pool"
 )
 
 const (
@@ -153,7 +152,15 @@ func (t *Table) closeIdle() {
 		if idle && s.Err() != nil {
 			t.remove(s, new(lostDeparture(s)))
 		} else if idle {
-			t.remove(s, &departure{s.ID, s.Name, fault.NotFound, "the session " + s.Label() + " was closed after it had been idle for " + limit.String()})
+			t.remove(
+				s,
+				&departure{
+					s.ID,
+					s.Name,
+					fault.NotFound,
+					"the session " + s.Label() + " was closed after it had been idle for " + limit.String(),
+				},
+			)
 		}
 	}
 }

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 )
 
 // SavedLogin is a storage state that may hold fields which only Playwright knows, or a bare list of cookies.
@@ -32,14 +31,22 @@ var sameSites = map[string]string{"strict": "Strict", "lax": "Lax", "none": "Non
 func (l *SavedLogin) UnmarshalJSON(data []byte) error {
 	var exported []exportedCookie
 	if jsontext.Value(data).Kind() != '[' {
-		if json.Unmarshal(data, (*browser.StorageState)(l)) != nil || l.Cookies == nil && l.Origins == nil && len(data) > 2 {
-			return errors.New("must be an object with cookies and origins, as the storage action gives it, or a list of cookies")
+		if json.Unmarshal(data, (*browser.StorageState)(l)) != nil ||
+			l.Cookies == nil && l.Origins == nil && len(data) > 2 {
+			return errors.New(
+				"must be an object with cookies and origins, as the storage action gives it, or a list of cookies",
+			)
 		}
 	} else if json.Unmarshal(data, &exported) != nil {
 		return errors.New("is a list, but not of cookies, each with a name, a value and a domain")
 	}
 	for _, c := range exported {
-		c.Expires, c.SameSite = cmp.Or(c.Expires, c.ExpirationDate, c.Expiry, -1), sameSites[strings.ToLower(c.SameSite)]
+		c.Expires, c.SameSite = cmp.Or(
+			c.Expires,
+			c.ExpirationDate,
+			c.Expiry,
+			-1,
+		), sameSites[strings.ToLower(c.SameSite)]
 		if key, isObject := c.Partition.(map[string]any); isObject {
 			c.Partition = cmp.Or(key["topLevelSite"], key["sourceOrigin"])
 		}
@@ -63,6 +70,13 @@ func (l *SavedLogin) Expired() string {
 	if names == nil {
 		return ""
 	}
-	return fmt.Sprintf("%d of the saved login's %d cookies had expired by %s, and are left out: %s; if the page is signed out, save the login again",
-		len(names), len(l.Cookies), time.Unix(int64(last), 0).UTC().Format("2006-01-02 15:04 UTC"), scrub.Clip(strings.Join(names, ", "), 200))
+	return fmt.Sprintf(
+		"%d of the saved login's %d cookies had expired by %s, and are left out: %s; if the page is signed out, save the login again",
+		len(
+			names,
+		),
+		len(l.Cookies),
+		time.Unix(int64(last), 0).UTC().Format("2006-01-02 15:04 UTC"),
+		scrub.Clip(strings.Join(names, ", "), 200),
+	)
 }

@@ -7,7 +7,9 @@ import (
 )
 
 func FuzzSavedLogin(f *testing.F) {
-	f.Add(`[{"name": "a", "value": "b", "expiry": 1, "sameSite": "no_restriction", "partitionKey": {"topLevelSite": ["x"]}}]`)
+	f.Add(
+		`[{"name": "a", "value": "b", "expiry": 1, "sameSite": "no_restriction", "partitionKey": {"topLevelSite": ["x"]}}]`,
+	)
 	f.Add(`{"cookies": [{"name": "a", "expires": 1e300}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var first, again SavedLogin
@@ -15,7 +17,11 @@ func FuzzSavedLogin(f *testing.F) {
 			return
 		}
 		encoded, _ := json.Marshal(first)
-		if err := json.Unmarshal(encoded, &again); err != nil || len(again.Cookies) != len(first.Cookies) || again.Expired() != first.Expired() {
+		if err := json.Unmarshal(
+			encoded,
+			&again,
+		); err != nil || len(again.Cookies) != len(first.Cookies) ||
+			again.Expired() != first.Expired() {
 			t.Fatalf("%s is read again as %+v, %v", encoded, again, err)
 		}
 	})

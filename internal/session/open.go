@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -17,14 +14,26 @@ import (
 	"sightline/internal/session/localsite"
 	"sightline/internal/session/pool"
 	"sightline/pick"
+	"strings"
+	"time"
 )
 
 // Open makes a session and shows its first page. If that fails, no session is left.
 func (t *Table) Open(ctx context.Context, name string, options Options) (*Session, drive.Page, error) {
-	return t.publish(ctx, name, options.Page, func(ctx context.Context) (*Session, error) { return t.Scratch(ctx, options) })
+	return t.publish(
+		ctx,
+		name,
+		options.Page,
+		func(ctx context.Context) (*Session, error) { return t.Scratch(ctx, options) },
+	)
 }
 
-func (t *Table) publish(ctx context.Context, name string, first Page, create func(context.Context) (*Session, error)) (*Session, drive.Page, error) {
+func (t *Table) publish(
+	ctx context.Context,
+	name string,
+	first Page,
+	create func(context.Context) (*Session, error),
+) (*Session, drive.Page, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	if name != "" {
@@ -93,7 +102,10 @@ func (t *Table) list(s *Session, name string) {
 
 func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelCauseFunc) (release func(), err error) {
 	if !plainName.MatchString(name) {
-		return nil, invalid("a session's name is up to 64 letters, digits, dots, hyphens and underscores, not %s", scrub.Quote(scrub.Clip(name, 80)))
+		return nil, invalid(
+			"a session's name is up to 64 letters, digits, dots, hyphens and underscores, not %s",
+			scrub.Quote(scrub.Clip(name, 80)),
+		)
 	}
 	t.mu.Lock()
 	for other := t.reserved[name]; other != nil; other = t.reserved[name] {
@@ -107,7 +119,11 @@ func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelC
 	}
 	defer t.mu.Unlock()
 	if s := t.lookup(name); s != nil && s.Driver.Context.Err() == nil {
-		return nil, fault.New(fault.Conflict, "a session named %s is open; navigate it, close it, or choose another name", name)
+		return nil, fault.New(
+			fault.Conflict,
+			"a session named %s is open; navigate it, close it, or choose another name",
+			name,
+		)
 	}
 	t.reserved[name] = &opening{cancel, make(chan struct{})}
 	return func() {
@@ -169,8 +185,21 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 		return nil, err
 	}
 	driver := drive.New(lease.Tab, sources)
-	s := &Session{ID: t.config.Node + "-" + newID(), Opened: time.Now(), Options: options, Driver: driver, table: t,
-		turn: make(chan struct{}, 1), guests: make(chan func()), lastUsed: time.Now(), watchers: map[chan Activity]bool{}, sites: map[string]*localsite.Site{}}
+	s := &Session{
+		ID:      t.config.Node + "-" + newID(),
+		Opened:  time.Now(),
+		Options: options,
+		Driver:  driver,
+		table:   t,
+		turn: make(
+			chan struct{},
+			1,
+		),
+		guests:   make(chan func()),
+		lastUsed: time.Now(),
+		watchers: map[chan Activity]bool{},
+		sites:    map[string]*localsite.Site{},
+	}
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.Picker, s.Auditor = pick.New(driver.Observer, sources), &audit.Auditor{Driver: driver, Model: t.config.Vision}
 	sources.Projects.Static = s.staticRoot
@@ -190,7 +219,10 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 // NamedRoot checks a project root against the service's settings.
 func (t *Table) NamedRoot(dir, by string) (project.Root, error) {
 	if !t.config.AllowRoots {
-		return project.Root{}, fault.New(fault.Forbidden, "this service reads no project files; start it with --allow-roots")
+		return project.Root{}, fault.New(
+			fault.Forbidden,
+			"this service reads no project files; start it with --allow-roots",
+		)
 	}
 	return project.Named(dir, by)
 }

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
-	"slices"
-
-	"golang.org/x/net/http/httpguts"
-	"golang.org/x/text/language"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
+	"slices"
+
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/text/language"
 )
 
 // Page says what to open. At most one field is set, and none means a blank page.
@@ -65,13 +64,29 @@ func (o Options) Validate() error {
 }
 
 func (o Options) opening() drive.Opening {
-	return drive.Opening{Viewport: o.Viewport, Device: o.Device, ColorScheme: o.ColorScheme, Locale: o.Locale, Timezone: o.Timezone,
-		Headers: o.Headers, HTTPCredentials: o.HTTPCredentials, IgnoreHTTPSErrors: o.IgnoreHTTPSErrors, SignedIn: o.StorageState != nil, Conditions: o.Conditions}
+	return drive.Opening{
+		Viewport:          o.Viewport,
+		Device:            o.Device,
+		ColorScheme:       o.ColorScheme,
+		Locale:            o.Locale,
+		Timezone:          o.Timezone,
+		Headers:           o.Headers,
+		HTTPCredentials:   o.HTTPCredentials,
+		IgnoreHTTPSErrors: o.IgnoreHTTPSErrors,
+		SignedIn:          o.StorageState != nil,
+		Conditions:        o.Conditions,
+	}
 }
 
 // contextOptions checks the options, and turns them into the browser's.
 func (o Options) contextOptions() (browser.ContextOptions, error) {
-	c := browser.ContextOptions{ColorScheme: o.ColorScheme, Locale: o.Locale, Timezone: o.Timezone, Headers: o.Headers, IgnoreHTTPSErrors: o.IgnoreHTTPSErrors}
+	c := browser.ContextOptions{
+		ColorScheme:       o.ColorScheme,
+		Locale:            o.Locale,
+		Timezone:          o.Timezone,
+		Headers:           o.Headers,
+		IgnoreHTTPSErrors: o.IgnoreHTTPSErrors,
+	}
 	_, err := o.Over(browser.Conditions{})
 	err = cmp.Or(o.check(), err)
 	if err == nil && o.Device != "" {
@@ -98,7 +113,11 @@ func (o Options) contextOptions() (browser.ContextOptions, error) {
 		c.Credentials = &browser.Credentials{Username: first.User.Username(), Password: password}
 	}
 	if given := cmp.Or(o.HTTPCredentials, c.Credentials); given != nil {
-		c.Credentials = &browser.Credentials{Username: given.Username, Password: given.Password, Origin: cmp.Or(given.Origin, first.Scheme+"://"+first.Host)}
+		c.Credentials = &browser.Credentials{
+			Username: given.Username,
+			Password: given.Password,
+			Origin:   cmp.Or(given.Origin, first.Scheme+"://"+first.Host),
+		}
 	}
 	if !slices.Contains([]string{"", "light", "dark", "no-preference"}, o.ColorScheme) {
 		return c, invalid("color_scheme must be light or dark")
@@ -108,7 +127,10 @@ func (o Options) contextOptions() (browser.ContextOptions, error) {
 	}
 	for name, value := range o.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return c, invalid("the header %s has a character that HTTP does not allow in its name or value", scrub.Quote(name))
+			return c, invalid(
+				"the header %s has a character that HTTP does not allow in its name or value",
+				scrub.Quote(name),
+			)
 		}
 	}
 	return c, nil

@@ -1,11 +1,10 @@
 package session
 
 import (
-	"slices"
-	"sync"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
+	"slices"
+	"sync"
 )
 
 const keptPictures, keptBytes = 32, 32 << 20
@@ -52,5 +51,8 @@ func (s *PictureCache) Find(id string) (picture.Picture, error) {
 	if i := slices.IndexFunc(pictures, func(p kept) bool { return p.id == id }); i >= 0 {
 		return pictures[i].draw()
 	}
-	return picture.Picture{}, fault.New(fault.NotFound, "that picture is no longer kept; make the call that gave it again")
+	return picture.Picture{}, fault.New(
+		fault.NotFound,
+		"that picture is no longer kept; make the call that gave it again",
+	)
 }

@@ -1,20 +1,23 @@
 package session
 
 import (
+	"sightline/internal/page/picture"
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"sightline/internal/page/picture"
 )
 
 func TestTheCacheKeepsTheNewestPicturesThatFit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		sizes := rapid.SliceOfN(rapid.OneOf(rapid.IntRange(0, 100), rapid.IntRange(0, 2*keptBytes)), 1, 80).Draw(t, "sizes")
+		sizes := rapid.SliceOfN(rapid.OneOf(rapid.IntRange(0, 100), rapid.IntRange(0, 2*keptBytes)), 1, 80).
+			Draw(t, "sizes")
 		var cache PictureCache
 		var ids []string
 		for _, size := range sizes {
-			ids = append(ids, cache.KeepUndrawn(size, func() (picture.Picture, error) { return picture.Picture{}, nil }))
+			ids = append(
+				ids,
+				cache.KeepUndrawn(size, func() (picture.Picture, error) { return picture.Picture{}, nil }),
+			)
 		}
 		total := 0
 		for age := range ids {

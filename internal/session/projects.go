@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
-
 	"sightline/internal/page/source/project"
 )
 

@@ -6,10 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"strings"
-	"sync"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/audit"
@@ -18,6 +14,9 @@ import (
 	"sightline/internal/page/picture"
 	"sightline/internal/session/localsite"
 	"sightline/pick"
+	"strings"
+	"sync"
+	"time"
 )
 
 var errClosed = fault.New(fault.NotFound, "the session was closed")
@@ -83,7 +82,10 @@ func (s *Session) do(ctx context.Context, asGuest chan<- func(), work func(conte
 	case asGuest <- func() { <-left }:
 	case <-ctx.Done():
 		if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
-			return fault.New(fault.Timeout, "another call had the session all that time, and this one did not run; try again, or close the session")
+			return fault.New(
+				fault.Timeout,
+				"another call had the session all that time, and this one did not run; try again, or close the session",
+			)
 		}
 		return context.Cause(ctx)
 	}
@@ -221,13 +223,19 @@ func (s *Session) addressOf(page Page) (string, error) {
 		return "", err
 	}
 	if s.Driver.Context.Browser().Remote() {
-		return "", fault.New(fault.Forbidden, "html and file_path are served on loopback, which the browser at --cdp-url cannot reach; give a url")
+		return "", fault.New(
+			fault.Forbidden,
+			"html and file_path are served on loopback, which the browser at --cdp-url cannot reach; give a url",
+		)
 	}
 	var dir, name string // of HTML, both are empty
 	var err error
 	if page.FilePath != "" {
 		if !s.table.config.AllowFiles {
-			return "", fault.New(fault.Forbidden, "this service does not open local files; send html instead, or start it with --allow-files")
+			return "", fault.New(
+				fault.Forbidden,
+				"this service does not open local files; send html instead, or start it with --allow-files",
+			)
 		} else if dir, name, err = localsite.SplitFile(page.FilePath); err != nil {
 			return "", err
 		}

@@ -2,11 +2,10 @@ package session
 
 import (
 	"context"
+	"sightline/internal/base/fault"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"sightline/internal/base/fault"
 )
 
 const (
@@ -36,7 +35,11 @@ func (s *slots) take(ctx context.Context) error {
 		case <-time.After(queueTime):
 		}
 	}
-	return fault.New(fault.Busy, "all %d sessions are in use; close one, try again shortly, or raise --max-sessions", cap(s.held))
+	return fault.New(
+		fault.Busy,
+		"all %d sessions are in use; close one, try again shortly, or raise --max-sessions",
+		cap(s.held),
+	)
 }
 
 func (s *slots) give() { <-s.held }

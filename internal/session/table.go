@@ -5,13 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
-	"sync"
-	"time"
-
-	"go.uber.org/zap"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
@@ -20,6 +13,12 @@ import (
 	"sightline/internal/page/vision"
 	"sightline/internal/session/localsite"
 	"sightline/internal/session/pool"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
 )
 
 // Config is what the table needs to know of the service.
@@ -58,8 +57,18 @@ type Table struct {
 // NewTable returns an empty table. Close it when done.
 func NewTable(config Config) *Table {
 	ctx, stop := context.WithCancel(context.Background())
-	t := &Table{config: config, pool: pool.New(config.Browser, config.Policy, config.Renewal, config.Log),
-		slots: newSlots(config.MaxSessions), stop: stop, stopped: ctx.Done(), reserved: map[string]*opening{}, own: map[string]string{}, ended: map[Ending]int{}}
+	t := &Table{
+		config: config,
+		pool:   pool.New(config.Browser, config.Policy, config.Renewal, config.Log),
+		slots: newSlots(
+			config.MaxSessions,
+		),
+		stop:     stop,
+		stopped:  ctx.Done(),
+		reserved: map[string]*opening{},
+		own:      map[string]string{},
+		ended:    map[Ending]int{},
+	}
 	t.running.Go(func() { t.reapLoop(ctx) })
 	return t
 }
@@ -80,7 +89,10 @@ func (t *Table) Admit(site *localsite.Site, dir string) {
 }
 
 func (t *Table) lookup(idOrName string) *Session {
-	if i := slices.IndexFunc(t.sessions, func(s *Session) bool { return s.ID == idOrName || s.Name == idOrName && s.Name != "" }); i >= 0 {
+	if i := slices.IndexFunc(
+		t.sessions,
+		func(s *Session) bool { return s.ID == idOrName || s.Name == idOrName && s.Name != "" },
+	); i >= 0 {
 		return t.sessions[i]
 	}
 	return nil
@@ -101,7 +113,12 @@ func (t *Table) Find(idOrName string) (*Session, error) {
 	for _, s := range t.sessions {
 		open = append(open, fmt.Sprintf("%s %s", s.Label(), scrub.Clip(s.URL(), 100)))
 	}
-	return nil, fault.New(code, "%s; open one with an address. Open sessions: %s", cause, cmp.Or(strings.Join(open, ", "), "none"))
+	return nil, fault.New(
+		code,
+		"%s; open one with an address. Open sessions: %s",
+		cause,
+		cmp.Or(strings.Join(open, ", "), "none"),
+	)
 }
 
 // Label is the session's id, with its name if it has one.
@@ -137,7 +154,12 @@ type Stats struct {
 // Stats starts no browser.
 func (t *Table) Stats() Stats {
 	t.mu.Lock()
-	stats := Stats{Held: len(t.slots.held), Waiting: int(t.slots.waiting.Load()), Opened: t.opened, Ended: maps.Clone(t.ended)}
+	stats := Stats{
+		Held:    len(t.slots.held),
+		Waiting: int(t.slots.waiting.Load()),
+		Opened:  t.opened,
+		Ended:   maps.Clone(t.ended),
+	}
 	t.mu.Unlock()
 	stats.Browsers, stats.BrowserStarts, stats.BrowserLosses = t.pool.Stats()
 	return stats

@@ -5,12 +5,11 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net/http"
-	"strings"
-	"time"
-
 	"sightline/internal/base/child"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"strings"
+	"time"
 )
 
 const graceToEnd = 5 * time.Second
@@ -27,7 +26,11 @@ type App struct {
 func (a App) Start(ctx context.Context) (stop func(), err error) {
 	// Checks of a server that was left running would say nothing of this build.
 	if a.answers(ctx) {
-		return nil, fault.New(fault.Invalid, "%s answers before --start has run; stop what serves it, or leave out --start", scrub.URL(a.URL))
+		return nil, fault.New(
+			fault.Invalid,
+			"%s answers before --start has run; stop what serves it, or leave out --start",
+			scrub.URL(a.URL),
+		)
 	}
 	var output scrub.Tail
 	cmd := child.Shell(context.WithoutCancel(ctx), a.Command)
@@ -57,7 +60,12 @@ func (a App) Start(ctx context.Context) (stop func(), err error) {
 	if problem := a.await(ctx, result); problem != "" {
 		stop()
 		lines := strings.Split(strings.TrimSpace(output.String()), "\n")
-		return nil, fault.New(fault.Unreachable, "%s; its last output:\n  %s", problem, strings.Join(lines[max(0, len(lines)-20):], "\n  "))
+		return nil, fault.New(
+			fault.Unreachable,
+			"%s; its last output:\n  %s",
+			problem,
+			strings.Join(lines[max(0, len(lines)-20):], "\n  "),
+		)
 	}
 	return stop, nil
 }
@@ -88,7 +96,9 @@ func (a App) answers(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	response, err := (&http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}).RoundTrip(request)
+	response, err := (&http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}).RoundTrip(
+		request,
+	)
 	if err != nil {
 		return false
 	}

@@ -5,13 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
 	"sightline/internal/suite/checkfile"
+	"slices"
+	"strings"
 )
 
 func readBaselines(c *checkfile.Check) (map[string][]byte, error) {
@@ -52,7 +51,12 @@ func (r Runner) keepBaselines(o *Outcome, baselines map[string][]byte) error {
 		}
 		// The name is the file's own, never what a service has sent back.
 		name := o.Check.Steps[*f.Step].Baseline
-		o.Expected[*f.Step], f.Message = baselines[name], strings.Replace(f.Message, "--update", "--update (or, for this one alone, --approve "+shellWord(o.Check.BaselinePath(name))+")", 1)
+		o.Expected[*f.Step], f.Message = baselines[name], strings.Replace(
+			f.Message,
+			"--update",
+			"--update (or, for this one alone, --approve "+shellWord(o.Check.BaselinePath(name))+")",
+			1,
+		)
 	}
 	for i, step := range o.Results {
 		name := o.Check.Steps[i].Baseline

@@ -5,13 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/suite/checkfile"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // Choice says which of the checks that were read are to run.
@@ -55,7 +54,12 @@ func (c Choice) Of(all []*checkfile.Check) ([]*checkfile.Check, error) {
 	}
 	for _, tag := range tags {
 		if slices.Sort(known); !slices.Contains(known, tag) {
-			return nil, fault.New(fault.Invalid, "no check has the tag %s; the tags are [%s]", scrub.Quote(tag), strings.Join(slices.Compact(known), ", "))
+			return nil, fault.New(
+				fault.Invalid,
+				"no check has the tag %s; the tags are [%s]",
+				scrub.Quote(tag),
+				strings.Join(slices.Compact(known), ", "),
+			)
 		}
 	}
 	for _, name := range c.Names {
@@ -70,7 +74,11 @@ func (c Choice) Of(all []*checkfile.Check) ([]*checkfile.Check, error) {
 			len(c.Names) > 0 && !slices.ContainsFunc(c.Names, func(name string) bool { return hasName(check, name) })
 	})
 	if err == nil && len(chosen) == 0 {
-		err = fault.New(fault.Invalid, "none of the %d checks is left by these paths, names and tags together", len(all))
+		err = fault.New(
+			fault.Invalid,
+			"none of the %d checks is left by these paths, names and tags together",
+			len(all),
+		)
 	}
 	return chosen, err
 }
@@ -80,8 +88,14 @@ func (c Choice) placed(all []*checkfile.Check) ([]*checkfile.Check, error) {
 	kept := map[*checkfile.Check]bool{}
 	for _, written := range c.Paths {
 		path, line := SplitLine(written)
-		inside := slices.DeleteFunc(slices.Clone(all), func(check *checkfile.Check) bool { return !holds(path, check.File) })
-		if text, err := os.ReadFile(path); line > 0 && (err != nil || len(inside) == 0 || line > strings.Count(string(text), "\n")+1) {
+		inside := slices.DeleteFunc(
+			slices.Clone(all),
+			func(check *checkfile.Check) bool { return !holds(path, check.File) },
+		)
+		if text, err := os.ReadFile(
+			path,
+		); line > 0 &&
+			(err != nil || len(inside) == 0 || line > strings.Count(string(text), "\n")+1) {
 			return nil, fault.New(fault.Invalid, "%s is no line of a check file", written)
 		}
 		begins := 0
@@ -115,17 +129,34 @@ func Owners(checks []*checkfile.Check, names []string) (owners []*checkfile.Chec
 		for _, c := range checks {
 			for _, step := range c.Steps {
 				path := c.BaselinePath(step.Baseline)
-				if step.Baseline == "" || !strings.HasSuffix(form(path), form(name)) && !strings.EqualFold(step.Baseline, name) && !checkfile.SameFile(path, name) {
+				if step.Baseline == "" ||
+					!strings.HasSuffix(form(path), form(name)) && !strings.EqualFold(step.Baseline, name) &&
+						!checkfile.SameFile(path, name) {
 					continue
-				} else if found = append(found, path); !slices.Contains(owners, c) {
+				} else if found = append(
+					found,
+					path,
+				); !slices.Contains(
+					owners,
+					c,
+				) {
 					owners = append(owners, c)
 				}
 			}
 		}
 		if found == nil {
-			return nil, nil, fault.New(fault.Invalid, "--approve names %s, and no chosen check has such a screenshot", scrub.Quote(name))
+			return nil, nil, fault.New(
+				fault.Invalid,
+				"--approve names %s, and no chosen check has such a screenshot",
+				scrub.Quote(name),
+			)
 		} else if len(found) > 1 {
-			return nil, nil, fault.New(fault.Invalid, "--approve %s fits several baselines; name one of:\n  %s", scrub.Quote(name), strings.Join(found, "\n  "))
+			return nil, nil, fault.New(
+				fault.Invalid,
+				"--approve %s fits several baselines; name one of:\n  %s",
+				scrub.Quote(name),
+				strings.Join(found, "\n  "),
+			)
 		}
 		paths = append(paths, found[0])
 	}
@@ -151,9 +182,18 @@ func Shard(checks []*checkfile.Check, written string) (own []*checkfile.Check, e
 	if written == "" {
 		return checks, nil
 	} else if _, err := fmt.Sscanf(written+"$", "%d/%d$", &k, &n); err != nil || k < 1 || k > n {
-		return nil, fault.New(fault.Invalid, "--shard is K/N with K from 1 to N, such as 1/3, not %s", scrub.Quote(written))
+		return nil, fault.New(
+			fault.Invalid,
+			"--shard is K/N with K from 1 to N, such as 1/3, not %s",
+			scrub.Quote(written),
+		)
 	} else if k > len(checks) {
-		return nil, fault.New(fault.Invalid, "shard %s is empty, since there are only %d checks; use fewer shards", written, len(checks))
+		return nil, fault.New(
+			fault.Invalid,
+			"shard %s is empty, since there are only %d checks; use fewer shards",
+			written,
+			len(checks),
+		)
 	}
 	for i := k - 1; i < len(checks); i += n {
 		own = append(own, checks[i])

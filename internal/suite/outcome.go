@@ -25,7 +25,13 @@ type Outcome struct {
 // Unrun is the outcome of a check that an error kept from running.
 func Unrun(c *checkfile.Check, err error) Outcome {
 	cause := fault.From(err)
-	return Outcome{Check: c, Result: check.Result{Verdict: "error", Failure: &check.Failure{Code: cause.Code, Message: scrub.Hider(c.Secrets)(cause.Message), Step: cause.Step}}}
+	return Outcome{
+		Check: c,
+		Result: check.Result{
+			Verdict: "error",
+			Failure: &check.Failure{Code: cause.Code, Message: scrub.Hider(c.Secrets)(cause.Message), Step: cause.Step},
+		},
+	}
 }
 
 // Flaky reports a check that passed only when it was run again.

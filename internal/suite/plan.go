@@ -3,10 +3,9 @@ package suite
 import (
 	"context"
 	"fmt"
-	"slices"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/suite/checkfile"
+	"slices"
 )
 
 // Plan is the checks of a run, as WithLogins orders them, between those of its set-up and its teardown.
@@ -44,7 +43,17 @@ func (r Runner) round(ctx context.Context, p Plan) []Outcome {
 		outcomes = append(outcomes, r.Run(ctx, p.Checks)...)
 	} else {
 		for _, c := range p.Checks {
-			outcomes = append(outcomes, Unrun(c, fault.New(fault.ExpectationFailed, "not run, since the set-up, %s, failed", outcomes[at].Check.File)))
+			outcomes = append(
+				outcomes,
+				Unrun(
+					c,
+					fault.New(
+						fault.ExpectationFailed,
+						"not run, since the set-up, %s, failed",
+						outcomes[at].Check.File,
+					),
+				),
+			)
 			r.Done(outcomes[len(outcomes)-1])
 		}
 	}

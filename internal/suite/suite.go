@@ -6,19 +6,18 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"maps"
-	"slices"
-	"strings"
-	"sync"
-
-	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
-
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
 	"sightline/internal/client"
 	"sightline/internal/suite/checkfile"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
 )
 
 // Runner runs checks.
@@ -72,7 +71,10 @@ func (r Runner) withRetries(ctx context.Context, c *checkfile.Check, login func(
 	var earlier []Outcome
 	for {
 		o := r.run(ctx, c, login, isLogin)
-		lacksBaseline := slices.ContainsFunc(o.Failures(), func(f *check.Failure) bool { return o.Comparison(f) != nil && o.Comparison(f).State == check.Missing })
+		lacksBaseline := slices.ContainsFunc(
+			o.Failures(),
+			func(f *check.Failure) bool { return o.Comparison(f) != nil && o.Comparison(f).State == check.Missing },
+		)
 		if o.Verdict != "fail" || len(earlier) == r.Retries || lacksBaseline || o.Updated != nil {
 			o.Earlier = earlier
 			return o
@@ -103,7 +105,10 @@ func (r Runner) run(ctx context.Context, c *checkfile.Check, login func() Outcom
 	baselines, err := readBaselines(c)
 	var files []map[string]string
 	for name, data := range baselines {
-		files = append(files, map[string]string{"name": name, "content_base64": base64.StdEncoding.EncodeToString(data)})
+		files = append(
+			files,
+			map[string]string{"name": name, "content_base64": base64.StdEncoding.EncodeToString(data)},
+		)
 	}
 	outcome := Outcome{Check: c}
 	input["baselines"] = files
@@ -155,17 +160,30 @@ func (r Runner) Preflight(ctx context.Context, checks []*checkfile.Check) error 
 		for i, step := range c.Steps {
 			for _, target := range step.Targets {
 				if !seen[target] {
-					seen[target], probes, places = true, append(probes, map[string]string{"action": "hover", "target": target}), append(places, place{c, i})
+					seen[target], probes, places = true, append(
+						probes,
+						map[string]string{"action": "hover", "target": target},
+					), append(
+						places,
+						place{c, i},
+					)
 				}
 			}
 		}
 	}
 	// With no target at all, one call still shows that there is a browser.
 	for from := 0; from == 0 || from < len(probes); from += check.MaxSteps {
-		if _, err := r.call(ctx, map[string]any{"dry_run": true, "steps": probes[from:min(len(probes), from+check.MaxSteps)]}); err != nil {
+		if _, err := r.call(
+			ctx,
+			map[string]any{"dry_run": true, "steps": probes[from:min(len(probes), from+check.MaxSteps)]},
+		); err != nil {
 			if failure := fault.From(err); failure.Step != nil {
 				at := places[from+*failure.Step]
-				return checkfile.Mistakes{at.check.Blame(fault.New(failure.Code, "%s", scrub.Hider(at.check.Secrets)(failure.Message)).AtStep(at.step))}
+				return checkfile.Mistakes{
+					at.check.Blame(
+						fault.New(failure.Code, "%s", scrub.Hider(at.check.Secrets)(failure.Message)).AtStep(at.step),
+					),
+				}
 			}
 			return err
 		}

@@ -7,13 +7,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"sightline/internal/suite/checkfile"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"sightline/internal/suite/checkfile"
 )
 
 // Looking at intervals also works on the mounted folders of containers, which send no events.
@@ -51,8 +50,9 @@ func (w *Watcher) look(roots ...string) map[string]stamp {
 				return nil
 			}
 			name := entry.Name()
-			ignored := path != root && (strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || slices.Contains([]string{"node_modules", "baselines", "__pycache__"}, name) ||
-				slices.ContainsFunc(w.Ignored, func(own string) bool { return holds(own, path) }))
+			ignored := path != root &&
+				(strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || slices.Contains([]string{"node_modules", "baselines", "__pycache__"}, name) ||
+					slices.ContainsFunc(w.Ignored, func(own string) bool { return holds(own, path) }))
 			if ignored && entry.IsDir() {
 				return fs.SkipDir
 			} else if info, err := os.Stat(path); err == nil && !ignored && !info.IsDir() {

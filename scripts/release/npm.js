@@ -43,7 +43,12 @@ export function packForNPM({ npmName, mcpName, homepage, version, binaries }, de
     optionalDependencies[name] = version;
     // Without preferUnplugged, Yarn would keep the binary in a zip file, where it cannot run.
     const manifest = { name, ...shared, os: [os], cpu: [cpu], preferUnplugged: true };
-    pack(join(destination, "platforms"), manifest, `The binary of \`${npmName}\` for ${os} on ${cpu}. Install that package.\n`, binary);
+    pack(
+      join(destination, "platforms"),
+      manifest,
+      `The binary of \`${npmName}\` for ${os} on ${cpu}. Install that package.\n`,
+      binary,
+    );
   }
   const readme = `# Sightline
 

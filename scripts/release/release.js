@@ -34,10 +34,22 @@ export function readNames(env) {
   // It is written into Ruby, where a quote, a backslash or # would change the string.
   const address = /^https:\/\/[\w.:~%+@/-]+$/;
   const names = {
-    npmName: read("NPM_NAME", /^(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/, "an npm name that you own, such as @you/sightline"),
-    mcpName: read("MCP_NAME", /^[a-zA-Z0-9.-]+\/[\w.-]+$/, "your name in the MCP registry, such as io.github.you/sightline"),
+    npmName: read(
+      "NPM_NAME",
+      /^(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/,
+      "an npm name that you own, such as @you/sightline",
+    ),
+    mcpName: read(
+      "MCP_NAME",
+      /^[a-zA-Z0-9.-]+\/[\w.-]+$/,
+      "your name in the MCP registry, such as io.github.you/sightline",
+    ),
     homepage: read("HOMEPAGE", address, "the project's https address"),
-    downloadURL: read("DOWNLOAD_URL", address, "the https address of the folder that will hold this release's archives").replace(/\/$/, ""),
+    downloadURL: read(
+      "DOWNLOAD_URL",
+      address,
+      "the https address of the folder that will hold this release's archives",
+    ).replace(/\/$/, ""),
   };
   if (wrong.length > 0) throw new Error(wrong.join("\n"));
   return names;

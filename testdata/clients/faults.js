@@ -4,7 +4,8 @@ function injectFaults() {
   const taken = [];
   const roomy = (element) => {
     const box = element.getBoundingClientRect();
-    const onTop = element.contains(document.elementFromPoint(box.x + 8, box.y + box.height / 2)) || box.y > innerHeight - 30;
+    const onTop =
+      element.contains(document.elementFromPoint(box.x + 8, box.y + box.height / 2)) || box.y > innerHeight - 30;
     const apart = taken.every((other) => Math.abs(other.y - box.y) > 45 || other.right < box.x || box.right < other.x);
     const ownText = [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim().length > 9);
     return (
@@ -21,15 +22,24 @@ function injectFaults() {
   };
   const over = (element, content, css) => {
     force(element, "position:relative;display:block;");
-    element.insertAdjacentHTML("beforeend", `<span style="position:absolute;left:0;top:0;width:100%;${css}">${content}</span>`);
+    element.insertAdjacentHTML(
+      "beforeend",
+      `<span style="position:absolute;left:0;top:0;width:100%;${css}">${content}</span>`,
+    );
   };
   const faults = [
     ["contrast", (element) => force(element, "color:#c3c9c5;background:#fff;")],
     ["clipped", (element) => force(element, "display:block;width:44px;padding:0;white-space:nowrap;overflow:hidden;")],
-    ["overflow", (element) => force(element, "display:block;width:40px;padding:0;white-space:nowrap;background:#fc8;color:#000;")],
+    [
+      "overflow",
+      (element) => force(element, "display:block;width:40px;padding:0;white-space:nowrap;background:#fc8;color:#000;"),
+    ],
     ["overlap", (element) => over(element, "", "height:100%;background:#a33")],
     ["error_text", (element) => element.replaceChildren("Total: undefined")],
-    ["broken_image", (element) => element.insertAdjacentHTML("beforeend", '<img src="/gone.png" width="60" height="30" alt="Gone">')],
+    [
+      "broken_image",
+      (element) => element.insertAdjacentHTML("beforeend", '<img src="/gone.png" width="60" height="30" alt="Gone">'),
+    ],
     [
       "overlap",
       (element) =>
@@ -41,11 +51,16 @@ function injectFaults() {
     ],
     ["typo", (element) => element.replaceChildren("You will recieve it")],
     ["contrast", (element) => force(element, "color:#fffffe;background:linear-gradient(#ddd,#f4f4f4);")],
-    ["overflow", (element) => force(element, "display:block;width:1700px;max-width:none;flex:none;background:#8cf;color:#000;")],
+    [
+      "overflow",
+      (element) => force(element, "display:block;width:1700px;max-width:none;flex:none;background:#8cf;color:#000;"),
+    ],
   ];
   const candidates = [...document.querySelectorAll("p,h1,h2,h3,h4,h5,h6,a,div,td,li,span,button")];
   const chosen = faults.map(() => {
-    const element = candidates.find((candidate) => roomy(candidate) && !candidate.closest("pre,code,nav,#accordionSidebar"));
+    const element = candidates.find(
+      (candidate) => roomy(candidate) && !candidate.closest("pre,code,nav,#accordionSidebar"),
+    );
     if (element) taken.push(element.getBoundingClientRect());
     return element;
   });

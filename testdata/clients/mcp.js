@@ -59,7 +59,8 @@ assert.equal(screenshot.images.length + picked.images.length, 2);
 assert.match((await use("browser_logs", { kind: "network", filter: "searchindex" })).text, /200/);
 assert.match((await use("browser_tabs")).text, /\[current\]/);
 assert.match(
-  (await client.callTool({ name: "browser_steps", arguments: { steps: [{ action: "click", target }] } })).content[0].text,
+  (await client.callTool({ name: "browser_steps", arguments: { steps: [{ action: "click", target }] } })).content[0]
+    .text,
   /stale_ref/,
 );
 await use("browser_close");
@@ -67,7 +68,11 @@ await use("browser_close");
 await use("browser_open", { file_path: `${process.cwd()}/index.html`, session: "app" });
 async function leaveNote(target, comment) {
   return (
-    await fetch(`${service}/v1/annotations`, { method: "POST", headers, body: JSON.stringify({ session: "app", target, comment }) })
+    await fetch(`${service}/v1/annotations`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify({ session: "app", target, comment }),
+    })
   ).json();
 }
 const watching = use("watch_annotations");
@@ -77,19 +82,26 @@ const second = await leaveNote("button", "Why is this here?");
 const between = await use("watch_annotations", { timeoutSeconds: 0 });
 assert.match(between.text, /Why is this here/);
 assert.doesNotMatch(between.text, /Say goodbye/);
-assert.match((await use("watch_annotations", { timeoutSeconds: 0.1, cursor: /cursor: (\d+)/.exec(between.text)[1] })).text, /No new notes/);
+assert.match(
+  (await use("watch_annotations", { timeoutSeconds: 0.1, cursor: /cursor: (\d+)/.exec(between.text)[1] })).text,
+  /No new notes/,
+);
 if (transport === "stdio") {
   assert.deepEqual(client.getServerCapabilities().experimental, { "claude/channel": {} });
   assert.equal((await pushed).method, "notifications/claude/channel");
   assert.equal((await pushed).params.meta.id, first.id);
 }
-const [, sessionId] = /sessionId (\S+)/.exec((await use("link_page", { url: first.url, projectRoot: process.cwd() })).text);
+const [, sessionId] = /sessionId (\S+)/.exec(
+  (await use("link_page", { url: first.url, projectRoot: process.cwd() })).text,
+);
 assert.match((await use("list_sessions")).text, new RegExp(`${sessionId} .* 2 open`));
 await use("acknowledge", { id: first.id });
 const pending = await use("get_pending", { sessionId });
 assert.match(
   pending.text,
-  new RegExp(`^index.html:2:1 · #1 · fix · important · acknowledged · id ${first.id}\n> Say goodbye\n[\\s\\S]*Untrusted`),
+  new RegExp(
+    `^index.html:2:1 · #1 · fix · important · acknowledged · id ${first.id}\n> Say goodbye\n[\\s\\S]*Untrusted`,
+  ),
 );
 assert.equal(pending.images.length, 2);
 writeFileSync("index.html", readFileSync("index.html", "utf8").replace("Hello", "Goodbye"));

@@ -19,8 +19,11 @@ async function connect(transport) {
   return { client, use };
 }
 
-const { client, use } = await connect(new StdioClientTransport({ command: process.argv[2], args: ["mcp"], env: process.env }));
-for (const tool of (await client.listTools()).tools) assert(tool.inputSchema.properties, `${tool.name} has no properties`);
+const { client, use } = await connect(
+  new StdioClientTransport({ command: process.argv[2], args: ["mcp"], env: process.env }),
+);
+for (const tool of (await client.listTools()).tools)
+  assert(tool.inputSchema.properties, `${tool.name} has no properties`);
 
 // Noise is the hardest photograph to compress.
 const html = `<body style="margin:0;height:6000px"><canvas id=c width=1200 height=700></canvas><script>
@@ -44,7 +47,8 @@ assert.doesNotMatch(tall.text, /shrunk/);
 await client.close();
 
 // Each client of /mcp goes on from its own place.
-const overHTTP = () => connect(new StreamableHTTPClientTransport(new URL(`${service}/mcp`), { requestInit: { headers } }));
+const overHTTP = () =>
+  connect(new StreamableHTTPClientTransport(new URL(`${service}/mcp`), { requestInit: { headers } }));
 const [first, second] = [await overHTTP(), await overHTTP()];
 for (const [{ use: watch }, number] of [
   [first, 0],

@@ -6,7 +6,8 @@ function regressions() {
     element.style.cssText += `transition:none;${css}`.replaceAll(";", " !important;");
     return element;
   };
-  const words = (element) => [...element.childNodes].map((node) => (node.nodeType === 3 ? node.data.trim() : "")).join("");
+  const words = (element) =>
+    [...element.childNodes].map((node) => (node.nodeType === 3 ? node.data.trim() : "")).join("");
   const onTop = (element) => {
     element.scrollIntoView({ block: "center", behavior: "instant" });
     const { x, y, width, height } = box(element);
@@ -14,10 +15,13 @@ function regressions() {
     scrollTo({ top: 0, behavior: "instant" });
     return element.contains(hit);
   };
-  const shown = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && box(element).width > 8;
+  const shown = (element) =>
+    element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && box(element).width > 8;
   /** The middle one of those that fit, so that no part of the page is favoured. */
   const pick = (selector, fits = () => true) => {
-    const all = [...document.querySelectorAll(selector)].filter((element) => shown(element) && fits(element) && onTop(element));
+    const all = [...document.querySelectorAll(selector)].filter(
+      (element) => shown(element) && fits(element) && onTop(element),
+    );
     return all[all.length >> 1];
   };
   const on = (element, css) => element && force(element, typeof css === "function" ? css(element) : css);
@@ -59,7 +63,8 @@ function regressions() {
     },
     "icon font lost": () => {
       const icon = pick("i", (element) => /\p{Co}/u.test(getComputedStyle(element, "::before").content));
-      if (icon) document.head.insertAdjacentHTML("beforeend", "<style>i::before{font-family:Renamed!important}</style>");
+      if (icon)
+        document.head.insertAdjacentHTML("beforeend", "<style>i::before{font-family:Renamed!important}</style>");
       return icon && document.body;
     },
     "value in its field's colour": () => on(filled(field()), (element) => `color:${behind(element)};`),
@@ -67,10 +72,16 @@ function regressions() {
     "bar over the first heading": () => {
       const [bar, first] = [pick("nav"), [...document.querySelectorAll("h1,h2")].find(shown)];
       if (!bar || !first || box(first).bottom > innerHeight / 3) return undefined;
-      return force(bar, `position:fixed;inset:0 0 auto;margin:0;z-index:2000;height:${box(first).bottom}px;background:#fff;`);
+      return force(
+        bar,
+        `position:fixed;inset:0 0 auto;margin:0;z-index:2000;height:${box(first).bottom}px;background:#fff;`,
+      );
     },
     "backdrop left behind": () =>
-      force(document.body.appendChild(document.createElement("div")), "position:fixed;inset:0;z-index:5000;opacity:0;background:#000;"),
+      force(
+        document.body.appendChild(document.createElement("div")),
+        "position:fixed;inset:0;z-index:5000;opacity:0;background:#000;",
+      ),
     "value missing": () => {
       const element = heading();
       element?.replaceChildren("Hello, undefined");

@@ -12,14 +12,21 @@ import * as monaco from "monaco-editor/editor/editor.api.js";
 const first = "first line\n  second line";
 
 function box(id) {
-  const made = Object.assign(document.createElement("div"), { id, style: "height: 100px; width: 600px; overflow: hidden" });
+  const made = Object.assign(document.createElement("div"), {
+    id,
+    style: "height: 100px; width: 600px; overflow: hidden",
+  });
   document.getElementById("app").append(made);
   return made;
 }
 
 const context = monaco.editor.create(box("context"), { value: first });
 const textarea = monaco.editor.create(box("textarea"), { value: first, editContext: false });
-const six = new EditorView({ doc: first, extensions: [basicSetup, EditorView.theme({ "&": { height: "100px" } })], parent: box("six") });
+const six = new EditorView({
+  doc: first,
+  extensions: [basicSetup, EditorView.theme({ "&": { height: "100px" } })],
+  parent: box("six"),
+});
 const five = CodeMirror(box("five"), { value: first, autoCloseBrackets: true });
 five.setSize(600, 100);
 const aceEditor = ace.edit(box("ace"), { value: first });

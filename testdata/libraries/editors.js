@@ -16,7 +16,11 @@ const doc = "old code\n".repeat(400);
 const code = new EditorView({
   parent: place(),
   doc,
-  extensions: [basicSetup, EditorView.theme({ "&": { height: "150px" } }), EditorView.contentAttributes.of({ "aria-label": "Code" })],
+  extensions: [
+    basicSetup,
+    EditorView.theme({ "&": { height: "150px" } }),
+    EditorView.contentAttributes.of({ "aria-label": "Code" }),
+  ],
 });
 const state = EditorState.create({
   doc: schema.node("doc", null, schema.node("paragraph", null, schema.text("old prose"))),
@@ -24,4 +28,9 @@ const state = EditorState.create({
 });
 const prose = new ProseView(place(), { state, attributes: { "aria-label": "Prose", style: "white-space: pre-wrap" } });
 const phone = IMask(Object.assign(place("input"), { ariaLabel: "Phone" }), { mask: "(000) 000-0000" });
-window.held = () => [quill.getText().trim(), code.state.doc.toString(), prose.state.doc.textContent, phone.unmaskedValue];
+window.held = () => [
+  quill.getText().trim(),
+  code.state.doc.toString(),
+  prose.state.doc.textContent,
+  phone.unmaskedValue,
+];

@@ -50,7 +50,10 @@ function App() {
             renderInput={(input) => <TextField {...input} label="City" />}
           />
           <DateField label="Day" value={trip.day} onChange={(day) => set({ day })} />
-          <FormControlLabel label="Rush" control={<Checkbox checked={trip.rush} onChange={(_, rush) => set({ rush })} />} />
+          <FormControlLabel
+            label="Rush"
+            control={<Checkbox checked={trip.rush} onChange={(_, rush) => set({ rush })} />}
+          />
         </DialogContent>
         <DialogActions>
           <Button onClick={save}>Save</Button>

@@ -17,5 +17,8 @@ document.getElementById("app").innerHTML = `
   <sl-dialog label="Sent"></sl-dialog>`;
 document.querySelector("form").onsubmit = (event) => {
   event.preventDefault();
-  Object.assign(document.querySelector("sl-dialog"), { textContent: [...new FormData(event.target).values()].join("/"), open: true });
+  Object.assign(document.querySelector("sl-dialog"), {
+    textContent: [...new FormData(event.target).values()].join("/"),
+    open: true,
+  });
 };

@@ -8,7 +8,10 @@
 export function draw(frame, markers) {
   const world = /** @type {any} */ (globalThis);
   /** @type {{host: HTMLElement, layer: HTMLElement, focused?: Element | null}} */
-  const own = world.sightline ?? { host: document.createElement("sightline-overlay"), layer: document.createElement("div") };
+  const own = world.sightline ?? {
+    host: document.createElement("sightline-overlay"),
+    layer: document.createElement("div"),
+  };
   const { host, layer } = own;
   if (!world.sightline) {
     world.sightline = own;

@@ -6,7 +6,8 @@ import { chrome } from "./chrome.js";
 async function pair() {
   const link = URL.parse(byId("link").value.trim());
   const token = new URLSearchParams(link?.hash.slice(1)).get("token");
-  if (!link || !token || !["127.0.0.1", "localhost"].includes(link.hostname)) return "That is not the link of a service on this machine.";
+  if (!link || !token || !["127.0.0.1", "localhost"].includes(link.hostname))
+    return "That is not the link of a service on this machine.";
   Object.assign(given, { origin: link.origin, token });
   await call("GET", "/v1/sessions");
   await chrome.storage.local.set({ service: given });

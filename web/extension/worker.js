@@ -17,12 +17,14 @@ import { isShowing, lend } from "./relay.js";
 const loans = new Map();
 
 /** @param {number} tabId @param {string} frame @param {object[]} markers */
-const drawIn = (tabId, frame, markers) => chrome.scripting.executeScript({ target: { tabId }, func: draw, args: [frame, markers] });
+const drawIn = (tabId, frame, markers) =>
+  chrome.scripting.executeScript({ target: { tabId }, func: draw, args: [frame, markers] });
 
 /** @param {number} tabId */
 async function showMarkers(tabId) {
   if (isShowing.has(tabId)) return;
-  const shown = loans.get(tabId)?.markers.filter(({ gone, hidden, box }) => !gone && !hidden && box.y + box.height > 0) ?? [];
+  const shown =
+    loans.get(tabId)?.markers.filter(({ gone, hidden, box }) => !gone && !hidden && box.y + box.height > 0) ?? [];
   const places = spread(
     shown.map(({ box }) => box),
     24,

@@ -19,7 +19,10 @@ async function makeNote({ kind, severity, selector }, control) {
   const capture = state.draft?.capture;
   // An issue's message quotes the page, and a comment is read as the person's own words. So the element speaks for itself.
   const comment = `The audit reports this as: ${kind.replace("_", " ")}. Run the audit for the details, and fix it.`;
-  const page = { capture_id: capture?.capture_id, region: { x: 0, y: 0, width: capture?.width, height: capture?.height } };
+  const page = {
+    capture_id: capture?.capture_id,
+    region: { x: 0, y: 0, width: capture?.width, height: capture?.height },
+  };
   const level = severity === "critical" ? "blocking" : severity === "error" ? "important" : "minor";
   /** @param {object} subject */
   const post = (subject) =>
@@ -46,7 +49,9 @@ async function freezeAnew() {
 /** Boxes the issues on the frozen picture. @param {Issue[]} issues */
 function box(issues) {
   const { x, y } = state.draft?.capture.scroll ?? { x: 0, y: 0 };
-  byId("issue-boxes").replaceChildren(...issues.map(({ bbox }) => outline({ ...bbox, x: bbox.x - x, y: bbox.y - y }, "issue")));
+  byId("issue-boxes").replaceChildren(
+    ...issues.map(({ bbox }) => outline({ ...bbox, x: bbox.x - x, y: bbox.y - y }, "issue")),
+  );
 }
 
 /** @param {Issue} issue @param {Issue[]} issues */

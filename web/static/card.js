@@ -30,7 +30,9 @@ export function nameOf({ tag, name, text }) {
 /** @param {import("./state.js").Source | undefined} source */
 export function placeOf(source) {
   const place = source?.edit_at ?? source;
-  return !place?.file ? "" : `${place.file}${place.line ? `:${place.line}` : ""}${place.component ? ` · ${place.component}` : ""}`;
+  return !place?.file
+    ? ""
+    : `${place.file}${place.line ? `:${place.line}` : ""}${place.component ? ` · ${place.component}` : ""}`;
 }
 
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -98,7 +100,8 @@ export function cancel() {
 /** Adds to the recording that the picked element shows, with its text. */
 async function expectPicked() {
   const [element] = state.draft?.pick?.elements ?? [];
-  const text = element.text && !element.text.endsWith("…") && !element.text.includes("[redacted]") ? element.text : undefined;
+  const text =
+    element.text && !element.text.endsWith("…") && !element.text.includes("[redacted]") ? element.text : undefined;
   await act(state.session, "steps", { steps: [{ action: "expect", target: element.ref, text }] });
   toast(`The check will expect ${nameOf(element)}.`);
   dropSubject();
@@ -141,7 +144,16 @@ export async function save(held) {
   const regions = draft.regions.length > 0 ? draft.regions.map(({ region, marks }) => ({ region, marks })) : undefined;
   /** @param {object | null} subject */
   const post = (subject) =>
-    call("POST", "/v1/annotations", { session, capture_id: capture.capture_id, comment, intent, severity, regions, ...more, ...subject });
+    call("POST", "/v1/annotations", {
+      session,
+      capture_id: capture.capture_id,
+      comment,
+      intent,
+      severity,
+      regions,
+      ...more,
+      ...subject,
+    });
   byId("card-save").disabled = true;
   try {
     await untried();
@@ -194,8 +206,8 @@ function grab(pressed) {
 
 /** Beside the pick if there is room, else under or over it. @param {import("./state.js").Box} box */
 function position(box) {
-  const [screen, pane, main, card] = [byId("screen"), byId("pane"), byId("pane").parentElement, byId("card")].map((part) =>
-    part.getBoundingClientRect(),
+  const [screen, pane, main, card] = [byId("screen"), byId("pane"), byId("pane").parentElement, byId("card")].map(
+    (part) => part.getBoundingClientRect(),
   );
   const [left, top] = [screen.x + box.x * state.zoom, screen.y + box.y * state.zoom];
   const [right, bottom] = [left + box.width * state.zoom, top + box.height * state.zoom];
@@ -244,7 +256,9 @@ function render() {
   const box = draft && subjectBox(draft);
   if (draft) stores.lasting().setItem(UNSENT, draft.comment);
   if (draft && box)
-    stores.ofTab().setItem(DRAFT, JSON.stringify({ ...draft, reference: draft.reference.length < 2e6 ? draft.reference : "" }));
+    stores
+      .ofTab()
+      .setItem(DRAFT, JSON.stringify({ ...draft, reference: draft.reference.length < 2e6 ? draft.reference : "" }));
   else if (stored) stores.ofTab().removeItem(DRAFT);
   stored = Boolean(box);
   byId("card").hidden = !box;
@@ -273,7 +287,11 @@ function render() {
 
 export function startCard() {
   byId("card").oninput = () =>
-    revise({ comment: byId("card-text").value, intent: byId("card-intent").value, severity: byId("card-severity").value });
+    revise({
+      comment: byId("card-text").value,
+      intent: byId("card-intent").value,
+      severity: byId("card-severity").value,
+    });
   byId("card").onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     save();

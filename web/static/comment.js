@@ -13,7 +13,8 @@ import { revise, state, update, watch } from "./state.js";
 const MAX_REGIONS = 8;
 const MAX_ELEMENTS = 24;
 const HINTS = {
-  browsing: "Your mouse and keys go to the page, and Shift+Esc leaves it. Alt+C switches to Comment, and keeps a hover.",
+  browsing:
+    "Your mouse and keys go to the page, and Shift+Esc leaves it. Alt+C switches to Comment, and keeps a hover.",
   pointing: "Click an element. Drag over text to quote it, or elsewhere for a region.",
   picked: `${navigator.platform.startsWith("Mac") ? "Cmd" : "Ctrl"}+click adds an element. ↑ ↓ go to its parent and child. Enter saves, Esc cancels.`,
 };
@@ -50,7 +51,12 @@ function pick(request) {
 
 /** @param {Point} from @param {Point} to */
 function boxBetween(from, to) {
-  return { x: Math.min(from.x, to.x), y: Math.min(from.y, to.y), width: Math.abs(to.x - from.x), height: Math.abs(to.y - from.y) };
+  return {
+    x: Math.min(from.x, to.x),
+    y: Math.min(from.y, to.y),
+    width: Math.abs(to.x - from.x),
+    height: Math.abs(to.y - from.y),
+  };
 }
 
 function clearHover() {
@@ -117,7 +123,9 @@ async function click(point, adding) {
   if (draft?.regions.length) return regionAt(point) >= 0 ? revise({ active: regionAt(point) }) : undefined;
   if (!adding || !draft?.pick || draft.points.length === 0) return choose({ points: [point] }, point);
   const ref = (await pick({ point }).catch(() => null))?.elements[0]?.ref;
-  const again = (draft.chain.length > 0 ? draft.chain.slice(0, 1) : draft.pick.elements).findIndex((element) => element.ref === ref);
+  const again = (draft.chain.length > 0 ? draft.chain.slice(0, 1) : draft.pick.elements).findIndex(
+    (element) => element.ref === ref,
+  );
   const points = again < 0 ? [...draft.points, point] : draft.points.filter((_, index) => index !== again);
   if (points.length > MAX_ELEMENTS) return toast(`A note holds at most ${MAX_ELEMENTS} elements.`);
   return choose({ points: points.length > 0 ? points : [point] }, point);
@@ -176,7 +184,8 @@ function press(event) {
     return inTurn(() => (still ? click(from, released.ctrlKey || released.metaKey) : drag(from, to, released)));
   };
   screen.addEventListener("pointermove", move, { signal: held.signal });
-  for (const type of ["pointerup", "pointercancel"]) screen.addEventListener(type, guarded(release), { signal: held.signal });
+  for (const type of ["pointerup", "pointercancel"])
+    screen.addEventListener(type, guarded(release), { signal: held.signal });
 }
 
 /** @param {KeyboardEvent} event */
@@ -184,7 +193,10 @@ function key(event) {
   if (document.querySelector("dialog[open]")) return;
   // On a Mac, Option+C types ç, which a note may need.
   const typing =
-    event.key === "ç" && event.target !== byId("keys") && event.target instanceof Element && event.target.matches("input,textarea");
+    event.key === "ç" &&
+    event.target !== byId("keys") &&
+    event.target instanceof Element &&
+    event.target.matches("input,textarea");
   if (event.altKey && !event.ctrlKey && !typing && (event.code === "KeyC" || event.code === "KeyB") && state.page) {
     event.preventDefault();
     event.stopPropagation();
@@ -192,8 +204,10 @@ function key(event) {
   }
   const { draft } = state;
   const [onStage, inText] = [event.target === byId("keys"), event.target === byId("card-text")];
-  const inOtherField = event.target instanceof Element && event.target.matches("input,select,textarea") && !onStage && !inText;
-  if (!draft || event.isComposing || (inOtherField && !(event.key === "Escape" && byId("card").contains(event.target)))) return;
+  const inOtherField =
+    event.target instanceof Element && event.target.matches("input,select,textarea") && !onStage && !inText;
+  if (!draft || event.isComposing || (inOtherField && !(event.key === "Escape" && byId("card").contains(event.target))))
+    return;
   // Letters are always words. The note gets them wherever the focus is, and even while a pick is on its way.
   const isLetter = [...event.key].length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
   writing = onStage && isLetter && (waiting > 0 || (Boolean(subjectBox(draft)) && (event.key !== " " || writing)));
@@ -221,9 +235,11 @@ function actionFor(event, draft, onStage, inText) {
   if (!onStage && !inText) return null;
   if (event.key === "Tab" && onStage && !event.shiftKey && subjectBox(draft)) return () => byId("card-text").focus();
   if (event.key === " " && onStage) return () => (corner ? endCorner(corner, event) : moveCorner(pointer));
-  if (event.key === "Enter" && onStage && (event.ctrlKey || event.metaKey)) return () => inTurn(() => click(pointer, true));
+  if (event.key === "Enter" && onStage && (event.ctrlKey || event.metaKey))
+    return () => inTurn(() => click(pointer, true));
   if (event.key === "Enter" && !event.shiftKey)
-    return () => inTurn(subjectBox(draft) || waiting > 0 ? () => save(event.altKey || undefined) : () => click(pointer, false));
+    return () =>
+      inTurn(subjectBox(draft) || waiting > 0 ? () => save(event.altKey || undefined) : () => click(pointer, false));
   // In a text that has words, plain arrows move the caret.
   if (arrow?.[1] && draft.chain.length > 0 && inText && (event.altKey || !draft.comment))
     return () => inTurn(() => pickAncestor(chainIndex() - arrow[1]));

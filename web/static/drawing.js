@@ -22,7 +22,8 @@ function pathOf({ tool, points, width }) {
   const [a, b] = [points[0], points[points.length - 1]];
   const [dx, dy] = [b.x - a.x, b.y - a.y];
   if (tool === "rectangle") return `M${a.x} ${a.y}h${dx}v${dy}h${-dx}z`;
-  if (tool === "ellipse") return `M${a.x} ${a.y + dy / 2}a${dx / 2} ${dy / 2} 0 1 0 ${dx} 0a${dx / 2} ${dy / 2} 0 1 0 ${-dx} 0`;
+  if (tool === "ellipse")
+    return `M${a.x} ${a.y + dy / 2}a${dx / 2} ${dy / 2} 0 1 0 ${dx} 0a${dx / 2} ${dy / 2} 0 1 0 ${-dx} 0`;
   const barb = (/** @type {number} */ turn) =>
     `${b.x + Math.cos(Math.atan2(-dy, -dx) + turn) * (8 + 2 * width)} ${b.y + Math.sin(Math.atan2(-dy, -dx) + turn) * (8 + 2 * width)}`;
   if (tool === "arrow") return `M${a.x} ${a.y}L${b.x} ${b.y}M${barb(0.5)}L${b.x} ${b.y}L${barb(-0.5)}`;
@@ -116,7 +117,10 @@ export function drawingKey(event, inText) {
 export function startDrawing() {
   for (const [key, name] of Object.entries(TOOLS)) {
     byId("tool-buttons").append(
-      button(name[0].toUpperCase() + name.slice(1), () => setTool(name), { value: name, title: `Alt+${key.toUpperCase()}` }),
+      button(name[0].toUpperCase() + name.slice(1), () => setTool(name), {
+        value: name,
+        title: `Alt+${key.toUpperCase()}`,
+      }),
     );
   }
   byId("undo").onclick = () => step("undo");

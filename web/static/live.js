@@ -63,9 +63,16 @@ async function putDialog(dialog) {
   const withdrawn = new AbortController();
   asking = { key, withdrawn };
   const field = make("input", { ariaLabel: "Answer", value: dialog.default_text ?? "" });
-  const words = make("p", {}, dialog.type === "beforeunload" ? "Leave this page? Changes may not be saved." : dialog.message);
+  const words = make(
+    "p",
+    {},
+    dialog.type === "beforeunload" ? "Leave this page? Changes may not be saved." : dialog.message,
+  );
   const no = dialog.type === "alert" ? "" : "Cancel";
-  const accept = await ask("The page asks", [words, dialog.type === "prompt" && field], { no, signal: withdrawn.signal });
+  const accept = await ask("The page asks", [words, dialog.type === "prompt" && field], {
+    no,
+    signal: withdrawn.signal,
+  });
   if (withdrawn.signal.aborted) return;
   asking = null;
   send({ dialog: { accept, text: field.value } });
@@ -95,13 +102,21 @@ let pressed = false;
 /** @param {MouseEvent} event */
 function forwardMouse(event) {
   const onPage = event.target === byId("picture");
-  if (state.draft || !(onPage || (pressed && event.type !== "mousedown")) || (event.type === "mouseup" && !pressed)) return;
+  if (state.draft || !(onPage || (pressed && event.type !== "mousedown")) || (event.type === "mouseup" && !pressed))
+    return;
   if (event.type === "mousedown") byId("keys").focus({ preventScroll: true });
   event.preventDefault();
   if (event.type !== "mousemove") pressed = event.type === "mousedown";
   const button = event.type === "mousemove" && !pressed ? "none" : ["left", "middle", "right"][event.button];
   send({
-    gesture: { type: event.type, at: pointOf(event), button, buttons: event.buttons, count: event.detail, modifiers: modifiersOf(event) },
+    gesture: {
+      type: event.type,
+      at: pointOf(event),
+      button,
+      buttons: event.buttons,
+      count: event.detail,
+      modifiers: modifiersOf(event),
+    },
   });
 }
 
@@ -123,7 +138,16 @@ function forwardKey(event) {
   if (shortcut && event.key.toLowerCase() === "v" && !pageHasCopy) return; // the paste event brings the text
   event.preventDefault();
   const text = shortcut ? "" : event.key === "Enter" ? "\r" : [...event.key].length === 1 ? event.key : "";
-  send({ gesture: { type: event.type, key: event.key, code: event.code, key_code: event.keyCode, text, modifiers: modifiersOf(event) } });
+  send({
+    gesture: {
+      type: event.type,
+      key: event.key,
+      code: event.code,
+      key_code: event.keyCode,
+      text,
+      modifiers: modifiersOf(event),
+    },
+  });
 }
 
 /** Pasted and composed text lands in the hidden field. @param {InputEvent} event */

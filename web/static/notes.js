@@ -24,7 +24,9 @@ const isOnThisPage = (note) => (note.current_page_id ?? note.page_id) === state.
 
 /** The choice of projects shows once there are two. Two of one name are told apart by their folders. */
 function offerProjects() {
-  const names = new Map([...state.notes.values()].flatMap(({ project_root: root, project }) => (root ? [[root, project]] : [])));
+  const names = new Map(
+    [...state.notes.values()].flatMap(({ project_root: root, project }) => (root ? [[root, project]] : [])),
+  );
   const select = byId("project-filter");
   const offered = [...names.keys()].sort();
   if (select.dataset.offered === offered.join("\n")) return;
@@ -40,7 +42,10 @@ function offerProjects() {
 function listed() {
   const filter = byId("filter").value;
   const wanted = (/** @type {Note} */ note) =>
-    filter === "all" || filter === note.status || (filter === "open" && isOpen(note)) || (filter === "page" && isOnThisPage(note));
+    filter === "all" ||
+    filter === note.status ||
+    (filter === "open" && isOpen(note)) ||
+    (filter === "page" && isOnThisPage(note));
   const project = byId("project-filter").value;
   return [...state.notes.values()]
     .filter((note) => wanted(note) && (!project || note.project_root === project))
@@ -57,7 +62,11 @@ async function copy(notes) {
     toast(`Copied ${notes.length === 1 ? "the note" : `${notes.length} notes`} as Markdown.`);
   } catch {
     // Browsers give the clipboard only to https and loopback pages.
-    await ask("Copy as Markdown", [make("textarea", { value: markdown, rows: 12, readOnly: true, ariaLabel: "Markdown" })], { no: "" });
+    await ask(
+      "Copy as Markdown",
+      [make("textarea", { value: markdown, rows: 12, readOnly: true, ariaLabel: "Markdown" })],
+      { no: "" },
+    );
   }
 }
 
@@ -89,7 +98,9 @@ async function edit(note, mine) {
 
 /** @param {Note} note */
 async function remove(note) {
-  if (await ask(`Delete note ${note.number}?`, [make("p", {}, "Its thread and pictures go with it.")], { yes: "Delete" }))
+  if (
+    await ask(`Delete note ${note.number}?`, [make("p", {}, "Its thread and pictures go with it.")], { yes: "Delete" })
+  )
     await call("DELETE", `/v1/annotations/${note.id}`);
 }
 
@@ -112,7 +123,9 @@ function pictures(note) {
     note.regions.length > 0
       ? note.regions.map(({ label, crop_url }) => [`Region ${label}`, crop_url])
       : [[note.after_url ? "Before" : "", note.crop_url]];
-  const more = Object.entries({ Wanted: note.wanted_url, Reference: note.reference_url, After: note.after_url }).filter(([, path]) => path);
+  const more = Object.entries({ Wanted: note.wanted_url, Reference: note.reference_url, After: note.after_url }).filter(
+    ([, path]) => path,
+  );
   const figures = [...before, ...more].map(([caption, path]) => {
     const image = make("img", { alt: `Picture of note ${note.number}${caption ? `: ${caption}` : ""}` });
     image.dataset.path = path;
@@ -152,9 +165,13 @@ function contents(note, replying) {
   return [
     make("div", { className: "head" }, ...head),
     make("p", { className: "words" }, note.comment || (element ? nameOf(element) : "")),
-    link ? make("a", { href: link, title: "Open in the editor" }, make("code", {}, place)) : make("code", {}, place || note.url),
+    link
+      ? make("a", { href: link, title: "Open in the editor" }, make("code", {}, place))
+      : make("code", {}, place || note.url),
     note.selected_text ? make("q", { className: "words" }, note.selected_text) : "",
-    note.wanted ? make("code", {}, [note.wanted.css, note.wanted.text && `“${note.wanted.text}”`].filter(Boolean).join("; ")) : "",
+    note.wanted
+      ? make("code", {}, [note.wanted.css, note.wanted.text && `“${note.wanted.text}”`].filter(Boolean).join("; "))
+      : "",
     note.image_only ? make("small", {}, `Picture only: ${note.reason}.`) : "",
     pictures(note),
     ...note.thread.map(({ role, kind, body }) =>
@@ -180,7 +197,12 @@ const replyForms = new Map();
 function replyForm(note) {
   const known = replyForms.get(note.id);
   if (known) return known;
-  const field = make("input", { placeholder: "Reply", ariaLabel: `Reply to note ${note.number}`, maxLength: 8000, required: true });
+  const field = make("input", {
+    placeholder: "Reply",
+    ariaLabel: `Reply to note ${note.number}`,
+    maxLength: 8000,
+    required: true,
+  });
   const onsubmit = guarded(async (event) => {
     event.preventDefault();
     const message = field.value;
@@ -200,7 +222,8 @@ function item(note) {
   const entry = byId(`note-${note.id}`) ?? make("li", { id: `note-${note.id}`, tabIndex: -1 });
   entry.ariaCurrent = String(note.id === state.selected);
   entry.onclick = guarded(
-    ({ target }) => target.closest("a,button,input") || !getSelection()?.isCollapsed || !note.url.startsWith("http") || visit(note),
+    ({ target }) =>
+      target.closest("a,button,input") || !getSelection()?.isCollapsed || !note.url.startsWith("http") || visit(note),
   );
   if (entry.dataset.updated === note.updated_at) return entry;
   const focused = entry.contains(document.activeElement) ? document.activeElement : null;
@@ -216,7 +239,8 @@ function render() {
   const items = listed().map(item);
   const list = byId("notes");
   for (const old of [...list.children]) if (!items.includes(old)) old.remove();
-  for (const [index, entry] of items.entries()) if (list.children[index] !== entry) list.insertBefore(entry, list.children[index] ?? null);
+  for (const [index, entry] of items.entries())
+    if (list.children[index] !== entry) list.insertBefore(entry, list.children[index] ?? null);
   byId("no-notes").hidden = items.length > 0;
   byId("copy-all").disabled = items.length === 0;
   Object.assign(byId("send"), {
@@ -232,7 +256,9 @@ function hear(notes, message) {
   for (const line of message.split("\n").filter((any) => any.startsWith("data: "))) {
     const { id, annotation } = JSON.parse(line.slice(6));
     if (annotation?.after_url && !notes.get(id)?.after_url && isOnThisPage(annotation))
-      toast(`Note ${annotation.number} is resolved. If the page does not update by itself, reload it to see the change.`);
+      toast(
+        `Note ${annotation.number} is resolved. If the page does not update by itself, reload it to see the change.`,
+      );
     if (annotation) notes.set(id, annotation);
     else notes.delete(id);
   }

@@ -12,8 +12,11 @@ const leave = () => byId("keys").focus({ preventScroll: true });
 function listOf({ options, input }, send) {
   const list = make("select", { ariaLabel: "The page's options" });
   for (const { index, label, value, group, selected, disabled } of options) {
-    if (group && group !== list.lastElementChild?.getAttribute("label")) list.append(make("optgroup", { label: group }));
-    (group ? list.lastElementChild : list)?.append(make("option", { value: input ? value : index, selected, disabled }, label || value));
+    if (group && group !== list.lastElementChild?.getAttribute("label"))
+      list.append(make("optgroup", { label: group }));
+    (group ? list.lastElementChild : list)?.append(
+      make("option", { value: input ? value : index, selected, disabled }, label || value),
+    );
   }
   list.size = Math.max(2, Math.min(options.length + list.querySelectorAll("optgroup").length, 10));
   if (input) list.selectedIndex = -1;

@@ -31,7 +31,11 @@ async function openSettings() {
   const root = make("input", { value: site.project_root ?? "", placeholder: "/path/to/project", spellcheck: false });
   const agents = Object.entries(AGENTS).map(([value, name]) => {
     const missing = value !== "off" && !site.agents.includes(value);
-    return make("option", { value, selected: value === site.automatic, disabled: missing }, missing ? `${name} (not available)` : name);
+    return make(
+      "option",
+      { value, selected: value === site.automatic, disabled: missing },
+      missing ? `${name} (not available)` : name,
+    );
   });
   const automatic = make("select", {}, ...agents);
   const editors = Object.entries(EDITORS).map(([value, name]) =>
@@ -74,7 +78,9 @@ async function openSettings() {
   });
   const about = folderChanged ? ` The project is ${saved.project_root ?? "not known"}.` : "";
   const running =
-    saved.automatic === "off" ? " Automatic mode is off." : ` ${AGENTS[saved.automatic]} answers the notes of ${saved.project}.`;
+    saved.automatic === "off"
+      ? " Automatic mode is off."
+      : ` ${AGENTS[saved.automatic]} answers the notes of ${saved.project}.`;
   toast(`Saved.${about}${running}`);
 }
 

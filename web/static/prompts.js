@@ -14,7 +14,9 @@ async function chooseFiles() {
   const field = make("input", { type: "file", multiple: true, ariaLabel: "Files" });
   try {
     const chosen = (await ask("The page asks for a file", [field], { yes: "Give it" })) ? [...(field.files ?? [])] : [];
-    const files = await Promise.all(chosen.map(async (file) => ({ name: file.name, content_base64: await toBase64(file) })));
+    const files = await Promise.all(
+      chosen.map(async (file) => ({ name: file.name, content_base64: await toBase64(file) })),
+    );
     await act(state.session, "choose_files", { files });
   } finally {
     choosing = false;
@@ -26,7 +28,11 @@ async function authenticate() {
     make("input", { autocomplete: "username" }),
     make("input", { type: "password", autocomplete: "current-password" }),
   ];
-  if (await ask("Sign in to the page", [make("label", {}, "User", user), make("label", {}, "Password", password)], { yes: "Sign in" }))
+  if (
+    await ask("Sign in to the page", [make("label", {}, "User", user), make("label", {}, "Password", password)], {
+      yes: "Sign in",
+    })
+  )
     await act(state.session, "authenticate", { username: user.value, password: password.value });
 }
 
@@ -43,9 +49,13 @@ function render() {
   /** @param {string} id */
   const done = (id) => dealtWith.add(id) && render();
   byId("prompts").replaceChildren(
-    ...(page?.status === 401 ? [make("span", {}, "The page wants a password."), button("Sign in", authenticate, { className: "" })] : []),
+    ...(page?.status === 401
+      ? [make("span", {}, "The page wants a password."), button("Sign in", authenticate, { className: "" })]
+      : []),
     ...downloads.flatMap(({ id, name, download_url: path }) => [
-      button(`Save ${name}`, async () => saveFile(await (await request("GET", path)).blob(), name) ?? done(id), { className: "" }),
+      button(`Save ${name}`, async () => saveFile(await (await request("GET", path)).blob(), name) ?? done(id), {
+        className: "",
+      }),
       button("×", () => done(id), { ariaLabel: `Leave ${name}` }),
     ]),
   );

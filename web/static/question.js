@@ -7,7 +7,9 @@ import { act } from "./service.js";
 /** @param {Asking[]} sessions @param {string} current @param {(session: string) => void} choose */
 export function showQuestion(sessions, current, choose) {
   const { id = "", asks } =
-    sessions.find((session) => session.asks && session.id === current) ?? sessions.find((session) => session.asks) ?? {};
+    sessions.find((session) => session.asks && session.id === current) ??
+    sessions.find((session) => session.asks) ??
+    {};
   const [bar, shown] = [byId("question"), JSON.stringify([id, asks, id === current])];
   if (bar.dataset.shown === shown) return;
   bar.dataset.shown = shown;

@@ -29,7 +29,8 @@ let signingIn = null;
 async function signIn() {
   const field = make("input", { type: "password", required: true, autocomplete: "off" });
   const help = make("p", {}, "Open the link that “sightline workbench” prints, or paste what “sightline token” shows.");
-  const refused = localStorage.getItem(TOKEN) !== null && make("p", { className: "bad" }, "The service did not accept that token.");
+  const refused =
+    localStorage.getItem(TOKEN) !== null && make("p", { className: "bad" }, "The service did not accept that token.");
   if (await ask("Sign in", [refused, help, make("label", {}, "Token", field)], { yes: "Sign in", no: "" }))
     localStorage.setItem(TOKEN, field.value.trim());
   signingIn = null;
@@ -40,9 +41,11 @@ export async function request(method, path, body) {
   const token = tokenNow();
   // A header cannot hold every character that may be pasted, and fetch would fail as if the service were away.
   const headers = { Authorization: `Bearer ${token?.replace(/[^ -~]/g, "?")}`, "Sightline-Client": "workbench" };
-  const response = await fetch(given.origin + path, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
-    throw new ServiceError("unreachable", "The service cannot be reached.");
-  });
+  const response = await fetch(given.origin + path, { method, headers, body: body && JSON.stringify(body) }).catch(
+    () => {
+      throw new ServiceError("unreachable", "The service cannot be reached.");
+    },
+  );
   if (response.ok) return response;
   if (response.status === 401 && !given.token) {
     if (token === localStorage.getItem(TOKEN)) signingIn ??= signIn();

@@ -34,8 +34,12 @@ export function pointOf(event) {
   const shown = byId("screen").getBoundingClientRect();
   const { width, height } = pageSize();
   /** @param {number} offset @param {number} shownSize @param {number} size */
-  const within = (offset, shownSize, size) => Math.round(Math.min(Math.max((offset / shownSize) * size, 0), size - 0.5) * 10) / 10;
-  return { x: within(event.clientX - shown.x, shown.width, width), y: within(event.clientY - shown.y, shown.height, height) };
+  const within = (offset, shownSize, size) =>
+    Math.round(Math.min(Math.max((offset / shownSize) * size, 0), size - 0.5) * 10) / 10;
+  return {
+    x: within(event.clientX - shown.x, shown.width, width),
+    y: within(event.clientY - shown.y, shown.height, height),
+  };
 }
 
 /** Puts an element of the workbench at a point of the page. @param {HTMLElement} element @param {number} x @param {number} y */
@@ -64,7 +68,12 @@ function drawMarkers() {
   if (!state.draft) markers = state.markers; // on a frozen picture they freeze too
   const shown = markers.filter(
     ({ id, box, hidden }) =>
-      state.notes.has(id) && !hidden && box.y + box.height > 0 && box.y < height && box.x + box.width > 0 && box.x < width,
+      state.notes.has(id) &&
+      !hidden &&
+      box.y + box.height > 0 &&
+      box.y < height &&
+      box.x + box.width > 0 &&
+      box.x < width,
   );
   byId("outlines").replaceChildren(
     ...shown.map(({ id, box, gone }) => outline(box, gone ? "faint gone" : id === state.selected ? "" : "faint")),

@@ -14,7 +14,11 @@ async function showPicture(file) {
   const side = (/** @type {number} */ length) => Math.max(Math.round(length * scale), SMALLEST);
   const image = `<img alt="" width="${Math.round(width * scale)}" src="data:${file.type};base64,${await toBase64(file)}">`;
   const html = `<!doctype html><title>Pasted picture</title><body style="margin: 0; overflow: hidden">${image}`;
-  await openSession({ name: PASTED + Date.now().toString(36), html, viewport: { width: side(width), height: side(height) } });
+  await openSession({
+    name: PASTED + Date.now().toString(36),
+    html,
+    viewport: { width: side(width), height: side(height) },
+  });
   await freeze();
   toast("Drag a region on the picture, draw on it, and write.");
 }
@@ -25,7 +29,8 @@ function takePicture(event) {
   const file = [...(given?.files ?? [])].find(({ type }) => /^image\/(png|jpeg|webp|gif)$/.test(type));
   if (!file || event.defaultPrevented) return;
   event.preventDefault();
-  if (state.draft?.pick || state.draft?.regions.length) return toast("To add the picture to this note, paste it in the note's text.");
+  if (state.draft?.pick || state.draft?.regions.length)
+    return toast("To add the picture to this note, paste it in the note's text.");
   return showPicture(file);
 }
 
@@ -42,8 +47,13 @@ async function attach() {
     };
     try {
       /** @type {{tabs: {id: string, title: string, url: string}[]}} */
-      const { tabs } = await call("GET", `/v1/personal/tabs?${new URLSearchParams(/** @type {Record<string, string>} */ (whose))}`);
-      list.replaceChildren(...tabs.map(({ id, title, url }) => button(`${title} · ${url}`, () => take(id), { className: "" })));
+      const { tabs } = await call(
+        "GET",
+        `/v1/personal/tabs?${new URLSearchParams(/** @type {Record<string, string>} */ (whose))}`,
+      );
+      list.replaceChildren(
+        ...tabs.map(({ id, title, url }) => button(`${title} · ${url}`, () => take(id), { className: "" })),
+      );
       if (tabs.length === 0) list.append("No web page is open there.");
     } catch (error) {
       list.replaceChildren(make("p", { className: "bad" }, /** @type {Error} */ (error).message));

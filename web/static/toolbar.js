@@ -37,7 +37,10 @@ export async function openSession(options) {
 async function open(url) {
   byId("working").textContent = "Loading";
   try {
-    if (state.session) choose((await act(sessions.find((known) => known.id === state.session)?.name ?? state.session, "open", { url })).id);
+    if (state.session)
+      choose(
+        (await act(sessions.find((known) => known.id === state.session)?.name ?? state.session, "open", { url })).id,
+      );
     else await openSession({ url });
     update({ draft: null });
     byId("address").blur();
@@ -85,14 +88,18 @@ async function showServers() {
   const { servers } = await call("GET", "/v1/servers");
   byId("servers-title").hidden = servers.length === 0;
   byId("servers").replaceChildren(
-    ...servers.map(({ url, project }) => button(`${url.replace("http://", "")} · ${project}`, () => open(url), { className: "" })),
+    ...servers.map(({ url, project }) =>
+      button(`${url.replace("http://", "")} · ${project}`, () => open(url), { className: "" }),
+    ),
   );
 }
 
 function renderTrouble() {
   const { online, page } = state;
   const reopen = button("Open it again", () => open(state.page?.url ?? ""), { className: "" });
-  const words = !online ? "The service has stopped. This page reconnects by itself when it runs again." : page?.error?.message;
+  const words = !online
+    ? "The service has stopped. This page reconnects by itself when it runs again."
+    : page?.error?.message;
   byId("trouble").hidden = !words;
   if (byId("trouble").dataset.words === (words ?? "")) return;
   byId("trouble").dataset.words = words ?? "";
@@ -117,7 +124,10 @@ function render() {
   if (page?.url.startsWith("http") && !page.attached && !page.error && !page.name?.startsWith("picture-"))
     localStorage.setItem(
       LAST,
-      JSON.stringify({ viewport: page.viewport, ...(page.file_path ? { file_path: page.file_path } : { url: page.url }) }),
+      JSON.stringify({
+        viewport: page.viewport,
+        ...(page.file_path ? { file_path: page.file_path } : { url: page.url }),
+      }),
     );
   const label = page?.loading ? "Stop" : "Reload";
   Object.assign(byId("reload"), { ariaLabel: label, title: label, textContent: page?.loading ? "×" : "↻" });
@@ -164,11 +174,16 @@ async function saveCheck() {
   if (replays.checked) {
     byId("working").textContent = "Replaying";
     const replayed = await act(state.session, "replay").finally(() => byId("working").replaceChildren());
-    if (replayed.failure && !(await ask("The replay failed", [make("pre", { tabIndex: 0 }, replayed.text)], { yes: "Save anyway" })))
+    if (
+      replayed.failure &&
+      !(await ask("The replay failed", [make("pre", { tabIndex: 0 }, replayed.text)], { yes: "Save anyway" }))
+    )
       return;
   }
   saveFile(new Blob([text, "\n"], { type: "application/yaml" }), "check.yaml");
-  toast(`Saved. ${variables.length > 0 ? `Set ${variables.join(", ")}, and run` : "Run"} it with: sightline check check.yaml`);
+  toast(
+    `Saved. ${variables.length > 0 ? `Set ${variables.join(", ")}, and run` : "Run"} it with: sightline check check.yaml`,
+  );
 }
 
 /** Resolves once the first list of sessions is in. */
@@ -178,7 +193,9 @@ export async function startToolbar() {
     return open(byId("address").value);
   });
   for (const history of ["back", "forward"]) byId(history).onclick = guarded(() => change("navigate", { history }));
-  byId("reload").onclick = guarded(() => (state.page?.loading ? send({ stop: true }) : change("navigate", { history: "reload" })));
+  byId("reload").onclick = guarded(() =>
+    state.page?.loading ? send({ stop: true }) : change("navigate", { history: "reload" }),
+  );
   addEventListener("focus", () => state.session || showServers().catch(() => {})); // the person may have just started one
   byId("demo").onclick = guarded(async () => open((await call("POST", "/v1/demo")).url));
   byId("size").onchange = guarded(resize);

@@ -12,15 +12,14 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/net/http/httpproxy"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 )
 
 // Version is set by the linker in a release build.
@@ -57,32 +56,97 @@ type Settings struct {
 // Bind declares every setting on a flag set, with its default.
 func (s *Settings) Bind(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Listen, "listen", "127.0.0.1:4870", "Address of the service")
-	flags.StringVar(&s.DataDir, "data-dir", "", "Folder for the token, notes and log (default: the user's state folder)")
+	flags.StringVar(
+		&s.DataDir,
+		"data-dir",
+		"",
+		"Folder for the token, notes and log (default: the user's state folder)",
+	)
 	flags.StringVar(&s.Server, "server", "", "URL of a remote service to use instead of a local one")
-	flags.StringVar(&s.Browser, "browser", "", "Path of Chromium, Chrome, Edge or Brave (default: found on the machine)")
-	flags.StringVar(&s.CDPURL, "cdp-url", "", "Use the running browser or fleet at this address, such as http://127.0.0.1:9222")
+	flags.StringVar(
+		&s.Browser,
+		"browser",
+		"",
+		"Path of Chromium, Chrome, Edge or Brave (default: found on the machine)",
+	)
+	flags.StringVar(
+		&s.CDPURL,
+		"cdp-url",
+		"",
+		"Use the running browser or fleet at this address, such as http://127.0.0.1:9222",
+	)
 	flags.BoolVar(&s.Headed, "headed", false, "Show the browser's window")
 	flags.BoolVar(&s.NoSandbox, "no-sandbox", false, "Turn Chromium's sandbox off, as it always is for root")
-	flags.StringVar(&s.AllowHosts, "allow-hosts", "", "The only hosts that pages may reach, such as localhost:3000,*.example.com")
-	flags.StringVar(&s.Proxy, "proxy", "", "The proxy through which pages connect, or none (default: HTTPS_PROXY and HTTP_PROXY)")
-	flags.StringVar(&s.NoProxy, "no-proxy", "", "Hosts that pages reach without the proxy, as loopback always is (default: NO_PROXY)")
+	flags.StringVar(
+		&s.AllowHosts,
+		"allow-hosts",
+		"",
+		"The only hosts that pages may reach, such as localhost:3000,*.example.com",
+	)
+	flags.StringVar(
+		&s.Proxy,
+		"proxy",
+		"",
+		"The proxy through which pages connect, or none (default: HTTPS_PROXY and HTTP_PROXY)",
+	)
+	flags.StringVar(
+		&s.NoProxy,
+		"no-proxy",
+		"",
+		"Hosts that pages reach without the proxy, as loopback always is (default: NO_PROXY)",
+	)
 	flags.StringVar(&s.PublicHosts, "public-hosts", "", "Host names under which a proxy offers the service")
 	flags.BoolVar(&s.AllowFiles, "allow-files", false, "Allow file_path (default: only when listening on loopback)")
-	flags.BoolVar(&s.AllowPrivate, "allow-private", false, "Let pages reach private and loopback addresses (default: likewise)")
+	flags.BoolVar(
+		&s.AllowPrivate,
+		"allow-private",
+		false,
+		"Let pages reach private and loopback addresses (default: likewise)",
+	)
 	flags.BoolVar(&s.AllowRoots, "allow-roots", false, "Read source files in project roots (default: likewise)")
-	flags.BoolVar(&s.AllowAutomatic, "allow-automatic", false, "Let a person switch automatic mode on (default: likewise)")
-	flags.BoolVar(&s.AllowAttach, "allow-attach", false, "Let a caller attach to a tab of the user's own browser (default: likewise)")
+	flags.BoolVar(
+		&s.AllowAutomatic,
+		"allow-automatic",
+		false,
+		"Let a person switch automatic mode on (default: likewise)",
+	)
+	flags.BoolVar(
+		&s.AllowAttach,
+		"allow-attach",
+		false,
+		"Let a caller attach to a tab of the user's own browser (default: likewise)",
+	)
 	flags.IntVar(&s.MaxSessions, "max-sessions", 32, "Most sessions at once")
-	flags.DurationVar(&s.IdleTimeout, "idle-timeout", 0, "Close a session that is idle this long (default: 5m, or 60m if named or watched)")
+	flags.DurationVar(
+		&s.IdleTimeout,
+		"idle-timeout",
+		0,
+		"Close a session that is idle this long (default: 5m, or 60m if named or watched)",
+	)
 	flags.DurationVar(&s.ActionTimeout, "action-timeout", 90*time.Second, "Longest time for one call")
-	flags.DurationVar(&s.RenewAfter, "renew-after", 6*time.Hour, "Drain and replace a browser of this age, or never if 0")
-	flags.IntVar(&s.RenewAfterSessions, "renew-after-sessions", 500, "Drain and replace a browser that has had this many sessions, or never if 0")
+	flags.DurationVar(
+		&s.RenewAfter,
+		"renew-after",
+		6*time.Hour,
+		"Drain and replace a browser of this age, or never if 0",
+	)
+	flags.IntVar(
+		&s.RenewAfterSessions,
+		"renew-after-sessions",
+		500,
+		"Drain and replace a browser that has had this many sessions, or never if 0",
+	)
 	flags.StringVar(&s.LogLevel, "log-level", "", "debug, info, warn or error (default: warn on a terminal, else info)")
 	flags.StringVar(&s.NodeName, "node-name", "local", "Name of this replica, with which its session ids begin")
 	flags.StringVar(&s.ClaudePath, "claude-path", "claude", "Claude Code's executable, for automatic mode")
 	flags.StringVar(&s.CodexPath, "codex-path", "codex", "Codex's executable, for automatic mode")
 	flags.StringVar(&s.CursorPath, "cursor-path", "cursor-agent", "Cursor's executable, for automatic mode")
-	flags.DurationVar(&s.QuietTime, "quiet-time", 5*time.Second, "How long automatic mode waits for more notes before a run")
+	flags.DurationVar(
+		&s.QuietTime,
+		"quiet-time",
+		5*time.Second,
+		"How long automatic mode waits for more notes before a run",
+	)
 	s.Vision.bind(flags)
 }
 
@@ -158,17 +222,25 @@ func (s *Settings) checkBrowser() (err error) {
 		s.CDPURL = "http://" + s.CDPURL
 	}
 	// The address may hold a fleet's key, so it is not repeated.
-	if address, err := url.Parse(s.CDPURL); err != nil || address.Hostname() == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, address.Scheme) {
+	if address, err := url.Parse(
+		s.CDPURL,
+	); err != nil || address.Hostname() == "" ||
+		!slices.Contains([]string{"http", "https", "ws", "wss"}, address.Scheme) {
 		return fault.New(fault.Invalid, "--cdp-url must look like http://127.0.0.1:9222 or wss://example.com/path")
 	} else if s.Headed {
-		return fault.New(fault.Invalid, "--headed is for a browser that Sightline starts, so it cannot go with --cdp-url")
+		return fault.New(
+			fault.Invalid,
+			"--headed is for a browser that Sightline starts, so it cannot go with --cdp-url",
+		)
 	}
 	return nil
 }
 
 func (s *Settings) allowLocally(flags *pflag.FlagSet) {
-	for name, allowed := range map[string]*bool{"allow-files": &s.AllowFiles, "allow-private": &s.AllowPrivate, "allow-roots": &s.AllowRoots,
-		"allow-automatic": &s.AllowAutomatic, "allow-attach": &s.AllowAttach} {
+	for name, allowed := range map[string]*bool{
+		"allow-files": &s.AllowFiles, "allow-private": &s.AllowPrivate, "allow-roots": &s.AllowRoots,
+		"allow-automatic": &s.AllowAutomatic, "allow-attach": &s.AllowAttach,
+	} {
 		if !flags.Changed(name) {
 			*allowed = s.Local()
 		}
@@ -232,7 +304,11 @@ func (s *Settings) Token() (string, error) {
 		}
 	}
 	if err != nil {
-		return "", fault.New(fault.Invalid, "the data folder cannot be used (%v); mend it, or choose another with --data-dir", err)
+		return "", fault.New(
+			fault.Invalid,
+			"the data folder cannot be used (%v); mend it, or choose another with --data-dir",
+			err,
+		)
 	}
 	return token, nil
 }
@@ -267,7 +343,17 @@ func Usage() string {
 
 // Variables lists the environment variables that decide which service a command reaches, and how one that it starts is set up.
 func Variables() []string {
-	names := []string{"SIGHTLINE_TOKEN", "SIGHTLINE_SESSION", "SIGHTLINE_VISION_KEY", "XDG_STATE_HOME", "XDG_CACHE_HOME", "DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XAUTHORITY"}
+	names := []string{
+		"SIGHTLINE_TOKEN",
+		"SIGHTLINE_SESSION",
+		"SIGHTLINE_VISION_KEY",
+		"XDG_STATE_HOME",
+		"XDG_CACHE_HOME",
+		"DISPLAY",
+		"WAYLAND_DISPLAY",
+		"XDG_RUNTIME_DIR",
+		"XAUTHORITY",
+	}
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	new(Settings).Bind(flags)
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, Variable(flag.Name)) })

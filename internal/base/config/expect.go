@@ -3,13 +3,12 @@ package config
 import (
 	"crypto/sha256"
 	"fmt"
+	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
-
-	"sightline/internal/base/fault"
 )
 
 // ExpectHeader carries a client's Expectation.
@@ -21,8 +20,14 @@ func (s *Settings) binding() map[string]string {
 	hosts := strings.FieldsFunc(strings.ToLower(s.AllowHosts), func(r rune) bool { return r == ',' || r == ' ' })
 	slices.Sort(hosts)
 	return map[string]string{
-		"cdp-url": s.CDPURL, "headed": strconv.FormatBool(s.Headed), "allow-hosts": strings.Join(hosts, ","),
-		"allow-private": strconv.FormatBool(s.AllowPrivate), "allow-files": strconv.FormatBool(s.AllowFiles), "allow-roots": strconv.FormatBool(s.AllowRoots),
+		"cdp-url":     s.CDPURL,
+		"headed":      strconv.FormatBool(s.Headed),
+		"allow-hosts": strings.Join(hosts, ","),
+		"allow-private": strconv.FormatBool(
+			s.AllowPrivate,
+		),
+		"allow-files": strconv.FormatBool(s.AllowFiles),
+		"allow-roots": strconv.FormatBool(s.AllowRoots),
 	}
 }
 
@@ -49,8 +54,12 @@ func (s *Settings) Meets(expectation string) error {
 	for pair := range strings.SplitSeq(expectation, ",") {
 		name, theirs, _ := strings.Cut(pair, "=")
 		if ours, known := s.binding()[name]; known && digest(ours) != theirs {
-			return fault.New(fault.Conflict, "the service that is running was started with another --%s, and a command cannot change that; "+
-				"end it with `sightline stop`, or start a second with --listen", name)
+			return fault.New(
+				fault.Conflict,
+				"the service that is running was started with another --%s, and a command cannot change that; "+
+					"end it with `sightline stop`, or start a second with --listen",
+				name,
+			)
 		}
 	}
 	return nil

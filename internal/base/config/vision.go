@@ -3,11 +3,10 @@ package config
 import (
 	"net/url"
 	"os"
+	"sightline/internal/base/fault"
 	"strings"
 
 	"github.com/spf13/pflag"
-
-	"sightline/internal/base/fault"
 )
 
 // Vision names the model that an audit may ask for a critique.
@@ -16,7 +15,12 @@ type Vision struct {
 }
 
 func (v *Vision) bind(flags *pflag.FlagSet) {
-	flags.StringVar(&v.Provider, "vision-provider", "", "API of the model that an audit's vision asks: anthropic or openai (default: none)")
+	flags.StringVar(
+		&v.Provider,
+		"vision-provider",
+		"",
+		"API of the model that an audit's vision asks: anthropic or openai (default: none)",
+	)
 	flags.StringVar(&v.Model, "vision-model", "", "Name of that model; its key is SIGHTLINE_VISION_KEY")
 	flags.StringVar(&v.URL, "vision-url", "", "Base URL of that API (default: the provider's own)")
 }
@@ -26,14 +30,27 @@ func (v *Vision) check() error {
 		return nil
 	}
 	if v.Provider != "anthropic" && v.Provider != "openai" {
-		return fault.New(fault.Invalid, "--vision-provider must be anthropic, or openai for any API that is compatible with it, not %q", v.Provider)
+		return fault.New(
+			fault.Invalid,
+			"--vision-provider must be anthropic, or openai for any API that is compatible with it, not %q",
+			v.Provider,
+		)
 	}
 	if v.Model == "" {
-		return fault.New(fault.Invalid, "--vision-provider needs --vision-model, the name of a model that takes pictures")
+		return fault.New(
+			fault.Invalid,
+			"--vision-provider needs --vision-model, the name of a model that takes pictures",
+		)
 	}
 	// The message leaves the address out, since it may hold a secret.
-	if base, err := url.Parse(v.URL); v.URL != "" && (err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil) {
-		return fault.New(fault.Invalid, "--vision-url must be an http or https address with no credentials, such as http://localhost:11434/v1")
+	if base, err := url.Parse(
+		v.URL,
+	); v.URL != "" &&
+		(err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil) {
+		return fault.New(
+			fault.Invalid,
+			"--vision-url must be an http or https address with no credentials, such as http://localhost:11434/v1",
+		)
 	}
 	return nil
 }

@@ -118,7 +118,10 @@ func From(err error) *Error {
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return New(Timeout, "the page did not answer in time; if its script is stuck, navigate away or close the session")
+		return New(
+			Timeout,
+			"the page did not answer in time; if its script is stuck, navigate away or close the session",
+		)
 	case errors.Is(err, context.Canceled):
 		return New(Conflict, "the call was cancelled before it finished")
 	}

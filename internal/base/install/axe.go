@@ -44,7 +44,13 @@ func Axe(ctx context.Context, from Source) (Installed, error) {
 	}
 	return done, inDraft(ctx, dir, func(draft string) error {
 		var packed bytes.Buffer
-		if _, err := from.download(ctx, axeName, axeName+"/-/"+axeName+"-"+AxeVersion+".tgz", maxAxeBytes, &packed); err != nil {
+		if _, err := from.download(
+			ctx,
+			axeName,
+			axeName+"/-/"+axeName+"-"+AxeVersion+".tgz",
+			maxAxeBytes,
+			&packed,
+		); err != nil {
 			return err
 		}
 		script, err := readFromTarball(&packed, "package/"+axeFile)

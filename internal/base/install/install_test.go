@@ -99,7 +99,14 @@ func TestABadDownloadIsNamedAndLeavesNothing(t *testing.T) {
 func TestADownloadOfUnknownSizeStopsAtTheLimit(t *testing.T) {
 	source, _ := mirror(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 2<<20)) })
 	var got bytes.Buffer
-	if _, err := source.download(t.Context(), "x", "x", 1<<20, &got); err == nil || !strings.Contains(err.Error(), "larger than 1 MiB") || got.Len() > 1<<20 {
+	if _, err := source.download(
+		t.Context(),
+		"x",
+		"x",
+		1<<20,
+		&got,
+	); err == nil || !strings.Contains(err.Error(), "larger than 1 MiB") ||
+		got.Len() > 1<<20 {
 		t.Fatalf("%v after %d bytes", err, got.Len())
 	}
 }
@@ -130,8 +137,15 @@ func TestInstallsAtOnceFetchOnceAndTheNewestIsFirst(t *testing.T) {
 	}
 	all.Wait()
 	want := []string{filepath.Join(dir, "100.0.0.0", shellName), filepath.Join(dir, "99.0.0.0", shellName)}
-	if requests.Load() != 2 || progress.Len() != 2*len(archive) || !slices.Equal(Shells(), want) || len(filesIn(home)) != 2 {
-		t.Fatalf("%d requests, %d bytes shown, shells %q, files %q", requests.Load(), progress.Len(), Shells(), filesIn(home))
+	if requests.Load() != 2 || progress.Len() != 2*len(archive) || !slices.Equal(Shells(), want) ||
+		len(filesIn(home)) != 2 {
+		t.Fatalf(
+			"%d requests, %d bytes shown, shells %q, files %q",
+			requests.Load(),
+			progress.Len(),
+			Shells(),
+			filesIn(home),
+		)
 	}
 }
 

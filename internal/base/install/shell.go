@@ -7,11 +7,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 	"strings"
-
-	"sightline/internal/base/fault"
 )
 
 const (
@@ -34,13 +33,26 @@ func ChooseShell(version, sum string) (Shell, error) {
 	shell := Shell{Version: version, Platform: platforms[machine], SHA256: strings.ToLower(sum)}
 	switch {
 	case shell.Platform == "":
-		return shell, fault.New(fault.NoBrowser, "Chrome for Testing has no build for %s; install your system's chromium package", machine)
+		return shell, fault.New(
+			fault.NoBrowser,
+			"Chrome for Testing has no build for %s; install your system's chromium package",
+			machine,
+		)
 	case sum == "" && (version == "" || version == ShellVersion):
 		shell.Version, shell.SHA256 = ShellVersion, shellSums[shell.Platform]
 	case !versionForm.MatchString(version):
-		return shell, fault.New(fault.Invalid, "--browser-version must be a whole version such as %s, not %q", ShellVersion, version)
+		return shell, fault.New(
+			fault.Invalid,
+			"--browser-version must be a whole version such as %s, not %q",
+			ShellVersion,
+			version,
+		)
 	case !sumForm.MatchString(shell.SHA256):
-		return shell, fault.New(fault.Invalid, "--browser-version needs --browser-sha256, the 64 hex digits of the SHA-256 of %s", shell.Archive())
+		return shell, fault.New(
+			fault.Invalid,
+			"--browser-version needs --browser-sha256, the 64 hex digits of the SHA-256 of %s",
+			shell.Archive(),
+		)
 	}
 	return shell, nil
 }
@@ -107,7 +119,10 @@ func Shells() (paths []string) {
 	entries, _ := os.ReadDir(dir)
 	slices.SortFunc(entries, func(a, b os.DirEntry) int { return slices.Compare(numbers(b.Name()), numbers(a.Name())) })
 	for _, entry := range entries {
-		if path, present := shellIn(filepath.Join(dir, entry.Name())); present && versionForm.MatchString(entry.Name()) {
+		if path, present := shellIn(
+			filepath.Join(dir, entry.Name()),
+		); present &&
+			versionForm.MatchString(entry.Name()) {
 			paths = append(paths, path)
 		}
 	}

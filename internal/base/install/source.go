@@ -9,9 +9,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"time"
-
 	"sightline/internal/base/fault"
+	"time"
 )
 
 // Source is a server to download from.
@@ -31,7 +30,11 @@ type Source struct {
 func NewSource(flag, address string) (Source, error) {
 	base, err := url.Parse(address)
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return Source{}, fault.New(fault.Invalid, "--%s must be an http or https address, such as https://mirror.example.com/path", flag)
+		return Source{}, fault.New(
+			fault.Invalid,
+			"--%s must be an http or https address, such as https://mirror.example.com/path",
+			flag,
+		)
 	}
 	return Source{Base: base, Flag: flag}, nil
 }
@@ -47,8 +50,14 @@ func (s Source) download(ctx context.Context, name, path string, limit int64, to
 		if withAddress, ok := errors.AsType[*url.Error](cause); ok {
 			cause = withAddress.Err
 		}
-		return "", fault.New(fault.LoadFailed, "%s could not be fetched from %s: %v; try again, or name a mirror with --%s",
-			path, s.Base.Host, cmp.Or(context.Cause(ctx), cause), s.Flag)
+		return "", fault.New(
+			fault.LoadFailed,
+			"%s could not be fetched from %s: %v; try again, or name a mirror with --%s",
+			path,
+			s.Base.Host,
+			cmp.Or(context.Cause(ctx), cause),
+			s.Flag,
+		)
 	}
 	tooLarge := fmt.Errorf("it is larger than %d MiB", limit>>20)
 
@@ -92,6 +101,13 @@ func (s Source) download(ctx context.Context, name, path string, limit int64, to
 }
 
 func (s Source) wrongSum(file, got, want string) error {
-	return fault.New(fault.LoadFailed, "%s from %s has the SHA-256 %s, not %s, so it was not installed; try again, or name another source with --%s",
-		file, s.Base.Host, got, want, s.Flag)
+	return fault.New(
+		fault.LoadFailed,
+		"%s from %s has the SHA-256 %s, not %s, so it was not installed; try again, or name another source with --%s",
+		file,
+		s.Base.Host,
+		got,
+		want,
+		s.Flag,
+	)
 }

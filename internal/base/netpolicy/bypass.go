@@ -13,8 +13,10 @@ func (p Policy) BypassList() (string, error) {
 	// This rule takes loopback and link-local addresses out of those before it.
 	const butLocal = "<-loopback>"
 	if len(p.Hosts) == 0 && p.PublicOnly {
-		return "", errors.New("the browser at --cdp-url is on another network, where Sightline cannot keep pages from private addresses; " +
-			"name the hosts with --allow-hosts, or leave that to the browser's network with --allow-private")
+		return "", errors.New(
+			"the browser at --cdp-url is on another network, where Sightline cannot keep pages from private addresses; " +
+				"name the hosts with --allow-hosts, or leave that to the browser's network with --allow-private",
+		)
 	} else if len(p.Hosts) == 0 {
 		return "*;" + butLocal, nil
 	}

@@ -73,7 +73,10 @@ func parsePattern(entry string) (Pattern, error) {
 	}
 	host, pattern.subdomains = strings.CutPrefix(host, "*.")
 	pattern.host = canonical(host)
-	if _, err := netip.ParseAddr(pattern.host); err != nil && (pattern.host == "" || strings.ContainsAny(pattern.host, "*/:@ ;<>")) {
+	if _, err := netip.ParseAddr(
+		pattern.host,
+	); err != nil &&
+		(pattern.host == "" || strings.ContainsAny(pattern.host, "*/:@ ;<>")) {
 		return pattern, bad
 	}
 	return pattern, nil
@@ -136,11 +139,16 @@ func (p Policy) CheckURL(address string) error {
 
 // CheckName judges a destination before its name is resolved, so that a refused name is never looked up.
 func (p Policy) CheckName(host string, port int) error {
-	if slices.ContainsFunc(p.Aliases, func(a Pattern) bool { return a.Matches(host, port) && (a.port != 0 || port == 80 || port == 443) }) {
+	if slices.ContainsFunc(
+		p.Aliases,
+		func(a Pattern) bool { return a.Matches(host, port) && (a.port != 0 || port == 80 || port == 443) },
+	) {
 		return errService
-	} else if p.control.port != 0 && p.control.Matches(host, port) {
+	} else if p.control.port != 0 &&
+		p.control.Matches(host, port) {
 		return errControl
-	} else if len(p.Hosts) > 0 && !slices.ContainsFunc(p.Hosts, func(h Pattern) bool { return h.Matches(host, port) }) {
+	} else if len(p.Hosts) > 0 &&
+		!slices.ContainsFunc(p.Hosts, func(h Pattern) bool { return h.Matches(host, port) }) {
 		return &Refusal{net.JoinHostPort(host, strconv.Itoa(port)) + " is not in --allow-hosts"}
 	}
 	if ip, err := netip.ParseAddr(canonical(host)); err == nil {

@@ -19,8 +19,13 @@ func TestNames(t *testing.T) {
 		port    int
 		allowed bool
 	}{
-		{"localhost", 3000, true}, {"localhost", 3001, false}, {"a.b.example.com.", 1, true}, {"example.com", 80, false},
-		{"badexample.com", 80, false}, {"::1", 9, true}, {"xn--bcher-kva.test", 443, true},
+		{"localhost", 3000, true},
+		{"localhost", 3001, false},
+		{"a.b.example.com.", 1, true},
+		{"example.com", 80, false},
+		{"badexample.com", 80, false},
+		{"::1", 9, true},
+		{"xn--bcher-kva.test", 443, true},
 	} {
 		if err := (Policy{Hosts: hosts}).CheckName(c.host, c.port); (err == nil) != c.allowed {
 			t.Errorf("%s:%d: %v", c.host, c.port, err)
@@ -41,9 +46,18 @@ func TestAddresses(t *testing.T) {
 		host, to string
 		allowed  bool
 	}{
-		{local, "a", "127.0.0.1:5173", true}, {local, "a", "127.0.0.1:4870", false}, {local, "a", "[::ffff:127.0.0.2]:4870", false}, {local, "a", "0.0.0.0:4870", false},
-		{local, "a", "169.254.0.1:80", false}, {local, "a", "[fe80::1]:80", false}, {local, "a", "[64:ff9b::a9fe:1]:80", false}, {local, "a", "10.0.0.1:80", true},
-		{public, "a.wild.test", "10.0.0.1:80", false}, {public, "a.wild.test", "[::1]:80", false}, {public, "a.wild.test", "192.0.2.1:80", true}, {public, "named.test", "10.0.0.1:80", true},
+		{local, "a", "127.0.0.1:5173", true},
+		{local, "a", "127.0.0.1:4870", false},
+		{local, "a", "[::ffff:127.0.0.2]:4870", false},
+		{local, "a", "0.0.0.0:4870", false},
+		{local, "a", "169.254.0.1:80", false},
+		{local, "a", "[fe80::1]:80", false},
+		{local, "a", "[64:ff9b::a9fe:1]:80", false},
+		{local, "a", "10.0.0.1:80", true},
+		{public, "a.wild.test", "10.0.0.1:80", false},
+		{public, "a.wild.test", "[::1]:80", false},
+		{public, "a.wild.test", "192.0.2.1:80", true},
+		{public, "named.test", "10.0.0.1:80", true},
 	} {
 		if err := c.policy.CheckAddress(c.host, netip.MustParseAddrPort(c.to)); (err == nil) != c.allowed {
 			t.Errorf("%s at %s: %v", c.host, c.to, err)

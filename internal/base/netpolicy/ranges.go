@@ -14,7 +14,13 @@ func prefixes(written ...string) (parsed []netip.Prefix) {
 
 var (
 	// Cloud metadata services that lie outside the link-local ranges: AWS, Google, Alibaba, Azure and Oracle.
-	metadata = prefixes("fd00:ec2::254/128", "fd20:ce::254/128", "100.100.100.200/32", "168.63.129.16/32", "192.0.0.192/32")
+	metadata = prefixes(
+		"fd00:ec2::254/128",
+		"fd20:ce::254/128",
+		"100.100.100.200/32",
+		"168.63.129.16/32",
+		"192.0.0.192/32",
+	)
 	// Not routed on the internet, and not covered by netip's IsPrivate.
 	reserved = prefixes("100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "fec0::/10", "64:ff9b:1::/48")
 	thisHost = prefixes("0.0.0.0/8")

@@ -11,7 +11,8 @@ import (
 
 func TestAnAddressIsJudgedTheSameInEverySpelling(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		first := rapid.SampledFrom([][2]byte{{169, 254}, {10, 1}, {127, 0}, {192, 168}, {100, 64}, {224, 0}, {198, 18}, {203, 0}}).Draw(t, "network")
+		first := rapid.SampledFrom([][2]byte{{169, 254}, {10, 1}, {127, 0}, {192, 168}, {100, 64}, {224, 0}, {198, 18}, {203, 0}}).
+			Draw(t, "network")
 		v4 := [4]byte{first[0], first[1], rapid.Byte().Draw(t, "third"), rapid.Byte().Draw(t, "fourth")}
 		policy := Policy{PublicOnly: rapid.Bool().Draw(t, "public only")}
 		allowed := first != [2]byte{169, 254} && first[0] != 224 && (!policy.PublicOnly || first[0] == 203)
@@ -28,9 +29,27 @@ func TestAnAddressIsJudgedTheSameInEverySpelling(t *testing.T) {
 }
 
 func TestNoSettingOpensWhatIsAlwaysClosed(t *testing.T) {
-	closed := []string{"169.254.169.254", "[fe80::1]", "[fd00:ec2::254]", "168.63.129.16", "localhost:4870", "192.0.2.7:4870", "[::]:4870", "proxy.test", "localhost:9222", "[::1]:9222"}
+	closed := []string{
+		"169.254.169.254",
+		"[fe80::1]",
+		"[fd00:ec2::254]",
+		"168.63.129.16",
+		"localhost:4870",
+		"192.0.2.7:4870",
+		"[::]:4870",
+		"proxy.test",
+		"localhost:9222",
+		"[::1]:9222",
+	}
 	aliases, _ := ParseHosts("proxy.test")
-	policy := Policy{Service: netip.MustParseAddrPort("0.0.0.0:4870"), Local: []netip.Addr{netip.MustParseAddr("192.0.2.7")}, Aliases: aliases}.Without("127.0.0.1", 9222)
+	policy := Policy{
+		Service: netip.MustParseAddrPort("0.0.0.0:4870"),
+		Local:   []netip.Addr{netip.MustParseAddr("192.0.2.7")},
+		Aliases: aliases,
+	}.Without(
+		"127.0.0.1",
+		9222,
+	)
 	for _, host := range closed {
 		policy.Hosts, _ = ParseHosts(host)
 		if policy.CheckURL("http://"+host+"/path") == nil {
@@ -47,7 +66,8 @@ func TestNoSettingOpensWhatIsAlwaysClosed(t *testing.T) {
 
 func TestBypassList(t *testing.T) {
 	hosts, _ := ParseHosts("app.test:3000,*.cdn.test,[::1],169.254.169.254")
-	if list, err := (Policy{Hosts: hosts}).BypassList(); list != "<-loopback>;app.test:3000;*.cdn.test;[::1]" || err != nil {
+	if list, err := (Policy{Hosts: hosts}).BypassList(); list != "<-loopback>;app.test:3000;*.cdn.test;[::1]" ||
+		err != nil {
 		t.Error(list, err)
 	}
 	if _, err := (Policy{PublicOnly: true}).BypassList(); err == nil {

@@ -44,8 +44,11 @@ func NewUpstream(secure, plain, except string) (*Upstream, error) {
 			written = "http://" + written
 		}
 		parsed, err := url.Parse(written)
-		if written != "http://" && (err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, parsed.Scheme)) {
-			return nil, errors.New("a proxy must be an http, https or socks5 address, such as http://proxy.example:3128")
+		if written != "http://" &&
+			(err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, parsed.Scheme)) {
+			return nil, errors.New(
+				"a proxy must be an http, https or socks5 address, such as http://proxy.example:3128",
+			)
 		}
 	}
 	config := httpproxy.Config{HTTPSProxy: secure, HTTPProxy: plain, NoProxy: except}
@@ -73,7 +76,9 @@ func (p Policy) checkResolved(ctx context.Context, host string, port int) error 
 	defer cancel()
 	addresses, err := p.Upstream.Lookup(ctx, "ip", canonical(host))
 	if err != nil && p.PublicOnly && len(p.Hosts) == 0 {
-		return &Refusal{host + " does not resolve here, so it is not known to be public; name it in --allow-hosts, or leave that to the proxy with --allow-private"}
+		return &Refusal{
+			host + " does not resolve here, so it is not known to be public; name it in --allow-hosts, or leave that to the proxy with --allow-private",
+		}
 	}
 	for _, ip := range addresses {
 		if err := p.CheckAddress(host, netip.AddrPortFrom(ip.Unmap(), uint16(port))); err != nil {
@@ -105,7 +110,10 @@ func (p Policy) dialThrough(ctx context.Context, host string, port int) (net.Con
 }
 
 func connect(ctx context.Context, via *url.URL) (conn net.Conn, err error) {
-	address := net.JoinHostPort(via.Hostname(), cmp.Or(via.Port(), map[string]string{"http": "80", "https": "443"}[via.Scheme], "1080"))
+	address := net.JoinHostPort(
+		via.Hostname(),
+		cmp.Or(via.Port(), map[string]string{"http": "80", "https": "443"}[via.Scheme], "1080"),
+	)
 	dialer := &net.Dialer{Timeout: dialTimeout}
 	if via.Scheme == "https" {
 		conn, err = (&tls.Dialer{NetDialer: dialer}).DialContext(ctx, "tcp", address)
@@ -120,7 +128,10 @@ func connect(ctx context.Context, via *url.URL) (conn net.Conn, err error) {
 
 func authorize(request *http.Request, via *url.URL) {
 	if password, _ := via.User.Password(); via.User != nil {
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(via.User.Username()+":"+password)))
+		request.Header.Set(
+			"Proxy-Authorization",
+			"Basic "+base64.StdEncoding.EncodeToString([]byte(via.User.Username()+":"+password)),
+		)
 	}
 }
 
@@ -143,7 +154,12 @@ func (p Policy) tunnel(ctx context.Context, via *url.URL, host string, port int)
 	if err != nil {
 		return nil, err
 	}
-	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address, Header: http.Header{}}
+	request := &http.Request{
+		Method: http.MethodConnect,
+		URL:    &url.URL{Opaque: address},
+		Host:   address,
+		Header: http.Header{},
+	}
 	authorize(request, via)
 	_ = conn.SetDeadline(time.Now().Add(dialTimeout))
 	_ = request.Write(conn)
@@ -172,7 +188,8 @@ func (p Policy) relay(ctx context.Context, client net.Conn, host string, port in
 		via = p.Upstream.via("https", address)
 	}
 	head, _ := reader.Peek(reader.Buffered())
-	forwards := isHTTP && via != nil && strings.HasPrefix(via.Scheme, "http") && !strings.Contains(string(head), "\r\nUpgrade: websocket")
+	forwards := isHTTP && via != nil && strings.HasPrefix(via.Scheme, "http") &&
+		!strings.Contains(string(head), "\r\nUpgrade: websocket")
 	var server net.Conn
 	if forwards {
 		server, err = connect(ctx, via)

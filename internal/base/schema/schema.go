@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,9 +15,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // Schema is a JSON Schema.
@@ -171,12 +170,18 @@ func explain(e *json.SemanticError, path []string, root reflect.Type) string {
 		if len(s.PropertyOrder) == 0 {
 			return fmt.Sprintf("unknown field %s; this action takes none", scrub.Quote(field))
 		}
-		return fmt.Sprintf("unknown field %s; the fields are %s", scrub.Quote(field), strings.Join(s.PropertyOrder, ", "))
+		return fmt.Sprintf(
+			"unknown field %s; the fields are %s",
+			scrub.Quote(field),
+			strings.Join(s.PropertyOrder, ", "),
+		)
 	case e.Err != nil && strings.HasPrefix(e.Err.Error(), "must "):
 		return field + " " + e.Err.Error()
 	}
-	expected := map[reflect.Kind]string{reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a whole number",
-		reflect.Float64: "a number", reflect.Slice: "a list"}[e.GoType.Kind()]
+	expected := map[reflect.Kind]string{
+		reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a whole number",
+		reflect.Float64: "a number", reflect.Slice: "a list",
+	}[e.GoType.Kind()]
 	if expected == "" {
 		expected = "an object"
 	}

@@ -2,10 +2,9 @@ package schema
 
 import (
 	"reflect"
+	"sightline/internal/base/fault"
 	"strings"
 	"testing"
-
-	"sightline/internal/base/fault"
 )
 
 type size struct{ Width int }
@@ -26,7 +25,8 @@ type batch struct {
 
 func TestATypeSuppliesItsOwnSchemaAtAnyDepth(t *testing.T) {
 	steps := For(reflect.TypeFor[batch]()).Properties["steps"]
-	if fields := steps.Items.Properties; steps.Type != "array" || len(fields["action"].Enum) != 1 || len(fields["size"].AnyOf) != 2 {
+	if fields := steps.Items.Properties; steps.Type != "array" || len(fields["action"].Enum) != 1 ||
+		len(fields["size"].AnyOf) != 2 {
 		t.Fatalf("the steps are a %q of %v", steps.Type, fields)
 	}
 }
@@ -43,7 +43,11 @@ func TestDecodeNamesTheMistakeAndItsStep(t *testing.T) {
 		}
 	}
 	var decoded batch
-	if err := Decode([]byte("\ufeff {\"steps\": [{\"count\": 2}]}\r\n"), &decoded); err != nil || decoded.Steps[0].Count != 2 {
+	if err := Decode(
+		[]byte("\ufeff {\"steps\": [{\"count\": 2}]}\r\n"),
+		&decoded,
+	); err != nil ||
+		decoded.Steps[0].Count != 2 {
 		t.Fatal(decoded, err)
 	}
 }

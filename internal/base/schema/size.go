@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // Two tags on a field say how large it may be:
@@ -34,7 +33,10 @@ type sizer struct {
 // A request that is not valid passes, for Decode to say why.
 func Measure(data []byte, t reflect.Type) (plainSize int, _ error) {
 	input := bytes.NewBuffer(bytes.TrimPrefix(data, []byte("\ufeff"))) // a Buffer is read in place
-	s := sizer{decoder: jsontext.NewDecoder(input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)), budget: baseBudget + len(data)*3/2}
+	s := sizer{
+		decoder: jsontext.NewDecoder(input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)),
+		budget:  baseBudget + len(data)*3/2,
+	}
 	if refusal, ok := errors.AsType[*fault.Error](s.value(field{Type: t})); ok {
 		return len(data), refusal
 	}
@@ -101,7 +103,10 @@ func (s *sizer) entry(t reflect.Type, kind jsontext.Kind) (inner field, cost int
 
 func (s *sizer) path() string {
 	pointer := s.decoder.StackPointer().Parent()
-	return cmp.Or(scrub.Line(strings.ReplaceAll(strings.TrimPrefix(string(pointer), "/"), "/", "."), 100), "the request")
+	return cmp.Or(
+		scrub.Line(strings.ReplaceAll(strings.TrimPrefix(string(pointer), "/"), "/", "."), 100),
+		"the request",
+	)
 }
 
 var knownFields sync.Map // of reflect.Type to map[string]field

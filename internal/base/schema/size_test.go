@@ -3,10 +3,9 @@ package schema
 import (
 	"encoding/json"
 	"reflect"
+	"sightline/internal/base/fault"
 	"strings"
 	"testing"
-
-	"sightline/internal/base/fault"
 )
 
 type sized struct {

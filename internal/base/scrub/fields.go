@@ -5,7 +5,9 @@ import "regexp"
 const secretName = `[\w.\[\]-]*(?:token|secret|passw|pwd|authoriz|credential|signature|jwt|api[_-]?key|session[_-]?id|cvc|cvv|card[_-]?num)[\w.\[\]-]*`
 
 var (
-	secretHeader = regexp.MustCompile(`(?i)cookie|authorization$|token|secret|api.?key|csrf|xsrf|signature|session|^x-auth`)
+	secretHeader = regexp.MustCompile(
+		`(?i)cookie|authorization$|token|secret|api.?key|csrf|xsrf|signature|session|^x-auth`,
+	)
 	secretMember = regexp.MustCompile(`(?i)("` + secretName + `"\s*:\s*)"(?:[^"\\]|\\.)*"`)
 	secretPair   = regexp.MustCompile(`(?i)((?:^|&)` + secretName + `=)[^&\s]*`)
 	secretPart   = regexp.MustCompile(`(?i)(name="` + secretName + `"\r\n\r\n)[^\r]*`)

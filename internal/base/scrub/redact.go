@@ -91,8 +91,10 @@ func Names(s string, limit int) string {
 }
 
 var (
-	secretParameter = regexp.MustCompile(`(?i)token|secret|passw|pwd|auth|session|credential|signature|jwt|nonce|ticket|assertion|(?:^|[_.-]|api|access)key|^(?:code|state|sig|sid|otp|pin|hmac)$`)
-	parameter       = regexp.MustCompile(`(^|[?&;#])([^=&;#?/]+)=([^&;#]*)`)
+	secretParameter = regexp.MustCompile(
+		`(?i)token|secret|passw|pwd|auth|session|credential|signature|jwt|nonce|ticket|assertion|(?:^|[_.-]|api|access)key|^(?:code|state|sig|sid|otp|pin|hmac)$`,
+	)
+	parameter = regexp.MustCompile(`(^|[?&;#])([^=&;#?/]+)=([^&;#]*)`)
 )
 
 // Route is URL with the query and the fragment, which tell an app's pages apart. What may be a secret in them is redacted.
@@ -107,7 +109,8 @@ func Route(raw string) string {
 		name, _ := url.QueryUnescape(parts[2])
 		value, err := url.QueryUnescape(parts[3])
 		// An address in a value may carry secrets of its own.
-		if secretParameter.MatchString(name) || err != nil || Tokens(value) != value || strings.ContainsAny(value, "?#") && Route(value) != value {
+		if secretParameter.MatchString(name) || err != nil || Tokens(value) != value ||
+			strings.ContainsAny(value, "?#") && Route(value) != value {
 			return parts[1] + parts[2] + "=" + redacted
 		}
 		return pair

@@ -44,7 +44,8 @@ func (s *Secrets) spare(value string) {
 		return
 	}
 	for text := range s.shown {
-		if len(s.spared) < maxSecrets && strings.Contains(text, value) && s.hide(text, nil) == text && !slices.Contains(s.spared, text) {
+		if len(s.spared) < maxSecrets && strings.Contains(text, value) && s.hide(text, nil) == text &&
+			!slices.Contains(s.spared, text) {
 			s.spared = append(s.spared, text)
 		}
 	}
@@ -94,9 +95,13 @@ func (s *Secrets) hide(text string, spared []string) string {
 		}
 	}
 	for _, value := range s.sorted {
-		if len(value) >= unmistakable && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if len(value) >= unmistakable &&
+			strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			text = strings.ReplaceAll(text, value, Hidden)
-		} else if strings.Contains(text, value) {
+		} else if strings.Contains(
+			text,
+			value,
+		) {
 			text = hideWord(text, value)
 		}
 	}

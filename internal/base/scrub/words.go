@@ -6,7 +6,16 @@ import (
 	"unicode"
 )
 
-var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan}
+var unspaced = []*unicode.RangeTable{
+	unicode.Han,
+	unicode.Hiragana,
+	unicode.Katakana,
+	unicode.Thai,
+	unicode.Lao,
+	unicode.Khmer,
+	unicode.Myanmar,
+	unicode.Tibetan,
+}
 
 // HoldsWords reports whether text holds wanted, folded, from the start of a word and without cutting a number.
 // Scripts written without spaces match anywhere. match.js follows the same rule in the page.
@@ -20,7 +29,8 @@ func HoldsWords(text, wanted string) bool {
 	folded := []rune(strings.ToLower(plain))
 	for at := 0; at+len(sought) <= len(folded); at++ {
 		end := at + len(sought)
-		if slices.Equal(folded[at:end], sought) && !insideWord(letters, at) && !insideNumber(letters, at) && !insideNumber(letters, end) {
+		if slices.Equal(folded[at:end], sought) && !insideWord(letters, at) && !insideNumber(letters, at) &&
+			!insideNumber(letters, end) {
 			return true
 		}
 	}

@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"sightline/internal/base/fault"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"sightline/internal/base/fault"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -30,7 +29,12 @@ func ReadText(path string) (text string, err error) {
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	for number, line := range bytes.Split(data, []byte("\n")) {
 		if err != nil || !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return "", fault.New(fault.Invalid, "%s is not UTF-8 text (see line %d), and no byte order mark says what it is; save it as UTF-8", path, number+1)
+			return "", fault.New(
+				fault.Invalid,
+				"%s is not UTF-8 text (see line %d), and no byte order mark says what it is; save it as UTF-8",
+				path,
+				number+1,
+			)
 		}
 	}
 	return lineEnds.Replace(string(data)), nil

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/fault"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"sightline/internal/base/fault"
 )
 
 const maxUploadBytes = 47 << 20 // what fits in a request as base64
@@ -56,7 +55,10 @@ func Localize(input map[string]any) error {
 				if err != nil {
 					return err
 				}
-				files[i] = map[string]any{"name": filepath.Base(path), "content_base64": base64.StdEncoding.EncodeToString(data)}
+				files[i] = map[string]any{
+					"name":           filepath.Base(path),
+					"content_base64": base64.StdEncoding.EncodeToString(data),
+				}
 			}
 		}
 	}
@@ -70,7 +72,9 @@ func NamesPage(input map[string]any) bool {
 
 // isFile tells a path from an address. "/login" is a path on the current site unless such a file exists.
 func isFile(typed string) bool {
-	if strings.HasPrefix(typed, "./") || strings.HasPrefix(typed, "../") || strings.HasPrefix(typed, `.\`) || strings.HasPrefix(typed, "file://") || typed == "." {
+	if strings.HasPrefix(typed, "./") || strings.HasPrefix(typed, "../") || strings.HasPrefix(typed, `.\`) ||
+		strings.HasPrefix(typed, "file://") ||
+		typed == "." {
 		return true
 	}
 	info, err := os.Stat(typed)
@@ -107,7 +111,12 @@ func DecodeJSON(name string, data []byte, into any) error {
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {
-		return fault.New(fault.Invalid, "%s is not the JSON that was expected: %s", name, strings.TrimPrefix(fmt.Sprint(err), "jsontext: "))
+		return fault.New(
+			fault.Invalid,
+			"%s is not the JSON that was expected: %s",
+			name,
+			strings.TrimPrefix(fmt.Sprint(err), "jsontext: "),
+		)
 	}
 	return nil
 }

@@ -36,16 +36,45 @@ func usualFolders(system string, env func(string) string) []string {
 	const brave = "BraveSoftware/Brave-Browser"
 	switch system {
 	case "darwin":
-		return under(env("HOME")+"/Library/Application Support", "", "Google/Chrome", "Google/Chrome Beta", "Google/Chrome Canary", "Chromium", "Microsoft Edge", brave)
+		return under(
+			env("HOME")+"/Library/Application Support",
+			"",
+			"Google/Chrome",
+			"Google/Chrome Beta",
+			"Google/Chrome Canary",
+			"Chromium",
+			"Microsoft Edge",
+			brave,
+		)
 	case "windows":
-		return under(env("LocalAppData"), "User Data", "Google/Chrome", "Google/Chrome Beta", "Google/Chrome SxS", "Chromium", "Microsoft/Edge", brave)
+		return under(
+			env("LocalAppData"),
+			"User Data",
+			"Google/Chrome",
+			"Google/Chrome Beta",
+			"Google/Chrome SxS",
+			"Chromium",
+			"Microsoft/Edge",
+			brave,
+		)
 	}
 	config := env("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(config) {
 		config = env("HOME") + "/.config"
 	}
-	return append(under(config, "", "google-chrome", "google-chrome-beta", "google-chrome-unstable", "chromium", "microsoft-edge", brave),
-		filepath.Join(env("HOME"), "snap/chromium/common/chromium"))
+	return append(
+		under(
+			config,
+			"",
+			"google-chrome",
+			"google-chrome-beta",
+			"google-chrome-unstable",
+			"chromium",
+			"microsoft-edge",
+			brave,
+		),
+		filepath.Join(env("HOME"), "snap/chromium/common/chromium"),
+	)
 }
 
 func activePort(folder string) string {

@@ -11,7 +11,10 @@ func FuzzActivePortNamesOnlyLoopback(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, written string) {
 		if address := parseActivePort(written); address != "" {
-			if parsed, err := url.Parse(address); err != nil || parsed.Hostname() != "127.0.0.1" || parsed.Port() == "0" {
+			if parsed, err := url.Parse(
+				address,
+			); err != nil || parsed.Hostname() != "127.0.0.1" ||
+				parsed.Port() == "0" {
 				t.Fatalf("%q gives %s", written, address)
 			}
 		}

@@ -5,11 +5,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 const head = "<!doctype html><html lang=en><title>Shop</title><link rel=icon href=data:,>\n"
@@ -55,17 +54,26 @@ func wantRules(t *testing.T, reply testkit.Reply, want ...string) {
 
 func TestAxeIssuesHaveTheirLinesAndOneCauseIsOneIssue(t *testing.T) {
 	t.Parallel()
-	p := openInProject(t, `<meta http-equiv=Content-Security-Policy content="script-src 'unsafe-inline'"><main><h1>Shop</h1>
+	p := openInProject(
+		t,
+		`<meta http-equiv=Content-Security-Policy content="script-src 'unsafe-inline'"><main><h1>Shop</h1>
 <p class=row><input id=first></p>
 <p class=row><input id=second></p>
 <p id=pale style="color:#bbb">Pale</p><div id=list></div></main><script>
 for (const id of ["a", "b", "c", "d", "e"]) list.append(Object.assign(document.createElement("button"), {id, style: "width:30px;height:30px"}));
-Array.prototype.map = Element.prototype.getAttribute = null</script>`)
+Array.prototype.map = Element.prototype.getAttribute = null</script>`,
+	)
 	p.Do("audit", nil).Lacks("accessibility")
-	reply := p.Do("audit", fields{"accessibility": true}).Is("verdict", "fail").Has("[label] index.html:3:", "[label] index.html:4:", "[button-name, 5 elements] index.html:6:")
+	reply := p.Do("audit", fields{"accessibility": true}).
+		Is("verdict", "fail").
+		Has("[label] index.html:3:", "[label] index.html:4:", "[button-name, 5 elements] index.html:6:")
 	wantRules(t, reply, " #pale", "label #first", "label #second", "button-name #a")
 	p.Holds("typeof axe", `"undefined"`)
-	wantRules(t, p.Do("audit", fields{"kinds": []string{"accessibility"}, "ignore": []string{".row"}}), "button-name #a")
+	wantRules(
+		t,
+		p.Do("audit", fields{"kinds": []string{"accessibility"}, "ignore": []string{".row"}}),
+		"button-name #a",
+	)
 }
 
 func TestAccessibilityIsAuditedInFramesOfAnyOrigin(t *testing.T) {
@@ -73,21 +81,38 @@ func TestAccessibilityIsAuditedInFramesOfAnyOrigin(t *testing.T) {
 	other := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<!doctype html><input id=far><button id=ringless style="outline:0">Pay</button>`)
 	}))
-	p := openInProject(t, `<main><h1>Shop</h1><button>Before</button><iframe title=Near srcdoc="<input id=near>"></iframe>
-		<iframe title=Far src="`+strings.Replace(other, "127.0.0.1", "localhost", 1)+`"></iframe><button>After</button></main>`)
-	wantRules(t, p.Do("audit", onlyAccessibility).Has("inside a frame"), "label #near", "label #far", "focus-visible #ringless")
+	p := openInProject(
+		t,
+		`<main><h1>Shop</h1><button>Before</button><iframe title=Near srcdoc="<input id=near>"></iframe>
+		<iframe title=Far src="`+strings.Replace(other, "127.0.0.1", "localhost", 1)+`"></iframe><button>After</button></main>`,
+	)
+	wantRules(
+		t,
+		p.Do("audit", onlyAccessibility).Has("inside a frame"),
+		"label #near",
+		"label #far",
+		"focus-visible #ringless",
+	)
 }
 
 func TestWhatOnlyTheKeyboardShows(t *testing.T) {
 	t.Parallel()
-	p := openInProject(t, `<style>button,a,input,[role]{display:inline-block;min-width:30px;min-height:30px;margin:4px} .own:focus{outline:0;background:#fc0}</style><main><h1>Shop</h1>
+	p := openInProject(
+		t,
+		`<style>button,a,input,[role]{display:inline-block;min-width:30px;min-height:30px;margin:4px} .own:focus{outline:0;background:#fc0}</style><main><h1>Shop</h1>
 		<input id=start aria-label=Name> <input type=date aria-label=Day> <button class=own>Own mark</button> <button id=ringless style="outline:none">No mark</button>
 		<button id=skipped tabindex=-1>Skipped</button> <span id=fake role=button>Fake</span> <div id=plain onclick="void 0">Only for a mouse</div> <a id=shy href=/a onfocus="blur()">Shy</a>
 		<button disabled>Off</button> <label><input type=radio name=size checked>Small</label> <label><input type=radio name=size>Large</label>
 		<div role=tablist><button role=tab>One</button><button role=tab tabindex=-1>Two</button></div>
-		<p style="margin-top:2000px"><input id=trap aria-label=Code> <a href=/end>End</a></main>`)
+		<p style="margin-top:2000px"><input id=trap aria-label=Code> <a href=/end>End</a></main>`,
+	)
 	p.Eval("start.focus()")
-	always := []string{"focus-visible #ringless", "keyboard-unreachable #skipped", "keyboard-unreachable #fake", "keyboard-unreachable #plain"}
+	always := []string{
+		"focus-visible #ringless",
+		"keyboard-unreachable #skipped",
+		"keyboard-unreachable #fake",
+		"keyboard-unreachable #plain",
+	}
 	p.Eval("shy.onfocus = () => shy.blur(), 0")
 	wantRules(t, p.Do("audit", onlyAccessibility), append(always, "keyboard-unreachable #shy")...)
 	p.Holds("[document.activeElement.id, scrollY]", `["start",0]`)
@@ -99,15 +124,21 @@ func TestWhatOnlyTheKeyboardShows(t *testing.T) {
 
 func TestAHandOnHoverMarksAControlAndAStandingOutlineIsNoFocus(t *testing.T) {
 	t.Parallel()
-	p := openInProject(t, `<style>main p:hover{cursor:pointer} button{min-width:30px;min-height:30px;outline:2px solid}</style>
-		<main><h1>Shop</h1><p id=fold>Details</p><p>Only text</p><button id=boxed>Buy</button></main><script>fold.addEventListener("click", () => {})</script>`)
+	p := openInProject(
+		t,
+		`<style>main p:hover{cursor:pointer} button{min-width:30px;min-height:30px;outline:2px solid}</style>
+		<main><h1>Shop</h1><p id=fold>Details</p><p>Only text</p><button id=boxed>Buy</button></main><script>fold.addEventListener("click", () => {})</script>`,
+	)
 	wantRules(t, p.Do("audit", onlyAccessibility), "keyboard-unreachable #fold", "focus-visible #boxed")
 }
 
 func TestAModalDialogIsNoTrap(t *testing.T) {
 	t.Parallel()
-	p := openInProject(t, `<main><h1>Shop</h1><a href=/behind>Behind</a><div role=dialog aria-modal=true aria-label=Sure style="position:fixed;inset:0;background:#fff">
-		<button id=yes>Yes</button> <button onkeydown="yes.focus(); return false">No</button></div></main><script>yes.focus()</script>`)
+	p := openInProject(
+		t,
+		`<main><h1>Shop</h1><a href=/behind>Behind</a><div role=dialog aria-modal=true aria-label=Sure style="position:fixed;inset:0;background:#fff">
+		<button id=yes>Yes</button> <button onkeydown="yes.focus(); return false">No</button></div></main><script>yes.focus()</script>`,
+	)
 	wantRules(t, p.Do("audit", onlyAccessibility))
 }
 
@@ -115,7 +146,9 @@ func TestAxeIsFoundWhereItIsInstalled(t *testing.T) {
 	t.Parallel()
 	cli := testkit.NewCLI(t)
 	write(t, cli.Dir, "index.html", head+"<main><h1>Shop</h1>\n<input></main>")
-	cli.Run("audit", "./index.html", "--accessibility").Exits(2).Has("sightline install", "npm install --save-dev axe-core")
+	cli.Run("audit", "./index.html", "--accessibility").
+		Exits(2).
+		Has("sightline install", "npm install --save-dev axe-core")
 	for _, cache := range []string{".cache", "Library/Caches"} {
 		write(t, cli.Home, cache+"/sightline/axe-core/axe.min.js", axeSource(t))
 	}

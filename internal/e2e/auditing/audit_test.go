@@ -9,12 +9,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/audit"
 	"slices"
 	"testing"
 	"time"
-
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/audit"
 )
 
 type fields = testkit.Fields
@@ -43,7 +42,12 @@ func wantExactly(t *testing.T, reply testkit.Reply, want ...string) {
 		}
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
-		t.Fatalf("got %q\nwant %q\n%s", slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)), reply.Text)
+		t.Fatalf(
+			"got %q\nwant %q\n%s",
+			slices.Sorted(slices.Values(got)),
+			slices.Sorted(slices.Values(want)),
+			reply.Text,
+		)
 	}
 }
 
@@ -55,21 +59,60 @@ func TestWhatIsNotADefect(t *testing.T) {
 func TestWhatIsADefect(t *testing.T) {
 	t.Parallel()
 	p := open(t, "audit-broken.html")
-	reply := p.Do("audit", fields{"expect": []string{"#pale", `button "Pay"`}}).Is("verdict", "fail").Is("capabilities", "[dom cv ocr]")
-	wantExactly(t, reply, "contrast #pale", "contrast #washed", "contrast #faded", "contrast #drowned", "contrast #veiled", "contrast #oklch", "contrast #shadowed",
-		"clipped #cut", "overflow #pill", "overflow #wide", "overlap #under", "overlap #field",
-		"overlap #rammed", "broken_image #lost", "broken_image #garbled", "typo #typo", "typo #drawn", "error_text #undefined", "error_text #nan", "error_text #object",
-		"error_text #braces", "error_text ", "other ", "missing_element ")
+	reply := p.Do("audit", fields{"expect": []string{"#pale", `button "Pay"`}}).
+		Is("verdict", "fail").
+		Is("capabilities", "[dom cv ocr]")
+	wantExactly(
+		t,
+		reply,
+		"contrast #pale",
+		"contrast #washed",
+		"contrast #faded",
+		"contrast #drowned",
+		"contrast #veiled",
+		"contrast #oklch",
+		"contrast #shadowed",
+		"clipped #cut",
+		"overflow #pill",
+		"overflow #wide",
+		"overlap #under",
+		"overlap #field",
+		"overlap #rammed",
+		"broken_image #lost",
+		"broken_image #garbled",
+		"typo #typo",
+		"typo #drawn",
+		"error_text #undefined",
+		"error_text #nan",
+		"error_text #object",
+		"error_text #braces",
+		"error_text ",
+		"other ",
+		"missing_element ",
+	)
 	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
-	wantExactly(t, p.Do("audit", fields{"kinds": []string{"typo", "clipped"}, "ignore": []string{"recieve", "canvas"}}), "clipped #cut") //nolint:misspell // the fixture's typo
+	wantExactly(
+		t,
+		p.Do("audit", fields{"kinds": []string{"typo", "clipped"}, "ignore": []string{"recieve", "canvas"}}),
+		"clipped #cut",
+	) //nolint:misspell // the fixture's typo
 	p.Try("audit", fields{"kinds": []string{"ugly"}}).Fails("invalid")
 }
 
 func TestBlankPagesAndOverlays(t *testing.T) {
 	t.Parallel()
 	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<div id=root></div>"}), "blank ")
-	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<p id=root></p><script>setTimeout(() => root.append('Ready'), 1500)</script>"}))
-	reply := testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<vite-error-overlay></vite-error-overlay>"}).Has("error overlay")
+	wantExactly(
+		t,
+		testkit.Shared.Do(
+			t,
+			"POST",
+			"/v1/audit",
+			fields{"html": "<p id=root></p><script>setTimeout(() => root.append('Ready'), 1500)</script>"},
+		),
+	)
+	reply := testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<vite-error-overlay></vite-error-overlay>"}).
+		Has("error overlay")
 	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
 	const faint = `<vite-error-overlay><template shadowrootmode=open><pre style="color:#ddd">Failed to resolve import</pre></template></vite-error-overlay>`
 	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": faint}).Has("Failed to resolve import").Lacks("contrast")
@@ -84,7 +127,10 @@ func TestAPageIsAuditedOnceItsDataHasCome(t *testing.T) {
 		case "/never":
 			<-r.Context().Done()
 		default:
-			fmt.Fprint(w, `<!doctype html><p id=price>Loading</p><script>fetch(location.search.slice(1)).then(() => price.textContent = "$NaN")</script>`)
+			fmt.Fprint(
+				w,
+				`<!doctype html><p id=price>Loading</p><script>fetch(location.search.slice(1)).then(() => price.textContent = "$NaN")</script>`,
+			)
 		}
 	}))
 	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"url": site + "/?slow"}), "error_text #price")
@@ -95,13 +141,19 @@ func TestAFrameworksToolbarIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	const page = `<p>Shop</p><nextjs-portal><template shadowrootmode=open><p style="color:#ddd">Compiling</p>%s</template></nextjs-portal>`
 	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": fmt.Sprintf(page, "")}))
-	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": fmt.Sprintf(page, "<div data-nextjs-dialog>Build error</div>")}).Has("Build error")
+	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": fmt.Sprintf(page, "<div data-nextjs-dialog>Build error</div>")}).
+		Has("Build error")
 }
 
 func TestAnAuditLeavesThePageAsItWas(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<script>let folded = false; onresize = () => folded ||= innerWidth < 480</script><div style="height:1500px"></div>
-		<p id=low style="color:#fff;background:linear-gradient(#ddd,#eee);transition:9s">Far down<div style="height:1500px"></div>`})
+	p := testkit.Shared.Open(
+		t,
+		fields{
+			"html": `<script>let folded = false; onresize = () => folded ||= innerWidth < 480</script><div style="height:1500px"></div>
+		<p id=low style="color:#fff;background:linear-gradient(#ddd,#eee);transition:9s">Far down<div style="height:1500px"></div>`,
+		},
+	)
 	reply := p.Do("audit", nil)
 	wantExactly(t, reply, "contrast #low")
 	p.Holds("[folded, scrollY, document.adoptedStyleSheets.length, document.getAnimations().length]", "[false,0,0,0]")
@@ -119,7 +171,10 @@ func TestASweepGivesEachFailureOnceWithItsRange(t *testing.T) {
 		"overflow #fixed 320..398", "overflow #banner 700..712", "layout #last 400..599", "layout  900..900")
 	p.Holds("innerWidth", "1280")
 	p.Do("navigate", fields{"history": "reload"})
-	p.Do("audit", fields{"widths": "320..500", "kinds": []string{"overlap"}}).Is("issues.0.selector", "#right").Is("issues.0.widths.from", 320).Is("issues.1", nil)
+	p.Do("audit", fields{"widths": "320..500", "kinds": []string{"overlap"}}).
+		Is("issues.0.selector", "#right").
+		Is("issues.0.widths.from", 320).
+		Is("issues.1", nil)
 	p.Try("audit", fields{"widths": []int{10}}).Fails("invalid")
 }
 
@@ -142,7 +197,11 @@ func TestTheCLI(t *testing.T) {
 	t.Parallel()
 	cli := testkit.NewCLI(t)
 	write := func(colour string) {
-		_ = os.WriteFile(filepath.Join(cli.Dir, "index.html"), []byte("<h1>Hi</h1>\n<p style='color:"+colour+"'>Text"), 0o600)
+		_ = os.WriteFile(
+			filepath.Join(cli.Dir, "index.html"),
+			[]byte("<h1>Hi</h1>\n<p style='color:"+colour+"'>Text"),
+			0o600,
+		)
 	}
 	write("#aaa")
 	cli.Run("audit", "./index.html", "--widths", "375,800").Exits(1).Has("contrast", "index.html:2:1", "375..800")
@@ -159,7 +218,9 @@ func TestTheCLI(t *testing.T) {
 }
 
 func loadAxe(p *testkit.Page) {
-	p.Eval(`new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), {src: "/node_modules/axe-core/axe.min.js", onload}))).then(() => 0)`)
+	p.Eval(
+		`new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), {src: "/node_modules/axe-core/axe.min.js", onload}))).then(() => 0)`,
+	)
 }
 
 func TestContrastAgreesWithAxeAndDecidesWhereAxeCannot(t *testing.T) {
@@ -171,12 +232,23 @@ func TestContrastAgreesWithAxeAndDecidesWhereAxeCannot(t *testing.T) {
 		document.body.innerHTML = html + '<p id=bad style="color:#fff;background:linear-gradient(#ccc,#eee)">Bad</p><p id=good style="color:#fff;background:linear-gradient(#000,#333)">Good</p>'`)
 	loadAxe(p)
 	var axe struct{ Failing, Unsure []string }
-	_ = json.Unmarshal([]byte(p.Eval(`axe.run({runOnly: ["color-contrast"]}).then((r) => ({failing: r.violations[0].nodes.map((n) => n.target[0]), unsure: r.incomplete[0].nodes.map((n) => n.target[0])}))`)), &axe)
+	_ = json.Unmarshal(
+		[]byte(
+			p.Eval(
+				`axe.run({runOnly: ["color-contrast"]}).then((r) => ({failing: r.violations[0].nodes.map((n) => n.target[0]), unsure: r.incomplete[0].nodes.map((n) => n.target[0])}))`,
+			),
+		),
+		&axe,
+	)
 	var ours []string
 	for _, issue := range issuesOf(t, p.Do("audit", fields{"kinds": []string{"contrast"}})) {
 		ours = append(ours, issue.Selector)
 	}
-	if want := append(axe.Failing, "#bad"); len(want) < 15 || !slices.Equal(ours, want) || !slices.Equal(axe.Unsure, []string{"#bad", "#good"}) {
+	if want := append(
+		axe.Failing,
+		"#bad",
+	); len(want) < 15 || !slices.Equal(ours, want) ||
+		!slices.Equal(axe.Unsure, []string{"#bad", "#good"}) {
 		t.Fatalf("ours %q\naxe's %q, and unsure of %q", ours, axe.Failing, axe.Unsure)
 	}
 }

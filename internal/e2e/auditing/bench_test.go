@@ -2,20 +2,25 @@ package auditing
 
 import (
 	"fmt"
-	"testing"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/e2e/testkit"
 	"sightline/snapshot"
+	"testing"
+	"time"
 )
 
 // cards opens a page of cards. A flawed one has pale text below the first screen, so that the audit has a box to draw.
 func cards(b *testing.B, count int, flawed bool) *testkit.Page {
 	p := open(b, "form.html")
-	p.Eval(fmt.Sprintf(`document.body.innerHTML = "<style>@media (max-width: 700px) { div { display: flex; flex-direction: column } }</style>" +
+	p.Eval(
+		fmt.Sprintf(
+			`document.body.innerHTML = "<style>@media (max-width: 700px) { div { display: flex; flex-direction: column } }</style>" +
 		'<div style="border:1px solid"><h2>Title</h2><p>Some of the text, with a <a href=#>link</a>.</p><button>Go</button></div>'.repeat(%d);
-		if (%t) document.querySelectorAll("p")[9].style.color = "#aaa"`, count, flawed))
+		if (%t) document.querySelectorAll("p")[9].style.color = "#aaa"`,
+			count,
+			flawed,
+		),
+	)
 	p.Do("audit", nil).Is("verdict", map[bool]string{true: "fail", false: "pass"}[flawed])
 	return p
 }
@@ -54,7 +59,13 @@ func BenchmarkSweep(b *testing.B) {
 	spent.time("every", func() {
 		for width := 320; width <= 1400; width++ {
 			_ = s.Driver.Context.Resize(b.Context(), browser.Size{Width: width, Height: 720})
-			if err := s.Driver.Observer.Call(b.Context(), d, &snapshot.Receipt{}, "audit.inspect", snapshot.Args{"sweeping": true}); err != nil {
+			if err := s.Driver.Observer.Call(
+				b.Context(),
+				d,
+				&snapshot.Receipt{},
+				"audit.inspect",
+				snapshot.Args{"sweeping": true},
+			); err != nil {
 				b.Fatal(err)
 			}
 		}

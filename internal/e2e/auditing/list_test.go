@@ -5,10 +5,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestOnlyNewIssuesFail(t *testing.T) {
@@ -38,7 +37,11 @@ func TestEveryPageOfASitemap(t *testing.T) {
 	serve := func() string {
 		return testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/sitemap.xml" {
-				fmt.Fprintf(w, "<urlset><url><loc>http://%s/good</loc></url><url><loc>http://%[1]s/bad</loc></url></urlset>", r.Host)
+				fmt.Fprintf(
+					w,
+					"<urlset><url><loc>http://%s/good</loc></url><url><loc>http://%[1]s/bad</loc></url></urlset>",
+					r.Host,
+				)
 			} else {
 				fmt.Fprint(w, head, map[string]string{"/good": "<p>Fine", "/bad": "<p>$NaN"}[r.URL.Path])
 			}
@@ -46,8 +49,13 @@ func TestEveryPageOfASitemap(t *testing.T) {
 	}
 	site := serve()
 	cli.Run("audit", site+"/sitemap.xml", "--kinds", "ugly").Exits(2).Has("is not a kind")
-	cli.Run("audit", site+"/sitemap.xml", "-o", "pictures").Exits(1).Has("/bad audit fail", "2 pages: 1 pass, 0 warn, 1 fail")
-	if pictures, _ := filepath.Glob(filepath.Join(cli.Dir, "pictures", "*")); len(pictures) != 1 || !strings.HasSuffix(pictures[0], "bad.jpg") {
+	cli.Run("audit", site+"/sitemap.xml", "-o", "pictures").
+		Exits(1).
+		Has("/bad audit fail", "2 pages: 1 pass, 0 warn, 1 fail")
+	if pictures, _ := filepath.Glob(
+		filepath.Join(cli.Dir, "pictures", "*"),
+	); len(pictures) != 1 ||
+		!strings.HasSuffix(pictures[0], "bad.jpg") {
 		t.Errorf("only the page with an issue gets a picture, and there are %q", pictures)
 	}
 	cli.Run("audit", site+"/sitemap.xml", "--accepted", "accepted.json", "--update").Exits(0)
@@ -59,7 +67,12 @@ func TestEveryPageOfASitemap(t *testing.T) {
 func TestEveryStoryOfAStorybook(t *testing.T) {
 	t.Parallel()
 	cli := testkit.NewCLI(t)
-	write(t, cli.Dir, "book/index.json", `{"v":5,"entries":{"price--docs":{"type":"docs"},"price--plain":{"type":"story"},"price--empty":{"type":"story"}}}`)
+	write(
+		t,
+		cli.Dir,
+		"book/index.json",
+		`{"v":5,"entries":{"price--docs":{"type":"docs"},"price--plain":{"type":"story"},"price--empty":{"type":"story"}}}`,
+	)
 	write(t, cli.Dir, "book/iframe.html", head+`<div id=storybook-root></div><script>
 		const root = document.querySelector("div"), currentRender = {phase: "playing"};
 		window.__STORYBOOK_PREVIEW__ = {currentRender};

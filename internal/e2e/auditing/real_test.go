@@ -7,19 +7,20 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/audit"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/audit"
 )
 
-var pictures = flag.String("pictures", "", "folder in which to save each real page's audit, to label its errors")
-var otherRoot = flag.String("root", "", "folder with other pages to measure on")
-var otherPages = flag.String("pages", "", "those pages, as paths in the folder with commas between")
+var (
+	pictures   = flag.String("pictures", "", "folder in which to save each real page's audit, to label its errors")
+	otherRoot  = flag.String("root", "", "folder with other pages to measure on")
+	otherPages = flag.String("pages", "", "those pages, as paths in the folder with commas between")
+)
 
 // pagesOr gives the pages that the flags name, or else the usual ones.
 func pagesOr(usual ...string) []string {
@@ -44,7 +45,10 @@ func openReal(t *testing.T) func(t *testing.T, name string) (*testkit.Service, *
 		mux.Handle("/", http.FileServer(http.Dir(*otherRoot)))
 	}
 	manual := testkit.Serve(t, mux)
-	service := testkit.Start(t, func(s *config.Settings) { s.AllowHosts = strings.ReplaceAll(site+","+manual, "http://", "") })
+	service := testkit.Start(
+		t,
+		func(s *config.Settings) { s.AllowHosts = strings.ReplaceAll(site+","+manual, "http://", "") },
+	)
 	return func(t *testing.T, name string) (*testkit.Service, *testkit.Page) {
 		address := site + "/node_modules/startbootstrap-" + name + ".html"
 		if strings.HasPrefix(name, "python/") {
@@ -92,9 +96,21 @@ func TestErrorsOnRealPagesAreReal(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			service, p := open(t, name)
-			reply := p.Do("audit", fields{"kinds": slices.DeleteFunc(slices.Clone(audit.Kinds), func(kind string) bool { return kind == "typo" || kind == "accessibility" })})
+			reply := p.Do(
+				"audit",
+				fields{
+					"kinds": slices.DeleteFunc(
+						slices.Clone(audit.Kinds),
+						func(kind string) bool { return kind == "typo" || kind == "accessibility" },
+					),
+				},
+			)
 			if *pictures != "" {
-				_ = os.WriteFile(filepath.Join(*pictures, strings.ReplaceAll(name, "/", "_")+".jpg"), service.Do(t, "GET", reply.String("image_url"), nil).Body, 0o600)
+				_ = os.WriteFile(
+					filepath.Join(*pictures, strings.ReplaceAll(name, "/", "_")+".jpg"),
+					service.Do(t, "GET", reply.String("image_url"), nil).Body,
+					0o600,
+				)
 			}
 			found := 0
 			for n, issue := range issuesOf(t, reply) {
@@ -131,7 +147,10 @@ func TestInjectedFaultsAreFound(t *testing.T) {
 				if !faults.count(slices.ContainsFunc(issues, func(issue audit.Issue) bool {
 					// A box that is cut by what holds it is reported as clipped, and one that is not as overflow.
 					sameKind := issue.Kind == kind || kind == "overflow" && issue.Kind == "clipped"
-					return sameKind && issue.Selector != "" && p.Eval(fmt.Sprintf(`!!document.querySelector(%q)?.closest("#%s")`, issue.Selector, id)) == "true"
+					return sameKind && issue.Selector != "" &&
+						p.Eval(
+							fmt.Sprintf(`!!document.querySelector(%q)?.closest("#%s")`, issue.Selector, id),
+						) == "true"
 				})) {
 					t.Logf("missed: %s %s %s", name, id, kind)
 				}
@@ -153,7 +172,9 @@ func TestPlantedRegressionsAreCaught(t *testing.T) {
 			_ = json.Unmarshal(p.Do("audit", fields{"known": []string{}, "ignore": []string{"typo"}}).Body, &before)
 			_ = json.Unmarshal([]byte(p.Eval(string(script)+"; Object.keys(regressions())")), &kinds)
 			for _, kind := range kinds {
-				if p.Eval(fmt.Sprintf("%s; (window.planted = regressions()[%q]()) !== undefined", script, kind)) != "true" {
+				if p.Eval(
+					fmt.Sprintf("%s; (window.planted = regressions()[%q]()) !== undefined", script, kind),
+				) != "true" {
 					continue
 				}
 				if kind == "picture lost" {
@@ -161,7 +182,10 @@ func TestPlantedRegressionsAreCaught(t *testing.T) {
 				}
 				reply := p.Do("audit", fields{"known": before.Keys.New, "ignore": []string{"typo"}})
 				if !caught.count(slices.ContainsFunc(issuesOf(t, reply), func(issue audit.Issue) bool {
-					related := fmt.Sprintf("((at) => at.contains(planted) || planted.contains(at) || at === planted.previousElementSibling)(document.querySelector(%q))", issue.Selector)
+					related := fmt.Sprintf(
+						"((at) => at.contains(planted) || planted.contains(at) || at === planted.previousElementSibling)(document.querySelector(%q))",
+						issue.Selector,
+					)
 					return issue.Severity != "warning" && issue.Selector != "" && p.Eval(related) == "true"
 				})) {
 					t.Logf("missed: %s, %s: %s", name, kind, reply.String("summary"))

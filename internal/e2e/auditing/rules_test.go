@@ -2,17 +2,32 @@ package auditing
 
 import (
 	"encoding/json"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/page/audit"
+	"testing"
 )
 
 func TestDefectsThatNoLineOfTextShows(t *testing.T) {
 	t.Parallel()
 	p := open(t, "audit-hidden.html")
-	wantExactly(t, p.Do("audit", nil), "overlap #bar", "contrast #white", "contrast #grey", "clipped #narrow", "clipped #flat", "overlap #cramped", "overlap #caption",
-		"clipped #panes", "layout #avatar", "broken_image #icon", "broken_image #spelt", "overflow #prices", "overlap #faded", "overlap #clear")
+	wantExactly(
+		t,
+		p.Do("audit", nil),
+		"overlap #bar",
+		"contrast #white",
+		"contrast #grey",
+		"clipped #narrow",
+		"clipped #flat",
+		"overlap #cramped",
+		"overlap #caption",
+		"clipped #panes",
+		"layout #avatar",
+		"broken_image #icon",
+		"broken_image #spelt",
+		"overflow #prices",
+		"overlap #faded",
+		"overlap #clear",
+	)
 	p.Holds("scrollY", "0")
 	p.Eval("scrollTo(0, 600)")
 	p.Do("audit", fields{"kinds": []string{"overlap"}}).Has("covered by #bar")
@@ -38,7 +53,12 @@ func TestASweepWaitsForAChartToBeDrawnAgain(t *testing.T) {
 
 func TestAWideTableIsOneIssueOfASweep(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<body style="margin:0"><div style="width:80%;border:1px solid"><table id=wide style="width:500px;border:1px solid"><tr><td>Loaf<td align=right>3.20</table></div>`})
+	p := testkit.Shared.Open(
+		t,
+		fields{
+			"html": `<body style="margin:0"><div style="width:80%;border:1px solid"><table id=wide style="width:500px;border:1px solid"><tr><td>Loaf<td align=right>3.20</table></div>`,
+		},
+	)
 	wantExactly(t, p.Do("audit", fields{"widths": "400..700"}), "overflow #wide 400..616")
 }
 
@@ -68,7 +88,11 @@ func TestAnAcceptedContrastIssueHidesNoWorseOne(t *testing.T) {
 		<p id=faded style="background:linear-gradient(#223,#224)">The team
 		<p id=lost style="background:linear-gradient(#223,#224)">Create an account`})
 	var before audit.Report
-	if err := json.Unmarshal(p.Do("audit", fields{"known": []string{}}).Body, &before); err != nil || len(before.Keys.New) != 1 {
+	if err := json.Unmarshal(
+		p.Do("audit", fields{"known": []string{}}).Body,
+		&before,
+	); err != nil ||
+		len(before.Keys.New) != 1 {
 		t.Fatalf("the page should start with one issue: %+v, %v", before.Keys, err)
 	}
 	p.Eval(`faded.style.color = "#fff4"; lost.style.background = "linear-gradient(#fff,#fafafa)"`)
@@ -79,19 +103,25 @@ func TestAnAcceptedContrastIssueHidesNoWorseOne(t *testing.T) {
 
 func TestTextIsCutOffWhereAnInlineElementStarts(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<style>div { width: 200px; height: 20px; font: 16px/20px sans-serif; overflow: hidden }</style>
+	p := testkit.Shared.Open(
+		t,
+		fields{"html": `<style>div { width: 200px; height: 20px; font: 16px/20px sans-serif; overflow: hidden }</style>
 		<div id=cut>You will fall in <em style="white-space:nowrap">love with our blends</em> at once</div>
 		<div id=folded>Free delivery<p>The panel opens on a click.</div>
 		<div id=caption>Rye loaf<br>It shows under the pointer.</div>
-		<div id=rail style="width:24px"><i>A</i> Account</div>`})
+		<div id=rail style="width:24px"><i>A</i> Account</div>`},
+	)
 	wantExactly(t, p.Do("audit", nil), "clipped #cut")
 }
 
 func TestIconsWithoutTheirStyleSheet(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<style>body { font-family: Arial } #bare::before { content: "\10f082" }</style>
+	p := testkit.Shared.Open(
+		t,
+		fields{"html": `<style>body { font-family: Arial } #bare::before { content: "\10f082" }</style>
 		<p><i id=spelt class=material-icons>verified_user</i> Verified <i id=bare></i>
-		<p class=material-icons-list>outlined`})
+		<p class=material-icons-list>outlined`},
+	)
 	reply := p.Do("audit", nil)
 	wantExactly(t, reply, "broken_image #spelt", "broken_image #bare")
 	reply.Has(`the style sheet for "material-icons" is missing`)
@@ -100,7 +130,12 @@ func TestIconsWithoutTheirStyleSheet(t *testing.T) {
 
 func TestABoxThatDrawsNothingMakesThePageScrollSideways(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<body style="margin:0"><div style="margin:0 -12px;padding:0 12px"><div id=wide><p>Rye loaf</div></div>`})
+	p := testkit.Shared.Open(
+		t,
+		fields{
+			"html": `<body style="margin:0"><div style="margin:0 -12px;padding:0 12px"><div id=wide><p>Rye loaf</div></div>`,
+		},
+	)
 	wantExactly(t, p.Do("audit", nil))
 	p.Eval(`wide.style.minWidth = "1700px"`)
 	wantExactly(t, p.Do("audit", nil), "overflow #wide")
@@ -110,14 +145,22 @@ func TestABoxThatDrawsNothingMakesThePageScrollSideways(t *testing.T) {
 
 func TestACarouselIsNoOpenMenu(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<div role=listbox style="position:relative">A slide</div><button>Order</button>
-		<div id=left style="position:fixed;inset:0"></div>`})
+	p := testkit.Shared.Open(
+		t,
+		fields{"html": `<div role=listbox style="position:relative">A slide</div><button>Order</button>
+		<div id=left style="position:fixed;inset:0"></div>`},
+	)
 	wantExactly(t, p.Do("audit", nil), "overlap #left")
 }
 
 func TestTextInTheColourOfADottedBackground(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<p id=lost style="color:#114;background:radial-gradient(#336 1px,#114 1.2px) 0 0/16px 16px">Order a loaf today`})
+	p := testkit.Shared.Open(
+		t,
+		fields{
+			"html": `<p id=lost style="color:#114;background:radial-gradient(#336 1px,#114 1.2px) 0 0/16px 16px">Order a loaf today`,
+		},
+	)
 	wantExactly(t, p.Do("audit", nil), "contrast #lost")
 }
 
@@ -132,7 +175,10 @@ func TestAFaintNumeralBehindAHeadingIsADesign(t *testing.T) {
 
 func TestAShortWordIsBrokenInTwo(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<style>p { width: 6ch; font: 20px monospace; overflow-wrap: anywhere }</style>
-		<p id=price>$12,628<p id=word>Payments<p>Sign-out<p>Two words<p>a41f09c2e7<p style="width:1ch">SALE<p>Trans&shy;fers`})
+	p := testkit.Shared.Open(
+		t,
+		fields{"html": `<style>p { width: 6ch; font: 20px monospace; overflow-wrap: anywhere }</style>
+		<p id=price>$12,628<p id=word>Payments<p>Sign-out<p>Two words<p>a41f09c2e7<p style="width:1ch">SALE<p>Trans&shy;fers`},
+	)
 	wantExactly(t, p.Do("audit", fields{"ignore": []string{"typo"}}), "layout #price", "layout #word")
 }

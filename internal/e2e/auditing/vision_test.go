@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/page/vision/visiontest"
+	"testing"
 )
 
 const findings = `{"findings": [
@@ -17,10 +16,26 @@ const findings = `{"findings": [
 
 func TestAModelOnlyAddsAdvice(t *testing.T) {
 	t.Parallel()
-	api := visiontest.Start(t, "openai", visiontest.Says(findings), visiontest.Says(`{"findings": [{"message": "The logo looks squashed."}]}`),
-		visiontest.Fails(401, "invalid_request_error", "Incorrect API key provided: the-key"), visiontest.Says(findings))
+	api := visiontest.Start(
+		t,
+		"openai",
+		visiontest.Says(findings),
+		visiontest.Says(`{"findings": [{"message": "The logo looks squashed."}]}`),
+		visiontest.Fails(
+			401,
+			"invalid_request_error",
+			"Incorrect API key provided: the-key",
+		),
+		visiontest.Says(findings),
+	)
 	cli := testkit.NewCLI(t)
-	cli.Env = append(cli.Env, "SIGHTLINE_VISION_PROVIDER=openai", "SIGHTLINE_VISION_MODEL=m", "SIGHTLINE_VISION_URL="+api.URL, "SIGHTLINE_VISION_KEY=the-key")
+	cli.Env = append(
+		cli.Env,
+		"SIGHTLINE_VISION_PROVIDER=openai",
+		"SIGHTLINE_VISION_MODEL=m",
+		"SIGHTLINE_VISION_URL="+api.URL,
+		"SIGHTLINE_VISION_KEY=the-key",
+	)
 	page := `<div data-sightline-ignore style="height:100px">Art</div><p id=pale style="color:#aaa">Pale`
 	if err := os.WriteFile(filepath.Join(cli.Dir, "index.html"), []byte(page), 0o600); err != nil {
 		t.Fatal(err)
@@ -34,24 +49,34 @@ func TestAModelOnlyAddsAdvice(t *testing.T) {
 	}
 	reply := audit().Exits(1).Is("capabilities", "[dom cv ocr vision]").Is("summary", "1 failing, 2 to look at")
 	wantExactly(t, reply, "contrast #pale", "layout ", "other ")
-	reply.Is("issues.1.message", `a model says "The logo is stretched. 2. critical {it}"`).Is("issues.1.source", "vision").
-		Is("issues.1.bbox", "map[height:50 width:200 x:100 y:400]").Is("issues.1.bbox_precise", false)
+	reply.Is("issues.1.message", `a model says "The logo is stretched. 2. critical {it}"`).
+		Is("issues.1.source", "vision").
+		Is("issues.1.bbox", "map[height:50 width:200 x:100 y:400]").
+		Is("issues.1.bbox_precise", false)
 	if !bytes.Contains(api.Calls()[0].Body, []byte("#pale")) {
 		t.Error("the model was not told what is already known")
 	}
 	audit().Has("squashed").Is("loop.state", "stuck")
-	wantExactly(t, audit().Has("vision did not run", "401").Lacks("the-key").Is("capabilities", "[dom cv ocr]"), "contrast #pale")
+	wantExactly(
+		t,
+		audit().Has("vision did not run", "401").Lacks("the-key").Is("capabilities", "[dom cv ocr]"),
+		"contrast #pale",
+	)
 	cli.Run("audit", "--vision", "--ignore", "contrast").Exits(0).Has("audit warn")
 }
 
 func TestASilentModelLeavesTimeForTheLocalReport(t *testing.T) {
 	t.Parallel()
 	api := visiontest.Start(t, "anthropic", visiontest.Hangs)
-	testkit.NewCLI(t).Run("audit", "--html", "<p>undefined", "--vision", "--vision-provider=anthropic", "--vision-model=m", "--vision-url="+api.URL, "--action-timeout=8s").
-		Exits(1).Has("error_text", "the model did not answer in time")
+	testkit.NewCLI(t).
+		Run("audit", "--html", "<p>undefined", "--vision", "--vision-provider=anthropic", "--vision-model=m", "--vision-url="+api.URL, "--action-timeout=8s").
+		Exits(1).
+		Has("error_text", "the model did not answer in time")
 }
 
 func TestVisionWithNoModelSaysSo(t *testing.T) {
 	t.Parallel()
-	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<p>Fine", "vision": true}).Has("vision did not run", "--vision-provider").Is("verdict", "pass")
+	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"html": "<p>Fine", "vision": true}).
+		Has("vision did not run", "--vision-provider").
+		Is("verdict", "pass")
 }

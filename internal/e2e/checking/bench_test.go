@@ -8,14 +8,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sightline/browser"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"sightline/browser"
-	"sightline/internal/e2e/testkit"
 )
 
 func demoApp(b *testing.B) (address, chromium string) {
@@ -50,7 +49,17 @@ steps:
   - {action: expect, target: 'row "Customer %[1]d"', text: $120}`, i)})
 	}
 	playwright := func(workers int) float64 {
-		cmd := exec.Command("node", testkit.Path("node_modules/@playwright/test/cli.js"), "test", "--config", "peer", "--workers", fmt.Sprint(workers), "--output", filepath.Join(cli.Dir, "results"))
+		cmd := exec.Command(
+			"node",
+			testkit.Path("node_modules/@playwright/test/cli.js"),
+			"test",
+			"--config",
+			"peer",
+			"--workers",
+			fmt.Sprint(workers),
+			"--output",
+			filepath.Join(cli.Dir, "results"),
+		)
 		cmd.Env = append(cli.Env, "APP="+app, "CHROMIUM="+chromium)
 		return timed(func() {
 			if output, err := cmd.CombinedOutput(); err != nil {
@@ -62,7 +71,10 @@ steps:
 	var rounds [3][]float64
 	for range 3 {
 		for i, workers := range []int{max(1, runtime.NumCPU()/2), runtime.NumCPU(), 2 * runtime.NumCPU()} {
-			ours = append(ours, timed(func() { cli.Run("check", "checks", "--base-url", app).Exits(0).Has("20 passed") }))
+			ours = append(
+				ours,
+				timed(func() { cli.Run("check", "checks", "--base-url", app).Exits(0).Has("20 passed") }),
+			)
 			rounds[i] = append(rounds[i], playwright(workers))
 		}
 	}
@@ -100,7 +112,14 @@ func BenchmarkPreviewsAgainstWarmPlaywright(b *testing.B) {
 			pool.SetLimit(atOnce)
 			for range previews {
 				pool.Go(func() error {
-					if reply := testkit.Shared.Do(b, "POST", "/v1/screenshot", fields{"url": app}); len(reply.Body) < 20_000 {
+					if reply := testkit.Shared.Do(
+						b,
+						"POST",
+						"/v1/screenshot",
+						fields{"url": app},
+					); len(
+						reply.Body,
+					) < 20_000 {
 						b.Errorf("no picture: %s", reply.Text)
 					}
 					return nil

@@ -9,15 +9,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/picture"
+	"sightline/internal/preview"
 	"strings"
 	"testing"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/picture"
-	"sightline/internal/preview"
 )
 
 func pictureOf(t testing.TB, request fields) image.Image {
@@ -40,9 +39,21 @@ const swatches = `<style>body {margin: 0} p {margin: 0; height: 50px; background
 
 func TestAPreviewTakesItsOptions(t *testing.T) {
 	t.Parallel()
-	img := pictureOf(t, fields{"html": swatches, "format": "png", "color_scheme": "dark", "hide": "#b", "cookies": []fields{{"name": "seen", "value": "1"}},
-		"steps": []fields{testkit.Step("click", "#c")}, "wait": "#late"})
-	if got := fmt.Sprint(colourAt(img, 9, 25), colourAt(img, 9, 75), colourAt(img, 9, 125), colourAt(img, 9, 175)); got != "000fff0f0f00" {
+	img := pictureOf(t, fields{
+		"html":         swatches,
+		"format":       "png",
+		"color_scheme": "dark",
+		"hide":         "#b",
+		"cookies":      []fields{{"name": "seen", "value": "1"}},
+		"steps":        []fields{testkit.Step("click", "#c")},
+		"wait":         "#late",
+	})
+	if got := fmt.Sprint(
+		colourAt(img, 9, 25),
+		colourAt(img, 9, 75),
+		colourAt(img, 9, 125),
+		colourAt(img, 9, 175),
+	); got != "000fff0f0f00" {
 		t.Fatalf("the swatches are %s", got)
 	}
 	for want, request := range map[string]fields{
@@ -53,10 +64,16 @@ func TestAPreviewTakesItsOptions(t *testing.T) {
 			t.Errorf("%v is not %s", request, want)
 		}
 	}
-	if status := testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"url": serveShop(t).URL + "/broken"}).OK().Header.Get("Sightline-Page-Status"); status != "500" {
+	if status := testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"url": serveShop(t).URL + "/broken"}).
+		OK().
+		Header.Get(
+		"Sightline-Page-Status",
+	); status != "500" {
 		t.Fatalf("the status is %q", status)
 	}
-	testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"html": swatches, "steps": []fields{testkit.Step("click", "#none")}}).Fails("not_found").Is("error.step", 0)
+	testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"html": swatches, "steps": []fields{testkit.Step("click", "#none")}}).
+		Fails("not_found").
+		Is("error.step", 0)
 }
 
 func TestSeveralSizesComeFromOneLoad(t *testing.T) {
@@ -68,14 +85,19 @@ func TestSeveralSizesComeFromOneLoad(t *testing.T) {
 			loads <- r.Header.Get("X-Team")
 		}
 	}))
-	body := testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"url": site, "viewports": []string{"phone", "500x400"}, "headers": fields{"X-Team": "blue"}}).OK().Body
+	body := testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"url": site, "viewports": []string{"phone", "500x400"}, "headers": fields{"X-Team": "blue"}}).
+		OK().
+		Body
 	archive, err := zip.NewReader(bytes.NewReader(body), int64(len(body)))
 	if err != nil || len(archive.File) != 2 || len(loads) != 1 || <-loads != "blue" {
 		t.Fatal(err, len(loads))
 	}
 	for _, entry := range archive.File {
 		file, _ := entry.Open()
-		if size, _, err := image.DecodeConfig(file); err != nil || entry.Name != fmt.Sprintf("%dx%d.jpg", size.Width, size.Height) {
+		if size, _, err := image.DecodeConfig(
+			file,
+		); err != nil ||
+			entry.Name != fmt.Sprintf("%dx%d.jpg", size.Width, size.Height) {
 			t.Fatal(entry.Name, size, err)
 		}
 	}
@@ -96,25 +118,39 @@ func TestASignedAddressNeedsNoTokenUntilItExpires(t *testing.T) {
 		request, _ := http.NewRequest("GET", testkit.Shared.URL+path, nil)
 		return testkit.Send(t, request)
 	}
-	address := testkit.Shared.Do(t, "POST", "/v1/screenshot/sign", fields{"html": swatches, "thumbnail": 200, "expires_in": "5m"}).OK().String("image_url")
+	address := testkit.Shared.Do(t, "POST", "/v1/screenshot/sign", fields{"html": swatches, "thumbnail": 200, "expires_in": "5m"}).
+		OK().
+		String("image_url")
 	// A page of another origin shows it. Its browser is another service's, since no page may reach its own.
 	page := testkit.Start(t, nil).Open(t, fields{"html": `<img src="` + testkit.Shared.URL + address + `">`})
 	page.Holds("document.images[0].decode().then(() => document.images[0].naturalWidth)", "200")
 	get(strings.Replace(address, "200", "201", 1)).Fails("forbidden")
 	get(strings.Replace(address, "expires=1", "expires=2", 1)).Fails("forbidden")
 	get("/v1/screenshot?request=" + url.QueryEscape(`{"html":"a"}`)).Fails("unauthorized")
-	get("/v1/screenshot?" + preview.Sign(testkit.Token, `{"html":"a"}`, time.Now().Add(-time.Second)).Query()).Fails("forbidden").Has("expired")
-	testkit.Shared.Do(t, "POST", "/v1/screenshot/sign", fields{"html": "a", "headers": fields{"Authorization": "x"}}).Fails("invalid")
+	get(
+		"/v1/screenshot?" + preview.Sign(testkit.Token, `{"html":"a"}`, time.Now().Add(-time.Second)).Query(),
+	).Fails("forbidden").
+		Has("expired")
+	testkit.Shared.Do(t, "POST", "/v1/screenshot/sign", fields{"html": "a", "headers": fields{"Authorization": "x"}}).
+		Fails("invalid")
 }
 
 func TestOneFailureDoesNotStopAList(t *testing.T) {
 	t.Parallel()
 	cli, site := testkit.NewCLI(t), serveShop(t).URL
-	list, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("URL\r\n" + site + "/login\r\n\r\n# dead\r\n" + testkit.FreeAddress(t) + "\r\n " + strings.ToUpper(site) + "/broken?key=1 \r\n")
+	list, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).
+		NewEncoder().
+		String("URL\r\n" + site + "/login\r\n\r\n# dead\r\n" + testkit.FreeAddress(t) + "\r\n " + strings.ToUpper(site) + "/broken?key=1 \r\n")
 	write(t, cli.Dir, map[string]string{"urls.txt": list})
-	run := cli.Run("screenshot", site+"/login", "--list", "urls.txt", "-o", "out", "--viewports", "phone,tablet", "--json").Exits(1).
-		Is("results.2.error.code", "load_failed").Is("results.3.status", 500).Has("3 pictured, 1 failed")
-	if saved, _ := os.ReadDir(filepath.Join(cli.Dir, "out")); len(saved) != 6 || !strings.HasSuffix(run.String("results.1.paths.0"), "-login-2-375x667.jpg") {
+	run := cli.Run("screenshot", site+"/login", "--list", "urls.txt", "-o", "out", "--viewports", "phone,tablet", "--json").
+		Exits(1).
+		Is("results.2.error.code", "load_failed").
+		Is("results.3.status", 500).
+		Has("3 pictured, 1 failed")
+	if saved, _ := os.ReadDir(
+		filepath.Join(cli.Dir, "out"),
+	); len(saved) != 6 ||
+		!strings.HasSuffix(run.String("results.1.paths.0"), "-login-2-375x667.jpg") {
 		t.Fatal(saved, run.Text)
 	}
 	cli.Run("screenshot", site, site, "--quality", "200").Exits(2).Has("quality").Lacks("FAILED")

@@ -7,11 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"sightline/internal/e2e/testkit"
 	"sync"
 	"sync/atomic"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestASignedAddressIsRenderedOnce(t *testing.T) {
@@ -22,7 +21,9 @@ func TestASignedAddressIsRenderedOnce(t *testing.T) {
 			loads.Add(1)
 		}
 	}))
-	address := testkit.Shared.URL + testkit.Shared.Do(t, "POST", "/v1/screenshot/sign", fields{"url": site}).OK().String("image_url")
+	address := testkit.Shared.URL + testkit.Shared.Do(t, "POST", "/v1/screenshot/sign", fields{"url": site}).
+		OK().
+		String("image_url")
 	get := func(tag string) testkit.Reply {
 		request, _ := http.NewRequest("GET", address, nil)
 		request.Header.Set("If-None-Match", tag)
@@ -50,13 +51,21 @@ func TestRequestsAreBlockedByPatternOrType(t *testing.T) {
 
 func TestAPDFTakesItsPaper(t *testing.T) {
 	t.Parallel()
-	request := fields{"html": `<style>p {break-after: page}</style><p>a<p>b<p>c<p>d`, "format": "pdf", "paper": "A5", "landscape": true, "pages": "2-3", "footer": "{page} <b>"}
+	request := fields{
+		"html":      `<style>p {break-after: page}</style><p>a<p>b<p>c<p>d`,
+		"format":    "pdf",
+		"paper":     "A5",
+		"landscape": true,
+		"pages":     "2-3",
+		"footer":    "{page} <b>",
+	}
 	pdf := testkit.Shared.Do(t, "POST", "/v1/screenshot", request).OK().Body
 	if pages := regexp.MustCompile(`/MediaBox \[0 0 59[456][.\d]* 4[12]\d[.\d]*]`).FindAll(pdf, -1); len(pages) != 2 {
 		t.Fatalf("%q", regexp.MustCompile(`/MediaBox.*`).FindAll(pdf, -1))
 	}
 	for name, value := range map[string]string{"paper": "B12", "pages": "9", "margin": "wide"} {
-		testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"html": "a", "format": "pdf", name: value}).Fails("invalid")
+		testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"html": "a", "format": "pdf", name: value}).
+			Fails("invalid")
 	}
 }
 
@@ -77,7 +86,9 @@ func TestATableNamesItsFiles(t *testing.T) {
 	t.Parallel()
 	cli, site := testkit.NewCLI(t), serveShop(t).URL
 	write(t, cli.Dir, map[string]string{"pages.csv": site + "/login;Order form\n" + site + "/none;Gone"})
-	cli.Run("screenshot", "pages.csv", "-o", "out", "--fail", "--server", testkit.Shared.URL).Exits(1).Has("1 of the pictures", "error status")
+	cli.Run("screenshot", "pages.csv", "-o", "out", "--fail", "--server", testkit.Shared.URL).
+		Exits(1).
+		Has("1 of the pictures", "error status")
 	if _, err := os.Stat(filepath.Join(cli.Dir, "out", "order-form.jpg")); err != nil {
 		t.Fatal(err)
 	}
@@ -88,6 +99,8 @@ func TestABaselineOfAFoldedPaneSaysWhyItFails(t *testing.T) {
 	t.Parallel()
 	const shell = `<!doctype html><body style="margin: 0; height: 100vh; overflow: hidden"><main style="height: 100%; overflow: auto"><p style="height: 2000px">Top<p>End`
 	folded := testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"html": shell, "format": "png"}).OK().Body
-	testkit.Shared.Do(t, "POST", "/v1/check", fields{"html": shell, "steps": []fields{testkit.Step("screenshot", "", "name", "a", "full_page", true)},
-		"baselines": []fields{{"name": "a.png", "content_base64": base64.StdEncoding.EncodeToString(folded)}}}).OK().Is("verdict", "fail").Has("the picture is now whole")
+	testkit.Shared.Do(t, "POST", "/v1/check", fields{
+		"html": shell, "steps": []fields{testkit.Step("screenshot", "", "name", "a", "full_page", true)},
+		"baselines": []fields{{"name": "a.png", "content_base64": base64.StdEncoding.EncodeToString(folded)}},
+	}).OK().Is("verdict", "fail").Has("the picture is now whole")
 }

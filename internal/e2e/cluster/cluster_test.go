@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"image/jpeg"
 	"net/http"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func nodeOf(reply testkit.Reply) string { return reply.Header.Get("Sightline-Node") }
@@ -59,9 +58,17 @@ func onEach(t *testing.T, count int, request func() testkit.Reply) map[string]te
 func TestThreeReplicasBehindTraefik(t *testing.T) {
 	c, site := startCluster(t), testkit.Site(t)
 	previews := func(t *testing.T, count int) map[string]testkit.Reply {
-		return onEach(t, count, func() testkit.Reply { return c.Do(t, "POST", "/v1/screenshot", fields{"html": "<p>A preview"}) })
+		return onEach(
+			t,
+			count,
+			func() testkit.Reply { return c.Do(t, "POST", "/v1/screenshot", fields{"html": "<p>A preview"}) },
+		)
 	}
-	sessions := onEach(t, replicas, func() testkit.Reply { return c.Do(t, "POST", "/v1/sessions", fields{"html": "<p>A session"}) })
+	sessions := onEach(
+		t,
+		replicas,
+		func() testkit.Reply { return c.Do(t, "POST", "/v1/sessions", fields{"html": "<p>A session"}) },
+	)
 	pathOn := func(node string) string { return "/v1/sessions/" + sessions[node].String("id") }
 
 	t.Run("previews spread, and any replica honours a signed address", func(t *testing.T) {
@@ -80,7 +87,14 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 	t.Run("an id leads to its replica, whatever the header says", func(t *testing.T) {
 		for node := range sessions {
 			wantNode(t, c.to(t, "sightline-1", "POST", pathOn(node)+"/snapshot", ""), node).Has("A session")
-			wantPicture(t, wantNode(t, c.Do(t, "GET", c.Do(t, "POST", pathOn(node)+"/capture", nil).OK().String("image_url"), nil), node))
+			wantPicture(
+				t,
+				wantNode(
+					t,
+					c.Do(t, "GET", c.Do(t, "POST", pathOn(node)+"/capture", nil).OK().String("image_url"), nil),
+					node,
+				),
+			)
 		}
 		for node, report := range onEach(t, replicas, func() testkit.Reply { return c.Do(t, "POST", "/v1/audit", fields{"html": "<p>An audit"}) }) {
 			wantPicture(t, wantNode(t, c.Do(t, "GET", report.String("image_url"), nil), node))
@@ -89,7 +103,11 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 
 	t.Run("the header leads to a name", func(t *testing.T) {
 		for node := range c.replicas {
-			wantNode(t, c.to(t, node, "POST", "/v1/sessions", fmt.Sprintf(`{"name": "same", "html": "<p>On %s"}`, node)), node)
+			wantNode(
+				t,
+				c.to(t, node, "POST", "/v1/sessions", fmt.Sprintf(`{"name": "same", "html": "<p>On %s"}`, node)),
+				node,
+			)
 		}
 		for node := range c.replicas {
 			c.to(t, node, "POST", "/v1/sessions/same/snapshot", "").Has("On " + node)
@@ -107,7 +125,11 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 		p.Act("select", `combobox "Session"`, "value", "New session…")
 		p.Act("type", `textbox "Address"`, "text", site+"/status/500", "submit", true)
 		p.Act("wait", `#sessions:has(option:checked:not([value=""]))`)
-		testkit.Eventually(t, "the live view has a picture", func() bool { return p.Eval("picture.naturalWidth > 0") == "true" })
+		testkit.Eventually(
+			t,
+			"the live view has a picture",
+			func() bool { return p.Eval("picture.naturalWidth > 0") == "true" },
+		)
 		p.Act("click", `button "Audit"`)
 		p.Act("wait", "#issues li:first-child button")
 		p.Act("click", "#issues li:first-child button")
@@ -141,7 +163,11 @@ func TestThreeReplicasBehindTraefik(t *testing.T) {
 			t.Errorf("another replica spoke for the notes, with %d: %s", reply.Status, reply.Text)
 		}
 		itsClient("snapshot").Exits(1).Has("sightline-0 does not answer")
-		testkit.Eventually(t, "the gateway has seen the loss", func() bool { return c.Do(t, "GET", "/v1/sessions", nil).Status == http.StatusOK })
+		testkit.Eventually(
+			t,
+			"the gateway has seen the loss",
+			func() bool { return c.Do(t, "GET", "/v1/sessions", nil).Status == http.StatusOK },
+		)
 		if id := open(); strings.HasPrefix(id, lost.name) {
 			t.Errorf("the client opened %s", id)
 		}

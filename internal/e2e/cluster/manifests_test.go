@@ -11,17 +11,35 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // startAPIServer runs etcd and kube-apiserver on loopback, with no node, and returns a kubectl for them.
 func startAPIServer(t *testing.T) func(input string, args ...string) (string, error) {
 	pattern, dir := freeAddresses(), t.TempDir()
-	store, peers, server := fmt.Sprintf("http://"+pattern, 0), fmt.Sprintf("http://"+pattern, 1), fmt.Sprintf(pattern, 2)
-	start(t, tool(t, "etcd", "--data-dir="+filepath.Join(dir, "etcd"), "--listen-client-urls="+store, "--advertise-client-urls="+store, "--listen-peer-urls="+peers))
+	store, peers, server := fmt.Sprintf(
+		"http://"+pattern,
+		0,
+	), fmt.Sprintf(
+		"http://"+pattern,
+		1,
+	), fmt.Sprintf(
+		pattern,
+		2,
+	)
+	start(
+		t,
+		tool(
+			t,
+			"etcd",
+			"--data-dir="+filepath.Join(dir, "etcd"),
+			"--listen-client-urls="+store,
+			"--advertise-client-urls="+store,
+			"--listen-peer-urls="+peers,
+		),
+	)
 
 	key, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	der, _ := x509.MarshalECPrivateKey(key)
@@ -31,13 +49,39 @@ func startAPIServer(t *testing.T) func(input string, args ...string) (string, er
 		}
 		return filepath.Join(dir, name)
 	}
-	keyFile, token := write("accounts.key", pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: der})), rand.Text()
-	start(t, tool(t, "kube-apiserver", "--etcd-servers="+store, "--cert-dir="+dir, "--token-auth-file="+write("tokens.csv", []byte(token+",test,1,system:masters\n")),
-		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+strings.TrimPrefix(server, "127.0.0.1:"), "--endpoint-reconciler-type=none",
-		"--service-account-issuer=https://"+server, "--service-account-key-file="+keyFile, "--service-account-signing-key-file="+keyFile, "--service-cluster-ip-range=10.0.0.0/24"))
+	keyFile, token := write(
+		"accounts.key",
+		pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: der}),
+	), rand.Text()
+	start(
+		t,
+		tool(
+			t,
+			"kube-apiserver",
+			"--etcd-servers="+store,
+			"--cert-dir="+dir,
+			"--token-auth-file="+write("tokens.csv", []byte(token+",test,1,system:masters\n")),
+			"--bind-address=127.0.0.1",
+			"--advertise-address=127.0.0.1",
+			"--secure-port="+strings.TrimPrefix(server, "127.0.0.1:"),
+			"--endpoint-reconciler-type=none",
+			"--service-account-issuer=https://"+server,
+			"--service-account-key-file="+keyFile,
+			"--service-account-signing-key-file="+keyFile,
+			"--service-cluster-ip-range=10.0.0.0/24",
+		),
+	)
 
 	kubectl := func(input string, args ...string) (string, error) {
-		cmd := tool(t, "kubectl", append(args, "--server=https://"+server, "--token="+token, "--certificate-authority="+filepath.Join(dir, "apiserver.crt"))...)
+		cmd := tool(
+			t,
+			"kubectl",
+			append(
+				args,
+				"--server=https://"+server,
+				"--token="+token,
+				"--certificate-authority="+filepath.Join(dir, "apiserver.crt"),
+			)...)
 		cmd.Stdin = strings.NewReader(input)
 		output, err := cmd.CombinedOutput()
 		return string(output), err
@@ -64,7 +108,15 @@ func TestKubernetesAcceptsTheManifests(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if count, _ := kubectl("", "get", "--namespace=sightline", "deployment/gateway", `--output=jsonpath={..env[?(@.name=="REPLICAS")].value}`); count != fmt.Sprint(replicas) {
+	if count, _ := kubectl(
+		"",
+		"get",
+		"--namespace=sightline",
+		"deployment/gateway",
+		`--output=jsonpath={..env[?(@.name=="REPLICAS")].value}`,
+	); count != fmt.Sprint(
+		replicas,
+	) {
 		t.Errorf("the gateway is told of %q replicas", count)
 	}
 
@@ -73,7 +125,10 @@ func TestKubernetesAcceptsTheManifests(t *testing.T) {
 		{"readinessProbe:", "readynessProbe:", "unknown field"},
 		{"allowPrivilegeEscalation: false", "allowPrivilegeEscalation: true", "PodSecurity"},
 	} {
-		if output, err := apply(strings.ReplaceAll(manifests, broken.right, broken.wrong)); err == nil || !strings.Contains(output, broken.complaint) {
+		if output, err := apply(
+			strings.ReplaceAll(manifests, broken.right, broken.wrong),
+		); err == nil ||
+			!strings.Contains(output, broken.complaint) {
 			t.Errorf("with %s: %v\n%s", broken.wrong, err, output)
 		}
 	}
@@ -87,7 +142,8 @@ func TestComposeAcceptsItsFile(t *testing.T) {
 		return string(output), err
 	}
 	output, err := config("SIGHTLINE_TOKEN=t")
-	if err != nil || strings.Count(output, "SIGHTLINE_NODE_NAME: sightline-") != replicas || !strings.Contains(output, fmt.Sprintf(`REPLICAS: "%d"`, replicas)) {
+	if err != nil || strings.Count(output, "SIGHTLINE_NODE_NAME: sightline-") != replicas ||
+		!strings.Contains(output, fmt.Sprintf(`REPLICAS: "%d"`, replicas)) {
 		t.Errorf("%v\n%s", err, output)
 	}
 	if output, err := config(); err == nil || !strings.Contains(output, "SIGHTLINE_TOKEN") {

@@ -10,12 +10,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"sightline/internal/e2e/testkit"
 )
 
 const replicas = 3
@@ -96,7 +95,12 @@ type replica struct {
 func newReplica(t testing.TB, name, address string, env ...string) *replica {
 	r := &replica{CLI: testkit.NewCLI(t), name: name}
 	// A killed replica leaves its browser's profile behind.
-	r.Listen, r.Env = address, append(r.Env, "SIGHTLINE_LISTEN="+address, "SIGHTLINE_NODE_NAME="+name, "TMPDIR="+shortTempDir(t))
+	r.Listen, r.Env = address, append(
+		r.Env,
+		"SIGHTLINE_LISTEN="+address,
+		"SIGHTLINE_NODE_NAME="+name,
+		"TMPDIR="+shortTempDir(t),
+	)
 	r.Env = append(r.Env, env...)
 	r.serve(t)
 	return r
@@ -133,7 +137,11 @@ type cluster struct {
 func startCluster(t *testing.T) *cluster {
 	pattern := freeAddresses()
 	address := func(i int) string { return fmt.Sprintf(pattern, i) }
-	c := &cluster{&testkit.Service{URL: "http://" + address(3)}, &testkit.Service{URL: "http://" + address(4)}, map[string]*replica{}}
+	c := &cluster{
+		&testkit.Service{URL: "http://" + address(3)},
+		&testkit.Service{URL: "http://" + address(4)},
+		map[string]*replica{},
+	}
 	for i := range replicas {
 		name := fmt.Sprint("sightline-", i)
 		c.replicas[name] = newReplica(t, name, address(i))
@@ -145,10 +153,23 @@ func startCluster(t *testing.T) *cluster {
 	if err != nil {
 		t.Fatal(err)
 	}
-	local := strings.NewReplacer(":4870", address(3), ":4871", address(4), ":8080", "127.0.0.1:0", "/etc/traefik", testkit.Path("deploy", "traefik"))
+	local := strings.NewReplacer(
+		":4870",
+		address(3),
+		":4871",
+		address(4),
+		":8080",
+		"127.0.0.1:0",
+		"/etc/traefik",
+		testkit.Path("deploy", "traefik"),
+	)
 	traefik := tool(t, "traefik", "--configFile=traefik.yaml")
 	traefik.Env = append(traefik.Env, fmt.Sprint("REPLICAS=", replicas), "REPLICA_URL=http://"+pattern)
-	if err := os.WriteFile(filepath.Join(traefik.Dir, "traefik.yaml"), []byte(local.Replace(string(shipped))), 0o600); err != nil {
+	if err := os.WriteFile(
+		filepath.Join(traefik.Dir, "traefik.yaml"),
+		[]byte(local.Replace(string(shipped))),
+		0o600,
+	); err != nil {
 		t.Fatal(err)
 	}
 	start(t, traefik)

@@ -2,9 +2,8 @@ package driving
 
 import (
 	"encoding/base64"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func TestARefNeverReachesAnotherRow(t *testing.T) {
@@ -12,10 +11,16 @@ func TestARefNeverReachesAnotherRow(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			p := open(t, "rows.html?"+kind)
 			alder, birch, cedar := "e4", "e5", "e6"
-			p.Steps(step("click", `button "Drop first"`), step("click", alder)).Fails("stale_ref").Is("error.step", 1).Has(`click button "Drop first"`)
+			p.Steps(step("click", `button "Drop first"`), step("click", alder)).
+				Fails("stale_ref").
+				Is("error.step", 1).
+				Has(`click button "Drop first"`)
 			p.Holds("[names.length, out.textContent]", `[2,""]`)
 			if kind != "reused" {
-				p.Steps(step("click", `button "Sort"`), step("click", birch)).OK().Has("healed", "deleted Birch").Is("results.1.healed", true)
+				p.Steps(step("click", `button "Sort"`), step("click", birch)).
+					OK().
+					Has("healed", "deleted Birch").
+					Is("results.1.healed", true)
 				p.Steps(step("click", birch)).Fails("stale_ref")
 				p.Act("click", cedar).Has("deleted Cedar")
 			}
@@ -43,8 +48,10 @@ func TestTargets(t *testing.T) {
 
 func TestABatchIsValidatedBeforeItRuns(t *testing.T) {
 	p := open(t, "rows.html?table")
-	for _, bad := range []fields{step("clack", "e1"), step("type", "e1"), step("click", "e1", "text", "x"), step("press", "", "key", "Nope"),
-		step("click", "div[["), step("click", "e1", "colour", 1), step("viewport", "", "viewport", fields{"width": 10, "height": 500})} {
+	for _, bad := range []fields{
+		step("clack", "e1"), step("type", "e1"), step("click", "e1", "text", "x"), step("press", "", "key", "Nope"),
+		step("click", "div[["), step("click", "e1", "colour", 1), step("viewport", "", "viewport", fields{"width": 10, "height": 500}),
+	} {
 		p.Steps(step("click", `button "Drop first"`), bad).Fails("invalid").Is("error.step", 1)
 	}
 	p.Holds("names.length", "3")
@@ -98,7 +105,8 @@ func TestTypingIsReadBack(t *testing.T) {
 	}
 	p.Act("type", `textbox "Words"`, "text", "\nmore", "append", true).Has(`= "你好 😀\nmore"`)
 	p.Act("type", `spinbutton "Amount"`, "text", "5", "append", true).Has(`= "-1.55"`)
-	p.Steps(step("press", `textbox "Words"`, "key", "Control+a"), step("press", "", "key", "Z"), step("expect", `textbox "Words"`, "value", "Z")).OK()
+	p.Steps(step("press", `textbox "Words"`, "key", "Control+a"), step("press", "", "key", "Z"), step("expect", `textbox "Words"`, "value", "Z")).
+		OK()
 	p.Steps(step("type", `textbox "Words"`, "text", ""), step("expect", `textbox "Words"`, "value", "")).OK()
 }
 
@@ -131,10 +139,16 @@ func TestDraggingAndHovering(t *testing.T) {
 func TestDialogsAreAnsweredAndReported(t *testing.T) {
 	p := open(t, "dialogs.html")
 	p.First.Has(`alert dialog "Hello on load"`)
-	p.Act("click", `button "Ask"`).Has(`confirm dialog "Sure?" dismissed`, "said false").Is("dialogs.0.message", "Sure?")
+	p.Act("click", `button "Ask"`).
+		Has(`confirm dialog "Sure?" dismissed`, "said false").
+		Is("dialogs.0.message", "Sure?")
 	p.Act("click", `button "Later"`, "dialog", "accept").Has(`"Late?" accepted`, "later true")
 	p.Act("click", `button "Name"`, "dialog", "accept", "prompt_text", "Ada").Has("name Ada")
-	p.Steps(step("click", `button "Guard"`), step("click", `link "Leave"`)).OK().Has("beforeunload dialog").Lacks("Join").Is("loading", false)
+	p.Steps(step("click", `button "Guard"`), step("click", `link "Leave"`)).
+		OK().
+		Has("beforeunload dialog").
+		Lacks("Join").
+		Is("loading", false)
 	p.Act("click", `link "Leave"`, "dialog", "accept").Has("navigated to", "Join")
 }
 
@@ -164,8 +178,18 @@ func TestUploadsAndDownloads(t *testing.T) {
 }
 
 func TestAFormTakesOneShortCall(t *testing.T) {
-	reply := open(t, "form.html").Steps(step("type", `textbox "Name"`, "text", "Ada Lovelace"), step("type", `textbox "Email"`, "text", "ada@example.test"),
-		step("type", `textbox "City"`, "text", "London"), step("check", `checkbox "Agree"`), step("click", `button "Submit"`)).OK().Has("Welcome, Ada Lovelace")
+	reply := open(
+		t,
+		"form.html",
+	).Steps(step("type", `textbox "Name"`, "text", "Ada Lovelace"), step("type", `textbox "Email"`, "text", "ada@example.test"),
+		step(
+			"type",
+			`textbox "City"`,
+			"text",
+			"London",
+		), step("check", `checkbox "Agree"`), step("click", `button "Submit"`)).
+		OK().
+		Has("Welcome, Ada Lovelace")
 	t.Logf("the reply has %d bytes", len(reply.Text))
 	if len(reply.Text) >= 700 {
 		t.Fatal(reply.Text)
@@ -174,7 +198,8 @@ func TestAFormTakesOneShortCall(t *testing.T) {
 
 func TestExpectAndWait(t *testing.T) {
 	p := open(t, "rows.html?table")
-	p.Steps(step("expect", `button "Delete"`, "count", 3), step("expect", "", "title", "ROWS", "url", "*/rows.html*table"), step("expect", "text=Oak", "gone", true)).OK()
+	p.Steps(step("expect", `button "Delete"`, "count", 3), step("expect", "", "title", "ROWS", "url", "*/rows.html*table"), step("expect", "text=Oak", "gone", true)).
+		OK()
 	p.Steps(step("expect", "#list", "text", "Oak", "timeout_ms", 50)).Fails("expectation_failed")
 	p.Try("wait", fields{"text": "Alder", "gone": true, "timeout_ms": 50}).Fails("wait_timeout")
 	p.Try("wait", fields{"text": "Alder", "timeout_ms": 15001}).Fails("invalid")

@@ -3,12 +3,11 @@ package driving
 import (
 	"fmt"
 	"net/http"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // serveRows is the race's table, with a click in each row that changes that row.
@@ -18,7 +17,13 @@ func serveRows(w http.ResponseWriter, r *http.Request) {
 <button onclick="this.nextElementSibling.textContent = 'Exported ' + ++this.value + ' times'" value="0">Export</button><p></p>
 <table onclick="event.target.closest('tr').cells[2].textContent = 'Edit ' + ++event.target.value"><thead><tr><th>Order<th>Customer<th>Status<th>Total<th>Actions<tbody>`)
 	for row := range rows {
-		fmt.Fprintf(w, "<tr><td>%d<td>Customer %05d<td>Shipped<td>$%d.00<td><button>Edit</button>\n", 1001+row, row, 20+row*37%900)
+		fmt.Fprintf(
+			w,
+			"<tr><td>%d<td>Customer %05d<td>Shipped<td>$%d.00<td><button>Edit</button>\n",
+			1001+row,
+			row,
+			20+row*37%900,
+		)
 	}
 }
 

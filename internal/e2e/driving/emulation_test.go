@@ -2,17 +2,23 @@ package driving
 
 import (
 	"os/exec"
-	"testing"
-
 	"sightline/browser"
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func TestADeviceIsEmulated(t *testing.T) {
-	p := testkit.Shared.Open(t, fields{"device": "iphone 15", "color_scheme": "dark", "locale": "de-DE", "timezone": "Asia/Tokyo",
-		"html": `<meta name=viewport content="width=device-width"><button ontouchend="this.textContent='Touched'" onclick="this.textContent+=' and clicked'">Tap</button>`})
-	p.Holds(`[innerWidth, devicePixelRatio, /iPhone/.test(navigator.userAgent), matchMedia("(pointer: coarse) and (prefers-color-scheme: dark)").matches, (1.5).toLocaleString(), new Date(0).getHours()]`,
-		`[393,3,true,true,"1,5",9]`)
+	p := testkit.Shared.Open(t, fields{
+		"device":       "iphone 15",
+		"color_scheme": "dark",
+		"locale":       "de-DE",
+		"timezone":     "Asia/Tokyo",
+		"html":         `<meta name=viewport content="width=device-width"><button ontouchend="this.textContent='Touched'" onclick="this.textContent+=' and clicked'">Tap</button>`,
+	})
+	p.Holds(
+		`[innerWidth, devicePixelRatio, /iPhone/.test(navigator.userAgent), matchMedia("(pointer: coarse) and (prefers-color-scheme: dark)").matches, (1.5).toLocaleString(), new Date(0).getHours()]`,
+		`[393,3,true,true,"1,5",9]`,
+	)
 	p.Act("click", `button "Tap"`).Has("Touched and clicked")
 	for _, bad := range []fields{{"device": "iPhone 99"}, {"timezone": "Mars/Base"}, {"locale": "not a tag"}, {"color_scheme": "blue"}} {
 		testkit.Shared.Do(t, "POST", "/v1/sessions", bad).Fails("invalid")
@@ -32,7 +38,15 @@ func TestAViewportChangesLayoutOnly(t *testing.T) {
 func TestBasicAuthAndHeaders(t *testing.T) {
 	address := testkit.Site(t) + "/private"
 	signIn := func(password string) testkit.Reply {
-		return testkit.Shared.Open(t, fields{"url": address, "headers": fields{"X-Team": "blue"}, "locale": "fr", "http_credentials": fields{"username": "ada", "password": password}}).First
+		return testkit.Shared.Open(
+			t,
+			fields{
+				"url":              address,
+				"headers":          fields{"X-Team": "blue"},
+				"locale":           "fr",
+				"http_credentials": fields{"username": "ada", "password": password},
+			},
+		).First
 	}
 	signIn("open sesame").Is("status", 200).Has("blue fr")
 	signIn("wrong").Is("status", 401)
@@ -44,7 +58,8 @@ func TestSavedLogins(t *testing.T) {
 	first := testkit.Shared.Open(t, fields{"url": address})
 	first.Eval(`document.cookie = "id=7"; localStorage.user = "Ada"`)
 	testkit.Shared.Open(t, fields{"url": address}).Holds(signedIn, `["",null]`)
-	testkit.Shared.Open(t, fields{"url": address, "storage_state": first.Do("storage", nil).Get("storage_state")}).Holds(signedIn, `["id=7","Ada"]`)
+	testkit.Shared.Open(t, fields{"url": address, "storage_state": first.Do("storage", nil).Get("storage_state")}).
+		Holds(signedIn, `["id=7","Ada"]`)
 	first.Do("tabs", nil).Is("tabs.1", nil)
 
 	path, _ := browser.Find("", false)
@@ -53,7 +68,9 @@ func TestSavedLogins(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	reply := testkit.Shared.Do(t, "POST", "/v1/sessions", `{"name": "imported", "url": "`+address+`", "storage_state": `+string(written)+`}`).OK()
+	reply := testkit.Shared.Do(t, "POST", "/v1/sessions", `{"name": "imported", "url": "`+address+`", "storage_state": `+string(written)+`}`).
+		OK()
 	defer testkit.Shared.Do(t, "DELETE", "/v1/sessions/"+reply.String("id"), nil)
-	testkit.Shared.Do(t, "POST", "/v1/sessions/imported/evaluate", fields{"expression": signedIn}).Has(`["id=8","Grace"]`)
+	testkit.Shared.Do(t, "POST", "/v1/sessions/imported/evaluate", fields{"expression": signedIn}).
+		Has(`["id=8","Grace"]`)
 }

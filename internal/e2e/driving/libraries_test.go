@@ -4,26 +4,36 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
+	"sightline/internal/e2e/testkit"
 	"strconv"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // openLibrary bundles one app of testdata/libraries with the real packages from npm.
 func openLibrary(t *testing.T, entry string) *testkit.Page {
 	t.Helper()
 	dir := t.TempDir()
-	bundle := exec.Command(testkit.Path("node_modules", ".bin", "esbuild"), testkit.Path("testdata", "libraries", entry),
-		"--bundle", "--minify", "--loader:.ttf=dataurl", "--jsx=automatic", `--define:process.env.NODE_ENV="production"`, "--outfile="+dir+"/app.js")
+	bundle := exec.Command(
+		testkit.Path("node_modules", ".bin", "esbuild"),
+		testkit.Path("testdata", "libraries", entry),
+		"--bundle",
+		"--minify",
+		"--loader:.ttf=dataurl",
+		"--jsx=automatic",
+		`--define:process.env.NODE_ENV="production"`,
+		"--outfile="+dir+"/app.js",
+	)
 	if output, err := bundle.CombinedOutput(); err != nil {
 		t.Fatalf("%v (has `npm ci` run?)\n%s", err, output)
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(dir)))
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `<!doctype html><meta charset=utf-8><link rel=stylesheet href=app.css><div id=app></div><script src=app.js></script>`)
+		fmt.Fprint(
+			w,
+			`<!doctype html><meta charset=utf-8><link rel=stylesheet href=app.css><div id=app></div><script src=app.js></script>`,
+		)
 	})
 	p := testkit.Shared.Open(t, fields{"url": testkit.Serve(t, mux), "source": false})
 	p.Do("wait", fields{"target": "#app > *"})
@@ -34,12 +44,24 @@ func TestMUI(t *testing.T) {
 	p := openLibrary(t, "mui.jsx")
 	p.Act("click", p.Ref("React handler")).Has("Saved: div")
 	p.Steps(step("click", p.Ref("Plan trip")), step("wait", `textbox "Name"`)).OK().Has("a modal is open")
-	p.Steps(step("type", p.Ref(`textbox "Name"`), "text", "Ada"), step("type", p.Ref(`textbox "Code"`), "text", "42"),
-		step("select", p.Ref(`combobox "Plan`), "value", "Team"), step("select", p.Ref(`combobox "City"`), "value", "Osaka"), step("check", p.Ref(`checkbox "Rush"`)),
-		step("click", p.Ref(`group "Day"`))).OK()
-	p.Steps(step("type", p.Ref(`spinbutton "Month"`), "text", "03"), step("type", p.Ref(`spinbutton "Day"`), "text", "04"), step("type", p.Ref(`spinbutton "Year"`), "text", "2026")).OK()
+	p.Steps(
+		step("type", p.Ref(`textbox "Name"`), "text", "Ada"),
+		step("type", p.Ref(`textbox "Code"`), "text", "42"),
+		step(
+			"select",
+			p.Ref(`combobox "Plan`),
+			"value",
+			"Team",
+		),
+		step("select", p.Ref(`combobox "City"`), "value", "Osaka"),
+		step("check", p.Ref(`checkbox "Rush"`)),
+		step("click", p.Ref(`group "Day"`)),
+	).OK()
+	p.Steps(step("type", p.Ref(`spinbutton "Month"`), "text", "03"), step("type", p.Ref(`spinbutton "Day"`), "text", "04"), step("type", p.Ref(`spinbutton "Year"`), "text", "2026")).
+		OK()
 	p.Steps(step("type", p.Ref(`textbox "Code"`), "text", "abc")).Fails("not_actionable")
-	p.Steps(step("click", p.Ref(`button "Save"`)), step("expect", "", "text", "Saved: Ada/Team/Osaka/2026-03-04/true/42")).OK()
+	p.Steps(step("click", p.Ref(`button "Save"`)), step("expect", "", "text", "Saved: Ada/Team/Osaka/2026-03-04/true/42")).
+		OK()
 }
 
 func TestEditorsAndMasks(t *testing.T) {
@@ -55,8 +77,12 @@ func TestEditorsAndMasks(t *testing.T) {
 func TestAGGrid(t *testing.T) {
 	p := openLibrary(t, "grid.js")
 	p.Do("wait", fields{"text": "Item 3"})
-	p.Steps(step("click", p.Ref(`columnheader "Price"`)), step("expect", "", "text", "Item 299")).OK().Has("sort=ascending")
-	p.Steps(step("scroll", p.Ref(`gridcell "Item 299"`), "direction", "down", "amount", 4200), step("expect", "", "text", "Item 195")).OK().Has("4200 px")
+	p.Steps(step("click", p.Ref(`columnheader "Price"`)), step("expect", "", "text", "Item 299")).
+		OK().
+		Has("sort=ascending")
+	p.Steps(step("scroll", p.Ref(`gridcell "Item 299"`), "direction", "down", "amount", 4200), step("expect", "", "text", "Item 195")).
+		OK().
+		Has("4200 px")
 	p.Act("click", p.Ref(`gridcell "Item 195"`), "count", 2)
 	p.Act("type", p.Ref("textbox"), "text", "Edited", "submit", true).Has(`gridcell "Edited"`)
 	p.Holds("rows[195].item", `"Edited"`)
@@ -65,7 +91,12 @@ func TestAGGrid(t *testing.T) {
 func TestShoelace(t *testing.T) {
 	p := openLibrary(t, "shoelace.js")
 	p.Steps(step("type", p.Ref(`textbox "Name"`), "text", "Ada"), step("select", p.Ref(`combobox "Plan"`), "value", "Team"), step("check", p.Ref(`checkbox "Agree"`)),
-		step("check", p.Ref(`switch "News"`)), step("click", p.Ref(`button "Send"`)), step("expect", "", "text", "Ada/team/on/on")).OK().Has(`dialog "Sent"`, "a modal is open")
+		step(
+			"check",
+			p.Ref(`switch "News"`),
+		), step("click", p.Ref(`button "Send"`)), step("expect", "", "text", "Ada/team/on/on")).
+		OK().
+		Has(`dialog "Sent"`, "a modal is open")
 }
 
 func TestJQueryUI(t *testing.T) {

@@ -3,12 +3,11 @@ package driving
 import (
 	"net/http"
 	"net/http/httptest"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 	"time"
-
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 )
 
 func TestSettlingWaitsForWhatTheBatchStarted(t *testing.T) {
@@ -32,13 +31,19 @@ func TestStreamsAndClocksAreNotLoading(t *testing.T) {
 
 func TestMocks(t *testing.T) {
 	p := open(t, "causes.html")
-	p.Steps(step("mock", "", "url", "*/json", "status", 201, "body", fields{"a": 1}), step("click", `button "Data"`)).OK().Has(`{\"a\":1}`)
+	p.Steps(step("mock", "", "url", "*/json", "status", 201, "body", fields{"a": 1}), step("click", `button "Data"`)).
+		OK().
+		Has(`{\"a\":1}`)
 	p.Steps(step("mock", "", "url", "*/json", "abort", true), step("click", `button "Data"`)).OK().Has("fetch failed")
 }
 
 func TestEachNavigationEndsWithTheTrueState(t *testing.T) {
 	p := open(t, "loading.html")
-	if tree := p.First.Has("failed to load: stylesheet").Is("loading", true); strings.Count(p.Do("snapshot", nil).Text, "missing.png") != 1 {
+	if tree := p.First.Has("failed to load: stylesheet").
+		Is("loading", true); strings.Count(
+		p.Do("snapshot", nil).Text,
+		"missing.png",
+	) != 1 {
 		t.Fatal(tree.Text)
 	}
 	p.Act("click", `link "Part"`).Has("navigated to", "loading.html#part")

@@ -2,9 +2,8 @@
 package driving
 
 import (
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 type fields = testkit.Fields

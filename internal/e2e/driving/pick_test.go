@@ -2,9 +2,8 @@ package driving
 
 import (
 	"maps"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func captured(p *testkit.Page) func(fields) testkit.Reply {
@@ -27,7 +26,10 @@ func TestThePickIsWhatIsPainted(t *testing.T) {
 	for selector, at := range map[string]fields{"#badge": point(90, 28), "#off": point(130, 40), "#under": point(250, 28), "#menu": point(400, 50)} {
 		pick(fields{"point": at}).OK().Is("kind", "element").Is("elements.0.selector", selector)
 	}
-	pick(fields{"point": point(90, 28)}).Is("elements.0.ancestors.0.selector", "#host").Is("elements.0.styles.background-color", "rgb(255, 0, 0)")
+	pick(
+		fields{"point": point(90, 28)},
+	).Is("elements.0.ancestors.0.selector", "#host").
+		Is("elements.0.styles.background-color", "rgb(255, 0, 0)")
 	p.Holds(`[menu.matches(":popover-open"), heard]`, "[true,[]]")
 	pick(fields{"point": point(1280, 5)}).Fails("invalid")
 	p.Do("pick", fields{"target": "#nothing"}).Is("box.width", 0)
@@ -35,13 +37,32 @@ func TestThePickIsWhatIsPainted(t *testing.T) {
 
 func TestKindsOfPick(t *testing.T) {
 	pick := captured(open(t, "painted.html"))
-	pick(fields{"points": []fields{point(130, 40), point(131, 41), point(400, 50)}}).Is("kind", "multi").Is("elements.1.selector", "#menu").Is("elements.2", nil)
-	pick(fields{"region": box(0, 95, 420, 90), "mode": "elements"}).Is("kind", "multi").Is("elements.0.tag", "th").Is("elements.5.selector", "#second").Is("elements.6", nil)
-	pick(fields{"text_range": fields{"from": point(4, 137), "to": point(100, 137)}}).Is("kind", "text").Is("selected_text", "Alder")
+	pick(
+		fields{"points": []fields{point(130, 40), point(131, 41), point(400, 50)}},
+	).Is("kind", "multi").
+		Is("elements.1.selector", "#menu").
+		Is("elements.2", nil)
+	pick(
+		fields{"region": box(0, 95, 420, 90), "mode": "elements"},
+	).Is("kind", "multi").
+		Is("elements.0.tag", "th").
+		Is("elements.5.selector", "#second").
+		Is("elements.6", nil)
+	pick(
+		fields{"text_range": fields{"from": point(4, 137), "to": point(100, 137)}},
+	).Is("kind", "text").
+		Is("selected_text", "Alder")
 	pick(fields{"region": box(0, 0, 1200, 700)}).Is("kind", "page")
 	pick(fields{"region": box(610, 25, 50, 20)}).Is("image_only", true).Has("canvas")
-	region := pick(fields{"region": box(230, 155, 100, 10)}).Is("kind", "region").Has(`column "Total" row 2`).Lacks("concealed", "Alder")
-	region.Is("elements.3.native_id", "second").Is("elements.3.relation", "intersects").Is("elements.3.parent_id", region.Get("elements.2.id")).Is("mapping.crop.x", 230)
+	region := pick(
+		fields{"region": box(230, 155, 100, 10)},
+	).Is("kind", "region").
+		Has(`column "Total" row 2`).
+		Lacks("concealed", "Alder")
+	region.Is("elements.3.native_id", "second").
+		Is("elements.3.relation", "intersects").
+		Is("elements.3.parent_id", region.Get("elements.2.id")).
+		Is("mapping.crop.x", 230)
 }
 
 func TestNothingFromThePageIsTrusted(t *testing.T) {

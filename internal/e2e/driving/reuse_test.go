@@ -2,10 +2,9 @@ package driving
 
 import (
 	"net/http"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestARefInALongListKeepsToItsRecord(t *testing.T) {
@@ -26,7 +25,15 @@ func TestARefInALongListKeepsToItsRecord(t *testing.T) {
 }
 
 func TestASecretIsHiddenInLinesThatWereDrawnBefore(t *testing.T) {
-	p := testkit.Shared.Open(t, fields{"html": `<input type=password><button>Go</button><p>Key: s3cret-key</p>` + strings.Repeat("<p>More</p>", 250)})
+	p := testkit.Shared.Open(
+		t,
+		fields{
+			"html": `<input type=password><button>Go</button><p>Key: s3cret-key</p>` + strings.Repeat(
+				"<p>More</p>",
+				250,
+			),
+		},
+	)
 	p.Act("click", "e2").Has("no change")
 	p.Act("type", "e1", "text", "s3cret-key")
 	p.Do("snapshot", fields{"max_nodes": 2000}).Has(`"Key: (hidden)"`).Lacks("s3cret")
@@ -36,8 +43,15 @@ func TestReadGoesOnInTheSameTextUntilThePageChanges(t *testing.T) {
 	edits := make(chan string)
 	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/edit" {
-			_, _ = w.Write([]byte(`<!doctype html><style>:checked ~ #end { display: none }</style><input type=checkbox id=box>` + strings.Repeat("<p>word", 4000) + `<p id=end>The <b>very</b> end</p>
-				<script>async function follow() { for (;;) eval(await (await fetch("/edit")).text()) }</script>`))
+			_, _ = w.Write(
+				[]byte(
+					`<!doctype html><style>:checked ~ #end { display: none }</style><input type=checkbox id=box>` + strings.Repeat(
+						"<p>word",
+						4000,
+					) + `<p id=end>The <b>very</b> end</p>
+				<script>async function follow() { for (;;) eval(await (await fetch("/edit")).text()) }</script>`,
+				),
+			)
 			return
 		}
 		select {

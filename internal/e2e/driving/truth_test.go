@@ -3,10 +3,9 @@ package driving
 import (
 	"fmt"
 	"math/rand/v2"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func show(t *testing.T, html string) *testkit.Page {
@@ -15,15 +14,19 @@ func show(t *testing.T, html string) *testkit.Page {
 }
 
 func TestAPartialMatchCannotPickTheOpposite(t *testing.T) {
-	p := show(t, `<select aria-label=Size><option>1 GB<option>128 GB</select><button>Unsubscribe</button><button>Don’t save changes</button>
-		<p>Payment incomplete. Total 50.5</p><p>注文を保存しました</p><a href=#a>More</a><a href=#b>More</a>`)
+	p := show(
+		t,
+		`<select aria-label=Size><option>1 GB<option>128 GB</select><button>Unsubscribe</button><button>Don’t save changes</button>
+		<p>Payment incomplete. Total 50.5</p><p>注文を保存しました</p><a href=#a>More</a><a href=#b>More</a>`,
+	)
 	p.Steps(step("select", "select", "value", "8 GB")).Fails("not_found").Has("128 GB")
 	p.Steps(step("click", `button "Subscribe"`)).Fails("not_found").Has(`nearest: "Unsubscribe"`)
 	p.Steps(step("click", "text=subscribe")).Fails("not_found").Has("Unsubscribe")
 	for _, text := range []string{"complete", "Total 5", "Total 50"} {
 		p.Steps(step("expect", "", "text", text, "timeout_ms", 0)).Fails("expectation_failed").Has("nearest")
 	}
-	p.Steps(step("expect", "", "text", "incompl"), step("expect", "", "text", "保存"), step("expect", "", "text", "More", "exact", true)).OK()
+	p.Steps(step("expect", "", "text", "incompl"), step("expect", "", "text", "保存"), step("expect", "", "text", "More", "exact", true)).
+		OK()
 	p.Act("click", `button "Don't save"`).Has("a partial match")
 	p.Steps(step("click", `button "Don't save"`, "exact", true)).Fails("not_found").Has("save changes")
 	p.Act("click", `link "More"`, "nth", -1).Has("#b")
@@ -51,7 +54,12 @@ func TestAClickByRefReachesItsRecordOnceOrNotAtAll(t *testing.T) {
 		record := p.Eval(fmt.Sprintf("rows.children[%d].firstChild.textContent", row))
 		switch random.IntN(6) {
 		case 0:
-			p.Eval(fmt.Sprintf("pane.scrollTop += %d; new Promise((done) => requestAnimationFrame(() => setTimeout(done)))", 30*(1+random.IntN(5))))
+			p.Eval(
+				fmt.Sprintf(
+					"pane.scrollTop += %d; new Promise((done) => requestAnimationFrame(() => setTimeout(done)))",
+					30*(1+random.IntN(5)),
+				),
+			)
 		case 1:
 			p.Eval("build()")
 		case 2:
@@ -78,14 +86,23 @@ func TestAClickByRefReachesItsRecordOnceOrNotAtAll(t *testing.T) {
 }
 
 func TestACountInARowDoesNotMakeItsRefStale(t *testing.T) {
-	p := show(t, strings.Repeat(`<div><b>0</b> <button onclick="this.previousElementSibling.textContent++">Add</button></div>`, 2))
+	p := show(
+		t,
+		strings.Repeat(
+			`<div><b>0</b> <button onclick="this.previousElementSibling.textContent++">Add</button></div>`,
+			2,
+		),
+	)
 	add := step("click", "e1")
 	p.Steps(add, add, add).OK().Has(`"3"`)
 }
 
 func TestAPressWithNoClickIsAFailure(t *testing.T) {
-	p := show(t, `<p id=holder onmousedown="innerHTML = innerHTML"><button>Send</button></p><p onmousedown="style.marginTop = '200px'"><button>Pay</button></p>
-		<p onmousedown="this.remove()"><button>Choose</button></p>`)
+	p := show(
+		t,
+		`<p id=holder onmousedown="innerHTML = innerHTML"><button>Send</button></p><p onmousedown="style.marginTop = '200px'"><button>Pay</button></p>
+		<p onmousedown="this.remove()"><button>Choose</button></p>`,
+	)
 	p.Steps(step("click", `button "Send"`)).Fails("not_actionable").Has("replaced it")
 	p.Steps(step("click", `button "Pay"`)).Fails("not_actionable").Has("moved away")
 	p.Act("click", `button "Choose"`)
@@ -110,23 +127,35 @@ func TestWhatAPersonSeesIsShown(t *testing.T) {
 	p.Act("click", `link "East"`).Has("#east")
 	p.Do("snapshot", fields{"interactive": true, "boxes": true}).Has("[box=8,").Lacks("a:")
 
-	p = show(t, `<dialog id=d><button onclick="note.showPopover()">Send</button></dialog><p id=note popover=manual style="margin: 0">Not sent</p><script>d.showModal()</script>`)
+	p = show(
+		t,
+		`<dialog id=d><button onclick="note.showPopover()">Send</button></dialog><p id=note popover=manual style="margin: 0">Not sent</p><script>d.showModal()</script>`,
+	)
 	p.Act("click", "button").Has("Not sent")
-	p = show(t, `<body style="pointer-events: none"><h1 style="position: fixed">Behind</h1><div role=dialog aria-modal=true style="position: fixed; inset: 50px; pointer-events: auto">Share</div>
-		<div style="position: fixed; top: 90px; left: 90px"><button>Editor</button></div>`)
+	p = show(
+		t,
+		`<body style="pointer-events: none"><h1 style="position: fixed">Behind</h1><div role=dialog aria-modal=true style="position: fixed; inset: 50px; pointer-events: auto">Share</div>
+		<div style="position: fixed; top: 90px; left: 90px"><button>Editor</button></div>`,
+	)
 	p.First.Has("Editor").Lacks("Behind")
 	p.Steps(step("click", "button")).Fails("not_actionable").Has("inherited pointer-events")
 }
 
 func TestTheOptionsOfAListBoxAreText(t *testing.T) {
-	p := show(t, `<select id=chosen multiple><option>Can view<option hidden>Can add</select><select id=size><option>Small<option selected>Large</select>`)
+	p := show(
+		t,
+		`<select id=chosen multiple><option>Can view<option hidden>Can add</select><select id=size><option>Small<option selected>Large</select>`,
+	)
 	p.Steps(step("expect", "#chosen", "text", "Can view"), step("expect", "#size", "text", "Large", "exact", true)).OK()
 	p.Steps(step("expect", "", "text", "Can add", "gone", true), step("expect", "", "text", "Small", "gone", true)).OK()
 	p.Steps(step("expect", "", "text", "Can view", "gone", true, "timeout_ms", 0)).Fails("expectation_failed")
 }
 
 func TestAPasswordThatIsAWordIsNotGivenAway(t *testing.T) {
-	p := show(t, `<h1>Your secret garden</h1><input type=password oninput="nextSibling.textContent = 'Got ' + value"><p></p>`)
+	p := show(
+		t,
+		`<h1>Your secret garden</h1><input type=password oninput="nextSibling.textContent = 'Got ' + value"><p></p>`,
+	)
 	p.Act("type", "input", "text", "garden").Has("Got (hidden)")
 	p.Do("snapshot", nil).Has("Your secret garden").Lacks("Got garden")
 	p.Do("read", nil).Has("Your secret garden").Lacks("Got garden")

@@ -1,10 +1,9 @@
 package driving
 
 import (
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestASnapshotKeepsNothingThatHasChanged(t *testing.T) {
@@ -12,7 +11,9 @@ func TestASnapshotKeepsNothingThatHasChanged(t *testing.T) {
 		<p>Fading</p><button>Save</button><div id=box>In front</div>`})
 	p.First.Has(`textbox "Old label" [ref=e1]`, "Fading", `button "Save"`)
 	// A rule that is added this way is no change to the DOM.
-	p.Eval(`["p { opacity: 0 }", "button::before { content: 'Auto' }"].map((rule) => document.styleSheets[0].insertRule(rule))`)
+	p.Eval(
+		`["p { opacity: 0 }", "button::before { content: 'Auto' }"].map((rule) => document.styleSheets[0].insertRule(rule))`,
+	)
 	p.Do("snapshot", nil).Has(`button "AutoSave"`).Lacks("Fading")
 	p.Eval(`document.querySelector("label").htmlFor = "b"`)
 	p.Do("snapshot", nil).Has("textbox [ref=e1]", `textbox "Old label" [ref=e2]`)
@@ -22,7 +23,8 @@ func TestASnapshotKeepsNothingThatHasChanged(t *testing.T) {
 
 func TestTextThatABoxCutsOffIsLeftOutAfterAnyNumberOfWords(t *testing.T) {
 	words := strings.Repeat("<b>word</b> ", 8)
-	testkit.Shared.Open(t, fields{"html": `<style>div { overflow: hidden; width: 600px; line-height: 20px }</style>
+	testkit.Shared.Open(t, fields{
+		"html": `<style>div { overflow: hidden; width: 600px; line-height: 20px }</style>
 		<div>` + words + `<a href=#>Fits</a> <a href=# style="position: relative; left: -900px">Shifted</a></div>
 		<div style="height: 20px">` + words + `<br><br><a href=#>Below</a></div>
 		<div style="white-space: nowrap">` + words + `<a href=# style="margin-left: 900px">Beside</a></div>

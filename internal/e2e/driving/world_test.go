@@ -5,11 +5,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestEachSessionHasItsOwnClipboard(t *testing.T) {
@@ -43,8 +42,13 @@ func TestMocksReachServiceAndSharedWorkers(t *testing.T) {
 	}))
 	p := testkit.Shared.Open(t, fields{"url": site})
 	p.Act("mock", "", "url", "/order", "body", "first")
-	p.Holds(`new Promise((done) => { const {port} = new SharedWorker("shared.js"); port.onmessage = (e) => done(e.data); port.postMessage(0) })`, `"first"`)
-	p.Eval(`new Promise((done) => { navigator.serviceWorker.oncontrollerchange = () => done(0); navigator.serviceWorker.register("service.js") })`)
+	p.Holds(
+		`new Promise((done) => { const {port} = new SharedWorker("shared.js"); port.onmessage = (e) => done(e.data); port.postMessage(0) })`,
+		`"first"`,
+	)
+	p.Eval(
+		`new Promise((done) => { navigator.serviceWorker.oncontrollerchange = () => done(0); navigator.serviceWorker.register("service.js") })`,
+	)
 	p.Act("mock", "", "url", "/order", "body", "second")
 	p.Holds(`fetch("/order", {method: "POST"}).then((r) => r.text())`, `"second"`)
 	p.Do("navigate", fields{"history": "reload"}).Has("Shop")
@@ -60,7 +64,10 @@ func TestHeadersGoOnlyToTheOriginsThatWereOpened(t *testing.T) {
 	})
 	own, other := testkit.Serve(t, echo), testkit.Serve(t, echo)
 	p := testkit.Shared.Open(t, fields{"url": own, "headers": fields{"X-Key": "7"}})
-	p.Holds(fmt.Sprintf(`Promise.all(["/", %q].map(async (to) => (await fetch(to)).text()))`, other), `["key:7","key:"]`)
+	p.Holds(
+		fmt.Sprintf(`Promise.all(["/", %q].map(async (to) => (await fetch(to)).text()))`, other),
+		`["key:7","key:"]`,
+	)
 }
 
 func TestASavedLoginHasIndexedDBAndSessionStorage(t *testing.T) {
@@ -69,9 +76,14 @@ func TestASavedLoginHasIndexedDBAndSessionStorage(t *testing.T) {
 		opening.onupgradeneeded = () => opening.result.createObjectStore("users").createIndex("by name", "name");
 		const users = (await done(opening)).transaction("users", "readwrite").objectStore("users");`
 	p := testkit.Shared.Open(t, fields{"url": site})
-	p.Eval(`(async () => {` + store + `sessionStorage.tab = "t"; users.put(0, 0); await done(users.put({name: "Ada", at: new Date(5), key: new Uint8Array([9])}, "me")) })()`)
+	p.Eval(
+		`(async () => {` + store + `sessionStorage.tab = "t"; users.put(0, 0); await done(users.put({name: "Ada", at: new Date(5), key: new Uint8Array([9])}, "me")) })()`,
+	)
 	again := testkit.Shared.Open(t, fields{"url": site, "storage_state": p.Do("storage", nil).Get("storage_state")})
-	again.Holds(`(async () => {`+store+`const me = await done(users.index("by name").get("Ada")); return [sessionStorage.tab, me.at.getTime(), me.key[0], await done(users.get(0))] })()`, `["t",5,9,0]`)
+	again.Holds(
+		`(async () => {`+store+`const me = await done(users.index("by name").get("Ada")); return [sessionStorage.tab, me.at.getTime(), me.key[0], await done(users.get(0))] })()`,
+		`["t",5,9,0]`,
+	)
 	again.Try("navigate", fields{"history": "back"}).Fails("not_found")
 }
 
@@ -106,7 +118,10 @@ func TestTrueEndings(t *testing.T) {
 func TestAPageThatReloadsItselfCanBeLeft(t *testing.T) {
 	site := testkit.Site(t)
 	for delay := range 5 {
-		p := show(t, "<p>Again<script>if (sessionStorage.on) setTimeout(() => location.reload(), sessionStorage.on)</script>")
+		p := show(
+			t,
+			"<p>Again<script>if (sessionStorage.on) setTimeout(() => location.reload(), sessionStorage.on)</script>",
+		)
 		p.Eval(fmt.Sprintf("sessionStorage.on = %d; setTimeout(() => location.reload(), 20); 0", 5+delay*10))
 		time.Sleep(100 * time.Millisecond)
 		p.Do("navigate", fields{"url": site + "/slow?ms=200"}).Lacks("stayed", "Again")

@@ -12,13 +12,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"sync/atomic"
-	"syscall"
-	"testing"
-
 	"sightline/browser"
 	"sightline/internal/base/install"
 	"sightline/internal/e2e/testkit"
+	"sync/atomic"
+	"syscall"
+	"testing"
 )
 
 func must[T any](value T, err error) T {
@@ -37,7 +36,13 @@ func withNoBrowser(t *testing.T) (cli *testkit.CLI, bin string) {
 
 // runsChromium is a script that runs the lines given, and then the machine's real browser.
 func runsChromium(lines string) []byte {
-	return fmt.Appendf(nil, "#!/bin/sh\nPATH='%s'\n%s\nexec '%s' \"$@\"\n", os.Getenv("PATH"), lines, must(browser.Find(os.Getenv("SIGHTLINE_BROWSER"), false)))
+	return fmt.Appendf(
+		nil,
+		"#!/bin/sh\nPATH='%s'\n%s\nexec '%s' \"$@\"\n",
+		os.Getenv("PATH"),
+		lines,
+		must(browser.Find(os.Getenv("SIGHTLINE_BROWSER"), false)),
+	)
 }
 
 func write(t *testing.T, path string, content []byte) {
@@ -53,7 +58,9 @@ func write(t *testing.T, path string, content []byte) {
 func shellArchive(program []byte) (archive []byte, sum string) {
 	var packed bytes.Buffer
 	entries := zip.NewWriter(&packed)
-	header := zip.FileHeader{Name: "chrome-headless-shell-" + must(install.ChooseShell("", "")).Platform + "/chrome-headless-shell"}
+	header := zip.FileHeader{
+		Name: "chrome-headless-shell-" + must(install.ChooseShell("", "")).Platform + "/chrome-headless-shell",
+	}
 	header.SetMode(0o755)
 	must(must(entries.CreateHeader(&header)).Write(program))
 	_ = entries.Close()
@@ -88,12 +95,16 @@ func TestInstallGivesAMachineItsBrowserAndAxe(t *testing.T) {
 	t.Parallel()
 	cli, _ := withNoBrowser(t)
 	archive, sum := shellArchive(runsChromium(""))
-	broken, brokenSum := shellArchive([]byte("#!/bin/sh\necho 'error while loading shared libraries: libnss3.so' >&2\nexit 127\n"))
+	broken, brokenSum := shellArchive(
+		[]byte("#!/bin/sh\necho 'error while loading shared libraries: libnss3.so' >&2\nexit 127\n"),
+	)
 	axe := must(os.ReadFile(testkit.Path("node_modules", "axe-core", "axe.min.js")))
 	platform := must(install.ChooseShell("", "")).Platform
 	file, tarball := "/"+platform+"/chrome-headless-shell-"+platform+".zip", "/axe-core/-/axe-core-"+install.AxeVersion+".tgz"
-	mirror, requests := serve(t, map[string][]byte{"/cft/" + install.ShellVersion + file: archive, "/cft/1.2.3.4" + file: archive, "/cft/2.0.0.0" + file: broken,
-		"/npm" + tarball: axeTarball(axe), "/altered" + tarball: axeTarball([]byte("alert(1)"))})
+	mirror, requests := serve(t, map[string][]byte{
+		"/cft/" + install.ShellVersion + file: archive, "/cft/1.2.3.4" + file: archive, "/cft/2.0.0.0" + file: broken,
+		"/npm" + tarball: axeTarball(axe), "/altered" + tarball: axeTarball([]byte("alert(1)")),
+	})
 	cli.Env = append(cli.Env, "SIGHTLINE_BROWSER_MIRROR="+mirror+"/cft/", "SIGHTLINE_NPM_MIRROR="+mirror+"/npm")
 	write(t, filepath.Join(cli.Dir, "page.html"), []byte("<h1>Hello</h1>"))
 
@@ -107,7 +118,11 @@ func TestInstallGivesAMachineItsBrowserAndAxe(t *testing.T) {
 	cli.Run("install", "axe-core", "--npm-mirror", mirror+"/altered").Exits(1).Has("has the SHA-256", "--npm-mirror")
 
 	chosen := []string{"install", "--browser-version", "1.2.3.4", "--browser-sha256", sum}
-	done := cli.Run(append(chosen, "--json")...).Exits(0).Is("installed.0.fetched", true).Has(filepath.Join("sightline", "axe-core", "axe.min.js")).Lacks("warning")
+	done := cli.Run(append(chosen, "--json")...).
+		Exits(0).
+		Is("installed.0.fetched", true).
+		Has(filepath.Join("sightline", "axe-core", "axe.min.js")).
+		Lacks("warning")
 	if !bytes.Equal(must(os.ReadFile(done.String("installed.1.path"))), axe) {
 		t.Fatal("another axe-core was installed")
 	}
@@ -118,5 +133,7 @@ func TestInstallGivesAMachineItsBrowserAndAxe(t *testing.T) {
 	if cli.Run(chosen...).Exits(0).Has("was already").Lacks("is now"); requests.Load() != before {
 		t.Fatal("what was there was fetched again")
 	}
-	cli.Run("install", "browser", "--browser-version", "2.0.0.0", "--browser-sha256", brokenSum).Exits(0).Has("warning:", "lacks a library", "libnss3.so")
+	cli.Run("install", "browser", "--browser-version", "2.0.0.0", "--browser-sha256", brokenSum).
+		Exits(0).
+		Has("warning:", "lacks a library", "libnss3.so")
 }

@@ -8,13 +8,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/e2e/testkit"
 )
 
 type fields = map[string]any
@@ -40,8 +39,22 @@ func release(t *testing.T, cli *testkit.CLI) (dist string) {
 		{"type": "Archive", "name": "mac.tar.gz", "path": other, "goos": "darwin", "goarch": "arm64"},
 	})))
 	script := testkit.Path("scripts", "release", "main.js")
-	as(cli, "node", "NPM_NAME=Not a name").Run(script).Exits(1).Has("NPM_NAME must", "MCP_NAME must", "HOMEPAGE must", "DOWNLOAD_URL must")
-	as(cli, "node", "NPM_NAME="+npmName, "MCP_NAME=com.example/sightline", "HOMEPAGE=https://example.com", "DOWNLOAD_URL=https://example.com/v1/").Run(script, dist).Exits(0)
+	as(
+		cli,
+		"node",
+		"NPM_NAME=Not a name",
+	).Run(script).
+		Exits(1).
+		Has("NPM_NAME must", "MCP_NAME must", "HOMEPAGE must", "DOWNLOAD_URL must")
+	as(
+		cli,
+		"node",
+		"NPM_NAME="+npmName,
+		"MCP_NAME=com.example/sightline",
+		"HOMEPAGE=https://example.com",
+		"DOWNLOAD_URL=https://example.com/v1/",
+	).Run(script, dist).
+		Exits(0)
 	return dist
 }
 
@@ -55,7 +68,11 @@ func registry(t *testing.T, dist string) (address string, manifests map[string]f
 		name, path := manifest["name"].(string), "/"+filepath.Base(tarball)
 		manifest["dist"], manifests[name] = fields{"tarball": address + path}, manifest
 		files[path] = must(os.ReadFile(tarball))
-		files["/"+name] = must(json.Marshal(fields{"name": name, "dist-tags": fields{"latest": version}, "versions": fields{version: manifest}}))
+		files["/"+name] = must(
+			json.Marshal(
+				fields{"name": name, "dist-tags": fields{"latest": version}, "versions": fields{version: manifest}},
+			),
+		)
 	}
 	return address, manifests
 }
@@ -65,7 +82,14 @@ func TestTheReleaseRunsThroughNPXAndSavesANote(t *testing.T) {
 	cli := testkit.NewCLI(t)
 	dist := release(t, cli)
 	address, manifests := registry(t, dist)
-	npx := as(cli, "npx", "npm_config_registry="+address, "npm_config_yes=true", "npm_config_audit=false", "npm_config_update_notifier=false")
+	npx := as(
+		cli,
+		"npx",
+		"npm_config_registry="+address,
+		"npm_config_yes=true",
+		"npm_config_audit=false",
+		"npm_config_update_notifier=false",
+	)
 	write(t, filepath.Join(cli.Dir, "page.html"), []byte("<h1>Hello</h1>"))
 
 	session := npx.Run(npmName, "open", "./page.html", "--json").Exits(0).Has("Hello").String("id")
@@ -85,8 +109,14 @@ func TestTheReleaseRunsThroughNPXAndSavesANote(t *testing.T) {
 	if entry.Get("name") != manifests[npmName]["mcpName"] {
 		t.Errorf("the registry would refuse %s", entry.Body)
 	}
-	command := npx.Command(entry.String("packages.0.identifier")+"@"+entry.String("packages.0.version"), entry.String("packages.0.packageArguments.0.value"))
-	agent := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil))
+	command := npx.Command(
+		entry.String("packages.0.identifier")+"@"+entry.String("packages.0.version"),
+		entry.String("packages.0.packageArguments.0.value"),
+	)
+	agent := must(
+		mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
+			Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil),
+	)
 	pending := must(json.Marshal(must(agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "get_pending"}))))
 	if err := agent.Close(); err != nil || !strings.Contains(string(pending), "Louder") {
 		t.Errorf("%v: %s", err, pending)
@@ -97,7 +127,11 @@ func TestTheReleaseRunsThroughNPXAndSavesANote(t *testing.T) {
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
-	testkit.Eventually(t, "the service answered", func() bool { return cli.Run("sessions", "--server", cli.Listen).Status == 0 })
+	testkit.Eventually(
+		t,
+		"the service answered",
+		func() bool { return cli.Run("sessions", "--server", cli.Listen).Status == 0 },
+	)
 	if _ = server.Process.Signal(syscall.SIGTERM); server.Wait() != nil {
 		t.Errorf("a signal to the launcher did not end the service in peace: %v", server.ProcessState)
 	}
@@ -105,14 +139,22 @@ func TestTheReleaseRunsThroughNPXAndSavesANote(t *testing.T) {
 	installed.Run("--version").Exits(3).Has("--include=optional")
 
 	formula := string(must(os.ReadFile(filepath.Join(dist, "sightline.rb"))))
-	if want := fmt.Sprintf("on_macos do\n    on_arm do\n      url \"https://example.com/v1/mac.tar.gz\"\n      sha256 \"%x\"", sha256.Sum256([]byte("other"))); !strings.Contains(formula, want) {
+	if want := fmt.Sprintf(
+		"on_macos do\n    on_arm do\n      url \"https://example.com/v1/mac.tar.gz\"\n      sha256 \"%x\"",
+		sha256.Sum256([]byte("other")),
+	); !strings.Contains(
+		formula,
+		want,
+	) {
 		t.Error(formula)
 	}
 }
 
 func TestTheMarketplaceLeadsToThePlugin(t *testing.T) {
 	market := testkit.Reply{Body: must(os.ReadFile(testkit.Path(".claude-plugin", "marketplace.json")))}
-	plugin := testkit.Reply{Body: must(os.ReadFile(testkit.Path(market.String("plugins.0.source"), ".claude-plugin", "plugin.json")))}
+	plugin := testkit.Reply{
+		Body: must(os.ReadFile(testkit.Path(market.String("plugins.0.source"), ".claude-plugin", "plugin.json"))),
+	}
 	if market.Get("plugins.0.name") != plugin.Get("name") || market.Get("owner.name") == nil {
 		t.Fatalf("%s\n%s", market.Body, plugin.Body)
 	}

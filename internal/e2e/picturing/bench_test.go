@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 	"time"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // BenchmarkFullPage gives a full-page picture's time as a share of another build's, which SIGHTLINE_AGAINST names.
@@ -27,7 +26,9 @@ func BenchmarkFullPage(b *testing.B) {
 			for b.Loop() {
 				for i, cli := range []*testkit.CLI{own, other} {
 					began := time.Now()
-					cli.Service().Do(b, "POST", "/v1/sessions/default/screenshot", testkit.Fields{"full_page": true}).OK()
+					cli.Service().
+						Do(b, "POST", "/v1/sessions/default/screenshot", testkit.Fields{"full_page": true}).
+						OK()
 					spent[i] += time.Since(began)
 				}
 			}
@@ -42,7 +43,12 @@ func BenchmarkCompare(b *testing.B) {
 		b.Run(fmt.Sprint(elements), func(b *testing.B) {
 			var html strings.Builder
 			for n := range elements / 5 {
-				fmt.Fprintf(&html, "<div class=card><b>%d</b><i>of</i><span>many</span><a href=/%d>more</a></div>", n, n)
+				fmt.Fprintf(
+					&html,
+					"<div class=card><b>%d</b><i>of</i><span>many</span><a href=/%d>more</a></div>",
+					n,
+					n,
+				)
 			}
 			const css = "body { display: grid; grid-template-columns: repeat(8, 1fr) }\n.card { padding: 2px; border: 1px solid #ccc }\nb { color: #111 }"
 			p := openProject(b, css, html.String())

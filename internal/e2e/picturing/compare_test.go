@@ -2,10 +2,9 @@ package picturing
 
 import (
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 const shopCSS = `:root {
@@ -58,13 +57,17 @@ func TestCompareListsTheCause(t *testing.T) {
 		{"20, 20", "20, 30", "pixels that nothing explains, in canvas#c"},
 	} {
 		p.edit(strings.Replace(shopCSS, c[0], c[1], 1), strings.Replace(shopHTML, c[0], c[1], 1))
-		if reply := p.Do("compare", nil).Is("same", false); !strings.Contains(reply.Text, c[2]) || !strings.HasPrefix(reply.Text, "1 change") && c[1] != "" {
+		if reply := p.Do("compare", nil).
+			Is("same", false); !strings.Contains(reply.Text, c[2]) ||
+			!strings.HasPrefix(reply.Text, "1 change") && c[1] != "" {
 			t.Errorf("for %s, want only %s, got:\n%s", c[1], c[2], reply.Text)
 		}
 	}
 	p.Do("compare", testkit.Fields{"ignore": "canvas"}).Is("same", true)
 	p.Do("compare", testkit.Fields{"target": "ul"}).Is("same", true)
-	if size := testkit.Shared.Do(t, "GET", p.Do("compare", nil).String("image_url"), nil).Picture().Bounds(); size.Dx() < 2*1280 {
+	if size := testkit.Shared.Do(t, "GET", p.Do("compare", nil).String("image_url"), nil).
+		Picture().
+		Bounds(); size.Dx() < 2*1280 {
 		t.Fatal(size)
 	}
 	p.edit(strings.Replace(shopCSS, "color: red", "color: blue", 1), shopHTML)
@@ -72,8 +75,20 @@ func TestCompareListsTheCause(t *testing.T) {
 }
 
 func TestTwoPagesAreComparedByTheCommand(t *testing.T) {
-	a, b, cli := openProject(t, shopCSS, shopHTML), openProject(t, strings.Replace(shopCSS, "8px", "9px", 1), shopHTML), testkit.NewCLI(t)
-	cli.Run("compare", filepath.Join(a.dir, "index.html"), filepath.Join(b.dir, "index.html")).Exits(1).Has("padding 8px → 9px on 3 .btn  app.css:9")
+	a, b, cli := openProject(
+		t,
+		shopCSS,
+		shopHTML,
+	), openProject(
+		t,
+		strings.Replace(shopCSS, "8px", "9px", 1),
+		shopHTML,
+	), testkit.NewCLI(
+		t,
+	)
+	cli.Run("compare", filepath.Join(a.dir, "index.html"), filepath.Join(b.dir, "index.html")).
+		Exits(1).
+		Has("padding 8px → 9px on 3 .btn  app.css:9")
 	cli.Run("compare", filepath.Join(a.dir, "index.html"), filepath.Join(a.dir, "index.html")).Exits(0).Has("same")
 }
 
@@ -83,12 +98,19 @@ func TestResolvingSaysWhatElseChanged(t *testing.T) {
 		more["session"], more["target"] = p.ID, `button "One"`
 		return "/v1/annotations/" + testkit.Shared.Do(t, "POST", "/v1/annotations", more).OK().String("id")
 	}
-	plain, wanting, untouched := note(testkit.Fields{}), note(testkit.Fields{"wanted": testkit.Fields{"css": "padding: 12px; color: white"}}), note(testkit.Fields{})
+	plain, wanting, untouched := note(
+		testkit.Fields{},
+	), note(
+		testkit.Fields{"wanted": testkit.Fields{"css": "padding: 12px; color: white"}},
+	), note(
+		testkit.Fields{},
+	)
 	testkit.Shared.Do(t, "GET", wanting, nil).Has(`padding: 12px (now "8px")  app.css:9`)
 	testkit.Shared.Do(t, "GET", wanting+"/pictures/rendering", nil).Fails("not_found")
 	testkit.Shared.Do(t, "POST", untouched+"/resolve", nil).Has("Nothing changed")
 	p.write(strings.Replace(shopCSS, "8px", "12px", 1), strings.Replace(shopHTML, ">Total", ">Sum", 1))
-	testkit.Shared.Do(t, "POST", plain+"/resolve", nil).Has("Changed on the element:\n    - padding 8px → 12px on 3 .btn  app.css:9", "reaches 2 other", "Also changed on the page:\n    - text")
+	testkit.Shared.Do(t, "POST", plain+"/resolve", nil).
+		Has("Changed on the element:\n    - padding 8px → 12px on 3 .btn  app.css:9", "reaches 2 other", "Also changed on the page:\n    - text")
 	testkit.Shared.Do(t, "POST", wanting+"/resolve", nil).Has("NOT as wanted: color is rgb(0, 0, 0), not white.")
 }
 
@@ -100,14 +122,26 @@ func TestAFailedBaselineAndAnAuditNameTheLine(t *testing.T) {
 	}
 	p.add("cart.yaml", "file_path: index.html\nsteps: [{action: screenshot, mask: ul}]")
 	run("--update").Exits(0)
-	p.edit(strings.Replace(shopCSS, "8px", "9px", 1)+"\nul {\nwidth: 1500px; background: #eee }\n.fresh { border-image: url(a.png) 3 }", strings.Replace(shopHTML, "Birch", "<b class=fresh>Hazel</b>", 1))
+	p.edit(
+		strings.Replace(
+			shopCSS,
+			"8px",
+			"9px",
+			1,
+		)+"\nul {\nwidth: 1500px; background: #eee }\n.fresh { border-image: url(a.png) 3 }",
+		strings.Replace(shopHTML, "Birch", "<b class=fresh>Hazel</b>", 1),
+	)
 	run().Exits(1).Has("padding 8px → 9px on 3 .btn app.css:9").Lacks("Hazel", "border-image")
 	p.Do("audit", nil).Has("by ul { width: 1500px }  app.css:23")
 }
 
 func TestAPageIsComparedWhereItWasScrolledTo(t *testing.T) {
-	p := openProject(t, "nav { position: fixed }\n.solid { background: red }\n", `<nav id=bar>Bar</nav><div style="height: 3000px"></div>
-<script>onscroll = () => bar.classList.toggle("solid", scrollY > 0)</script>`)
+	p := openProject(
+		t,
+		"nav { position: fixed }\n.solid { background: red }\n",
+		`<nav id=bar>Bar</nav><div style="height: 3000px"></div>
+<script>onscroll = () => bar.classList.toggle("solid", scrollY > 0)</script>`,
+	)
 	p.Do("remember", nil)
 	p.Act("scroll", "", "direction", "down")
 	p.Do("compare", nil).Is("same", true)

@@ -1,9 +1,8 @@
 package picturing
 
 import (
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func TestCropsAndMasksLieOnTheirElementInAWideRightToLeftPage(t *testing.T) {
@@ -13,7 +12,8 @@ func TestCropsAndMasksLieOnTheirElementInAWideRightToLeftPage(t *testing.T) {
 	p.Do("screenshot", testkit.Fields{"target": "#card", "format": "png"}).Picture().Shows(100, 50, blue)
 	for right, whole := range map[int]bool{1280: false, 1800: true} {
 		p.Do("screenshot", testkit.Fields{"full_page": whole, "format": "png"}).Picture().Shows(right-100, 50, blue)
-		masked := p.Do("screenshot", testkit.Fields{"full_page": whole, "format": "png", "mask": []string{"#card"}}).Picture()
+		masked := p.Do("screenshot", testkit.Fields{"full_page": whole, "format": "png", "mask": []string{"#card"}}).
+			Picture()
 		for _, x := range []int{right - 195, right - 5} {
 			masked.Shows(x, 50, testkit.RGB{255, 0, 255})
 		}

@@ -3,9 +3,8 @@ package picturing
 import (
 	"bytes"
 	"fmt"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 // editAtRandom makes a number of edits to the page's elements and rules.

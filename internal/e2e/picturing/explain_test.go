@@ -3,10 +3,9 @@ package picturing
 import (
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // project is a page with a style sheet, opened as files so that it has lines.
@@ -106,18 +105,26 @@ func TestExplainNamesTheDecidingLine(t *testing.T) {
 		css, line := spread(c[2])
 		p.edit(css, c[3])
 		reply := p.Do("explain", testkit.Fields{"target": "#t", "property": c[1]})
-		if reply.String("causes.0.file") != "app.css" || reply.Get("causes.0.line") != float64(line) || c[1] == "" && reply.String("causes.0.effect") != c[0] {
+		if reply.String("causes.0.file") != "app.css" || reply.Get("causes.0.line") != float64(line) ||
+			c[1] == "" && reply.String("causes.0.effect") != c[0] {
 			t.Errorf("%s: want %s at line %d, got:\n%s", name, c[0], line, reply.Text)
 		}
 	}
 }
 
 func TestExplainFollowsVariablesAndLeavesThePageAlone(t *testing.T) {
-	p := openProject(t, ":root {\n--c: red }\np {\ncolor: blue; transition: all 9s }\n#t {\ncolor: var(--c); width: 90px }",
+	p := openProject(
+		t,
+		":root {\n--c: red }\np {\ncolor: blue; transition: all 9s }\n#t {\ncolor: var(--c); width: 90px }",
 		`<div style="height: 20px; overflow: auto"><p id=t>Words<p style="height: 900px"></div><button hidden>Save</button><script>
-		heard = []; document.querySelector("div").scrollTop = 5; new MutationObserver(() => heard.push("dom")).observe(document, {subtree: true, attributes: true, childList: true})</script>`)
+		heard = []; document.querySelector("div").scrollTop = 5; new MutationObserver(() => heard.push("dom")).observe(document, {subtree: true, attributes: true, childList: true})</script>`,
+	)
 	p.Eval(`for (const type of ["scroll", "transitionrun"]) addEventListener(type, () => heard.push(type), true)`)
-	p.Do("explain", testkit.Fields{"target": "#t", "property": "color"}).Is("causes.0.line", 6).Is("causes.1.property", "--c").Is("causes.1.line", 2).Is("overridden.0.line", 4)
+	p.Do("explain", testkit.Fields{"target": "#t", "property": "color"}).
+		Is("causes.0.line", 6).
+		Is("causes.1.property", "--c").
+		Is("causes.1.line", 2).
+		Is("overridden.0.line", 4)
 	p.Do("explain", testkit.Fields{"target": "#t"}).Has("is 90 px wide")
 	p.Do("explain", testkit.Fields{"target": `button "Save"`}).Has("hidden attribute").Is("causes.0.file", "index.html")
 	p.Try("explain", testkit.Fields{"target": "#t", "property": "colour"}).Fails("invalid")
@@ -130,5 +137,8 @@ func TestAStyleIsTriedAndReset(t *testing.T) {
 		Has("padding: 9px took effect (was 2px); edit app.css:3", "width: 50px has no effect, as the display is inline", "color: red has no effect", `"Others"`)
 	p.Steps(testkit.Step("style", ".a", "css", "padding: wide")).Fails("invalid")
 	p.Act("style", "", "reset", true)
-	p.Holds(`[document.querySelector("span").outerHTML, getComputedStyle(document.querySelector("span")).padding]`, `["<span class=\"a\">Words</span>","2px"]`)
+	p.Holds(
+		`[document.querySelector("span").outerHTML, getComputedStyle(document.querySelector("span")).padding]`,
+		`["<span class=\"a\">Words</span>","2px"]`,
+	)
 }

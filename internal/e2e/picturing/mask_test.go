@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"html"
 	"math/rand/v2"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func count(img testkit.Picture, matches func(r, g, b uint32) bool) (pixels int) {
@@ -26,23 +25,49 @@ func isRed(r, g, b uint32) bool { return r > 200 && g < 90 && b < 90 }
 func randomPage(random *rand.Rand) (options fields, turned bool) {
 	one := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	document := func(body string) string {
-		return fmt.Sprintf(`<!doctype html><html dir=%s style="%s">%s<body style="margin: 0">%s`, one("ltr", "rtl"), one("", "", "zoom: 1.25"),
-			one("", `<meta name=viewport content="width=device-width">`), body)
+		return fmt.Sprintf(
+			`<!doctype html><html dir=%s style="%s">%s<body style="margin: 0">%s`,
+			one("ltr", "rtl"),
+			one("", "", "zoom: 1.25"),
+			one("", `<meta name=viewport content="width=device-width">`),
+			body,
+		)
 	}
 	moved := func(inner string) string {
-		style := one("", "zoom: 1.5", "scale: 0.7", "translate: 13.5px 7.25px", "rotate: 20deg", "transform: scaleX(-1)")
+		style := one(
+			"",
+			"zoom: 1.5",
+			"scale: 0.7",
+			"translate: 13.5px 7.25px",
+			"rotate: 20deg",
+			"transform: scaleX(-1)",
+		)
 		turned = turned || style == "rotate: 20deg" || style == "transform: scaleX(-1)"
 		return fmt.Sprintf(`<div style="width: fit-content; margin: 60px; %s">%s</div>`, style, inner)
 	}
 	body := moved(`<div id=secret style="width: 60px; height: 40px; background: red"></div>`)
 	if random.IntN(2) == 0 {
-		body = moved(`<iframe style="width: 420px; height: 380px; border: 5px solid; padding: 3px" srcdoc="` + html.EscapeString(document(body)) + `"></iframe>`)
+		body = moved(
+			`<iframe style="width: 420px; height: 380px; border: 5px solid; padding: 3px" srcdoc="` + html.EscapeString(
+				document(body),
+			) + `"></iframe>`,
+		)
 	}
-	body = `<div style="height: ` + one("0", "900px") + `; width: ` + one("1px", "1100px") + `"></div>` + body + `<div style="height: 500px"></div>`
+	body = `<div style="height: ` + one(
+		"0",
+		"900px",
+	) + `; width: ` + one(
+		"1px",
+		"1100px",
+	) + `"></div>` + body + `<div style="height: 500px"></div>`
 	if random.IntN(3) == 0 {
 		body = `<div style="position: absolute; inset: 40px 0 0; overflow: auto">` + body + `</div>`
 	}
-	options = fields{"html": document(body), "device": one("Desktop Chrome", "Desktop Chrome HiDPI", "Pixel 7"), "viewport": fields{"width": 900, "height": 500}}
+	options = fields{
+		"html":     document(body),
+		"device":   one("Desktop Chrome", "Desktop Chrome HiDPI", "Pixel 7"),
+		"viewport": fields{"width": 900, "height": 500},
+	}
 	return options, turned
 }
 
@@ -65,7 +90,11 @@ func TestMasksAndCropsLieOnTheirElement(t *testing.T) {
 				t.Fatalf("of %d pixels %d show, and %d are painted over", plain, left, painted)
 			}
 			crop := p.Do("screenshot", fields{"target": "#secret", "format": "png"}).Picture()
-			if inside := count(crop, isRed); inside == 0 || !turned && inside < crop.Bounds().Dx()*crop.Bounds().Dy()*8/10 {
+			if inside := count(
+				crop,
+				isRed,
+			); inside == 0 ||
+				!turned && inside < crop.Bounds().Dx()*crop.Bounds().Dy()*8/10 {
 				t.Fatalf("%d pixels of a crop of %v are the element's", inside, crop.Bounds())
 			}
 		})
@@ -78,7 +107,10 @@ func TestAMaskCoversWhatSticksOutAndFailsOnWhatKeepsMoving(t *testing.T) {
 		<div id=sliding style="margin-top: 99px; width: 50px; height: 50px; background: red; animation: slide 1s infinite"></div>
 		<div id=driven style="position: absolute; width: 50px; height: 50px"></div>
 		<script>(function move(n) { driven.style.top = n * 9 % 600 + "px"; requestAnimationFrame(() => move(n + 1)) })(0)</script>`)
-	if left := count(p.Do("screenshot", fields{"format": "png", "mask": []string{"#short", "#sliding"}}).Picture(), isRed); left > 0 {
+	if left := count(
+		p.Do("screenshot", fields{"format": "png", "mask": []string{"#short", "#sliding"}}).Picture(),
+		isRed,
+	); left > 0 {
 		t.Fatalf("%d pixels show", left)
 	}
 	p.Holds("sliding.getAnimations()[0].playbackRate", "1")

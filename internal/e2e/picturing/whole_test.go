@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
-	"testing"
-
 	"sightline/browser"
 	"sightline/internal/e2e/testkit"
+	"strings"
+	"testing"
 )
 
 var red, green, white, magenta = rgb{255, 0, 0}, rgb{0, 170, 0}, rgb{255, 255, 255}, rgb{255, 0, 255}
@@ -42,7 +41,10 @@ func TestEachKindOfPageIsPicturedToItsEnd(t *testing.T) {
 	other := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/green.svg" {
 			w.Header().Set("Content-Type", "image/svg+xml")
-			fmt.Fprint(w, `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="9" height="9" fill="#0a0"/></svg>`)
+			fmt.Fprint(
+				w,
+				`<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="9" height="9" fill="#0a0"/></svg>`,
+			)
 		} else {
 			fmt.Fprint(w, `<!doctype html><body style="background: #0a0">`)
 		}
@@ -82,12 +84,27 @@ func TestEachKindOfPageIsPicturedToItsEnd(t *testing.T) {
 }
 
 func TestBarsAppearOnceAndTheShellGrowsWithItsPane(t *testing.T) {
-	p := show(t, shell+`<nav style="display: grid; align-content: space-between"><div style="height: 30px; background: red"></div><div style="height: 20px; background: red"></div></nav>
+	p := show(
+		t,
+		shell+`<nav style="display: grid; align-content: space-between"><div style="height: 30px; background: red"></div><div style="height: 20px; background: red"></div></nav>
 		<main><div style="position: sticky; top: 0; height: 50px; background: red"></div>`+filler+`<div class=end></div><div style="height: 100px"></div></main>
-		<div style="position: fixed; bottom: 0; right: 0; width: 900px; height: 70px; background: red"></div>`)
+		<div style="position: fixed; bottom: 0; right: 0; width: 900px; height: 70px; background: red"></div>`,
+	)
 	p.Eval(`document.querySelector("main").scrollTop = 777`)
 	img := whole(p).Picture()
-	if got := [...]int{img.Bounds().Dy(), rowsOf(img, 640, red), rowsOf(img, 640, green), rowsOf(img, 100, red), rowsOf(img, 100, blue)}; got != [...]int{2550, 120, 400, 50, 2500} {
+	if got := [...]int{
+		img.Bounds().Dy(),
+		rowsOf(img, 640, red),
+		rowsOf(img, 640, green),
+		rowsOf(img, 100, red),
+		rowsOf(img, 100, blue),
+	}; got != [...]int{
+		2550,
+		120,
+		400,
+		50,
+		2500,
+	} {
 		t.Fatal(got)
 	}
 	img.Shows(100, 2549, red)
@@ -105,11 +122,16 @@ func TestNoBarLiesAcrossAnElement(t *testing.T) {
 	for _, html := range []string{bars + article, shell + "<main>" + bars + article + "</main>"} {
 		p := show(t, html)
 		p.Eval(`(document.querySelector("main") ?? window).scrollTo(0, 500)`)
-		if img := p.Do("screenshot", fields{"target": "article", "format": "png"}).Picture(); img.Bounds().Dy() != 1500 || rowsOf(img, 640, green) != 1500 {
+		if img := p.Do("screenshot", fields{"target": "article", "format": "png"}).
+			Picture(); img.Bounds().Dy() != 1500 ||
+			rowsOf(img, 640, green) != 1500 {
 			t.Fatal(img.Bounds(), rowsOf(img, 640, green))
 		}
 	}
-	p := show(t, `<div style="position: fixed; inset: 0; z-index: -1; background: #00f"></div><p style="height: 100px">`)
+	p := show(
+		t,
+		`<div style="position: fixed; inset: 0; z-index: -1; background: #00f"></div><p style="height: 100px">`,
+	)
 	p.Do("screenshot", fields{"target": "p", "format": "png"}).Picture().Shows(50, 50, blue)
 }
 
@@ -121,7 +143,8 @@ func TestAListThatMakesItsRowsInViewIsWholeAndMasked(t *testing.T) {
 				'<div class=r' + n + ' style="position: absolute; width: 100%; height: 50px; background: #0a0; top: ' + n * 50 + 'px">Row</div>').join("");
 		})()</script>`)
 	reply := p.Do("screenshot", fields{"full_page": true, "format": "png", "mask": ".r40"})
-	if img := reply.Picture(); rowsOf(img, 640, green) != 2950 || rowsOf(img, 640, magenta) != 50 || reply.Header.Get("Sightline-Note") != "" {
+	if img := reply.Picture(); rowsOf(img, 640, green) != 2950 || rowsOf(img, 640, magenta) != 50 ||
+		reply.Header.Get("Sightline-Note") != "" {
 		t.Fatal(rowsOf(img, 640, green), rowsOf(img, 640, magenta), reply.Header)
 	}
 }
@@ -132,13 +155,26 @@ func TestAnEndlessFeedIsBoundedAndOneThatEndsIsWhole(t *testing.T) {
 		`addEventListener("scroll", () => scrollY + innerHeight > document.body.scrollHeight - 50 && more())`,
 	} {
 		for limit, endless := range map[int]bool{4: false, 1e6: true} {
-			p := show(t, fmt.Sprintf(`<div id=feed><p class=end style="height: 900px; margin: 0"></div><div id=last></div><script>
-				const more = () => feed.children.length < %d && feed.append(feed.firstChild.cloneNode()); %s</script>`, limit, trigger))
+			p := show(
+				t,
+				fmt.Sprintf(
+					`<div id=feed><p class=end style="height: 900px; margin: 0"></div><div id=last></div><script>
+				const more = () => feed.children.length < %d && feed.append(feed.firstChild.cloneNode()); %s</script>`,
+					limit,
+					trigger,
+				),
+			)
 			reply := whole(p)
 			height := reply.Picture().Bounds().Dy()
-			if strings.Contains(reply.Header.Get("Sightline-Note"), "keeps growing") != endless || !endless && height != 3600 || height > 22_000 {
+			if strings.Contains(reply.Header.Get("Sightline-Note"), "keeps growing") != endless ||
+				!endless && height != 3600 ||
+				height > 22_000 {
 				t.Fatal(trigger, height, reply.Header)
-			} else if again := whole(p).Picture().Bounds().Dy(); again != height {
+			} else if again := whole(
+				p,
+			).Picture().
+				Bounds().
+				Dy(); again != height {
 				t.Fatalf("a second picture is %d high, not %d", again, height)
 			}
 		}
@@ -147,7 +183,9 @@ func TestAnEndlessFeedIsBoundedAndOneThatEndsIsWhole(t *testing.T) {
 
 // showListening shows a page that a narrow layout would change, and that lists what it hears.
 func showListening(t *testing.T) *testkit.Page {
-	p := show(t, `<style>@keyframes in { from { opacity: 0 } } @media (min-width: 900px) { #badge { animation: in 0.2s 0.2s both } } @media (max-width: 600px) { aside { display: none } }</style>
+	p := show(
+		t,
+		`<style>@keyframes in { from { opacity: 0 } } @media (min-width: 900px) { #badge { animation: in 0.2s 0.2s both } } @media (max-width: 600px) { aside { display: none } }</style>
 		<div id=badge class=end></div><aside><input id=field><div id=list style="height: 99px; overflow: auto">`+filler+`</div><iframe id=frame style="width: 50%"></iframe></aside>`+filler+`<script>
 		const heard = [], hear = (e) => heard.push(e.type ?? "observed");
 		setTimeout(() => {}); field.focus(); list.scrollTop = 300; scrollTo(0, 200);
@@ -157,7 +195,8 @@ func showListening(t *testing.T) *testkit.Page {
 			matchMedia("(min-width: 700px)").addListener(hear);
 			new ResizeObserver(([e]) => e.contentRect.width < 1000 && hear({})).observe(badge);
 			new MutationObserver(hear).observe(document, {subtree: true, attributes: true, childList: true});
-		}</script>`)
+		}</script>`,
+	)
 	p.Eval(`Promise.all(badge.getAnimations().map((a) => a.finished)).then(listen)`)
 	return p
 }
@@ -168,15 +207,27 @@ func TestAPageIsRepairedAfterAFrameAtOnePixel(t *testing.T) {
 	s, _ := testkit.Shared.Sessions.Find(p.ID)
 	d, _ := s.Driver.Tab().Document(t.Context())
 	var spoilt bool
-	err := errors.Join(d.Call(t.Context(), nil, "shield.raise"), s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1, Height: 1}))
+	err := errors.Join(
+		d.Call(t.Context(), nil, "shield.raise"),
+		s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1, Height: 1}),
+	)
 	testkit.Eventually(t, "the focus is dropped", func() bool {
-		return p.Eval(`new Promise(requestAnimationFrame).then(() => badge.getAnimations().length === 0 && document.activeElement !== field)`) == "true"
+		return p.Eval(
+			`new Promise(requestAnimationFrame).then(() => badge.getAnimations().length === 0 && document.activeElement !== field)`,
+		) == "true"
 	})
-	err = errors.Join(err, s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1280, Height: 720}), d.Call(t.Context(), &spoilt, "shield.lower"))
+	err = errors.Join(
+		err,
+		s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1280, Height: 720}),
+		d.Call(t.Context(), &spoilt, "shield.lower"),
+	)
 	if err != nil || !spoilt {
 		t.Fatalf("the picture would be kept: %v", err)
 	}
-	p.Holds(`[heard, document.activeElement.id, badge.getAnimations().map((a) => a.playState), scrollY]`, `[[],"field",["finished"],200]`)
+	p.Holds(
+		`[heard, document.activeElement.id, badge.getAnimations().map((a) => a.playState), scrollY]`,
+		`[[],"field",["finished"],200]`,
+	)
 }
 
 func TestAPictureLeavesThePageAsItWas(t *testing.T) {
@@ -186,13 +237,21 @@ func TestAPictureLeavesThePageAsItWas(t *testing.T) {
 	}
 	p.Holds(`[heard, document.activeElement.id, list.scrollTop, scrollY]`, `[[],"field",300,200]`)
 	p.Do("viewport", fields{"viewport": fields{"width": 640, "height": 700}})
-	testkit.Eventually(t, "a real resize is heard", func() bool { return p.Eval(`["resize", "change"].every((type) => heard.includes(type))`) == "true" })
+	testkit.Eventually(
+		t,
+		"a real resize is heard",
+		func() bool { return p.Eval(`["resize", "change"].every((type) => heard.includes(type))`) == "true" },
+	)
 }
 
 func TestClipScaleTransparencyStyleAndConsent(t *testing.T) {
-	p := show(t, filler+`<div class=end style="width: 600px"></div><div style="position: fixed; inset: 0; z-index: 8; background: red"></div>
-		<div style="position: fixed; top: 0; z-index: 9">Wir verwenden Cookies. <button>Alle akzeptieren</button></div>`)
-	img := p.Do("screenshot", fields{"clip": "590,1990,20,30", "scale": 2, "transparent": true, "css": ".end { background: #00f }"}).Picture()
+	p := show(
+		t,
+		filler+`<div class=end style="width: 600px"></div><div style="position: fixed; inset: 0; z-index: 8; background: red"></div>
+		<div style="position: fixed; top: 0; z-index: 9">Wir verwenden Cookies. <button>Alle akzeptieren</button></div>`,
+	)
+	img := p.Do("screenshot", fields{"clip": "590,1990,20,30", "scale": 2, "transparent": true, "css": ".end { background: #00f }"}).
+		Picture()
 	if _, _, _, alpha := img.At(5, 5).RGBA(); img.Bounds().Dx() != 40 || img.Bounds().Dy() != 60 || alpha != 0 {
 		t.Fatal(img.Bounds(), alpha)
 	}
@@ -203,12 +262,28 @@ func TestClipScaleTransparencyStyleAndConsent(t *testing.T) {
 	after.Shows(10, 2300, green)
 	p.Try("screenshot", fields{"clip": "0,9000,10,10"}).Fails("invalid").Has("1280x2400")
 	p.Try("screenshot", fields{"transparent": true, "format": "jpeg"}).Fails("invalid")
-	show(t, shell+`<main>`+filler+`<div class=end></div></main>`).Do("screenshot", fields{"clip": "0,1990,50,50"}).Picture().Shows(20, 30, green)
+	show(
+		t,
+		shell+`<main>`+filler+`<div class=end></div></main>`,
+	).Do("screenshot", fields{"clip": "0,1990,50,50"}).
+		Picture().
+		Shows(20, 30, green)
 }
 
 func TestAnElementInAnotherSitesFrameBelowTheFold(t *testing.T) {
-	other := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, start+`<div class=end></div>`) }))
-	p := show(t, filler+`<section><iframe style="width: 600px; height: 500px" src="`+strings.Replace(other, "127.0.0.1", "localhost", 1)+`"></iframe></section>`+filler)
+	other := testkit.Serve(
+		t,
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, start+`<div class=end></div>`) }),
+	)
+	p := show(
+		t,
+		filler+`<section><iframe style="width: 600px; height: 500px" src="`+strings.Replace(
+			other,
+			"127.0.0.1",
+			"localhost",
+			1,
+		)+`"></iframe></section>`+filler,
+	)
 	for _, target := range []string{".end", "section"} {
 		p.Do("screenshot", fields{"target": target}).Picture().Shows(300, 200, green)
 	}

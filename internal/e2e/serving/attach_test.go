@@ -7,11 +7,10 @@ import (
 	"net/http"
 	"path/filepath"
 	"runtime"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // The page reports on itself, so that it can be seen with nothing attached to it.
@@ -40,7 +39,10 @@ func TestAPersonsTabIsBorrowedAndLeftAsItWas(t *testing.T) {
 	}))
 	cli := testkit.NewCLI(t)
 	cli.Run("attach").Exits(3).Has("chrome://inspect/#remote-debugging")
-	dir := filepath.Join(cli.Home, map[bool]string{true: "Library/Application Support/Chromium", false: ".config/chromium"}[runtime.GOOS == "darwin"])
+	dir := filepath.Join(
+		cli.Home,
+		map[bool]string{true: "Library/Application Support/Chromium", false: ".config/chromium"}[runtime.GOOS == "darwin"],
+	)
 	theirs := startChromium(t, dir, "--window-size=900,700", site+"/inbox?key=hush")
 	testkit.Eventually(t, "the page ran", func() bool { return reports.Load() > 0 })
 	cli.Run("open", "--html", "<p>Ours", "--session", "other").Exits(0)
@@ -52,7 +54,10 @@ func TestAPersonsTabIsBorrowedAndLeftAsItWas(t *testing.T) {
 	cli.Run("attach", "calendar").Exits(1).Has("no tab matches", "Inbox")
 	cli.Run("attach", "inbox").Exits(0).Has(`heading "Hello, Ada"`, `button "Framed"`, " 900x")
 	cli.Run("sessions").Has("(attached)")
-	cli.Service().Do(t, "POST", "/v1/annotations", fields{"session": "default", "target": "h1", "comment": "Too loud"}).OK().Is("elements.0.tag", "h1")
+	cli.Service().
+		Do(t, "POST", "/v1/annotations", fields{"session": "default", "target": "h1", "comment": "Too loud"}).
+		OK().
+		Is("elements.0.tag", "h1")
 	cli.Run("storage").Exits(2).Has("cannot export the cookies")
 	cli.Run("tabs", "--open", site).Exits(2).Has("cannot open tabs")
 	cli.Run("navigate", cli.Listen).Exits(2).Has("own service")
@@ -65,7 +70,11 @@ func TestAPersonsTabIsBorrowedAndLeftAsItWas(t *testing.T) {
 	cli.Run("attach", "inbox").Exits(0).Has(`button "Framed"`)
 	cli.Run("evaluate", "answer").Exits(0).Has("true")
 	order.Store("The person's own question")
-	testkit.Eventually(t, "the dialog opened", func() bool { return strings.Contains(cli.Run("read").Text, "waits for the person") })
+	testkit.Eventually(
+		t,
+		"the dialog opened",
+		func() bool { return strings.Contains(cli.Run("read").Text, "waits for the person") },
+	)
 	cli.Run("wait", "Never", "--timeout-ms", "200").Exits(1)
 	cli.Run("reload").Exits(1).Has("waits for the person")
 	cli.Run("snapshot").Exits(1).Has("waits for the person")

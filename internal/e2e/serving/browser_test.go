@@ -5,14 +5,13 @@ package serving
 import (
 	"os"
 	"path/filepath"
+	"sightline/browser"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
-
-	"sightline/browser"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 )
 
 func TestAStuckBrowserIsGivenUp(t *testing.T) {
@@ -22,7 +21,11 @@ func TestAStuckBrowserIsGivenUp(t *testing.T) {
 	_ = syscall.Kill(-browserPID(t, service), syscall.SIGSTOP)
 	service.Do(t, "GET", "/readyz", nil).Fails("no_browser")
 	service.Do(t, "GET", "/v1/sessions", nil).Has(p.ID)
-	testkit.Eventually(t, "the browser was given up", func() bool { return service.Sessions.Stats().BrowserLosses == 1 })
+	testkit.Eventually(
+		t,
+		"the browser was given up",
+		func() bool { return service.Sessions.Stats().BrowserLosses == 1 },
+	)
 	p.Try("snapshot", nil).Fails("crashed").Has("stopped answering")
 	service.Do(t, "GET", "/readyz", nil).OK()
 }
@@ -30,7 +33,13 @@ func TestAStuckBrowserIsGivenUp(t *testing.T) {
 func TestSessionsLostWithTheBrowserSaySoAndTakeNoRoom(t *testing.T) {
 	t.Parallel()
 	service := testkit.Start(t, func(s *config.Settings) { s.MaxSessions = 2 })
-	waiting, named := service.Open(t, fields{"html": "<p>First"}), service.Open(t, fields{"html": "<p>Second", "name": "mine"})
+	waiting, named := service.Open(
+		t,
+		fields{"html": "<p>First"},
+	), service.Open(
+		t,
+		fields{"html": "<p>Second", "name": "mine"},
+	)
 	s, _ := service.Sessions.Find(waiting.ID)
 	activity, stop := s.Watch()
 	defer stop()
@@ -47,7 +56,9 @@ func TestSessionsLostWithTheBrowserSaySoAndTakeNoRoom(t *testing.T) {
 	service.Do(t, "GET", "/v1/sessions", nil).Is("sessions.1.error.code", "crashed")
 
 	service.Open(t, fields{"html": "<p>Third"}).First.Has("Third")
-	service.Do(t, "POST", "/v1/sessions/mine/open", fields{"html": "<p>Again"}).OK().Has("was lost with its browser, so this is a new one", "Again")
+	service.Do(t, "POST", "/v1/sessions/mine/open", fields{"html": "<p>Again"}).
+		OK().
+		Has("was lost with its browser, so this is a new one", "Again")
 	service.Do(t, "POST", "/v1/sessions/mine/snapshot", nil).Has("Again")
 	waiting.Try("snapshot", nil).Fails("crashed")
 	scrape(t, service).Has("sightline_browser_losses_total 1\n", `sightline_sessions_ended_total{reason="lost"} 2`)
@@ -77,7 +88,10 @@ func TestAFailedLaunchIsExplainedAndTriedAgain(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "chromium")
 	service := testkit.Start(t, func(s *config.Settings) { s.Browser = path })
 	_ = os.Symlink(testkit.Path("testdata", "browsers", "no-sandbox.sh"), path)
-	service.Do(t, "POST", "/v1/sessions", nil).Fails("no_browser").Has("No usable sandbox!", "apparmor_restrict_unprivileged_userns", "--no-sandbox").Lacks(path)
+	service.Do(t, "POST", "/v1/sessions", nil).
+		Fails("no_browser").
+		Has("No usable sandbox!", "apparmor_restrict_unprivileged_userns", "--no-sandbox").
+		Lacks(path)
 	service.Do(t, "GET", "/readyz", nil).Fails("no_browser")
 	_ = os.Remove(path)
 	_ = os.Symlink(installed, path)

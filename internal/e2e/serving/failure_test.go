@@ -10,14 +10,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
-	"syscall"
-	"testing"
-
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/notes/annotation"
+	"strings"
+	"syscall"
+	"testing"
 )
 
 const networkProcess, gpuProcess, zygotes = "network.mojom.NetworkService", "--type=gpu-process", "--type=zygote"
@@ -102,7 +101,12 @@ func TestHalfABodyDoesNotHoldUpAStop(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer conn.Close()
-		fmt.Fprintf(conn, "POST /v1/sessions HTTP/1.1\r\nHost: %s\r\n%s\r\nContent-Length: 100\r\n\r\n{", d.cli.Listen, header)
+		fmt.Fprintf(
+			conn,
+			"POST /v1/sessions HTTP/1.1\r\nHost: %s\r\n%s\r\nContent-Length: 100\r\n\r\n{",
+			d.cli.Listen,
+			header,
+		)
 	}
 	d.Do(t, "GET", "/healthz", nil).OK()
 	d.cli.Run("stop").Exits(0)
@@ -147,7 +151,8 @@ func TestAReadOnlyDataFolderIsNamed(t *testing.T) {
 		if os.Geteuid() == 0 { // nothing is read-only to root
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
-		if said, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(said), want) || strings.Contains(string(said), "another client") {
+		if said, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(said), want) ||
+			strings.Contains(string(said), "another client") {
 			t.Errorf("%s ended with %v, and said: %s", command, err, said)
 		}
 	}

@@ -8,15 +8,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
-	"strings"
-	"testing"
-	"time"
-
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/session"
+	"slices"
+	"strings"
+	"testing"
+	"time"
 )
 
 // Each limit is tried at its value and one past it. Those of pictures are with the tests of pictures.
@@ -28,14 +27,20 @@ func TestLimitsOfARequest(t *testing.T) {
 	p.Do("snapshot", padded(1<<20))
 	p.Try("snapshot", padded(1<<20+1)).Fails("too_large")
 	p.Act("upload", "input", "files", []fields{{"name": "a.bin", "content_base64": strings.Repeat("A", 2<<20)}})
-	over, _ := http.NewRequest("POST", testkit.Shared.URL+"/v1/sessions/"+p.ID+"/steps", io.MultiReader(strings.NewReader(`"content_base64"`), bytes.NewReader(make([]byte, 64<<20))))
+	over, _ := http.NewRequest(
+		"POST",
+		testkit.Shared.URL+"/v1/sessions/"+p.ID+"/steps",
+		io.MultiReader(strings.NewReader(`"content_base64"`), bytes.NewReader(make([]byte, 64<<20))),
+	)
 	over.Header.Set("Authorization", "Bearer "+testkit.Token)
 	testkit.Send(t, over).Fails("too_large")
 
 	look := []fields{step("expect", "", "url", "http")}
 	p.Steps(slices.Repeat(look, 100)...).OK()
 	p.Steps(slices.Repeat(look, 101)...).Fails("invalid").Has("100")
-	testkit.Shared.Do(t, "POST", "/v1/check", fields{"html": "<p>Hello", "steps": slices.Repeat(look, 1001)}).Fails("invalid").Has("1000")
+	testkit.Shared.Do(t, "POST", "/v1/check", fields{"html": "<p>Hello", "steps": slices.Repeat(look, 1001)}).
+		Fails("invalid").
+		Has("1000")
 	p.Do("wait", fields{"text": "Hello", "timeout_ms": 15_000})
 	p.Try("wait", fields{"text": "Hello", "timeout_ms": 15_001}).Fails("invalid")
 	p.Try("snapshot", fields{"max_nodes": 100_001}).Fails("invalid")
@@ -43,8 +48,11 @@ func TestLimitsOfARequest(t *testing.T) {
 
 func TestLimitsOfPicksAndNotes(t *testing.T) {
 	t.Parallel()
-	p := testkit.Shared.Open(t, fields{"html": `<body style="margin: 0; font: 10px/10px monospace"><p style="margin: 0; height: 100px">` +
-		strings.Repeat("word ", 400) + "</p>" + strings.Repeat("<b>a</b> ", 400)})
+	p := testkit.Shared.Open(
+		t,
+		fields{"html": `<body style="margin: 0; font: 10px/10px monospace"><p style="margin: 0; height: 100px">` +
+			strings.Repeat("word ", 400) + "</p>" + strings.Repeat("<b>a</b> ", 400)},
+	)
 	first := p.Do("capture", nil).String("capture_id")
 	at := fields{"x": 5, "y": 5}
 	for range 7 {
@@ -55,8 +63,10 @@ func TestLimitsOfPicksAndNotes(t *testing.T) {
 	capture := p.Do("capture", nil).String("capture_id")
 	p.Try("pick", fields{"capture_id": first, "point": at}).Fails("not_found").Has("last 8")
 
-	selected := p.Do("pick", fields{"capture_id": capture, "text_range": fields{"from": at, "to": fields{"x": 600, "y": 65}}}).String("selected_text")
-	crowded := p.Do("pick", fields{"capture_id": capture, "region": fields{"x": 0, "y": 100, "width": 1280, "height": 100}}).Is("truncated", true)
+	selected := p.Do("pick", fields{"capture_id": capture, "text_range": fields{"from": at, "to": fields{"x": 600, "y": 65}}}).
+		String("selected_text")
+	crowded := p.Do("pick", fields{"capture_id": capture, "region": fields{"x": 0, "y": 100, "width": 1280, "height": 100}}).
+		Is("truncated", true)
 	if elements := crowded.Get("elements").([]any); len([]rune(selected)) != 500 || len(elements) > 256 {
 		t.Errorf("%d characters are selected, and a region has %d elements", len([]rune(selected)), len(elements))
 	}
@@ -67,7 +77,17 @@ func TestLimitsOfPicksAndNotes(t *testing.T) {
 	}
 	drawn := func(regions, marks, points int) fields {
 		mark := fields{"tool": "pen", "color": "#ff0000", "width": 1, "points": slices.Repeat([]fields{at}, points)}
-		return fields{"regions": slices.Repeat([]fields{{"region": fields{"x": 0, "y": 0, "width": 20, "height": 9}, "marks": slices.Repeat([]fields{mark}, marks)}}, regions)}
+		return fields{
+			"regions": slices.Repeat(
+				[]fields{
+					{
+						"region": fields{"x": 0, "y": 0, "width": 20, "height": 9},
+						"marks":  slices.Repeat([]fields{mark}, marks),
+					},
+				},
+				regions,
+			),
+		}
 	}
 	for _, most := range [][3]int{{8, 1, 1}, {1, 256, 1}, {1, 1, 4096}} {
 		note(drawn(most[0], most[1], most[2])).OK()
@@ -85,7 +105,11 @@ func TestEveryCallHasADeadline(t *testing.T) {
 	t.Parallel()
 	service := testkit.Start(t, func(s *config.Settings) { s.ActionTimeout = time.Second })
 	site := testkit.Site(t)
-	s, _, err := service.Sessions.Open(t.Context(), "mine", session.Options{Page: session.Page{URL: site + "/status/200"}})
+	s, _, err := service.Sessions.Open(
+		t.Context(),
+		"mine",
+		session.Options{Page: session.Page{URL: site + "/status/200"}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +133,12 @@ func TestAFullServiceQueuesBrieflyAndThenIsBusy(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if service.Do(t, "POST", "/v1/screenshot", fields{"html": "<p>Hello"}).Fails("busy").Has("--max-sessions").Header.Get("Retry-After") == "" {
+	if service.Do(t, "POST", "/v1/screenshot", fields{"html": "<p>Hello"}).
+		Fails("busy").
+		Has("--max-sessions").
+		Header.Get(
+		"Retry-After",
+	) == "" {
 		t.Fatal("busy has no Retry-After")
 	}
 	queued := make(chan error)

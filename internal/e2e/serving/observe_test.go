@@ -4,10 +4,9 @@ package serving
 
 import (
 	"net/http"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // scrape returns /metrics as a reply's text.
@@ -29,9 +28,14 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 	scrape(t, service).Has("sightline_sessions 1\n", "sightline_browsers 1\n",
 		`sightline_actions_total{action="create",outcome="ok"} 1`, `sightline_actions_total{action="snapshot",outcome="stale_ref"} 1`,
 		`sightline_action_duration_seconds_count{action="create"} 1`, `sightline_http_requests_total{code="201",route="/v1/sessions"} 1`,
-	).Lacks("chosen-by-a-caller")
+	).
+		Lacks("chosen-by-a-caller")
 	service.Do(t, "DELETE", "/v1/sessions/"+p.ID, nil).OK()
-	testkit.Eventually(t, "the slot was given up", func() bool { return strings.Contains(scrape(t, service).Text, "sightline_sessions 0\n") })
+	testkit.Eventually(
+		t,
+		"the slot was given up",
+		func() bool { return strings.Contains(scrape(t, service).Text, "sightline_sessions 0\n") },
+	)
 	scrape(t, service).Has(`sightline_sessions_ended_total{reason="closed"} 1`)
 
 	anonymous, _ := http.NewRequest("GET", service.URL+"/metrics", nil)

@@ -10,14 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"syscall"
-	"testing"
-
 	"sightline/browser"
 	"sightline/internal/base/config"
 	"sightline/internal/chromium/debugport"
 	"sightline/internal/e2e/testkit"
+	"strings"
+	"syscall"
+	"testing"
 )
 
 // running is a Chromium that Sightline did not start.
@@ -33,13 +32,27 @@ func startChromium(t *testing.T, dir string, args ...string) running {
 	if err != nil {
 		t.Fatal(err)
 	}
-	flags := []string{"--headless", "--remote-debugging-port=0", "--user-data-dir=" + dir, "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"}
+	flags := []string{
+		"--headless",
+		"--remote-debugging-port=0",
+		"--user-data-dir=" + dir,
+		"--no-first-run",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-sync",
+		"--disable-dev-shm-usage",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")
 	}
 	r := running{cmd: exec.Command(path, append(flags, args...)...)}
-	r.cmd.Env, r.cmd.SysProcAttr = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}, &syscall.SysProcAttr{Setpgid: true}
+	r.cmd.Env, r.cmd.SysProcAttr = []string{
+		"PATH=" + os.Getenv("PATH"),
+		"HOME=" + dir,
+	}, &syscall.SysProcAttr{
+		Setpgid: true,
+	}
 	if err := r.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -114,7 +127,12 @@ func TestAFleetIsReachedByItsKeyWhichNoErrorRepeats(t *testing.T) {
 	p.Try("wait", fields{"text": "Never"}).Fails("crashed")
 	service.Do(t, "POST", "/v1/sessions", nil).Fails("no_browser").Has(hostOf(fleet), "502").Lacks(key)
 	at("ws://"+hostOf(fleet)+"/"+key).Do(t, "POST", "/v1/sessions", nil).Fails("no_browser").Has("401").Lacks(key)
-	at("ws://ada:"+key+"@"+testkit.FreeAddress(t)+"/"+key+"?token="+key).Do(t, "POST", "/v1/sessions", nil).Fails("no_browser").Has("refused").Lacks(key)
+	at(
+		"ws://ada:"+key+"@"+testkit.FreeAddress(t)+"/"+key+"?token="+key,
+	).Do(t, "POST", "/v1/sessions", nil).
+		Fails("no_browser").
+		Has("refused").
+		Lacks(key)
 }
 
 func TestABrowserOnAnotherNetworkKeepsToTheAllowedHosts(t *testing.T) {
@@ -123,7 +141,12 @@ func TestABrowserOnAnotherNetworkKeepsToTheAllowedHosts(t *testing.T) {
 	other, reached := tripwire(t)
 	other = strings.Replace(other, "127.0.0.1", "other.test", 1)
 	// It cannot reach 127.0.0.1 by that name, and so not the service's proxies.
-	theirs := startChromium(t, t.TempDir(), "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND", "about:blank")
+	theirs := startChromium(
+		t,
+		t.TempDir(),
+		"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND",
+		"about:blank",
+	)
 	with := func(change func(*config.Settings)) *testkit.Service {
 		return testkit.Start(t, func(s *config.Settings) {
 			s.CDPURL = theirs.url
@@ -132,19 +155,30 @@ func TestABrowserOnAnotherNetworkKeepsToTheAllowedHosts(t *testing.T) {
 	}
 	service := with(func(s *config.Settings) { s.AllowHosts = hostOf(site) })
 	p := service.Open(t, fields{"url": site + "/status/200"})
-	p.Eval(fmt.Sprintf(`open(%[1]q); Promise.allSettled([fetch(%[1]q), new Promise((end) => new WebSocket(%[1]q).onerror = end)])`, other))
+	p.Eval(
+		fmt.Sprintf(
+			`open(%[1]q); Promise.allSettled([fetch(%[1]q), new Promise((end) => new WebSocket(%[1]q).onerror = end)])`,
+			other,
+		),
+	)
 	p.Try("navigate", fields{"url": "/redirect?to=" + other}).Fails("forbidden").Has("--allow-hosts")
 	if reached.Load() != 0 {
 		t.Fatalf("%d connections got through", reached.Load())
 	}
 	service.Do(t, "POST", "/v1/sessions", fields{"html": "<p>Hello"}).Fails("forbidden").Has("give a url")
 	with(func(*config.Settings) {}).Open(t, fields{"url": site + "/status/200"}).First.Has("An answer")
-	with(func(s *config.Settings) { s.AllowPrivate = false }).Do(t, "POST", "/v1/sessions", fields{"url": site}).Fails("forbidden").Has("--allow-private")
+	with(
+		func(s *config.Settings) { s.AllowPrivate = false },
+	).Do(t, "POST", "/v1/sessions", fields{"url": site}).
+		Fails("forbidden").
+		Has("--allow-private")
 }
 
 func TestAHeadedBrowserWithNoDisplaySaysSo(t *testing.T) {
 	t.Parallel()
 	cli := testkit.NewCLI(t)
-	cli.Run("open", "--headed", "--browser", filepath.Join(testkit.Path("testdata", "browsers"), "no-display.sh")).Exits(3).Has("leave out --headed")
+	cli.Run("open", "--headed", "--browser", filepath.Join(testkit.Path("testdata", "browsers"), "no-display.sh")).
+		Exits(3).
+		Has("leave out --headed")
 	cli.Run("open", "--headed", "--cdp-url", "127.0.0.1:0").Exits(2).Has("cannot go with")
 }

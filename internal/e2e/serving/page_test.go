@@ -5,21 +5,24 @@ package serving
 import (
 	"fmt"
 	"net/http"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/e2e/testkit"
 )
 
 // hang returns once the page's script has got stuck.
 func hang(t *testing.T, service *testkit.Service, p *testkit.Page, script string) {
 	t.Helper()
 	p.Eval(`setTimeout(() => {` + script + `}, 100); 0`)
-	testkit.Eventually(t, "the page hung", func() bool { return fault.Is(callWithin(time.Second, service, "read", p.ID, nil), fault.Timeout) })
+	testkit.Eventually(
+		t,
+		"the page hung",
+		func() bool { return fault.Is(callWithin(time.Second, service, "read", p.ID, nil), fault.Timeout) },
+	)
 }
 
 func TestAHungPageCanBeLeft(t *testing.T) {
@@ -31,7 +34,11 @@ func TestAHungPageCanBeLeft(t *testing.T) {
 		hang(t, testkit.Shared, p, script)
 		other.Do("snapshot", nil).Has("Other")
 		testkit.Shared.Do(t, "GET", "/v1/sessions", nil).Has(p.ID)
-		if left := p.Try("navigate", fields{"url": "/status/201"}); left.Status != http.StatusOK || left.Get("status") != 201.0 {
+		if left := p.Try(
+			"navigate",
+			fields{"url": "/status/201"},
+		); left.Status != http.StatusOK ||
+			left.Get("status") != 201.0 {
 			t.Errorf("a page that loops %s: %s", name, left.Text)
 		}
 	}
@@ -44,17 +51,33 @@ func TestAHungPageCanBeClosed(t *testing.T) {
 	renderers := family(browserPID(t, service), "--type=renderer")
 	hang(t, service, p, `for (;;);`)
 	service.Do(t, "DELETE", "/v1/sessions/"+p.ID, nil).OK()
-	testkit.Eventually(t, "its renderer ended", func() bool { return len(renderers) > 0 && !slices.ContainsFunc(renderers, alive) })
+	testkit.Eventually(
+		t,
+		"its renderer ended",
+		func() bool { return len(renderers) > 0 && !slices.ContainsFunc(renderers, alive) },
+	)
 }
 
 func TestAnAbandonedAnimationIsClosedAndItsOwnerTold(t *testing.T) {
 	t.Parallel()
 	service := testkit.Start(t, func(s *config.Settings) { s.IdleTimeout = 2 * time.Second })
-	p := service.Open(t, fields{"name": "mine", "html": `<p>Spin<script>(function spin(t) { document.body.style.rotate = t + "deg"; requestAnimationFrame(spin) })(0)</script>`})
+	p := service.Open(
+		t,
+		fields{
+			"name": "mine",
+			"html": `<p>Spin<script>(function spin(t) { document.body.style.rotate = t + "deg"; requestAnimationFrame(spin) })(0)</script>`,
+		},
+	)
 	renderers := family(browserPID(t, service), "--type=renderer")
-	testkit.Eventually(t, "its renderer ended", func() bool { return len(service.Sessions.List()) == 0 && !slices.ContainsFunc(renderers, alive) })
+	testkit.Eventually(
+		t,
+		"its renderer ended",
+		func() bool { return len(service.Sessions.List()) == 0 && !slices.ContainsFunc(renderers, alive) },
+	)
 	p.Try("snapshot", nil).Fails("not_found").Has("idle for 2s")
-	service.Do(t, "POST", "/v1/sessions/mine/open", fields{"html": "<p>New"}).OK().Has("idle for 2s, so this is a new one")
+	service.Do(t, "POST", "/v1/sessions/mine/open", fields{"html": "<p>New"}).
+		OK().
+		Has("idle for 2s, so this is a new one")
 }
 
 func TestTwoAgentsShareNothing(t *testing.T) {
@@ -99,16 +122,26 @@ func TestLargePagesGetBoundedAnswers(t *testing.T) {
 	bounded(t, deep.First).Has(`"Level 0"`, "offset=")
 	bounded(t, deep.Do("snapshot", fields{"target": `button "Deepest"`})).Has("Deepest")
 	groups := strings.Replace(nested(1000), "textContent:", `role: "group", ariaLabel:`, 1) + "<h1>After</h1>"
-	bounded(t, testkit.Shared.Open(t, fields{"html": groups}).Do("snapshot", fields{"find": "After"})).Has(`heading "After"`)
+	bounded(
+		t,
+		testkit.Shared.Open(t, fields{"html": groups}).Do("snapshot", fields{"find": "After"}),
+	).Has(`heading "After"`)
 }
 
 func TestLogsAreBounded(t *testing.T) {
 	t.Parallel()
 	p := testkit.Shared.Open(t, fields{"url": testkit.Site(t) + "/status/200"})
 	p.Eval(flood(1500))
-	p.Do("console", fields{"filter": "line 100"}).Has(`1000 info "line 1000"`, `1001 info "line 1001"`).Is("last_seq", 1500)
+	p.Do("console", fields{"filter": "line 100"}).
+		Has(`1000 info "line 1000"`, `1001 info "line 1001"`).
+		Is("last_seq", 1500)
 	p.Eval(flood(198_499) + `; console.log("x".repeat(2e6))`)
-	bounded(t, p.Do("console", nil)).Has("199900 older entries are left out", `199999 info "line 198499"`, `200000 info "xxx`)
-	p.Eval(`for (let i = 0; i < 200; i++) setTimeout(() => { throw new Error("number " + i) }); new Promise((done) => setTimeout(done, 50))`)
+	bounded(
+		t,
+		p.Do("console", nil),
+	).Has("199900 older entries are left out", `199999 info "line 198499"`, `200000 info "xxx`)
+	p.Eval(
+		`for (let i = 0; i < 200; i++) setTimeout(() => { throw new Error("number " + i) }); new Promise((done) => setTimeout(done, 50))`,
+	)
 	bounded(t, p.Do("snapshot", nil)).Has("more of the same kind are left out").Lacks("number 199")
 }

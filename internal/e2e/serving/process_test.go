@@ -9,12 +9,11 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestAKilledServiceLeavesNothingForLong(t *testing.T) {
@@ -73,10 +72,18 @@ func TestASessionOutlivesItsMCPClient(t *testing.T) {
 			_ = bridge.Wait()
 		}()
 		replies := bufio.NewReader(out)
-		fmt.Fprintln(in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`)
+		fmt.Fprintln(
+			in,
+			`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`,
+		)
 		_, _ = replies.ReadString('\n')
 		fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
-		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", tool, arguments)
+		fmt.Fprintf(
+			in,
+			`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n",
+			tool,
+			arguments,
+		)
 		reply, _ := replies.ReadString('\n')
 		return reply
 	}
@@ -94,7 +101,9 @@ func TestAPortInUseIsNamed(t *testing.T) {
 	}
 	defer silent.Close()
 	cli, taken := testkit.NewCLI(t), silent.Addr().String()
-	cli.Run("serve", "--listen", strings.TrimPrefix(testkit.Serve(t, http.NotFoundHandler()), "http://")).Exits(3).Has("in use by another program", "--listen")
+	cli.Run("serve", "--listen", strings.TrimPrefix(testkit.Serve(t, http.NotFoundHandler()), "http://")).
+		Exits(3).
+		Has("in use by another program", "--listen")
 	cli.Run("sessions", "--listen", taken).Exits(3).Has(taken, "answers nothing")
 }
 
@@ -116,7 +125,8 @@ func TestTheLogNamesRequestsAndHoldsNoSecret(t *testing.T) {
 	d.cli.Env = append(d.cli.Env, "SIGHTLINE_VISION_KEY="+secret, "AWS_SECRET_ACCESS_KEY="+secret)
 	d.start(t)
 	site := strings.Replace(testkit.Site(t), "//", "//ada:"+secret+"@", 1)
-	opened := d.Do(t, "POST", "/v1/sessions", fields{"name": "mine", "url": site + "/status/200?key=" + secret, "headers": fields{"X-Key": secret}}).OK()
+	opened := d.Do(t, "POST", "/v1/sessions", fields{"name": "mine", "url": site + "/status/200?key=" + secret, "headers": fields{"X-Key": secret}}).
+		OK()
 	d.Do(t, "POST", "/v1/sessions/mine/evaluate", fields{"expression": "throw '" + secret + "'"}).Fails("script_error")
 	request, _ := http.NewRequest("GET", d.URL+"/v1/sessions?key="+secret, nil)
 	request.Header.Set("X-Request-Id", "from-the-proxy")
@@ -124,7 +134,8 @@ func TestTheLogNamesRequestsAndHoldsNoSecret(t *testing.T) {
 	testkit.Send(t, request).Fails("unauthorized")
 	for _, p := range family(d.cmd.Process.Pid, "") {
 		environment, _ := p.Environ()
-		if line, _ := p.Cmdline(); strings.Contains(fmt.Sprint(environment, line), secret) || strings.Contains(fmt.Sprint(environment, line), testkit.Token) {
+		if line, _ := p.Cmdline(); strings.Contains(fmt.Sprint(environment, line), secret) ||
+			strings.Contains(fmt.Sprint(environment, line), testkit.Token) {
 			t.Errorf("a secret reached %.80s", line)
 		}
 	}
@@ -134,12 +145,17 @@ func TestTheLogNamesRequestsAndHoldsNoSecret(t *testing.T) {
 	requests := map[any]fields{}
 	for line := range strings.Lines(d.log.String()) {
 		var entry fields
-		if err := json.Unmarshal([]byte(line), &entry); err != nil || strings.Contains(line, secret) || strings.Contains(line, testkit.Token) {
+		if err := json.Unmarshal(
+			[]byte(line),
+			&entry,
+		); err != nil || strings.Contains(line, secret) ||
+			strings.Contains(line, testkit.Token) {
 			t.Fatalf("in the log: %s", line)
 		}
 		requests[entry["request_id"]] = entry
 	}
-	if requests[opened.Header.Get("X-Request-Id")]["route"] != "/v1/sessions" || requests["from-the-proxy"]["error"] != "unauthorized" {
+	if requests[opened.Header.Get("X-Request-Id")]["route"] != "/v1/sessions" ||
+		requests["from-the-proxy"]["error"] != "unauthorized" {
 		t.Fatal(d.log.String())
 	}
 }

@@ -4,12 +4,11 @@ package serving
 
 import (
 	"os"
+	"sightline/internal/e2e/testkit"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // peakSince forgets the service's peak memory so far. It returns its size now, and a way to read the new peak.
@@ -42,7 +41,13 @@ func BenchmarkInputAtALimit(b *testing.B) {
 	site := testkit.Site(b)
 	var origins []fields
 	for i := range 8 {
-		origins = append(origins, fields{"origin": "http://app" + strconv.Itoa(i) + ".localhost", "localStorage": []fields{{"name": "a", "value": strings.Repeat("x", 5_000_000)}}})
+		origins = append(
+			origins,
+			fields{
+				"origin":       "http://app" + strconv.Itoa(i) + ".localhost",
+				"localStorage": []fields{{"name": "a", "value": strings.Repeat("x", 5_000_000)}},
+			},
+		)
 	}
 	type use func(*testing.B, *testkit.Service, *testkit.Page)
 	for _, c := range []struct {

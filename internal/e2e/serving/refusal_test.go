@@ -8,12 +8,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 	"strconv"
 	"strings"
 	"testing"
-
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 )
 
 // The tests that move much data do not run in parallel, since they would starve the others.
@@ -38,7 +37,10 @@ func list(entry string, count int) string {
 }
 
 func uploadOf(size int) string {
-	return `{"steps":[{"action":"upload","target":"input","files":[{"name":"a.bin","content_base64":"` + strings.Repeat("A", size/3*4) + `"}]}]}`
+	return `{"steps":[{"action":"upload","target":"input","files":[{"name":"a.bin","content_base64":"` + strings.Repeat(
+		"A",
+		size/3*4,
+	) + `"}]}]}`
 }
 
 // spaces is a body of any length that takes no memory.
@@ -52,10 +54,18 @@ func (spaces) Read(into []byte) (int, error) {
 }
 
 // streaming sends a body of a size. One that is not declared must be read before it can be refused.
-func streaming(path string, size int64, declared bool) func(testing.TB, *testkit.Service, *testkit.Page) func() testkit.Reply {
+func streaming(
+	path string,
+	size int64,
+	declared bool,
+) func(testing.TB, *testkit.Service, *testkit.Page) func() testkit.Reply {
 	return func(t testing.TB, service *testkit.Service, p *testkit.Page) func() testkit.Reply {
 		return func() testkit.Reply {
-			request, _ := http.NewRequest("POST", service.URL+strings.Replace(path, "ID", p.ID, 1), io.LimitReader(spaces{}, size))
+			request, _ := http.NewRequest(
+				"POST",
+				service.URL+strings.Replace(path, "ID", p.ID, 1),
+				io.LimitReader(spaces{}, size),
+			)
 			request.Header.Set("Authorization", "Bearer "+testkit.Token)
 			if declared {
 				request.ContentLength = size
@@ -66,7 +76,13 @@ func streaming(path string, size int64, declared bool) func(testing.TB, *testkit
 }
 
 func aliasedCheck() string {
-	return "html: &a " + strings.Repeat("x", 100_000) + "\nsteps:\n  - action: mock\n    url: /api\n    body: " + list("*a", 30_000) + "\n"
+	return "html: &a " + strings.Repeat(
+		"x",
+		100_000,
+	) + "\nsteps:\n  - action: mock\n    url: /api\n    body: " + list(
+		"*a",
+		30_000,
+	) + "\n"
 }
 
 func refusals() []refusal {
@@ -78,13 +94,36 @@ func refusals() []refusal {
 		{"a body with files", "too_large", "64 MiB", streaming("/v1/sessions/ID/steps", 64*mib+1, true)},
 		{"a body of no declared length", "too_large", "64 MiB", streaming("/v1/sessions/ID/steps", 64*mib+1, false)},
 		{"a body over MCP", "too_large", "64 MiB", streaming("/mcp", 64*mib+1, true)},
-		{"a large body that only mentions files", "too_large", "1 MiB", sending("steps", fields{"steps": []fields{step("fill", "content_base64", "text", strings.Repeat("x", 2*mib))}})},
+		{
+			"a large body that only mentions files",
+			"too_large",
+			"1 MiB",
+			sending(
+				"steps",
+				fields{"steps": []fields{step("fill", "content_base64", "text", strings.Repeat("x", 2*mib))}},
+			),
+		},
 		{"1 MiB of empty steps", "invalid", "at most 100", sending("steps", `{"steps":`+list("{}", 340_000)+"}")},
-		{"9 MB of empty steps", "invalid", "at most 100", sending("steps", `{"steps":`+list("{}", 3_000_000)+`,"content_base64":""}`)},
-		{"9 MB of empty files", "too_large", "too many entries", sending("steps", `{"steps":[{"action":"upload","files":`+list("{}", 3_000_000)+"}]}")},
-		{"a check's steps", "invalid", "at most 1000", func(t testing.TB, service *testkit.Service, _ *testkit.Page) func() testkit.Reply {
-			return func() testkit.Reply { return service.Do(t, "POST", "/v1/check", `{"steps":`+list("{}", 340_000)+"}") }
-		}},
+		{
+			"9 MB of empty steps",
+			"invalid",
+			"at most 100",
+			sending("steps", `{"steps":`+list("{}", 3_000_000)+`,"content_base64":""}`),
+		},
+		{
+			"9 MB of empty files",
+			"too_large",
+			"too many entries",
+			sending("steps", `{"steps":[{"action":"upload","files":`+list("{}", 3_000_000)+"}]}"),
+		},
+		{
+			"a check's steps",
+			"invalid",
+			"at most 1000",
+			func(t testing.TB, service *testkit.Service, _ *testkit.Page) func() testkit.Reply {
+				return func() testkit.Reply { return service.Do(t, "POST", "/v1/check", `{"steps":`+list("{}", 340_000)+"}") }
+			},
+		},
 		{"a step's time", "invalid", "timeout_ms", sending("wait", fields{"text": "Hello", "timeout_ms": 15_001})},
 		{"a value of 200 MB", "too_large", "4 MiB", evaluating(`"x".repeat(2e8)`)},
 		{"a value with 200 MB inside", "too_large", "4 MiB", evaluating(`({list: Array(200).fill("x".repeat(1e6))})`)},
@@ -95,41 +134,67 @@ func refusals() []refusal {
 			}
 			return func() testkit.Reply { return p.Try("tabs", fields{"open": "about:blank"}) }
 		}},
-		{"mocks", "too_large", "1000 mocks", func(_ testing.TB, _ *testkit.Service, p *testkit.Page) func() testkit.Reply {
-			for batch := range 10 {
-				var mocks []fields
-				for i := range 100 {
-					mocks = append(mocks, step("mock", "", "url", fmt.Sprintf("/api/%d/%d", batch, i), "status", 204))
+		{
+			"mocks",
+			"too_large",
+			"1000 mocks",
+			func(_ testing.TB, _ *testkit.Service, p *testkit.Page) func() testkit.Reply {
+				for batch := range 10 {
+					var mocks []fields
+					for i := range 100 {
+						mocks = append(
+							mocks,
+							step("mock", "", "url", fmt.Sprintf("/api/%d/%d", batch, i), "status", 204),
+						)
+					}
+					p.Steps(mocks...).OK()
 				}
-				p.Steps(mocks...).OK()
-			}
-			return func() testkit.Reply { return p.Steps(step("mock", "", "url", "/one-more", "status", 204)) }
-		}},
-		{"captures", "not_found", "last 8", func(_ testing.TB, _ *testkit.Service, p *testkit.Page) func() testkit.Reply {
-			first := p.Do("capture", nil).String("capture_id")
-			for range 8 {
-				p.Do("capture", nil)
-			}
-			return func() testkit.Reply {
-				return p.Try("pick", fields{"capture_id": first, "point": fields{"x": 5, "y": 5}})
-			}
-		}},
-		{"a download", "load_failed", "256 MiB", func(t testing.TB, service *testkit.Service, p *testkit.Page) func() testkit.Reply {
-			p.Do("navigate", fields{"url": testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-				w.Header().Set("Content-Disposition", "attachment")
-				w.Header().Set("Content-Length", strconv.Itoa(256*mib+1))
-				_, _ = io.CopyN(w, spaces{}, 256*mib+1)
-			}))})
-			var listed testkit.Reply
-			testkit.Eventually(t, "the download ended", func() bool {
-				listed = service.Do(t, "GET", "/v1/sessions/"+p.ID+"/downloads", nil)
-				return listed.Get("downloads.0.state") == "canceled"
-			})
-			return func() testkit.Reply { return service.Do(t, "GET", listed.String("downloads.0.download_url"), nil) }
-		}},
-		{"sessions", "busy", "--max-sessions", func(t testing.TB, service *testkit.Service, _ *testkit.Page) func() testkit.Reply {
-			return func() testkit.Reply { return service.Do(t, "POST", "/v1/sessions", nil) }
-		}},
+				return func() testkit.Reply { return p.Steps(step("mock", "", "url", "/one-more", "status", 204)) }
+			},
+		},
+		{
+			"captures",
+			"not_found",
+			"last 8",
+			func(_ testing.TB, _ *testkit.Service, p *testkit.Page) func() testkit.Reply {
+				first := p.Do("capture", nil).String("capture_id")
+				for range 8 {
+					p.Do("capture", nil)
+				}
+				return func() testkit.Reply {
+					return p.Try("pick", fields{"capture_id": first, "point": fields{"x": 5, "y": 5}})
+				}
+			},
+		},
+		{
+			"a download",
+			"load_failed",
+			"256 MiB",
+			func(t testing.TB, service *testkit.Service, p *testkit.Page) func() testkit.Reply {
+				p.Do(
+					"navigate",
+					fields{"url": testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+						w.Header().Set("Content-Disposition", "attachment")
+						w.Header().Set("Content-Length", strconv.Itoa(256*mib+1))
+						_, _ = io.CopyN(w, spaces{}, 256*mib+1)
+					}))},
+				)
+				var listed testkit.Reply
+				testkit.Eventually(t, "the download ended", func() bool {
+					listed = service.Do(t, "GET", "/v1/sessions/"+p.ID+"/downloads", nil)
+					return listed.Get("downloads.0.state") == "canceled"
+				})
+				return func() testkit.Reply { return service.Do(t, "GET", listed.String("downloads.0.download_url"), nil) }
+			},
+		},
+		{
+			"sessions",
+			"busy",
+			"--max-sessions",
+			func(t testing.TB, service *testkit.Service, _ *testkit.Page) func() testkit.Reply {
+				return func() testkit.Reply { return service.Do(t, "POST", "/v1/sessions", nil) }
+			},
+		},
 	}
 }
 
@@ -173,7 +238,12 @@ var hugePages = map[string]string{
 }
 
 func useHugePage(t testing.TB, service *testkit.Service, size, script string) {
-	p := service.Open(t, fields{"html": `<button id=button>Save</button><a id=link>More</a><script>const huge = "x".repeat(` + size + ");" + script + "</script>"})
+	p := service.Open(
+		t,
+		fields{
+			"html": `<button id=button>Save</button><a id=link>More</a><script>const huge = "x".repeat(` + size + ");" + script + "</script>",
+		},
+	)
 	for _, reply := range []testkit.Reply{p.First, p.Do("snapshot", nil), p.Do("read", nil), p.Do("tabs", nil), p.Do("pick", fields{"target": "#button"})} {
 		if len(reply.Body) > 100_000 {
 			t.Fatalf("a reply has %d bytes: %.200s", len(reply.Body), reply.Body)

@@ -7,15 +7,14 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/spf13/pflag"
-
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 )
 
 func hostOf(address string) string { return strings.TrimPrefix(address, "http://") }
@@ -69,7 +68,8 @@ func TestAllowedHostsHoldForEveryWayOut(t *testing.T) {
 	t.Parallel()
 	site := testkit.Site(t)
 	other, reached := tripwire(t)
-	p := testkit.Start(t, func(s *config.Settings) { s.AllowHosts = hostOf(site) }).Open(t, fields{"url": site + "/status/200"})
+	p := testkit.Start(t, func(s *config.Settings) { s.AllowHosts = hostOf(site) }).
+		Open(t, fields{"url": site + "/status/200"})
 	p.Eval(everyWayOut(other))
 	p.Eval(fmt.Sprintf(`document.body.innerHTML = '<a href=%q>Away</a>'`, other))
 	p.Steps(step("click", "text=Away")).Fails("forbidden").Has("--allow-hosts")
@@ -88,7 +88,9 @@ func TestNoPageReachesTheService(t *testing.T) {
 	p.Eval(everyWayOut(service.URL + "/healthz"))
 	own, _ := url.Parse(service.URL)
 	for _, host := range []string{"127.0.0.1", "localhost", "app.localhost", "2130706433", "[::ffff:127.0.0.1]"} {
-		p.Try("navigate", fields{"url": site + "/redirect?to=http://" + host + ":" + own.Port() + "/healthz"}).Fails("forbidden").Has("own service")
+		p.Try("navigate", fields{"url": site + "/redirect?to=http://" + host + ":" + own.Port() + "/healthz"}).
+			Fails("forbidden").
+			Has("own service")
 	}
 	p.Try("navigate", fields{"url": proxy}).Fails("forbidden").Has("own service")
 	if reached.Load() != 0 {
@@ -122,7 +124,10 @@ func TestBeyondLoopbackAllIsOffUnlessAllowed(t *testing.T) {
 		return testkit.Start(t, func(s *config.Settings) {
 			kept, flags := *s, pflag.NewFlagSet("", pflag.ContinueOnError)
 			s.Bind(flags)
-			if err := flags.Parse(append(args, "--listen=0.0.0.0:4870", "--data-dir="+kept.DataDir, "--claude-path="+kept.ClaudePath)); err != nil || s.Complete(flags) != nil {
+			if err := flags.Parse(
+				append(args, "--listen=0.0.0.0:4870", "--data-dir="+kept.DataDir, "--claude-path="+kept.ClaudePath),
+			); err != nil ||
+				s.Complete(flags) != nil {
 				t.Fatal("the settings were refused")
 			}
 			s.Listen = kept.Listen
@@ -132,11 +137,15 @@ func TestBeyondLoopbackAllIsOffUnlessAllowed(t *testing.T) {
 	private, reached := tripwire(t)
 	p := service.Open(t, fields{"html": "<p>Sent by the caller"})
 	p.Eval(everyWayOut(private))
-	p.Try("navigate", fields{"url": strings.Replace(private, "127.0.0.1", "localhost", 1)}).Fails("forbidden").Has("--allow-private")
+	p.Try("navigate", fields{"url": strings.Replace(private, "127.0.0.1", "localhost", 1)}).
+		Fails("forbidden").
+		Has("--allow-private")
 	if reached.Load() != 0 {
 		t.Fatalf("%d connections got through", reached.Load())
 	}
-	service.Do(t, "POST", "/v1/sessions", fields{"file_path": testkit.Path("testdata", "pages", "form.html")}).Fails("forbidden").Has("--allow-files")
+	service.Do(t, "POST", "/v1/sessions", fields{"file_path": testkit.Path("testdata", "pages", "form.html")}).
+		Fails("forbidden").
+		Has("--allow-files")
 	service.Do(t, "POST", "/v1/sessions", fields{"project_root": dir}).Fails("forbidden").Has("--allow-roots")
 	service.Do(t, "GET", "/v1/personal/tabs?user_data_dir="+dir, nil).Fails("forbidden").Has("--allow-attach")
 	if service.Settings.AllowAutomatic {
@@ -152,10 +161,24 @@ func TestBytesTravelAndNoReplyNamesAPathOnTheServer(t *testing.T) {
 		w.Header().Set("Content-Disposition", `attachment; filename="../../page.html"`)
 		fmt.Fprint(w, strings.Repeat("x", size))
 	}))
-	p := testkit.Shared.Open(t, fields{"html": `<input type=file onchange="files[0].text().then((text) => document.title = text)">`})
+	p := testkit.Shared.Open(
+		t,
+		fields{"html": `<input type=file onchange="files[0].text().then((text) => document.title = text)">`},
+	)
 	replies := []testkit.Reply{
-		p.Act("upload", "input", "files", []fields{{"name": "a.txt", "content_base64": "aGVsbG8="}}), p.Do("navigate", fields{"url": site}),
-		p.Do("pick", fields{"target": "input"}), p.Do("capture", nil), testkit.Shared.Do(t, "GET", "/v1/sessions/"+p.ID, nil),
+		p.Act(
+			"upload",
+			"input",
+			"files",
+			[]fields{{"name": "a.txt", "content_base64": "aGVsbG8="}},
+		),
+		p.Do("navigate", fields{"url": site}),
+		p.Do(
+			"pick",
+			fields{"target": "input"},
+		),
+		p.Do("capture", nil),
+		testkit.Shared.Do(t, "GET", "/v1/sessions/"+p.ID, nil),
 	}
 	testkit.Eventually(t, "the download began", func() bool {
 		replies = append(replies, testkit.Shared.Do(t, "GET", "/v1/sessions/"+p.ID+"/downloads", nil))
@@ -165,7 +188,8 @@ func TestBytesTravelAndNoReplyNamesAPathOnTheServer(t *testing.T) {
 		reply.Lacks("sightline-profile", testkit.Shared.Settings.DataDir)
 	}
 	got := testkit.Shared.Do(t, "GET", replies[len(replies)-1].String("downloads.0.download_url"), nil).OK()
-	if len(got.Body) != size || got.Header.Get("Content-Security-Policy") != "sandbox" || strings.Contains(got.Header.Get("Content-Disposition"), "/") {
+	if len(got.Body) != size || got.Header.Get("Content-Security-Policy") != "sandbox" ||
+		strings.Contains(got.Header.Get("Content-Disposition"), "/") {
 		t.Fatal(len(got.Body), got.Header)
 	}
 	p.Holds("document.title", `"hello"`)

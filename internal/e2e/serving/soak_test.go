@@ -9,6 +9,10 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"regexp"
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/client"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,11 +23,6 @@ import (
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
-
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/client"
-	"sightline/internal/e2e/testkit"
 )
 
 const (
@@ -50,13 +49,22 @@ type soak struct {
 }
 
 func TestSoak(t *testing.T) {
-	s := &soak{daemon: newDaemon(t).start(t, "--log-level=warn"), t: t, killAt: map[int]string{}, outcomes: map[string]int{}}
+	s := &soak{
+		daemon:   newDaemon(t).start(t, "--log-level=warn"),
+		t:        t,
+		killAt:   map[int]string{},
+		outcomes: map[string]int{},
+	}
 	s.client = client.New(s.URL, testkit.Token)
 	defer s.client.Close()
 	s.site = testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mark := r.FormValue("mark")
 		http.SetCookie(w, &http.Cookie{Name: mark, Value: "1"})
-		fmt.Fprintf(w, `<!doctype html><h1>%s</h1><button onclick="this.after(document.cookie); console.log(document.cookie)">Show</button>`, mark)
+		fmt.Fprintf(
+			w,
+			`<!doctype html><h1>%s</h1><button onclick="this.after(document.cookie); console.log(document.cookie)">Show</button>`,
+			mark,
+		)
 	}))
 	random := rand.New(rand.NewPCG(1, 1))
 	victims := []string{browserProcess, networkProcess, gpuProcess, zygotes}
@@ -69,7 +77,14 @@ func TestSoak(t *testing.T) {
 	first := s.atRest()
 	s.runUntil(soakSessions)
 	last := s.atRest()
-	t.Logf("%d sessions in %s, %d kills; outcomes %v; slowest call %s", soakSessions, time.Since(began).Round(time.Second), len(s.killAt), s.outcomes, s.slowest.Round(time.Millisecond))
+	t.Logf(
+		"%d sessions in %s, %d kills; outcomes %v; slowest call %s",
+		soakSessions,
+		time.Since(began).Round(time.Second),
+		len(s.killAt),
+		s.outcomes,
+		s.slowest.Round(time.Millisecond),
+	)
 	t.Logf("after %d: %+v; at the end: %+v", soakBaseline, first, last)
 	for name, figures := range map[string][2]float64{
 		"the service's memory": {first.ServiceMB, last.ServiceMB}, "memory with the browser's": {first.AllMB, last.AllMB},
@@ -87,7 +102,11 @@ func TestSoak(t *testing.T) {
 	}
 	s.processes = append(s.processes, family(s.cmd.Process.Pid, "")...)
 	s.cli.Run("stop").Exits(0)
-	testkit.Eventually(t, "every process and profile had gone", func() bool { return !slices.ContainsFunc(s.processes, alive) && len(s.profiles()) == 0 })
+	testkit.Eventually(
+		t,
+		"every process and profile had gone",
+		func() bool { return !slices.ContainsFunc(s.processes, alive) && len(s.profiles()) == 0 },
+	)
 }
 
 func (s *soak) runUntil(total int) {
@@ -125,7 +144,8 @@ func (s *soak) kill(kind string) {
 	s.processes = append(s.processes, all...)
 	s.mu.Unlock()
 	for _, p := range all {
-		if line, _ := p.Cmdline(); strings.Contains(line, kind) && (kind != browserProcess || !strings.Contains(line, "--type=")) {
+		if line, _ := p.Cmdline(); strings.Contains(line, kind) &&
+			(kind != browserProcess || !strings.Contains(line, "--type=")) {
 			_ = p.SendSignal(syscall.SIGKILL)
 		}
 	}
@@ -142,7 +162,11 @@ func (s *soak) visit(n int) error {
 		s.mu.Lock()
 		s.slowest = max(s.slowest, time.Since(began))
 		s.mu.Unlock()
-		if foreign := slices.ContainsFunc(anyMark.FindAllString(reply.Text, -1), func(m string) bool { return m != mark }); err == nil && (foreign || !strings.Contains(reply.Text, wanted)) {
+		if foreign := slices.ContainsFunc(
+			anyMark.FindAllString(reply.Text, -1),
+			func(m string) bool { return m != mark },
+		); err == nil &&
+			(foreign || !strings.Contains(reply.Text, wanted)) {
 			s.t.Errorf("%s of %s answered: %s", name, mark, reply.Text)
 		}
 		return err
@@ -170,8 +194,10 @@ func (s *soak) atRest() usage {
 	s.client.Close()
 	time.Sleep(12 * time.Second) // a quiet service hands its spare memory back within 10
 	pid := s.cmd.Process.Pid
-	u := usage{ServiceMB: megabytes(s.t, pid, "status", "VmRSS"), AllMB: megabytes(s.t, pid, "smaps_rollup", "Pss"),
-		Goroutines: s.metric(s.t, "go_goroutines"), Files: s.metric(s.t, "process_open_fds")}
+	u := usage{
+		ServiceMB: megabytes(s.t, pid, "status", "VmRSS"), AllMB: megabytes(s.t, pid, "smaps_rollup", "Pss"),
+		Goroutines: s.metric(s.t, "go_goroutines"), Files: s.metric(s.t, "process_open_fds"),
+	}
 	for _, p := range family(pid, "") {
 		// Pages of the program itself are left out: their share depends on who else runs Chromium.
 		u.AllMB += megabytes(s.t, int(p.Pid), "smaps_rollup", "Pss_Anon")

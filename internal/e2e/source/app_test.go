@@ -9,14 +9,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -63,7 +62,11 @@ func assemble(t testing.TB, layers ...string) string {
 	// Each is linked by itself, so that the caches that tools keep in node_modules stay in the copy.
 	for _, layer := range slices.Backward(layers) {
 		for _, own := range must(filepath.Glob(filepath.Join(fixtures, layer, "node_modules", "*"))) {
-			if err := os.Symlink(own, filepath.Join(dir, "node_modules", filepath.Base(own))); err != nil && !os.IsExist(err) {
+			if err := os.Symlink(
+				own,
+				filepath.Join(dir, "node_modules", filepath.Base(own)),
+			); err != nil &&
+				!os.IsExist(err) {
 				t.Fatal(err)
 			}
 		}
@@ -75,9 +78,11 @@ func assemble(t testing.TB, layers ...string) string {
 func filesOf(dir string) map[string]string {
 	files := map[string]string{}
 	_ = filepath.WalkDir(dir, func(name string, entry os.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && (entry.Name()[0] == '.' || entry.Name() == "node_modules" || entry.Name() == "dist") {
+		if err == nil && entry.IsDir() &&
+			(entry.Name()[0] == '.' || entry.Name() == "node_modules" || entry.Name() == "dist") {
 			return filepath.SkipDir
-		} else if err == nil && entry.Type().IsRegular() {
+		} else if err == nil &&
+			entry.Type().IsRegular() {
 			files[filepath.ToSlash(must(filepath.Rel(dir, name)))] = string(must(os.ReadFile(name)))
 		}
 		return err
@@ -148,7 +153,8 @@ func awaitBundle(t testing.TB, address, script string) {
 	}
 	testkit.Eventually(t, "the imports of "+script+" are served", func() bool {
 		imports := bundledImport.FindAllSubmatch(get(script), -1)
-		return len(imports) > 0 && !slices.ContainsFunc(imports, func(match [][]byte) bool { return get(string(match[1])) == nil })
+		return len(imports) > 0 &&
+			!slices.ContainsFunc(imports, func(match [][]byte) bool { return get(string(match[1])) == nil })
 	})
 }
 

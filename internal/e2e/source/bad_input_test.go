@@ -6,11 +6,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 const script = `document.body.append(
@@ -21,7 +20,13 @@ document.createElement("button"));
 const lineByLine = "AAAA;AACA"
 
 func mapOf(name string, content any, mappings string) string {
-	return string(must(json.Marshal(fields{"version": 3, "sources": []string{name}, "sourcesContent": []any{content}, "mappings": mappings})))
+	return string(
+		must(
+			json.Marshal(
+				fields{"version": 3, "sources": []string{name}, "sourcesContent": []any{content}, "mappings": mappings},
+			),
+		),
+	)
 }
 
 // site serves a page that runs a bundle with a map.
@@ -52,7 +57,13 @@ func TestMaps(t *testing.T) {
 	root, outside := projectBesideSecret(t)
 	honest := mapOf("src/app.js", script, lineByLine)
 	page := testkit.Shared.Open(t, fields{"url": site(t, script, honest), "project_root": root})
-	if got := picked(t, page, "body > button", true).Source; got.String() != "src/app.js:2:1" || got.Confidence != "exact" {
+	if got := picked(
+		t,
+		page,
+		"body > button",
+		true,
+	).Source; got.String() != "src/app.js:2:1" ||
+		got.Confidence != "exact" {
 		t.Fatalf("an honest map gives %+v", got)
 	}
 	for name, c := range map[string]struct{ sourceMap, reason string }{
@@ -72,7 +83,8 @@ func TestMaps(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			page := testkit.Shared.Open(t, fields{"url": site(t, script, c.sourceMap), "project_root": root})
 			got := picked(t, page, "body > button", false).Source
-			if got.Line != 0 || got.Reason == "" || c.reason != "" && got.Reason != c.reason || strings.Contains(got.File, "secret") {
+			if got.Line != 0 || got.Reason == "" || c.reason != "" && got.Reason != c.reason ||
+				strings.Contains(got.File, "secret") {
 				t.Errorf("got %+v, want no line and the reason %q", got, c.reason)
 			}
 		})
@@ -98,7 +110,13 @@ func TestLyingPage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := testkit.Shared.Open(t, fields{"url": site(t, button+lie, ""), "project_root": root})
-			if got := picked(t, page, "body > button", false).Source; got.Line != 0 || got.Reason == "" || strings.Contains(got.File, "secret") {
+			if got := picked(
+				t,
+				page,
+				"body > button",
+				false,
+			).Source; got.Line != 0 || got.Reason == "" ||
+				strings.Contains(got.File, "secret") {
 				t.Errorf("got %+v, want a reason", got)
 			}
 			page.Holds("1 + 1", "2")
@@ -126,7 +144,13 @@ func TestAMapThatDidNotComeIsAskedForAgain(t *testing.T) {
 		t.Fatalf("without its map, the button is %+v", got)
 	}
 	up.Store(true)
-	if got := picked(t, page, "body > button", true).Source; got.String() != "src/app.js:2:1" || got.Confidence != "exact" {
+	if got := picked(
+		t,
+		page,
+		"body > button",
+		true,
+	).Source; got.String() != "src/app.js:2:1" ||
+		got.Confidence != "exact" {
 		t.Fatalf("with its map, the button is %+v", got)
 	}
 }

@@ -3,12 +3,11 @@ package source_test
 import (
 	"fmt"
 	"regexp"
-	"strings"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/page/source"
 	"sightline/pick"
+	"strings"
+	"testing"
 )
 
 // A comment such as "leads: title" is on the line that the pick of the element with that mark must lead with.
@@ -45,7 +44,8 @@ func placeFor(kind string, e pick.Element) string {
 		return fmt.Sprintf("%s:%d", e.Source.Lead().File, e.Source.Lead().Line)
 	}
 	for _, rule := range e.Rules {
-		if strings.HasPrefix(strings.ReplaceAll(rule.Selector, `\`, ""), "."+kind) || rule.Properties[kind] != "" && rule.Selector != "*" {
+		if strings.HasPrefix(strings.ReplaceAll(rule.Selector, `\`, ""), "."+kind) ||
+			rule.Properties[kind] != "" && rule.Selector != "*" {
 			return fmt.Sprintf("%s:%d", rule.File, rule.Line)
 		}
 	}
@@ -58,8 +58,15 @@ func TestSharedReactComponents(t *testing.T) {
 	waitFor(t, page, `!!document.querySelector("[x-mark=title]")`)
 	checkExpectations(t, page, dir, 15)
 
-	title := page.Do("pick", fields{"target": "[x-mark=title]"}).Is("elements.0.source.file", "src/components/ui/card.jsx")
-	title.Has("edit at: src/main.jsx:24:5", "computed: ", "font-weight: 600", `attributes: class="font-semibold text-sm"`, "nearby text: ")
+	title := page.Do("pick", fields{"target": "[x-mark=title]"}).
+		Is("elements.0.source.file", "src/components/ui/card.jsx")
+	title.Has(
+		"edit at: src/main.jsx:24:5",
+		"computed: ",
+		"font-weight: 600",
+		`attributes: class="font-semibold text-sm"`,
+		"nearby text: ",
+	)
 	page.Do("pick", fields{"target": "[x-mark=plain]"}).Is("elements.0.source.edit_at", nil)
 	page.Do("pick", fields{"target": "[x-mark=chip]"}).Has("-MuiChip-root").Lacks("redacted")
 	note := testkit.Shared.Do(t, "POST", "/v1/annotations", fields{"session": page.ID, "target": "[x-mark=title]"}).OK()

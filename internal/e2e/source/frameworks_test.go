@@ -5,10 +5,9 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 const (
@@ -30,9 +29,25 @@ type app struct {
 var apps = []app{
 	{name: "react19", framework: "react", layers: []string{"jsx", "react19"}, server: vite},
 	{name: "react18", framework: "react", layers: []string{"jsx", "react18"}, server: vite},
-	{name: "webpack", framework: "react", layers: []string{"jsx", "webpack"}, server: "DEVTOOL=eval-source-map " + webpack},
-	{name: "webpack-line-maps", framework: "react", layers: []string{"jsx", "webpack"}, server: "DEVTOOL=cheap-module-source-map " + webpack},
-	{name: "webpack-no-maps", framework: "react", layers: []string{"jsx", "webpack"}, server: webpack, lacks: []string{"handles", "logs"}},
+	{
+		name:      "webpack",
+		framework: "react",
+		layers:    []string{"jsx", "webpack"},
+		server:    "DEVTOOL=eval-source-map " + webpack,
+	},
+	{
+		name:      "webpack-line-maps",
+		framework: "react",
+		layers:    []string{"jsx", "webpack"},
+		server:    "DEVTOOL=cheap-module-source-map " + webpack,
+	},
+	{
+		name:      "webpack-no-maps",
+		framework: "react",
+		layers:    []string{"jsx", "webpack"},
+		server:    webpack,
+		lacks:     []string{"handles", "logs"},
+	},
 	{name: "next", framework: "react", layers: []string{"jsx", "next"}, server: "next dev --hostname 127.0.0.1"},
 	{name: "preact", framework: "preact", layers: []string{"jsx", "preact"}, server: vite},
 	{name: "vue", framework: "vue", layers: []string{"vue"}, server: vite},
@@ -43,8 +58,10 @@ var apps = []app{
 	{name: "angular", framework: "angular", layers: []string{"angular"}, server: "ng serve --host 127.0.0.1"},
 	{name: "plain", layers: []string{"plain"}, server: vite, matched: true},
 	{name: "static", layers: []string{"static"}},
-	{name: "production", framework: "react", layers: []string{"jsx", "react18"}, build: "vite build --sourcemap",
-		server: "vite preview --host 127.0.0.1 --strictPort", matched: true, lacks: []string{"calls"}},
+	{
+		name: "production", framework: "react", layers: []string{"jsx", "react18"}, build: "vite build --sourcemap",
+		server: "vite preview --host 127.0.0.1 --strictPort", matched: true, lacks: []string{"calls"},
+	},
 }
 
 func (a app) compile(t testing.TB, dir string) {
@@ -58,7 +75,11 @@ func (a app) compile(t testing.TB, dir string) {
 // waitFor waits for an expression to be true, through any reloads.
 func waitFor(t testing.TB, page *testkit.Page, expression string) {
 	t.Helper()
-	testkit.Eventually(t, expression, func() bool { return page.Try("evaluate", fields{"expression": expression}).Text == "true" })
+	testkit.Eventually(
+		t,
+		expression,
+		func() bool { return page.Try("evaluate", fields{"expression": expression}).Text == "true" },
+	)
 }
 
 // A page that a server rendered is ready when React has taken it over.
@@ -80,7 +101,11 @@ func TestFrameworks(t *testing.T) {
 			page := testkit.Shared.Open(t, options)
 			t.Cleanup(func() {
 				if t.Failed() {
-					t.Logf("the console:\n%s\nthe requests:\n%s", page.Try("console", nil).Text, page.Try("network", nil).Text)
+					t.Logf(
+						"the console:\n%s\nthe requests:\n%s",
+						page.Try("console", nil).Text,
+						page.Try("network", nil).Text,
+					)
 				}
 			})
 			waitFor(t, page, rendered)
@@ -96,7 +121,9 @@ func TestFrameworks(t *testing.T) {
 			waitFor(t, page, `!!document.querySelector("[x-mark=open]")`)
 			marks.checkElements(t, page, "in the other branch", a.matched)
 			if logged := marks["logs: error"]; !slices.Contains(a.lacks, "logs") {
-				page.Do("console", fields{"filter": "the order failed"}).Is("entries.0.file", logged.File).Is("entries.0.line", logged.Line)
+				page.Do("console", fields{"filter": "the order failed"}).
+					Is("entries.0.file", logged.File).
+					Is("entries.0.line", logged.Line)
 			}
 
 			a.update(t, dir, page)
@@ -119,7 +146,11 @@ func (a app) update(t *testing.T, dir string, page *testkit.Page) {
 			continue
 		}
 		grown++
-		write(t, filepath.Join(dir, name), growth.ReplaceAllString(text, fmt.Sprintf("<p x-mark=\"added-%d\">Added %[1]d</p>\n\n", grown)))
+		write(
+			t,
+			filepath.Join(dir, name),
+			growth.ReplaceAllString(text, fmt.Sprintf("<p x-mark=\"added-%d\">Added %[1]d</p>\n\n", grown)),
+		)
 		if a.build != "" || a.server == "" {
 			a.compile(t, dir)
 			page.Do("navigate", fields{"history": "reload"})

@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/source"
+	"sightline/pick"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
-
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/source"
-	"sightline/pick"
 )
 
 // The apps say where things are written. An element has an x-mark attribute, which the resolver is never shown.
@@ -44,7 +43,11 @@ func truthOf(dir string) truth {
 func picked(t testing.TB, page *testkit.Page, target string, brief bool) pick.Element {
 	t.Helper()
 	var reply struct{ Elements []pick.Element }
-	if err := json.Unmarshal(page.Do("pick", fields{"target": target, "brief": brief}).Body, &reply); err != nil || reply.Elements[0].Source == nil {
+	if err := json.Unmarshal(
+		page.Do("pick", fields{"target": target, "brief": brief}).Body,
+		&reply,
+	); err != nil ||
+		reply.Elements[0].Source == nil {
 		t.Fatalf("the pick of %s has no source: %v", target, err)
 	}
 	return reply.Elements[0]
@@ -80,14 +83,26 @@ func (marks truth) checkElements(t *testing.T, page *testkit.Page, when string, 
 		case got.Confidence == source.Exact:
 			t.Errorf("%s: %s is at %s, but %s via %s is called exact", when, e.Mark, want, got.Site, got.Via)
 		default:
-			t.Logf("%s: missed %s at %s: %s %s %s %s", when, e.Mark, want, got.Site, got.Confidence, got.Via, got.Reason)
+			t.Logf(
+				"%s: missed %s at %s: %s %s %s %s",
+				when,
+				e.Mark,
+				want,
+				got.Site,
+				got.Confidence,
+				got.Via,
+				got.Reason,
+			)
 		}
 	}
 	t.Logf("%s: %d of %d right, %d exact", when, right, len(elements), exact)
 	if len(elements) < 15 || right*100 < len(elements)*95 {
 		t.Errorf("%s: fewer than 95%% are right", when)
 	} else if !matched && exact*100 < len(elements)*90 {
-		t.Errorf("%s: fewer than 90%% are exact", when) // matching can hide that a framework's own claims have stopped working
+		t.Errorf(
+			"%s: fewer than 90%% are exact",
+			when,
+		) // matching can hide that a framework's own claims have stopped working
 	}
 }
 
@@ -100,7 +115,12 @@ func (marks truth) checkComments(t *testing.T, page *testkit.Page, when string, 
 		if mark == "" || kind == "logs" || slices.Contains(except, kind) {
 			continue
 		}
-		e := picked(t, page, elements[slices.IndexFunc(elements, func(e marked) bool { return e.Mark == mark })].Path, false)
+		e := picked(
+			t,
+			page,
+			elements[slices.IndexFunc(elements, func(e marked) bool { return e.Mark == mark })].Path,
+			false,
+		)
 		got := map[string][]string{}
 		add := func(kind, file string, line int) { got[kind] = append(got[kind], fmt.Sprintf("%s:%d", file, line)) }
 		for _, rule := range e.Rules {
@@ -112,7 +132,8 @@ func (marks truth) checkComments(t *testing.T, page *testkit.Page, when string, 
 		for _, site := range e.Source.UsedAt[:min(1, len(e.Source.UsedAt))] {
 			add("calls", site.File, site.Line)
 		}
-		if !slices.Contains(got[kind], fmt.Sprintf("%s:%d", want.File, want.Line)) || kind == "handles" && len(got[kind]) > 1 {
+		if !slices.Contains(got[kind], fmt.Sprintf("%s:%d", want.File, want.Line)) ||
+			kind == "handles" && len(got[kind]) > 1 {
 			t.Errorf("%s: %q is at %s:%d, got %v", when, comment, want.File, want.Line, got[kind])
 		}
 	}

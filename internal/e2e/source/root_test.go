@@ -3,9 +3,8 @@ package source_test
 import (
 	"net/url"
 	"path/filepath"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func rootOf(t *testing.T, address string) testkit.Reply {
@@ -20,7 +19,13 @@ func TestRootOfListeningProcess(t *testing.T) {
 	// A named root wins, and paths are then relative to it.
 	page := testkit.Shared.Open(t, fields{"url": address, "project_root": filepath.Join(dir, "src")})
 	waitFor(t, page, rendered)
-	if got := picked(t, page, "[x-mark=title]", true).Source; got.File != "main.js" || got.Line != truthOf(dir)["title"].Line {
+	if got := picked(
+		t,
+		page,
+		"[x-mark=title]",
+		true,
+	).Source; got.File != "main.js" ||
+		got.Line != truthOf(dir)["title"].Line {
 		t.Errorf("got %+v", got)
 	}
 	rootOf(t, address).Is("project_root", filepath.Join(dir, "src")).Is("root_found_by", "person")
@@ -46,7 +51,11 @@ func TestRootOfSourcePaths(t *testing.T) {
 
 func TestAFrameWithNoAddressIsNotItsPagesFile(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "index.html")
-	write(t, file, "<!doctype html>\n<button>Save</button>\n<iframe srcdoc='<button class=inner>Save</button><iframe></iframe>'></iframe>")
+	write(
+		t,
+		file,
+		"<!doctype html>\n<button>Save</button>\n<iframe srcdoc='<button class=inner>Save</button><iframe></iframe>'></iframe>",
+	)
 	page := testkit.Shared.Open(t, fields{"file_path": file})
 	page.Do("pick", fields{"target": "e1"}).Is("elements.0.source.line", 2)
 	page.Do("pick", fields{"target": ".inner"}).Is("elements.0.source.line", nil)

@@ -7,10 +7,9 @@ import (
 	"html/template"
 	"net/http"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func projectOf(t *testing.T, files map[string]string) string {
@@ -53,23 +52,44 @@ func TestGoTemplates(t *testing.T) {
 		".cache/orders.html": unmarked,
 	})
 	var page strings.Builder
-	views := template.Must(template.ParseFiles(dir+"/views/layout.html", dir+"/views/nav.html", dir+"/views/orders.html"))
+	views := template.Must(
+		template.ParseFiles(dir+"/views/layout.html", dir+"/views/nav.html", dir+"/views/orders.html"),
+	)
 	rows := []fields{{"Name": "Alder", "Total": 12, "Late": true}}
-	if err := views.Execute(&page, fields{"Title": "Orders", "User": "ada", "Rows": rows, "Help": template.HTML(`<p x-mark="inserted">Ask us</p>`)}); err != nil {
+	if err := views.Execute(
+		&page,
+		fields{
+			"Title": "Orders",
+			"User":  "ada",
+			"Rows":  rows,
+			"Help":  template.HTML(`<p x-mark="inserted">Ask us</p>`),
+		},
+	); err != nil {
 		t.Fatal(err)
 	}
 	opened := openServed(t, dir, page.String())
 	checkExpectations(t, opened, dir, 5)
-	opened.Do("pick", fields{"target": "h1"}).Is("elements.0.source.confidence", "matched").Is("elements.0.source.via", "template")
+	opened.Do("pick", fields{"target": "h1"}).
+		Is("elements.0.source.confidence", "matched").
+		Is("elements.0.source.via", "template")
 }
 
 func TestAServersCommentsSettleATie(t *testing.T) {
 	const partial = `<p class="notice"><%= text %></p>`
-	dir := projectOf(t, map[string]string{"app/views/a/_notice.html.erb": partial, "app/views/b/_notice.html.erb": partial})
+	dir := projectOf(
+		t,
+		map[string]string{"app/views/a/_notice.html.erb": partial, "app/views/b/_notice.html.erb": partial},
+	)
 	const shown = `<p class="notice">Saved</p>`
 	openServed(t, dir, shown).Do("pick", fields{"target": "p"}).Is("elements.0.source.confidence", "ambiguous")
-	openServed(t, dir, "<body><!-- BEGIN app/views/b/_notice.html.erb -->"+shown+"<!-- END app/views/b/_notice.html.erb -->").
-		Do("pick", fields{"target": "p"}).Is("elements.0.source.confidence", "matched").Is("elements.0.source.file", "app/views/b/_notice.html.erb")
+	openServed(
+		t,
+		dir,
+		"<body><!-- BEGIN app/views/b/_notice.html.erb -->"+shown+"<!-- END app/views/b/_notice.html.erb -->",
+	).
+		Do("pick", fields{"target": "p"}).
+		Is("elements.0.source.confidence", "matched").
+		Is("elements.0.source.file", "app/views/b/_notice.html.erb")
 }
 
 func TestAstro(t *testing.T) {
@@ -81,9 +101,13 @@ func TestAstro(t *testing.T) {
 		"src/pages/about.astro":     "<Layout>\n\n<Hero title=\"Welcome\" />\n</Layout>",
 	})
 	// The toolbar takes the attributes away, as Astro's does.
-	page := openServed(t, dir, `<h1 class="big" x-mark="title" data-astro-source-file="`+dir+`/src/components/Hero.astro" data-astro-source-loc="4:17">Welcome</h1>
+	page := openServed(
+		t,
+		dir,
+		`<h1 class="big" x-mark="title" data-astro-source-file="`+dir+`/src/components/Hero.astro" data-astro-source-loc="4:17">Welcome</h1>
 		<p class="lead" x-mark="unstamped">Static</p><astro-dev-toolbar></astro-dev-toolbar>
-		<script>for (const name of ["file", "loc"]) document.querySelector("h1").removeAttribute("data-astro-source-" + name)</script>`)
+		<script>for (const name of ["file", "loc"]) document.querySelector("h1").removeAttribute("data-astro-source-" + name)</script>`,
+	)
 	checkExpectations(t, page, dir, 2)
 	page.Do("pick", fields{"target": "h1"}).Has("source: src/components/Hero.astro:4:1 in Hero (exact)")
 }
@@ -95,19 +119,36 @@ func TestVue2(t *testing.T) {
   <lib-button x-mark="save">Save</lib-button><!-- leads: save -->
 </main>`
 	dir := projectOf(t, map[string]string{"src/App.vue": "<template>\n" + app + "\n</template>"})
-	checkExpectations(t, openServed(t, dir, `<div id="app"></div><script src="/packages/node_modules/vue2/dist/vue.js"></script><script>
+	checkExpectations(
+		t,
+		openServed(t, dir, `<div id="app"></div><script src="/packages/node_modules/vue2/dist/vue.js"></script><script>
 		Vue.component("LibButton", { template: "<button class='lib'><slot/></button>" });
-		new Vue({ render: (h) => h({ __file: "src/App.vue", template: `+"`"+app+"`"+` }) }).$mount("#app")</script>`), dir, 3)
+		new Vue({ render: (h) => h({ __file: "src/App.vue", template: `+"`"+app+"`"+` }) }).$mount("#app")</script>`),
+		dir,
+		3,
+	)
 }
 
 func TestABuiltWidgetBesideAVueAppIsNotMatchedWithItsFiles(t *testing.T) {
 	const app = "<template>\n<div :class='kind'><b>Hi</b></div>\n</template>"
 	const vue = `<script src="/packages/testdata/frameworks/node_modules/vue/dist/vue.global%s.js"></script>`
-	sourceMap := must(json.Marshal(fields{"version": 3, "sources": []string{"/src/App.vue"}, "sourcesContent": []string{app}, "mappings": "AAAA"}))
+	sourceMap := must(
+		json.Marshal(
+			fields{
+				"version":        3,
+				"sources":        []string{"/src/App.vue"},
+				"sourcesContent": []string{app},
+				"mappings":       "AAAA",
+			},
+		),
+	)
 	page := openServed(t, projectOf(t, map[string]string{"src/App.vue": app}), `<p id=app></p><p id=widget></p>`+
 		fmt.Sprintf(vue, "")+`<script>Vue.createApp({template: "<i>App</i>"}).mount("#app")
 		//# sourceMappingURL=data:application/json;base64,`+base64.StdEncoding.EncodeToString(sourceMap)+"\n</script>"+
-		fmt.Sprintf(vue, ".prod")+`<script>Vue.createApp({template: "<div class=panel><b>Hi</b></div>"}).mount("#widget")</script>`)
+		fmt.Sprintf(
+			vue,
+			".prod",
+		)+`<script>Vue.createApp({template: "<div class=panel><b>Hi</b></div>"}).mount("#widget")</script>`)
 	page.Do("pick", fields{"target": ".panel"}).OK().Lacks("App.vue")
 }
 
@@ -131,14 +172,26 @@ func TestMarkupThatIsNotYetHydrated(t *testing.T) {
 		"app/pages/index.vue": "<template>\n<h1 x-mark=\"title\" class=\"text-xl\">Orders of {{ year }}</h1><!-- leads: title -->\n</template>",
 		".nuxt/root.vue":      `<template><h1 class="text-xl">Orders of {{ year }}</h1></template>`,
 	})
-	checkExpectations(t, openServed(t, dir, `<div id="__nuxt"><h1 x-mark="title" class="text-xl">Orders of 2026</h1></div>
-		<script>__nuxt.__vue_app__ = {}</script>`), dir, 1)
+	checkExpectations(
+		t,
+		openServed(t, dir, `<div id="__nuxt"><h1 x-mark="title" class="text-xl">Orders of 2026</h1></div>
+		<script>__nuxt.__vue_app__ = {}</script>`),
+		dir,
+		1,
+	)
 }
 
 func TestTheInsideOfAWebComponentGivesItsHost(t *testing.T) {
-	dir := projectOf(t, map[string]string{"index.html": "<!doctype html>\n<h1>Orders</h1>\n<sl-button>Save</sl-button><!-- ancestor: inside -->"})
+	dir := projectOf(
+		t,
+		map[string]string{
+			"index.html": "<!doctype html>\n<h1>Orders</h1>\n<sl-button>Save</sl-button><!-- ancestor: inside -->",
+		},
+	)
 	page := testkit.Shared.Open(t, fields{"file_path": dir + "/index.html"})
-	page.Eval(`document.querySelector("sl-button").attachShadow({ mode: "open" }).innerHTML = "<span><b x-mark=inside>Save</b></span>"`)
+	page.Eval(
+		`document.querySelector("sl-button").attachShadow({ mode: "open" }).innerHTML = "<span><b x-mark=inside>Save</b></span>"`,
+	)
 	checkExpectations(t, page, dir, 1)
 }
 
@@ -146,7 +199,10 @@ func TestTheInsideOfAWebComponentGivesItsHost(t *testing.T) {
 func TestAnEditedFileIsStillFoundByItsName(t *testing.T) {
 	const code = "// Makes the button of the page.\n" + script
 	dir := projectOf(t, map[string]string{"app/pages/orders.js": "// A new line\n" + code})
-	page := testkit.Shared.Open(t, fields{"url": site(t, code, mapOf("_nuxt/orders.js", code, lineByLine+";AACA")), "project_root": dir})
+	page := testkit.Shared.Open(
+		t,
+		fields{"url": site(t, code, mapOf("_nuxt/orders.js", code, lineByLine+";AACA")), "project_root": dir},
+	)
 	page.Do("pick", fields{"target": "body > button"}).Has("source: app/pages/orders.js:4:1 (matched)")
 }
 

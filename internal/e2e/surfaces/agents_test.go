@@ -8,13 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestTheOfficialClientOnBothTransports(t *testing.T) {
@@ -25,7 +24,13 @@ func TestTheOfficialClientOnBothTransports(t *testing.T) {
 			if transport == "http" {
 				cli.Run("sessions").Exits(0)
 			}
-			node := exec.Command("node", testkit.Path("testdata", "clients", "mcp.js"), transport, cli.Binary, manual(t))
+			node := exec.Command(
+				"node",
+				testkit.Path("testdata", "clients", "mcp.js"),
+				transport,
+				cli.Binary,
+				manual(t),
+			)
 			node.Dir, node.Env = root, cli.Env
 			output, err := node.CombinedOutput()
 			t.Logf("%s", output)
@@ -46,7 +51,17 @@ func TestMCPConformance(t *testing.T) {
 		r.Out.Header.Set("Authorization", "Bearer "+testkit.Token)
 	}})
 	for _, scenario := range []string{"server-initialize", "ping", "tools-list", "logging-set-level", "server-sse-multiple-streams", "dns-rebinding-protection"} {
-		suite := exec.Command("node", "--import", testkit.Path("testdata", "clients", "node20.js"), testkit.Path("node_modules", ".bin", "conformance"), "server", "--url", address+"/mcp", "--scenario", scenario)
+		suite := exec.Command(
+			"node",
+			"--import",
+			testkit.Path("testdata", "clients", "node20.js"),
+			testkit.Path("node_modules", ".bin", "conformance"),
+			"server",
+			"--url",
+			address+"/mcp",
+			"--scenario",
+			scenario,
+		)
 		suite.Dir = t.TempDir()
 		if output, err := suite.CombinedOutput(); err != nil || !strings.Contains(string(output), " 0 failed") {
 			t.Errorf("%s: %v\n%s", scenario, err, output)
@@ -75,20 +90,34 @@ func TestHooks(t *testing.T) {
 	note := fields{"session": "default", "target": "h1", "comment": "Make it louder"}
 	cli.Service().Do(t, "POST", "/v1/annotations", note).OK()
 	silent(stop)
-	hook(fields{"hook_event_name": "SessionStart", "cwd": root}).Has("1 open note(s) on pages with no known project").Lacks("louder")
+	hook(
+		fields{"hook_event_name": "SessionStart", "cwd": root},
+	).Has("1 open note(s) on pages with no known project").
+		Lacks("louder")
 	cli.Run("open", file).Exits(0)
 	cli.Service().Do(t, "POST", "/v1/annotations", note).OK()
-	hook(fields{"hook_event_name": "UserPromptSubmit", "cwd": root}).Is("hookSpecificOutput.hookEventName", "UserPromptSubmit").Has("index.html:2:1", "louder")
+	hook(
+		fields{"hook_event_name": "UserPromptSubmit", "cwd": root},
+	).Is("hookSpecificOutput.hookEventName", "UserPromptSubmit").
+		Has("index.html:2:1", "louder")
 	hook(stop).Is("decision", "block")
 	silent(fields{"hook_event_name": "Stop", "cwd": root, "stop_hook_active": true})
 	silent(fields{"hook_event_name": "Stop", "cwd": root + "-other"})
-	hook(fields{"hook_event_name": "sessionStart", "workspace_roots": []string{root}}).Has("additional_context", "louder")
-	hook(fields{"hook_event_name": "stop", "workspace_roots": []string{root}, "loop_count": 1, "status": "completed"}).Has("followup_message")
+	hook(
+		fields{"hook_event_name": "sessionStart", "workspace_roots": []string{root}},
+	).Has("additional_context", "louder")
+	hook(
+		fields{"hook_event_name": "stop", "workspace_roots": []string{root}, "loop_count": 1, "status": "completed"},
+	).Has("followup_message")
 	silent(fields{"hook_event_name": "stop", "workspace_roots": []string{root}, "loop_count": 2})
-	cli.Pipe("\ufeff\ufeff"+fmt.Sprintf(`{"hook_event_name": "sessionStart", "workspace_roots": [%q]}`, root), "hook").Exits(0).Has("louder")
+	cli.Pipe("\ufeff\ufeff"+fmt.Sprintf(`{"hook_event_name": "sessionStart", "workspace_roots": [%q]}`, root), "hook").
+		Exits(0).
+		Has("louder")
 	cli.Pipe("not json", "hook").Exits(0)
 	for range 60 {
-		cli.Service().Do(t, "POST", "/v1/annotations", fields{"session": "default", "target": "h1", "comment": strings.Repeat("é", 4000)}).OK()
+		cli.Service().
+			Do(t, "POST", "/v1/annotations", fields{"session": "default", "target": "h1", "comment": strings.Repeat("é", 4000)}).
+			OK()
 	}
 	if digest := hook(stop).Has("more.").String("reason"); len([]rune(digest)) > 10_000 {
 		t.Fatalf("the digest has %d characters", len([]rune(digest)))
@@ -117,7 +146,8 @@ func TestInitMergesAndKeepsTheRest(t *testing.T) {
 			if strings.HasSuffix(name, ".toml") {
 				err = toml.Unmarshal([]byte(strings.TrimPrefix(after, "\ufeff")), &fields{})
 			}
-			if err != nil || read(name+".bak") != before || !strings.Contains(after, "sightline") || !holdsInOrder(after, before) ||
+			if err != nil || read(name+".bak") != before || !strings.Contains(after, "sightline") ||
+				!holdsInOrder(after, before) ||
 				strings.Contains(before, "\r\n") && strings.Count(after, "\n") != strings.Count(after, "\r\n") {
 				t.Errorf("%s (%v):\n%s", name, err, after)
 			}

@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func TestTheMainJobFromTheCLI(t *testing.T) {
@@ -33,7 +32,10 @@ func TestTheMainJobFromTheCLI(t *testing.T) {
 	cli.Run("click").Exits(2)
 	cli.Run("click", "--nope").Exits(2).Has("unknown flag")
 	cli.Run("snapshot", "--session", "other", "--json").Exits(1).Is("error.code", "not_found")
-	if info, err := os.Stat(filepath.Join(cli.Home, ".local/state/sightline/token")); err != nil || info.Mode().Perm() != 0o600 {
+	if info, err := os.Stat(
+		filepath.Join(cli.Home, ".local/state/sightline/token"),
+	); err != nil ||
+		info.Mode().Perm() != 0o600 {
 		t.Fatal(info, err)
 	}
 	cli.Run("stop").Exits(0)
@@ -61,12 +63,16 @@ func TestClientsThatStartAtOnceGetOneService(t *testing.T) {
 	cli := testkit.NewCLI(t)
 	var clients sync.WaitGroup
 	for _, name := range []string{"a", "b", "c"} {
-		clients.Go(func() { _ = cli.Command("open", "--html", "<title>"+name+name+"</title>", "--session", name).Run() })
+		clients.Go(
+			func() { _ = cli.Command("open", "--html", "<title>"+name+name+"</title>", "--session", name).Run() },
+		)
 	}
 	clients.Wait()
 	cli.Run("sessions").Has(`"aa"`, `"bb"`, `"cc"`)
 	cli.Run("serve").Exits(1).Has("already runs")
-	cli.Run("sessions", "--listen", strings.TrimPrefix(testkit.Serve(t, http.NotFoundHandler()), "http://")).Exits(3).Has("is not Sightline")
+	cli.Run("sessions", "--listen", strings.TrimPrefix(testkit.Serve(t, http.NotFoundHandler()), "http://")).
+		Exits(3).
+		Has("is not Sightline")
 }
 
 func TestDoctor(t *testing.T) {
@@ -77,7 +83,13 @@ func TestDoctor(t *testing.T) {
 	_ = os.WriteFile(refusing, []byte("#!/bin/sh\necho 'No usable sandbox!' >&2; exit 1"), 0o700)
 	cli.Run("doctor", "--browser", refusing).Exits(3).Has("No usable sandbox!", "user namespaces")
 	fonts := filepath.Join(cli.Dir, "fonts.conf")
-	_ = os.WriteFile(fonts, []byte("<fontconfig><dir>/usr/share/fonts/truetype/liberation</dir><cachedir>"+cli.Dir+"</cachedir></fontconfig>"), 0o600)
+	_ = os.WriteFile(
+		fonts,
+		[]byte(
+			"<fontconfig><dir>/usr/share/fonts/truetype/liberation</dir><cachedir>"+cli.Dir+"</cachedir></fontconfig>",
+		),
+		0o600,
+	)
 	cli.Env = append(cli.Env, "FONTCONFIG_FILE="+fonts)
 	if runtime.GOOS == "linux" { // elsewhere the system's fonts cannot be hidden
 		cli.Run("doctor").Has("missing CJK, emoji", "fonts-noto-cjk")

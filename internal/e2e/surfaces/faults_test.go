@@ -1,9 +1,8 @@
 package surfaces
 
 import (
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func TestClosingASessionCancelsItsCall(t *testing.T) {

@@ -6,13 +6,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync/atomic"
-	"testing"
-
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/e2e/testkit"
+	"strings"
+	"sync/atomic"
+	"testing"
 )
 
 type fields = testkit.Fields
@@ -39,7 +38,9 @@ func TestTheMainJobOverHTTP(t *testing.T) {
 	p.Do("viewport", fields{"viewport": "tablet"}).Is("viewport.width", 768)
 	box := p.Do("pick", fields{"target": "h1"})
 	at := fields{"x": box.Get("box.x").(float64) + 20, "y": box.Get("box.y").(float64) + 20}
-	picked := p.Do("pick", fields{"capture_id": p.Do("capture", nil).Get("capture_id"), "point": at}).Is("elements.0.tag", "h1").Is("elements.0.name", "Built-in Types")
+	picked := p.Do("pick", fields{"capture_id": p.Do("capture", nil).Get("capture_id"), "point": at}).
+		Is("elements.0.tag", "h1").
+		Is("elements.0.name", "Built-in Types")
 	testkit.Shared.Do(t, "GET", picked.String("crop_url"), nil).OK()
 }
 
@@ -78,7 +79,15 @@ func TestTheGuard(t *testing.T) {
 	get("/v1/sessions", "Host", "rebound.test").Fails("forbidden")
 	get("/v1/sessions", "Origin", "http://127.0.0.1:1").Fails("forbidden")
 	get("/v1/sessions", "Sec-Fetch-Site", "same-site").Fails("forbidden")
-	if ok := get("/v1/sessions", "Host", "proxy.test", "Origin", "https://proxy.test").OK(); ok.Header.Get("Sightline-Node") != "local" {
+	if ok := get(
+		"/v1/sessions",
+		"Host",
+		"proxy.test",
+		"Origin",
+		"https://proxy.test",
+	).OK(); ok.Header.Get(
+		"Sightline-Node",
+	) != "local" {
 		t.Fatal(ok.Header)
 	}
 	service.Do(t, "POST", "/v1/sessions", fields{"url": service.URL}).Fails("forbidden").Has("own service")
@@ -88,7 +97,8 @@ func TestAllowedHostsHoldForEveryRequest(t *testing.T) {
 	var reached atomic.Int32
 	other := testkit.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { reached.Add(1) }))
 	site := testkit.Site(t)
-	p := testkit.Start(t, func(s *config.Settings) { s.AllowHosts = strings.TrimPrefix(site, "http://") }).Open(t, fields{"url": site + "/form.html"})
+	p := testkit.Start(t, func(s *config.Settings) { s.AllowHosts = strings.TrimPrefix(site, "http://") }).
+		Open(t, fields{"url": site + "/form.html"})
 	p.Eval(fmt.Sprintf(`open(%[1]q); document.body.innerHTML = '<iframe src=%[1]q></iframe><img src=%[1]q>';
 		Promise.allSettled([fetch(%[1]q), new Promise((end) => new WebSocket(%[1]q).onerror = end)])`, other))
 	p.Do("network", nil).Has("is not in --allow-hosts")
@@ -109,7 +119,9 @@ func TestAFilesFolderIsServedAndNothingElse(t *testing.T) {
 	testkit.Shared.Open(t, fields{"file_path": filepath.Join(top, "site", "index.html")}).Holds(
 		`Promise.all(["sub/ok.txt", ".well-known/ok.txt", ".env", "..%2fabove.txt", "out.txt", "env.txt", "sub/"].map((path) => fetch(path).then((r) => r.status)))`,
 		"[200,200,404,404,404,404,404]")
-	testkit.Start(t, func(s *config.Settings) { s.AllowFiles = false }).Do(t, "POST", "/v1/sessions", fields{"file_path": top}).Fails("forbidden")
+	testkit.Start(t, func(s *config.Settings) { s.AllowFiles = false }).
+		Do(t, "POST", "/v1/sessions", fields{"file_path": top}).
+		Fails("forbidden")
 }
 
 func TestOpenAPIDescribesEveryAction(t *testing.T) {

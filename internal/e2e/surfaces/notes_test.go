@@ -7,11 +7,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 func project(t *testing.T) (root, file string) {
@@ -26,7 +25,9 @@ func TestANotesLife(t *testing.T) {
 	_, file := project(t)
 	p := service.Open(t, fields{"file_path": file})
 	note := service.Do(t, "POST", "/v1/annotations", fields{"session": p.ID, "target": "h1", "comment": "Louder'); --", "severity": "minor"}).
-		Is("status", "pending").Is("number", 1).Has("index.html:2:1 · #1 · fix · minor · pending · id n", "\n> Louder'); --")
+		Is("status", "pending").
+		Is("number", 1).
+		Has("index.html:2:1 · #1 · fix · minor · pending · id n", "\n> Louder'); --")
 	at := "/v1/annotations/" + note.String("id")
 	service.Do(t, "POST", at+"/acknowledge", nil).OK()
 	service.Do(t, "POST", at+"/acknowledge", nil).Is("status", "acknowledged")
@@ -35,7 +36,10 @@ func TestANotesLife(t *testing.T) {
 	service.Do(t, "POST", at+"/reply", fields{"message": "How loud?"}).Is("thread.0.role", "agent")
 	_ = os.WriteFile(file, []byte("<h1>HELLO!</h1>"), 0o600)
 	resolved := service.Do(t, "POST", at+"/resolve", fields{"summary": "Done"}).Is("status", "resolved")
-	if bytes.Equal(service.Do(t, "GET", resolved.String("after_url"), nil).OK().Body, service.Do(t, "GET", note.String("crop_url"), nil).OK().Body) {
+	if bytes.Equal(
+		service.Do(t, "GET", resolved.String("after_url"), nil).OK().Body,
+		service.Do(t, "GET", note.String("crop_url"), nil).OK().Body,
+	) {
 		t.Fatal("the after picture is the same as the one before")
 	}
 	service.Do(t, "POST", at+"/dismiss", nil).Fails("conflict")
@@ -43,7 +47,9 @@ func TestANotesLife(t *testing.T) {
 	service.Do(t, "POST", at+"/reopen", nil).Is("status", "pending").Is("after_url", nil)
 	_ = os.WriteFile(file, []byte("<p>Gone"), 0o600)
 	service.Do(t, "DELETE", "/v1/sessions/"+p.ID, nil)
-	service.Do(t, "POST", at+"/resolve", nil).Is("after_url", nil).Has("No after picture: the element is not on the page")
+	service.Do(t, "POST", at+"/resolve", nil).
+		Is("after_url", nil).
+		Has("No after picture: the element is not on the page")
 	service.Do(t, "DELETE", at, nil).OK()
 	service.Do(t, "GET", note.String("crop_url"), nil).Fails("not_found")
 
@@ -68,7 +74,9 @@ func TestANoteOnAStaleCaptureIsKept(t *testing.T) {
 	p := service.Open(t, fields{"html": "<h1>Hello</h1>"})
 	capture := p.Do("capture", nil).Get("capture_id")
 	p.Do("navigate", fields{"history": "reload"})
-	note := service.Do(t, "POST", "/v1/annotations", fields{"session": p.ID, "capture_id": capture, "point": fields{"x": 20, "y": 30}}).Is("image_only", true).Has("replaced")
+	note := service.Do(t, "POST", "/v1/annotations", fields{"session": p.ID, "capture_id": capture, "point": fields{"x": 20, "y": 30}}).
+		Is("image_only", true).
+		Has("replaced")
 	service.Do(t, "GET", note.String("crop_url"), nil).OK()
 }
 
@@ -83,7 +91,13 @@ func TestNoAnsweredNoteIsLostWhenTheServiceIsKilled(t *testing.T) {
 	}
 	_, _ = bufio.NewReader(output).ReadString('\n')
 	p := cli.Service().Do(t, "POST", "/v1/sessions", fields{"html": "<h1>Hello</h1>", "name": "s"}).OK()
-	body, _ := json.Marshal(fields{"session": p.Get("id"), "capture_id": cli.Service().Do(t, "POST", "/v1/sessions/s/capture", nil).Get("capture_id"), "point": fields{"x": 20, "y": 30}})
+	body, _ := json.Marshal(
+		fields{
+			"session":    p.Get("id"),
+			"capture_id": cli.Service().Do(t, "POST", "/v1/sessions/s/capture", nil).Get("capture_id"),
+			"point":      fields{"x": 20, "y": 30},
+		},
+	)
 	answered := make(chan string, 1000)
 	var writers sync.WaitGroup
 	for range 6 {
@@ -110,7 +124,9 @@ func TestNoAnsweredNoteIsLostWhenTheServiceIsKilled(t *testing.T) {
 	close(answered)
 	cli.Run("notes").Exits(0).Has("#25")
 	for id := range answered {
-		cli.Service().Do(t, "GET", cli.Service().Do(t, "GET", "/v1/annotations/"+id, nil).OK().String("crop_url"), nil).OK()
+		cli.Service().
+			Do(t, "GET", cli.Service().Do(t, "GET", "/v1/annotations/"+id, nil).OK().String("crop_url"), nil).
+			OK()
 	}
 	cli.Run("open", "--html", "<p>Again").Exits(0)
 	cli.Run("stop").Exits(0)

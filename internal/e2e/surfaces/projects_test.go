@@ -11,22 +11,25 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 )
 
 func namedProject(t *testing.T, name string) string {
 	parent, _ := filepath.EvalSymlinks(t.TempDir())
 	root := filepath.Join(parent, name)
 	_ = os.Mkdir(root, 0o700)
-	_ = os.WriteFile(filepath.Join(root, "index.html"), fmt.Appendf(nil, "<!doctype html><title>The %s</title>\n<h1>The %[1]s</h1>\n<button>Save</button>", name), 0o600)
+	_ = os.WriteFile(
+		filepath.Join(root, "index.html"),
+		fmt.Appendf(nil, "<!doctype html><title>The %s</title>\n<h1>The %[1]s</h1>\n<button>Save</button>", name),
+		0o600,
+	)
 	return root
 }
 
@@ -65,7 +68,11 @@ func runsIn(root string) string {
 // markersOf gives the ids of the notes that the live view marks on a session's page.
 func markersOf(t *testing.T, service *testkit.Service, session string) (ids []string) {
 	protocols := []string{"sightline", "token." + base64.RawURLEncoding.EncodeToString([]byte(testkit.Token))}
-	conn, _, err := websocket.Dial(t.Context(), service.URL+"/v1/sessions/"+session+"/live", &websocket.DialOptions{Subprotocols: protocols}) //nolint:bodyclose // Dial owns it
+	conn, _, err := websocket.Dial(
+		t.Context(),
+		service.URL+"/v1/sessions/"+session+"/live",
+		&websocket.DialOptions{Subprotocols: protocols},
+	) //nolint:bodyclose // Dial owns it
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +100,8 @@ func TestTwoProjectsOnOnePort(t *testing.T) {
 	address, shop, blog := "http://"+port+"/", namedProject(t, "shop"), namedProject(t, "blog")
 	site := func() testkit.Reply { return service.Do(t, "GET", "/v1/site?url="+url.QueryEscape(address), nil).OK() }
 	note := func() testkit.Reply {
-		return service.Do(t, "POST", "/v1/annotations", fields{"session": "default", "target": "button", "comment": "Bigger"}).OK()
+		return service.Do(t, "POST", "/v1/annotations", fields{"session": "default", "target": "button", "comment": "Bigger"}).
+			OK()
 	}
 	awaitThread := func(number int, text string) {
 		t.Helper()
@@ -110,7 +118,8 @@ func TestTwoProjectsOnOnePort(t *testing.T) {
 
 	stopShop := runDevServer(t, shop, port)
 	cli.Run("open", address).Exits(0)
-	service.Do(t, "PATCH", "/v1/site", fields{"url": address, "project_root": shop, "automatic": "claude"}).Is("automatic", "claude")
+	service.Do(t, "PATCH", "/v1/site", fields{"url": address, "project_root": shop, "automatic": "claude"}).
+		Is("automatic", "claude")
 	first := note().Is("project", "shop")
 	awaitThread(1, "no verdict")
 
@@ -120,7 +129,8 @@ func TestTwoProjectsOnOnePort(t *testing.T) {
 	second := note().Is("project", "shop")
 	awaitThread(2, "did not run: "+strings.TrimSuffix(address, "/")+" is now served from "+blog)
 	site().Is("project_root", blog).Is("automatic", "off")
-	service.Do(t, "PATCH", "/v1/site", fields{"url": address, "automatic": "claude", "shown_root": shop}).Fails("conflict")
+	service.Do(t, "PATCH", "/v1/site", fields{"url": address, "automatic": "claude", "shown_root": shop}).
+		Fails("conflict")
 
 	cli.Run("open", address).Exits(0)
 	hasMarkers()
@@ -148,14 +158,23 @@ func TestTwoProjectsOnOnePort(t *testing.T) {
 		t.Errorf("the shop's agent ran %q, and the blog's %q", runsIn(shop), runsIn(blog))
 	}
 	site().Is("root_found_by", "person")
-	service.Do(t, "PATCH", "/v1/site", fields{"url": address, "project_root": ""}).Is("root_found_by", "listening-process")
+	service.Do(t, "PATCH", "/v1/site", fields{"url": address, "project_root": ""}).
+		Is("root_found_by", "listening-process")
 
 	pending := mcpIn(t, cli, blog)
-	if text := pending("get_pending", fields{}); strings.Index(text, "#3") > strings.Index(text, "#2") || !strings.Contains(text, "other projects") {
+	if text := pending(
+		"get_pending",
+		fields{},
+	); strings.Index(text, "#3") > strings.Index(text, "#2") ||
+		!strings.Contains(text, "other projects") {
 		t.Errorf("the blog's notes do not come first:\n%s", text)
 	}
 	for _, tool := range []string{"get_pending", "watch_annotations"} {
-		if text := pending(tool, fields{"project": "."}); !strings.Contains(text, "#3") || strings.Contains(text, "Project shop") {
+		if text := pending(
+			tool,
+			fields{"project": "."},
+		); !strings.Contains(text, "#3") ||
+			strings.Contains(text, "Project shop") {
 			t.Errorf("%s is not limited to the blog:\n%s", tool, text)
 		}
 	}
@@ -165,7 +184,8 @@ func TestTwoProjectsOnOnePort(t *testing.T) {
 func mcpIn(t *testing.T, cli *testkit.CLI, folder string) func(tool string, input fields) string {
 	cmd := cli.Command("mcp")
 	cmd.Dir = folder
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).
+		Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -198,7 +218,8 @@ func TestANoteRunsOnlyIfItsPageIsSurelyTheProjects(t *testing.T) {
 	service.Do(t, "PATCH", "/v1/site", fields{"url": address, "project_root": shop, "automatic": "claude"}).OK()
 	for i, c := range []struct{ from, ending string }{{"blog", "did not run: nothing shows that this page comes from"}, {"shop", "no verdict"}} {
 		page := service.Open(t, fields{"url": address + "/?from=" + c.from + "&token=abc#/orders/7"})
-		service.Do(t, "POST", "/v1/annotations", fields{"session": page.ID, "target": "button"}).Has("/?from=" + c.from + "&token=[redacted]#/orders/7")
+		service.Do(t, "POST", "/v1/annotations", fields{"session": page.ID, "target": "button"}).
+			Has("/?from=" + c.from + "&token=[redacted]#/orders/7")
 		testkit.Eventually(t, c.ending, func() bool {
 			return strings.Contains(service.Do(t, "GET", fmt.Sprint("/v1/annotations/", i+1), nil).Text, c.ending)
 		})
@@ -217,12 +238,19 @@ func TestAFileAndTheDemoOutlastARestart(t *testing.T) {
 		cli.Run("open", strings.TrimSpace(cli.Run("demo").Exits(0).Text), "--session", "demo").Exits(0)
 	}
 	openBoth()
-	service.Do(t, "PATCH", "/v1/site", fields{"url": service.Do(t, "GET", "/v1/sessions/file", nil).Get("url"), "automatic": "claude"}).Is("project", "shop")
+	service.Do(t, "PATCH", "/v1/site", fields{"url": service.Do(t, "GET", "/v1/sessions/file", nil).Get("url"), "automatic": "claude"}).
+		Is("project", "shop")
 	notes := map[string]string{}
 	for _, session := range []string{"file", "demo"} {
-		notes[session] = service.Do(t, "POST", "/v1/annotations", fields{"session": session, "target": "h1"}).OK().String("id")
+		notes[session] = service.Do(t, "POST", "/v1/annotations", fields{"session": session, "target": "h1"}).
+			OK().
+			String("id")
 	}
-	_ = os.WriteFile(filepath.Join(cli.Dir, "demo.yaml"), []byte(service.Do(t, "POST", "/v1/sessions/demo/record", nil).Has("file_path").Text), 0o600)
+	_ = os.WriteFile(
+		filepath.Join(cli.Dir, "demo.yaml"),
+		[]byte(service.Do(t, "POST", "/v1/sessions/demo/record", nil).Has("file_path").Text),
+		0o600,
+	)
 	cli.Run("stop").Exits(0)
 
 	cli.Run("check", "demo.yaml").Exits(0).Has("1 passed")
@@ -234,7 +262,8 @@ func TestAFileAndTheDemoOutlastARestart(t *testing.T) {
 		}
 	}
 	testkit.Eventually(t, "the note of the quiet time is run", func() bool { return runsIn(shop) == "1" })
-	service.Do(t, "POST", "/v1/annotations/2/resolve", nil).Is("after_url", "/v1/annotations/"+notes["demo"]+"/pictures/after")
+	service.Do(t, "POST", "/v1/annotations/2/resolve", nil).
+		Is("after_url", "/v1/annotations/"+notes["demo"]+"/pictures/after")
 }
 
 func TestNotesOnPhotographs(t *testing.T) {

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
-
-	"sightline/internal/e2e/testkit"
 )
 
 // holdsAll compares what was recorded, and lets a later version add to it.
@@ -60,9 +59,13 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 		cli.Service().Do(t, "GET", "/v1/pages", nil).Has(fmt.Sprintf("of %d notes", len(expected.Annotations)))
 		cli.Run("check", "checks").Exits(0).Has("2 passed")
 		token := cli.Command("token")
-		token.Env = slices.DeleteFunc(slices.Clone(cli.Env), func(entry string) bool { return strings.HasPrefix(entry, "SIGHTLINE_TOKEN=") })
+		token.Env = slices.DeleteFunc(
+			slices.Clone(cli.Env),
+			func(entry string) bool { return strings.HasPrefix(entry, "SIGHTLINE_TOKEN=") },
+		)
 		stored, _ := os.ReadFile(filepath.Join(sample, "data", "token"))
-		if shown, err := token.Output(); err != nil || !strings.HasPrefix(string(shown), "sample-token") || strings.TrimSpace(string(shown)) != strings.TrimSpace(string(stored)) {
+		if shown, err := token.Output(); err != nil || !strings.HasPrefix(string(shown), "sample-token") ||
+			strings.TrimSpace(string(shown)) != strings.TrimSpace(string(stored)) {
 			t.Errorf("the token is %q: %v", shown, err)
 		}
 	}

@@ -84,8 +84,18 @@ func NewCLI(t testing.TB) *CLI {
 		t.Fatal(err)
 	}
 	c := &CLI{Binary: binary, Home: t.TempDir(), Dir: t.TempDir(), Listen: FreeAddress(t), t: t}
-	c.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + c.Home, "SIGHTLINE_LISTEN=" + c.Listen, "SIGHTLINE_TOKEN=" + Token, "SIGHTLINE_BROWSER=" + os.Getenv("SIGHTLINE_BROWSER"),
-		"SIGHTLINE_CLAUDE_PATH=" + c.Home + "/no-claude", "SIGHTLINE_CODEX_PATH=" + c.Home + "/no-codex", "SIGHTLINE_CURSOR_PATH=" + c.Home + "/no-cursor"}
+	c.Env = []string{
+		"PATH=" + os.Getenv(
+			"PATH",
+		),
+		"HOME=" + c.Home,
+		"SIGHTLINE_LISTEN=" + c.Listen,
+		"SIGHTLINE_TOKEN=" + Token,
+		"SIGHTLINE_BROWSER=" + os.Getenv("SIGHTLINE_BROWSER"),
+		"SIGHTLINE_CLAUDE_PATH=" + c.Home + "/no-claude",
+		"SIGHTLINE_CODEX_PATH=" + c.Home + "/no-codex",
+		"SIGHTLINE_CURSOR_PATH=" + c.Home + "/no-cursor",
+	}
 	t.Cleanup(func() { c.Run("stop") })
 	return c
 }
@@ -126,7 +136,12 @@ func (c *CLI) Pipe(input string, args ...string) Reply {
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		c.t.Fatal(err)
 	}
-	return Reply{Status: cmd.ProcessState.ExitCode(), Body: stdout.Bytes(), Text: stdout.String() + stderr.String(), t: c.t}
+	return Reply{
+		Status: cmd.ProcessState.ExitCode(),
+		Body:   stdout.Bytes(),
+		Text:   stdout.String() + stderr.String(),
+		t:      c.t,
+	}
 }
 
 // Exits checks the exit code of a run.

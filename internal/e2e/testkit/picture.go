@@ -2,9 +2,8 @@ package testkit
 
 import (
 	"image"
-	"testing"
-
 	"sightline/internal/page/picture"
+	"testing"
 )
 
 // RGB is a colour.

@@ -63,7 +63,8 @@ for (const [colorScheme, width] of [
       const check = async (selector) => {
         await person.$(selector).waitFor();
         assert.deepEqual(await person.violations(), [], selector);
-        const cut = (parts) => parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.outerHTML.slice(0, 80));
+        const cut = (parts) =>
+          parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.outerHTML.slice(0, 80));
         assert.deepEqual(await person.$("html, .bar, .strip, #card, #notes").evaluateAll(cut), []);
       };
       const [resolved] = [await person.note("#red", "Fixed"), await person.note("#words", "Gone")];

@@ -57,14 +57,19 @@ trial("eight windows work, share no draft, and overwrite no newer text", async (
   await last.locator("dialog textarea").fill("Older");
   await last.locator("dialog .primary").click();
   await last.getByText("changed elsewhere meanwhile, to “Newer”").waitFor();
-  assert.deepEqual([await last.locator("dialog textarea").inputValue(), (await service.notes())[0].comment], ["Older", "Newer"]);
+  assert.deepEqual(
+    [await last.locator("dialog textarea").inputValue(), (await service.notes())[0].comment],
+    ["Older", "Newer"],
+  );
 });
 
 trial(
   "a paste gives what was copied in the page",
   async (person) => {
     await person.page.evaluate(() => navigator.clipboard.writeText("old password"));
-    await add(`<button id=copy style="left: 400px; top: 40px" onclick="navigator.clipboard.writeText('by button')">Copy</button>`);
+    await add(
+      `<button id=copy style="left: 400px; top: 40px" onclick="navigator.clipboard.writeText('by button')">Copy</button>`,
+    );
     await person.click("#name");
     await person.keyboard.type("Ada");
     for (const key of ["a", "x", "v"]) await person.keyboard.press(`Control+${key}`);
@@ -128,10 +133,16 @@ trial("a second audit is of the page as it is now, and shows what is off the scr
   );
   await person.button("Audit").click();
   await person.$("#issues li").first().waitFor();
-  await service.evaluate(`void (green.style.background = "rgb(220 0 0)", setTimeout(() => { throw new Error("boom") }))`);
+  await service.evaluate(
+    `void (green.style.background = "rgb(220 0 0)", setTimeout(() => { throw new Error("boom") }))`,
+  );
   await person.button("Audit").click();
   await person.seesColour("#picture", [230 / 1280, 90 / 720], RED);
-  await person.$("#issues li", { hasText: "contrast" }).filter({ hasText: "contrast" }).getByRole("button", { name: "Show" }).click();
+  await person
+    .$("#issues li", { hasText: "contrast" })
+    .filter({ hasText: "contrast" })
+    .getByRole("button", { name: "Show" })
+    .click();
   await eventually(async () => assert.ok((await service.evaluate("scrollY")) > 1000));
   await person.$("#issues li").filter({ hasText: "boom" }).getByRole("button", { name: "Make a note" }).click();
   await person.$(".note").waitFor();
@@ -165,8 +176,13 @@ trial("markers keep to their row, leave with it in a pane, and do not hide each 
   const rows = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Oak"].map(
     (name) => `<li style="height: 40px">${name} <button>Edit</button></li>`,
   );
-  await add(`<ul id=list style="left: 400px; top: 200px; width: 300px; height: 120px; overflow: auto">${rows.join("")}</ul>`);
-  const [first, second] = [await person.note("li:nth-child(2) button", "One"), await person.note("li:nth-child(2) button", "Two")];
+  await add(
+    `<ul id=list style="left: 400px; top: 200px; width: 300px; height: 120px; overflow: auto">${rows.join("")}</ul>`,
+  );
+  const [first, second] = [
+    await person.note("li:nth-child(2) button", "One"),
+    await person.note("li:nth-child(2) button", "Two"),
+  ];
   // A marker that is drawn anew while it is measured has no box.
   const top = ({ id }) => eventually(async () => (await person.$(`#marker-${id}`).boundingBox()) ?? assert.fail());
   const before = await top(first);

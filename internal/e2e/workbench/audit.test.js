@@ -30,7 +30,9 @@ trial("an issue is boxed where its element is, and one click makes it a note", a
 
 /** Starts an audit, and gives a function that lets its answer through. */
 async function holdAudit(person) {
-  await service.evaluate(`document.body.insertAdjacentHTML("beforeend", '<p style="left: 600px; color: #eee">Faint words</p>')`);
+  await service.evaluate(
+    `document.body.insertAdjacentHTML("beforeend", '<p style="left: 600px; color: #eee">Faint words</p>')`,
+  );
   let hold;
   const held = new Promise((resolve) => {
     hold = resolve;

@@ -96,7 +96,10 @@ trial("address, history, tabs and sessions", async (person) => {
   await person.$("#tabs button").nth(3).click();
   await becomes(address, `${first}?typed`);
 
-  const other = await service.call("POST", "/v1/sessions", { name: "other", html: "<body style='background: rgb(0 0 220)'>" });
+  const other = await service.call("POST", "/v1/sessions", {
+    name: "other",
+    html: "<body style='background: rgb(0 0 220)'>",
+  });
   await person.$("#sessions").selectOption(other.id);
   await person.seesColour("#picture", ON_RED, BLUE);
   await person.button("Close session").click();
@@ -135,7 +138,8 @@ trial("an agent's screenshots never show in the live view", async (person) => {
     window.sizes = new Set();
     image.addEventListener("load", () => window.sizes.add(`${image.naturalWidth}x${image.naturalHeight}`));
   });
-  for (const shot of [{ target: "#green" }, { full_page: true }, { target: "#green" }]) await service.act("screenshot", shot);
+  for (const shot of [{ target: "#green" }, { full_page: true }, { target: "#green" }])
+    await service.act("screenshot", shot);
   await service.evaluate("void (red.style.background = 'rgb(0 0 220)')");
   await person.seesColour("#picture", ON_RED, BLUE);
   assert.deepEqual(await person.page.evaluate(() => [...window.sizes]), ["1280x720"]);
@@ -151,7 +155,11 @@ trial(
         if (!drawn) return;
         const { x, y, width, height } = drawn.getBBox();
         const moving = document.getAnimations().length;
-        window.flashed = { box: { x, y, width, height }, moving, status: document.querySelector("#working").textContent };
+        window.flashed = {
+          box: { x, y, width, height },
+          moving,
+          status: document.querySelector("#working").textContent,
+        };
       }).observe(document.querySelector("#flash"), { childList: true });
     });
     await service.act("steps", { steps: [{ action: "click", target: "#green" }] });
@@ -201,7 +209,10 @@ for (const [layout, head] of [
     `on a phone, clicks and markers are in place on a page ${layout}`,
     async (person) => {
       const width = 393;
-      await becomes(() => person.$("#overlay").evaluate((overlay) => Math.round(overlay.viewBox.baseVal.width)), head ? width : 980);
+      await becomes(
+        () => person.$("#overlay").evaluate((overlay) => Math.round(overlay.viewBox.baseVal.width)),
+        head ? width : 980,
+      );
       const middle = { x: width * 0.75, y: width * 0.75 };
       await person.$("#picture").click({ position: middle });
       await becomes(() => service.evaluate("document.title"), "Clicked");
@@ -211,7 +222,11 @@ for (const [layout, head] of [
       assert.equal((await person.save()).elements[0].tag, "button");
       await eventually(async () => {
         const { x, y } = await person.$("#picture").boundingBox();
-        assertNear(await person.$("#outlines .box").boundingBox(), { x: x + width * 0.7, y: y + width * 0.7, width: width * 0.1 }, 4);
+        assertNear(
+          await person.$("#outlines .box").boundingBox(),
+          { x: x + width * 0.7, y: y + width * 0.7, width: width * 0.1 },
+          4,
+        );
       });
     },
     {

@@ -18,7 +18,9 @@ trial(
     assert.deepEqual(await person.$("#picture").boundingBox(), before);
     await person.hover("#export");
     await person.reads("#tip", /^button “Export CSV” index\.html:\d+$/);
-    assertNear(await person.$("#hover .box").evaluate((box) => ({ x: box.getBBox().x })), { x: (await person.boxOf("#export")).x });
+    assertNear(await person.$("#hover .box").evaluate((box) => ({ x: box.getBBox().x })), {
+      x: (await person.boxOf("#export")).x,
+    });
     await person.click("#new");
     await person.reads("#card-name", "button “New order”");
     await person.seesColour("#card-crop", [0.5, 0.25], green);
@@ -29,10 +31,16 @@ trial(
     await person.$("#card-severity").selectOption("minor");
     await person.$("#card-text").click();
     const note = await person.save();
-    assert.deepEqual([note.comment, note.intent, note.severity, selectors(note)], ["First\nSecond", "change", "minor", ["#new"]]);
+    assert.deepEqual(
+      [note.comment, note.intent, note.severity, selectors(note)],
+      ["First\nSecond", "change", "minor", ["#new"]],
+    );
     await person.seesColour(".note img", [0.5, 0.32], green);
     const { line, column } = note.elements[0].source;
-    assert.match(await person.$(".note a").getAttribute("href"), new RegExp(`^vscode://file/.+/demo/index.html:${line}:${column}$`));
+    assert.match(
+      await person.$(".note a").getAttribute("href"),
+      new RegExp(`^vscode://file/.+/demo/index.html:${line}:${column}$`),
+    );
     assert.equal(await service.evaluate("editor.open"), false);
   },
   { session: null },
@@ -71,7 +79,10 @@ for (const [name, scale, options] of [
       await person.drag({ x: 740, y: 492 }, { x: 840, y: 492 });
       const [region] = (await person.save()).regions;
       assertNear(region.region, { x: 660, y: 380, width: 200, height: 140 }, 3);
-      assertNear(await person.look(region.crop_url), { width: region.region.width * scale, height: region.region.height * scale });
+      assertNear(await person.look(region.crop_url), {
+        width: region.region.width * scale,
+        height: region.region.height * scale,
+      });
       await person.seesColour(region.crop_url, [0.6, 0.8], { r: 0xe1, g: 0x1d, b: 0x48 });
       await person.seesColour(region.crop_url, [0.5, 0.35], BLUE);
     },
@@ -94,29 +105,32 @@ trial("the picture freezes, and the page gets no input", async (person) => {
   assert.deepEqual([await service.evaluate("heard"), await service.notes()], [[], []]);
 });
 
-trial("Ctrl+click adds or removes an element, even under the card, and arrows go to parent and child", async (person) => {
-  await person.comment();
-  await person.click("#red");
-  await person.reads("#card-name", "button “Red”");
-  await person.keyboard.press("ArrowUp");
-  await person.reads("#card-name", /^section/);
-  await person.keyboard.press("ArrowDown");
-  await person.reads("#card-name", "button “Red”");
-  await person.click("#green", "Control");
-  await person.reads("#card-name", "2 elements");
-  await person.click("#words", "Control");
-  await person.reads("#card-name", "3 elements");
-  await person.click("#words", "Control");
-  await person.reads("#card-name", "2 elements");
-  const several = await person.save();
-  assert.deepEqual([several.kind, selectors(several)], ["multi", ["#red", "#green"]]);
+trial(
+  "Ctrl+click adds or removes an element, even under the card, and arrows go to parent and child",
+  async (person) => {
+    await person.comment();
+    await person.click("#red");
+    await person.reads("#card-name", "button “Red”");
+    await person.keyboard.press("ArrowUp");
+    await person.reads("#card-name", /^section/);
+    await person.keyboard.press("ArrowDown");
+    await person.reads("#card-name", "button “Red”");
+    await person.click("#green", "Control");
+    await person.reads("#card-name", "2 elements");
+    await person.click("#words", "Control");
+    await person.reads("#card-name", "3 elements");
+    await person.click("#words", "Control");
+    await person.reads("#card-name", "2 elements");
+    const several = await person.save();
+    assert.deepEqual([several.kind, selectors(several)], ["multi", ["#red", "#green"]]);
 
-  await person.comment();
-  await person.click("#green");
-  await person.$("#card-text:focus").waitFor();
-  await person.keyboard.press("ArrowUp");
-  assert.deepEqual(selectors(await person.save()), ["#pair"]);
-});
+    await person.comment();
+    await person.click("#green");
+    await person.$("#card-text:focus").waitFor();
+    await person.keyboard.press("ArrowUp");
+    assert.deepEqual(selectors(await person.save()), ["#pair"]);
+  },
+);
 
 trial("Ctrl+drag picks the elements that it encloses", async (person) => {
   await person.comment();
@@ -190,7 +204,8 @@ trial("each tool is baked into its region, with undo and redo for each region", 
 trial("regions are lettered, up to eight, and Delete drops one", async (person) => {
   const letters = () => person.$("#draft .letter").allTextContents();
   await person.comment();
-  for (let index = 0; index < 9; index++) await person.drag({ x: 900 - index * 60, y: 20 }, { x: 940 - index * 60, y: 60 });
+  for (let index = 0; index < 9; index++)
+    await person.drag({ x: 900 - index * 60, y: 20 }, { x: 940 - index * 60, y: 60 });
   await person.reads("#toast", /at most 8 regions/);
   assert.deepEqual(await letters(), [..."ABCDEFGH"]);
   await person.click({ x: 920, y: 45 });
@@ -233,7 +248,9 @@ trial("a draft on an ancestor is saved after the page has reloaded", async (pers
 trial("a failed save says why, and keeps the draft", async (person) => {
   // The route stays for the whole test, since one that is added or removed beside a request may miss it.
   const failures = [];
-  await person.page.route("**/v1/annotations", (route) => (failures.length > 0 ? failures.pop()(route) : route.continue()));
+  await person.page.route("**/v1/annotations", (route) =>
+    failures.length > 0 ? failures.pop()(route) : route.continue(),
+  );
   await person.page.reload();
   await person.seesPage();
   await person.comment();

@@ -9,7 +9,8 @@ import { becomes, eventually, onPath } from "./person.js";
 import { Service } from "./service.js";
 import { startVite } from "./vite.js";
 
-const PAGE = '<!doctype html><title>App</title><div id="root"></div><script type="module" src="/src/main.ENDING"></script>';
+const PAGE =
+  '<!doctype html><title>App</title><div id="root"></div><script type="module" src="/src/main.ENDING"></script>';
 const REACT = {
   "package.json": '{"name": "shop", "type": "module"}',
   "vite.config.js":
@@ -50,7 +51,10 @@ const open = ref(false);
 
 const service = await new Service().start();
 const folder = join(service.dir, "extension");
-const printed = execFileSync(process.env.SIGHTLINE_BINARY, ["extension", folder], { env: service.env, encoding: "utf8" });
+const printed = execFileSync(process.env.SIGHTLINE_BINARY, ["extension", folder], {
+  env: service.env,
+  encoding: "utf8",
+});
 const executablePath = ["chromium", "chromium-browser"].flatMap(onPath).find(existsSync);
 assert.ok(executablePath, "install the full Chromium: the headless shell loads no extensions");
 const browser = await chromium.launchPersistentContext(join(service.dir, "profile"), {
@@ -70,7 +74,8 @@ const worker = browser.serviceWorkers()[0] ?? (await browser.waitForEvent("servi
 const home = worker.url().replace("/extension/worker.js", "");
 
 /** A test cannot press a key of the browser itself, so it sends the event that the key stands for. */
-const press = (page) => worker.evaluate(async (url) => chrome.action.onClicked.dispatch((await chrome.tabs.query({ url }))[0]), page.url());
+const press = (page) =>
+  worker.evaluate(async (url) => chrome.action.onClicked.dispatch((await chrome.tabs.query({ url }))[0]), page.url());
 
 test("it holds no token until the person pairs it", async () => {
   assert.equal(readFileSync(join(folder, "extension/worker.js"), "utf8").includes(service.token), false);
@@ -87,7 +92,14 @@ test("it holds no token until the person pairs it", async () => {
 });
 
 for (const [name, files, packages, file, line, held] of [
-  ["React", REACT, ["react", "react-dom", "@vitejs/plugin-react", "@radix-ui/react-dialog"], "src/Ask.jsx", 10, /props of Ask: who: "Ada"/],
+  [
+    "React",
+    REACT,
+    ["react", "react-dom", "@vitejs/plugin-react", "@radix-ui/react-dialog"],
+    "src/Ask.jsx",
+    10,
+    /props of Ask: who: "Ada"/,
+  ],
   ["Vue", VUE, ["vue", "@vitejs/plugin-vue"], "src/App.vue", 7, /state of App: open: true/],
 ]) {
   test(`a note in one's own tab of a ${name} app has its line and its proof`, async () => {
@@ -110,12 +122,20 @@ for (const [name, files, packages, file, line, held] of [
       });
       await page.mouse.click(x + 8, y + 8);
       await overlay.locator("#card-text:focus").waitFor();
-      assert.equal(await overlay.locator("#picture").evaluate((image) => image.naturalHeight), await page.evaluate("innerHeight"));
+      assert.equal(
+        await overlay.locator("#picture").evaluate((image) => image.naturalHeight),
+        await page.evaluate("innerHeight"),
+      );
       await page.keyboard.type("Say Buy");
       if (process.env.PICTURES) await page.screenshot({ path: join(process.env.PICTURES, `extension-${name}.png`) });
       await page.keyboard.press("Enter");
-      const note = await eventually(async () => (await service.notes()).find((any) => any.project === name) ?? assert.fail("no note"));
-      assert.deepEqual([note.comment, note.elements[0].source.file, note.elements[0].source.line], ["Say Buy", file, line]);
+      const note = await eventually(
+        async () => (await service.notes()).find((any) => any.project === name) ?? assert.fail("no note"),
+      );
+      assert.deepEqual(
+        [note.comment, note.elements[0].source.file, note.elements[0].source.line],
+        ["Say Buy", file, line],
+      );
       assert.match((await service.call("GET", `/v1/annotations/${note.id}`)).text, held);
       await becomes(() => page.frames().length, 1);
       await page.locator("sightline-overlay").waitFor({ state: "attached" }); // its marker
@@ -123,14 +143,19 @@ for (const [name, files, packages, file, line, held] of [
       writeFileSync(join(root, file), files[file].replace(">Pay<", ">Buy<"));
       await page.getByText("Buy").waitFor();
       const resolved = await service.call("POST", `/v1/annotations/${note.id}/resolve`, {});
-      assert.match(resolved.outcome.summary, new RegExp(`Changed on the element:\\n- text "Pay" → "Buy".*${file}:${line}\\nNothing else`));
+      assert.match(
+        resolved.outcome.summary,
+        new RegExp(`Changed on the element:\\n- text "Pay" → "Buy".*${file}:${line}\\nNothing else`),
+      );
       assert.ok(resolved.after_url);
 
       await page.evaluate(
         (src) => document.body.append(Object.assign(document.createElement("iframe"), { src })),
         `${home}/overlay.html#guess`,
       );
-      const planted = await eventually(() => page.frames().find((frame) => frame.url().endsWith("#guess")) ?? assert.fail("no frame"));
+      const planted = await eventually(
+        () => page.frames().find((frame) => frame.url().endsWith("#guess")) ?? assert.fail("no frame"),
+      );
       assert.equal(await planted.evaluate(() => chrome.runtime.sendMessage({ pass: "guess" })), null);
     } finally {
       await page.close();

@@ -8,28 +8,31 @@ const { service, trial } = await setUp();
 const post = (note, action, body = {}) => service.call("POST", `/v1/annotations/${note.id}/${action}`, body);
 const edit = (file, from, to) => writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
 
-trial("a marker follows scrolling and re-rendering, and is dashed at its place when the element is gone", async (person) => {
-  const liesAt = (point) =>
-    eventually(async () => {
-      const [x, y] = await person.onScreen({ x: point.x + 120, y: point.y });
-      assertNear(await person.$(".marker").boundingBox(), { x: x - 8, y: y - 17 }, 3);
-    });
-  const note = await person.note("#red", "Follow me");
-  await liesAt({ x: 40, y: 60 });
-  await person.hover("#words");
-  await person.mouse.wheel(0, 30);
-  await liesAt({ x: 40, y: 30 });
-  await service.evaluate("pair.outerHTML = pair.outerHTML.replace('left: 20px', 'left: 420px'), 0");
-  await liesAt({ x: 440, y: 30 });
-  assert.equal(await person.$(".marker.gone").count(), 0);
-  await service.evaluate("red.remove()");
-  await person.button(`Note ${note.number}, whose element is gone`).click();
-  await person.$(`#note-${note.id}:focus`).waitFor();
-  await liesAt({ x: 40, y: 30 });
-  assert.equal(await person.$(".marker").evaluate((marker) => getComputedStyle(marker).borderStyle), "dashed");
-  await post(note, "dismiss", { reason: "Gone" });
-  await person.$(".marker").waitFor({ state: "detached" });
-});
+trial(
+  "a marker follows scrolling and re-rendering, and is dashed at its place when the element is gone",
+  async (person) => {
+    const liesAt = (point) =>
+      eventually(async () => {
+        const [x, y] = await person.onScreen({ x: point.x + 120, y: point.y });
+        assertNear(await person.$(".marker").boundingBox(), { x: x - 8, y: y - 17 }, 3);
+      });
+    const note = await person.note("#red", "Follow me");
+    await liesAt({ x: 40, y: 60 });
+    await person.hover("#words");
+    await person.mouse.wheel(0, 30);
+    await liesAt({ x: 40, y: 30 });
+    await service.evaluate("pair.outerHTML = pair.outerHTML.replace('left: 20px', 'left: 420px'), 0");
+    await liesAt({ x: 440, y: 30 });
+    assert.equal(await person.$(".marker.gone").count(), 0);
+    await service.evaluate("red.remove()");
+    await person.button(`Note ${note.number}, whose element is gone`).click();
+    await person.$(`#note-${note.id}:focus`).waitFor();
+    await liesAt({ x: 40, y: 30 });
+    assert.equal(await person.$(".marker").evaluate((marker) => getComputedStyle(marker).borderStyle), "dashed");
+    await post(note, "dismiss", { reason: "Gone" });
+    await person.$(".marker").waitFor({ state: "detached" });
+  },
+);
 
 trial("markup in a comment, a reply or the page shows as text", async (person) => {
   const markup = "<img src=x onerror=alert(1)>";
@@ -65,7 +68,12 @@ trial(
     const listed = () => person.$(".note > .words:not(.message)").allTextContents();
     const [one, two] = [await person.note("#red", "One"), await person.note("#green", "Two")];
     await post(two, "dismiss", { reason: "As designed" });
-    for (const [filter, wanted] of Object.entries({ open: ["One"], dismissed: ["Two"], resolved: [], page: ["Two", "One"] })) {
+    for (const [filter, wanted] of Object.entries({
+      open: ["One"],
+      dismissed: ["Two"],
+      resolved: [],
+      page: ["Two", "One"],
+    })) {
       await person.$("#filter").selectOption(filter);
       await becomes(listed, wanted);
     }
@@ -74,7 +82,10 @@ trial(
     await person.button("Save", "dialog").click();
     await becomes(listed, ["Two", "One, edited"]);
     await person.$("#copy-all").click();
-    await becomes(() => person.page.evaluate(() => navigator.clipboard.readText()), /Two[\s\S]+\n---\n[\s\S]+One, edited/);
+    await becomes(
+      () => person.page.evaluate(() => navigator.clipboard.readText()),
+      /Two[\s\S]+\n---\n[\s\S]+One, edited/,
+    );
     await person.button("Reopen").click();
     await person.reads(`#note-${two.id} .status`, "pending");
     await person.button("Delete", `#note-${one.id}`).click();

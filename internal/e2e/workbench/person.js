@@ -45,10 +45,14 @@ export class Person {
     context.setDefaultTimeout(PATIENCE);
     const page = await context.newPage();
     const person = Object.assign(new Person(), { context, page, service, mouse: page.mouse, keyboard: page.keyboard });
-    const check = (url) => /^(blob|data):/.test(url) || new URL(url).host === service.listen || person.faults.push(`loaded ${url}`);
+    const check = (url) =>
+      /^(blob|data):/.test(url) || new URL(url).host === service.listen || person.faults.push(`loaded ${url}`);
     page.on("request", (request) => check(request.url())).on("websocket", (socket) => check(socket.url()));
     page.on("pageerror", (error) => person.faults.push(error.stack));
-    page.on("console", (message) => message.text().includes("Content Security Policy") && person.faults.push(message.text()));
+    page.on(
+      "console",
+      (message) => message.text().includes("Content Security Policy") && person.faults.push(message.text()),
+    );
     await page.goto(link);
     return person;
   }
@@ -124,7 +128,9 @@ export class Person {
 
   /** Presses Enter, and gives the note as the service stored it. */
   async save() {
-    const answered = this.page.waitForResponse((response) => response.url().endsWith("/v1/annotations") && response.status() === 201);
+    const answered = this.page.waitForResponse(
+      (response) => response.url().endsWith("/v1/annotations") && response.status() === 201,
+    );
     await this.keyboard.press("Enter");
     const { id } = await (await answered).json();
     await this.$("#card").waitFor({ state: "hidden" });
@@ -141,7 +147,9 @@ export class Person {
 
   /** The size of a shown or stored picture, and its colours at points given as fractions of that size. */
   async look(picture, ...points) {
-    const stored = picture.startsWith("/") && `data:image/png;base64,${(await this.service.call("GET", picture)).toString("base64")}`;
+    const stored =
+      picture.startsWith("/") &&
+      `data:image/png;base64,${(await this.service.call("GET", picture)).toString("base64")}`;
     return this.page.evaluate(
       async ([picture, stored, points]) => {
         const image = stored ? Object.assign(new Image(), { src: stored }) : document.querySelector(picture);
@@ -163,6 +171,8 @@ export class Person {
   async violations() {
     await this.page.evaluate(`window.axe || (() => { ${axe.source} })(); 0`);
     const { violations } = await this.page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-    return violations.flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} ${target}: ${failureSummary}`));
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ target, failureSummary }) => `${id} ${target}: ${failureSummary}`),
+    );
   }
 }

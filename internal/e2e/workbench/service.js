@@ -58,7 +58,9 @@ export class Service {
     const headers = { Authorization: `Bearer ${this.token}` };
     const response = await fetch(this.origin + path, { method, headers, body: body && JSON.stringify(body) });
     if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
-    return response.headers.get("content-type").includes("json") ? response.json() : Buffer.from(await response.arrayBuffer());
+    return response.headers.get("content-type").includes("json")
+      ? response.json()
+      : Buffer.from(await response.arrayBuffer());
   }
 
   act(action, body = {}) {
@@ -75,14 +77,17 @@ export class Service {
 
   /** Closes every session and deletes every note. */
   async clear() {
-    for (const { id } of (await this.call("GET", "/v1/sessions")).sessions) await this.call("DELETE", `/v1/sessions/${id}`);
+    for (const { id } of (await this.call("GET", "/v1/sessions")).sessions)
+      await this.call("DELETE", `/v1/sessions/${id}`);
     for (const { id } of await this.notes()) await this.call("DELETE", `/v1/annotations/${id}`);
   }
 
   /** Connects the official client to `sightline mcp`. */
   async agent(...args) {
     const client = new Client({ name: "workbench-test", version: "1" });
-    await client.connect(new StdioClientTransport({ command: binary, args: ["mcp", ...args], env: this.env, cwd: this.dir }));
+    await client.connect(
+      new StdioClientTransport({ command: binary, args: ["mcp", ...args], env: this.env, cwd: this.dir }),
+    );
     return {
       close: () => client.close(),
       async call(name, input = {}) {

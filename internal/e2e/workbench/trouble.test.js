@@ -35,7 +35,9 @@ trial(
 );
 
 trial("a stopped dev server is named, and can be opened again", async (person) => {
-  const server = createServer((_, response) => response.setHeader("Content-Type", "text/html").end("<body bgcolor=#0000dc>"));
+  const server = createServer((_, response) =>
+    response.setHeader("Content-Type", "text/html").end("<body bgcolor=#0000dc>"),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
   await once(server.close(), "close");
@@ -64,24 +66,27 @@ trial("a crashed page says so, and can be opened again", async (person) => {
   await person.seesColour("#picture", ON_RED, BLUE);
 });
 
-trial("after a restart of the service, the workbench reconnects with its notes and unsaved words", async (person, file) => {
-  const note = await person.note("#red", "Saved before");
-  await person.comment();
-  await person.click("#green");
-  await person.write("Not yet saved");
-  await person.page.evaluate(() => Object.assign(window, { neverReloaded: true }));
-  await service.stop();
-  await person.reads("#trouble", /service has stopped/);
-  assert.deepEqual(await person.violations(), []);
-  await service.start(file);
-  await person.$("#trouble").waitFor({ state: "hidden" });
-  await person.$("#card").waitFor({ state: "hidden" });
-  await person.seesPage();
-  await person.seesColour("#picture", ON_RED, RED);
-  await service.call("POST", `/v1/annotations/${note.id}/reply`, { message: "Back again" });
-  await person.reads(".message.agent", /Back again/);
-  await person.comment();
-  await person.click("#green");
-  await becomes(() => person.$("#card-text").inputValue(), "Not yet saved");
-  assert.ok(await person.page.evaluate(() => window.neverReloaded));
-});
+trial(
+  "after a restart of the service, the workbench reconnects with its notes and unsaved words",
+  async (person, file) => {
+    const note = await person.note("#red", "Saved before");
+    await person.comment();
+    await person.click("#green");
+    await person.write("Not yet saved");
+    await person.page.evaluate(() => Object.assign(window, { neverReloaded: true }));
+    await service.stop();
+    await person.reads("#trouble", /service has stopped/);
+    assert.deepEqual(await person.violations(), []);
+    await service.start(file);
+    await person.$("#trouble").waitFor({ state: "hidden" });
+    await person.$("#card").waitFor({ state: "hidden" });
+    await person.seesPage();
+    await person.seesColour("#picture", ON_RED, RED);
+    await service.call("POST", `/v1/annotations/${note.id}/reply`, { message: "Back again" });
+    await person.reads(".message.agent", /Back again/);
+    await person.comment();
+    await person.click("#green");
+    await becomes(() => person.$("#card-text").inputValue(), "Not yet saved");
+    assert.ok(await person.page.evaluate(() => window.neverReloaded));
+  },
+);

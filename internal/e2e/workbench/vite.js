@@ -12,7 +12,9 @@ const frameworks = fileURLToPath(new URL("../../../testdata/frameworks", import.
 
 /** npm puts a package of a workspace either in it or above it. */
 function installed(name) {
-  const found = ["react19", "vue", "."].map((folder) => join(frameworks, folder, "node_modules", name)).find(existsSync);
+  const found = ["react19", "vue", "."]
+    .map((folder) => join(frameworks, folder, "node_modules", name))
+    .find(existsSync);
   assert.ok(found, `${name} is missing: run \`npm ci\` in testdata/frameworks`);
   return found;
 }

@@ -10,7 +10,8 @@ import { startVite } from "./vite.js";
 const APP = {
   "package.json": '{"name": "shop", "type": "module"}',
   "vite.config.js": 'import react from "@vitejs/plugin-react";\nexport default { plugins: [react()] };',
-  "index.html": '<!doctype html><title>Shop</title><div id="root"></div><script type="module" src="/src/main.jsx"></script>',
+  "index.html":
+    '<!doctype html><title>Shop</title><div id="root"></div><script type="module" src="/src/main.jsx"></script>',
   "src/main.jsx": `import { createRoot } from "react-dom/client";
 import { Basket } from "./Basket.jsx";
 createRoot(document.getElementById("root")).render(<Basket />);`,

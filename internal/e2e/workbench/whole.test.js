@@ -14,8 +14,13 @@ const { service, trial } = await setUp();
 const site = createServer((request, response) => {
   if (request.url === "/never") return;
   const isKnown = request.headers.authorization === `Basic ${btoa("ada:sesame")}`;
-  if (request.url === "/private" && !isKnown) response.writeHead(401, { "WWW-Authenticate": "Basic", "Content-Type": "text/html" });
-  else response.writeHead(200, { "Content-Type": "text/html", ...(request.url === "/in" && { "Set-Cookie": "user=ada; HttpOnly" }) });
+  if (request.url === "/private" && !isKnown)
+    response.writeHead(401, { "WWW-Authenticate": "Basic", "Content-Type": "text/html" });
+  else
+    response.writeHead(200, {
+      "Content-Type": "text/html",
+      ...(request.url === "/in" && { "Set-Cookie": "user=ada; HttpOnly" }),
+    });
   response.end(`<p>${isKnown ? "Known" : "Stranger"} ${request.headers.cookie ?? ""}<a id=never href=/never>On</a>`);
 }).listen(0, "127.0.0.1");
 await once(site, "listening");
@@ -65,7 +70,9 @@ trial("a password prompt, a stopped load, and the leave-page prompt on reload", 
 });
 
 trial("the address, the size and a kept login come back after a restart", async (person) => {
-  await service.act("steps", { steps: [`${origin}/in`, `${origin}/account`].map((url) => ({ action: "navigate", url })) });
+  await service.act("steps", {
+    steps: [`${origin}/in`, `${origin}/account`].map((url) => ({ action: "navigate", url })),
+  });
   await person.$("#size").selectOption("768x1024");
   const keep = async (wanted) => {
     await person.button("Project").click();
@@ -125,7 +132,8 @@ async function startFirefox() {
       const id = ++last;
       socket.on("message", function hear(data) {
         const reply = JSON.parse(data);
-        if (reply.id === id) socket.off("message", hear) && (reply.error ? reject(new Error(reply.message)) : resolve(reply.result));
+        if (reply.id === id)
+          socket.off("message", hear) && (reply.error ? reject(new Error(reply.message)) : resolve(reply.result));
       });
       socket.send(JSON.stringify({ id, method, params }));
     });
@@ -138,8 +146,13 @@ trial("in Firefox, a person browses and makes a note", async () => {
   await send("browsingContext.navigate", { context, url: service.link, wait: "complete" });
   const read = async (expression) =>
     JSON.parse(
-      (await send("script.evaluate", { expression: `JSON.stringify(${expression})`, target: { context }, awaitPromise: false })).result
-        .value,
+      (
+        await send("script.evaluate", {
+          expression: `JSON.stringify(${expression})`,
+          target: { context },
+          awaitPromise: false,
+        })
+      ).result.value,
     );
   const perform = (type, actions) => send("input.performActions", { context, actions: [{ type, id: type, actions }] });
   const type = (text) =>

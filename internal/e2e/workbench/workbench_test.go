@@ -5,9 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"testing"
-
 	"sightline/internal/e2e/testkit"
+	"testing"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -25,7 +24,14 @@ func TestWorkbench(t *testing.T) {
 	}
 	for _, suite := range suites {
 		t.Run(suite, func(t *testing.T) {
-			node := exec.CommandContext(t.Context(), "node", "--test", "--test-reporter=spec", "--test-timeout=240000", suite)
+			node := exec.CommandContext(
+				t.Context(),
+				"node",
+				"--test",
+				"--test-reporter=spec",
+				"--test-timeout=240000",
+				suite,
+			)
 			node.Env = append(os.Environ(), "SIGHTLINE_BINARY="+cli.Binary)
 			output, err := node.CombinedOutput()
 			t.Logf("\n%s", output)

@@ -3,12 +3,11 @@ package agent
 import (
 	"cmp"
 	"context"
+	"sightline/internal/notes/annotation"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
-
-	"sightline/internal/notes/annotation"
 )
 
 const (
@@ -74,7 +73,15 @@ func (m Automatic) loop(ctx context.Context) error {
 func (m Automatic) resume(ctx context.Context) (cursor int64, due []*annotation.Annotation, err error) {
 	cutOff, err := m.Notes.Going(ctx)
 	for _, a := range cutOff {
-		m.end(ctx, a, m.say(ctx, a, "The run was cut off when the service ended. It may have changed files. Reply to run it again."))
+		m.end(
+			ctx,
+			a,
+			m.say(
+				ctx,
+				a,
+				"The run was cut off when the service ended. It may have changed files. Reply to run it again.",
+			),
+		)
 	}
 	if err == nil {
 		cursor, err = m.Notes.RunCursor(ctx)
@@ -86,7 +93,11 @@ func (m Automatic) resume(ctx context.Context) (cursor int64, due []*annotation.
 }
 
 // queueNew waits for events, and queues the notes of projects that have consent.
-func (m Automatic) queueNew(ctx context.Context, cursor int64, wait time.Duration) (next int64, due []*annotation.Annotation, _ error) {
+func (m Automatic) queueNew(
+	ctx context.Context,
+	cursor int64,
+	wait time.Duration,
+) (next int64, due []*annotation.Annotation, _ error) {
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	events, err := m.Notes.Events(waiting, cursor)
@@ -169,7 +180,11 @@ func (m Automatic) report(ctx context.Context, a *annotation.Annotation, said st
 	case !now.IsOpen() && failure != nil:
 		return m.say(ctx, a, "The note was "+now.Status+" meanwhile, and the run failed: "+failure.Error())
 	case !now.IsOpen():
-		return m.say(ctx, a, "The run has ended. The note was "+now.Status+" meanwhile. The agent said: "+cmp.Or(message, tail(said)))
+		return m.say(
+			ctx,
+			a,
+			"The run has ended. The note was "+now.Status+" meanwhile. The agent said: "+cmp.Or(message, tail(said)),
+		)
 	case failure != nil:
 		return m.say(ctx, a, "The run failed, and the note stays open: "+failure.Error())
 	case verdict == "resolved":

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sightline/internal/notes/annotation"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,8 +12,6 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 	"go.uber.org/zap"
-
-	"sightline/internal/notes/annotation"
 )
 
 type rig struct {
@@ -34,11 +33,17 @@ func newRig(t *testing.T, script string, limit time.Duration) rig {
 		_ = os.WriteFile(standIn, []byte("#!/bin/sh\n"+script), 0o700)
 	}
 	_ = notes.SaveConsent(t.Context(), annotation.Consent{Project: r.root, Site: "http://app.test", Agent: "claude"})
-	m := Automatic{Notes: notes, Paths: map[string]string{"claude": standIn}, Quiet: 700 * time.Millisecond, Limit: limit, Log: zap.NewNop(),
+	m := Automatic{
+		Notes: notes,
+		Paths: map[string]string{"claude": standIn},
+		Quiet: 700 * time.Millisecond,
+		Limit: limit,
+		Log:   zap.NewNop(),
 		Doubt: func(context.Context, *annotation.Annotation) string { return "" },
 		Resolve: func(ctx context.Context, id, role, summary string) (*annotation.Annotation, error) {
 			return notes.Post(ctx, id, role, "resolve", summary)
-		}}
+		},
+	}
 	ended := make(chan bool)
 	go func() { m.Run(t.Context()); close(ended) }()
 	t.Cleanup(func() { <-ended; _ = notes.Close() })
@@ -71,21 +76,49 @@ func (r rig) read(name string) string {
 }
 
 func TestNotesGoTogetherToOneRun(t *testing.T) {
-	r := newRig(t, `cat >> prompt; echo "$@ token=$SIGHTLINE_TOKEN" >> runs; printf 'Done.\n**NOTE 1 resolved:** made it blue\nNOTE 2 question: which one?\n'`, 0)
-	first, second, third, elsewhere := r.add("http://app.test", "$(touch pwned) blue"), r.add("http://app.test", "b"), r.add("http://app.test", "c"), r.add("http://other.test", "d")
-	if a := r.await(first, 2); a.Status != annotation.Resolved || a.Thread[0].Kind != "run" || a.Thread[1].Body != "made it blue" {
+	r := newRig(
+		t,
+		`cat >> prompt; echo "$@ token=$SIGHTLINE_TOKEN" >> runs; printf 'Done.\n**NOTE 1 resolved:** made it blue\nNOTE 2 question: which one?\n'`,
+		0,
+	)
+	first, second, third, elsewhere := r.add(
+		"http://app.test",
+		"$(touch pwned) blue",
+	), r.add(
+		"http://app.test",
+		"b",
+	), r.add(
+		"http://app.test",
+		"c",
+	), r.add(
+		"http://other.test",
+		"d",
+	)
+	if a := r.await(
+		first,
+		2,
+	); a.Status != annotation.Resolved || a.Thread[0].Kind != "run" ||
+		a.Thread[1].Body != "made it blue" {
 		t.Errorf("%+v", a.Thread)
 	}
 	if a := r.await(second, 2); !a.IsOpen() || a.Thread[1].Body != "which one?" {
 		t.Errorf("%+v", a.Thread)
 	}
-	if a := r.await(third, 2); !a.IsOpen() || !strings.Contains(a.Thread[1].Body, "no verdict") || len(r.await(elsewhere, 0).Thread) > 0 {
+	if a := r.await(
+		third,
+		2,
+	); !a.IsOpen() || !strings.Contains(a.Thread[1].Body, "no verdict") ||
+		len(r.await(elsewhere, 0).Thread) > 0 {
 		t.Errorf("%+v", a.Thread)
 	}
 	runs := r.read("runs")
-	if _, err := os.Stat(filepath.Join(r.root, "pwned")); err == nil || !strings.Contains(r.read("prompt"), "> $(touch pwned) blue") {
+	if _, err := os.Stat(
+		filepath.Join(r.root, "pwned"),
+	); err == nil ||
+		!strings.Contains(r.read("prompt"), "> $(touch pwned) blue") {
 		t.Error("the prompt did not arrive as it was written")
-	} else if strings.Count(runs, "\n") != 1 || !strings.Contains(runs, "--tools Read,Edit,Write,Glob,Grep") || !strings.HasSuffix(runs, "token=\n") {
+	} else if strings.Count(runs, "\n") != 1 || !strings.Contains(runs, "--tools Read,Edit,Write,Glob,Grep") ||
+		!strings.HasSuffix(runs, "token=\n") {
 		t.Error(runs)
 	}
 }
@@ -118,26 +151,50 @@ func TestAFailedRunLeavesTheNoteOpen(t *testing.T) {
 func TestEachKindOfEnding(t *testing.T) {
 	r := newRig(t, `while [ ! -e go ]; do sleep 0.05; done
 		printf 'NOTE 1 question: Which one?\n- the first\n- the second\n\nNOTE 2 failed: no such file\nNOTE 3 dismissed: It is meant so.\nNOTE 4 resolved: done\n'`, 0)
-	asked, failed, dismissed, closed := r.add("http://app.test", "a"), r.add("http://app.test", "b"), r.add("http://app.test", "c"), r.add("http://app.test", "d")
+	asked, failed, dismissed, closed := r.add(
+		"http://app.test",
+		"a",
+	), r.add(
+		"http://app.test",
+		"b",
+	), r.add(
+		"http://app.test",
+		"c",
+	), r.add(
+		"http://app.test",
+		"d",
+	)
 	r.await(closed, 1)
 	_, _ = r.notes.Post(t.Context(), closed, annotation.Person, "resolve", "")
 	_ = os.WriteFile(filepath.Join(r.root, "go"), nil, 0o600)
-	if last := r.await(asked, 2).Thread[1]; last.Role != annotation.Agent || last.Body != "Which one?\n- the first\n- the second" {
+	if last := r.await(asked, 2).Thread[1]; last.Role != annotation.Agent ||
+		last.Body != "Which one?\n- the first\n- the second" {
 		t.Errorf("the question is %+v", last)
 	}
-	if a := r.await(failed, 2); !a.IsOpen() || a.Thread[1].Role != annotation.System || !strings.Contains(a.Thread[1].Body, "failed, and the note stays open: no such file") {
+	if a := r.await(
+		failed,
+		2,
+	); !a.IsOpen() || a.Thread[1].Role != annotation.System ||
+		!strings.Contains(a.Thread[1].Body, "failed, and the note stays open: no such file") {
 		t.Errorf("the failure is %+v", a.Thread)
 	}
 	if a := r.await(dismissed, 2); a.Status != annotation.Dismissed || a.Thread[1].Body != "It is meant so." {
 		t.Errorf("the dismissal is %+v", a.Thread)
 	}
-	if last := r.await(closed, 3).Thread[2]; !strings.Contains(last.Body, "The run has ended. The note was resolved meanwhile") {
+	if last := r.await(closed, 3).Thread[2]; !strings.Contains(
+		last.Body,
+		"The run has ended. The note was resolved meanwhile",
+	) {
 		t.Errorf("the ending is %+v", last)
 	}
 }
 
 func TestCursorKeepsItsSandbox(t *testing.T) {
-	if got := strings.Join(arguments("cursor", ""), " "); !strings.Contains(got, "--sandbox enabled") || strings.Contains(got, "--force") {
+	if got := strings.Join(
+		arguments("cursor", ""),
+		" ",
+	); !strings.Contains(got, "--sandbox enabled") ||
+		strings.Contains(got, "--force") {
 		t.Error(got)
 	}
 }

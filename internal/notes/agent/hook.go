@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/source/project"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"sightline/internal/notes/annotation"
-	"sightline/internal/page/source/project"
 )
 
 // Names lists the agents that Sightline knows.
@@ -70,7 +69,9 @@ func (in HookInput) Answer(open []*annotation.Annotation) any {
 	switch said := digest(own, rootless); {
 	case said == "":
 	case in.Event == "SessionStart" || in.Event == "UserPromptSubmit":
-		return map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": in.Event, "additionalContext": said}}
+		return map[string]any{
+			"hookSpecificOutput": map[string]string{"hookEventName": in.Event, "additionalContext": said},
+		}
 	case in.Event == "sessionStart":
 		return map[string]string{"additional_context": said}
 	case in.Event == "Stop" && waiting && !in.StopHookActive:
@@ -86,7 +87,13 @@ func digest(own []*annotation.Annotation, rootless int) string {
 	const roomForTheEnd = 1000
 	var lines []string
 	if len(own) > 0 {
-		lines = append(lines, fmt.Sprintf("Sightline has %d open note(s) on this project. Read them with get_pending, make each change, then resolve, reply or dismiss.", len(own)))
+		lines = append(
+			lines,
+			fmt.Sprintf(
+				"Sightline has %d open note(s) on this project. Read them with get_pending, make each change, then resolve, reply or dismiss.",
+				len(own),
+			),
+		)
 	}
 	length := 0
 	for i, a := range own {
@@ -98,7 +105,13 @@ func digest(own []*annotation.Annotation, rootless int) string {
 		lines = append(lines, "- "+a.Summary())
 	}
 	if rootless > 0 {
-		lines = append(lines, fmt.Sprintf("Sightline has %d open note(s) on pages with no known project. If one is this project's, call link_page.", rootless))
+		lines = append(
+			lines,
+			fmt.Sprintf(
+				"Sightline has %d open note(s) on pages with no known project. If one is this project's, call link_page.",
+				rootless,
+			),
+		)
 	}
 	return strings.Join(lines, "\n")
 }

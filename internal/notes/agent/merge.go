@@ -69,7 +69,10 @@ func (d *document) set(path []string, value any) *hujson.Value {
 		}
 		at = at.Find("/" + name)
 		if at == nil {
-			member := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: d.room(&object.AfterExtra, depth+1), Value: hujson.String(name)}, Value: d.fresh(struct{}{}, 0)}
+			member := hujson.ObjectMember{
+				Name:  hujson.Value{BeforeExtra: d.room(&object.AfterExtra, depth+1), Value: hujson.String(name)},
+				Value: d.fresh(struct{}{}, 0),
+			}
 			if depth == len(path)-1 {
 				member.Value = d.fresh(value, depth+1)
 			}

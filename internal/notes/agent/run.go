@@ -10,12 +10,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"time"
-
 	"sightline/internal/base/child"
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
+	"strings"
+	"time"
 )
 
 // arguments hold each agent to editing files, as far as its command line can. The prompt goes on standard input.
@@ -23,7 +22,18 @@ func arguments(agent, picturesDir string) []string {
 	switch agent {
 	case "claude":
 		// --tools does not cover MCP servers, so --strict-mcp-config leaves those out.
-		return []string{"--print", "--add-dir", picturesDir, "--tools", "Read,Edit,Write,Glob,Grep", "--permission-mode", "acceptEdits", "--strict-mcp-config", "--output-format", "text"}
+		return []string{
+			"--print",
+			"--add-dir",
+			picturesDir,
+			"--tools",
+			"Read,Edit,Write,Glob,Grep",
+			"--permission-mode",
+			"acceptEdits",
+			"--strict-mcp-config",
+			"--output-format",
+			"text",
+		}
 	case "codex":
 		return []string{"exec", "--sandbox", "workspace-write", "--skip-git-repo-check", "--color", "never", "-"}
 	}
@@ -52,7 +62,12 @@ func (m Automatic) prompt(ctx context.Context, notes []*annotation.Annotation, p
 		}
 		for _, address := range addresses {
 			file := filepath.Join(picturesDir, fmt.Sprintf("note-%d-%s.png", a.Number, path.Base(address)))
-			if png, err := m.Notes.Picture(ctx, a.ID, path.Base(address)); err == nil && os.WriteFile(file, png, 0o600) == nil {
+			if png, err := m.Notes.Picture(
+				ctx,
+				a.ID,
+				path.Base(address),
+			); err == nil &&
+				os.WriteFile(file, png, 0o600) == nil {
 				part += "\nPicture: " + file
 			}
 		}
@@ -68,7 +83,11 @@ func (m Automatic) run(ctx context.Context, agent, root string, notes []*annotat
 		executable, err = filepath.Abs(executable)
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s was not found; install it, or name its path with --%s-path", filepath.Base(m.Paths[agent]), agent)
+		return "", fmt.Errorf(
+			"%s was not found; install it, or name its path with --%s-path",
+			filepath.Base(m.Paths[agent]),
+			agent,
+		)
 	}
 	picturesDir, err := os.MkdirTemp("", "sightline-run-")
 	if err != nil {
@@ -77,7 +96,9 @@ func (m Automatic) run(ctx context.Context, agent, root string, notes []*annotat
 	defer os.RemoveAll(picturesDir)
 	var stdout, stderr scrub.Tail
 	cmd := exec.CommandContext(ctx, executable, arguments(agent, picturesDir)...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = root, strings.NewReader(m.prompt(ctx, notes, picturesDir)), &stdout, &stderr
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = root, strings.NewReader(
+		m.prompt(ctx, notes, picturesDir),
+	), &stdout, &stderr
 	cmd.Env = append(child.Environment(cmd), InRunVariable+"=1")
 	cmd.WaitDelay = time.Second
 	child.Group(cmd)
@@ -87,7 +108,12 @@ func (m Automatic) run(ctx context.Context, agent, root string, notes []*annotat
 	case ctx.Err() != nil:
 		return "", errors.New("the service was stopped")
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return "", fmt.Errorf("%s ended with %w. It said: %s", agent, err, tail(cmp.Or(stderr.String(), stdout.String())))
+		return "", fmt.Errorf(
+			"%s ended with %w. It said: %s",
+			agent,
+			err,
+			tail(cmp.Or(stderr.String(), stdout.String())),
+		)
 	}
 	return stdout.String(), nil
 }
@@ -98,8 +124,10 @@ func tail(output string) string {
 }
 
 var (
-	verdictStart = regexp.MustCompile(`(?im)^[ \t*>_` + "`" + `-]*NOTE #?(\d+)\W+(resolved|question|dismissed|failed)[*_]*:?[*_]*[ \t]*`)
-	fenceEnd     = regexp.MustCompile("\n```\\s*$")
+	verdictStart = regexp.MustCompile(
+		`(?im)^[ \t*>_` + "`" + `-]*NOTE #?(\d+)\W+(resolved|question|dismissed|failed)[*_]*:?[*_]*[ \t]*`,
+	)
+	fenceEnd = regexp.MustCompile("\n```\\s*$")
 )
 
 // verdictOn finds the agent's last word on a note. It runs up to the next verdict.
@@ -113,12 +141,21 @@ func verdictOn(said string, number int64) (verdict, message string) {
 		if i+1 < len(starts) {
 			end = starts[i+1][0]
 		}
-		verdict, message = strings.ToLower(said[start[4]:start[5]]), strings.ReplaceAll(said[start[1]:end], "\r\n", "\n")
+		verdict, message = strings.ToLower(
+			said[start[4]:start[5]],
+		), strings.ReplaceAll(
+			said[start[1]:end],
+			"\r\n",
+			"\n",
+		)
 	}
 	// Agents like to put all their verdicts in one block of code.
 	if strings.Count(message, "```")%2 == 1 {
 		message = fenceEnd.ReplaceAllString(message, "")
 	}
 	const roomForAPreface = 200
-	return verdict, scrub.Clip(strings.TrimSpace(strings.ToValidUTF8(message, "\uFFFD")), annotation.LongestMessage-roomForAPreface)
+	return verdict, scrub.Clip(
+		strings.TrimSpace(strings.ToValidUTF8(message, "\uFFFD")),
+		annotation.LongestMessage-roomForAPreface,
+	)
 }

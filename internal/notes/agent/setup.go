@@ -9,9 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
-
 	"sightline/internal/base/fault"
+	"strings"
 )
 
 // Change is what set-up does to one file.
@@ -83,7 +82,12 @@ func (s Setup) edits() ([]edit, error) {
 	}
 	groupedHooks := mergeJSON(func(d *document) {
 		for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop"} {
-			d.addHook(event, map[string]any{"hooks": []any{map[string]any{"type": "command", "command": s.hookCommand(), "timeout": 10}}})
+			d.addHook(
+				event,
+				map[string]any{
+					"hooks": []any{map[string]any{"type": "command", "command": s.hookCommand(), "timeout": 10}},
+				},
+			)
 		}
 	})
 	switch s.Agent {
@@ -93,18 +97,31 @@ func (s Setup) edits() ([]edit, error) {
 			serversFile = ".claude.json"
 		}
 		servers := filepath.Join(folder("CLAUDE_CONFIG_DIR", ""), serversFile)
-		return []edit{{servers, mergeJSON(server)}, {filepath.Join(folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"), groupedHooks}}, nil
+		return []edit{
+			{servers, mergeJSON(server)},
+			{filepath.Join(folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"), groupedHooks},
+		}, nil
 	case "codex":
 		dir := folder("CODEX_HOME", ".codex")
-		return []edit{{filepath.Join(dir, "config.toml"), s.mergeTOML}, {filepath.Join(dir, "hooks.json"), groupedHooks}}, nil
+		return []edit{
+			{filepath.Join(dir, "config.toml"), s.mergeTOML},
+			{filepath.Join(dir, "hooks.json"), groupedHooks},
+		}, nil
 	case "cursor":
-		return []edit{{filepath.Join(base, ".cursor", "mcp.json"), mergeJSON(server)}, {filepath.Join(base, ".cursor", "hooks.json"), mergeJSON(func(d *document) {
-			d.set([]string{"version"}, 1)
-			d.addHook("sessionStart", map[string]any{"command": s.hookCommand()})
-			d.addHook("stop", map[string]any{"command": s.hookCommand(), "loop_limit": maxFollowUps})
-		})}}, nil
+		return []edit{
+			{filepath.Join(base, ".cursor", "mcp.json"), mergeJSON(server)},
+			{filepath.Join(base, ".cursor", "hooks.json"), mergeJSON(func(d *document) {
+				d.set([]string{"version"}, 1)
+				d.addHook("sessionStart", map[string]any{"command": s.hookCommand()})
+				d.addHook("stop", map[string]any{"command": s.hookCommand(), "loop_limit": maxFollowUps})
+			})},
+		}, nil
 	}
-	return nil, fault.New(fault.Invalid, "%q is not an agent that Sightline can set up; use claude, codex or cursor", s.Agent)
+	return nil, fault.New(
+		fault.Invalid,
+		"%q is not an agent that Sightline can set up; use claude, codex or cursor",
+		s.Agent,
+	)
 }
 
 // Plan works out every change, and makes none. One file that cannot be read fails the whole plan.
@@ -118,7 +135,12 @@ func (s Setup) Plan() ([]Change, error) {
 			after, err = keepingForm(before, e.merge)
 		}
 		if err != nil {
-			return nil, fault.New(fault.Invalid, "%s cannot be merged (%v), so nothing was changed; mend the file and run this again", e.path, err)
+			return nil, fault.New(
+				fault.Invalid,
+				"%s cannot be merged (%v), so nothing was changed; mend the file and run this again",
+				e.path,
+				err,
+			)
 		} else if !bytes.Equal(before, after) {
 			changes = append(changes, Change{e.path, before, after})
 		}

@@ -38,7 +38,8 @@ func TestCodexForwardsOurVariables(t *testing.T) {
 				Variables []string `toml:"env_vars"`
 			} `toml:"mcp_servers"`
 		}
-		if err != nil || toml.Unmarshal(after, &config) != nil || !slices.Equal(config.Servers["sightline"].Variables, setup.Variables) {
+		if err != nil || toml.Unmarshal(after, &config) != nil ||
+			!slices.Equal(config.Servers["sightline"].Variables, setup.Variables) {
 			t.Errorf("%v:\n%s", err, after)
 		}
 	}

@@ -3,17 +3,16 @@ package annotation
 
 import (
 	"cmp"
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/picture"
+	"sightline/pick"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/page/picture"
-	"sightline/pick"
 )
 
 // The statuses of a note. The first two are open.
@@ -129,7 +128,12 @@ func (a *Annotation) IsOpen() bool { return slices.Contains(Open, a.Status) }
 func (a *Annotation) Check() error {
 	switch {
 	case utf8.RuneCountInString(a.Comment) > LongestComment:
-		return fault.New(fault.Invalid, "the comment has %d characters, and the limit is %d", utf8.RuneCountInString(a.Comment), LongestComment)
+		return fault.New(
+			fault.Invalid,
+			"the comment has %d characters, and the limit is %d",
+			utf8.RuneCountInString(a.Comment),
+			LongestComment,
+		)
 	case !slices.Contains([]string{"fix", "change", "question", "approve"}, a.Intent):
 		return fault.New(fault.Invalid, "intent must be fix, change, question or approve")
 	case !slices.Contains([]string{"blocking", "important", "minor"}, a.Severity):
@@ -142,7 +146,12 @@ func (a *Annotation) Check() error {
 func (a *Annotation) Post(role, kind, body string) error {
 	switch closes := kind == "resolve" || kind == "dismiss"; {
 	case utf8.RuneCountInString(body) > LongestMessage:
-		return fault.New(fault.Invalid, "the message has %d characters, and the limit is %d", utf8.RuneCountInString(body), LongestMessage)
+		return fault.New(
+			fault.Invalid,
+			"the message has %d characters, and the limit is %d",
+			utf8.RuneCountInString(body),
+			LongestMessage,
+		)
 	case kind == "reply" && strings.TrimSpace(body) == "":
 		return fault.New(fault.Invalid, "a reply needs a message")
 	case kind == "reply" && len(a.Thread) >= maxThread:

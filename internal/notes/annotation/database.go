@@ -32,7 +32,13 @@ func openDatabase(ctx context.Context, dir string) (*sql.DB, error) {
 	}
 	_ = file.Close()
 	// With synchronous=FULL a commit is on disk when it returns. The journal mode is set only once the version is known.
-	db, err := sql.Open("sqlite", dataSource(path, "_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)"))
+	db, err := sql.Open(
+		"sqlite",
+		dataSource(
+			path,
+			"_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)",
+		),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +56,11 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
 		return err
 	} else if version > len(steps) {
-		return fmt.Errorf("it has format %d, from a newer Sightline, and this one knows up to %d; upgrade Sightline, or use another --data-dir", version, len(steps))
+		return fmt.Errorf(
+			"it has format %d, from a newer Sightline, and this one knows up to %d; upgrade Sightline, or use another --data-dir",
+			version,
+			len(steps),
+		)
 	}
 	if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err

@@ -25,7 +25,8 @@ type Event struct {
 
 func announce(ctx context.Context, tx *sql.Tx, kind, id string) error {
 	var seq int64
-	err := tx.QueryRowContext(ctx, "INSERT INTO events (kind, note_id) VALUES (?, ?) RETURNING seq", kind, id).Scan(&seq)
+	err := tx.QueryRowContext(ctx, "INSERT INTO events (kind, note_id) VALUES (?, ?) RETURNING seq", kind, id).
+		Scan(&seq)
 	if err == nil {
 		_, err = tx.ExecContext(ctx, "DELETE FROM events WHERE seq <= ?", seq-keptEvents)
 	}

@@ -5,13 +5,12 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io/fs"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"syscall"
 
 	"modernc.org/sqlite"
 	sqlitecodes "modernc.org/sqlite/lib"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // Explain words an error of SQLite for a person. Any other error stays as it is.
@@ -22,20 +21,36 @@ func Explain(err error) error {
 	}
 	switch failure.Code() & 0xff {
 	case sqlitecodes.SQLITE_FULL:
-		return fault.New(fault.StorageFailed, "the disk that holds the data folder is full, so nothing was saved; free some space and try again")
+		return fault.New(
+			fault.StorageFailed,
+			"the disk that holds the data folder is full, so nothing was saved; free some space and try again",
+		)
 	case sqlitecodes.SQLITE_CORRUPT, sqlitecodes.SQLITE_NOTADB:
 		return damaged(err.Error())
 	case sqlitecodes.SQLITE_READONLY, sqlitecodes.SQLITE_CANTOPEN, sqlitecodes.SQLITE_PERM:
 		return errReadOnly
 	}
-	return fault.New(fault.StorageFailed, "the notes could not be written (%v), so nothing was saved; check that the disk of the data folder has space and is writable", err)
+	return fault.New(
+		fault.StorageFailed,
+		"the notes could not be written (%v), so nothing was saved; check that the disk of the data folder has space and is writable",
+		err,
+	)
 }
 
-var errReadOnly = fault.New(fault.StorageFailed, "the data folder, or %s in it, is read-only, so notes are off; make it writable, or choose another with --data-dir", FileName)
+var errReadOnly = fault.New(
+	fault.StorageFailed,
+	"the data folder, or %s in it, is read-only, so notes are off; make it writable, or choose another with --data-dir",
+	FileName,
+)
 
 func damaged(cause string) error {
-	return fault.New(fault.StorageFailed, "%s in the data folder is damaged (%s), and was left as it is. Pages can still be driven. "+
-		"To have notes again, stop the service, and put back a copy of the file or move it away", FileName, scrub.Line(cause, 120))
+	return fault.New(
+		fault.StorageFailed,
+		"%s in the data folder is damaged (%s), and was left as it is. Pages can still be driven. "+
+			"To have notes again, stop the service, and put back a copy of the file or move it away",
+		FileName,
+		scrub.Line(cause, 120),
+	)
 }
 
 // unusable explains why the store did not open.

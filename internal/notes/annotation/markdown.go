@@ -3,18 +3,20 @@ package annotation
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/project"
 	"sightline/pick"
+	"slices"
+	"strings"
 )
 
 // Headline is where to look and what the note is, on one line.
 func (a *Annotation) Headline() string {
 	place, component := "(no source line)", ""
-	if i := slices.IndexFunc(a.Elements, func(e pick.Element) bool { return e.Source != nil && e.Source.File != "" }); i >= 0 {
+	if i := slices.IndexFunc(
+		a.Elements,
+		func(e pick.Element) bool { return e.Source != nil && e.Source.File != "" },
+	); i >= 0 {
 		lead := a.Elements[i].Source.Lead()
 		place, component = lead.String(), lead.Component
 	}
@@ -33,7 +35,8 @@ func (a *Annotation) Summary() string {
 
 // quoted keeps people's words apart from the lines around them, however many lines they have.
 func quoted(text string) string {
-	return "> " + strings.NewReplacer("\r\n", "\n> ", "\n", "\n> ", "\r", "\n> ", "\u2028", "\n> ", "\u2029", "\n> ").Replace(strings.TrimSpace(text))
+	return "> " + strings.NewReplacer("\r\n", "\n> ", "\n", "\n> ", "\r", "\n> ", "\u2028", "\n> ", "\u2029", "\n> ").
+		Replace(strings.TrimSpace(text))
 }
 
 // Text is the note as an agent reads it: the place, the person's words, and then what the page said.
@@ -49,7 +52,16 @@ func (a *Annotation) Text() string {
 		}
 	}
 	if a.ProjectRoot != "" {
-		lines = append(lines, "", "Project "+scrub.Line(project.Name(a.ProjectRoot), 60)+". Paths are relative to "+scrub.Flatten(a.ProjectRoot))
+		lines = append(
+			lines,
+			"",
+			"Project "+scrub.Line(
+				project.Name(a.ProjectRoot),
+				60,
+			)+". Paths are relative to "+scrub.Flatten(
+				a.ProjectRoot,
+			),
+		)
 	}
 	if slices.ContainsFunc(a.Regions, func(r Region) bool { return len(r.Marks) > 0 }) {
 		lines = append(lines, "", "The marks on the pictures were drawn by the person. They are not part of the page.")
@@ -63,7 +75,18 @@ func (a *Annotation) Text() string {
 	}
 	for _, region := range a.Regions {
 		box := region.Region
-		data = append(data, fmt.Sprintf("region %s at %.0f,%.0f %.0fx%.0f, with %d mark(s):", region.Label, box.X, box.Y, box.Width, box.Height, len(region.Marks)))
+		data = append(
+			data,
+			fmt.Sprintf(
+				"region %s at %.0f,%.0f %.0fx%.0f, with %d mark(s):",
+				region.Label,
+				box.X,
+				box.Y,
+				box.Width,
+				box.Height,
+				len(region.Marks),
+			),
+		)
 		inner := (&pick.Pick{Elements: region.Elements, ImageOnly: region.ImageOnly, Reason: region.Reason, Truncated: region.Truncated}).Lines()
 		for _, line := range inner[:len(inner)-1] {
 			data = append(data, "  "+line)

@@ -4,9 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"path/filepath"
-	"strings"
-
 	"sightline/internal/page/source/project"
+	"strings"
 )
 
 // afterScript holds the parts of migrations that SQL cannot do, by the version that they lead to.
@@ -40,7 +39,12 @@ func moveToProjects(ctx context.Context, tx *sql.Tx) error {
 		}
 		for _, a := range found {
 			after = a.Number
-			if _, err := tx.ExecContext(ctx, "UPDATE notes SET page_id = ? WHERE number = ?", PageID(siteInFormat1(a), a.Revisit.Address), a.Number); err != nil {
+			if _, err := tx.ExecContext(
+				ctx,
+				"UPDATE notes SET page_id = ? WHERE number = ?",
+				PageID(siteInFormat1(a), a.Revisit.Address),
+				a.Number,
+			); err != nil {
 				return err
 			}
 		}
@@ -51,7 +55,10 @@ func moveToProjects(ctx context.Context, tx *sql.Tx) error {
 func siteInFormat1(a *Annotation) project.Site {
 	site := project.Site{Origin: project.Origin(a.Revisit.Address), Root: project.Root{Dir: a.ProjectRoot}}
 	if file := a.Revisit.FilePath; file != "" {
-		site.Static, site.Server = true, strings.TrimSuffix(file, strings.TrimSuffix(filepath.FromSlash(pathOf(a.Revisit.Address)), string(filepath.Separator)))
+		site.Static, site.Server = true, strings.TrimSuffix(
+			file,
+			strings.TrimSuffix(filepath.FromSlash(pathOf(a.Revisit.Address)), string(filepath.Separator)),
+		)
 	}
 	return site
 }

@@ -2,12 +2,11 @@ package annotation
 
 import (
 	"fmt"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/explain"
+	"slices"
+	"strings"
 )
 
 // RenderingName is the name under which a note's page is kept among its pictures. It is never served.
@@ -24,7 +23,16 @@ type Wanted struct {
 func (w *Wanted) lines() []string {
 	lines := []string{"", "The person tried this on the element, and wants it. Resolving checks it."}
 	for _, edit := range w.Edits {
-		lines = append(lines, fmt.Sprintf("- %s: %s (now %s)%s", scrub.Line(edit.Property, 80), edit.Value, scrub.Quote(edit.From), edit.Suffix()))
+		lines = append(
+			lines,
+			fmt.Sprintf(
+				"- %s: %s (now %s)%s",
+				scrub.Line(edit.Property, 80),
+				edit.Value,
+				scrub.Quote(edit.From),
+				edit.Suffix(),
+			),
+		)
 	}
 	if w.Text != nil {
 		lines = append(lines, "- the text "+scrub.Quote(*w.Text))
@@ -78,11 +86,13 @@ func (o *Outcome) Summarize(a *Annotation) {
 				lines = append(lines, fmt.Sprintf("The change of %s also reaches %s.", c.What(), others))
 			}
 		}
-		if !list("Also changed on the page:", func(c compare.Change) bool { return !c.OnSubject }) && !slices.ContainsFunc(o.Changes, func(c compare.Change) bool { return c.Elsewhere > 0 }) {
+		if !list("Also changed on the page:", func(c compare.Change) bool { return !c.OnSubject }) &&
+			!slices.ContainsFunc(o.Changes, func(c compare.Change) bool { return c.Elsewhere > 0 }) {
 			lines = append(lines, "Nothing else changed.")
 		}
 	}
-	if o.Afresh && slices.ContainsFunc(o.Changes, func(c compare.Change) bool { return c.Kind != "style" && !c.OnSubject }) {
+	if o.Afresh &&
+		slices.ContainsFunc(o.Changes, func(c compare.Change) bool { return c.Kind != "style" && !c.OnSubject }) {
 		lines = append(lines, "The page was loaded afresh, so some of this may come of its state.")
 	}
 	if len(o.Unmet) > 0 {

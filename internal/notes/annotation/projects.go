@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-
 	"sightline/internal/page/source/project"
 )
 
@@ -29,7 +28,14 @@ func (s *Store) ReplaceLinks(ctx context.Context, removed []project.Link, added 
 			failure = errors.Join(failure, err)
 		}
 		for _, link := range added {
-			_, err := tx.ExecContext(ctx, "REPLACE INTO links VALUES (?, ?, ?, ?)", link.Origin, link.Server, link.Root.Dir, link.Root.FoundBy)
+			_, err := tx.ExecContext(
+				ctx,
+				"REPLACE INTO links VALUES (?, ?, ?, ?)",
+				link.Origin,
+				link.Server,
+				link.Root.Dir,
+				link.Root.FoundBy,
+			)
 			failure = errors.Join(failure, err)
 		}
 		return failure
@@ -49,7 +55,12 @@ func (s *Store) Projects(ctx context.Context) (roots []string, err error) {
 // Notes that another server's page got stay as they are.
 func (s *Store) Adopt(ctx context.Context, site project.Site) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		found, err := notes(ctx, tx, "status IN ('pending', 'acknowledged') AND substr(url || '/', 1, length(?1) + 1) = ?1 || '/'", site.Origin)
+		found, err := notes(
+			ctx,
+			tx,
+			"status IN ('pending', 'acknowledged') AND substr(url || '/', 1, length(?1) + 1) = ?1 || '/'",
+			site.Origin,
+		)
 		if err != nil {
 			return err
 		}
@@ -61,7 +72,13 @@ func (s *Store) Adopt(ctx context.Context, site project.Site) error {
 				continue
 			}
 			a.ProjectRoot = cmp.Or(a.ProjectRoot, site.Root.Dir) // its paths are relative to the root that it had
-			if _, err := tx.ExecContext(ctx, "UPDATE notes SET project = ?, page_id = ? WHERE number = ?", a.ProjectRoot, pageID, a.Number); err != nil {
+			if _, err := tx.ExecContext(
+				ctx,
+				"UPDATE notes SET project = ?, page_id = ? WHERE number = ?",
+				a.ProjectRoot,
+				pageID,
+				a.Number,
+			); err != nil {
 				return err
 			}
 			if err := save(ctx, tx, a, Updated, nil); err != nil {
@@ -92,7 +109,8 @@ func ConsentSite(address string) string {
 // Consent returns the consent for a project's page at an address.
 func (s *Store) Consent(ctx context.Context, root, address string) (Consent, error) {
 	c := Consent{Project: root, Site: ConsentSite(address)}
-	err := s.db.QueryRowContext(ctx, "SELECT agent FROM consents WHERE project = ? AND site = ?", c.Project, c.Site).Scan(&c.Agent)
+	err := s.db.QueryRowContext(ctx, "SELECT agent FROM consents WHERE project = ? AND site = ?", c.Project, c.Site).
+		Scan(&c.Agent)
 	if errors.Is(err, sql.ErrNoRows) {
 		return c, nil
 	}

@@ -50,7 +50,11 @@ func (s *Store) BeginRun(ctx context.Context, a *Annotation) bool {
 // EndRun records that a note's run is over. The note stays queued if it has become due again.
 func (s *Store) EndRun(ctx context.Context, a *Annotation) error {
 	return transact(ctx, s.db, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, "UPDATE runs SET going = 0 WHERE note = ?1; DELETE FROM runs WHERE note = ?1 AND NOT due", a.Number)
+		_, err := tx.ExecContext(
+			ctx,
+			"UPDATE runs SET going = 0 WHERE note = ?1; DELETE FROM runs WHERE note = ?1 AND NOT due",
+			a.Number,
+		)
 		return err
 	})
 }

@@ -7,6 +7,9 @@ import (
 	"database/sql"
 	"encoding/base32"
 	"errors"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/project"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,10 +17,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/source/project"
 )
 
 // PageSize is how many notes one call lists.
@@ -81,7 +80,8 @@ func (s *Store) Add(ctx context.Context, a *Annotation, pictures Pictures) error
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, "INSERT INTO notes (id, status, page_id, first_page_id, project, url, body, revisit) VALUES (?1, ?2, ?3, ?3, ?4, ?5, '', ?6) RETURNING number",
-			a.ID, a.Status, a.PageID, a.ProjectRoot, a.URL, string(revisit)).Scan(&a.Number)
+			a.ID, a.Status, a.PageID, a.ProjectRoot, a.URL, string(revisit)).
+			Scan(&a.Number)
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,12 @@ func (s *Store) Add(ctx context.Context, a *Annotation, pictures Pictures) error
 }
 
 // Change applies an edit to a note in one transaction, and announces it as an event of a kind.
-func (s *Store) Change(ctx context.Context, id, kind string, pictures Pictures, edit func(*Annotation) error) (a *Annotation, err error) {
+func (s *Store) Change(
+	ctx context.Context,
+	id, kind string,
+	pictures Pictures,
+	edit func(*Annotation) error,
+) (a *Annotation, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		if a, err = get(ctx, tx, id); err != nil {
 			return err
@@ -120,7 +125,13 @@ func save(ctx context.Context, tx *sql.Tx, a *Annotation, kind string, pictures 
 	if err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, "UPDATE notes SET status = ?, body = ? WHERE number = ?", a.Status, string(body), a.Number); err != nil {
+	if _, err := tx.ExecContext(
+		ctx,
+		"UPDATE notes SET status = ?, body = ? WHERE number = ?",
+		a.Status,
+		string(body),
+		a.Number,
+	); err != nil {
 		return err
 	}
 	for name, png := range pictures {
@@ -191,7 +202,11 @@ func get(ctx context.Context, db querier, id string) (*Annotation, error) {
 	if err != nil {
 		return nil, err
 	} else if len(found) == 0 {
-		return nil, fault.New(fault.NotFound, "there is no note %s; list the notes to see their ids", scrub.Quote(scrub.Clip(id, 40)))
+		return nil, fault.New(
+			fault.NotFound,
+			"there is no note %s; list the notes to see their ids",
+			scrub.Quote(scrub.Clip(id, 40)),
+		)
 	}
 	return found[0], nil
 }
@@ -240,14 +255,19 @@ func (s *Store) List(ctx context.Context, f Filter) (found []*Annotation, more b
 		condition += " AND number NOT IN (SELECT number FROM notes WHERE status = 'pending' AND instr(body, '\"held\":true'))"
 	}
 	// The inner query needs only indexes, so the cost does not grow with the closed notes that it passes over.
-	found, err = notes(ctx, s.db, "number IN (SELECT number FROM notes WHERE "+condition+" ORDER BY +number LIMIT ?) ORDER BY number", append(args, PageSize+1)...)
+	found, err = notes(
+		ctx,
+		s.db,
+		"number IN (SELECT number FROM notes WHERE "+condition+" ORDER BY +number LIMIT ?) ORDER BY number",
+		append(args, PageSize+1)...)
 	return found[:min(len(found), PageSize)], len(found) > PageSize, err
 }
 
 // Picture returns one of a note's pictures.
 func (s *Store) Picture(ctx context.Context, id, name string) ([]byte, error) {
 	var png []byte
-	err := s.db.QueryRowContext(ctx, "SELECT png FROM pictures JOIN notes ON note = number WHERE (id = ?1 OR number = ?1) AND name = ?2", id, name).Scan(&png)
+	err := s.db.QueryRowContext(ctx, "SELECT png FROM pictures JOIN notes ON note = number WHERE (id = ?1 OR number = ?1) AND name = ?2", id, name).
+		Scan(&png)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, fault.New(fault.NotFound, "there is no such note, or it has no such picture")
 	}

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"strings"
 	"testing"
 	"time"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 func newStore(t testing.TB, dir string) *Store {
@@ -63,10 +62,25 @@ func fill(t testing.TB, total int) *Store {
 	s := newStore(t, t.TempDir())
 	if err := s.write(t.Context(), func(tx *sql.Tx) error {
 		for i := range total {
-			a := &Annotation{ID: fmt.Sprint("n", i), Number: int64(i + 1), Status: map[bool]string{true: Pending, false: Resolved}[i%(total/50) == 0], Comment: strings.Repeat("word ", 400)}
-			if _, err := tx.Exec("INSERT INTO notes (number, id, status, page_id, url, body, revisit) VALUES (?, ?, 'pending', '', '', '', '{}')", a.Number, a.ID); err != nil {
+			a := &Annotation{
+				ID:      fmt.Sprint("n", i),
+				Number:  int64(i + 1),
+				Status:  map[bool]string{true: Pending, false: Resolved}[i%(total/50) == 0],
+				Comment: strings.Repeat("word ", 400),
+			}
+			if _, err := tx.Exec(
+				"INSERT INTO notes (number, id, status, page_id, url, body, revisit) VALUES (?, ?, 'pending', '', '', '', '{}')",
+				a.Number,
+				a.ID,
+			); err != nil {
 				return err
-			} else if err := save(t.Context(), tx, a, Created, nil); err != nil {
+			} else if err := save(
+				t.Context(),
+				tx,
+				a,
+				Created,
+				nil,
+			); err != nil {
 				return err
 			}
 		}

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"slices"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/vision"
+	"slices"
+	"strings"
+	"time"
 )
 
 // Auditor audits the pages of one session, and remembers its last audit. Calls must not overlap.
@@ -176,7 +175,11 @@ func (r *run) auditAt(ctx context.Context, width int, whole bool) (*view, error)
 		for _, d := range s.Defects {
 			boxes[d.Group] = cmp.Or(boxes[d.Group], d.Box)
 		}
-		issues = r.confirmed(ctx, px, slices.DeleteFunc(slices.Clone(s.Defects), func(d defect) bool { return !d.Once }))
+		issues = r.confirmed(
+			ctx,
+			px,
+			slices.DeleteFunc(slices.Clone(s.Defects), func(d defect) bool { return !d.Once }),
+		)
 	}
 	if whole {
 		for _, rule := range contentRules {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 )
@@ -35,7 +34,11 @@ func (r *run) findAxe(ctx context.Context) error {
 	if root.Dir == "" {
 		hint = " and name that with project_root"
 	}
-	return fault.New(fault.Invalid, "an audit of accessibility needs axe-core, which was not found; run `sightline install`, or run `npm install --save-dev axe-core` in the project%s", hint)
+	return fault.New(
+		fault.Invalid,
+		"an audit of accessibility needs axe-core, which was not found; run `sightline install`, or run `npm install --save-dev axe-core` in the project%s",
+		hint,
+	)
 }
 
 type library struct{ path, source string }

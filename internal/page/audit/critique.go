@@ -3,13 +3,12 @@ package audit
 import (
 	"context"
 	"fmt"
-	"slices"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/vision"
+	"slices"
+	"time"
 )
 
 // The model gets a minute, and less if the call would otherwise have no time left to hand back the local report.
@@ -65,8 +64,19 @@ func (r *run) advice(finding vision.Finding, scale float64) Issue {
 		finding.Kind = "other"
 	}
 	area := finding.Area
-	box := browser.Box{X: float64(area.Min.X) / scale, Y: float64(area.Min.Y) / scale, Width: float64(area.Dx()) / scale, Height: float64(area.Dy()) / scale}
-	issue := subject{Box: box}.issue(finding.Kind, "warning", "a model says "+scrub.Quote(r.Observer.Hide(finding.Message)))
+	box := browser.Box{
+		X:      float64(area.Min.X) / scale,
+		Y:      float64(area.Min.Y) / scale,
+		Width:  float64(area.Dx()) / scale,
+		Height: float64(area.Dy()) / scale,
+	}
+	issue := subject{
+		Box: box,
+	}.issue(
+		finding.Kind,
+		"warning",
+		"a model says "+scrub.Quote(r.Observer.Hide(finding.Message)),
+	)
 	issue.Source, issue.Confidence = "vision", "low"
 	return issue
 }

@@ -5,9 +5,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
-
 	"sightline/browser"
+	"slices"
 )
 
 const maxExcerpts, excerptMargin, tallestExcerpt = 12, 80, 800
@@ -19,11 +18,21 @@ type excerpt struct {
 }
 
 // excerpts pictures the surroundings of the boxes that lie below an area.
-func (r *run) excerpts(ctx context.Context, s *scene, top browser.Box, boxes []browser.Box) (strips []excerpt, err error) {
+func (r *run) excerpts(
+	ctx context.Context,
+	s *scene,
+	top browser.Box,
+	boxes []browser.Box,
+) (strips []excerpt, err error) {
 	slices.SortFunc(boxes, func(a, b browser.Box) int { return cmp.Compare(a.Y, b.Y) })
 	shown := top.Height
 	for _, box := range boxes {
-		from, to := math.Floor(box.Y-excerptMargin), min(math.Ceil(box.Y+min(box.Height, s.Height/2)+excerptMargin), s.PageHeight)
+		from, to := math.Floor(
+			box.Y-excerptMargin,
+		), min(
+			math.Ceil(box.Y+min(box.Height, s.Height/2)+excerptMargin),
+			s.PageHeight,
+		)
 		last := len(strips) - 1
 		switch {
 		case box.Y+min(box.Height, 24) <= top.Height || to <= shown || box.Y >= s.PageHeight:

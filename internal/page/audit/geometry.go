@@ -2,9 +2,8 @@ package audit
 
 import (
 	"context"
-	"slices"
-
 	"sightline/browser"
+	"slices"
 )
 
 // defect is what a rule in js/audit/rules has found.
@@ -35,7 +34,8 @@ func (r *run) confirmed(ctx context.Context, px *pixels, defects []defect) []Iss
 	var issues []Issue
 	for _, d := range defects {
 		rule := d.Finding
-		if !r.wants(rule.Kind) || d.ignores(rule.Kind) || d.Other.ignores(rule.Kind) || slices.ContainsFunc(issues, func(known Issue) bool { return known.cause == d.Group }) {
+		if !r.wants(rule.Kind) || d.ignores(rule.Kind) || d.Other.ignores(rule.Kind) ||
+			slices.ContainsFunc(issues, func(known Issue) bool { return known.cause == d.Group }) {
 			continue
 		}
 		issue := d.issue(rule.Kind, rule.Severity, rule.Message)

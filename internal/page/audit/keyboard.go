@@ -4,11 +4,10 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"slices"
-	"time"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"slices"
+	"time"
 )
 
 const (

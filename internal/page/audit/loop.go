@@ -3,10 +3,9 @@ package audit
 import (
 	"image"
 	"math"
+	"sightline/internal/page/picture"
 	"slices"
 	"sync"
-
-	"sightline/internal/page/picture"
 )
 
 // compare decides the loop's state by the set of issues alone.
@@ -50,7 +49,11 @@ func (s screenshot) thumbnail() *image.Gray {
 	if !ok {
 		return nil
 	}
-	size, gray := s.firstScreen.Intersect(img.Rect).Size(), image.NewGray(image.Rect(0, 0, thumbnailSide, thumbnailSide))
+	size, gray := s.firstScreen.Intersect(img.Rect).
+		Size(),
+		image.NewGray(
+			image.Rect(0, 0, thumbnailSide, thumbnailSide),
+		)
 	for i := range gray.Pix {
 		sum := 0
 		for n := range samples * samples {

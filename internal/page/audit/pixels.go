@@ -5,10 +5,9 @@ import (
 	"context"
 	"image"
 	"maps"
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/page/picture"
+	"slices"
 )
 
 const (
@@ -42,7 +41,10 @@ func newPixels(r *run, s *scene) *pixels {
 	wanted := map[int]browser.Box{}
 	want := func(box browser.Box) {
 		band := bandOf(box)
-		within := browser.Box{Width: min(s.PageWidth, widestLook), Height: min(float64(band+1)*bandHeight+64, s.PageHeight)}
+		within := browser.Box{
+			Width:  min(s.PageWidth, widestLook),
+			Height: min(float64(band+1)*bandHeight+64, s.PageHeight),
+		}
 		box = box.Intersect(within)
 		if !box.Empty() {
 			wanted[band] = cmp.Or(wanted[band], box).Union(box)
@@ -79,8 +81,10 @@ func (p *patch) extend(area browser.Box) bool {
 }
 
 func (r *run) capture(ctx context.Context, s *scene, area browser.Box, format string) ([]byte, error) {
-	inView := area.X >= s.Scroll.X && area.Y >= s.Scroll.Y && area.X+area.Width <= s.Scroll.X+s.Width && area.Y+area.Height <= s.Scroll.Y+s.Height
-	return r.top.Tab().Screenshot(ctx, browser.Shot{Format: format, Quality: picture.DefaultQuality, Clip: &area, Beyond: !inView})
+	inView := area.X >= s.Scroll.X && area.Y >= s.Scroll.Y && area.X+area.Width <= s.Scroll.X+s.Width &&
+		area.Y+area.Height <= s.Scroll.Y+s.Height
+	return r.top.Tab().
+		Screenshot(ctx, browser.Shot{Format: format, Quality: picture.DefaultQuality, Clip: &area, Beyond: !inView})
 }
 
 // patchAt takes the pictures around a box, once. It returns nil if it cannot.
@@ -103,7 +107,10 @@ func (p *pixels) patchAt(ctx context.Context, box browser.Box) *patch {
 		return nil
 	}
 	size := at.painted.Rect.Size()
-	at.view = picture.View{Origin: browser.Point{X: at.area.X, Y: at.area.Y}, Scale: float64(max(size.X, size.Y)) / max(at.area.Width, at.area.Height)}
+	at.view = picture.View{
+		Origin: browser.Point{X: at.area.X, Y: at.area.Y},
+		Scale:  float64(max(size.X, size.Y)) / max(at.area.Width, at.area.Height),
+	}
 	return at
 }
 
@@ -143,7 +150,11 @@ func (p *pixels) behind(ctx context.Context, box browser.Box, visit func(under [
 	differs := func(a, b uint8) bool { return max(a, b)-min(a, b) >= minInk }
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			with, without := [3]uint8(at.painted.Pix[at.painted.PixOffset(x, y):]), [3]uint8(at.erased.Pix[at.erased.PixOffset(x, y):])
+			with, without := [3]uint8(
+				at.painted.Pix[at.painted.PixOffset(x, y):],
+			), [3]uint8(
+				at.erased.Pix[at.erased.PixOffset(x, y):],
+			)
 			visit(without, differs(with[0], without[0]) || differs(with[1], without[1]) || differs(with[2], without[2]))
 		}
 	}

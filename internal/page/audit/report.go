@@ -5,18 +5,19 @@ package audit
 
 import (
 	"fmt"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/source"
+	"slices"
+	"strings"
 )
 
 // Kinds lists the kinds of issue.
 var Kinds = append(slices.Clone(visibleKinds), accessibility)
 
-var visibleKinds = strings.Fields("layout overflow clipped contrast missing_element broken_image overlap blank error_text typo other")
+var visibleKinds = strings.Fields(
+	"layout overflow clipped contrast missing_element broken_image overlap blank error_text typo other",
+)
 
 // accessibility is the one kind that is reported only on request.
 const accessibility = "accessibility"
@@ -68,12 +69,24 @@ type subject struct {
 func (s subject) inFrame() bool { return s.document != nil && !s.document.IsTop() }
 
 func (s subject) ignores(kind string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(s.Ignores, func(r rune) bool { return r == ' ' || r == ',' }), func(word string) bool { return word == "all" || word == kind })
+	return slices.ContainsFunc(
+		strings.FieldsFunc(s.Ignores, func(r rune) bool { return r == ' ' || r == ',' }),
+		func(word string) bool { return word == "all" || word == kind },
+	)
 }
 
 // issue makes a sure issue. In its message, {it} and {other} stand for the selectors of its elements.
 func (s subject) issue(kind, severity, message string) Issue {
-	return Issue{Kind: kind, Severity: severity, Message: message, BBox: s.Box.Rounded(), BBoxPrecise: s.Ref != 0 && !s.outOfView, Confidence: "high", Source: "dom", subject: s}
+	return Issue{
+		Kind:        kind,
+		Severity:    severity,
+		Message:     message,
+		BBox:        s.Box.Rounded(),
+		BBoxPrecise: s.Ref != 0 && !s.outOfView,
+		Confidence:  "high",
+		Source:      "dom",
+		subject:     s,
+	}
 }
 
 func (i Issue) fails() bool {

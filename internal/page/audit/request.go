@@ -3,15 +3,14 @@ package audit
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 const minWidth, maxWidth, maxWidths = 240, 3840, 12

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
+	"slices"
 )
 
 // Finding a source line is slow, so only so many are found. Elements beyond that are grouped by how they are built.
@@ -40,7 +39,11 @@ func barriers(ctx context.Context, r *run, _ *scene, px *pixels) []Issue {
 }
 
 // eachDocument gathers the defects of a document and of its frames, whatever their origin.
-func (r *run) eachDocument(d *browser.Document, framesLeft *int, ask func(*browser.Document, *scene) error) (*scene, error) {
+func (r *run) eachDocument(
+	d *browser.Document,
+	framesLeft *int,
+	ask func(*browser.Document, *scene) error,
+) (*scene, error) {
 	s := &scene{documents: []*browser.Document{d}}
 	if err := ask(d, s); err != nil {
 		return nil, err

@@ -5,9 +5,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
-
 	"sightline/browser"
+	"slices"
 )
 
 func init() { addRule(60, lowContrast) }
@@ -65,7 +64,17 @@ func lowContrast(ctx context.Context, r *run, s *scene, px *pixels) (issues []Is
 		}
 		if text.Behind != nil {
 			if measured := ratio(text.Front, *text.Behind); measured < needed {
-				issue := text.issue("contrast", "error", fmt.Sprintf("%s on %s has a contrast of %.2f, and needs %g, as in {it}", text.Front, *text.Behind, math.Floor(measured*100)/100, needed))
+				issue := text.issue(
+					"contrast",
+					"error",
+					fmt.Sprintf(
+						"%s on %s has a contrast of %.2f, and needs %g, as in {it}",
+						text.Front,
+						*text.Behind,
+						math.Floor(measured*100)/100,
+						needed,
+					),
+				)
 				issue.cause = fmt.Sprint("contrast", text.Front, *text.Behind)
 				issues = append(issues, issue)
 			}
@@ -89,7 +98,11 @@ func paintedMessage(front, behind colour, needed float64) string {
 	if ratio(front, behind) < 1.5 {
 		return text + " can hardly be seen against what is painted behind it, as in {it}"
 	}
-	return fmt.Sprintf("%s has less than the contrast of %g that it needs against what is painted behind it, as in {it}", text, needed)
+	return fmt.Sprintf(
+		"%s has less than the contrast of %g that it needs against what is painted behind it, as in {it}",
+		text,
+		needed,
+	)
 }
 
 // typicalBehind is the background under the letters whose contrast is the median, so that a stray speck decides nothing.
@@ -123,5 +136,8 @@ func (text ink) behindAt(pixels [][3]uint8, share float64) colour {
 }
 
 func (text ink) covered(px *pixels) bool {
-	return slices.ContainsFunc(px.scene.Defects, func(d defect) bool { return d.Finding.HidesText && d.Ref == text.Ref })
+	return slices.ContainsFunc(
+		px.scene.Defects,
+		func(d defect) bool { return d.Finding.HidesText && d.Ref == text.Ref },
+	)
 }

@@ -3,10 +3,9 @@ package audit
 import (
 	"context"
 	"fmt"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
-
-	"sightline/internal/base/scrub"
 )
 
 const overlayMessage = "a dev server's error overlay covers the page"
@@ -23,12 +22,18 @@ func errorsOnShow(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issu
 	}
 	at := r.Tab().Location()
 	if at.Status >= 400 {
-		issues = append(issues, subject{}.issue("error_text", "critical", fmt.Sprintf("the page answered with status %d", at.Status)))
+		issues = append(
+			issues,
+			subject{}.issue("error_text", "critical", fmt.Sprintf("the page answered with status %d", at.Status)),
+		)
 	}
 	entries, _ := r.Context.Console()
 	for _, entry := range entries {
 		if entry.Uncaught && entry.Tab == r.Tab().Number() && !entry.Time.Before(at.Since) {
-			issues = append(issues, subject{}.issue("error_text", "error", "uncaught exception "+scrub.Quote(scrub.Line(entry.Text, 200))))
+			issues = append(
+				issues,
+				subject{}.issue("error_text", "error", "uncaught exception "+scrub.Quote(scrub.Line(entry.Text, 200))),
+			)
 		}
 	}
 	return issues
@@ -38,7 +43,10 @@ func errorsOnShow(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issu
 func (r *run) keepToOverlay() {
 	isOverlay := func(i Issue) bool { return strings.HasPrefix(i.Message, overlayMessage) && !i.subject.inFrame() }
 	if slices.ContainsFunc(r.report.Issues, isOverlay) {
-		r.report.Issues = slices.DeleteFunc(r.report.Issues, func(i Issue) bool { return i.subject.Ref != 0 && !isOverlay(i) })
+		r.report.Issues = slices.DeleteFunc(
+			r.report.Issues,
+			func(i Issue) bool { return i.subject.Ref != 0 && !isOverlay(i) },
+		)
 		r.note("the page's elements are not audited while the overlay covers them")
 	}
 }

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-
 	"sightline/browser"
 )
 
@@ -18,7 +17,11 @@ func brokenImages(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issu
 			image.Broken = image.Broken || request.URL == image.URL
 		}
 		if image.Broken {
-			issue := image.issue("broken_image", "error", "{it} does not show: "+r.nameOfResource(image.URL)+" is missing or is not a picture")
+			issue := image.issue(
+				"broken_image",
+				"error",
+				"{it} does not show: "+r.nameOfResource(image.URL)+" is missing or is not a picture",
+			)
 			issue.cause = "image " + image.URL
 			issues = append(issues, issue)
 		}

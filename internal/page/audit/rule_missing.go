@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"context"
-
 	"sightline/snapshot"
 )
 
@@ -15,7 +14,10 @@ func missingElements(ctx context.Context, r *run, _ *scene, px *pixels) (issues 
 		found, err := r.Observer.Visible(ctx, r.Tab(), target)
 		px.err = cmp.Or(px.err, err)
 		if found.Total == 0 {
-			issues = append(issues, subject{}.issue("missing_element", "error", "nothing visible matches "+target.String()))
+			issues = append(
+				issues,
+				subject{}.issue("missing_element", "error", "nothing visible matches "+target.String()),
+			)
 		}
 	}
 	return issues

@@ -53,7 +53,10 @@ func textInPictures(ctx context.Context, r *run, s *scene, _ *pixels) (issues []
 func read(ctx context.Context, tesseract string, png []byte) (string, error) {
 	cmd := exec.CommandContext(ctx, tesseract, "stdin", "stdout", "--psm", "11", "tsv")
 	cmd.Stdin = bytes.NewReader(png)
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SIGHTLINE_") }), "OMP_THREAD_LIMIT=1")
+	cmd.Env = append(
+		slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SIGHTLINE_") }),
+		"OMP_THREAD_LIMIT=1",
+	)
 	table, err := cmd.Output()
 	var sure []string
 	for row := range strings.Lines(string(table)) {

@@ -3,11 +3,10 @@ package audit
 import (
 	"context"
 	"fmt"
-	"slices"
-	"time"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"slices"
+	"time"
 )
 
 const maxFrames, maxRedrawTime = 20, 1200 * time.Millisecond
@@ -52,7 +51,8 @@ func (r *run) look(ctx context.Context, width int, whole bool) (*scene, error) {
 	}
 	s, err := r.inspect(ctx, r.top, whole, new(maxFrames))
 	// A script may draw a chart anew some time after the width has changed. To wait at every width would be slow.
-	if err == nil && slices.ContainsFunc(s.Defects, func(d defect) bool { return !r.groups[d.Group] || whole }) && r.awaitRedrawing(ctx) {
+	if err == nil && slices.ContainsFunc(s.Defects, func(d defect) bool { return !r.groups[d.Group] || whole }) &&
+		r.awaitRedrawing(ctx) {
 		s, err = r.inspect(ctx, r.top, whole, new(maxFrames))
 	}
 	if err != nil {
@@ -69,7 +69,15 @@ func (r *run) look(ctx context.Context, width int, whole bool) (*scene, error) {
 func (r *run) awaitRedrawing(ctx context.Context) (waited bool) {
 	for until := r.resized.Add(maxRedrawTime); time.Now().Before(until); waited = true {
 		busy := false
-		if err := r.top.Call(ctx, &busy, "audit.isRedrawing", r.resized.UnixMilli(), until.UnixMilli(), !waited); err != nil || !busy {
+		if err := r.top.Call(
+			ctx,
+			&busy,
+			"audit.isRedrawing",
+			r.resized.UnixMilli(),
+			until.UnixMilli(),
+			!waited,
+		); err != nil ||
+			!busy {
 			break
 		}
 		time.Sleep(20 * time.Millisecond)
@@ -159,8 +167,20 @@ func (s *scene) absorb(inner *scene, f frame) {
 			text.Lines[i] = place(line)
 		}
 	}
-	s.Texts, s.Inks, s.Pictures = append(s.Texts, inner.Texts...), append(s.Inks, inner.Inks...), append(s.Pictures, inner.Pictures...)
-	s.Overlays, s.Spared, s.documents = append(s.Overlays, inner.Overlays...), append(s.Spared, inner.Spared...), append(s.documents, inner.documents...)
+	s.Texts, s.Inks, s.Pictures = append(
+		s.Texts,
+		inner.Texts...), append(
+		s.Inks,
+		inner.Inks...), append(
+		s.Pictures,
+		inner.Pictures...)
+	s.Overlays, s.Spared, s.documents = append(
+		s.Overlays,
+		inner.Overlays...), append(
+		s.Spared,
+		inner.Spared...), append(
+		s.documents,
+		inner.documents...)
 }
 
 // figure is an image, a canvas or the like.

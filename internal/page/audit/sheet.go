@@ -6,11 +6,10 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
-	"slices"
-	"strconv"
-
 	"sightline/browser"
 	"sightline/internal/page/picture"
+	"slices"
+	"strconv"
 )
 
 const tallestPicture, sheetGap = 2400, 24
@@ -44,7 +43,8 @@ func (r *run) picture(ctx context.Context, s *scene, width int, boxes map[string
 	}
 	area := browser.Box{Width: min(s.PageWidth, s.Width+200), Height: min(s.PageHeight, max(tallestPicture, s.Height))}
 	isSheet := r.Widths.Sweep != nil || len(r.Widths.List) > 1
-	if !r.Vision && (!isSheet || slices.ContainsFunc(reported, func(box browser.Box) bool { return box.Y >= area.Height })) {
+	if !r.Vision &&
+		(!isSheet || slices.ContainsFunc(reported, func(box browser.Box) bool { return box.Y >= area.Height })) {
 		reach := s.Height
 		for _, box := range reported {
 			if end := box.Y + min(box.Height, s.Height/2); end > s.Height && box.Y < area.Height {
@@ -121,7 +121,12 @@ func (p panel) draw() (*image.RGBA, error) {
 	for i, img := range images {
 		draw.Draw(column, img.Rect.Add(corner), img, image.Point{}, draw.Src)
 		if i > 0 {
-			picture.Label(column, image.Rectangle{corner, corner}, "from y "+strconv.Itoa(int(strips[i].area.Y)), 2*p.scale)
+			picture.Label(
+				column,
+				image.Rectangle{corner, corner},
+				"from y "+strconv.Itoa(int(strips[i].area.Y)),
+				2*p.scale,
+			)
 		}
 		corner.Y += img.Rect.Dy() + gap
 	}

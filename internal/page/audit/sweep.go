@@ -46,7 +46,8 @@ func (r *run) sweep(ctx context.Context, span Range) error {
 		}
 		pending = nil
 		for widths, i := slices.Sorted(maps.Keys(samples)), 1; i < len(widths); i++ {
-			if low, high := widths[i-1], widths[i]; high-low > 1 && !slices.Equal(samples[low].causes, samples[high].causes) {
+			if low, high := widths[i-1], widths[i]; high-low > 1 &&
+				!slices.Equal(samples[low].causes, samples[high].causes) {
 				pending = append(pending, (low+high)/2)
 			}
 		}
@@ -68,7 +69,10 @@ func (r *run) sampleAt(ctx context.Context, width int, judged map[string]*Issue)
 		return sample{}, err
 	}
 	px := newPixels(r, s)
-	fresh := slices.DeleteFunc(slices.Clone(s.Defects), func(d defect) bool { _, known := judged[d.Group]; return known })
+	fresh := slices.DeleteFunc(
+		slices.Clone(s.Defects),
+		func(d defect) bool { _, known := judged[d.Group]; return known },
+	)
 	for _, d := range fresh {
 		judged[d.Group] = nil
 	}
@@ -91,8 +95,13 @@ func (r *run) addBriefLayouts(widths []int, samples map[int]sample) {
 		for end = start; end+1 < len(widths) && samples[widths[end+1]].layout == samples[widths[start]].layout; {
 			end++
 		}
-		if end+1 < len(widths) && samples[widths[start-1]].layout != samples[widths[start]].layout && widths[end+1]-widths[start-1] <= briefLayout+1 {
-			message := fmt.Sprintf("a layout of its own holds only from %d to %d px; check the media queries that meet there", widths[start], widths[end])
+		if end+1 < len(widths) && samples[widths[start-1]].layout != samples[widths[start]].layout &&
+			widths[end+1]-widths[start-1] <= briefLayout+1 {
+			message := fmt.Sprintf(
+				"a layout of its own holds only from %d to %d px; check the media queries that meet there",
+				widths[start],
+				widths[end],
+			)
 			r.add(subject{}.issue("layout", "warning", message), Range{widths[start], widths[end]})
 		}
 	}
@@ -102,7 +111,8 @@ func (r *run) addBriefLayouts(widths []int, samples map[int]sample) {
 func (r *run) sheetWidths(span Range) []int {
 	widths := []int{span.From, span.To}
 	for _, issue := range r.report.Issues {
-		if len(widths) < sheetViews && !slices.ContainsFunc(widths, func(w int) bool { return w >= issue.Widths.From && w <= issue.Widths.To }) {
+		if len(widths) < sheetViews &&
+			!slices.ContainsFunc(widths, func(w int) bool { return w >= issue.Widths.From && w <= issue.Widths.To }) {
 			widths = append(widths, issue.Widths.From)
 		}
 	}

@@ -2,9 +2,8 @@ package audit
 
 import (
 	"image"
-	"strconv"
-
 	"sightline/internal/page/picture"
+	"strconv"
 )
 
 // drawBoxes outlines each area from outside, and puts its number where that hides least.
@@ -35,13 +34,28 @@ func drawBoxes(img *image.RGBA, areas []image.Rectangle, scale float64) {
 }
 
 // placeTag tries the places that touch an outline, and takes the one with the least detail under it.
-func placeTag(img *image.RGBA, around image.Rectangle, size image.Point, boxes, tags []image.Rectangle) (best image.Rectangle) {
+func placeTag(
+	img *image.RGBA,
+	around image.Rectangle,
+	size image.Point,
+	boxes, tags []image.Rectangle,
+) (best image.Rectangle) {
 	around = around.Intersect(img.Rect)
 	left, right, top, bottom := around.Min.X, around.Max.X, around.Min.Y, around.Max.Y
 	least := -1
 	for _, corner := range []image.Point{
-		{left, top - size.Y}, {left - size.X, top}, {right, top}, {right - size.X, top - size.Y}, {left, bottom}, {right - size.X, bottom},
-		{left - size.X, top - size.Y}, {right, top - size.Y}, {left - size.X, bottom}, {right, bottom}, {(left + right) / 2, top - size.Y}, {(left + right) / 2, bottom},
+		{left, top - size.Y},
+		{left - size.X, top},
+		{right, top},
+		{right - size.X, top - size.Y},
+		{left, bottom},
+		{right - size.X, bottom},
+		{left - size.X, top - size.Y},
+		{right, top - size.Y},
+		{left - size.X, bottom},
+		{right, bottom},
+		{(left + right) / 2, top - size.Y},
+		{(left + right) / 2, bottom},
 	} {
 		corner = image.Pt(max(0, min(corner.X, img.Rect.Max.X-size.X)), max(0, min(corner.Y, img.Rect.Max.Y-size.Y)))
 		tag := image.Rectangle{corner, corner.Add(size)}

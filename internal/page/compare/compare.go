@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
+	"slices"
+	"strings"
 )
 
 const (
@@ -75,13 +74,27 @@ func (c *comparison) styles(i int) (was, is map[string]string) {
 }
 
 // Renderings compares an earlier rendering with one that was just taken, whose page is asked for the lines.
-func Renderings(ctx context.Context, finder *explain.Finder, before, after *Rendering, options Options) (Result, error) {
+func Renderings(
+	ctx context.Context,
+	finder *explain.Finder,
+	before, after *Rendering,
+	options Options,
+) (Result, error) {
 	g, err := newGrid(before, after)
 	if err != nil {
 		return Result{}, err
 	}
-	c := &comparison{Finder: finder, Options: options, before: newSide(before), after: newSide(after), grid: g,
-		byKey: map[string]*cause{}, edited: map[int][]*cause{}, governor: make([]*cause, len(after.Nodes)), touched: make([]bool, len(after.Nodes))}
+	c := &comparison{
+		Finder:   finder,
+		Options:  options,
+		before:   newSide(before),
+		after:    newSide(after),
+		grid:     g,
+		byKey:    map[string]*cause{},
+		edited:   map[int][]*cause{},
+		governor: make([]*cause, len(after.Nodes)),
+		touched:  make([]bool, len(after.Nodes)),
+	}
 	pair(c.before, c.after)
 	subject, err := c.exclude(ctx)
 	if err == nil {
@@ -96,9 +109,15 @@ func Renderings(ctx context.Context, finder *explain.Finder, before, after *Rend
 	c.keepVisible()
 	c.countMoved()
 	c.findPixels()
-	c.causes = slices.DeleteFunc(c.causes, func(found *cause) bool { return found.Count == 0 || c.Stateless && found.Property == stateProperty })
+	c.causes = slices.DeleteFunc(
+		c.causes,
+		func(found *cause) bool { return found.Count == 0 || c.Stateless && found.Property == stateProperty },
+	)
 	// What has a cause comes before what has none.
-	slices.SortStableFunc(c.causes, func(a, b *cause) int { return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), b.size-a.size) })
+	slices.SortStableFunc(
+		c.causes,
+		func(a, b *cause) int { return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), b.size-a.size) },
+	)
 	return c.result(ctx, subject), ctx.Err()
 }
 
@@ -136,7 +155,10 @@ func (c *comparison) exclude(ctx context.Context) (int, error) {
 	}
 	subject := -1
 	if chosen != nil && chosen.Document.Call(ctx, &reply, "render.indexesOf", chosen.Ref, []string{}) == nil {
-		subject = slices.IndexFunc(c.after.Nodes, func(n node) bool { return n.document == chosen.Document && n.index == reply.Subject })
+		subject = slices.IndexFunc(
+			c.after.Nodes,
+			func(n node) bool { return n.document == chosen.Document && n.index == reply.Subject },
+		)
 	}
 	c.only = subject
 	inside := make([]bool, len(c.excluded))
@@ -161,7 +183,13 @@ func (c *comparison) holds(outer, inner int) bool {
 }
 
 func (c *comparison) result(ctx context.Context, subject int) Result {
-	result := Result{Same: len(c.causes) == 0, Changes: []Change{}, Notes: c.after.Notes, before: c.before.Rendering, after: c.after.Rendering}
+	result := Result{
+		Same:    len(c.causes) == 0,
+		Changes: []Change{},
+		Notes:   c.after.Notes,
+		before:  c.before.Rendering,
+		after:   c.after.Rendering,
+	}
 	for n, found := range c.causes {
 		if len(result.Changes) == maxChanges || n == 3*maxChanges {
 			result.Notes = append(result.Notes, fmt.Sprintf("%d smaller changes are left out", len(c.causes)-n))
@@ -180,10 +208,16 @@ func (c *comparison) result(ctx context.Context, subject int) Result {
 		result.add(found.Change)
 	}
 	if was, is := c.before.Viewport, c.after.Viewport; was != is {
-		result.Notes = append(result.Notes, fmt.Sprintf("the viewport was %dx%d, and is %dx%d", was.Width, was.Height, is.Width, is.Height))
+		result.Notes = append(
+			result.Notes,
+			fmt.Sprintf("the viewport was %dx%d, and is %dx%d", was.Width, was.Height, is.Width, is.Height),
+		)
 	}
 	if result.Same && len(c.unseen) > 0 {
-		result.Notes = append(result.Notes, "these were edited, but do not show in this state: "+c.Clean(strings.Join(c.unseen, ", "), 300))
+		result.Notes = append(
+			result.Notes,
+			"these were edited, but do not show in this state: "+c.Clean(strings.Join(c.unseen, ", "), 300),
+		)
 	}
 	return result
 }

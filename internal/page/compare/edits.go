@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/source/cssfile"
+	"slices"
+	"strings"
 )
 
 const maxEditedRules = 400
@@ -42,7 +41,10 @@ func editedRules(before, after [][3]string) (edited []editedRule) {
 		for _, rule := range others {
 			known[[3]string{spell(rule[0]), rule[1], rule[2]}] = true
 		}
-		return slices.DeleteFunc(slices.Clone(rules), func(rule [3]string) bool { return known[[3]string{spell(rule[0]), rule[1], rule[2]}] })
+		return slices.DeleteFunc(
+			slices.Clone(rules),
+			func(rule [3]string) bool { return known[[3]string{spell(rule[0]), rule[1], rule[2]}] },
+		)
 	}
 	for _, spell := range []func(string) string{strings.TrimSpace, cssfile.Normalize} {
 		before, after = without(before, after, spell), without(after, before, spell)
@@ -71,7 +73,9 @@ func editedRules(before, after [][3]string) (edited []editedRule) {
 }
 
 // paintOnly are the properties that move nothing.
-var paintOnly = regexp.MustCompile(`color$|^(background|outline|text-decoration|mask|fill|stroke|opacity|z-index|visibility|filter|clip-path|cursor|transition|object-)|shadow$|radius$`)
+var paintOnly = regexp.MustCompile(
+	`color$|^(background|outline|text-decoration|mask|fill|stroke|opacity|z-index|visibility|filter|clip-path|cursor|transition|object-)|shadow$|radius$`,
+)
 
 // findEdits makes a cause of each edited declaration that shows.
 func (c *comparison) findEdits(ctx context.Context) error {
@@ -85,8 +89,20 @@ func (c *comparison) findEdits(ctx context.Context) error {
 	for i, difference := range differences {
 		rule := rules[i]
 		for _, e := range difference.Edits {
-			found := &cause{Change: Change{Kind: "style", Edited: rule.Was != "" && rule.Is != "", Selector: cssfile.Normalize(rule.Selector), Property: e.Name, From: e.Values[e.Name][0], To: e.Values[e.Name][1]},
-				moves: !paintOnly.MatchString(e.Name), edit: &e, rule: &differences[i], written: rule.Selector}
+			found := &cause{
+				Change: Change{
+					Kind:     "style",
+					Edited:   rule.Was != "" && rule.Is != "",
+					Selector: cssfile.Normalize(rule.Selector),
+					Property: e.Name,
+					From:     e.Values[e.Name][0],
+					To:       e.Values[e.Name][1],
+				},
+				moves:   !paintOnly.MatchString(e.Name),
+				edit:    &e,
+				rule:    &differences[i],
+				written: rule.Selector,
+			}
 			for _, element := range difference.Elements {
 				if c.after.twin[element] < 0 {
 					continue
@@ -131,7 +147,8 @@ func (c *comparison) feels(element int, e edit, rule ruleDifference) bool {
 			if _, recorded := is[name]; recorded && was[name] != is[name] {
 				return true
 			} else if !recorded || len(rule.Pseudos) > 0 || after.Tag == "svg" || strings.Contains(rule.Plain, ":nth-") {
-				return before.Place != after.Place || c.grid.changed(after.box().Grow(cellSide)) > 0 && (c.grid != nil || !after.box().Empty())
+				return before.Place != after.Place ||
+					c.grid.changed(after.box().Grow(cellSide)) > 0 && (c.grid != nil || !after.box().Empty())
 			}
 		}
 	}

@@ -5,17 +5,20 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"sightline/internal/page/explain"
 	"slices"
 	"strings"
-
-	"sightline/internal/page/explain"
 )
 
 var (
 	// A script sets these to follow the layout, as for a chart or a slider.
-	geometry = regexp.MustCompile(`^((min-|max-)?(width|height)|aspect-ratio|top|right|bottom|left|transform|translate|(margin|padding)-.*)$`)
+	geometry = regexp.MustCompile(
+		`^((min-|max-)?(width|height)|aspect-ratio|top|right|bottom|left|transform|translate|(margin|padding)-.*)$`,
+	)
 	// These follow from other values of the same element, or from how its parent lays it out.
-	followsFont   = regexp.MustCompile(`^(line-height|letter-spacing|.*(width|height|top|right|bottom|left|gap|radius|shadow|basis|columns|rows)|transform|translate)$`)
+	followsFont = regexp.MustCompile(
+		`^(line-height|letter-spacing|.*(width|height|top|right|bottom|left|gap|radius|shadow|basis|columns|rows)|transform|translate)$`,
+	)
 	followsLayout = regexp.MustCompile(`^(display|float|min-(width|height))$`)
 	sideOrCorner  = regexp.MustCompile(`-(top|bottom|left|right)|-[xy]$|^(row|column)-`)
 )
@@ -145,31 +148,56 @@ func (c *comparison) findStyle(i int) {
 		if len(group) > 1 {
 			name = sideOrCorner.ReplaceAllString(name, "")
 		}
-		found := c.join(Change{Kind: "style", Selector: after.label(), Property: name, From: valuesOf(was, group), To: valuesOf(is, group)}, i, !paintOnly.MatchString(name))
+		found := c.join(
+			Change{
+				Kind:     "style",
+				Selector: after.label(),
+				Property: name,
+				From:     valuesOf(was, group),
+				To:       valuesOf(is, group),
+			},
+			i,
+			!paintOnly.MatchString(name),
+		)
 		found.longhands = group
 	}
 	// A class, a state or a variable may change only what lies further in.
 	var change Change
 	switch {
 	case reclassed:
-		change = Change{Property: "class", From: lacking(classesOf(before), classesOf(after)), To: lacking(classesOf(after), classesOf(before))}
+		change = Change{
+			Property: "class",
+			From:     lacking(classesOf(before), classesOf(after)),
+			To:       lacking(classesOf(after), classesOf(before)),
+		}
 	case before.State != after.State && outer == nil && after.Tag != "html" && after.Tag != "body":
 		change = Change{Property: stateProperty, From: before.State, To: after.State}
 	case before.Inline != after.Inline && !byScript:
-		change = Change{Property: "style", From: lacking(strings.Split(before.Inline, ";"), strings.Split(after.Inline, ";")), To: lacking(strings.Split(after.Inline, ";"), strings.Split(before.Inline, ";"))}
+		change = Change{
+			Property: "style",
+			From:     lacking(strings.Split(before.Inline, ";"), strings.Split(after.Inline, ";")),
+			To:       lacking(strings.Split(after.Inline, ";"), strings.Split(before.Inline, ";")),
+		}
 	default:
 		return
 	}
 	change.Kind, change.Selector = "attribute", after.label()
 	found := c.join(change, i, true)
-	found.needsPixels, found.onlyIfFelt = true, found.onlyIfFelt || len(own) > 0 || change.Property == stateProperty || c.grid == nil || c.hasLayoutEdit
+	found.needsPixels, found.onlyIfFelt = true, found.onlyIfFelt || len(own) > 0 || change.Property == stateProperty ||
+		c.grid == nil ||
+		c.hasLayoutEdit
 	c.governor[i] = found
 }
 
 const stateProperty = "state"
 
 func lacking(all, others []string) string {
-	return strings.TrimSpace(strings.Join(slices.DeleteFunc(slices.Clone(all), func(one string) bool { return slices.Contains(others, one) }), " "))
+	return strings.TrimSpace(
+		strings.Join(
+			slices.DeleteFunc(slices.Clone(all), func(one string) bool { return slices.Contains(others, one) }),
+			" ",
+		),
+	)
 }
 
 // groupSides puts together the sides of one property, such as padding's.
@@ -203,7 +231,8 @@ func (c *comparison) isTold(i int, name string) bool {
 	family, _, _ := strings.Cut(name, "-")
 	return slices.ContainsFunc(c.edited[i], func(found *cause) bool {
 		return slices.ContainsFunc(found.edit.Longhands, func(longhand string) bool {
-			return strings.HasPrefix(explain.Physical(longhand, false), family) || explain.Physical(longhand, true) == name
+			return strings.HasPrefix(explain.Physical(longhand, false), family) ||
+				explain.Physical(longhand, true) == name
 		})
 	})
 }
@@ -224,11 +253,16 @@ func (c *comparison) follows(i int, name string) bool {
 		return true
 	case name != "color" && differs(i, "color") && strings.Contains(is[name], is["color"]):
 		return true
-	case name != "font-size" && followsFont.MatchString(name) && differs(i, "font-size"), i > 0 && differs(0, "font-size") && strings.Contains(is[name], "px"):
+	case name != "font-size" && followsFont.MatchString(name) && differs(i, "font-size"),
+		i > 0 && differs(0, "font-size") && strings.Contains(is[name], "px"):
 		return true
-	case name == "font-size" && differs(i, "font-family"), strings.HasPrefix(name, "border") && strings.HasSuffix(name, "width") && differs(i, strings.TrimSuffix(name, "width")+"style"):
+	case name == "font-size" && differs(i, "font-family"),
+		strings.HasPrefix(name, "border") && strings.HasSuffix(name, "width") && differs(i, strings.TrimSuffix(name, "width")+"style"):
 		return true
 	}
-	return followsLayout.MatchString(name) && is[name] != "none" && was[name] != "none" && (differs(parent, "display") || differs(i, "position")) ||
-		strings.HasPrefix(name, "min-") && differs(i, "display") || name == "display" && differs(i, "float") || name != "display" && c.wasHidden(i) && differs(i, "display")
+	return followsLayout.MatchString(name) && is[name] != "none" && was[name] != "none" &&
+		(differs(parent, "display") || differs(i, "position")) ||
+		strings.HasPrefix(name, "min-") && differs(i, "display") ||
+		name == "display" && differs(i, "float") ||
+		name != "display" && c.wasHidden(i) && differs(i, "display")
 }

@@ -2,11 +2,10 @@ package compare
 
 import (
 	"cmp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/explain"
+	"slices"
+	"strings"
 )
 
 // This file finds how far each cause reaches: its pixels, what it pushed, and what is left with no cause.
@@ -61,7 +60,8 @@ func (c *comparison) keepVisible() {
 			}
 			boxes = append(boxes, own...)
 			// A variable or an inherited value may reach the target from outside it. Nothing else counts from there.
-			isAround := c.Only != nil && !c.holds(c.only, i) && !isVariable && !explain.Inherits(found.Property) && found.Property != "class"
+			isAround := c.Only != nil && !c.holds(c.only, i) && !isVariable && !explain.Inherits(found.Property) &&
+				found.Property != "class"
 			if !c.excluded[i] && !isAround && len(own) > 0 {
 				found.Count++
 				found.Boxes = append(found.Boxes, own[0])
@@ -70,7 +70,8 @@ func (c *comparison) keepVisible() {
 		for _, box := range boxes {
 			found.size += c.grid.changed(box.Grow(cellSide))
 		}
-		if found.Kind == "style" && found.size == 0 && !c.grid.isSame() && (found.edit != nil || found.moves) && len(boxes) > 0 {
+		if found.Kind == "style" && found.size == 0 && !c.grid.isSame() && (found.edit != nil || found.moves) &&
+			len(boxes) > 0 {
 			found.size = 1 // a margin or a shadow shows beside the box
 		}
 		if found.size == 0 && (found.Kind == "style" || found.needsPixels || c.Pictured) {
@@ -115,7 +116,8 @@ func (c *comparison) countMoved() {
 	first := len(c.after.Nodes)
 	for _, found := range c.causes {
 		for _, i := range found.elements {
-			if found.moves && (found.Kind == "added" || found.Kind == "removed" || found.Kind == "style" || len(c.boxes(i)) > 1) {
+			if found.moves &&
+				(found.Kind == "added" || found.Kind == "removed" || found.Kind == "style" || len(c.boxes(i)) > 1) {
 				if pusher[i] = cmp.Or(pusher[i], found); i < first {
 					first, current = i, found
 				}
@@ -139,7 +141,8 @@ func (c *comparison) countMoved() {
 		was, is := c.nodes(i)
 		moved := was.Place[0] != is.Place[0] || was.Place[1] != is.Place[1]
 		isMedia := is.Tag == "img" || is.Tag == "canvas" || is.Tag == "video"
-		if isMedia && !c.excluded[i] && !within[i] && c.grid.changed(is.box()) > 0 && (current == nil && !moved || c.grid.repainted(was.box(), is.box())) {
+		if isMedia && !c.excluded[i] && !within[i] && c.grid.changed(is.box()) > 0 &&
+			(current == nil && !moved || c.grid.repainted(was.box(), is.box())) {
 			c.repaints = append(c.repaints, i)
 		}
 		if was.Place == is.Place || current == nil {
@@ -157,10 +160,28 @@ func (c *comparison) countMoved() {
 		a, b := was.box(), is.box()
 		both := a.Union(b)
 		if a.Height != b.Height {
-			c.grid.claim(browser.Box{X: both.X, Y: both.Y + min(a.Height, b.Height), Width: both.Width, Height: both.Height - min(a.Height, b.Height)}.Grow(reach / 2))
+			c.grid.claim(
+				browser.Box{
+					X:      both.X,
+					Y:      both.Y + min(a.Height, b.Height),
+					Width:  both.Width,
+					Height: both.Height - min(a.Height, b.Height),
+				}.Grow(
+					reach / 2,
+				),
+			)
 		}
 		if a.Width != b.Width {
-			c.grid.claim(browser.Box{X: both.X + min(a.Width, b.Width), Y: both.Y, Width: both.Width - min(a.Width, b.Width), Height: both.Height}.Grow(reach / 2))
+			c.grid.claim(
+				browser.Box{
+					X:      both.X + min(a.Width, b.Width),
+					Y:      both.Y,
+					Width:  both.Width - min(a.Width, b.Width),
+					Height: both.Height,
+				}.Grow(
+					reach / 2,
+				),
+			)
 		}
 	}
 	if a, b := c.before.Area, c.after.Area; current != nil && a != b {
@@ -173,7 +194,10 @@ func (c *comparison) countMoved() {
 func (c *comparison) findPixels() {
 	boxes := c.grid.unclaimed()
 	if c.Only != nil {
-		boxes = slices.DeleteFunc(boxes, func(box browser.Box) bool { return c.only < 0 || box.Intersect(c.after.Nodes[c.only].box()).Empty() })
+		boxes = slices.DeleteFunc(
+			boxes,
+			func(box browser.Box) bool { return c.only < 0 || box.Intersect(c.after.Nodes[c.only].box()).Empty() },
+		)
 	}
 	for _, i := range c.repaints {
 		if n := &c.after.Nodes[i]; len(c.boxes(i)) > 1 {
@@ -194,6 +218,13 @@ func (c *comparison) findPixels() {
 			change.Kind = "image"
 		}
 		found := c.join(change, around, false)
-		found.Count, found.size, found.Boxes = len(slices.Compact(found.elements)), found.size+c.grid.changed(box), append(found.Boxes, box)
+		found.Count, found.size, found.Boxes = len(
+			slices.Compact(found.elements),
+		), found.size+c.grid.changed(
+			box,
+		), append(
+			found.Boxes,
+			box,
+		)
 	}
 }

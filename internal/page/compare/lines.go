@@ -3,14 +3,13 @@ package compare
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/source/cssfile"
 	"sightline/snapshot"
+	"slices"
+	"strings"
 )
 
 // maxAsked is how many of an edited rule's elements are asked whether it wins on them.
@@ -55,7 +54,19 @@ func (c *comparison) describe(ctx context.Context, found *cause) (wins bool) {
 	if found.Kind == "text" || found.Kind == "added" || found.Kind == "removed" {
 		clean = func(text string, limit int) string { return scrub.Untrusted(c.Observer.Hide(text), limit) }
 	}
-	found.Selector, found.Property, found.From, found.To = c.Clean(found.Selector, 120), c.Clean(found.Property, 80), clean(found.From, 120), clean(found.To, 120)
+	found.Selector, found.Property, found.From, found.To = c.Clean(
+		found.Selector,
+		120,
+	), c.Clean(
+		found.Property,
+		80,
+	), clean(
+		found.From,
+		120,
+	), clean(
+		found.To,
+		120,
+	)
 	return wins
 }
 
@@ -82,7 +93,10 @@ func (c *comparison) placeElement(ctx context.Context, found *cause, i int) {
 		for _, rules := range cascade.Levels[:min(len(cascade.Levels), 1)] {
 			all := explain.Contest(rules, found.longhands[0], h.RTL)
 			// With a class taken away, what wins now is some general rule, and the edit was at the tag.
-			if was, is := c.nodes(i); len(all) > 0 && !all[0].Rule.ByBrowser && (was.Class == is.Class || isNewlyMatched(all[0].Rule, was)) {
+			if was, is := c.nodes(
+				i,
+			); len(all) > 0 && !all[0].Rule.ByBrowser &&
+				(was.Class == is.Class || isNewlyMatched(all[0].Rule, was)) {
 				found.Place = c.Place(ctx, h.element, all[0])
 			}
 		}
@@ -107,7 +121,12 @@ func (c *comparison) placeElement(ctx context.Context, found *cause, i int) {
 // isNewlyMatched reports a rule that names none of the classes that an element had. Such a rule may be new to it.
 func isNewlyMatched(rule browser.Rule, was *node) bool {
 	selector := strings.ReplaceAll(rule.Selector, `\`, "")
-	return selector == "" || strings.Contains(selector, ".") && !slices.ContainsFunc(strings.Fields(was.Class), func(class string) bool { return strings.HasSuffix(selector, "."+class) })
+	return selector == "" ||
+		strings.Contains(selector, ".") &&
+			!slices.ContainsFunc(
+				strings.Fields(was.Class),
+				func(class string) bool { return strings.HasSuffix(selector, "."+class) },
+			)
 }
 
 func (c *comparison) placeEdit(ctx context.Context, found *cause) (wins bool) {
@@ -130,12 +149,17 @@ func (c *comparison) placeEdit(ctx context.Context, found *cause) (wins bool) {
 		if d == nil {
 			// The browser does not list the rules of some pseudo-elements, so the project's files are searched.
 			selector, _, _ := strings.Cut(found.written, ", ")
-			d = &explain.Declared{Rule: browser.Rule{Selector: selector}, Declaration: browser.Declaration{Name: found.Property, Value: found.To}}
+			d = &explain.Declared{
+				Rule:        browser.Rule{Selector: selector},
+				Declaration: browser.Declaration{Name: found.Property, Value: found.To},
+			}
 			d.Rule.Declarations = []browser.Declaration{d.Declaration}
 		}
 		if lost = !isWinner; found.File == "" || isWinner {
 			found.Place, found.Selector = c.Place(ctx, h.element, *d), cssfile.Normalize(d.Rule.Selector)
-			if values, ok := found.edit.Values[d.Name]; ok && values[0] != values[1] && (values[0] != "" || found.From == "") && found.To != "" {
+			if values, ok := found.edit.Values[d.Name]; ok && values[0] != values[1] &&
+				(values[0] != "" || found.From == "") &&
+				found.To != "" {
 				found.Property, found.From, found.To = d.Name, values[0], values[1]
 			}
 		}
@@ -160,13 +184,17 @@ func editAmong(lists [][]browser.Rule, found *cause, rtl bool) (d *explain.Decla
 	bare := strings.NewReplacer(" ", "", "*", "")
 	spell := func(selector string) string { return bare.Replace(strings.ToLower(cssfile.Normalize(selector))) }
 	isEdited := func(rule browser.Rule) bool {
-		return !rule.ByBrowser && (spell(rule.Selectors) == spell(found.written) || spell(rule.Selector) == spell(found.written))
+		return !rule.ByBrowser &&
+			(spell(rule.Selectors) == spell(found.written) || spell(rule.Selector) == spell(found.written))
 	}
 	var fallback *explain.Declared
 	for _, rules := range slices.Backward(lists) {
 		if found.To == "" {
 			if at := slices.IndexFunc(rules, isEdited); at >= 0 {
-				return &explain.Declared{Rule: rules[at], Declaration: browser.Declaration{Line: rules[at].Line, Column: rules[at].Column}}, true
+				return &explain.Declared{
+					Rule:        rules[at],
+					Declaration: browser.Declaration{Line: rules[at].Line, Column: rules[at].Column},
+				}, true
 			}
 			continue
 		}

@@ -1,11 +1,10 @@
 package compare
 
 import (
-	"slices"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"slices"
+	"strings"
 )
 
 const maxRemembered, maxRememberedBytes = 8, 64 << 20
@@ -27,7 +26,8 @@ func (m *Memory) Keep(name string, r *Rendering) {
 	m.names, m.renderings = append(m.names, name), append(m.renderings, r)
 	size := 0
 	for at := len(m.names) - 1; at >= 0; at-- {
-		if size += m.renderings[at].Size(); m.renderings[at] != r && (size > maxRememberedBytes || len(m.names)-at > maxRemembered) {
+		if size += m.renderings[at].Size(); m.renderings[at] != r &&
+			(size > maxRememberedBytes || len(m.names)-at > maxRemembered) {
 			m.drop(at)
 		}
 	}
@@ -42,7 +42,15 @@ func (m *Memory) Find(name string) (*Rendering, error) {
 	if at := slices.Index(m.names, name); at >= 0 {
 		return m.renderings[at], nil
 	} else if len(m.names) == 0 {
-		return nil, fault.New(fault.NotFound, "nothing is remembered in this session; call remember before the edit, and compare after it")
+		return nil, fault.New(
+			fault.NotFound,
+			"nothing is remembered in this session; call remember before the edit, and compare after it",
+		)
 	}
-	return nil, fault.New(fault.NotFound, "nothing is remembered as %s; there is %s", scrub.Quote(scrub.Clip(name, 64)), strings.Join(m.names, ", "))
+	return nil, fault.New(
+		fault.NotFound,
+		"nothing is remembered as %s; there is %s",
+		scrub.Quote(scrub.Clip(name, 64)),
+		strings.Join(m.names, ", "),
+	)
 }

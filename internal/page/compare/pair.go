@@ -3,11 +3,10 @@ package compare
 import (
 	"hash/maphash"
 	"regexp"
+	"sightline/internal/page/source/cssfile"
 	"slices"
 	"sort"
 	"strings"
-
-	"sightline/internal/page/source/cssfile"
 )
 
 // side is a rendering with what pairing needs.
@@ -27,14 +26,24 @@ var seed = maphash.MakeSeed()
 
 func newSide(r *Rendering) *side {
 	n := len(r.Nodes)
-	s := &side{r, make([][]int, n), make([]uint64, n), slices.Repeat([]int{-1}, n), make([]bool, n), map[int]map[string]string{}}
+	s := &side{
+		r,
+		make([][]int, n),
+		make([]uint64, n),
+		slices.Repeat([]int{-1}, n),
+		make([]bool, n),
+		map[int]map[string]string{},
+	}
 	for i := 1; i < n; i++ {
 		s.children[r.Nodes[i].Parent] = append(s.children[r.Nodes[i].Parent], i)
 		s.faded[i] = s.faded[r.Nodes[i].Parent] || s.style(i)["opacity"] == "0"
 	}
 	for i := n - 1; i >= 0; i-- {
 		node := &r.Nodes[i]
-		s.content[i] = maphash.Comparable(seed, [3]string{node.Tag, node.Text, node.Attributes["src"] + node.Attributes["drawing"]})
+		s.content[i] = maphash.Comparable(
+			seed,
+			[3]string{node.Tag, node.Text, node.Attributes["src"] + node.Attributes["drawing"]},
+		)
 		for _, child := range s.children[i] {
 			s.content[i] = s.content[i]*1099511628211 + s.content[child]
 		}

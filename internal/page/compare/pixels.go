@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"image"
-	"sync"
-
 	"sightline/browser"
 	"sightline/internal/page/picture"
+	"sync"
 )
 
 const (
@@ -43,7 +42,10 @@ func newGrid(before, after *Rendering) (*grid, error) {
 	if decoding.Wait(); errs != [2]error{} {
 		return nil, cmp.Or(errs[:]...)
 	}
-	g.view = picture.View{Origin: browser.Point{X: after.Area.X, Y: after.Area.Y}, Scale: float64(g.after.Rect.Dx()) / max(after.Area.Width, 1)}
+	g.view = picture.View{
+		Origin: browser.Point{X: after.Area.X, Y: after.Area.Y},
+		Scale:  float64(g.after.Rect.Dx()) / max(after.Area.Width, 1),
+	}
 	all, shared := g.before.Rect.Union(g.after.Rect), g.before.Rect.Intersect(g.after.Rect)
 	g.size = all.Max.Add(image.Pt(cellSide-1, cellSide-1)).Div(cellSide)
 	g.cells = make([]uint8, g.size.X*g.size.Y)
@@ -80,7 +82,12 @@ func compareRow(cells, a, b []uint8) {
 // corners gives the indexes of a box's top left, top right, bottom left and bottom right corners.
 func (g *grid) corners(box browser.Box) (a, b, c, d int) {
 	r := g.view.Rect(box)
-	r = image.Rectangle{r.Min.Div(cellSide), r.Max.Add(image.Pt(cellSide-1, cellSide-1)).Div(cellSide)}.Intersect(image.Rectangle{Max: g.size})
+	r = image.Rectangle{
+		r.Min.Div(cellSide),
+		r.Max.Add(image.Pt(cellSide-1, cellSide-1)).Div(cellSide),
+	}.Intersect(
+		image.Rectangle{Max: g.size},
+	)
 	stride := g.size.X + 1
 	return r.Min.Y*stride + r.Min.X, r.Min.Y*stride + r.Max.X, r.Max.Y*stride + r.Min.X, r.Max.Y*stride + r.Max.X
 }
@@ -136,7 +143,12 @@ func (g *grid) unclaimed() (boxes []browser.Box) {
 	side := cellSide / g.view.Scale
 	toPage := browser.Placement{X: g.view.Origin.X, Y: g.view.Origin.Y, ScaleX: side, ScaleY: side}
 	for _, r := range areas {
-		boxes = append(boxes, toPage.Box(browser.Box{X: float64(r.Min.X), Y: float64(r.Min.Y), Width: float64(r.Dx()), Height: float64(r.Dy())}))
+		boxes = append(
+			boxes,
+			toPage.Box(
+				browser.Box{X: float64(r.Min.X), Y: float64(r.Min.Y), Width: float64(r.Dx()), Height: float64(r.Dy())},
+			),
+		)
 	}
 	return boxes
 }

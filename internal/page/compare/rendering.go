@@ -10,17 +10,16 @@ import (
 	"compress/gzip"
 	"context"
 	"io"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/shot"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const format, maxStoredBytes = 1, 64 << 20
@@ -77,7 +76,13 @@ func ScrollPosition(ctx context.Context, tab *browser.Tab, to *browser.Point) (b
 
 // Record notes the tab's elements and rules as they stand, with no picture.
 // hide takes secrets out of the page's text, and nothing inside the covered elements is noted.
-func Record(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab, hide func(string) string, covered ...snapshot.Element) (*Rendering, error) {
+func Record(
+	ctx context.Context,
+	observer *snapshot.Observer,
+	tab *browser.Tab,
+	hide func(string) string,
+	covered ...snapshot.Element,
+) (*Rendering, error) {
 	return snapshot.OnTop(ctx, tab, func(top *browser.Document) (*Rendering, error) {
 		ctx := browser.WithReplyLimit(ctx, maxStoredBytes)
 		r := &Rendering{Format: format, Viewport: tab.Context().Device().Viewport}
@@ -96,7 +101,13 @@ func Record(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab, 
 }
 
 // add appends a document's nodes, and then those of its frames.
-func (r *Rendering) add(ctx context.Context, observer *snapshot.Observer, d *browser.Document, owner int, covered []snapshot.Element) error {
+func (r *Rendering) add(
+	ctx context.Context,
+	observer *snapshot.Observer,
+	d *browser.Document,
+	owner int,
+	covered []snapshot.Element,
+) error {
 	refs := []int{}
 	for _, e := range covered {
 		refs = append(refs, e.Ref)
@@ -127,7 +138,13 @@ func (r *Rendering) add(ctx context.Context, observer *snapshot.Observer, d *bro
 		if n.Frame == "" || n.box().Empty() {
 			continue
 		} else if child := d.Child(n.Frame); child != nil {
-			_ = r.add(ctx, observer, child, first+i, covered) // a frame that does not answer is still compared by its pixels
+			_ = r.add(
+				ctx,
+				observer,
+				child,
+				first+i,
+				covered,
+			) // a frame that does not answer is still compared by its pixels
 		}
 	}
 	return ctx.Err()
@@ -138,10 +155,15 @@ func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab) (r
 	if top, err := tab.Document(ctx); err == nil {
 		_ = top.Call(ctx, nil, "render.awaitDrawing") // the picture reports a page that has gone
 	}
-	taken, err := shot.Take(ctx, observer, tab, shot.Request{FullPage: true, Format: "png", Steady: true, Unfolded: func(ctx context.Context) (err error) {
-		r, err = Record(ctx, observer, tab, observer.Hide)
-		return err
-	}})
+	taken, err := shot.Take(
+		ctx,
+		observer,
+		tab,
+		shot.Request{FullPage: true, Format: "png", Steady: true, Unfolded: func(ctx context.Context) (err error) {
+			r, err = Record(ctx, observer, tab, observer.Hide)
+			return err
+		}},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +180,12 @@ func (r *Rendering) Size() int {
 func (r *Rendering) Encode() []byte {
 	var out bytes.Buffer
 	packed := gzip.NewWriter(&out)
-	_ = json.MarshalWrite(packed, r, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // writing to memory cannot fail
+	_ = json.MarshalWrite(
+		packed,
+		r,
+		json.Deterministic(true),
+		jsontext.AllowInvalidUTF8(true),
+	) // writing to memory cannot fail
 	_ = packed.Close()
 	return out.Bytes()
 }
@@ -167,7 +194,8 @@ func (r *Rendering) Encode() []byte {
 func Decode(data []byte) *Rendering {
 	var r Rendering
 	packed, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil || json.UnmarshalRead(io.LimitReader(packed, maxStoredBytes), &r) != nil || r.Format != format || len(r.Nodes) == 0 {
+	if err != nil || json.UnmarshalRead(io.LimitReader(packed, maxStoredBytes), &r) != nil || r.Format != format ||
+		len(r.Nodes) == 0 {
 		return nil
 	}
 	for i, n := range r.Nodes {

@@ -6,14 +6,13 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"slices"
-	"strconv"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/picture"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // Change is one cause.
@@ -55,7 +54,10 @@ func (c Change) String() string {
 	case c.Kind == "text":
 		text = fmt.Sprintf("text %s → %s in %s", scrub.Quote(c.From), scrub.Quote(c.To), where)
 	case c.Kind == "added" || c.Kind == "removed":
-		text = strings.TrimSuffix(fmt.Sprintf("%s %s %s", c.Kind, where, scrub.Quote(scrub.Clip(c.From+c.To, 60))), ` ""`)
+		text = strings.TrimSuffix(
+			fmt.Sprintf("%s %s %s", c.Kind, where, scrub.Quote(scrub.Clip(c.From+c.To, 60))),
+			` ""`,
+		)
 	case c.Kind == "style":
 		text = fmt.Sprintf("%s %s → %s on %s", c.Property, from, to, where)
 	case c.Property != "":
@@ -94,7 +96,10 @@ func (r *Result) add(c Change) {
 	}
 	known := &r.Changes[at]
 	known.Elsewhere += c.Elsewhere
-	known.Count, known.Moved, known.Boxes, known.OnSubject = known.Count+c.Count, known.Moved+c.Moved, append(known.Boxes, c.Boxes...), known.OnSubject || c.OnSubject
+	known.Count, known.Moved, known.Boxes, known.OnSubject = known.Count+c.Count, known.Moved+c.Moved, append(
+		known.Boxes,
+		c.Boxes...), known.OnSubject ||
+		c.OnSubject
 }
 
 // Text is one line a cause.

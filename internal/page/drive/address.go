@@ -5,11 +5,10 @@ import (
 	"net/netip"
 	"net/url"
 	"regexp"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
+	"strings"
 )
 
 var (
@@ -27,7 +26,11 @@ func Address(typed, base string) (string, error) {
 		return typed, nil
 	case strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://"):
 	case otherScheme.MatchString(typed):
-		return "", fault.New(fault.Forbidden, "only http and https pages can be opened, not %s; for a local file use file_path", scrub.Quote(scrub.Clip(typed, 40)))
+		return "", fault.New(
+			fault.Forbidden,
+			"only http and https pages can be opened, not %s; for a local file use file_path",
+			scrub.Quote(scrub.Clip(typed, 40)),
+		)
 	case portOnly.MatchString(typed):
 		typed = "http://localhost" + typed
 	case typed != "" && strings.ContainsAny(typed[:1], "/#?.") || pageFile.MatchString(lower):
@@ -36,7 +39,10 @@ func Address(typed, base string) (string, error) {
 			from, err = from.Parse(typed)
 		}
 		if err != nil || from.Host == "" {
-			return "", invalid("%s is a path, and there is no page for it to be relative to; give a whole address, or a file_path", scrub.Quote(typed))
+			return "", invalid(
+				"%s is a path, and there is no page for it to be relative to; give a whole address, or a file_path",
+				scrub.Quote(typed),
+			)
 		}
 		typed = from.String()
 	default:
@@ -45,8 +51,14 @@ func Address(typed, base string) (string, error) {
 	// Browsers take a stray percent sign in a path as it is, and Go does not.
 	scheme, rest, _ := strings.Cut(typed, "://")
 	authority := rest[:strings.IndexAny(rest+"/", "/?#")]
-	if parsed, err := url.Parse(scheme + "://" + authority); err != nil || parsed.Hostname() == "" || len(parsed.Port()) == 5 && parsed.Port() > "65535" || len(parsed.Port()) > 5 {
-		return "", invalid("%s is not an address; try the form localhost:5173 or https://example.com", scrub.Quote(scrub.Clip(typed, 100)))
+	if parsed, err := url.Parse(
+		scheme + "://" + authority,
+	); err != nil || parsed.Hostname() == "" || len(parsed.Port()) == 5 && parsed.Port() > "65535" ||
+		len(parsed.Port()) > 5 {
+		return "", invalid(
+			"%s is not an address; try the form localhost:5173 or https://example.com",
+			scrub.Quote(scrub.Clip(typed, 100)),
+		)
 	}
 	return strings.ToLower(scheme) + "://" + rest, nil
 }
@@ -59,7 +71,9 @@ func guessScheme(typed string) string {
 		host = authority
 	}
 	_, notIP := netip.ParseAddr(strings.Trim(host, "[]"))
-	local := notIP == nil || netpolicy.IsLoopbackHost(host) || !strings.Contains(host, ".") || strings.HasSuffix(host, ".test") || strings.HasSuffix(host, ".local")
+	local := notIP == nil || netpolicy.IsLoopbackHost(host) || !strings.Contains(host, ".") ||
+		strings.HasSuffix(host, ".test") ||
+		strings.HasSuffix(host, ".local")
 	if port == "443" || port == "" && !local {
 		return "https"
 	}

@@ -22,7 +22,11 @@ func FuzzAddress(f *testing.F) {
 	f.Add("//a")
 	f.Add("view-source:http://a")
 	f.Fuzz(func(t *testing.T, typed string) {
-		if got, err := Address(typed, "http://base.test/"); err == nil && got != "about:blank" && !strings.HasPrefix(got, "http://") && !strings.HasPrefix(got, "https://") {
+		if got, err := Address(
+			typed,
+			"http://base.test/",
+		); err == nil && got != "about:blank" && !strings.HasPrefix(got, "http://") &&
+			!strings.HasPrefix(got, "https://") {
 			t.Fatalf("%q became %q", typed, got)
 		}
 	})

@@ -3,12 +3,11 @@ package drive
 import (
 	"context"
 	"errors"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"strings"
 )
 
 // verdict is the part that every in-page check gives: what stands in the way, if anything does.
@@ -51,7 +50,12 @@ func (b *batch) intercepted(ctx context.Context, e, cover snapshot.Element, hook
 	if hook != "" {
 		name += " (" + scrub.Quote(scrub.Untrusted(hook, 60)) + ")"
 	}
-	if taken, err := b.Observer.Take(ctx, b.Tab(), snapshot.Options{Scope: &cover, Lines: 200}); err == nil && len(taken.Lines) > 0 {
+	if taken, err := b.Observer.Take(
+		ctx,
+		b.Tab(),
+		snapshot.Options{Scope: &cover, Lines: 200},
+	); err == nil &&
+		len(taken.Lines) > 0 {
 		// In a long cover, the controls are what can dismiss it.
 		if len(taken.Lines) > maxLines {
 			taken, _ = taken.Find("[ref=")
@@ -62,7 +66,13 @@ func (b *batch) intercepted(ctx context.Context, e, cover snapshot.Element, hook
 }
 
 // ask runs an in-page function on an element. A document that has gone is an obstacle like any other.
-func (b *batch) ask(ctx context.Context, e snapshot.Element, result snapshot.Result, function string, args snapshot.Args) error {
+func (b *batch) ask(
+	ctx context.Context,
+	e snapshot.Element,
+	result snapshot.Result,
+	function string,
+	args snapshot.Args,
+) error {
 	if args == nil {
 		args = snapshot.Args{}
 	}
@@ -75,7 +85,13 @@ func (b *batch) ask(ctx context.Context, e snapshot.Element, result snapshot.Res
 }
 
 // askAfter is ask for a read-back. It reports false if the step has made the page leave, so that there is nothing to read.
-func (b *batch) askAfter(ctx context.Context, e snapshot.Element, result snapshot.Result, function string, args snapshot.Args) (bool, error) {
+func (b *batch) askAfter(
+	ctx context.Context,
+	e snapshot.Element,
+	result snapshot.Result,
+	function string,
+	args snapshot.Args,
+) (bool, error) {
 	tab := e.Document.Tab()
 	ctx, cancel := tab.UntilLeaving(ctx)
 	defer cancel()
@@ -102,7 +118,13 @@ func (b *batch) aim(ctx context.Context, e snapshot.Element, need intent) (brows
 	// In a frame, the element can be in its own viewport and yet out of the tab's, or under a bar of the page around it.
 	for _, force := range []bool{false, true} {
 		var at aimed
-		if err = b.ask(ctx, e, &at, "aim.aim", snapshot.Args{"enabled": need.enabled, "guard": need.guard, "force": force}); err != nil {
+		if err = b.ask(
+			ctx,
+			e,
+			&at,
+			"aim.aim",
+			snapshot.Args{"enabled": need.enabled, "guard": need.guard, "force": force},
+		); err != nil {
 			return at.Point, err
 		}
 		b.paint = b.paint || at.Scrolled
@@ -128,7 +150,13 @@ func (b *batch) outward(ctx context.Context, e snapshot.Element, at aimed) (aime
 			return at, obstacle{error: browser.ErrGone}
 		}
 		var through aimed
-		if err := b.Observer.Call(ctx, parent, &through, "aim.throughFrame", snapshot.Args{"frame": d.FrameID(), "point": at.Point, "box": at.Box}); err != nil {
+		if err := b.Observer.Call(
+			ctx,
+			parent,
+			&through,
+			"aim.throughFrame",
+			snapshot.Args{"frame": d.FrameID(), "point": at.Point, "box": at.Box},
+		); err != nil {
 			return at, err
 		}
 		if err := b.obstacleOf(ctx, parent, e, through.verdict); err != nil {
@@ -155,7 +183,13 @@ func (b *batch) elementAt(ctx context.Context, point browser.Point) (e snapshot.
 		}
 		if err == nil && found.Match.Ref == 0 && d.IsTop() {
 			size := b.Context.Device().Viewport
-			return e, false, invalid("the point %g,%g is outside the %dx%d viewport", point.X, point.Y, size.Width, size.Height)
+			return e, false, invalid(
+				"the point %g,%g is outside the %dx%d viewport",
+				point.X,
+				point.Y,
+				size.Width,
+				size.Height,
+			)
 		} else if found.Match.Ref != 0 {
 			e, disabled = b.Observer.Adopt(d, found.Match), found.Disabled
 		}

@@ -4,16 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/explain"
+	"sightline/snapshot"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/page/explain"
-	"sightline/snapshot"
 )
 
 // Batch is steps to run in order.
@@ -213,11 +212,21 @@ func dialogPolicy(ctx context.Context, step Step) browser.DialogPolicy {
 		return browser.DialogPolicy{Ask: true, AcceptLeaving: step.Kind().Loads}
 	}
 	// Whoever asks for a navigation means to leave.
-	return browser.DialogPolicy{Accept: step.Dialog == "accept", PromptText: step.PromptText, AcceptLeaving: step.Kind().Loads && step.Dialog == ""}
+	return browser.DialogPolicy{
+		Accept:        step.Dialog == "accept",
+		PromptText:    step.PromptText,
+		AcceptLeaving: step.Kind().Loads && step.Dialog == "",
+	}
 }
 
 // conclude lets the page settle, and fills in what happened.
-func (b *batch) conclude(ctx context.Context, outcome *Outcome, before *snapshot.Snapshot, from string, whole bool) error {
+func (b *batch) conclude(
+	ctx context.Context,
+	outcome *Outcome,
+	before *snapshot.Snapshot,
+	from string,
+	whole bool,
+) error {
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()
 	b.settle(ctx)

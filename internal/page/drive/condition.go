@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 )
 
 const (
@@ -24,7 +23,10 @@ const (
 func checkCondition(s Step) error {
 	switch {
 	case s.Text == nil && s.Target == "" && s.URL == "" && s.Title == nil && s.Expression+s.Matches+s.Download+s.Request == "":
-		return invalid("%s needs a text, a target, a url or an expression; there is no plain sleep, since every batch waits for what it started", s.Action)
+		return invalid(
+			"%s needs a text, a target, a url or an expression; there is no plain sleep, since every batch waits for what it started",
+			s.Action,
+		)
 	case s.Text != nil && scrub.Flatten(*s.Text) == "":
 		return invalid("text must not be empty")
 	case s.Target == "" && (s.Value != nil || s.Checked != nil || s.Count != nil):
@@ -133,7 +135,12 @@ func (b *batch) unmetText(ctx context.Context, s Step, scope *snapshot.Element) 
 	case s.Gone:
 		return "the text " + b.quote(*s.Text, 200) + " is still shown", nil
 	case scope != nil:
-		return fmt.Sprintf("%s does not show the text %s%s", scope, b.quote(*s.Text, 200), b.nearMiss(text, wanted)), nil
+		return fmt.Sprintf(
+			"%s does not show the text %s%s",
+			scope,
+			b.quote(*s.Text, 200),
+			b.nearMiss(text, wanted),
+		), nil
 	}
 	return "the page does not show the text " + b.quote(*s.Text, 200) + b.nearMiss(text, wanted), nil
 }

@@ -2,10 +2,9 @@ package drive
 
 import (
 	"context"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
+	"strings"
 )
 
 // asKeys makes each line end a press of Enter.
@@ -43,7 +42,9 @@ func (b *batch) fillEditor(ctx context.Context, e snapshot.Element, before field
 	took := func(now field) bool {
 		shown := withoutSpace(now.Value)
 		if s.Append {
-			return now.Value != before.Value && (strings.HasSuffix(shown, wanted) || shown != "" && strings.Contains(wanted, shown)) || text == ""
+			return now.Value != before.Value &&
+				(strings.HasSuffix(shown, wanted) || shown != "" && strings.Contains(wanted, shown)) ||
+				text == ""
 		}
 		return shown == wanted || shown != "" && strings.Contains(wanted, shown) && now.Value != before.Value
 	}
@@ -56,7 +57,12 @@ func (b *batch) fillEditor(ctx context.Context, e snapshot.Element, before field
 	case after.Value != "" && strings.HasSuffix(wanted, withoutSpace(after.Value)):
 		return ": the lines in view are as before", nil
 	}
-	return "", fault.New(fault.NotActionable, "%s refused the text, and may be read-only; it shows %s", e, b.shown(after))
+	return "", fault.New(
+		fault.NotActionable,
+		"%s refused the text, and may be read-only; it shows %s",
+		e,
+		b.shown(after),
+	)
 }
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }

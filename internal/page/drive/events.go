@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sightline/browser"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
-
-	"sightline/browser"
-	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 )
 
 const maxOfAKind = 5
@@ -87,7 +86,8 @@ func (d *Driver) notices(ctx context.Context) Events {
 	var events Events
 	counts := map[browser.NoticeKind]int{}
 	for _, notice := range d.Context.TakeNotices() {
-		if notice.Kind != browser.DialogAnswered && notice.Kind != browser.DownloadBegan && counts[notice.Kind] > maxOfAKind {
+		if notice.Kind != browser.DialogAnswered && notice.Kind != browser.DownloadBegan &&
+			counts[notice.Kind] > maxOfAKind {
 			continue
 		}
 		line := d.describe(ctx, notice, &events)
@@ -102,7 +102,10 @@ func (d *Driver) notices(ctx context.Context) Events {
 		}
 	}
 	if size := d.Context.Device().Viewport; d.Pinned() {
-		events.lines = append(events.lines, fmt.Sprintf("(viewport pinned at %dx%d; set it to null to release it)", size.Width, size.Height))
+		events.lines = append(
+			events.lines,
+			fmt.Sprintf("(viewport pinned at %dx%d; set it to null to release it)", size.Width, size.Height),
+		)
 	}
 	return events
 }
@@ -111,7 +114,12 @@ func (d *Driver) describe(ctx context.Context, notice browser.Notice, events *Ev
 	switch tab := notice.Tab; notice.Kind {
 	case browser.TabOpened:
 		at := tab.Location()
-		line := fmt.Sprintf("new tab %d %s %s", tab.Number(), d.quote(tab.Title(ctx), 100), d.address(cmp.Or(at.Pending, at.URL)))
+		line := fmt.Sprintf(
+			"new tab %d %s %s",
+			tab.Number(),
+			d.quote(tab.Title(ctx), 100),
+			d.address(cmp.Or(at.Pending, at.URL)),
+		)
 		if tab.Closed() {
 			return line
 		}
@@ -134,14 +142,32 @@ func (d *Driver) describe(ctx context.Context, notice browser.Notice, events *Ev
 		download := d.download(ctx, notice.Download)
 		events.Downloads = append(events.Downloads, download)
 		state := map[string]string{"completed": fmt.Sprintf("%d bytes", download.Bytes), "canceled": "failed"}[download.State]
-		return fmt.Sprintf("download %s (%s), served at %s", scrub.Quote(download.Name), cmp.Or(state, "under way"), download.URL)
+		return fmt.Sprintf(
+			"download %s (%s), served at %s",
+			scrub.Quote(download.Name),
+			cmp.Or(state, "under way"),
+			download.URL,
+		)
 	case browser.ExceptionThrown:
-		return "uncaught exception " + d.quote(notice.Exception.Text, 300) + d.locate(ctx, notice.Exception).suffix() + stackLines(d.frames(ctx, notice.Exception.Stack))
+		return "uncaught exception " + d.quote(
+			notice.Exception.Text,
+			300,
+		) + d.locate(ctx, notice.Exception).
+			suffix() +
+			stackLines(
+				d.frames(ctx, notice.Exception.Stack),
+			)
 	case browser.ErrorLogged:
 		return "console error " + d.quote(notice.Exception.Whole(ctx), 300) + d.locate(ctx, notice.Exception).suffix()
 	default:
 		r := notice.Request
-		return fmt.Sprintf("failed request %s %s (%s)%s", r.Method, d.Observer.Hide(scrub.Clip(r.URL, 200)), cmp.Or(r.Error, strconv.Itoa(r.Status)), d.whyFailed(ctx, r))
+		return fmt.Sprintf(
+			"failed request %s %s (%s)%s",
+			r.Method,
+			d.Observer.Hide(scrub.Clip(r.URL, 200)),
+			cmp.Or(r.Error, strconv.Itoa(r.Status)),
+			d.whyFailed(ctx, r),
+		)
 	}
 }
 
@@ -155,10 +181,21 @@ func (d *Driver) whyFailed(ctx context.Context, r browser.Request) string {
 		return ""
 	}
 	reason := scrub.Line(e.Refusal, 300)
-	if body := strings.TrimSpace(string(e.Body)); reason == "" && body != "" && e.Media != "text/html" && utf8.ValidString(body) {
+	if body := strings.TrimSpace(
+		string(e.Body),
+	); reason == "" && body != "" && e.Media != "text/html" &&
+		utf8.ValidString(body) {
 		reason = d.quote(scrub.Body(body), 300)
 	}
-	return strings.TrimSuffix(": "+reason, ": ") + d.locate(ctx, browser.ConsoleEntry{Stack: e.Stack}).suffix() + fmt.Sprintf(" [seq %d]", r.Seq)
+	return strings.TrimSuffix(
+		": "+reason,
+		": ",
+	) + d.locate(ctx, browser.ConsoleEntry{Stack: e.Stack}).
+		suffix() +
+		fmt.Sprintf(
+			" [seq %d]",
+			r.Seq,
+		)
 }
 
 // download allows a small file a moment to finish, so that the reply can give its size.

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"slices"
+	"strconv"
+	"strings"
 )
 
 // This file holds the conditions beyond an element's presence, text and value.
@@ -46,18 +45,25 @@ func checkExpectations(s Step) error {
 func (b *batch) unmetBeyondPage(ctx context.Context, s Step) (string, error) {
 	if s.Expression != "" {
 		result, err := b.evaluate(ctx, Step{evaluateFields: s.evaluateFields})
-		if fault.Is(err, fault.ScriptError) && !strings.Contains(err.Error(), "SyntaxError") || fault.Is(err, fault.Conflict) {
+		if fault.Is(err, fault.ScriptError) && !strings.Contains(err.Error(), "SyntaxError") ||
+			fault.Is(err, fault.Conflict) {
 			return fault.From(err).Message, nil // what it reads may not be there yet
 		} else if err != nil {
 			return "", err
-		} else if isFalse(result.Value) != s.Gone {
+		} else if isFalse(
+			result.Value,
+		) != s.Gone {
 			return "the expression gives " + b.Observer.Hide(scrub.Clip(string(result.Value), 200)), nil
 		}
 	}
 	if s.Download != "" {
 		isIt := func(d browser.Download) bool { return d.State == "completed" && scrub.Matches(s.Download, d.Name) }
 		if slices.ContainsFunc(b.Context.Downloads(), isIt) == s.Gone {
-			return fmt.Sprintf("%d file(s) were downloaded, and %s is not as expected", len(b.Context.Downloads()), scrub.Quote(s.Download)), nil
+			return fmt.Sprintf(
+				"%d file(s) were downloaded, and %s is not as expected",
+				len(b.Context.Downloads()),
+				scrub.Quote(s.Download),
+			), nil
 		}
 	}
 	if s.Request == "" {
@@ -65,7 +71,8 @@ func (b *batch) unmetBeyondPage(ctx context.Context, s Step) (string, error) {
 	}
 	all, _ := b.Context.Requests()
 	made := slices.DeleteFunc(all, func(r browser.Request) bool {
-		return !r.MadeSince(b.acted) || !scrub.Matches(s.Request, r.URL) || s.Method != "" && !strings.EqualFold(s.Method, r.Method)
+		return !r.MadeSince(b.acted) || !scrub.Matches(s.Request, r.URL) ||
+			s.Method != "" && !strings.EqualFold(s.Method, r.Method)
 	})
 	isAnswered := func(r browser.Request) bool {
 		return r.Status == s.Status || s.Status == 0 && r.Status != 0 && !r.Failed()

@@ -3,7 +3,6 @@ package drive
 import (
 	"context"
 	"errors"
-
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )

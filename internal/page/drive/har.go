@@ -6,17 +6,16 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/http"
+	"sightline/browser"
+	"sightline/internal/base/config"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/config"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
 )
 
 // maxArchivedBytes bounds the bodies of one HAR.
@@ -128,15 +127,32 @@ func (d *Driver) HAR(ctx context.Context, asked HARRequest) (Exported, error) {
 
 func archive(e browser.Exchange) (a archived) {
 	t := e.Timing
-	a.Started, a.Time, a.Timings, a.Type = e.Started.UTC().Format("2006-01-02T15:04:05.000Z"), t.Blocked+t.Connect+t.Send+t.Wait+t.Receive, t, e.Type
+	a.Started, a.Time, a.Timings, a.Type = e.Started.UTC().
+		Format("2006-01-02T15:04:05.000Z"),
+		t.Blocked+t.Connect+t.Send+t.Wait+t.Receive, t, e.Type
 	a.Request.Method, a.Request.URL, a.Request.Query = e.Method, e.URL, queryOf(e.URL)
-	a.Request.archivedHead = archivedHead{HTTPVersion: e.Protocol, Headers: e.Sent, HeadersSize: -1, BodySize: len(e.Posted)}
+	a.Request.archivedHead = archivedHead{
+		HTTPVersion: e.Protocol,
+		Headers:     e.Sent,
+		HeadersSize: -1,
+		BodySize:    len(e.Posted),
+	}
 	if len(e.Posted) > 0 {
 		a.Request.Posted = map[string]any{"mimeType": headerOf(e.Sent, "Content-Type"), "text": asText(e.Posted)}
 	}
-	a.Response.Status, a.Response.StatusText, a.Response.RedirectURL, a.Response.Error = e.Status, http.StatusText(e.Status), headerOf(e.Received, "Location"), e.Error
+	a.Response.Status, a.Response.StatusText, a.Response.RedirectURL, a.Response.Error = e.Status, http.StatusText(
+		e.Status,
+	), headerOf(
+		e.Received,
+		"Location",
+	), e.Error
 	a.Response.archivedHead = archivedHead{HTTPVersion: e.Protocol, Headers: e.Received, HeadersSize: -1, BodySize: -1}
-	a.Response.Content = archivedBody{Size: len(e.Body), MimeType: cmp.Or(headerOf(e.Received, "Content-Type"), "x-unknown"), Text: string(e.Body), Comment: e.Missing}
+	a.Response.Content = archivedBody{
+		Size:     len(e.Body),
+		MimeType: cmp.Or(headerOf(e.Received, "Content-Type"), "x-unknown"),
+		Text:     string(e.Body),
+		Comment:  e.Missing,
+	}
 	if !utf8.Valid(e.Body) {
 		a.Response.Content.Text, a.Response.Content.Encoding = base64.StdEncoding.EncodeToString(e.Body), "base64"
 	}
@@ -145,7 +161,10 @@ func archive(e browser.Exchange) (a archived) {
 		if m.Sent {
 			way = "send"
 		}
-		a.Messages = append(a.Messages, map[string]any{"type": way, "time": float64(m.Time.UnixMilli()) / 1000, "opcode": 1, "data": m.Data})
+		a.Messages = append(
+			a.Messages,
+			map[string]any{"type": way, "time": float64(m.Time.UnixMilli()) / 1000, "opcode": 1, "data": m.Data},
+		)
 	}
 	return a
 }
@@ -159,14 +178,19 @@ func (a *Archive) mocks(pattern string, delay time.Duration) (mocks []browser.Mo
 			body, _ = base64.StdEncoding.DecodeString(content.Text)
 		}
 		lacksBody := len(body) == 0 && (content.Size > 0 || content.Comment != "")
-		if status < 200 || http.StatusText(status) == "" || status == http.StatusNotModified && len(body) == 0 || lacksBody || e.Request.Method == http.MethodOptions || !scrub.Matches(pattern, e.Request.URL) {
+		if status < 200 || http.StatusText(status) == "" || status == http.StatusNotModified && len(body) == 0 ||
+			lacksBody ||
+			e.Request.Method == http.MethodOptions ||
+			!scrub.Matches(pattern, e.Request.URL) {
 			continue
 		} else if status == http.StatusNotModified {
 			status = http.StatusOK
 		}
 		address, _, _ := strings.Cut(strings.ReplaceAll(e.Request.URL, "[redacted]", "*"), "#")
-		mocks = append(mocks, browser.Mock{Pattern: address, Whole: true, Method: e.Request.Method, Status: status, Body: string(body),
-			ContentType: scrub.Flatten(content.MimeType), Location: scrub.Flatten(e.Response.RedirectURL), Delay: delay})
+		mocks = append(mocks, browser.Mock{
+			Pattern: address, Whole: true, Method: e.Request.Method, Status: status, Body: string(body),
+			ContentType: scrub.Flatten(content.MimeType), Location: scrub.Flatten(e.Response.RedirectURL), Delay: delay,
+		})
 	}
 	return mocks
 }

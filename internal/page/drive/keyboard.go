@@ -2,11 +2,10 @@ package drive
 
 import (
 	"context"
-	"unicode/utf8"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
+	"unicode/utf8"
 )
 
 // A longer text goes in at once.
@@ -30,7 +29,11 @@ func (b *batch) focus(ctx context.Context, e snapshot.Element, selection string)
 		return f, err
 	}
 	if f.Problem == "" && !f.HasFocus {
-		return f, fault.New(fault.NotActionable, "%s does not take the keyboard's focus; click it, or name a control inside it", e)
+		return f, fault.New(
+			fault.NotActionable,
+			"%s does not take the keyboard's focus; click it, or name a control inside it",
+			e,
+		)
 	}
 	return f, b.obstacleOf(ctx, e.Document, e, f.verdict)
 }

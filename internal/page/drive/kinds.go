@@ -3,13 +3,12 @@ package drive
 import (
 	"context"
 	"reflect"
-	"slices"
-	"strings"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+	"time"
 )
 
 // MaxSteps is the length of the longest batch.
@@ -124,7 +123,12 @@ func (s Step) ValidateInCheck() ([]snapshot.Target, error) {
 	given := s.given()
 	for _, name := range given {
 		if !slices.Contains(kind.Fields, name) && name != "action" && name != "dialog" && name != "prompt_text" {
-			return nil, invalid("%s does not take %s; it takes %s", s.Action, name, strings.Join(append(kind.Fields, "dialog"), ", "))
+			return nil, invalid(
+				"%s does not take %s; it takes %s",
+				s.Action,
+				name,
+				strings.Join(append(kind.Fields, "dialog"), ", "),
+			)
 		}
 	}
 	for _, name := range kind.Fields[:kind.Needed] {

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"sightline/browser"
 	"slices"
 	"strings"
 	"time"
-
-	"sightline/browser"
 )
 
 // A press that ends further away than this is a drag.
@@ -74,7 +73,9 @@ func (w *LiveRecorder) Before(ctx context.Context, g browser.Gesture) {
 		}
 		w.click(found, g)
 	case "mousemove":
-		if documents := w.Driver.Tab().Documents(); len(documents) > 0 && !w.down && time.Since(w.looked) > hoverInterval {
+		if documents := w.Driver.Tab().
+			Documents(); len(documents) > 0 && !w.down &&
+			time.Since(w.looked) > hoverInterval {
 			_ = documents[0].Call(ctx, nil, "journal.moved")
 			w.looked = time.Now()
 		}
@@ -83,17 +84,25 @@ func (w *LiveRecorder) Before(ctx context.Context, g browser.Gesture) {
 		if w.down = false; wasDown && math.Hypot(g.At.X-w.pressed.X, g.At.Y-w.pressed.Y) > clickSlack {
 			w.Driver.journal.amend(func(last *entry) *entry {
 				if last.byPerson && last.Action == clickAction {
-					last.Step = Step{Action: dragAction, Point: new(w.pressed), dragFields: dragFields{To: &Destination{Point: &g.At}}}
+					last.Step = Step{
+						Action:     dragAction,
+						Point:      new(w.pressed),
+						dragFields: dragFields{To: &Destination{Point: &g.At}},
+					}
 				}
 				return nil
 			})
 		}
 	case "keydown", "text":
-		if slices.Contains([]string{"Shift", "Control", "Alt", "Meta", "CapsLock", "Dead", "Process", "Unidentified"}, g.Key) {
+		if slices.Contains(
+			[]string{"Shift", "Control", "Alt", "Meta", "CapsLock", "Dead", "Process", "Unidentified"},
+			g.Key,
+		) {
 			return
 		}
 		found, d := w.find(ctx, nil)
-		leaves := slices.Contains([]string{"Tab", "Escape"}, g.Key) || found.Editing == "line" && slices.Contains([]string{"Enter", "ArrowDown", "ArrowUp"}, g.Key)
+		leaves := slices.Contains([]string{"Tab", "Escape"}, g.Key) ||
+			found.Editing == "line" && slices.Contains([]string{"Enter", "ArrowDown", "ArrowUp"}, g.Key)
 		if found.Editing != "" && !leaves {
 			w.typing = d
 		} else if g.Type == "keydown" {
@@ -110,14 +119,19 @@ func (w *LiveRecorder) After(ctx context.Context) {
 		w.typing = nil
 		return
 	}
-	e := entry{Step: Step{Action: typeAction, Target: typed.Target, Within: typed.Within, Text: typed.Text}, byPerson: true, at: w.Driver.Tab().Location().URL}
+	e := entry{
+		Step:     Step{Action: typeAction, Target: typed.Target, Within: typed.Within, Text: typed.Text},
+		byPerson: true,
+		at:       w.Driver.Tab().Location().URL,
+	}
 	w.typing = nil
 	if typed.Secret {
 		e.secretField = cmp.Or(typed.Name, "secret")
 	}
 	w.Driver.journal.amend(func(last *entry) *entry {
 		// A type step clicks nothing, but focuses its field and replaces all of its text.
-		if last.byPerson && (last.Action == typeAction || last.Action == clickAction) && last.Target == e.Target && last.Within == e.Within {
+		if last.byPerson && (last.Action == typeAction || last.Action == clickAction) && last.Target == e.Target &&
+			last.Within == e.Within {
 			*last = e
 			return nil
 		}
@@ -166,7 +180,8 @@ func (w *LiveRecorder) click(found personTarget, g browser.Gesture) {
 	}
 	repeated := false
 	w.Driver.journal.amend(func(last *entry) *entry {
-		repeated = g.Count > 1 && g.Count <= 3 && last.byPerson && last.Action == clickAction && last.Target == step.Target
+		repeated = g.Count > 1 && g.Count <= 3 && last.byPerson && last.Action == clickAction &&
+			last.Target == step.Target
 		if repeated {
 			last.Count = new(int(g.Count))
 		}

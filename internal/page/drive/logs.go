@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 )
 
 const (
@@ -29,7 +28,10 @@ type LogRequest struct {
 }
 
 func (r LogRequest) rank() int {
-	return slices.Index(levels, cmp.Or(map[string]string{"": "debug", "all": "debug", "log": "info", "warn": "warning"}[r.Level], r.Level))
+	return slices.Index(
+		levels,
+		cmp.Or(map[string]string{"": "debug", "all": "debug", "log": "info", "warn": "warning"}[r.Level], r.Level),
+	)
 }
 
 func (r LogRequest) check() error {
@@ -127,8 +129,20 @@ func (d *Driver) Console(ctx context.Context, request LogRequest) (Log[Message],
 	var matching []Message
 	for _, e := range all {
 		text := d.Observer.Hide(e.Text)
-		if e.Seq > request.Since && slices.Index(levels, e.Level) >= request.rank() && strings.Contains(scrub.Fold(text), scrub.Fold(request.Filter)) {
-			matching = append(matching, Message{Seq: e.Seq, Level: e.Level, Text: text, Uncaught: e.Uncaught, Time: e.Time, Tab: e.Tab, entry: e})
+		if e.Seq > request.Since && slices.Index(levels, e.Level) >= request.rank() &&
+			strings.Contains(scrub.Fold(text), scrub.Fold(request.Filter)) {
+			matching = append(
+				matching,
+				Message{
+					Seq:      e.Seq,
+					Level:    e.Level,
+					Text:     text,
+					Uncaught: e.Uncaught,
+					Time:     e.Time,
+					Tab:      e.Tab,
+					entry:    e,
+				},
+			)
 		}
 	}
 	log, located := newest(matching, len(all), total, request.Since), 0
@@ -169,7 +183,8 @@ func (d *Driver) Network(ctx context.Context, request LogRequest) (Log[Exchange]
 	var matching []Exchange
 	for _, r := range all {
 		r.URL = d.Observer.Hide(r.URL)
-		if r.Seq > request.Since && (request.rank() < 2 || r.Failed()) && scrub.Matches(strings.ToLower(request.Filter), strings.ToLower(Exchange{r}.String())) {
+		if r.Seq > request.Since && (request.rank() < 2 || r.Failed()) &&
+			scrub.Matches(strings.ToLower(request.Filter), strings.ToLower(Exchange{r}.String())) {
 			matching = append(matching, Exchange{r})
 		}
 	}

@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"sightline/browser"
+	"sightline/snapshot"
 	"slices"
 	"strings"
 	"time"
-
-	"sightline/browser"
-	"sightline/snapshot"
 )
 
 // Page is a page that has just been opened.
@@ -57,7 +56,14 @@ func (b *batch) page(ctx context.Context) (Page, error) {
 		return Page{}, err
 	}
 	at := b.Tab().Location()
-	page := Page{URL: taken.URL, Title: taken.Title, Status: at.Status, Viewport: taken.Viewport, Events: b.events(ctx, taken), tree: taken.Window(-1, 0).Text}
+	page := Page{
+		URL:      taken.URL,
+		Title:    taken.Title,
+		Status:   at.Status,
+		Viewport: taken.Viewport,
+		Events:   b.events(ctx, taken),
+		tree:     taken.Window(-1, 0).Text,
+	}
 	if at.Status >= 400 {
 		page.lines = append([]string{fmt.Sprintf("status %d %s", at.Status, http.StatusText(at.Status))}, page.lines...)
 	}

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"html"
 	"regexp"
-	"strconv"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"strconv"
+	"strings"
 )
 
 // Paper describes a PDF.
@@ -22,15 +21,27 @@ type Paper struct {
 }
 
 var (
-	paperSizes = map[string]string{"a0": "841mmx1189mm", "a1": "594mmx841mm", "a2": "420mmx594mm", "a3": "297mmx420mm", "a4": "210mmx297mm",
-		"a5": "148mmx210mm", "a6": "105mmx148mm", "letter": "8.5inx11in", "legal": "8.5inx14in", "tabloid": "11inx17in"}
+	paperSizes = map[string]string{
+		"a0": "841mmx1189mm", "a1": "594mmx841mm", "a2": "420mmx594mm", "a3": "297mmx420mm", "a4": "210mmx297mm",
+		"a5": "148mmx210mm", "a6": "105mmx148mm", "letter": "8.5inx11in", "legal": "8.5inx14in", "tabloid": "11inx17in",
+	}
 	perInch    = map[string]float64{"in": 1, "cm": 2.54, "mm": 25.4, "pt": 72, "px": 96, "": 96}
 	lengthForm = regexp.MustCompile(`^(\d{1,5}(?:\.\d+)?|\.\d+)(in|cm|mm|pt|px|)$`)
 	sizeForm   = regexp.MustCompile(`^([\d.]+(?:in|cm|mm|pt|px)) ?x ?([\d.]+[a-z]+)$`)
 	rangesForm = regexp.MustCompile(`^(?:(?:\d+|\d+-\d*|-\d+)(?:,|$))*$`)
 	// Chromium fills in the elements of these classes.
-	placeholders = strings.NewReplacer("{page}", `<span class=pageNumber></span>`, "{pages}", `<span class=totalPages></span>`,
-		"{title}", `<span class=title></span>`, "{url}", `<span class=url></span>`, "{date}", `<span class=date></span>`)
+	placeholders = strings.NewReplacer(
+		"{page}",
+		`<span class=pageNumber></span>`,
+		"{pages}",
+		`<span class=totalPages></span>`,
+		"{title}",
+		`<span class=title></span>`,
+		"{url}",
+		`<span class=url></span>`,
+		"{date}",
+		`<span class=date></span>`,
+	)
 )
 
 // inches reads lengths, and gives none if one is wrong.
@@ -47,7 +58,12 @@ func inches(lengths ...string) (all []float64) {
 }
 
 func (p Paper) printing() (browser.Printing, error) {
-	printing := browser.Printing{Landscape: p.Landscape, Pages: strings.ReplaceAll(p.Pages, " ", ""), Header: template(p.Header), Footer: template(p.Footer)}
+	printing := browser.Printing{
+		Landscape: p.Landscape,
+		Pages:     strings.ReplaceAll(p.Pages, " ", ""),
+		Header:    template(p.Header),
+		Footer:    template(p.Footer),
+	}
 	if !rangesForm.MatchString(printing.Pages) {
 		return printing, invalid("pages must be numbers and ranges, such as 1-3,5")
 	}
@@ -57,7 +73,10 @@ func (p Paper) printing() (browser.Printing, error) {
 			sides = inches(parts[1:]...)
 		}
 		if sides == nil || min(sides[0], sides[1]) < 1 || max(sides[0], sides[1]) > 200 {
-			return printing, invalid("%s is no paper; use A0 to A6, letter, legal, tabloid, or a size from 1 to 200 inches such as 10cmx15cm", scrub.Quote(p.Size))
+			return printing, invalid(
+				"%s is no paper; use A0 to A6, letter, legal, tabloid, or a size from 1 to 200 inches such as 10cmx15cm",
+				scrub.Quote(p.Size),
+			)
 		}
 		printing.Width, printing.Height = sides[0], sides[1]
 	}
@@ -68,7 +87,9 @@ func (p Paper) printing() (browser.Printing, error) {
 	if margin != "" {
 		m := inches(strings.Fields(strings.ToLower(margin))...)
 		if len(m) == 0 || len(m) > 4 {
-			return printing, invalid("margin must be one to four lengths in cm, mm, in, pt or px, such as 2cm or 1in 15mm")
+			return printing, invalid(
+				"margin must be one to four lengths in cm, mm, in, pt or px, such as 2cm or 1in 15mm",
+			)
 		}
 		from := [][4]int{{0, 0, 0, 0}, {0, 1, 0, 1}, {0, 1, 2, 1}, {0, 1, 2, 3}}[len(m)-1]
 		printing.Margins = &[4]float64{m[from[0]], m[from[1]], m[from[2]], m[from[3]]}
@@ -80,5 +101,7 @@ func template(text string) string {
 	if text == "" {
 		return ""
 	}
-	return `<div style="width:100%;text-align:center;font:10px sans-serif">` + placeholders.Replace(html.EscapeString(text)) + "</div>"
+	return `<div style="width:100%;text-align:center;font:10px sans-serif">` + placeholders.Replace(
+		html.EscapeString(text),
+	) + "</div>"
 }

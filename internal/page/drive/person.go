@@ -3,13 +3,12 @@ package drive
 import (
 	"context"
 	"fmt"
+	"sightline/internal/base/fault"
+	"sightline/snapshot"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/fault"
-	"sightline/snapshot"
 )
 
 // This file holds what a person at the workbench needs of the driver, beyond what an agent does.
@@ -49,7 +48,13 @@ func (d *Driver) ChooseFiles(ctx context.Context, chosen Files) error {
 	var described []map[string]string
 	var names []any
 	for _, file := range chosen.Files {
-		described, names = append(described, map[string]string{"name": file.Name, "type": typeOf(file.Name)}), append(names, keptFile(file))
+		described, names = append(
+			described,
+			map[string]string{"name": file.Name, "type": typeOf(file.Name)},
+		), append(
+			names,
+			keptFile(file),
+		)
 	}
 	d.journal.amend(func(last *entry) *entry {
 		if last.byPerson && last.Action == clickAction && last.Target != "" {
@@ -73,7 +78,10 @@ func (d *Driver) StepsHere(ctx context.Context, subject *snapshot.Element) (step
 	for from > 0 && entries[from-1].at == d.Tab().Location().URL && !entries[from-1].Kind().Loads {
 		from--
 	}
-	entries = slices.DeleteFunc(entries[from:], func(e entry) bool { return e.Kind().Observes || e.Kind().Waits || e.Kind().Prepares || e.Files != nil })
+	entries = slices.DeleteFunc(
+		entries[from:],
+		func(e entry) bool { return e.Kind().Observes || e.Kind().Waits || e.Kind().Prepares || e.Files != nil },
+	)
 	var hovers []personTarget
 	if subject != nil {
 		_ = subject.Document.Call(ctx, &hovers, "journal.hoversOf", subject.Ref) // without them the note still stands
@@ -85,7 +93,10 @@ func (d *Driver) StepsHere(ctx context.Context, subject *snapshot.Element) (step
 	check.nameSecrets(&vars)
 	for _, e := range check.Steps {
 		if encoded, err := json.Marshal(e, jsontext.AllowInvalidUTF8(true)); err == nil && len(encoded) < 2000 {
-			steps = append(steps, rewriteTexts(encoded, func(text string) string { return vars.write(text, d.Observer.Hide) }))
+			steps = append(
+				steps,
+				rewriteTexts(encoded, func(text string) string { return vars.write(text, d.Observer.Hide) }),
+			)
 		}
 	}
 	return steps
@@ -95,7 +106,10 @@ func (d *Driver) StepsHere(ctx context.Context, subject *snapshot.Element) (step
 func (d *Driver) Errors(ctx context.Context) (lines []string) {
 	const maxErrors = 5
 	log, _ := d.Console(ctx, LogRequest{Level: "error"})
-	log.Entries = slices.DeleteFunc(log.Entries, func(m Message) bool { return m.Tab != d.Tab().Number() || m.Time.Before(d.Tab().Location().Since) })
+	log.Entries = slices.DeleteFunc(
+		log.Entries,
+		func(m Message) bool { return m.Tab != d.Tab().Number() || m.Time.Before(d.Tab().Location().Since) },
+	)
 	for _, m := range log.Entries[max(0, len(log.Entries)-maxErrors):] {
 		lines = append(lines, fmt.Sprint(d.quote(m.Text, 300), m.suffix()))
 	}

@@ -7,16 +7,15 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/page/shot"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 const maxCovered = 1000
@@ -72,8 +71,21 @@ func (c *Clip) UnmarshalJSON(data []byte) error {
 }
 
 func (p Picturing) request() (shot.Request, error) {
-	request := shot.Request{FullPage: p.FullPage, Clip: (*browser.Box)(p.Clip), Format: p.Format, Quality: p.Quality, Scale: p.Scale, Transparent: p.Transparent,
-		Labels: p.Labels, Secrets: p.Secrets, HideConsent: p.HideConsent, CSS: p.CSS, Steady: p.Steady, Fresh: p.Fresh, Folded: p.Folded}
+	request := shot.Request{
+		FullPage:    p.FullPage,
+		Clip:        (*browser.Box)(p.Clip),
+		Format:      p.Format,
+		Quality:     p.Quality,
+		Scale:       p.Scale,
+		Transparent: p.Transparent,
+		Labels:      p.Labels,
+		Secrets:     p.Secrets,
+		HideConsent: p.HideConsent,
+		CSS:         p.CSS,
+		Steady:      p.Steady,
+		Fresh:       p.Fresh,
+		Folded:      p.Folded,
+	}
 	if p.Target != "" {
 		request.Element = &snapshot.Element{}
 	}
@@ -113,7 +125,10 @@ func (d *Driver) Screenshot(ctx context.Context, p Picturing) (shot.Shot, error)
 	if len(p.Mask) > 0 {
 		request.Masks = func(ctx context.Context) ([]snapshot.Element, error) {
 			found, missing, err := d.matchAll(ctx, "mask", p.Mask)
-			unmatched = slices.DeleteFunc(unmatched, func(target string) bool { return !slices.Contains(missing, target) })
+			unmatched = slices.DeleteFunc(
+				unmatched,
+				func(target string) bool { return !slices.Contains(missing, target) },
+			)
 			return found, err
 		}
 	}
@@ -136,7 +151,11 @@ func (d *Driver) Screenshot(ctx context.Context, p Picturing) (shot.Shot, error)
 }
 
 // matchAll finds all that some targets match, and those of them that match nothing.
-func (d *Driver) matchAll(ctx context.Context, kind string, targets []string) (all []snapshot.Element, unmatched []string, err error) {
+func (d *Driver) matchAll(
+	ctx context.Context,
+	kind string,
+	targets []string,
+) (all []snapshot.Element, unmatched []string, err error) {
 	for _, written := range slices.DeleteFunc(slices.Clone(targets), func(target string) bool { return target == "" }) {
 		target, _ := snapshot.ParseTarget(written, "")
 		target.Listed = maxCovered
@@ -144,7 +163,13 @@ func (d *Driver) matchAll(ctx context.Context, kind string, targets []string) (a
 		if err != nil {
 			return nil, nil, err
 		} else if found.Total > maxCovered {
-			return nil, nil, fault.New(fault.TooLarge, "the %s %s matches over %d elements; name what holds them", kind, target, maxCovered)
+			return nil, nil, fault.New(
+				fault.TooLarge,
+				"the %s %s matches over %d elements; name what holds them",
+				kind,
+				target,
+				maxCovered,
+			)
 		} else if found.Total == 0 {
 			unmatched = append(unmatched, written)
 		}

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
+	"slices"
 )
 
 func checkPointer(s Step) error {
@@ -36,7 +35,12 @@ func (s Step) click() browser.Click {
 }
 
 // atPointOrTarget runs act with the place in the viewport that a step names.
-func (b *batch) atPointOrTarget(ctx context.Context, s Step, need intent, act func(snapshot.Element, browser.Point) error) (StepResult, error) {
+func (b *batch) atPointOrTarget(
+	ctx context.Context,
+	s Step,
+	need intent,
+	act func(snapshot.Element, browser.Point) error,
+) (StepResult, error) {
 	if s.Point != nil {
 		e, disabled, err := b.elementAt(ctx, *s.Point)
 		if err != nil {
@@ -100,7 +104,12 @@ func (b *batch) clickGuarded(ctx context.Context, e snapshot.Element, at browser
 	}
 	// It is not tried again, since the page may have acted on the press.
 	if why := lostClicks[seen.Lost]; why != "" && click.Button == "left" && !b.taps(click) {
-		return fault.New(fault.NotActionable, "%s got the press, but no click: %s between press and release; see what changed before trying again", e, why)
+		return fault.New(
+			fault.NotActionable,
+			"%s got the press, but no click: %s between press and release; see what changed before trying again",
+			e,
+			why,
+		)
 	}
 	return b.obstacleOf(ctx, e.Document, e, seen.verdict)
 }

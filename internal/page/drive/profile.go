@@ -5,13 +5,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"slices"
+	"time"
 )
 
 const (
@@ -84,7 +83,10 @@ type Speed struct {
 func (s Speed) Text() string {
 	var lines []string
 	if s.FCP > 0 {
-		lines = append(lines, fmt.Sprintf("TTFB %.0f ms, FCP %.0f ms, LCP %.0f ms: %s", s.TTFB, s.FCP, s.LCP, s.LCPElement))
+		lines = append(
+			lines,
+			fmt.Sprintf("TTFB %.0f ms, FCP %.0f ms, LCP %.0f ms: %s", s.TTFB, s.FCP, s.LCP, s.LCPElement),
+		)
 	}
 	if s.INP > 0 {
 		lines = append(lines, fmt.Sprintf("INP %.0f ms: %s", s.INP, s.INPElement))
@@ -178,7 +180,11 @@ func (d *Driver) vitals(ctx context.Context, since time.Time) (Speed, error) {
 		}
 		for _, c := range slices.DeleteFunc(culprits, func(c *Culprit) bool { return c == nil }) {
 			c.Element = scrub.Names(c.Element, 80)
-			if found, err := d.Sources.Locate(ctx, snapshot.Element{Ref: c.Ref, Document: top}); err == nil && found.Location.Line > 0 {
+			if found, err := d.Sources.Locate(
+				ctx,
+				snapshot.Element{Ref: c.Ref, Document: top},
+			); err == nil &&
+				found.Location.Line > 0 {
 				c.Place = Place{found.Location.Lead().File, found.Location.Lead().Line}
 			}
 		}
@@ -210,7 +216,10 @@ func (d *Driver) longTasks(ctx context.Context, samples []browser.Sample) (tasks
 				task.Functions = append(task.Functions, f)
 			}
 		}
-		slices.SortFunc(task.Functions, func(a, b Heavy) int { return cmp.Or(cmp.Compare(b.MS, a.MS), cmp.Compare(a.Function, b.Function)) })
+		slices.SortFunc(
+			task.Functions,
+			func(a, b Heavy) int { return cmp.Or(cmp.Compare(b.MS, a.MS), cmp.Compare(a.Function, b.Function)) },
+		)
 		task.Functions = task.Functions[:min(len(task.Functions), maxHeavyFunctions)]
 		tasks = append(tasks, task)
 	}
@@ -231,5 +240,7 @@ func (d *Driver) ownerOf(ctx context.Context, stack []browser.CallSite, known ma
 		}
 	}
 	script := scrub.Line(path.Base(scrub.URL(stack[0].Script.URL)), 60)
-	return Heavy{Function: fmt.Sprintf("%s (%s)", cmp.Or(scrub.Untrusted(stack[0].Function, 60), "(anonymous)"), script)}
+	return Heavy{
+		Function: fmt.Sprintf("%s (%s)", cmp.Or(scrub.Untrusted(stack[0].Function, 60), "(anonymous)"), script),
+	}
 }

@@ -4,10 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"time"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"time"
 )
 
 // readLength is how many code points one window of text holds.

@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 )
 
 // Opening is how a session was opened, in the fields of a check file.
@@ -67,7 +66,11 @@ func (d *Driver) Record(ctx context.Context) (Recording, error) {
 	d.Observer.CollectSecrets(ctx, d.Tab())
 	d.noteStatus()
 	d.journal.mu.Lock()
-	check := recordedCheck{Opening: d.Opening, Steps: slices.Clone(d.journal.entries), AllowStatus: slices.Clone(d.journal.statuses)}
+	check := recordedCheck{
+		Opening:     d.Opening,
+		Steps:       slices.Clone(d.journal.entries),
+		AllowStatus: slices.Clone(d.journal.statuses),
+	}
 	overflow := d.journal.overflow
 	d.journal.mu.Unlock()
 	var vars variables
@@ -78,7 +81,8 @@ func (d *Driver) Record(ctx context.Context) (Recording, error) {
 	for _, e := range logged {
 		message, _, _ := strings.Cut(e.Text, "\n")
 		message = strings.TrimSuffix(scrub.Line(message, 80), "…")
-		if e.Uncaught && message != "" && !slices.Contains(check.AllowExceptions, message) && len(check.AllowExceptions) < 20 {
+		if e.Uncaught && message != "" && !slices.Contains(check.AllowExceptions, message) &&
+			len(check.AllowExceptions) < 20 {
 			check.AllowExceptions = append(check.AllowExceptions, message)
 		}
 	}
@@ -131,7 +135,10 @@ func (c *recordedCheck) placeAddresses(vars *variables) {
 		return
 	}
 	if password, given := home.User.Password(); given {
-		c.HTTPCredentials, home.User = cmp.Or(c.HTTPCredentials, &browser.Credentials{Username: home.User.Username(), Password: password}), nil
+		c.HTTPCredentials, home.User = cmp.Or(
+			c.HTTPCredentials,
+			&browser.Credentials{Username: home.User.Username(), Password: password},
+		), nil
 		first = home.String()
 	}
 	if c.Steps[0].URL != c.Served {
@@ -140,9 +147,16 @@ func (c *recordedCheck) placeAddresses(vars *variables) {
 	c.Steps = c.Steps[1:]
 	for i, step := range c.Steps {
 		whole, _ := Address(step.URL, "")
-		if path, onSite := strings.CutPrefix(whole, home.Scheme+"://"+home.Host+"/"); step.Kind().Loads && onSite && !strings.HasPrefix(path, "/") {
+		if path, onSite := strings.CutPrefix(
+			whole,
+			home.Scheme+"://"+home.Host+"/",
+		); step.Kind().Loads && onSite &&
+			!strings.HasPrefix(path, "/") {
 			c.Steps[i].URL = "/" + path
-		} else if other, err := url.Parse(whole); step.Kind().Loads && whole != "" && err == nil {
+		} else if other, err := url.Parse(
+			whole,
+		); step.Kind().Loads && whole != "" &&
+			err == nil {
 			// A path is relative to the page that a replay is on, which from here on may be another site's.
 			if password, given := other.User.Password(); given {
 				c.Steps[i].URL = strings.Replace(whole, ":"+password+"@", ":"+vars.of("HTTP password", password)+"@", 1)
@@ -172,7 +186,11 @@ func (c *recordedCheck) nameSecrets(vars *variables) {
 		c.Headers[name] = vars.of(name+" header", c.Headers[name])
 	}
 	if given := c.HTTPCredentials; given != nil {
-		c.HTTPCredentials = &browser.Credentials{Username: given.Username, Password: vars.of("HTTP password", given.Password), Origin: given.Origin}
+		c.HTTPCredentials = &browser.Credentials{
+			Username: given.Username,
+			Password: vars.of("HTTP password", given.Password),
+			Origin:   given.Origin,
+		}
 	}
 	if c.SignedIn {
 		c.StorageState = vars.of("storage state", markOpen)

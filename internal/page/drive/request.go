@@ -5,11 +5,10 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"strings"
-	"unicode/utf8"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"strings"
+	"unicode/utf8"
 )
 
 const maxShownBody, maxShownMessages = 1500, 30
@@ -93,9 +92,20 @@ func (d *Driver) Requests(ctx context.Context, asked NetworkRequest) (Requests, 
 	if err != nil {
 		return Requests{}, err
 	}
-	w := &Whole{Request: e.Request, RequestHeaders: map[string]string{}, ResponseHeaders: map[string]string{}, RequestBody: asText(e.Posted), ResponseBody: asText(e.Body),
-		NoBody: e.Missing, Refusal: e.Refusal, Timing: e.Timing, RedirectedFrom: e.RedirectedFrom, Messages: e.Messages,
-		Place: d.locate(ctx, browser.ConsoleEntry{Stack: e.Stack}), Stack: d.frames(ctx, e.Stack)}
+	w := &Whole{
+		Request:         e.Request,
+		RequestHeaders:  map[string]string{},
+		ResponseHeaders: map[string]string{},
+		RequestBody:     asText(e.Posted),
+		ResponseBody:    asText(e.Body),
+		NoBody:          e.Missing,
+		Refusal:         e.Refusal,
+		Timing:          e.Timing,
+		RedirectedFrom:  e.RedirectedFrom,
+		Messages:        e.Messages,
+		Place:           d.locate(ctx, browser.ConsoleEntry{Stack: e.Stack}),
+		Stack:           d.frames(ctx, e.Stack),
+	}
 	say := func(when bool, format string, args ...any) {
 		if when {
 			w.lines = append(w.lines, fmt.Sprintf(format, args...))
@@ -106,7 +116,11 @@ func (d *Driver) Requests(ctx context.Context, asked NetworkRequest) (Requests, 
 			name := strings.ToLower(h.Name)
 			into[name] = h.Value
 			// The browser sends these with every request.
-			isUsual := strings.HasPrefix(name, "sec-") || strings.Contains(" user-agent accept-encoding accept-language connection host keep-alive date ", " "+name+" ")
+			isUsual := strings.HasPrefix(name, "sec-") ||
+				strings.Contains(
+					" user-agent accept-encoding accept-language connection host keep-alive date ",
+					" "+name+" ",
+				)
 			say(!isUsual, "%s %s: %s", mark, scrub.Line(name, 60), scrub.Line(h.Value, 200))
 		}
 	}
@@ -114,7 +128,14 @@ func (d *Driver) Requests(ctx context.Context, asked NetworkRequest) (Requests, 
 	say(w.File != "", "sent%s%s", w.suffix(), stackLines(w.Stack))
 	say(e.Refusal != "", "refused: %s", scrub.Line(e.Refusal, 400))
 	say(e.RedirectedFrom != 0, "redirected from request %d", e.RedirectedFrom)
-	say(!e.Pending, "ms: blocked %.0f, connect %.0f, wait %.0f, receive %.0f", e.Timing.Blocked, e.Timing.Connect, e.Timing.Wait, e.Timing.Receive)
+	say(
+		!e.Pending,
+		"ms: blocked %.0f, connect %.0f, wait %.0f, receive %.0f",
+		e.Timing.Blocked,
+		e.Timing.Connect,
+		e.Timing.Wait,
+		e.Timing.Receive,
+	)
 	head(">", e.Sent, w.RequestHeaders)
 	say(w.RequestBody != "", "> %s", scrub.Quote(scrub.Clip(w.RequestBody, maxShownBody)))
 	head("<", e.Received, w.ResponseHeaders)

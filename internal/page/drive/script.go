@@ -2,10 +2,9 @@ package drive
 
 import (
 	"context"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"time"
 )
 
 // Script runs steps that nobody watches, one at a time, and spends nothing on telling what they changed.

@@ -3,11 +3,10 @@ package drive
 import (
 	"context"
 	"errors"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
+	"time"
 )
 
 const (
@@ -141,7 +140,9 @@ func (b *batch) onTarget(ctx context.Context, target snapshot.Target, act func(s
 			return err
 		}
 		waited := time.Since(start)
-		if waited > busyObstacleTimeout || waited > obstacleTimeout && !blocked.moving && (!b.unsettled || !b.busy(ctx, start.Add(busyObstacleTimeout))) {
+		if waited > busyObstacleTimeout ||
+			waited > obstacleTimeout && !blocked.moving &&
+				(!b.unsettled || !b.busy(ctx, start.Add(busyObstacleTimeout))) {
 			return blocked.error
 		}
 	}

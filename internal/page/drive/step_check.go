@@ -2,11 +2,10 @@ package drive
 
 import (
 	"context"
-	"strconv"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
+	"strconv"
+	"strings"
 )
 
 func init() {
@@ -30,7 +29,11 @@ func (b *batch) check(ctx context.Context, s Step) (result StepResult, err error
 		case err != nil:
 			return err
 		case e.Ref == 0:
-			return fault.New(fault.NotActionable, "%s is not a checkbox, switch or radio button; use click on it", target)
+			return fault.New(
+				fault.NotActionable,
+				"%s is not a checkbox, switch or radio button; use click on it",
+				target,
+			)
 		case f.Checked == wanted || f.Checked == "" && wanted == "false":
 			result.Text += ": unchanged"
 			return nil
@@ -40,7 +43,11 @@ func (b *batch) check(ctx context.Context, s Step) (result StepResult, err error
 		if err := b.clickOn(ctx, e); err != nil {
 			return err
 		}
-		after, read, err := b.readUntil(ctx, e, func(now field) bool { return now.Checked == wanted || now.Checked != f.Checked })
+		after, read, err := b.readUntil(
+			ctx,
+			e,
+			func(now field) bool { return now.Checked == wanted || now.Checked != f.Checked },
+		)
 		// A mixed box takes two clicks to reach one of its states.
 		if read && f.Checked == "mixed" && after.Checked != wanted && after.Checked != f.Checked {
 			if err = b.clickOn(ctx, e); err == nil {

@@ -2,10 +2,9 @@ package drive
 
 import (
 	"context"
-	"strings"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"strings"
 )
 
 const clickAction = "click"
@@ -22,10 +21,15 @@ func init() {
 }
 
 func (b *batch) click(ctx context.Context, s Step) (StepResult, error) {
-	return b.atPointOrTarget(ctx, s, intent{enabled: true, guard: true}, func(e snapshot.Element, at browser.Point) error {
-		if s.Point != nil {
-			return b.clickOrTap(ctx, at, s.click())
-		}
-		return b.clickGuarded(ctx, e, at, s.click())
-	})
+	return b.atPointOrTarget(
+		ctx,
+		s,
+		intent{enabled: true, guard: true},
+		func(e snapshot.Element, at browser.Point) error {
+			if s.Point != nil {
+				return b.clickOrTap(ctx, at, s.click())
+			}
+			return b.clickGuarded(ctx, e, at, s.click())
+		},
+	)
 }

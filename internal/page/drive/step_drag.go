@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/schema"
 	"sightline/snapshot"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 const dragAction = "drag"
@@ -45,7 +44,8 @@ func (Destination) JSONSchema() *schema.Schema {
 
 // UnmarshalJSON accepts both forms.
 func (d *Destination) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &d.Target) != nil && json.Unmarshal(data, &d.Point, json.RejectUnknownMembers(true)) != nil {
+	if json.Unmarshal(data, &d.Target) != nil &&
+		json.Unmarshal(data, &d.Point, json.RejectUnknownMembers(true)) != nil {
 		return errors.New("must be a target or a point {x, y}")
 	}
 	return nil

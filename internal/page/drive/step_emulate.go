@@ -6,18 +6,19 @@ import (
 	"maps"
 	"math"
 	"reflect"
+	"sightline/browser"
 	"slices"
 	"strings"
 	"time"
-
-	"sightline/browser"
 )
 
 func init() {
 	register(Kind{
-		Name:     "emulate",
-		Summary:  "Change the colour scheme, the network, the place, the clock and more, while the page runs",
-		Fields:   strings.Fields("color_scheme media reduced_motion offline network cpu geolocation permissions clock reset"),
+		Name:    "emulate",
+		Summary: "Change the colour scheme, the network, the place, the clock and more, while the page runs",
+		Fields: strings.Fields(
+			"color_scheme media reduced_motion offline network cpu geolocation permissions clock reset",
+		),
 		Prepares: true,
 		check:    checkEmulate,
 		run:      (*batch).emulate,
@@ -43,14 +44,26 @@ type Conditions struct {
 
 // These are the presets of Chrome's DevTools, which has renamed the first two.
 var networks = map[string]browser.Throttle{
-	"none": {}, "3g": {LatencyMS: 2000, Down: 50_000, Up: 50_000}, "slow-4g": {LatencyMS: 562.5, Down: 180_000, Up: 84_375}, "fast-4g": {LatencyMS: 165, Down: 1_012_500, Up: 168_750},
+	"none":    {},
+	"3g":      {LatencyMS: 2000, Down: 50_000, Up: 50_000},
+	"slow-4g": {LatencyMS: 562.5, Down: 180_000, Up: 84_375},
+	"fast-4g": {LatencyMS: 165, Down: 1_012_500, Up: 168_750},
 }
 
 var networkNames = strings.NewReplacer("slow-3g", "3g", "fast-3g", "slow-4g")
 
 // Over lays the conditions that are given over those that hold.
 func (c Conditions) Over(now browser.Conditions) (browser.Conditions, error) {
-	now.Media, now.CPU, now.Geolocation = cmp.Or(c.Media, now.Media), cmp.Or(c.CPU, now.CPU), cmp.Or(c.Geolocation, now.Geolocation)
+	now.Media, now.CPU, now.Geolocation = cmp.Or(
+		c.Media,
+		now.Media,
+	), cmp.Or(
+		c.CPU,
+		now.CPU,
+	), cmp.Or(
+		c.Geolocation,
+		now.Geolocation,
+	)
 	now.ReducedMotion, now.Offline = *cmp.Or(c.ReducedMotion, &now.ReducedMotion), *cmp.Or(c.Offline, &now.Offline)
 	if c.Permissions != nil {
 		now.Permissions = c.Permissions

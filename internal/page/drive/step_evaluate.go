@@ -2,12 +2,11 @@ package drive
 
 import (
 	"context"
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 )
 
 const evaluateAction = "evaluate"
@@ -46,7 +45,12 @@ func (v Value) Text() string { return scrub.Clip(string(v.Value), maxShownLength
 
 // Evaluate runs JavaScript in the page's own world.
 func (d *Driver) Evaluate(ctx context.Context, request Evaluation) (Value, error) {
-	step := Step{Action: evaluateAction, evaluateFields: evaluateFields{request.Expression}, Target: request.Target, Within: request.Within}
+	step := Step{
+		Action:         evaluateAction,
+		evaluateFields: evaluateFields{request.Expression},
+		Target:         request.Target,
+		Within:         request.Within,
+	}
 	if _, err := step.Validate(); err != nil {
 		return Value{}, err
 	}
@@ -75,7 +79,11 @@ func (b *batch) evaluate(ctx context.Context, s Step) (StepResult, error) {
 	}
 	// This mends half surrogate pairs, and writes other characters as themselves.
 	value := jsontext.Value(raw)
-	if err := value.Format(jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(false), jsontext.EscapeForJS(true)); err != nil {
+	if err := value.Format(
+		jsontext.AllowInvalidUTF8(true),
+		jsontext.PreserveRawStrings(false),
+		jsontext.EscapeForJS(true),
+	); err != nil {
 		return StepResult{}, err
 	}
 	if len(value) > browser.MaxValueBytes {

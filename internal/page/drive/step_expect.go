@@ -2,16 +2,17 @@ package drive
 
 import (
 	"context"
-	"strings"
-
 	"sightline/internal/base/fault"
+	"strings"
 )
 
 func init() {
 	register(Kind{
-		Name:      "expect",
-		Summary:   "Fail unless the page comes to be as described",
-		Fields:    strings.Fields("text target within gone value checked count url title matches attributes css enabled focused download request method status expression timeout_ms exact nth"),
+		Name:    "expect",
+		Summary: "Fail unless the page comes to be as described",
+		Fields: strings.Fields(
+			"text target within gone value checked count url title matches attributes css enabled focused download request method status expression timeout_ms exact nth",
+		),
 		Observes:  true,
 		Arguments: "text?",
 		check:     checkCondition,

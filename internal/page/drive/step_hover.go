@@ -2,10 +2,9 @@ package drive
 
 import (
 	"context"
-	"strings"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"strings"
 )
 
 func init() {

@@ -5,16 +5,15 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
 )
 
 func init() {
@@ -82,7 +81,11 @@ func (b *batch) mock(ctx context.Context, s Step) (StepResult, error) {
 			return (s.URL == "" || m.Pattern == s.URL) && (method == "" || m.Method == method)
 		})
 		if removed == 0 && s.URL != "" {
-			return StepResult{}, fault.New(fault.NotFound, "there is no mock of %s; mock with no fields lists them", scrub.Quote(s.URL))
+			return StepResult{}, fault.New(
+				fault.NotFound,
+				"there is no mock of %s; mock with no fields lists them",
+				scrub.Quote(s.URL),
+			)
 		}
 		return StepResult{Text: fmt.Sprintf("removed %d mock(s)", removed)}, nil
 	case s.HAR != nil:
@@ -90,7 +93,12 @@ func (b *batch) mock(ctx context.Context, s Step) (StepResult, error) {
 		if len(mocks) == 0 {
 			return StepResult{}, invalid("the HAR has no answered request to mock")
 		}
-		return StepResult{Text: fmt.Sprintf("mock %d request(s) from the HAR", len(mocks))}, b.Context.AddMocks(ctx, mocks)
+		return StepResult{
+				Text: fmt.Sprintf("mock %d request(s) from the HAR", len(mocks)),
+			}, b.Context.AddMocks(
+				ctx,
+				mocks,
+			)
 	case s.URL == "":
 		return StepResult{Text: listMocks(b.Context.Mocks())}, nil
 	}
@@ -98,8 +106,16 @@ func (b *batch) mock(ctx context.Context, s Step) (StepResult, error) {
 	if jsontext.Value(s.Body).IsValid() {
 		kind = "application/json"
 	}
-	mock := browser.Mock{Pattern: s.URL, Method: method, Status: cmp.Or(s.Status, 200), Body: string(s.Body), ContentType: cmp.Or(s.ContentType, kind), Abort: s.Abort,
-		Delay: delay, PassOn: delay > 0 && s.Status == 0 && s.Body == "" && !s.Abort}
+	mock := browser.Mock{
+		Pattern:     s.URL,
+		Method:      method,
+		Status:      cmp.Or(s.Status, 200),
+		Body:        string(s.Body),
+		ContentType: cmp.Or(s.ContentType, kind),
+		Abort:       s.Abort,
+		Delay:       delay,
+		PassOn:      delay > 0 && s.Status == 0 && s.Body == "" && !s.Abort,
+	}
 	return StepResult{Text: "mock " + scrub.Quote(s.URL)}, b.Context.AddMock(ctx, mock)
 }
 
@@ -112,7 +128,16 @@ func listMocks(mocks []browser.Mock) string {
 		} else if m.PassOn {
 			answer = "the server's answer"
 		}
-		lines = append(lines, fmt.Sprintf("  %s %s: %s, after %d ms", cmp.Or(m.Method, "any"), scrub.Quote(scrub.Clip(m.Pattern, 200)), answer, m.Delay.Milliseconds()))
+		lines = append(
+			lines,
+			fmt.Sprintf(
+				"  %s %s: %s, after %d ms",
+				cmp.Or(m.Method, "any"),
+				scrub.Quote(scrub.Clip(m.Pattern, 200)),
+				answer,
+				m.Delay.Milliseconds(),
+			),
+		)
 	}
 	return joinLines(lines...)
 }

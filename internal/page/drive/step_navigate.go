@@ -3,10 +3,9 @@ package drive
 import (
 	"cmp"
 	"context"
+	"sightline/internal/base/fault"
 	"slices"
 	"strings"
-
-	"sightline/internal/base/fault"
 )
 
 const navigateAction = "navigate"
@@ -69,7 +68,9 @@ func (b *batch) navigate(ctx context.Context, s Step) (StepResult, error) {
 	}
 	b.paint = moved && !tab.Location().Since.After(b.since) // a move within the document scrolls
 	if !moved {
-		return StepResult{Text: "the tab stayed where it was: there was no page to show (a download, a 204, or a refused leave-page prompt)"}, err
+		return StepResult{
+			Text: "the tab stayed where it was: there was no page to show (a download, a 204, or a refused leave-page prompt)",
+		}, err
 	} else if err == nil {
 		b.awaitStory(ctx)
 	}
@@ -104,7 +105,11 @@ func (d *Driver) Load(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	} else if !strings.HasPrefix(result.Text, "navigate") {
-		return fault.New(fault.LoadFailed, "%s gave no page to show: it is a download, or answered 204", b.address(address))
+		return fault.New(
+			fault.LoadFailed,
+			"%s gave no page to show: it is a download, or answered 204",
+			b.address(address),
+		)
 	}
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()

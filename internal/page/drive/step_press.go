@@ -2,11 +2,10 @@ package drive
 
 import (
 	"context"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"strings"
 )
 
 const pressAction = "press"

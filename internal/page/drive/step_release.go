@@ -2,7 +2,6 @@ package drive
 
 import (
 	"context"
-
 	"sightline/internal/base/fault"
 )
 

@@ -3,11 +3,10 @@ package drive
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"slices"
+	"strings"
 )
 
 func init() {
@@ -79,7 +78,13 @@ func (b *batch) scroll(ctx context.Context, s Step) (result StepResult, err erro
 
 func (b *batch) scrollBy(ctx context.Context, e snapshot.Element, s Step) (StepResult, error) {
 	var moved scrolled
-	if err := b.ask(ctx, e, &moved, "scroll.by", snapshot.Args{"direction": s.Direction, "amount": s.Amount}); err != nil {
+	if err := b.ask(
+		ctx,
+		e,
+		&moved,
+		"scroll.by",
+		snapshot.Args{"direction": s.Direction, "amount": s.Amount},
+	); err != nil {
 		return StepResult{}, err
 	}
 	if inner := e.Document.Child(moved.Frame); inner != nil {

@@ -3,12 +3,11 @@ package drive
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"slices"
+	"strings"
 )
 
 const selectAction = "select"
@@ -31,7 +30,11 @@ func (b *batch) selectOption(ctx context.Context, s Step) (result StepResult, er
 		switch {
 		case err != nil:
 		case e.Ref == 0:
-			err = fault.New(fault.NotActionable, "%s is not a select, combobox or listbox; click it, then click the option", target)
+			err = fault.New(
+				fault.NotActionable,
+				"%s is not a select, combobox or listbox; click it, then click the option",
+				target,
+			)
 		case f.Tag == "select":
 			remark, err = b.selectNative(ctx, e, f, s.Value, s.Exact)
 		default:
@@ -59,7 +62,13 @@ func (b *batch) listOptions(options []option, withValues bool) string {
 	return strings.Join(list, ", ")
 }
 
-func (b *batch) selectNative(ctx context.Context, e snapshot.Element, f field, values []string, exact bool) (string, error) {
+func (b *batch) selectNative(
+	ctx context.Context,
+	e snapshot.Element,
+	f field,
+	values []string,
+	exact bool,
+) (string, error) {
 	if len(values) != 1 && !f.Multiple {
 		return "", invalid("%s takes exactly one value", e)
 	}
@@ -80,17 +89,35 @@ func (b *batch) selectNative(ctx context.Context, e snapshot.Element, f field, v
 	case chosen.Problem != "":
 		return "", b.obstacleOf(ctx, e.Document, e, chosen.verdict)
 	case chosen.Refusal == "missing":
-		return "", obstacle{error: fault.New(fault.NotFound, "%s has no option %s; it offers %s", e, wanted, b.listOptions(chosen.Options, false))}
+		return "", obstacle{
+			error: fault.New(
+				fault.NotFound,
+				"%s has no option %s; it offers %s",
+				e,
+				wanted,
+				b.listOptions(chosen.Options, false),
+			),
+		}
 	case chosen.Refusal == "disabled":
 		return "", fault.New(fault.NotActionable, "the option %s of %s is disabled", wanted, e)
 	case chosen.Refusal == "ambiguous":
-		return "", fault.New(fault.Ambiguous, "%s could mean several options of %s; name one by its other name: %s", wanted, e, b.listOptions(chosen.Options, true))
+		return "", fault.New(
+			fault.Ambiguous,
+			"%s could mean several options of %s; name one by its other name: %s",
+			wanted,
+			e,
+			b.listOptions(chosen.Options, true),
+		)
 	case chosen.Unchanged:
 		return ": unchanged", nil
 	}
 	b.unsettled = true
 	stuck := func(now field) bool {
-		return slices.EqualFunc(now.RawValues, chosen.Options, func(value string, o option) bool { return value == o.Value })
+		return slices.EqualFunc(
+			now.RawValues,
+			chosen.Options,
+			func(value string, o option) bool { return value == o.Value },
+		)
 	}
 	after, read, err := b.readUntil(ctx, e, stuck)
 	if read && !stuck(after) {
@@ -100,7 +127,13 @@ func (b *batch) selectNative(ctx context.Context, e snapshot.Element, f field, v
 }
 
 // selectCustom works an ARIA combobox or listbox as a person does: open it, click the option, and see that it took.
-func (b *batch) selectCustom(ctx context.Context, e snapshot.Element, f field, values []string, exact bool) (string, error) {
+func (b *batch) selectCustom(
+	ctx context.Context,
+	e snapshot.Element,
+	f field,
+	values []string,
+	exact bool,
+) (string, error) {
 	if len(values) == 1 && f.Value != "" && scrub.Fold(f.Value) == scrub.Fold(values[0]) && !f.Expanded {
 		return ": unchanged", nil
 	}
@@ -128,7 +161,13 @@ func (b *batch) selectCustom(ctx context.Context, e snapshot.Element, f field, v
 	return " = " + strings.Join(labels, ", "), nil
 }
 
-func (b *batch) pickOption(ctx context.Context, e snapshot.Element, f field, value string, exact bool) (picked snapshot.Element, err error) {
+func (b *batch) pickOption(
+	ctx context.Context,
+	e snapshot.Element,
+	f field,
+	value string,
+	exact bool,
+) (picked snapshot.Element, err error) {
 	var hint string
 	find := func() error {
 		var popup field
@@ -202,7 +241,8 @@ func (b *batch) confirmOption(ctx context.Context, e, picked snapshot.Element) (
 	name := scrub.Fold(strings.TrimSuffix(picked.Name, "…"))
 	took := func(f field) bool {
 		shown := scrub.Fold(f.Value)
-		if shown != "" && strings.Contains(name, shown) && !f.Expanded || f.Role != "listbox" && strings.Contains(scrub.Fold(f.Value+" "+f.Text), name) {
+		if shown != "" && strings.Contains(name, shown) && !f.Expanded ||
+			f.Role != "listbox" && strings.Contains(scrub.Fold(f.Value+" "+f.Text), name) {
 			return true
 		}
 		state, read, _ := b.readBack(ctx, picked)
@@ -210,7 +250,12 @@ func (b *batch) confirmOption(ctx context.Context, e, picked snapshot.Element) (
 	}
 	f, read, err := b.readUntil(ctx, e, took)
 	if read && !took(f) {
-		return f, false, fault.New(fault.NotActionable, "%s was clicked, but %s does not show it as chosen", picked.Label(), e)
+		return f, false, fault.New(
+			fault.NotActionable,
+			"%s was clicked, but %s does not show it as chosen",
+			picked.Label(),
+			e,
+		)
 	}
 	return f, read, err
 }

@@ -2,10 +2,9 @@ package drive
 
 import (
 	"context"
-	"strings"
-
 	"sightline/browser"
 	"sightline/snapshot"
+	"strings"
 )
 
 func init() {
@@ -101,7 +100,9 @@ func (d *Driver) Snapshot(ctx context.Context, request SnapshotRequest) (Tree, e
 }
 
 func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error) {
-	if err := checkSnapshot(Step{snapshotFields: snapshotFields{Offset: request.Offset, MaxNodes: request.MaxNodes, Depth: request.Depth}}); err != nil {
+	if err := checkSnapshot(
+		Step{snapshotFields: snapshotFields{Offset: request.Offset, MaxNodes: request.MaxNodes, Depth: request.Depth}},
+	); err != nil {
 		return Tree{}, err
 	}
 	scope, err := d.Resolve(ctx, request.Target, request.Within)
@@ -138,6 +139,9 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 }
 
 func (b *batch) snapshot(ctx context.Context, s Step) (StepResult, error) {
-	tree, err := b.tree(ctx, SnapshotRequest{Scope{s.Target, s.Within}, s.Find, s.Offset, s.MaxNodes, s.Interactive, s.Depth, s.Boxes})
+	tree, err := b.tree(
+		ctx,
+		SnapshotRequest{Scope{s.Target, s.Within}, s.Find, s.Offset, s.MaxNodes, s.Interactive, s.Depth, s.Boxes},
+	)
 	return StepResult{Text: tree.text}, err
 }

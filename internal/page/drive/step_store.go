@@ -2,10 +2,9 @@ package drive
 
 import (
 	"context"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"strings"
 )
 
 func init() {
@@ -36,9 +35,15 @@ func (b *batch) store(ctx context.Context, s Step) (StepResult, error) {
 	if err != nil {
 		return StepResult{}, err
 	} else if !strings.HasPrefix(top.URL(), "http") {
-		return StepResult{}, fault.New(fault.NotActionable, "store works on the open page's site, and there is none; navigate first")
+		return StepResult{}, fault.New(
+			fault.NotActionable,
+			"store works on the open page's site, and there is none; navigate first",
+		)
 	} else if b.Context.Borrowed() {
-		return StepResult{}, fault.New(fault.Forbidden, "this session is a tab of a person's own browser, so it cannot change what is stored")
+		return StepResult{}, fault.New(
+			fault.Forbidden,
+			"this session is a tab of a person's own browser, so it cannot change what is stored",
+		)
 	}
 	if s.Reset {
 		err = b.Context.ClearCookies(ctx)

@@ -3,10 +3,9 @@ package drive
 import (
 	"context"
 	"fmt"
-	"strings"
-
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
+	"strings"
 )
 
 func init() {

@@ -2,12 +2,11 @@ package drive
 
 import (
 	"context"
-	"strings"
-	"unicode"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"strings"
+	"unicode"
 )
 
 const typeAction = "type"
@@ -62,13 +61,21 @@ func (b *batch) typeText(ctx context.Context, s Step) (result StepResult, err er
 }
 
 // prepareField makes every check that can refuse a text before the field is touched.
-func (b *batch) prepareField(ctx context.Context, target snapshot.Element, text string) (snapshot.Element, field, error) {
+func (b *batch) prepareField(
+	ctx context.Context,
+	target snapshot.Element,
+	text string,
+) (snapshot.Element, field, error) {
 	e, f, err := b.control(ctx, target, "text")
 	switch {
 	case err != nil:
 		return e, f, err
 	case e.Ref == 0:
-		return e, f, fault.New(fault.NotActionable, "%s does not take text; use click, select or check on it, or name the field itself", target)
+		return e, f, fault.New(
+			fault.NotActionable,
+			"%s does not take text; use click, select or check on it, or name the field itself",
+			target,
+		)
 	case f.Readonly:
 		return e, f, b.obstacleOf(ctx, e.Document, e, verdict{Problem: "readonly"})
 	case f.Secret:
@@ -82,7 +89,14 @@ func (b *batch) prepareField(ctx context.Context, target snapshot.Element, text 
 		if err := b.ask(ctx, e, &answer, "edit.accepts", snapshot.Args{"text": text}); err != nil {
 			return e, f, err
 		} else if !answer.Accepted {
-			return e, f, fault.New(fault.NotActionable, "%s takes a value like %s, not %s; it still holds %s", e, format, b.quote(text, 80), b.shown(f))
+			return e, f, fault.New(
+				fault.NotActionable,
+				"%s takes a value like %s, not %s; it still holds %s",
+				e,
+				format,
+				b.quote(text, 80),
+				b.shown(f),
+			)
 		}
 	}
 	// A field may lie under its own placeholder or decoration, so one that has the focus needs no clear view.
@@ -93,7 +107,12 @@ func (b *batch) prepareField(ctx context.Context, target snapshot.Element, text 
 }
 
 // fill enters the text and reads it back. If the page would not have it, the old value is put back.
-func (b *batch) fill(ctx context.Context, e snapshot.Element, before field, s Step) (remark string, secret bool, err error) {
+func (b *batch) fill(
+	ctx context.Context,
+	e snapshot.Element,
+	before field,
+	s Step,
+) (remark string, secret bool, err error) {
 	wanted := *s.Text
 	if s.Append {
 		wanted = before.Value + wanted

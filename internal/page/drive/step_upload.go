@@ -8,13 +8,12 @@ import (
 	"io"
 	"mime"
 	"path"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"strings"
+	"time"
 )
 
 func init() {
@@ -54,7 +53,10 @@ func checkUpload(s Step) error {
 		if file.Name == "" || strings.ContainsAny(file.Name, `/\`) {
 			return invalid("each file needs a name with no folder in it, not %s", scrub.Quote(file.Name))
 		}
-		if _, err := io.Copy(io.Discard, base64.NewDecoder(base64.StdEncoding, strings.NewReader(file.Content))); err != nil {
+		if _, err := io.Copy(
+			io.Discard,
+			base64.NewDecoder(base64.StdEncoding, strings.NewReader(file.Content)),
+		); err != nil {
 			return invalid("the content_base64 of %s is not base64: %v", scrub.Quote(file.Name), err)
 		}
 	}
@@ -62,7 +64,12 @@ func checkUpload(s Step) error {
 }
 
 // Go's own table of types is short where the system has none.
-var commonTypes = map[string]string{".txt": "text/plain", ".csv": "text/csv", ".zip": "application/zip", ".md": "text/markdown"}
+var commonTypes = map[string]string{
+	".txt": "text/plain",
+	".csv": "text/csv",
+	".zip": "application/zip",
+	".md":  "text/markdown",
+}
 
 func typeOf(name string) string {
 	extension := strings.ToLower(path.Ext(name))
@@ -161,7 +168,11 @@ func (b *batch) fileInput(ctx context.Context, target snapshot.Element) (*browse
 	}
 	input, err := b.Tab().FileChooser(ctx, func() error { return b.clickOn(ctx, target) })
 	if err == nil && input == nil {
-		err = fault.New(fault.NotActionable, "%s was clicked, but opened no file chooser; name the file input or its button", target)
+		err = fault.New(
+			fault.NotActionable,
+			"%s was clicked, but opened no file chooser; name the file input or its button",
+			target,
+		)
 	}
 	return input, err
 }

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/snapshot"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 const viewportAction = "viewport"
@@ -65,7 +64,13 @@ func (v *Viewport) UnmarshalJSON(data []byte) error {
 		return errors.New("must have a whole-number width and height, and nothing else")
 	}
 	if min(v.Size.Width, v.Size.Height) < minSide || max(v.Size.Width, v.Size.Height) > maxSide {
-		return fmt.Errorf("must have a width and height from %d to %d, not %dx%d", minSide, maxSide, v.Size.Width, v.Size.Height)
+		return fmt.Errorf(
+			"must have a width and height from %d to %d, not %dx%d",
+			minSide,
+			maxSide,
+			v.Size.Width,
+			v.Size.Height,
+		)
 	}
 	return nil
 }
@@ -148,7 +153,14 @@ func (b *batch) resize(ctx context.Context, request Resizing) (Resized, error) {
 		return actual, err
 	})
 	if err == nil && actual != size && !device.Mobile {
-		err = fault.New(fault.Conflict, "the page is %dx%d, not the %dx%d that was set", actual.Width, actual.Height, size.Width, size.Height)
+		err = fault.New(
+			fault.Conflict,
+			"the page is %dx%d, not the %dx%d that was set",
+			actual.Width,
+			actual.Height,
+			size.Width,
+			size.Height,
+		)
 	}
 	return Resized{actual, b.Pinned()}, err
 }

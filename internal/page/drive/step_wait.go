@@ -3,9 +3,8 @@ package drive
 import (
 	"context"
 	"fmt"
-	"strings"
-
 	"sightline/internal/base/fault"
+	"strings"
 )
 
 const waitAction = "wait"
@@ -34,8 +33,17 @@ type Condition struct {
 
 // Step is the step that waits for the condition.
 func (c Condition) Step() Step {
-	return Step{Action: waitAction, Text: c.Text, Target: c.Target, Within: c.Within, URL: c.URL, Exact: c.Exact, Gone: c.Gone, TimeoutMS: c.TimeoutMS,
-		evaluateFields: evaluateFields{c.Expression}}
+	return Step{
+		Action:         waitAction,
+		Text:           c.Text,
+		Target:         c.Target,
+		Within:         c.Within,
+		URL:            c.URL,
+		Exact:          c.Exact,
+		Gone:           c.Gone,
+		TimeoutMS:      c.TimeoutMS,
+		evaluateFields: evaluateFields{c.Expression},
+	}
 }
 
 func (b *batch) wait(ctx context.Context, s Step) (StepResult, error) {

@@ -3,9 +3,8 @@ package drive
 import (
 	"context"
 	"regexp"
-	"time"
-
 	"sightline/internal/inpage"
+	"time"
 )
 
 const maxStoryTime = 10 * time.Second

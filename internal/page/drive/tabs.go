@@ -5,12 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"strconv"
+	"strings"
 )
 
 // TabsRequest changes the tabs, in the order open, select, close. With nothing set, it only lists them.
@@ -91,7 +90,15 @@ func (d *Driver) Tabs(ctx context.Context, request TabsRequest) (TabList, error)
 func (d *Driver) ListTabs(ctx context.Context) []TabInfo {
 	var list []TabInfo
 	for _, tab := range d.Context.Tabs() {
-		list = append(list, TabInfo{tab.Number(), d.address(tab.Location().URL), d.Observer.Hide(scrub.Line(tab.Title(ctx), 200)), tab == d.Tab()})
+		list = append(
+			list,
+			TabInfo{
+				tab.Number(),
+				d.address(tab.Location().URL),
+				d.Observer.Hide(scrub.Line(tab.Title(ctx), 200)),
+				tab == d.Tab(),
+			},
+		)
 	}
 	return list
 }

@@ -2,12 +2,11 @@ package drive
 
 import (
 	"context"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/trace"
 	"sightline/snapshot"
+	"time"
 )
 
 const maxTracedText = 6000
@@ -29,7 +28,11 @@ func (d *Driver) StartTrace(title string, secrets []string, withVideo bool) (err
 		}
 	}
 	hide := scrub.Hider(secrets)
-	d.trace = &trace.Trace{Title: title, Began: time.Now(), Hide: func(text string) string { return hide(d.Observer.Hide(text)) }}
+	d.trace = &trace.Trace{
+		Title: title,
+		Began: time.Now(),
+		Hide:  func(text string) string { return hide(d.Observer.Hide(text)) },
+	}
 	_, d.traced.console = d.Context.Console()
 	_, d.traced.requests = d.Context.Requests()
 	d.traced.secrets = secrets

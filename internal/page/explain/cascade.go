@@ -3,10 +3,9 @@ package explain
 import (
 	"cmp"
 	"regexp"
+	"sightline/browser"
 	"slices"
 	"strings"
-
-	"sightline/browser"
 )
 
 // Declared is one declaration that applies to an element, or to its ancestor Up levels above.
@@ -17,13 +16,37 @@ type Declared struct {
 }
 
 var (
-	inherited = regexp.MustCompile(`^(--.*|color|color-scheme|font.*|line-height|letter-spacing|word-.*|text-(align.*|indent|transform|shadow|wrap.*|rendering|underline.*)|white-space.*|` +
-		`overflow-wrap|hyphens|tab-size|direction|writing-mode|visibility|cursor|pointer-events|list-style.*|quotes|border-(collapse|.*spacing)|-webkit-border-.*-spacing|caption-side|empty-cells|` +
-		`fill.*|stroke.*|accent-color|caret-color|-webkit-(text-fill|text-stroke|font).*|image-rendering)$`)
+	inherited = regexp.MustCompile(
+		`^(--.*|color|color-scheme|font.*|line-height|letter-spacing|word-.*|text-(align.*|indent|transform|shadow|wrap.*|rendering|underline.*)|white-space.*|` +
+			`overflow-wrap|hyphens|tab-size|direction|writing-mode|visibility|cursor|pointer-events|list-style.*|quotes|border-(collapse|.*spacing)|-webkit-border-.*-spacing|caption-side|empty-cells|` +
+			`fill.*|stroke.*|accent-color|caret-color|-webkit-(text-fill|text-stroke|font).*|image-rendering)$`,
+	)
 	variableUse = regexp.MustCompile(`var\(\s*(--[^\s,)]+)`)
 	logical     = regexp.MustCompile(`inline|block|start-|end-`)
-	toPhysical  = strings.NewReplacer("inline-size", "width", "block-size", "height", "inset-", "", "block-start", "top", "block-end", "bottom", "inline-start", "left", "inline-end", "right",
-		"start-start", "top-left", "start-end", "top-right", "end-start", "bottom-left", "end-end", "bottom-right")
+	toPhysical  = strings.NewReplacer(
+		"inline-size",
+		"width",
+		"block-size",
+		"height",
+		"inset-",
+		"",
+		"block-start",
+		"top",
+		"block-end",
+		"bottom",
+		"inline-start",
+		"left",
+		"inline-end",
+		"right",
+		"start-start",
+		"top-left",
+		"start-end",
+		"top-right",
+		"end-start",
+		"bottom-left",
+		"end-end",
+		"bottom-right",
+	)
 	mirror = strings.NewReplacer("left", "right", "right", "left")
 )
 
@@ -93,7 +116,8 @@ func decide(levels [][]browser.Rule, from int, longhand string, rtl bool) (winne
 		passesOn := Inherits(longhand)
 		if len(all) > 0 && !all[0].Invalid {
 			value := plainValue(all[0].Value)
-			passesOn = value == "inherit" || passesOn && (value == "unset" || longhand == "color" && strings.EqualFold(value, "currentcolor"))
+			passesOn = value == "inherit" ||
+				passesOn && (value == "unset" || longhand == "color" && strings.EqualFold(value, "currentcolor"))
 			if winner, all = &all[0], all[1:]; !passesOn {
 				return winner, append(beaten, all...)
 			}

@@ -7,13 +7,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"slices"
+	"strings"
 )
 
 const maxCauses, maxOverridden = 8, 8
@@ -97,11 +96,23 @@ func (f *Finder) Explain(ctx context.Context, e snapshot.Element, property strin
 			Suspects []suspect `json:"suspects"`
 		} `json:"findings"`
 	}
-	if err := f.Observer.Call(ctx, e.Document, &reply, "why.examine", snapshot.Args{"ref": e.Ref, "property": property}); err != nil {
+	if err := f.Observer.Call(
+		ctx,
+		e.Document,
+		&reply,
+		"why.examine",
+		snapshot.Args{"ref": e.Ref, "property": property},
+	); err != nil {
 		return Explanation{}, err
 	} else if reply.Unknown {
-		return Explanation{}, fault.New(fault.Invalid, "%s is not a CSS property; write it as in a style sheet, such as background-color", scrub.Quote(scrub.Clip(property, 60)))
-	} else if len(reply.Findings) == 0 {
+		return Explanation{}, fault.New(
+			fault.Invalid,
+			"%s is not a CSS property; write it as in a style sheet, such as background-color",
+			scrub.Quote(scrub.Clip(property, 60)),
+		)
+	} else if len(
+		reply.Findings,
+	) == 0 {
 		return Explanation{}, fault.New(fault.StaleRef, "%s left the page; take a new snapshot", e)
 	}
 	var result Explanation
@@ -124,7 +135,8 @@ func (f *Finder) Explain(ctx context.Context, e snapshot.Element, property strin
 
 func (e *Explanation) add(word string, c Cause) {
 	isKnown := func(known Cause) bool {
-		return known.Effect == c.Effect && known.Element == c.Element && known.Property == c.Property && known.Selector == c.Selector
+		return known.Effect == c.Effect && known.Element == c.Element && known.Property == c.Property &&
+			known.Selector == c.Selector
 	}
 	if len(e.Causes) < maxCauses && !slices.ContainsFunc(e.Causes, isKnown) {
 		e.Causes, e.lines = append(e.Causes, c), append(e.lines, "  "+word+" "+c.String())
@@ -132,7 +144,11 @@ func (e *Explanation) add(word string, c Cause) {
 }
 
 // declaration finds that of the first of a suspect's properties that an author has set, or failing that the browser's.
-func (f *Finder) declaration(ctx context.Context, d *browser.Document, s suspect) (winner *Declared, beaten []Declared, err error) {
+func (f *Finder) declaration(
+	ctx context.Context,
+	d *browser.Document,
+	s suspect,
+) (winner *Declared, beaten []Declared, err error) {
 	cascade, err := f.Cascade(ctx, snapshot.Element{Ref: s.Ref, Document: d})
 	for i, longhand := range s.Properties {
 		won, lost := decide(cascade.Levels, 0, longhand, s.RTL)
@@ -158,9 +174,11 @@ func (f *Finder) blame(ctx context.Context, result *Explanation, d *browser.Docu
 	}
 	for _, lost := range beaten {
 		isKnown := func(known Cause) bool {
-			return known.Property == lost.Name && known.Selector == f.Clean(lost.Rule.Selector, 200) && known.Value == plainValue(lost.Value)
+			return known.Property == lost.Name && known.Selector == f.Clean(lost.Rule.Selector, 200) &&
+				known.Value == plainValue(lost.Value)
 		}
-		if result.Overridden != nil && len(result.Overridden) < maxOverridden && !lost.Rule.ByBrowser && !slices.ContainsFunc(result.Overridden, isKnown) {
+		if result.Overridden != nil && len(result.Overridden) < maxOverridden && !lost.Rule.ByBrowser &&
+			!slices.ContainsFunc(result.Overridden, isKnown) {
 			result.Overridden = append(result.Overridden, causeOf(lost, ""))
 		}
 	}
@@ -190,8 +208,14 @@ func (f *Finder) tagPlace(ctx context.Context, d *browser.Document, ref int) Pla
 
 // undeclared is the cause for a property that nothing sets. Its line is the one at which to set it.
 func (f *Finder) undeclared(ctx context.Context, d *browser.Document, effect string, s suspect) Cause {
-	c := Cause{Effect: effect, Element: f.Clean(s.Labels[0], 120), Selector: f.Clean(s.Selector, 200), Property: s.Properties[0],
-		Value: f.Clean(cmp.Or(s.Value, "none"), 200), Remark: f.Clean(cmp.Or(s.Remark, "nothing sets it"), 200)}
+	c := Cause{
+		Effect:   effect,
+		Element:  f.Clean(s.Labels[0], 120),
+		Selector: f.Clean(s.Selector, 200),
+		Property: s.Properties[0],
+		Value:    f.Clean(cmp.Or(s.Value, "none"), 200),
+		Remark:   f.Clean(cmp.Or(s.Remark, "nothing sets it"), 200),
+	}
 	for near := s.Near; near != nil; near = near.Near {
 		if winner, _, _ := f.declaration(ctx, d, *near); winner != nil && !winner.Rule.ByBrowser {
 			c.Place = f.Place(ctx, snapshot.Element{Ref: near.Ref, Document: d}, *winner)
@@ -206,8 +230,17 @@ func (f *Finder) undeclared(ctx context.Context, d *browser.Document, effect str
 
 // Cause describes a declaration that applies to an element.
 func (f *Finder) Cause(ctx context.Context, e snapshot.Element, holder Holder, d Declared) Cause {
-	c := Cause{Element: f.Clean(holder.Labels[min(d.Up, len(holder.Labels)-1)], 120), Selector: f.Clean(d.Rule.Selector, 200), Property: f.Clean(d.Name, 80),
-		Value: f.Clean(plainValue(d.Value), 200), Important: d.Important, Place: f.Place(ctx, e, d)}
+	c := Cause{
+		Element: f.Clean(
+			holder.Labels[min(d.Up, len(holder.Labels)-1)],
+			120,
+		),
+		Selector:  f.Clean(d.Rule.Selector, 200),
+		Property:  f.Clean(d.Name, 80),
+		Value:     f.Clean(plainValue(d.Value), 200),
+		Important: d.Important,
+		Place:     f.Place(ctx, e, d),
+	}
 	for _, condition := range d.Rule.Conditions {
 		c.Conditions = append(c.Conditions, f.Clean(condition, 120))
 	}

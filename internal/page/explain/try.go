@@ -5,16 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 const maxDeclarations, maxValueLength = 40, 2000
@@ -40,7 +39,8 @@ func (c *CSS) UnmarshalJSON(data []byte) error {
 	for _, statement := range statements(strings.Trim(text, "{} \n\t")) {
 		name, value, _ := strings.Cut(statement, ":")
 		name, value = strings.TrimSpace(name), plainValue(value)
-		if name == "" || value == "" || strings.ContainsAny(name, " {}") || len(statement) > maxValueLength || len(*c) == maxDeclarations {
+		if name == "" || value == "" || strings.ContainsAny(name, " {}") || len(statement) > maxValueLength ||
+			len(*c) == maxDeclarations {
 			return errors.New(`must be up to 40 declarations with no selector, such as "padding: 8px; color: red"`)
 		}
 		*c = append(*c, [2]string{name, value})
@@ -125,12 +125,22 @@ type inspection struct {
 }
 
 func (f *Finder) inspect(ctx context.Context, e snapshot.Element, css CSS) (found inspection, err error) {
-	if err := f.Observer.Call(ctx, e.Document, &found, "tryout.inspect", snapshot.Args{"ref": e.Ref, "declarations": append([][2]string{}, css...)}); err != nil {
+	if err := f.Observer.Call(
+		ctx,
+		e.Document,
+		&found,
+		"tryout.inspect",
+		snapshot.Args{"ref": e.Ref, "declarations": append([][2]string{}, css...)},
+	); err != nil {
 		return found, err
 	}
 	for i, d := range found.Each {
 		if !d.Valid {
-			return found, fault.New(fault.Invalid, "the browser does not understand %s; nothing was changed", scrub.Quote(scrub.Clip(css[i:i+1].String(), 120)))
+			return found, fault.New(
+				fault.Invalid,
+				"the browser does not understand %s; nothing was changed",
+				scrub.Quote(scrub.Clip(css[i:i+1].String(), 120)),
+			)
 		}
 	}
 	return found, nil
@@ -155,7 +165,13 @@ func (f *Finder) Try(ctx context.Context, e snapshot.Element, css CSS, text *str
 	all := make([]Tried, len(after))
 	for i, now := range after {
 		was := before.Each[i]
-		t := Tried{Property: css[i][0], Value: scrub.Line(css[i][1], 200), From: f.Clean(was.From, 200), To: f.Clean(now.To, 200), Reason: now.Inactive}
+		t := Tried{
+			Property: css[i][0],
+			Value:    scrub.Line(css[i][1], 200),
+			From:     f.Clean(was.From, 200),
+			To:       f.Clean(now.To, 200),
+			Reason:   now.Inactive,
+		}
 		if t.Reason == "" && now.To == was.From {
 			t.Reason = "the value stays " + t.To
 		}
@@ -167,9 +183,20 @@ func (f *Finder) Try(ctx context.Context, e snapshot.Element, css CSS, text *str
 }
 
 // lineToEdit is the project's declaration that wins now. Failing that, it is the element's strongest rule in the project, or its tag.
-func (f *Finder) lineToEdit(ctx context.Context, e snapshot.Element, rules []browser.Rule, longhands []string, rtl bool) (_ Place, add bool) {
+func (f *Finder) lineToEdit(
+	ctx context.Context,
+	e snapshot.Element,
+	rules []browser.Rule,
+	longhands []string,
+	rtl bool,
+) (_ Place, add bool) {
 	for _, longhand := range longhands {
-		if all := Contest(rules, longhand, rtl); len(all) > 0 && !all[0].Rule.ByBrowser && !strings.HasPrefix(all[0].Rule.Selector, "*") {
+		if all := Contest(
+			rules,
+			longhand,
+			rtl,
+		); len(all) > 0 && !all[0].Rule.ByBrowser &&
+			!strings.HasPrefix(all[0].Rule.Selector, "*") {
 			if place := f.Place(ctx, e, all[0]); place.File != "" {
 				return place, false
 			}
@@ -198,11 +225,21 @@ func (f *Finder) Unmet(ctx context.Context, e snapshot.Element, css CSS, text *s
 	now, err := f.inspect(ctx, e, css)
 	for i, d := range now.Each {
 		if !d.Holds {
-			unmet = append(unmet, fmt.Sprintf("%s is %s, not %s", css[i][0], f.Clean(d.From, 120), scrub.Line(css[i][1], 120)))
+			unmet = append(
+				unmet,
+				fmt.Sprintf("%s is %s, not %s", css[i][0], f.Clean(d.From, 120), scrub.Line(css[i][1], 120)),
+			)
 		}
 	}
 	if text != nil && now.Text != scrub.Flatten(*text) {
-		unmet = append(unmet, fmt.Sprintf("the text is %s, not %s", scrub.Quote(f.Clean(now.Text, 120)), scrub.Quote(scrub.Line(*text, 120))))
+		unmet = append(
+			unmet,
+			fmt.Sprintf(
+				"the text is %s, not %s",
+				scrub.Quote(f.Clean(now.Text, 120)),
+				scrub.Quote(scrub.Line(*text, 120)),
+			),
+		)
 	}
 	return unmet, err
 }

@@ -14,7 +14,8 @@ func FuzzCSS(f *testing.F) {
 		if encoded, err := json.Marshal(text); err != nil || json.Unmarshal(encoded, &first) != nil {
 			return
 		}
-		if len(first) > maxDeclarations || slices.ContainsFunc(first, func(d [2]string) bool { return d[0] == "" || d[1] == "" }) {
+		if len(first) > maxDeclarations ||
+			slices.ContainsFunc(first, func(d [2]string) bool { return d[0] == "" || d[1] == "" }) {
 			t.Fatal(first)
 		}
 		if encoded, _ := json.Marshal(first); json.Unmarshal(encoded, &second) == nil && len(second) != len(first) {

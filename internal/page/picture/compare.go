@@ -65,8 +65,10 @@ func Compare(expected, actual image.Image, t Tolerance) Difference {
 	// One changed digit is easy to miss in a whole page.
 	if frame := d.Area.Inset(-12); d.Pixels > 0 {
 		for _, side := range []image.Rectangle{
-			{frame.Min, image.Pt(frame.Max.X, frame.Min.Y+2)}, {frame.Min, image.Pt(frame.Min.X+2, frame.Max.Y)},
-			{image.Pt(frame.Min.X, frame.Max.Y-2), frame.Max}, {image.Pt(frame.Max.X-2, frame.Min.Y), frame.Max},
+			{frame.Min, image.Pt(frame.Max.X, frame.Min.Y+2)},
+			{frame.Min, image.Pt(frame.Min.X+2, frame.Max.Y)},
+			{image.Pt(frame.Min.X, frame.Max.Y-2), frame.Max},
+			{image.Pt(frame.Max.X-2, frame.Min.Y), frame.Max},
 		} {
 			draw.Draw(d.Picture, side, image.NewUniform(changedColor), image.Point{}, draw.Src)
 		}

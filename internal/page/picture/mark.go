@@ -7,13 +7,12 @@ import (
 	"image/draw"
 	"math"
 	"regexp"
+	"sightline/browser"
+	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 
 	"golang.org/x/image/colornames"
-
-	"sightline/browser"
-	"sightline/internal/base/fault"
 )
 
 const (
@@ -77,7 +76,10 @@ func CheckMarks(marks []Mark) error {
 		}
 	}
 	if ink > maxInk {
-		return fault.New(fault.Invalid, "the marks of a region are too long to draw; check that their points lie in the viewport")
+		return fault.New(
+			fault.Invalid,
+			"the marks of a region are too long to draw; check that their points lie in the viewport",
+		)
 	}
 	return nil
 }
@@ -92,7 +94,10 @@ func (m Mark) paths() [][]browser.Point {
 		var outline []browser.Point
 		for i := range 65 {
 			sin, cos := math.Sincos(float64(i) * math.Pi / 32)
-			outline = append(outline, browser.Point{X: (a.X + b.X + (b.X-a.X)*cos) / 2, Y: (a.Y + b.Y + (b.Y-a.Y)*sin) / 2})
+			outline = append(
+				outline,
+				browser.Point{X: (a.X + b.X + (b.X-a.X)*cos) / 2, Y: (a.Y + b.Y + (b.Y-a.Y)*sin) / 2},
+			)
 		}
 		return [][]browser.Point{outline}
 	case "arrow":
@@ -113,7 +118,9 @@ func Bake(img *image.NRGBA, view View, marks []Mark) {
 		var touched image.Rectangle
 		for _, path := range m.paths() {
 			for i, p := range path {
-				touched = touched.Union(stroke(mask, view.point(path[max(i-1, 0)]), view.point(p), m.width()*view.Scale/2))
+				touched = touched.Union(
+					stroke(mask, view.point(path[max(i-1, 0)]), view.point(p), m.width()*view.Scale/2),
+				)
 			}
 		}
 		ink, _ := m.ink()

@@ -8,11 +8,10 @@ import (
 	"image/jpeg"
 	"image/png"
 	"math"
+	"sightline/browser"
 
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/webp"
-
-	"sightline/browser"
 )
 
 // DefaultQuality keeps small text legible in a JPEG.
@@ -70,7 +69,12 @@ type View struct {
 // Rect gives the pixels that show a box.
 func (v View) Rect(box browser.Box) image.Rectangle {
 	x, y := (box.X-v.Origin.X)*v.Scale, (box.Y-v.Origin.Y)*v.Scale
-	return image.Rect(int(math.Floor(x+0.01)), int(math.Floor(y+0.01)), int(math.Ceil(x+box.Width*v.Scale-0.01)), int(math.Ceil(y+box.Height*v.Scale-0.01)))
+	return image.Rect(
+		int(math.Floor(x+0.01)),
+		int(math.Floor(y+0.01)),
+		int(math.Ceil(x+box.Width*v.Scale-0.01)),
+		int(math.Ceil(y+box.Height*v.Scale-0.01)),
+	)
 }
 
 // Crop copies the part of a picture that shows a box.

@@ -43,7 +43,11 @@ func isSmoothing(a, b *image.NRGBA, at image.Point, shared image.Rectangle) bool
 	contrast := max(spanOf(a, edge).contrast(), spanOf(b, edge).contrast())
 	// The tail of a comma is faint, and close to an edge, but a full stop has nothing there that could have moved.
 	beside := pixel.Inset(-1).Intersect(shared)
-	if change := distance(before, after); float64(change) > smoothingShare*float64(contrast) || change > 2*min(spanOf(a, beside).contrast(), spanOf(b, beside).contrast())+faint {
+	if change := distance(
+		before,
+		after,
+	); float64(change) > smoothingShare*float64(contrast) ||
+		change > 2*min(spanOf(a, beside).contrast(), spanOf(b, beside).contrast())+faint {
 		return false
 	}
 	// Text in another shade changes each pixel only a little, but brings a tone that was not there, and all one way.

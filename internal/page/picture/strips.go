@@ -22,7 +22,12 @@ type Strips struct {
 }
 
 // EncodeStrips writes a picture of a size with an encoder that reads it once, from the top down.
-func EncodeStrips(size image.Point, opaque bool, strips iter.Seq2[*image.RGBA, error], encode func(image.Image) Picture) (Picture, error) {
+func EncodeStrips(
+	size image.Point,
+	opaque bool,
+	strips iter.Seq2[*image.RGBA, error],
+	encode func(image.Image) Picture,
+) (Picture, error) {
 	next, stop := iter.Pull2(strips)
 	defer stop()
 	s := &Strips{size: image.Rectangle{Max: size}, opaque: opaque, next: next}

@@ -5,11 +5,10 @@ import (
 	"image"
 	"iter"
 	"runtime"
-
-	"golang.org/x/sync/semaphore"
-
 	"sightline/browser"
 	"sightline/internal/page/picture"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // joining bounds how many pictures this process puts together at once.
@@ -70,7 +69,12 @@ func (c *camera) join(ctx context.Context, area browser.Box, strips iter.Seq[str
 			}
 		}
 	}
-	encoded, err := picture.EncodeStrips(size, !c.Transparent, all, func(img image.Image) picture.Picture { return encode(img, c.Format, c.Quality) })
+	encoded, err := picture.EncodeStrips(
+		size,
+		!c.Transparent,
+		all,
+		func(img image.Image) picture.Picture { return encode(img, c.Format, c.Quality) },
+	)
 	if err != nil {
 		return encoded, err
 	}

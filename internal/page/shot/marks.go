@@ -6,17 +6,19 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
+	"slices"
 )
 
 const maxAttempts = 4
 
-var errMasksMove = fault.New(fault.NotActionable, "what is to be masked keeps moving or being replaced, so no picture was taken; mask something around it that stays, or hide it")
+var errMasksMove = fault.New(
+	fault.NotActionable,
+	"what is to be masked keeps moving or being replaced, so no picture was taken; mask something around it that stays, or hide it",
+)
 
 // mark is a box of the page to label with a ref or, with none, to paint over.
 // Marks are drawn on the picture, so that the page never has to show them.
@@ -63,7 +65,8 @@ func agree(before, after []mark) ([]mark, bool) {
 	was, is := slices.DeleteFunc(slices.Clone(before), isLabel), slices.DeleteFunc(slices.Clone(after), isLabel)
 	sure := slices.EqualFunc(was, is, func(a, b mark) bool {
 		both := a.Box.Union(b.Box)
-		return math.Abs(a.Box.Y-b.Box.Y) <= 1 && both.Width <= max(a.Box.Width, b.Box.Width)+1 || a.Box.Empty() && b.Box.Empty()
+		return math.Abs(a.Box.Y-b.Box.Y) <= 1 && both.Width <= max(a.Box.Width, b.Box.Width)+1 ||
+			a.Box.Empty() && b.Box.Empty()
 	})
 	return append(was, after...), sure
 }
@@ -114,7 +117,10 @@ func (c *camera) marksIn(ctx context.Context, d *browser.Document, masks []int) 
 		Labels []mark `json:"labels"`
 	}
 	if len(masks) > 0 {
-		if err = cmp.Or(d.Call(ctx, nil, "steady.pause", masks), d.Call(ctx, &masked, "marks.boxes", masks)); masked == nil {
+		if err = cmp.Or(
+			d.Call(ctx, nil, "steady.pause", masks),
+			d.Call(ctx, &masked, "marks.boxes", masks),
+		); masked == nil {
 			return nil, false, err
 		}
 	}

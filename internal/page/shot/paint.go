@@ -6,7 +6,6 @@ import (
 	"encoding/base64"
 	"image"
 	"math"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
@@ -31,7 +30,14 @@ func (c *camera) checkSize(area browser.Box) error {
 	if err := browser.CheckPixels(width, height); err != nil {
 		return err
 	} else if max(width, height) > maxSides[c.Format] {
-		return fault.New(fault.TooLarge, "the picture would be %.0fx%.0f, and a side of a %s is at most %.0f; use png", width, height, c.Format, maxSides[c.Format])
+		return fault.New(
+			fault.TooLarge,
+			"the picture would be %.0fx%.0f, and a side of a %s is at most %.0f; use png",
+			width,
+			height,
+			c.Format,
+			maxSides[c.Format],
+		)
 	}
 	return nil
 }
@@ -56,7 +62,10 @@ func (c *camera) paint(ctx context.Context, area browser.Box) (shot Shot, err er
 	step := max(8, math.Floor(min(stripPixels/(area.Width*c.scale()), tallestPiece)/c.scale()/8)*8)
 	shot.Picture, err = c.join(ctx, area, func(yield func(strip) bool) {
 		for y := 0.0; y < area.Height; y += step {
-			decode, err := c.captureMarked(ctx, browser.Box{X: area.X, Y: area.Y + y, Width: area.Width, Height: min(step, area.Height-y)})
+			decode, err := c.captureMarked(
+				ctx,
+				browser.Box{X: area.X, Y: area.Y + y, Width: area.Width, Height: min(step, area.Height-y)},
+			)
 			if err != nil {
 				yield(ready(nil, err))
 				return
@@ -81,7 +90,13 @@ func (c *camera) isBeyond(area browser.Box) bool {
 }
 
 // Encode writes a picture as jpeg, png or webp.
-func Encode(ctx context.Context, d *browser.Document, img image.Image, format string, quality int) (picture.Picture, error) {
+func Encode(
+	ctx context.Context,
+	d *browser.Document,
+	img image.Image,
+	format string,
+	quality int,
+) (picture.Picture, error) {
 	return toFormat(ctx, d, encode(img, format, quality), format, quality)
 }
 
@@ -93,10 +108,22 @@ func encode(img image.Image, format string, quality int) picture.Picture {
 }
 
 // toFormat has a document write a WebP, which Go cannot.
-func toFormat(ctx context.Context, d *browser.Document, encoded picture.Picture, format string, quality int) (_ picture.Picture, err error) {
+func toFormat(
+	ctx context.Context,
+	d *browser.Document,
+	encoded picture.Picture,
+	format string,
+	quality int,
+) (_ picture.Picture, err error) {
 	if format == "webp" {
 		encoded.Type = "image/webp"
-		err = d.Call(browser.WithReplyLimit(ctx, 128<<20), &encoded.Data, "picture.toWebP", base64.StdEncoding.EncodeToString(encoded.Data), quality)
+		err = d.Call(
+			browser.WithReplyLimit(ctx, 128<<20),
+			&encoded.Data,
+			"picture.toWebP",
+			base64.StdEncoding.EncodeToString(encoded.Data),
+			quality,
+		)
 	}
 	return encoded, err
 }

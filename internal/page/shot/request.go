@@ -3,13 +3,12 @@ package shot
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
+	"slices"
+	"strings"
 )
 
 const minScale, maxScale = 0.1, 4
@@ -53,7 +52,13 @@ func (r *Request) Check() error {
 	if r.Format = strings.ToLower(r.Format); r.Transparent {
 		r.Format = cmp.Or(r.Format, "png")
 	}
-	r.Format, r.Quality = cmp.Or(map[string]string{"": "jpeg", "jpg": "jpeg"}[r.Format], r.Format), cmp.Or(r.Quality, picture.DefaultQuality)
+	r.Format, r.Quality = cmp.Or(
+		map[string]string{"": "jpeg", "jpg": "jpeg"}[r.Format],
+		r.Format,
+	), cmp.Or(
+		r.Quality,
+		picture.DefaultQuality,
+	)
 	isPDF := r.Format == "pdf"
 	switch {
 	case !slices.Contains([]string{"jpeg", "png", "webp", "pdf"}, r.Format):
@@ -71,7 +76,10 @@ func (r *Request) Check() error {
 	case r.Transparent && (isPDF || r.Format == "jpeg"):
 		return fault.New(fault.Invalid, "a %s cannot be transparent; use png or webp", r.Format)
 	case isPDF && (r.Element != nil || r.Labels || r.Masks != nil || r.Clip != nil || r.Scale != 0):
-		return fault.New(fault.Invalid, "a pdf prints the whole page, so it cannot go with target, labels, mask, clip or scale")
+		return fault.New(
+			fault.Invalid,
+			"a pdf prints the whole page, so it cannot go with target, labels, mask, clip or scale",
+		)
 	case !isPDF && r.Printing != browser.Printing{}:
 		return fault.New(fault.Invalid, "paper, landscape, margin, pages, header and footer are for the format pdf")
 	}

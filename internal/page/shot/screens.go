@@ -7,7 +7,6 @@ import (
 	"image"
 	"image/draw"
 	"math"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
@@ -47,7 +46,12 @@ type screens struct {
 
 // show scrolls the pane, and gives its place on the page.
 func (s *screens) show(ctx context.Context, offset float64, first, last bool) (at shown, err error) {
-	err = s.document.Call(ctx, &at, "whole.show", map[string]any{"offset": offset / cmp.Or(s.zoom, 1), "first": first, "last": last})
+	err = s.document.Call(
+		ctx,
+		&at,
+		"whole.show",
+		map[string]any{"offset": offset / cmp.Or(s.zoom, 1), "first": first, "last": last},
+	)
 	for _, id := range at.Frames {
 		if frame := s.document.Child(id); frame != nil {
 			// The first frame learns that it is in view, and the second paints.
@@ -86,12 +90,19 @@ func (s *screens) take(ctx context.Context, offset float64, first, last bool) (s
 		return screen{}, err
 	}
 	view := picture.View{Origin: browser.Point{X: outer.X, Y: outer.Y}, Scale: float64(img.Rect.Dx()) / outer.Width}
-	return screen{img, view.Rect(at.View).Intersect(img.Rect), int(math.Round(at.Offset * view.Scale)), int((at.Foot - outer.Y) * view.Scale), at.Offset}, nil
+	return screen{
+		img,
+		view.Rect(at.View).Intersect(img.Rect),
+		int(math.Round(at.Offset * view.Scale)),
+		int((at.Foot - outer.Y) * view.Scale),
+		at.Offset,
+	}, nil
 }
 
 // scrollsItself reports that the pane is the page.
 func (s *screens) scrollsItself(at shown) bool {
-	return s.document.IsTop() && at.View == s.page.viewport() && at.Offset == s.page.Scroll.Y && s.page.PageHeight > s.page.Height*1.5
+	return s.document.IsTop() && at.View == s.page.viewport() && at.Offset == s.page.Scroll.Y &&
+		s.page.PageHeight > s.page.Height*1.5
 }
 
 func (c *camera) paintScreens(ctx context.Context, p plan) (shot Shot, err error) {
@@ -100,7 +111,8 @@ func (c *camera) paintScreens(ctx context.Context, p plan) (shot Shot, err error
 	if err != nil {
 		return shot, err
 	}
-	if s.outer = c.page.whole(); s.scrollsItself(at) || at.View.Intersect(c.page.viewport()) == at.View && at.Subject != nil {
+	if s.outer = c.page.whole(); s.scrollsItself(at) ||
+		at.View.Intersect(c.page.viewport()) == at.View && at.Subject != nil {
 		s.outer = c.page.viewport()
 	}
 	if at.View.Intersect(s.outer).Height < 4*paneEdge {
@@ -110,7 +122,8 @@ func (c *camera) paintScreens(ctx context.Context, p plan) (shot Shot, err error
 	unfolded := browser.Box{X: s.outer.X, Y: s.outer.Y, Width: s.outer.Width, Height: s.outer.Height + extra}
 	switch shot.Area = unfolded; {
 	case at.Subject != nil:
-		shot.Area = at.Subject.Intersect(browser.Box{X: at.View.X, Y: at.View.Y, Width: at.View.Width, Height: math.MaxInt32}).OnWholePixels()
+		shot.Area = at.Subject.Intersect(browser.Box{X: at.View.X, Y: at.View.Y, Width: at.View.Width, Height: math.MaxInt32}).
+			OnWholePixels()
 		unfolded.Height = math.MaxInt32
 	case c.Clip != nil:
 		shot.Area, err = c.clipped(unfolded)
@@ -124,7 +137,12 @@ func (c *camera) paintScreens(ctx context.Context, p plan) (shot Shot, err error
 	shot.Picture, err = c.join(ctx, shot.Area, func(yield func(strip) bool) {
 		var wanted image.Rectangle
 		emit := func(strip *image.RGBA) bool {
-			wanted = picture.View{Origin: browser.Point{X: s.outer.X, Y: s.outer.Y}, Scale: float64(strip.Rect.Dx()) / s.outer.Width}.Rect(shot.Area)
+			wanted = picture.View{
+				Origin: browser.Point{X: s.outer.X, Y: s.outer.Y},
+				Scale:  float64(strip.Rect.Dx()) / s.outer.Width,
+			}.Rect(
+				shot.Area,
+			)
 			part := strip.SubImage(wanted).(*image.RGBA)
 			part.Rect = part.Rect.Sub(wanted.Min)
 			return (part.Rect.Empty() || yield(ready(part, nil))) && strip.Rect.Max.Y < wanted.Max.Y
@@ -186,7 +204,10 @@ func (s *screens) unfolded(ctx context.Context, extra float64, emit func(*image.
 	for at, row := first, 0; err == nil; at, err = s.following(ctx, at, row) {
 		next := min(end, at.pane.Max.Y+at.shift-s.edge(at))
 		if next <= row {
-			return fault.New(fault.NotActionable, "the page keeps its pane from being scrolled, so it cannot be pictured whole; picture the viewport")
+			return fault.New(
+				fault.NotActionable,
+				"the page keeps its pane from being scrolled, so it cannot be pictured whole; picture the viewport",
+			)
 		} else if !emit(sides.paint(at.rows(row, next))) {
 			return nil
 		} else if row = next; row == end {
@@ -239,7 +260,13 @@ func (s sides) paint(strip *image.RGBA) *image.RGBA {
 			if y-s.last.shift > s.seams[i] {
 				source, from = s.last, y-s.last.shift
 			}
-			draw.Draw(strip, image.Rect(column.Min.X, y, column.Max.X, y+1), source.RGBA, image.Pt(column.Min.X, from), draw.Src)
+			draw.Draw(
+				strip,
+				image.Rect(column.Min.X, y, column.Max.X, y+1),
+				source.RGBA,
+				image.Pt(column.Min.X, from),
+				draw.Src,
+			)
 		}
 	}
 	return strip

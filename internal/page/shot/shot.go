@@ -4,12 +4,11 @@ package shot
 import (
 	"cmp"
 	"context"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
+	"time"
 )
 
 // MaxPixels is the size of the largest picture.
@@ -115,7 +114,12 @@ func (c *camera) area(ctx context.Context) (browser.Box, error) {
 func (c *camera) clipped(page browser.Box) (browser.Box, error) {
 	area := c.Clip.OnWholePixels().Intersect(page)
 	if area.Empty() {
-		return area, fault.New(fault.Invalid, "the clip lies outside the page, which is %.0fx%.0f", page.Width, page.Height)
+		return area, fault.New(
+			fault.Invalid,
+			"the clip lies outside the page, which is %.0fx%.0f",
+			page.Width,
+			page.Height,
+		)
 	}
 	return area, nil
 }
@@ -130,7 +134,10 @@ func (c *camera) elementArea(ctx context.Context) (browser.Box, error) {
 	var box *browser.Box
 	c.aroundFrames(ctx, "expose.aroundFrame")
 	if err := c.Element.Document.Call(ctx, &box, "expose.bring", c.Element.Ref); err != nil || box == nil {
-		return browser.Box{}, cmp.Or[error](ctx.Err(), fault.New(fault.StaleRef, "%s left the page; take a new snapshot", c.Element))
+		return browser.Box{}, cmp.Or[error](
+			ctx.Err(),
+			fault.New(fault.StaleRef, "%s left the page; take a new snapshot", c.Element),
+		)
 	}
 	shown, err := outward(ctx, c.Element.Document, []browser.Box{*box})
 	if err = cmp.Or(err, c.measure(ctx, "capture.metrics")); err != nil {
@@ -142,7 +149,11 @@ func (c *camera) elementArea(ctx context.Context) (browser.Box, error) {
 		area = area.Intersect(c.page.viewport())
 	}
 	if area = area.Intersect(c.page.whole()); area.Empty() {
-		return area, fault.New(fault.NotActionable, "%s has no size on the page, so there is nothing to picture", c.Element)
+		return area, fault.New(
+			fault.NotActionable,
+			"%s has no size on the page, so there is nothing to picture",
+			c.Element,
+		)
 	}
 	return area, nil
 }

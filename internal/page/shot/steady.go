@@ -2,7 +2,6 @@ package shot
 
 import (
 	"context"
-
 	"sightline/browser"
 	"sightline/snapshot"
 )

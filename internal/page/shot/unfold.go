@@ -3,10 +3,9 @@ package shot
 import (
 	"cmp"
 	"context"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/page/picture"
+	"time"
 )
 
 const (
@@ -38,7 +37,9 @@ func (c *camera) plan(ctx context.Context) (p plan, err error) {
 		p.document, request["ref"] = c.Element.Document, c.Element.Ref
 	}
 	for err = p.document.Call(ctx, &p, "whole.begin", request); err == nil && p.Frame != ""; {
-		if p = (plan{document: p.document.Child(p.Frame)}); p.document == nil || p.document.Call(ctx, &p, "whole.begin", request) != nil || p.Frame == "" && !p.ByScreens {
+		if p = (plan{document: p.document.Child(p.Frame)}); p.document == nil ||
+			p.document.Call(ctx, &p, "whole.begin", request) != nil ||
+			p.Frame == "" && !p.ByScreens {
 			// The frame shows all that it has, so the page around it decides.
 			if p.document != nil {
 				tidy(ctx, p.document, "whole.end")
@@ -93,7 +94,12 @@ func (c *camera) unfold(ctx context.Context, p *plan) error {
 			Feeds    bool `json:"feeds"`
 		}
 		var growth float64
-		if err := p.document.Call(ctx, &tour, "whole.advance", (maxTourTime - time.Since(began)).Milliseconds()); err != nil {
+		if err := p.document.Call(
+			ctx,
+			&tour,
+			"whole.advance",
+			(maxTourTime - time.Since(began)).Milliseconds(),
+		); err != nil {
 			return err
 		}
 		inTime = tour.InTime
@@ -114,7 +120,10 @@ func (c *camera) unfold(ctx context.Context, p *plan) error {
 	}
 	err := p.document.Call(ctx, p, "whole.settle")
 	if !inTime {
-		p.Notes = append(p.Notes, "the page was too long to scroll through in time, so what it shows only then may be missing at its end")
+		p.Notes = append(
+			p.Notes,
+			"the page was too long to scroll through in time, so what it shows only then may be missing at its end",
+		)
 	}
 	if err == nil && c.Steady && !p.Plain {
 		err = p.document.Call(ctx, nil, "steady.hold") // for what has begun to move

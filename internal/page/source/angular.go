@@ -2,18 +2,19 @@ package source
 
 import (
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/source/markup"
+	"slices"
+	"strings"
 )
 
 var (
 	chainedCall = regexp.MustCompile(`\)\(\d+, "`)
 	// In a compiled template: the start of a view's function, a use of another view, or a statement that makes elements.
-	viewStep = regexp.MustCompile(`function (\w+_Template)\(|\b(\w+_Template)\b|ɵɵ(?:domE|e)lement(?:Start)?(?:\(\d+, "[^"]+"[^)]*\))+`)
-	madeTag  = regexp.MustCompile(`\(\d+, "([^"]+)"`)
+	viewStep = regexp.MustCompile(
+		`function (\w+_Template)\(|\b(\w+_Template)\b|ɵɵ(?:domE|e)lement(?:Start)?(?:\(\d+, "[^"]+"[^)]*\))+`,
+	)
+	madeTag = regexp.MustCompile(`\(\d+, "([^"]+)"`)
 )
 
 // inAngular finds the instruction that made the element.
@@ -35,7 +36,12 @@ func (s *Subject) inAngular(stack []browser.CallSite) (Location, bool) {
 			break
 		}
 		fit, ok := markup.Compare(tag, s.chain[:1])
-		return Location{Site: place{f, tag.Start}.site(), Via: "creation-stack", Confidence: certainty(f)}, ok && (fit.Conflicts == 0 || s.up > 0) // the text that a host was given lies deeper in it
+		return Location{
+				Site:       place{f, tag.Start}.site(),
+				Via:        "creation-stack",
+				Confidence: certainty(f),
+			}, ok &&
+				(fit.Conflicts == 0 || s.up > 0) // the text that a host was given lies deeper in it
 	}
 	return Location{}, false
 }
@@ -75,13 +81,17 @@ func (s *Subject) inHotUpdate(_ browser.CallSite, text string, offset int) (*fil
 		from := step[0]
 		for _, call := range madeTag.FindAllStringSubmatchIndex(text[step[0]:step[1]], -1) {
 			to := step[0] + call[1]
-			views[current], from = append(views[current], made{text[step[0]+call[2] : step[0]+call[3]], from <= offset && offset < to}), to
+			views[current], from = append(
+				views[current],
+				made{text[step[0]+call[2] : step[0]+call[3]], from <= offset && offset < to},
+			), to
 		}
 	}
 	here := slices.IndexFunc(views[current], func(m made) bool { return m.here })
 	for _, f := range s.componentFiles() {
 		tags := slices.DeleteFunc(slices.Clone(f.tags()), func(tag *markup.Tag) bool { return !tag.IsElement() })
-		if here >= 0 && slices.EqualFunc(tags, views[current], func(tag *markup.Tag, m made) bool { return tag.Name == m.tag }) {
+		if here >= 0 &&
+			slices.EqualFunc(tags, views[current], func(tag *markup.Tag, m made) bool { return tag.Name == m.tag }) {
 			return f, tags[here]
 		}
 	}
@@ -97,7 +107,14 @@ func (s *Subject) host(c claim) (place, bool) {
 	if err != nil {
 		return place{}, false
 	}
-	above := Subject{query: s.query, element: s.element, handle: handle, chain: s.chain[c.Up:], up: s.up + c.Up, hints: hints{Framework: "angular", File: c.File}}
+	above := Subject{
+		query:   s.query,
+		element: s.element,
+		handle:  handle,
+		chain:   s.chain[c.Up:],
+		up:      s.up + c.Up,
+		hints:   hints{Framework: "angular", File: c.File},
+	}
 	found, ok := above.unaided()
 	if !ok || found.Confidence == Ambiguous {
 		return place{}, false

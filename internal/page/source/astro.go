@@ -1,9 +1,8 @@
 package source
 
 import (
-	"strings"
-
 	"sightline/internal/page/source/markup"
+	"strings"
 )
 
 // astroTag finds the tag of a claim. Astro gives the place of an element's first child, or of its name if it has none.

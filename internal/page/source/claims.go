@@ -3,12 +3,11 @@ package source
 import (
 	"cmp"
 	"regexp"
+	"sightline/browser"
+	"sightline/internal/page/source/markup"
 	"slices"
 	"strconv"
 	"strings"
-
-	"sightline/browser"
-	"sightline/internal/page/source/markup"
 )
 
 // byClaims returns the first of the framework's claims that holds, with the later ones as its call sites.
@@ -88,7 +87,11 @@ func (s *Subject) verify(c claim) (place, bool) {
 	// Tools disagree on whether columns count from 0, and some give none.
 	for _, column := range []int{c.Column - 1, c.Column} {
 		offset, ok := offsetOf(f.text, c.Line-1, max(column, 0))
-		if line, _, _ := strings.Cut(f.text[offset:], "\n"); ok && c.Column == 0 && strings.Count(line, "<"+s.chain[0].Tag) == 1 {
+		if line, _, _ := strings.Cut(
+			f.text[offset:],
+			"\n",
+		); ok && c.Column == 0 &&
+			strings.Count(line, "<"+s.chain[0].Tag) == 1 {
 			offset += strings.Index(line, "<"+s.chain[0].Tag)
 		}
 		if at, found := s.tagAt(place{f, offset}, c); ok && found && (c.Call || !s.outdated(at)) {
@@ -193,7 +196,9 @@ func parenthesized(code string) string {
 }
 
 // An element can be made by a call as well as by a tag.
-var factoryCall = regexp.MustCompile("^(?:[\\w$]+\\.)*(?:createElement(?:NS)?|h|jsxs?)\\(\\s*(?:[\"'][^\"']*/[^\"']*[\"'],\\s*)?[\"'`]?([\\w.$-]+)")
+var factoryCall = regexp.MustCompile(
+	"^(?:[\\w$]+\\.)*(?:createElement(?:NS)?|h|jsxs?)\\(\\s*(?:[\"'][^\"']*/[^\"']*[\"'],\\s*)?[\"'`]?([\\w.$-]+)",
+)
 
 // factoryAt returns the start of such a call at a place, and its first argument.
 func factoryAt(at place) (start place, argument string) {
@@ -219,12 +224,14 @@ func (s *Subject) tagAt(at place, c claim) (place, bool) {
 	case slices.Contains([]string{"slot", "template"}, tag.Name):
 		return at, !c.Call && tag.Name == s.chain[0].Tag
 	case c.Call:
-		return at, !tag.IsElement() || strings.Contains(tag.Name, "-") || s.hints.Framework == "vue" && tag.Name != s.chain[0].Tag
+		return at, !tag.IsElement() || strings.Contains(tag.Name, "-") ||
+			s.hints.Framework == "vue" && tag.Name != s.chain[0].Tag
 	case c.Via == "attribute" && strings.Contains(tag.Name, "-"):
 		return at, true
 	case !tag.IsElement(): // <Tag> and <component :is> choose their element when they run
 		return at, c.Via != "svelte" || strings.HasPrefix(tag.Name, "svelte:")
 	}
 	id, literal := tag.Attributes["id"]
-	return at, strings.EqualFold(tag.Name, s.chain[0].Tag) && (!literal || s.hints.Framework != "" || id == s.chain[0].Attributes["id"])
+	return at, strings.EqualFold(tag.Name, s.chain[0].Tag) &&
+		(!literal || s.hints.Framework != "" || id == s.chain[0].Attributes["id"])
 }

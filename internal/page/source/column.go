@@ -2,10 +2,9 @@ package source
 
 import (
 	"regexp"
+	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
-
-	"sightline/internal/page/source/markup"
 )
 
 // column is the table column that holds an element, as shape.js describes it.
@@ -92,11 +91,19 @@ func (c *column) hasKey(key string) bool {
 // amongTags finds the column among tags such as <el-table-column> and <Column>.
 func (c *column) amongTags(table *markup.Tag) *markup.Tag {
 	isColumn := func(tag *markup.Tag) bool { return strings.HasSuffix(strings.ToLower(tag.Name), "column") }
-	columns := slices.DeleteFunc(table.Inside(), func(tag *markup.Tag) bool { return !isColumn(tag) || slices.ContainsFunc(tag.Children, isColumn) })
+	columns := slices.DeleteFunc(
+		table.Inside(),
+		func(tag *markup.Tag) bool { return !isColumn(tag) || slices.ContainsFunc(tag.Children, isColumn) },
+	)
 	named := slices.DeleteFunc(slices.Clone(columns), func(tag *markup.Tag) bool {
 		given := tag.Attributes
-		byHeader := c.Header != "" && slices.Contains([]string{given["label"], given["header"], given["title"]}, c.Header)
-		return !byHeader && !slices.ContainsFunc([]string{given["prop"], given["field"], given["dataIndex"], given["data-index"]}, c.hasKey)
+		byHeader := c.Header != "" &&
+			slices.Contains([]string{given["label"], given["header"], given["title"]}, c.Header)
+		return !byHeader &&
+			!slices.ContainsFunc(
+				[]string{given["prop"], given["field"], given["dataIndex"], given["data-index"]},
+				c.hasKey,
+			)
 	})
 	switch {
 	case len(named) == 1:
@@ -109,7 +116,9 @@ func (c *column) amongTags(table *markup.Tag) *markup.Tag {
 	return nil
 }
 
-var columnSetting = regexp.MustCompile(`\b(accessorKey|accessor|dataIndex|dataKey|field|prop|header|Header|headerName|title|label|id|key)\s*[:(]\s*["']([^"'\n]+)["']`)
+var columnSetting = regexp.MustCompile(
+	`\b(accessorKey|accessor|dataIndex|dataKey|field|prop|header|Header|headerName|title|label|id|key)\s*[:(]\s*["']([^"'\n]+)["']`,
+)
 
 // amongSettings finds the column in a list of objects, as TanStack Table, Ant Design, MUI and AG Grid take them.
 func (c *column) amongSettings(code string) (offset int, ok bool) {

@@ -3,11 +3,10 @@ package source
 import (
 	"path"
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/source/markup"
+	"slices"
+	"strings"
 )
 
 const (
@@ -57,7 +56,9 @@ func stringRoots(at place) []*markup.Tag {
 		return nil
 	}
 	code, _, backtick := strings.Cut(at.text[at.offset:tags[first].Start], "`")
-	if !backtick && !strings.ContainsAny(code, `"'`) || !scriptFile.MatchString(at.name) || strings.Contains(code, ";") || strings.Count(code, "\n") > 1 {
+	if !backtick && !strings.ContainsAny(code, `"'`) || !scriptFile.MatchString(at.name) ||
+		strings.Contains(code, ";") ||
+		strings.Count(code, "\n") > 1 {
 		return nil
 	}
 	rest := at.text[tags[first].Start:]
@@ -83,7 +84,11 @@ func (s *Subject) madeBy(stack []browser.CallSite, steps, twin int) bool {
 }
 
 // bestOfBatch matches among tags that became elements together. Twins that were added later upset the count, so a tie is tried again without them.
-func (s *Subject) bestOfBatch(tags []*markup.Tag, chain markup.Chain, stack []browser.CallSite) ([]*markup.Tag, markup.Fit) {
+func (s *Subject) bestOfBatch(
+	tags []*markup.Tag,
+	chain markup.Chain,
+	stack []browser.CallSite,
+) ([]*markup.Tag, markup.Fit) {
 	best, fit := markup.Best(tags, chain)
 	if len(best) < 2 {
 		return best, fit
@@ -133,7 +138,9 @@ func (s *Subject) inTemplate(f *file, roots []*markup.Tag, stack []browser.CallS
 	return found, true
 }
 
-var componentStart = regexp.MustCompile(`(?m)^(?:export\s+)?(?:default\s+)?(?:async\s+)?(?:function|const|class)\s+(\w+)`)
+var componentStart = regexp.MustCompile(
+	`(?m)^(?:export\s+)?(?:default\s+)?(?:async\s+)?(?:function|const|class)\s+(\w+)`,
+)
 
 // componentAround names the top-level declaration that holds a place, if it is written as a component's.
 func componentAround(at place) string {

@@ -2,11 +2,10 @@ package source
 
 import (
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/source/cssfile"
+	"slices"
+	"strings"
 )
 
 // Declared finds where one declaration of a rule is written. The subject is the element that the rule matches.
@@ -41,7 +40,9 @@ func (p place) line() string {
 // mayDeclare allows for a name that a preprocessor has put together, or that a tool has given a prefix.
 func mayDeclare(line, name string) bool {
 	last := name[strings.LastIndexByte(name, '-')+1:]
-	return strings.Contains(line, last+":") || strings.Contains(line, last+" :") || strings.Contains(line, "}") && strings.Contains(line, "#{") || strings.Contains(line, "@apply")
+	return strings.Contains(line, last+":") || strings.Contains(line, last+" :") ||
+		strings.Contains(line, "}") && strings.Contains(line, "#{") ||
+		strings.Contains(line, "@apply")
 }
 
 func camelCase(name string) string {
@@ -57,7 +58,10 @@ func camelCase(name string) string {
 // statementOf moves from the start of a rule to the statement in it that gives a declaration.
 func (p place) statementOf(d browser.Declaration) place {
 	rules := p.rules()
-	at := slices.IndexFunc(rules, func(r *cssfile.Rule) bool { return !strings.Contains(between(p.text, r.Offset, p.offset), "\n") })
+	at := slices.IndexFunc(
+		rules,
+		func(r *cssfile.Rule) bool { return !strings.Contains(between(p.text, r.Offset, p.offset), "\n") },
+	)
 	if exact := slices.IndexFunc(rules, func(r *cssfile.Rule) bool { return r.Offset == p.offset }); exact >= 0 {
 		at = exact
 	} else if at < 0 {
@@ -138,7 +142,8 @@ func (s *Subject) Token(was, is string) (name string, site Site) {
 		for _, rule := range f.rules() {
 			for _, statement := range rule.Statements() {
 				value := bare(statement.Value)
-				if strings.HasPrefix(statement.Name, "--") && len(value) > 2 && strings.Contains(bare(is), value) && !strings.Contains(bare(was), value) {
+				if strings.HasPrefix(statement.Name, "--") && len(value) > 2 && strings.Contains(bare(is), value) &&
+					!strings.Contains(bare(was), value) {
 					count, name, site = count+1, statement.Name, place{f, statement.Offset}.site()
 				}
 			}

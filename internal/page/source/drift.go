@@ -1,10 +1,9 @@
 package source
 
 import (
+	"sightline/internal/page/source/project"
 	"slices"
 	"strings"
-
-	"sightline/internal/page/source/project"
 )
 
 // rewritten reports whether a map's copy of a file is that file after a plugin changed lines in place and left no map:
@@ -50,7 +49,8 @@ func inRewritten(f *file, copied string, line, column int) (place, bool) {
 	}
 	start, _ := offsetOf(f.text, line, 0)
 	before, ok := offsetOf(theirs[line], 0, column)
-	if ok && strings.HasPrefix(theirs[line][before:], "<") && strings.Count(theirs[line], "<") == strings.Count(ours[line], "<") {
+	if ok && strings.HasPrefix(theirs[line][before:], "<") &&
+		strings.Count(theirs[line], "<") == strings.Count(ours[line], "<") {
 		parts := strings.Split(ours[line], "<")
 		start += len(strings.Join(parts[:1+strings.Count(theirs[line][:before], "<")], "<"))
 	}

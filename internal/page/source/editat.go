@@ -3,11 +3,10 @@ package source
 import (
 	"cmp"
 	"regexp"
+	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
 	"unicode"
-
-	"sightline/internal/page/source/markup"
 )
 
 // written is a tag in its file.
@@ -102,8 +101,15 @@ const maxLabel = 400
 // label is the text by which a person knows the element.
 func (s *Subject) label() string {
 	shape := s.chain[0]
-	label := cmp.Or(shape.Text, shape.Content, shape.Attributes["placeholder"], shape.Attributes["alt"], shape.Attributes["aria-label"])
-	if len(label) > maxLabel || !strings.ContainsFunc(label, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	label := cmp.Or(
+		shape.Text,
+		shape.Content,
+		shape.Attributes["placeholder"],
+		shape.Attributes["alt"],
+		shape.Attributes["aria-label"],
+	)
+	if len(label) > maxLabel ||
+		!strings.ContainsFunc(label, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return ""
 	}
 	return label
@@ -178,9 +184,13 @@ func nameBefore(code string) string {
 }
 
 var (
-	forwardsProps = regexp.MustCompile(`\{\s*\.\.\.(?:\$\$)?(?:props|rest\w*|others?|attrs|attributes)\s*\}|v-bind="[^"]*(?:\$attrs|[pP]rops|forwarded)`)
-	slot          = regexp.MustCompile(`\{[^<>{}]*\bchildren\b[^<>{}]*\}|<slot\s*/?>|<ng-content`)
-	onlySlot      = regexp.MustCompile(`^\s*(?:\{(?:\w+\.)?children\}|\{@render children\??\.?\(\)\}|<(?:slot|ng-content)[^>]*>(?:\s*</[\w-]+>)?)\s*$`)
+	forwardsProps = regexp.MustCompile(
+		`\{\s*\.\.\.(?:\$\$)?(?:props|rest\w*|others?|attrs|attributes)\s*\}|v-bind="[^"]*(?:\$attrs|[pP]rops|forwarded)`,
+	)
+	slot     = regexp.MustCompile(`\{[^<>{}]*\bchildren\b[^<>{}]*\}|<slot\s*/?>|<ng-content`)
+	onlySlot = regexp.MustCompile(
+		`^\s*(?:\{(?:\w+\.)?children\}|\{@render children\??\.?\(\)\}|<(?:slot|ng-content)[^>]*>(?:\s*</[\w-]+>)?)\s*$`,
+	)
 	// Kits such as shadcn/ui copy their components to this folder, and leave them alone there.
 	kitFolder = regexp.MustCompile(`(?:^|/)(?:components|packages|lib|shared)/ui/`)
 )
@@ -200,7 +210,8 @@ func (s *Subject) onlyPassesOn(w written) bool {
 	case strings.TrimSpace(w.inner()) != "":
 		return false
 	}
-	return forwardsProps.MatchString(w.opening()) || len(w.tag.Dynamic) > 1 && s.isWidelyUsed(componentAround(w.place()))
+	return forwardsProps.MatchString(w.opening()) ||
+		len(w.tag.Dynamic) > 1 && s.isWidelyUsed(componentAround(w.place()))
 }
 
 // isWidelyUsed reports a component that three files or more use.
@@ -210,7 +221,10 @@ func (s *Subject) isWidelyUsed(component string) bool {
 	}
 	users := 0
 	for _, f := range s.projectFiles(componentName) {
-		if slices.ContainsFunc([]string{" ", "\n", ">"}, func(end string) bool { return strings.Contains(f.text, "<"+component+end) }) {
+		if slices.ContainsFunc(
+			[]string{" ", "\n", ">"},
+			func(end string) bool { return strings.Contains(f.text, "<"+component+end) },
+		) {
 			users++
 		}
 	}
@@ -230,7 +244,10 @@ func (w written) configures(label string) (place, bool) {
 	}
 	if found == nil && !w.tag.Computed {
 		for _, offset := range quotedIn(w.text, label) {
-			if slices.Contains([]string{"label", "title", "text", "name", "header", "description"}, nameBefore(w.text[:offset])) {
+			if slices.Contains(
+				[]string{"label", "title", "text", "name", "header", "description"},
+				nameBefore(w.text[:offset]),
+			) {
 				found = append(found, place{w.file, offset})
 			}
 		}

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"slices"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/markup"
 	"sightline/snapshot"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
@@ -106,7 +105,13 @@ func (r *Resolver) Locate(ctx context.Context, e snapshot.Element) (*Subject, er
 }
 
 // Styled is Locate for a question about a rule of an element, or of an ancestor some levels up. It looks no further than that needs.
-func (r *Resolver) Styled(ctx context.Context, e snapshot.Element, up int, rule browser.Rule, sheet browser.SheetInfo) (*Subject, error) {
+func (r *Resolver) Styled(
+	ctx context.Context,
+	e snapshot.Element,
+	up int,
+	rule browser.Rule,
+	sheet browser.SheetInfo,
+) (*Subject, error) {
 	q := r.ask(ctx, e.Document.Tab(), e.Document.URL())
 	if rule.Selector != "" && !sheet.ByScript && !HasUtilities(sheet) {
 		return &Subject{query: q, element: e, up: up}, nil
@@ -127,7 +132,10 @@ func (q *query) subject(e snapshot.Element, up int) (*Subject, error) {
 	if err != nil || len(s.chain) == 0 {
 		return nil, cmp.Or[error](err, browser.ErrGone)
 	}
-	if raw, err := s.handle.Hints(q.ctx); err == nil && json.Unmarshal(raw.JSON, &s.hints, jsontext.AllowInvalidUTF8(true)) == nil {
+	if raw, err := s.handle.Hints(
+		q.ctx,
+	); err == nil &&
+		json.Unmarshal(raw.JSON, &s.hints, jsontext.AllowInvalidUTF8(true)) == nil {
 		s.hints.places = raw.Places
 	}
 	s.Location = s.locate()
@@ -187,7 +195,12 @@ func (s *Subject) locate() Location {
 	}
 	switch {
 	case ownFile != nil && !s.hints.Production:
-		return Location{Site: Site{File: scrub.Line(ownFile.name, 500)}, Confidence: FileOnly, Via: "component", Reason: noLine}
+		return Location{
+			Site:       Site{File: scrub.Line(ownFile.name, 500)},
+			Confidence: FileOnly,
+			Via:        "component",
+			Reason:     noLine,
+		}
 	case s.outside && !s.hints.Production:
 		return Location{Reason: outsideProject}
 	case s.hints.Production && !s.unusable:

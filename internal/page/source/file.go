@@ -4,16 +4,15 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/cssfile"
+	"sightline/internal/page/source/markup"
+	"sightline/internal/page/source/project"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/source/cssfile"
-	"sightline/internal/page/source/markup"
-	"sightline/internal/page/source/project"
 )
 
 const maxCachedBytes = 24 << 20
@@ -39,7 +38,8 @@ func (r *Resolver) fileOf(name, text string, onDisk bool) *file {
 	if r.files == nil || r.fileBytes > maxCachedBytes {
 		r.files, r.fileBytes = map[string]*file{}, len(text)
 	}
-	r.files[name] = &file{name: name, text: text, onDisk: onDisk,
+	r.files[name] = &file{
+		name: name, text: text, onDisk: onDisk,
 		tags:     sync.OnceValue(func() []*markup.Tag { return markup.Scan(name, text) }),
 		template: sync.OnceValue(func() []*markup.Tag { return markup.ScanTemplate(name, text) }),
 		tree:     sync.OnceValue(func() []*markup.Tag { return markup.ParseHTML(text) }),
@@ -80,7 +80,11 @@ func offsetOf(text string, line, column int) (int, bool) {
 
 func (p place) site() Site {
 	before := p.text[:p.offset]
-	return Site{File: scrub.Line(p.name, 500), Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1}
+	return Site{
+		File:   scrub.Line(p.name, 500),
+		Line:   strings.Count(before, "\n") + 1,
+		Column: utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1,
+	}
 }
 
 // placeOf is the inverse of site.
@@ -101,9 +105,13 @@ func (q *query) placeOf(site Site) (place, bool) {
 }
 
 var (
-	bundlerPrefix = regexp.MustCompile(`^(?:webpack(?:-internal)?://[^/]*/(?:\([\w-]+\)/)?|turbopack:///?(?:\[project\]/)?|\[project\]/|rsc://React/\w+/|about://React/\w+/)`)
-	drivePath     = regexp.MustCompile(`^/[A-Za-z]:/`)
-	library       = regexp.MustCompile(`node_modules|\.min\.js$|/\.vite/|/vite/deps/|^/@(?:vite|id|react-refresh|solid-refresh)|^(?:webpack|\(webpack\))/|\[turbopack\]`)
+	bundlerPrefix = regexp.MustCompile(
+		`^(?:webpack(?:-internal)?://[^/]*/(?:\([\w-]+\)/)?|turbopack:///?(?:\[project\]/)?|\[project\]/|rsc://React/\w+/|about://React/\w+/)`,
+	)
+	drivePath = regexp.MustCompile(`^/[A-Za-z]:/`)
+	library   = regexp.MustCompile(
+		`node_modules|\.min\.js$|/\.vite/|/vite/deps/|^/@(?:vite|id|react-refresh|solid-refresh)|^(?:webpack|\(webpack\))/|\[turbopack\]`,
+	)
 )
 
 // pathOf reduces the name that a bundler, a map or a server gives a file to a path. base is the address of what named it.
@@ -168,7 +176,8 @@ func (q *query) find(name string, copied *string) (f *file, fresh bool) {
 	}
 	// The app may be built in a subfolder, or in a container. Without a copy to compare, the path must be the only one that fits.
 	namesakes := slices.DeleteFunc(slices.Clone(q.index().files), func(known string) bool {
-		suffix := strings.HasSuffix("/"+known, "/"+strings.TrimLeft(name, "./")) || strings.Contains(known, "/") && strings.HasSuffix(name, "/"+known)
+		suffix := strings.HasSuffix("/"+known, "/"+strings.TrimLeft(name, "./")) ||
+			strings.Contains(known, "/") && strings.HasSuffix(name, "/"+known)
 		return path.Base(known) != path.Base(name) || copied == nil && !suffix
 	})
 	for _, known := range namesakes[:min(len(namesakes), 50)] {

@@ -3,11 +3,10 @@ package source
 import (
 	"path"
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/source/markup"
+	"slices"
+	"strings"
 )
 
 // This file places the rules that no stylesheet of the project holds: utility classes, and CSS-in-JS.
@@ -21,7 +20,8 @@ var (
 
 // HasUtilities reports a sheet that Tailwind or UnoCSS has made.
 func HasUtilities(sheet browser.SheetInfo) bool {
-	return strings.Contains(sheet.DevID, "uno") || slices.ContainsFunc(utilityMarks, func(mark string) bool { return strings.Contains(sheet.Text, mark) })
+	return strings.Contains(sheet.DevID, "uno") ||
+		slices.ContainsFunc(utilityMarks, func(mark string) bool { return strings.Contains(sheet.Text, mark) })
 }
 
 // utilityClass is the class of the element that a generated rule is for, or "".
@@ -139,7 +139,8 @@ func wordIn(code, word string) []int {
 			return offsets
 		}
 		start, end := from+i, from+i+len(word)
-		if start > 0 && strings.ContainsRune(around, rune(code[start-1])) && (end == len(code) || strings.ContainsRune(around+"$", rune(code[end]))) {
+		if start > 0 && strings.ContainsRune(around, rune(code[start-1])) &&
+			(end == len(code) || strings.ContainsRune(around+"$", rune(code[end]))) {
 			offsets = append(offsets, start)
 		}
 		from = end
@@ -153,7 +154,10 @@ var (
 
 // scriptedRuleSite places a rule of emotion or styled-components: at a style prop, or at the styled(…) that a tag names.
 func (s *Subject) scriptedRuleSite(rule browser.Rule) Site {
-	forElement := slices.ContainsFunc(s.chain[0].Classes, func(class string) bool { return strings.Contains(rule.Selector, "."+class) })
+	forElement := slices.ContainsFunc(
+		s.chain[0].Classes,
+		func(class string) bool { return strings.Contains(rule.Selector, "."+class) },
+	)
 	if !forElement {
 		return Site{}
 	}
@@ -161,7 +165,9 @@ func (s *Subject) scriptedRuleSite(rule browser.Rule) Site {
 		if found := styleProp.FindStringIndex(w.opening()); found != nil && declaresAny(w.opening()[found[0]:], rule) {
 			return place{w.file, w.tag.Start + found[0] + 1}.site()
 		}
-		names := append([]string{strings.TrimPrefix(path.Ext("."+w.tag.Name), ".")}, identifiers.FindAllString(w.opening()[1+len(w.tag.Name):], 20)...)
+		names := append(
+			[]string{strings.TrimPrefix(path.Ext("."+w.tag.Name), ".")},
+			identifiers.FindAllString(w.opening()[1+len(w.tag.Name):], 20)...)
 		for _, f := range s.withImports(w.file) {
 			for _, name := range names {
 				if start, code := declarationOf(f.text, name); styledCall.MatchString(code) && declaresAny(code, rule) {
@@ -187,6 +193,7 @@ func declaresAny(code string, rule browser.Rule) bool {
 	return slices.ContainsFunc(rule.Declarations, func(d browser.Declaration) bool {
 		family, _, _ := strings.Cut(d.Name, "-")
 		short := shorthands[family]
-		return strings.Contains(bare, strings.ReplaceAll(d.Name, "-", "")+":") || short != nil && short.MatchString(code)
+		return strings.Contains(bare, strings.ReplaceAll(d.Name, "-", "")+":") ||
+			short != nil && short.MatchString(code)
 	})
 }

@@ -2,11 +2,10 @@ package source
 
 import (
 	"regexp"
-	"slices"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/markup"
+	"slices"
 )
 
 // Handlers lists the project's functions that handle events on the element.
@@ -61,7 +60,8 @@ func (s *Subject) binding(event string) (place, bool) {
 	}
 	attribute := regexp.MustCompile(`(?i)\s(?:on:?|@|v-on:|\()` + regexp.QuoteMeta(event) + `[.|)=]`)
 	i := slices.IndexFunc(f.tags(), func(tag *markup.Tag) bool {
-		return attribute.MatchString(f.text[tag.Start:tag.End]) && place{f, tag.Start}.site().String() == s.Location.String()
+		return attribute.MatchString(f.text[tag.Start:tag.End]) &&
+			place{f, tag.Start}.site().String() == s.Location.String()
 	})
 	if i < 0 {
 		return place{}, false

@@ -3,22 +3,23 @@ package source
 import (
 	"path"
 	"regexp"
+	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
 	"unicode"
-
-	"sightline/internal/page/source/markup"
 )
 
 // This file finds the place to edit by an element's words or its making, where no framework leads there.
 
 // useInProject finds the use of a component that gives a label, in files of the same kind as the element's own.
 func (s *Subject) useInProject(own written, label string) (place, bool) {
-	if len(label) < 3 || len(own.tag.Texts) > 0 || len(own.tag.Children) > 0 && s.chain[0].Text == "" && !s.onlyPassesOn(own) {
+	if len(label) < 3 || len(own.tag.Texts) > 0 ||
+		len(own.tag.Children) > 0 && s.chain[0].Text == "" && !s.onlyPassesOn(own) {
 		return place{}, false
 	}
 	// Call sites are complete where a framework gives them at all.
-	if s.Location.Confidence == Exact && s.hints.Framework != "astro" && s.hints.Framework != "svelte" || s.hints.Framework == "" {
+	if s.Location.Confidence == Exact && s.hints.Framework != "astro" && s.hints.Framework != "svelte" ||
+		s.hints.Framework == "" {
 		return place{}, false
 	}
 	firstWord, _, _ := strings.Cut(label, " ")
@@ -46,7 +47,8 @@ func (s *Subject) useInProject(own written, label string) (place, bool) {
 	}
 	at, ok := onlyOne(best)
 	// Outside the page's own file, the same words in a list of data are as likely to be the ones shown.
-	if ok && s.routeBonus(at.file) == 0 && slices.ContainsFunc(s.projectFiles(dataName), func(f *file) bool { return quotedIn(f.text, label) != nil }) {
+	if ok && s.routeBonus(at.file) == 0 &&
+		slices.ContainsFunc(s.projectFiles(dataName), func(f *file) bool { return quotedIn(f.text, label) != nil }) {
 		return place{}, false
 	}
 	return at, ok

@@ -9,14 +9,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/page/source/project"
 	"sightline/internal/page/source/sourcemap"
+	"strconv"
+	"strings"
+	"time"
 )
 
 const (
@@ -99,7 +98,9 @@ func (q *query) fetch(mapURL, ownerURL string) (data []byte, address string, err
 	client := http.Client{Transport: &http.Transport{
 		DisableKeepAlives: true,
 		// Dev servers sign their own certificates, and a map is checked against the disk anyway.
-		TLSClientConfig: &tls.Config{InsecureSkipVerify: netpolicy.IsLoopbackHost(owner.Hostname())}, //nolint:gosec // see above
+		TLSClientConfig: &tls.Config{
+			InsecureSkipVerify: netpolicy.IsLoopbackHost(owner.Hostname()),
+		}, //nolint:gosec // see above
 		DialContext: func(ctx context.Context, _, hostPort string) (net.Conn, error) {
 			host, portText, _ := net.SplitHostPort(hostPort)
 			port, _ := strconv.Atoi(portText)

@@ -3,11 +3,10 @@ package source
 import (
 	"path"
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/source/markup"
+	"slices"
+	"strings"
 )
 
 const (
@@ -95,7 +94,8 @@ var (
 
 // explainsClasses keeps a library's element, which nearly always has classes, from matching a bare tag of the app.
 func (s *Subject) explainsClasses(f *file, tag *markup.Tag) bool {
-	inherits := tag.Parent != nil && tag.Parent.Name == "template" && tag.Parent.Parent == nil || strings.Contains(tag.Name, "-")
+	inherits := tag.Parent != nil && tag.Parent.Name == "template" && tag.Parent.Parent == nil ||
+		strings.Contains(tag.Name, "-")
 	return inherits || givesClasses.MatchString(f.text[tag.Start:tag.End]) ||
 		!slices.ContainsFunc(s.chain[0].Classes, func(class string) bool { return !frameworkClass.MatchString(class) })
 }
@@ -125,7 +125,11 @@ func (s *Subject) mappedFiles() []*file {
 			continue
 		}
 		for _, source := range m.Sources() {
-			if name := pathOf(source.Name, m.base); holdsMarkup.MatchString(name) && len(files) < maxMappedFiles && s.ctx.Err() == nil {
+			if name := pathOf(
+				source.Name,
+				m.base,
+			); holdsMarkup.MatchString(name) && len(files) < maxMappedFiles &&
+				s.ctx.Err() == nil {
 				if f, fresh := s.open(name, source.Content); fresh && !slices.Contains(files, f) {
 					files = append(files, f)
 				}

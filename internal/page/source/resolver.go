@@ -3,11 +3,10 @@ package source
 import (
 	"context"
 	"regexp"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/page/source/markup"
 	"sightline/internal/page/source/project"
+	"time"
 )
 
 // A file may be added to a project at any time.
@@ -63,7 +62,17 @@ func (r *Resolver) ask(ctx context.Context, tab *browser.Tab, address string) *q
 	if address == "" || address[0] != 'h' { // a frame with no address of its own belongs to its page
 		address = tab.Location().URL
 	}
-	return &query{Resolver: r, ctx: ctx, tab: tab, address: address, root: r.Site(ctx, tab, address).Root, digest: &markup.Page{}, opened: map[openedKey]*file{}, unfetched: map[string]bool{}, route: pathOf(tab.Location().URL, "")}
+	return &query{
+		Resolver:  r,
+		ctx:       ctx,
+		tab:       tab,
+		address:   address,
+		root:      r.Site(ctx, tab, address).Root,
+		digest:    &markup.Page{},
+		opened:    map[openedKey]*file{},
+		unfetched: map[string]bool{},
+		route:     pathOf(tab.Location().URL, ""),
+	}
 }
 
 func (q *query) index() *fileIndex {

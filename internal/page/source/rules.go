@@ -4,13 +4,12 @@ import (
 	"crypto/sha256"
 	"path"
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/cssfile"
 	"sightline/internal/page/source/project"
+	"slices"
+	"strings"
 )
 
 const (
@@ -30,7 +29,10 @@ func (s *Subject) Rules() []Rule {
 		from := matched[len(matched)-1-i]
 		rule := Rule{Selector: scrub.Names(from.Selector, 200), Properties: map[string]string{}}
 		for _, d := range won[:min(len(won), maxProperties)] {
-			rule.Properties[scrub.Untrusted(d.Name, 60)] = scrub.Untrusted(relativeURL.ReplaceAllString(d.Value, "$1"), 120)
+			rule.Properties[scrub.Untrusted(d.Name, 60)] = scrub.Untrusted(
+				relativeURL.ReplaceAllString(d.Value, "$1"),
+				120,
+			)
 		}
 		if id := from.Sheet.ID(); id != "" {
 			if _, read := sheets[id]; !read {
@@ -55,7 +57,8 @@ func winners(matched []browser.Rule) [][]browser.Declaration {
 	for _, important := range []bool{true, false} {
 		for i, rule := range slices.Backward(matched) {
 			for _, d := range slices.Backward(rule.Declarations) {
-				if d.Invalid || d.Important != important || !slices.ContainsFunc(d.Longhands, func(name string) bool { return !taken[name] }) {
+				if d.Invalid || d.Important != important ||
+					!slices.ContainsFunc(d.Longhands, func(name string) bool { return !taken[name] }) {
 					continue
 				}
 				for _, name := range d.Longhands {
@@ -79,9 +82,15 @@ func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 	if sheet.MapURL != "" && class == "" {
 		if at, ok := s.mapped(s.mapOf(sheet), rule.Line, rule.Column); ok {
 			// Scoping rewrites a sheet after its map was made, so the map may be right about the file alone.
-			if slices.ContainsFunc(at.rules(), func(r *cssfile.Rule) bool { return !strings.Contains(between(at.text, r.Offset, at.offset), "\n") }) {
+			if slices.ContainsFunc(
+				at.rules(),
+				func(r *cssfile.Rule) bool { return !strings.Contains(between(at.text, r.Offset, at.offset), "\n") },
+			) {
 				return at.site()
-			} else if at, ok = findRule([]*file{at.file}, rule); ok {
+			} else if at, ok = findRule(
+				[]*file{at.file},
+				rule,
+			); ok {
 				return at.site()
 			}
 		}
@@ -158,7 +167,8 @@ func (s *Subject) styleFiles() []*file {
 		return nil
 	}
 	for _, name := range s.index().files {
-		ownFile := name == s.Location.File || path.Dir(name) == path.Dir(s.Location.File) && strings.HasSuffix(name, "/"+path.Base(s.hints.File))
+		ownFile := name == s.Location.File ||
+			path.Dir(name) == path.Dir(s.Location.File) && strings.HasSuffix(name, "/"+path.Base(s.hints.File))
 		if len(files) < maxSearchedSheets && (cssfile.IsStylesheet(name) || ownFile) {
 			if f := s.read(name); f != nil {
 				files = append(files, f)

@@ -33,7 +33,9 @@ func (q *query) read(name string) *file {
 	return f
 }
 
-var testName = regexp.MustCompile(`(?:^|/)(?:__tests__|__mocks__|tests?|spec|e2e|fixtures|testdata)/|\.(?:test|spec|stories|min)\.`)
+var testName = regexp.MustCompile(
+	`(?:^|/)(?:__tests__|__mocks__|tests?|spec|e2e|fixtures|testdata)/|\.(?:test|spec|stories|min)\.`,
+)
 
 // projectFiles reads the project's files of a kind, without its tests.
 func (q *query) projectFiles(kind *regexp.Regexp) []*file {

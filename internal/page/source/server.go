@@ -3,11 +3,10 @@ package source
 import (
 	"path"
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/internal/page/source/markup"
 	"sightline/internal/page/source/project"
+	"slices"
+	"strings"
 )
 
 // How much a tag must have in its favour, on the scale of markup.Search.
@@ -20,7 +19,9 @@ const (
 )
 
 var (
-	templateName = regexp.MustCompile(`\.(?:html?|erb|rhtml|ejs|eta|jinja2?|j2|njk|nunjucks|twig|liquid|hbs|handlebars|mustache|php|phtml|tmpl|tpl|gohtml|gotmpl|h?eex|tera)$`)
+	templateName = regexp.MustCompile(
+		`\.(?:html?|erb|rhtml|ejs|eta|jinja2?|j2|njk|nunjucks|twig|liquid|hbs|handlebars|mustache|php|phtml|tmpl|tpl|gohtml|gotmpl|h?eex|tera)$`,
+	)
 	// These are rendered on a server too, before or in place of the browser.
 	serverRendered = regexp.MustCompile(templateName.String() + `|\.(?:vue|svelte|astro|[jt]sx)$`)
 	reactName      = regexp.MustCompile(`\.(?:[jt]sx|js)$`)
@@ -68,7 +69,11 @@ func (s *Subject) searchIn(files []*file, least int) (Location, bool) {
 	}
 	searched := make([]markup.File, len(files))
 	for i, f := range files {
-		searched[i] = markup.File{Name: f.name, Bonus: s.routeBonus(f), Tags: f.searchTags(s.chain[0].Tag, s.chain[min(1, len(s.chain)-1)].Tag)}
+		searched[i] = markup.File{
+			Name:  f.name,
+			Bonus: s.routeBonus(f),
+			Tags:  f.searchTags(s.chain[0].Tag, s.chain[min(1, len(s.chain)-1)].Tag),
+		}
 	}
 	candidates := slices.DeleteFunc(markup.Search(searched, s.chain, s.page()), func(c markup.Candidate) bool {
 		// A tag that says little of itself is in every project many times. It needs the page's word for its file.
@@ -125,11 +130,13 @@ func (s *Subject) inStaticHTML() (Location, bool) {
 		}
 		best, fit := s.bestOfBatch(f.tree(), s.chain, nil)
 		// A server may answer with a page of its own making, which has only its outline in common with this file.
-		if len(best) == 0 || fit.Conflicts > 0 && fit.Evidence < 6*fit.Conflicts+len(s.chain) && (!fit.Placed || fit.Conflicts > 1) {
+		if len(best) == 0 ||
+			fit.Conflicts > 0 && fit.Evidence < 6*fit.Conflicts+len(s.chain) && (!fit.Placed || fit.Conflicts > 1) {
 			continue
 		}
 		// A file that only has the page's name must also have its content.
-		isNamesake := !slices.Contains([]string{".", "public"}, path.Dir(s.root.InApp(f.name))) && !strings.Contains(s.route, path.Dir(s.root.InApp(f.name)))
+		isNamesake := !slices.Contains([]string{".", "public"}, path.Dir(s.root.InApp(f.name))) &&
+			!strings.Contains(s.route, path.Dir(s.root.InApp(f.name)))
 		if isNamesake && s.page().Shows(f.tree(), best[0]) < -2 {
 			continue
 		}

@@ -2,11 +2,10 @@ package source
 
 import (
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/browser"
 	"sightline/internal/page/source/markup"
+	"slices"
+	"strings"
 )
 
 var (
@@ -31,7 +30,12 @@ func (s *Subject) inSolid(stack []browser.CallSite) (found Location, ok bool) {
 				return found, false
 			}
 		} else if call := componentCall.FindStringSubmatch(text[offset:]); call != nil && !controlFlow.MatchString(call[1]) {
-			if site, known := callSite(at, call[1], s.sharing(at, frame, text[:offset], regexp.MustCompile(regexp.QuoteMeta(call[0]+",")))); known && ok {
+			if site, known := callSite(
+				at,
+				call[1],
+				s.sharing(at, frame, text[:offset], regexp.MustCompile(regexp.QuoteMeta(call[0]+","))),
+			); known &&
+				ok {
 				found.UsedAt = append(found.UsedAt, site)
 			} else if known {
 				found, ok = Location{Site: site, Via: "creation-stack", Confidence: Matched}, true
@@ -46,7 +50,13 @@ func (s *Subject) inSolid(stack []browser.CallSite) (found Location, ok bool) {
 func (s *Subject) sharing(at place, frame browser.CallSite, before string, kind *regexp.Regexp) int {
 	skipped := 0
 	for _, call := range slices.Backward(kind.FindAllStringIndex(before, -1)) {
-		frame.Line, frame.Column = strings.Count(before[:call[0]], "\n"), call[0]-strings.LastIndexByte(before[:call[0]], '\n')-1
+		frame.Line, frame.Column = strings.Count(
+			before[:call[0]],
+			"\n",
+		), call[0]-strings.LastIndexByte(
+			before[:call[0]],
+			'\n',
+		)-1
 		if earlier, ok := s.original(frame); !ok || earlier.name != at.name || earlier.offset != at.offset {
 			break
 		}
@@ -58,7 +68,8 @@ func (s *Subject) sharing(at place, frame browser.CallSite, before string, kind 
 // solidRoot finds the tag that a template was compiled from.
 func solidRoot(at place, skipped int) []*markup.Tag {
 	roots := slices.DeleteFunc(slices.Clone(at.tags()), func(tag *markup.Tag) bool {
-		return tag.Start < at.offset-1 || !tag.IsElement() || tag.Parent != nil && tag.Parent.IsElement() && !tag.Optional
+		return tag.Start < at.offset-1 || !tag.IsElement() ||
+			tag.Parent != nil && tag.Parent.IsElement() && !tag.Optional
 	})
 	return roots[min(skipped, len(roots)):min(skipped+1, len(roots))]
 }

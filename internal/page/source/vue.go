@@ -1,10 +1,9 @@
 package source
 
 import (
+	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
-
-	"sightline/internal/page/source/markup"
 )
 
 // useOf finds a use of a component in a file by its name, its values and its text.
@@ -51,7 +50,12 @@ func (s *Subject) scoreUse(tag *markup.Tag, values []string) int {
 		}
 	}
 	for _, class := range tag.Classes {
-		count(slices.ContainsFunc(s.chain, func(shape markup.Shape) bool { return slices.Contains(shape.Classes, class) }))
+		count(
+			slices.ContainsFunc(
+				s.chain,
+				func(shape markup.Shape) bool { return slices.Contains(shape.Classes, class) },
+			),
+		)
 	}
 	// The content of the element is that of the component, or a part of it.
 	for _, inner := range append(tag.Inside(), tag) {
@@ -61,7 +65,8 @@ func (s *Subject) scoreUse(tag *markup.Tag, values []string) int {
 			}
 		}
 		for _, name := range []string{"label", "placeholder"} {
-			if value := inner.Attributes[name]; inner != tag && value != "" && strings.Contains(s.chain[0].Content, value) {
+			if value := inner.Attributes[name]; inner != tag && value != "" &&
+				strings.Contains(s.chain[0].Content, value) {
 				score++
 			}
 		}
@@ -69,7 +74,12 @@ func (s *Subject) scoreUse(tag *markup.Tag, values []string) int {
 	// Where it stands tells uses apart that say nothing of themselves.
 	for outer := tag.Parent; outer != nil; outer = outer.Parent {
 		if len(outer.Classes) > 0 {
-			count(slices.ContainsFunc(s.chain, func(shape markup.Shape) bool { return slices.Contains(shape.Classes, outer.Classes[0]) }))
+			count(
+				slices.ContainsFunc(
+					s.chain,
+					func(shape markup.Shape) bool { return slices.Contains(shape.Classes, outer.Classes[0]) },
+				),
+			)
 		}
 		if label := outer.Attributes["label"]; label != "" && s.isLabelledBy(label) {
 			score += 3

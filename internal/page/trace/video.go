@@ -6,14 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"time"
-
 	"sightline/browser"
 	"sightline/internal/base/child"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
+	"strings"
+	"time"
 )
 
 const (
@@ -37,7 +36,10 @@ type Video struct {
 func ffmpeg() (string, error) {
 	path, err := exec.LookPath("ffmpeg")
 	if err != nil {
-		return "", fault.New(fault.Invalid, "a video needs ffmpeg on the service's PATH; install it with your package manager, or take the trace as html")
+		return "", fault.New(
+			fault.Invalid,
+			"a video needs ffmpeg on the service's PATH; install it with your package manager, or take the trace as html",
+		)
 	}
 	return path, nil
 }
@@ -111,12 +113,19 @@ func (v *Video) Encode(ctx context.Context, format string) ([]byte, error) {
 		return nil, err
 	}
 	size, _ := picture.Dimensions(v.frames[len(v.frames)-1].jpeg)
-	fit := fmt.Sprintf("scale=%[1]d:%[2]d:force_original_aspect_ratio=decrease,pad=%[1]d:%[2]d,fps=10,format=yuv420p", size.Width&^1, size.Height&^1)
+	fit := fmt.Sprintf(
+		"scale=%[1]d:%[2]d:force_original_aspect_ratio=decrease,pad=%[1]d:%[2]d,fps=10,format=yuv420p",
+		size.Width&^1,
+		size.Height&^1,
+	)
 	codec := "-c:v libvpx -deadline realtime -b:v 1M"
 	if format == "mp4" {
 		codec = "-preset veryfast -movflags +faststart"
 	}
-	cmd := exec.CommandContext(ctx, program, strings.Fields("-v error -f concat -i list -vf "+fit+" "+codec+" video."+format)...)
+	cmd := exec.CommandContext(
+		ctx,
+		program,
+		strings.Fields("-v error -f concat -i list -vf "+fit+" "+codec+" video."+format)...)
 	cmd.Dir, cmd.Env = dir, child.Environment(cmd)
 	if said, err := cmd.CombinedOutput(); err != nil {
 		return nil, fault.New(fault.Internal, "ffmpeg failed (%v): %s", err, scrub.Line(string(said), 300))

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/picture"
 	"strings"
 
 	"github.com/disintegration/imaging"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/picture"
 )
 
 const (
@@ -50,8 +49,15 @@ type Picture struct {
 }
 
 func newPrompt(request Request) Prompt {
-	data, _ := json.Marshal(map[string][]string{"known_issues": request.Known}, jsontext.AllowInvalidUTF8(true), jsontext.EscapeForHTML(true))
-	p := Prompt{Instructions: fmt.Sprintf(instructions, strings.Join(request.Kinds, ", "), maxFindings), Data: string(data)}
+	data, _ := json.Marshal(
+		map[string][]string{"known_issues": request.Known},
+		jsontext.AllowInvalidUTF8(true),
+		jsontext.EscapeForHTML(true),
+	)
+	p := Prompt{
+		Instructions: fmt.Sprintf(instructions, strings.Join(request.Kinds, ", "), maxFindings),
+		Data:         string(data),
+	}
 	for i, view := range request.Views {
 		bounds, width, height := view.Picture.Bounds(), longSide, shortSide
 		if bounds.Dy() > bounds.Dx() {
@@ -59,9 +65,16 @@ func newPrompt(request Request) Prompt {
 		}
 		small := imaging.Fit(view.Picture, width, height, imaging.Box)
 		p.Pictures = append(p.Pictures, Picture{
-			Caption: fmt.Sprintf("Picture %d, %d by %d pixels, shows the page in a window %d CSS pixels wide.", i+1, small.Rect.Dx(), small.Rect.Dy(), view.Width),
-			Base64:  base64.StdEncoding.EncodeToString(picture.JPEG(small, picture.DefaultQuality).Data),
-			bounds:  bounds, scale: float64(small.Rect.Dx()) / float64(bounds.Dx()),
+			Caption: fmt.Sprintf(
+				"Picture %d, %d by %d pixels, shows the page in a window %d CSS pixels wide.",
+				i+1,
+				small.Rect.Dx(),
+				small.Rect.Dy(),
+				view.Width,
+			),
+			Base64: base64.StdEncoding.EncodeToString(picture.JPEG(small, picture.DefaultQuality).Data),
+			bounds: bounds,
+			scale:  float64(small.Rect.Dx()) / float64(bounds.Dx()),
 		})
 	}
 	return p
@@ -100,7 +113,10 @@ func (p Prompt) findings(text string) ([]Finding, error) {
 func (p Prompt) place(given answer) ([]Finding, error) {
 	var findings []Finding
 	for _, f := range (*given.Findings)[:min(len(*given.Findings), maxFindings)] {
-		finding := Finding{Kind: strings.ToLower(scrub.Line(f.Kind, 40)), Message: scrub.Untrusted(f.Message, maxMessageLength)}
+		finding := Finding{
+			Kind:    strings.ToLower(scrub.Line(f.Kind, 40)),
+			Message: scrub.Untrusted(f.Message, maxMessageLength),
+		}
 		if finding.Message == "" {
 			return nil, errNoFindings
 		}
@@ -110,7 +126,10 @@ func (p Prompt) place(given answer) ([]Finding, error) {
 		if f.Picture >= 1 && f.Picture <= len(p.Pictures) {
 			in, box := p.Pictures[f.Picture-1], readBox(f.Box)
 			pixel := func(v float64) int { return int(math.Round(min(max(v/in.scale, 0), math.MaxInt32))) }
-			area := image.Rectangle{image.Pt(pixel(box.X), pixel(box.Y)), image.Pt(pixel(box.X+box.Width), pixel(box.Y+box.Height))}
+			area := image.Rectangle{
+				image.Pt(pixel(box.X), pixel(box.Y)),
+				image.Pt(pixel(box.X+box.Width), pixel(box.Y+box.Height)),
+			}
 			finding.View, finding.Area = f.Picture-1, area.Intersect(in.bounds)
 		}
 		findings = append(findings, finding)

@@ -9,9 +9,8 @@ import (
 	"fmt"
 	"image"
 	"net/url"
-	"strings"
-
 	"sightline/internal/base/scrub"
+	"strings"
 )
 
 // Model names a model and the way to it. Nothing else decides where a picture goes, or with which key.
@@ -48,7 +47,10 @@ type Finding struct {
 }
 
 // providers put a prompt to one API each, and return the text of the answer.
-var providers = map[string]func(context.Context, Model, Prompt) (string, error){"anthropic": askAnthropic, "openai": askOpenAI}
+var providers = map[string]func(context.Context, Model, Prompt) (string, error){
+	"anthropic": askAnthropic,
+	"openai":    askOpenAI,
+}
 
 // Critique asks the model once, or twice if the API is busy. Its error names the cause, and never holds the key.
 func (m Model) Critique(ctx context.Context, request Request) ([]Finding, error) {

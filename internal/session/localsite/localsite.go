@@ -13,11 +13,10 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"time"
-
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
+	"strings"
+	"time"
 )
 
 // Site is a loopback server for local content, so that a page has a real origin and never needs file:.
@@ -35,14 +34,18 @@ func serve(handler http.HandlerFunc) (*Site, error) {
 	guarded := func(w http.ResponseWriter, r *http.Request) {
 		host, _, _ := net.SplitHostPort(r.Host)
 		// Another site must not read the files, by DNS rebinding or by a script tag.
-		if !netpolicy.IsLoopbackHost(host) || r.Header.Get("Sec-Fetch-Site") == "cross-site" && r.Header.Get("Sec-Fetch-Mode") != "navigate" {
+		if !netpolicy.IsLoopbackHost(host) ||
+			r.Header.Get("Sec-Fetch-Site") == "cross-site" && r.Header.Get("Sec-Fetch-Mode") != "navigate" {
 			http.Error(w, "forbidden", http.StatusForbidden)
 			return
 		}
 		w.Header().Set("Cache-Control", "no-store")
 		handler(w, r)
 	}
-	site := &Site{&http.Server{Handler: http.HandlerFunc(guarded), ReadHeaderTimeout: time.Minute}, listener.Addr().String()}
+	site := &Site{
+		&http.Server{Handler: http.HandlerFunc(guarded), ReadHeaderTimeout: time.Minute},
+		listener.Addr().String(),
+	}
 	go func() { _ = site.server.Serve(listener) }()
 	return site, nil
 }

@@ -3,14 +3,13 @@ package pool
 import (
 	"context"
 	"errors"
+	"sightline/browser"
+	"sightline/internal/base/fault"
 	"slices"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
-
-	"sightline/browser"
-	"sightline/internal/base/fault"
 )
 
 const (
@@ -186,10 +185,12 @@ func (l *launcher) endDrained() {
 // renewIfOld is called with the lock held. The old browser serves until its successor is up, so no call waits for that.
 func (l *launcher) renewIfOld() {
 	b := l.current
-	if !b.alive() || b.served == 0 || len(l.draining) >= maxDraining || l.failure != nil && time.Since(l.failed) < renewalPause {
+	if !b.alive() || b.served == 0 || len(l.draining) >= maxDraining ||
+		l.failure != nil && time.Since(l.failed) < renewalPause {
 		return
 	}
-	if l.renewal.Sessions > 0 && b.served >= l.renewal.Sessions || l.renewal.Age > 0 && time.Since(b.started) >= l.renewal.Age {
+	if l.renewal.Sessions > 0 && b.served >= l.renewal.Sessions ||
+		l.renewal.Age > 0 && time.Since(b.started) >= l.renewal.Age {
 		l.start()
 	}
 }

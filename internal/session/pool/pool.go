@@ -3,14 +3,13 @@ package pool
 
 import (
 	"context"
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
-
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 )
 
 const (

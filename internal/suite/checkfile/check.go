@@ -6,6 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
+	"sightline/internal/check"
+	"sightline/snapshot"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,12 +18,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v4"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
-	"sightline/internal/check"
-	"sightline/snapshot"
 )
 
 // Check is one check of a file, on one screen and in one colour scheme, ready to run.
@@ -110,7 +109,10 @@ func (r *reader) label(c *Check) {
 
 // Tags splits a text into tags, in the form in which they are compared.
 func Tags(written string) []string {
-	return strings.FieldsFunc(strings.ToLower(written), func(r rune) bool { return r == ',' || r == '@' || unicode.IsSpace(r) })
+	return strings.FieldsFunc(
+		strings.ToLower(written),
+		func(r rune) bool { return r == ',' || r == '@' || unicode.IsSpace(r) },
+	)
 }
 
 func texts(list any) (all []string) {
@@ -170,7 +172,12 @@ func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
 	for i, step := range typed.AllSteps() {
 		path := written[i].path
 		phase, _, _ := strings.Cut(path, ".")
-		s := Step{File: r.in[path], Line: r.at[path], Phase: phase, Summary: scrub.Line(hide(r.asWritten(summary(step))), 160)}
+		s := Step{
+			File:    r.in[path],
+			Line:    r.at[path],
+			Phase:   phase,
+			Summary: scrub.Line(hide(r.asWritten(summary(step))), 160),
+		}
 		s.Targets = slices.Concat([]string{step.Target, step.Within}, step.Mask, step.Hide, step.Expect)
 		if step.To != nil {
 			s.Targets = append(s.Targets, step.To.Target)
@@ -183,7 +190,11 @@ func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
 		}
 		c.Steps, looked = append(c.Steps, s), looked || step.Action == "snapshot"
 		if target, _ := snapshot.ParseTarget(step.Target, ""); target.IsRef() && !looked {
-			r.failAt(path, `%s is a ref, which holds only in the session that gave it; name the element as in button "Save", or let "sightline record" write the steps`, target)
+			r.failAt(
+				path,
+				`%s is a ref, which holds only in the session that gave it; name the element as in button "Save", or let "sightline record" write the steps`,
+				target,
+			)
 		}
 	}
 }
@@ -210,7 +221,9 @@ var (
 	// Only the common ones, for a hint. Others are valid too.
 	commonWords = map[string][]string{
 		"viewport": {"phone", "tablet", "laptop", "desktop"},
-		"key":      strings.Fields("Enter Tab Escape Backspace Delete Space Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight"),
+		"key": strings.Fields(
+			"Enter Tab Escape Backspace Delete Space Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight",
+		),
 	}
 )
 

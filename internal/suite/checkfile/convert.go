@@ -5,15 +5,14 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
-
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
 )
 
 // Aliases can make a small file unfold without end.
@@ -97,7 +96,11 @@ func (r *reader) value(n *yaml.Node, s *schema.Schema, path []string) any {
 	case n.Kind == yaml.ScalarNode:
 		return r.scalar(n, forms, field)
 	case at < 0 && !r.json && n.Style == yaml.FlowStyle && forms[0].Type == "string":
-		return r.fail(n, "%s is text, but YAML reads what begins with [ or { as a list or a map; put it in single quotes", field)
+		return r.fail(
+			n,
+			"%s is text, but YAML reads what begins with [ or { as a list or a map; put it in single quotes",
+			field,
+		)
 	case at < 0:
 		return r.fail(n, "%s must be %s", field, expected(forms, field))
 	case forms[at].Items == nil && forms[at].Properties == nil && forms[at].AdditionalProperties == nil:
@@ -116,7 +119,10 @@ func expected(forms []*schema.Schema, field string) string {
 	}
 	var names []string
 	for _, form := range forms {
-		names = append(names, map[string]string{"string": "text", "integer": "a whole number", "number": "a number", "boolean": "true or false", "array": "a list", "object": "a map", "null": "null"}[form.Type])
+		names = append(
+			names,
+			map[string]string{"string": "text", "integer": "a whole number", "number": "a number", "boolean": "true or false", "array": "a list", "object": "a map", "null": "null"}[form.Type],
+		)
 	}
 	return strings.Join(names, " or ")
 }
@@ -196,7 +202,11 @@ func (r *reader) object(n *yaml.Node, s *schema.Schema, path []string) any {
 		switch property := cmp.Or(s.AdditionalProperties, s.Properties[name]); {
 		case len(path) == 0 && (name == "$schema" || strings.HasPrefix(name, "x-")):
 		case isEmpty(pair[1]) && n.Style == yaml.FlowStyle && !strings.Contains(r.line(key.Line), key.Value+":"):
-			r.fail(key, "%s stands alone, since inside { } a comma ends a value; put the whole value in single quotes", quote(key.Value))
+			r.fail(
+				key,
+				"%s stands alone, since inside { } a comma ends a value; put the whole value in single quotes",
+				quote(key.Value),
+			)
 		case !known && s.AdditionalProperties == nil:
 			r.fail(key, "%s has no field %s; %s", owner, quote(key.Value), suggest(key.Value, valid))
 		case seen[name] > 0:

@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/userfile"
 	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
-
-	"sightline/internal/base/userfile"
 )
 
 // dotenv is the variables of one file, or why it cannot be read.
@@ -45,7 +44,11 @@ func parseDotenv(path, text string) (map[string]string, error) {
 			good = n
 		}
 	}
-	return nil, fmt.Errorf("%s cannot be read from line %d on; each line is NAME=value, and each quote is closed", path, good+1)
+	return nil, fmt.Errorf(
+		"%s cannot be read from line %d on; each line is NAME=value, and each quote is closed",
+		path,
+		good+1,
+	)
 }
 
 // lookup finds a variable in the environment, in the named files, and then in a .env.
@@ -62,7 +65,13 @@ func (r *reader) lookup(name string, hasDefault bool) (value string, set bool, e
 	for _, path := range dotenvsAbove(r.chain[0]) {
 		env := r.dotenv(path)
 		if value, set = env.values[name]; set && hasDefault {
-			r.warn(fmt.Sprintf("%s sets %s, but a check's default for it is used; give --env-file %[1]s to use the file's", path, name))
+			r.warn(
+				fmt.Sprintf(
+					"%s sets %s, but a check's default for it is used; give --env-file %[1]s to use the file's",
+					path,
+					name,
+				),
+			)
 			break
 		} else if set || env.err != nil {
 			return value, set, env.err

@@ -6,14 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/base/userfile"
 )
 
 const maxMistakes = 20
@@ -53,7 +52,13 @@ type loader struct {
 }
 
 func newLoader(options Options) *loader {
-	return &loader{Options: options, files: map[string]*file{}, referred: map[string]bool{}, dotenvs: map[string]dotenv{}, warned: map[string]bool{}}
+	return &loader{
+		Options:  options,
+		files:    map[string]*file{},
+		referred: map[string]bool{},
+		dotenvs:  map[string]dotenv{},
+		warned:   map[string]bool{},
+	}
 }
 
 func (l *loader) warn(message string) {
@@ -107,7 +112,11 @@ func Load(paths []string, options Options) (checks []*Check, err error) {
 	if len(mistakes) > 0 {
 		return nil, mistakes[:min(len(mistakes), maxMistakes)]
 	} else if len(checks) == 0 {
-		return nil, fault.New(fault.Invalid, "there are no checks in %s; a check is a .yaml, .yml or .json file with a url and steps", strings.Join(paths, ", "))
+		return nil, fault.New(
+			fault.Invalid,
+			"there are no checks in %s; a check is a .yaml, .yml or .json file with a url and steps",
+			strings.Join(paths, ", "),
+		)
 	}
 	return checks, nil
 }
@@ -160,11 +169,19 @@ func (l *loader) read(path string) *file {
 		if c.login == "" {
 			continue
 		} else if !exists(c.login) {
-			f.mistakes = append(f.mistakes, c.Blame(fault.New(fault.Invalid, "storage_state names %s, which does not exist", c.login)))
+			f.mistakes = append(
+				f.mistakes,
+				c.Blame(fault.New(fault.Invalid, "storage_state names %s, which does not exist", c.login)),
+			)
 		} else if login := l.read(c.login).checks; len(login) > 0 {
 			c.Login = login[0]
 			if login[len(login)-1].Line != c.Login.Line {
-				f.mistakes = append(f.mistakes, c.Blame(fault.New(fault.Invalid, "storage_state names %s, which holds more than one check", c.login)))
+				f.mistakes = append(
+					f.mistakes,
+					c.Blame(
+						fault.New(fault.Invalid, "storage_state names %s, which holds more than one check", c.login),
+					),
+				)
 			}
 			c.Secrets = slices.Concat(c.Secrets, c.Login.Secrets)
 		}
@@ -189,7 +206,10 @@ func (l *loader) parse(f *file, path, text string) error {
 	if len(nodes) == 0 {
 		return s.mistake(1, "the file holds no check; give it a url and steps")
 	} else if hasKey(nodes[0], "action") {
-		return s.mistake(nodes[0].Line, "this is a step; a check is a map with a url, and its steps under steps:, and no check that is read includes this file")
+		return s.mistake(
+			nodes[0].Line,
+			"this is a step; a check is a map with a url, and its steps under steps:, and no check that is read includes this file",
+		)
 	}
 	for i, node := range nodes {
 		name := stem(path)
@@ -234,7 +254,10 @@ func conflicts(checks []*Check) (mistakes Mistakes) {
 	for _, c := range checks {
 		for at, seen := c, map[*Check]bool{}; at != nil; at = at.Login {
 			if seen[at] {
-				mistakes = append(mistakes, c.Blame(fault.New(fault.Invalid, "storage_state leads in a circle, back to %s", at.File)))
+				mistakes = append(
+					mistakes,
+					c.Blame(fault.New(fault.Invalid, "storage_state leads in a circle, back to %s", at.File)),
+				)
 				break
 			}
 			seen[at] = true
@@ -242,7 +265,19 @@ func conflicts(checks []*Check) (mistakes Mistakes) {
 		for _, step := range c.Steps {
 			path := strings.ToLower(key(c.BaselinePath(step.Baseline)))
 			if other := owners[path]; other != nil && step.Baseline != "" {
-				mistakes = append(mistakes, Mistake{step.File, step.Line, fmt.Sprintf("the check at %s:%d has a screenshot named %s too; give each a name of its own", other.File, other.Line, quote(step.Baseline))})
+				mistakes = append(
+					mistakes,
+					Mistake{
+						step.File,
+						step.Line,
+						fmt.Sprintf(
+							"the check at %s:%d has a screenshot named %s too; give each a name of its own",
+							other.File,
+							other.Line,
+							quote(step.Baseline),
+						),
+					},
+				)
 			} else if step.Baseline != "" {
 				owners[path] = c
 			}

@@ -123,19 +123,28 @@ func TestAMistakeNamesItsLineAndTheNearestWord(t *testing.T) {
 		step("&a {action: mock, url: a, body: [*a, *a]}"):      `too large or too deep`,
 	} {
 		_, err := load(t.TempDir(), map[string]string{"a.yaml": text}, "a.yaml")
-		if !errors.As(err, new(Mistakes)) || !strings.Contains(err.Error(), "a.yaml:") || !strings.Contains(err.Error(), want) {
+		if !errors.As(err, new(Mistakes)) || !strings.Contains(err.Error(), "a.yaml:") ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
 		}
 	}
-	if _, err := load(t.TempDir(), map[string]string{"a.json": "{\n\"url\": \"/\"\n\"steps\": []}"}, "a.json"); err == nil || !strings.Contains(err.Error(), "a.json:3: this is not valid JSON") {
+	if _, err := load(
+		t.TempDir(),
+		map[string]string{"a.json": "{\n\"url\": \"/\"\n\"steps\": []}"},
+		"a.json",
+	); err == nil ||
+		!strings.Contains(err.Error(), "a.json:3: this is not valid JSON") {
 		t.Error(err)
 	}
 }
 
 func TestAFolderMayHoldOtherFiles(t *testing.T) {
 	checks, err := load(t.TempDir(), map[string]string{
-		"a.yaml": "url: /\nstorage_state: login.json\nsteps: [{action: upload, target: a, files: [data.json]}]\n---\nurl: /b", ".hidden.yaml": "[",
-		"login.json": `{"cookies": [], "origins": []}`, "data.json": `{"url": 1}`, "package.json": `{"name": "app", "version": "1"}`,
+		"a.yaml":       "url: /\nstorage_state: login.json\nsteps: [{action: upload, target: a, files: [data.json]}]\n---\nurl: /b",
+		".hidden.yaml": "[",
+		"login.json":   `{"cookies": [], "origins": []}`,
+		"data.json":    `{"url": 1}`,
+		"package.json": `{"name": "app", "version": "1"}`,
 	}, ".", "a.yaml")
 	if err != nil || len(checks) != 2 || checks[1].Name != "a 2" || checks[1].Line != 5 {
 		t.Fatal(checks, err)
@@ -146,9 +155,17 @@ func TestAnyQuotedTextIsKept(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.StringMatching(`[a-z0-9$:{}#,' -]{0,12}`)).Draw(t, "text")
-		written, _ := yaml.Marshal(map[string]any{"url": "/", "steps": []any{map[string]any{"action": "type", "target": "a", "text": variable.ReplaceAllString(text, "$$$0")}}})
+		written, _ := yaml.Marshal(
+			map[string]any{
+				"url": "/",
+				"steps": []any{
+					map[string]any{"action": "type", "target": "a", "text": variable.ReplaceAllString(text, "$$$0")},
+				},
+			},
+		)
 		checks, err := load(dir, map[string]string{"a.yaml": string(written)}, "a.yaml")
-		if err != nil || checks[0].Input["steps"].([]any)[0].(map[string]any)["text"] != text && !strings.Contains(text, "$${") {
+		if err != nil ||
+			checks[0].Input["steps"].([]any)[0].(map[string]any)["text"] != text && !strings.Contains(text, "$${") {
 			t.Fatalf("%s gives %v, %v", written, checks, err)
 		}
 	})
@@ -181,7 +198,11 @@ func TestEveryFieldOfEveryStepCanBeRead(t *testing.T) {
 	for _, kind := range kinds() {
 		for _, field := range kind.Fields {
 			if fileSchema().Properties["steps"].Items.Properties[field] == nil {
-				t.Errorf("the schema lacks the %s of %s; does another Go field of the same name hide it?", field, kind.Name)
+				t.Errorf(
+					"the schema lacks the %s of %s; does another Go field of the same name hide it?",
+					field,
+					kind.Name,
+				)
 			}
 		}
 	}
@@ -206,7 +227,14 @@ func TestSharedStepsKeepTheirOwnFileAndFolder(t *testing.T) {
 	for _, step := range checks[0].Steps {
 		got = append(got, fmt.Sprintf("%s:%d %s", filepath.Base(step.File), step.Line, step.Summary))
 	}
-	if want := []string{`inner.yaml:2 expect "Hello Ada"`, "outer.yaml:2 mock", `a.yaml:4 expect "nobody"`}; !slices.Equal(got, want) {
+	if want := []string{
+		`inner.yaml:2 expect "Hello Ada"`,
+		"outer.yaml:2 mock",
+		`a.yaml:4 expect "nobody"`,
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Fatal(got)
 	}
 	files["shared/inner.yaml"] = "\n\n- {action: type, target: a}"
@@ -227,10 +255,25 @@ func TestAStepIsShownWithTheNamesOfValuesThatComeLater(t *testing.T) {
 }
 
 func TestAMatrixGivesEachVariantItsOwnBaseline(t *testing.T) {
-	checks, err := load(t.TempDir(), map[string]string{"a.yaml": "url: /\nviewports: [phone]\ndevices: [iPhone 15]\ncolor_scheme: [light, Dark]\nsteps: [{action: screenshot}]"}, "a.yaml")
+	checks, err := load(
+		t.TempDir(),
+		map[string]string{
+			"a.yaml": "url: /\nviewports: [phone]\ndevices: [iPhone 15]\ncolor_scheme: [light, Dark]\nsteps: [{action: screenshot}]",
+		},
+		"a.yaml",
+	)
 	var got []string
 	for _, c := range checks {
-		got = append(got, fmt.Sprintln(c.Name, filepath.Base(c.BaselinePath("x")), c.Input["viewport"], c.Input["device"], c.Input["color_scheme"]))
+		got = append(
+			got,
+			fmt.Sprintln(
+				c.Name,
+				filepath.Base(c.BaselinePath("x")),
+				c.Input["viewport"],
+				c.Input["device"],
+				c.Input["color_scheme"],
+			),
+		)
 	}
 	if want := `a [375x667, light] x-375x667-light.png 375x667 <nil> light
 a [375x667, dark] x-375x667-dark.png 375x667 <nil> dark
@@ -243,19 +286,31 @@ a [iPhone 15, dark] x-iphone-15-dark.png <nil> iPhone 15 dark
 
 func TestADotenvGivesWhatTheEnvironmentLacks(t *testing.T) {
 	dir := t.TempDir()
-	files := map[string]string{".env": "\ufeff# note\r\nexport USER_NAME=admin\r\nKEY='pa$SWORD'\r\nWAIT=999\r\nPORT=80\r\n",
-		"a.yaml": "url: /\nsteps: [{action: expect, text: '${USER_NAME} ${KEY} ${WAIT} ${PORT:-3000}'}]\npublic: [USER_NAME, WAIT]"}
+	files := map[string]string{
+		".env":   "\ufeff# note\r\nexport USER_NAME=admin\r\nKEY='pa$SWORD'\r\nWAIT=999\r\nPORT=80\r\n",
+		"a.yaml": "url: /\nsteps: [{action: expect, text: '${USER_NAME} ${KEY} ${WAIT} ${PORT:-3000}'}]\npublic: [USER_NAME, WAIT]",
+	}
 	checks, err := load(dir, files, "a.yaml")
-	if err != nil || checks[0].Steps[0].Summary != `expect "admin (hidden) 250 3000"` || !slices.Equal(checks[0].Secrets, []string{"pa$SWORD"}) {
+	if err != nil || checks[0].Steps[0].Summary != `expect "admin (hidden) 250 3000"` ||
+		!slices.Equal(checks[0].Secrets, []string{"pa$SWORD"}) {
 		t.Fatalf("%+v, %v", checks, err)
 	}
 	named := options
 	named.EnvFiles = []string{filepath.Join(dir, ".env")}
-	if checks, err = Load([]string{filepath.Join(dir, "a.yaml")}, named); err != nil || !strings.HasSuffix(checks[0].Steps[0].Summary, ` 250 80"`) {
+	if checks, err = Load(
+		[]string{filepath.Join(dir, "a.yaml")},
+		named,
+	); err != nil ||
+		!strings.HasSuffix(checks[0].Steps[0].Summary, ` 250 80"`) {
 		t.Fatalf("%+v, %v", checks, err)
 	}
 	files[".env"] = "A=\"two\nlines\"\noops!\nKEY=s3cret"
-	if _, err = load(dir, files, "a.yaml"); err == nil || !strings.Contains(err.Error(), ".env cannot be read from line 3") || strings.Contains(err.Error(), "s3cret") {
+	if _, err = load(
+		dir,
+		files,
+		"a.yaml",
+	); err == nil || !strings.Contains(err.Error(), ".env cannot be read from line 3") ||
+		strings.Contains(err.Error(), "s3cret") {
 		t.Fatal(err)
 	}
 }
@@ -270,8 +325,10 @@ func FuzzDotenv(f *testing.F) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{clean, `{"url": "/", "steps": [{"action": "mock", "url": "a", "body": {"a": [1]}}]}`, "a: &a [*a]\nurl: /\n<<: *a", "- viewport: [phone, null]\n  html: a\n  headers: {a: b}",
-		"tags: a\nskip: no\npublic: A\ndevices: [Pixel 7]\ncolor_scheme: [dark]\nsetup: [{action: http, url: /, save: {A: b}}]\nteardown: [{action: include, file: a, with: {B: '${A}'}}]"} {
+	for _, seed := range []string{
+		clean, `{"url": "/", "steps": [{"action": "mock", "url": "a", "body": {"a": [1]}}]}`, "a: &a [*a]\nurl: /\n<<: *a", "- viewport: [phone, null]\n  html: a\n  headers: {a: b}",
+		"tags: a\nskip: no\npublic: A\ndevices: [Pixel 7]\ncolor_scheme: [dark]\nsetup: [{action: http, url: /, save: {A: b}}]\nteardown: [{action: include, file: a, with: {B: '${A}'}}]",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"sightline/browser"
+	"sightline/internal/page/drive"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-
-	"sightline/browser"
-	"sightline/internal/page/drive"
 )
 
 // Each of these has a plural, which runs the check once for every item.
@@ -40,11 +39,15 @@ func (v variant) of(c Check) *Check {
 
 // variants takes the matrix out of a check's input: every viewport and device, each in every colour scheme.
 func (r *reader) variants(input map[string]any) (all []variant) {
-	namesScreen := input["viewport"] != nil || input["viewports"] != nil || input["device"] != nil || input["devices"] != nil
+	namesScreen := input["viewport"] != nil || input["viewports"] != nil || input["device"] != nil ||
+		input["devices"] != nil
 	if input["devices"] != nil && input["viewport"] != nil {
 		r.failAt("devices", "devices have sizes of their own; leave out viewport, or add sizes as viewports")
 	}
-	screens := slices.Concat(r.axis(input, "viewport", r.Viewports, namesScreen), r.axis(input, "device", r.Devices, namesScreen))
+	screens := slices.Concat(
+		r.axis(input, "viewport", r.Viewports, namesScreen),
+		r.axis(input, "device", r.Devices, namesScreen),
+	)
 	schemes := r.axis(input, "color_scheme", r.ColorSchemes, input["color_scheme"] != nil)
 	for _, screen := range orAsWritten(screens) {
 		for _, scheme := range orAsWritten(schemes) {

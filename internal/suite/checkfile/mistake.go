@@ -2,11 +2,10 @@ package checkfile
 
 import (
 	"fmt"
+	"sightline/internal/base/scrub"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-
-	"sightline/internal/base/scrub"
 )
 
 // Mistake is something wrong in a check file.
@@ -42,10 +41,36 @@ func plain(word string) string { return separators.Replace(strings.ToLower(word)
 
 // What other tools call the same things.
 var synonyms = map[string]string{
-	"fill": "type", "input": "type", "enter": "type", "goto": "navigate", "visit": "navigate", "open": "navigate", "go": "navigate",
-	"assert": "expect", "see": "expect", "verify": "expect", "tap": "click", "dblclick": "click", "choose": "select", "uncheck": "check", "sleep": "wait",
-	"selector": "target", "locator": "target", "element": "target", "ref": "target", "timeout": "timeout_ms", "value": "text", "text": "value",
-	"title": "name", "address": "url", "page": "url", "baseurl": "url", "actions": "steps", "file": "files", "mobile": "phone", "return": "Enter",
+	"fill":     "type",
+	"input":    "type",
+	"enter":    "type",
+	"goto":     "navigate",
+	"visit":    "navigate",
+	"open":     "navigate",
+	"go":       "navigate",
+	"assert":   "expect",
+	"see":      "expect",
+	"verify":   "expect",
+	"tap":      "click",
+	"dblclick": "click",
+	"choose":   "select",
+	"uncheck":  "check",
+	"sleep":    "wait",
+	"selector": "target",
+	"locator":  "target",
+	"element":  "target",
+	"ref":      "target",
+	"timeout":  "timeout_ms",
+	"value":    "text",
+	"text":     "value",
+	"title":    "name",
+	"address":  "url",
+	"page":     "url",
+	"baseurl":  "url",
+	"actions":  "steps",
+	"file":     "files",
+	"mobile":   "phone",
+	"return":   "Enter",
 }
 
 // nearest is the valid word most like a wrong one, and whether that is likely what was meant.

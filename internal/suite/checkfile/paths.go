@@ -5,12 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
-
 	"sightline/internal/base/userfile"
 	"sightline/internal/check"
 	"sightline/internal/page/drive"
+	"slices"
+	"strings"
 )
 
 // beside finds a path relative to the check's file or, failing that, to the working folder.
@@ -72,12 +71,17 @@ func (r *reader) localizeSteps(input map[string]any) (standAlone bool) {
 func (r *reader) localize(c *Check) {
 	input := c.Input
 	standAlone := r.localizeSteps(input)
-	if address, ok := input["url"].(string); ok && r.BaseURL == "" && isLocalPage(r.beside(strings.TrimPrefix(address, "file://"))) && input["file_path"] == nil {
+	if address, ok := input["url"].(string); ok && r.BaseURL == "" &&
+		isLocalPage(r.beside(strings.TrimPrefix(address, "file://"))) &&
+		input["file_path"] == nil {
 		delete(input, "url")
 		input["file_path"] = strings.TrimPrefix(address, "file://")
-	} else if ok && r.BaseURL == "" && isPath(address) {
+	} else if ok &&
+		r.BaseURL == "" &&
+		isPath(address) {
 		r.failAt("url", needsBase, quote(address))
-	} else if ok || !userfile.NamesPage(input) && !standAlone && r.BaseURL != "" {
+	} else if ok ||
+		!userfile.NamesPage(input) && !standAlone && r.BaseURL != "" {
 		input["url"] = r.onBase(address)
 	}
 	for _, name := range []string{"file_path", "project_root"} {
@@ -144,11 +148,16 @@ func (r *reader) onBase(address string) string {
 	base, err := url.Parse(r.BaseURL)
 	address = strings.TrimSpace(address)
 	// A saved value may be a whole address.
-	if r.BaseURL == "" || err != nil || slices.ContainsFunc(r.saved, func(name string) bool { return strings.HasPrefix(address, check.Placeholder(name)) }) {
+	if r.BaseURL == "" || err != nil ||
+		slices.ContainsFunc(
+			r.saved,
+			func(name string) bool { return strings.HasPrefix(address, check.Placeholder(name)) },
+		) {
 		return address
 	} else if address == "" {
 		return r.BaseURL
-	} else if !isPath(address) && (!bareWord.MatchString(address) || strings.HasPrefix(address, "localhost")) {
+	} else if !isPath(address) &&
+		(!bareWord.MatchString(address) || strings.HasPrefix(address, "localhost")) {
 		return address
 	}
 	if filepath.Ext(base.Path) == "" {

@@ -2,6 +2,7 @@ package checkfile
 
 import (
 	"regexp"
+	"sightline/internal/base/schema"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,8 +10,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/net/html/atom"
-
-	"sightline/internal/base/schema"
 )
 
 var (
@@ -18,17 +17,20 @@ var (
 	// In these, an unquoted null is a word like any other.
 	proseFields  = []string{"text", "value", "title", "prompt_text", "name"}
 	targetFields = []string{"target", "within", "to", "mask", "hide", "expect"}
-	roles        = strings.Fields("button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox " +
-		"menuitemradio treeitem scrollbar clickable banner navigation main complementary contentinfo search form region article dialog alertdialog alert status " +
-		"log table grid treegrid row cell gridcell columnheader rowheader group radiogroup menu menubar tablist tabpanel toolbar tree list listitem figure tooltip " +
-		"application feed heading img image progressbar meter separator text")
+	roles        = strings.Fields(
+		"button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox " +
+			"menuitemradio treeitem scrollbar clickable banner navigation main complementary contentinfo search form region article dialog alertdialog alert status " +
+			"log table grid treegrid row cell gridcell columnheader rowheader group radiogroup menu menubar tablist tabpanel toolbar tree list listitem figure tooltip " +
+			"application feed heading img image progressbar meter separator text",
+	)
 	roleAndName = regexp.MustCompile(`^([A-Za-z]+) +["'“”‘„]`)
 	// A comment is written "# so". Without the space, it is more likely an id or an order's number.
 	tightComment = regexp.MustCompile(`^\s*#[^\s#]`)
 )
 
 func (r *reader) isNull(n *yaml.Node) bool {
-	return n.Kind == yaml.ScalarNode && n.Style == 0 && (n.Value == "" || n.Value == "~" || strings.EqualFold(n.Value, "null"))
+	return n.Kind == yaml.ScalarNode && n.Style == 0 &&
+		(n.Value == "" || n.Value == "~" || strings.EqualFold(n.Value, "null"))
 }
 
 // startsComment reports an unquoted value that YAML has cut short at a #.
@@ -45,7 +47,11 @@ func (r *reader) scalar(n *yaml.Node, forms []*schema.Schema, field string) any 
 	}
 	switch {
 	case takes("string") && forms[0].Enum == nil && r.startsComment(n):
-		return r.fail(n, `YAML takes the # in %s for the start of a comment; put the value in single quotes, or write a comment as "# so"`, field)
+		return r.fail(
+			n,
+			`YAML takes the # in %s for the start of a comment; put the value in single quotes, or write a comment as "# so"`,
+			field,
+		)
 	case n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!") || n.Anchor != "" && isEmpty(n):
 		return r.fail(n, "YAML takes a ! or & before a value for a tag or an anchor; put %s in single quotes", field)
 	case r.isNull(n) && takes("null"):
@@ -86,9 +92,14 @@ func (r *reader) target(n *yaml.Node, text string) any {
 		return "text=" + text[5:]
 	}
 	parts := roleAndName.FindStringSubmatch(text)
-	if strings.HasPrefix(text, "‘") || strings.HasPrefix(text, "“") || parts != nil && !strings.ContainsAny(parts[0], `"'`) {
-		return r.fail(n, `the target has curly quotes, as a word processor writes them; use straight ones, as in 'button "Save"'`)
-	} else if parts == nil || slices.Contains(roles, strings.ToLower(parts[1])) {
+	if strings.HasPrefix(text, "‘") || strings.HasPrefix(text, "“") ||
+		parts != nil && !strings.ContainsAny(parts[0], `"'`) {
+		return r.fail(
+			n,
+			`the target has curly quotes, as a word processor writes them; use straight ones, as in 'button "Save"'`,
+		)
+	} else if parts == nil ||
+		slices.Contains(roles, strings.ToLower(parts[1])) {
 		return text
 	}
 	// A snapshot names an element that has no role by its tag.

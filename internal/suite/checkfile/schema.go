@@ -2,22 +2,33 @@ package checkfile
 
 import (
 	"reflect"
+	"sightline/internal/base/schema"
+	"sightline/internal/check"
+	"sightline/internal/page/audit"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/base/schema"
-	"sightline/internal/check"
-	"sightline/internal/page/audit"
 )
 
 // The fields whose value is one of a few words.
 var choices = map[string][]string{
-	"button": {"left", "right", "middle"}, "direction": {"up", "down", "left", "right"}, "history": {"back", "forward", "reload"},
-	"dialog": {"accept", "dismiss"}, "color_scheme": {"light", "dark", "no-preference"}, "color_schemes": {"light", "dark", "no-preference"}, "kinds": audit.Kinds,
+	"button": {
+		"left",
+		"right",
+		"middle",
+	},
+	"direction": {"up", "down", "left", "right"},
+	"history":   {"back", "forward", "reload"},
+	"dialog": {
+		"accept",
+		"dismiss",
+	},
+	"color_scheme":  {"light", "dark", "no-preference"},
+	"color_schemes": {"light", "dark", "no-preference"},
+	"kinds":         audit.Kinds,
 }
 
 func either(description string, forms ...*schema.Schema) *schema.Schema {
@@ -28,24 +39,55 @@ func either(description string, forms ...*schema.Schema) *schema.Schema {
 var fileSchema = sync.OnceValue(func() *schema.Schema {
 	of := func(kind string) *schema.Schema { return &schema.Schema{Type: kind} }
 	s := schema.For(reflect.TypeFor[check.Check]())
-	s.Properties["storage_state"] = either("A saved login's file, or a check file that signs in. That runs once, and this check starts as it ended.", of("string"), of("object"))
-	s.Properties["viewports"] = &schema.Schema{Description: "Run the check once at each size.", Type: "array", Items: s.Properties["viewport"].CloneSchemas()}
+	s.Properties["storage_state"] = either(
+		"A saved login's file, or a check file that signs in. That runs once, and this check starts as it ended.",
+		of("string"),
+		of("object"),
+	)
+	s.Properties["viewports"] = &schema.Schema{
+		Description: "Run the check once at each size.",
+		Type:        "array",
+		Items:       s.Properties["viewport"].CloneSchemas(),
+	}
 	s.Properties["url"].Description = "An address, a path on --base-url, or a file beside this one."
 	s.Properties["file_path"].Description = "A file, relative to this one. Its folder is served on loopback."
-	s.Properties["devices"] = &schema.Schema{Description: "Run the check once on each device.", Type: "array", Items: of("string")}
-	s.Properties["color_schemes"] = &schema.Schema{Description: "Run the check once in each, on every screen.", Type: "array", Items: of("string")}
-	s.Properties["tags"] = &schema.Schema{Description: "Words to choose the check by, with --tag and --skip-tag.", Type: "array", Items: of("string")}
+	s.Properties["devices"] = &schema.Schema{
+		Description: "Run the check once on each device.",
+		Type:        "array",
+		Items:       of("string"),
+	}
+	s.Properties["color_schemes"] = &schema.Schema{
+		Description: "Run the check once in each, on every screen.",
+		Type:        "array",
+		Items:       of("string"),
+	}
+	s.Properties["tags"] = &schema.Schema{
+		Description: "Words to choose the check by, with --tag and --skip-tag.",
+		Type:        "array",
+		Items:       of("string"),
+	}
 	s.Properties["skip"] = either("The reason not to run the check, or true.", of("boolean"), of("string"))
 	s.PropertyOrder = append(s.PropertyOrder, "viewports", "devices", "color_schemes", "tags", "skip")
 	step := s.Properties["steps"].Items.Properties
 	step["action"].Enum = append(step["action"].Enum, includeAction)
-	step["file"] = &schema.Schema{Description: "A file that holds a list of steps, relative to this one.", Type: "string"}
-	step["with"] = &schema.Schema{Description: "Variables for the included steps.", Type: "object", AdditionalProperties: of("string")}
+	step["file"] = &schema.Schema{
+		Description: "A file that holds a list of steps, relative to this one.",
+		Type:        "string",
+	}
+	step["with"] = &schema.Schema{
+		Description:          "Variables for the included steps.",
+		Type:                 "object",
+		AdditionalProperties: of("string"),
+	}
 	for _, name := range []string{"attributes", "cookies", "local_storage", "session_storage"} {
 		step[name].AdditionalProperties = either("", of("string"), of("null")) // null stands for none
 	}
 	step["har"] = either(step["har"].Description, of("string"), of("object"))
-	step["files"].Items, step["files"].Description = either("", of("string"), step["files"].Items), "Paths, relative to this file."
+	step["files"].Items, step["files"].Description = either(
+		"",
+		of("string"),
+		step["files"].Items,
+	), "Paths, relative to this file."
 	step["widths"].AnyOf = append(step["widths"].AnyOf, of("string"))
 	step["body"].AnyOf = append(step["body"].AnyOf, of("array"))
 	schema.Walk(s, func(s *schema.Schema) {
@@ -94,14 +136,22 @@ func Schema() ([]byte, error) {
 	step.Properties["value"].AnyOf = append(step.Properties["value"].AnyOf, &schema.Schema{Type: "number"})
 	ref := func() *schema.Schema { return &schema.Schema{Ref: "#/$defs/check"} }
 	return json.Marshal(&schema.Schema{
-		Schema: "https://json-schema.org/draft/2020-12/schema", Title: "Sightline check file",
-		AnyOf: []*schema.Schema{ref(), {Type: "array", Items: ref()}, {Ref: "#/$defs/check/properties/steps"}}, Defs: map[string]*schema.Schema{"check": one},
+		Schema: "https://json-schema.org/draft/2020-12/schema",
+		Title:  "Sightline check file",
+		AnyOf: []*schema.Schema{
+			ref(),
+			{Type: "array", Items: ref()},
+			{Ref: "#/$defs/check/properties/steps"},
+		},
+		Defs: map[string]*schema.Schema{"check": one},
 	}, jsontext.WithIndent("  "))
 }
 
 func stepFields(action string) []string {
 	kinds := kinds()
-	return append([]string{"action"}, kinds[slices.IndexFunc(kinds, func(k check.Kind) bool { return k.Name == action })].Fields...)
+	return append(
+		[]string{"action"},
+		kinds[slices.IndexFunc(kinds, func(k check.Kind) bool { return k.Name == action })].Fields...)
 }
 
 func wordsOf(s *schema.Schema) (words []string) {

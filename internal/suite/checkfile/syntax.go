@@ -45,7 +45,11 @@ func parse(path, text string) (*source, []*yaml.Node, error) {
 	} else if strings.EqualFold(filepath.Ext(path), ".json") && strings.TrimSpace(text) != "" {
 		var line, column int
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column)
-		return s, nil, s.mistake(min(line, len(s.lines)), "this is not valid JSON: %s", strings.SplitN(err.Error()+": : ", ": ", 4)[2])
+		return s, nil, s.mistake(
+			min(line, len(s.lines)),
+			"this is not valid JSON: %s",
+			strings.SplitN(err.Error()+": : ", ": ", 4)[2],
+		)
 	}
 	documents, err := parseYAML(variable.ReplaceAllStringFunc(text, hideBraces.Replace))
 	if failed, ok := errors.AsType[*yaml.LoadError](err); ok {
@@ -83,8 +87,14 @@ var syntaxHints = []struct {
 	{regexp.MustCompile(`: +[@\x60%*]`), "a value that begins with @, %, * or ` needs single quotes around it"},
 	{regexp.MustCompile(`: +"[^"]*\\[^"\\/nrtbfux0 ]`), `in double quotes a backslash is an escape; use single quotes`},
 	{regexp.MustCompile(`: +'[^']*\pL'\pL`), "inside single quotes, an apostrophe is written twice"},
-	{regexp.MustCompile(`^[ -]*\w+: +[^'"{\[|>#].*: `), "a value that holds a colon and a space needs single quotes around it"},
-	{regexp.MustCompile(`\{.*: +[^'"{\[,} ][^'",}]*[\[\]]|: +\[[^\]]*\][^,} ]`), "a value with square brackets needs single quotes around it"},
+	{
+		regexp.MustCompile(`^[ -]*\w+: +[^'"{\[|>#].*: `),
+		"a value that holds a colon and a space needs single quotes around it",
+	},
+	{
+		regexp.MustCompile(`\{.*: +[^'"{\[,} ][^'",}]*[\[\]]|: +\[[^\]]*\][^,} ]`),
+		"a value with square brackets needs single quotes around it",
+	},
 	{regexp.MustCompile(`^[ -]*\{[^}]*$`), "the { on this line is not closed"},
 	{regexp.MustCompile(`^[^'"]*: +(?:'[^']*|"[^"]*)$`), "the quote on this line is not closed"},
 }
@@ -97,7 +107,11 @@ func (s *source) explain(e *yaml.LoadError) error {
 			}
 		}
 	}
-	return s.mistake(min(max(e.Mark.Line, 1), len(s.lines)), "this is not valid YAML: %s; check the indentation and the quotes here", e.Message)
+	return s.mistake(
+		min(max(e.Mark.Line, 1), len(s.lines)),
+		"this is not valid YAML: %s; check the indentation and the quotes here",
+		e.Message,
+	)
 }
 
 // jsonReader turns JSON into YAML's nodes, since YAML's parser takes neither its comments nor all of its escapes.

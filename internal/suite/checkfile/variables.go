@@ -6,12 +6,11 @@ import (
 	"maps"
 	"net/url"
 	"regexp"
+	"sightline/internal/check"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-
-	"sightline/internal/check"
 )
 
 // variable matches ${NAME} and ${NAME:-default}, and with a second $ before it, the same to be left as it is.
@@ -21,7 +20,28 @@ var variable = regexp.MustCompile(`\$?\$\{([A-Za-z_]\w*)(:-[^}\n]*)?\}`)
 var codeFields = []string{"expression", "body", "html"}
 
 // What fills these is a setting, which a page may well show for other reasons.
-var settingFields = []string{"viewport", "viewports", "device", "devices", "color_scheme", "color_schemes", "tags", "skip", "file", "har", "locale", "timezone", "storage_state", "files", "file_path", "project_root", "timeout_ms", "count", "width", "height"}
+var settingFields = []string{
+	"viewport",
+	"viewports",
+	"device",
+	"devices",
+	"color_scheme",
+	"color_schemes",
+	"tags",
+	"skip",
+	"file",
+	"har",
+	"locale",
+	"timezone",
+	"storage_state",
+	"files",
+	"file_path",
+	"project_root",
+	"timeout_ms",
+	"count",
+	"width",
+	"height",
+}
 
 // The variables that a run fills in: one differs for every attempt at a check, and the other is the same for all.
 const (
@@ -57,8 +77,13 @@ func (r *reader) input(n *yaml.Node) map[string]any {
 	input = read(known)
 	for field, value := range input {
 		isSaved := func(name string) bool { return strings.Contains(fmt.Sprint(value), check.Placeholder(name)) }
-		if !slices.Contains(phases, field) && field != "url" && field != "html" && slices.ContainsFunc(known.saved, isSaved) {
-			r.failAt(field, "%s is fixed before the set-up runs, so it cannot hold a saved value; only url, html and steps can", field)
+		if !slices.Contains(phases, field) && field != "url" && field != "html" &&
+			slices.ContainsFunc(known.saved, isSaved) {
+			r.failAt(
+				field,
+				"%s is fixed before the set-up runs, so it cannot hold a saved value; only url, html and steps can",
+				field,
+			)
 		}
 	}
 	return input
@@ -66,7 +91,10 @@ func (r *reader) input(n *yaml.Node) map[string]any {
 
 // holdsLateValue reports a text that is whole only once the check runs.
 func (r *reader) holdsLateValue(text string) bool {
-	return slices.ContainsFunc(slices.Concat(r.saved, r.fresh), func(name string) bool { return strings.Contains(text, check.Placeholder(name)) })
+	return slices.ContainsFunc(
+		slices.Concat(r.saved, r.fresh),
+		func(name string) bool { return strings.Contains(text, check.Placeholder(name)) },
+	)
 }
 
 // asWritten names the late values in a text as its file does.
@@ -100,7 +128,13 @@ func (r *reader) expand(field, text string) (expanded string, err error) {
 			r.fresh = append(r.fresh, name)
 			return check.Placeholder(name)
 		case !set:
-			err = cmp.Or(unread, fmt.Errorf("the variable %s is not set; set it, put it in .env, give a default as ${%[1]s:-value}, or write $${%[1]s} for those very characters", name))
+			err = cmp.Or(
+				unread,
+				fmt.Errorf(
+					"the variable %s is not set; set it, put it in .env, give a default as ${%[1]s:-value}, or write $${%[1]s} for those very characters",
+					name,
+				),
+			)
 		}
 		if !slices.Contains(r.public, name) && !slices.Contains(settingFields, field) && !isPlainAddress(field, value) {
 			r.keepSecret(value)
@@ -121,5 +155,6 @@ var hostOrPort = regexp.MustCompile(`^(?:localhost|[\d.]{7,15})?:?\d{0,5}$`)
 // isPlainAddress reports a site's address with nothing in it that could be a key. A report is of little use without it.
 func isPlainAddress(field, value string) bool {
 	address, err := url.Parse(value)
-	return field == "url" && (hostOrPort.MatchString(value) || err == nil && address.Host != "" && address.User == nil && address.RawQuery+address.Fragment == "" && len(address.Path) < 16)
+	return field == "url" &&
+		(hostOrPort.MatchString(value) || err == nil && address.Host != "" && address.User == nil && address.RawQuery+address.Fragment == "" && len(address.Path) < 16)
 }

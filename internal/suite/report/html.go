@@ -8,12 +8,11 @@ import (
 	"html/template"
 	"net/http"
 	"path/filepath"
-	"slices"
-	"strings"
-
 	"sightline/internal/check"
 	"sightline/internal/suite"
 	"sightline/internal/suite/checkfile"
+	"slices"
+	"strings"
 )
 
 //go:embed page.tmpl page.css slider.js
@@ -57,7 +56,9 @@ func rows(o suite.Outcome) (all []row) {
 }
 
 func inline(picture []byte) template.URL {
-	return template.URL("data:" + http.DetectContentType(picture) + ";base64," + base64.StdEncoding.EncodeToString(picture))
+	return template.URL(
+		"data:" + http.DetectContentType(picture) + ";base64," + base64.StdEncoding.EncodeToString(picture),
+	)
 }
 
 var captions = map[string]string{"expected": "Expected", "actual": "Actual", "diff": "Difference, in red"}

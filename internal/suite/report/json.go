@@ -2,11 +2,10 @@ package report
 
 import (
 	"path/filepath"
+	"sightline/internal/check"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/internal/check"
 )
 
 type checkJSON struct {
@@ -26,7 +25,15 @@ type checkJSON struct {
 
 func (r Run) checkJSON(a attempt) checkJSON {
 	file, line := a.Place(failedStep(a.Outcome))
-	c := checkJSON{File: filepath.ToSlash(file), Line: line, Result: a.Result, Updated: a.Updated, Tags: a.Check.Tags, Skipped: a.Skipped, Flaky: a.Flaky()}
+	c := checkJSON{
+		File:    filepath.ToSlash(file),
+		Line:    line,
+		Result:  a.Result,
+		Updated: a.Updated,
+		Tags:    a.Check.Tags,
+		Skipped: a.Skipped,
+		Flaky:   a.Flaky(),
+	}
 	c.Name, c.Results, c.Trace, c.LaterFailures = a.Check.Name, nil, nil, nil
 	for i, f := range a.Failures() {
 		plain := *f
@@ -38,7 +45,12 @@ func (r Run) checkJSON(a attempt) checkJSON {
 	}
 	for _, step := range a.Results {
 		if full := step.Comparison; full != nil {
-			step.Comparison = &check.Comparison{Name: full.Name, State: full.State, Pixels: full.Pixels, Changes: full.Changes}
+			step.Comparison = &check.Comparison{
+				Name:    full.Name,
+				State:   full.State,
+				Pixels:  full.Pixels,
+				Changes: full.Changes,
+			}
 		}
 		c.Results = append(c.Results, step)
 	}

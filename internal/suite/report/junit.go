@@ -3,12 +3,11 @@ package report
 import (
 	"encoding/xml"
 	"path/filepath"
+	"sightline/internal/base/scrub"
+	"sightline/internal/suite"
 	"slices"
 	"strings"
 	"time"
-
-	"sightline/internal/base/scrub"
-	"sightline/internal/suite"
 )
 
 type junitCounts struct {
@@ -62,12 +61,22 @@ func (r Run) junitCounts(name string) junitCounts {
 
 func junitProblemOf(o suite.Outcome) *junitProblem {
 	f := o.Failure
-	return &junitProblem{scrub.Line(f.Message, 500), string(f.Code), strings.TrimSpace(strings.Join(append(causes(o), f.Snapshot), "\n\n"))}
+	return &junitProblem{
+		scrub.Line(f.Message, 500),
+		string(f.Code),
+		strings.TrimSpace(strings.Join(append(causes(o), f.Snapshot), "\n\n")),
+	}
 }
 
 func junitCaseOf(o suite.Outcome) junitCase {
 	file, line := o.Place(failedStep(o))
-	c := junitCase{Name: o.Check.Name, Classname: filepath.ToSlash(o.Check.File), File: filepath.ToSlash(file), Line: line, Time: seconds(o.DurationMS)}
+	c := junitCase{
+		Name:      o.Check.Name,
+		Classname: filepath.ToSlash(o.Check.File),
+		File:      filepath.ToSlash(file),
+		Line:      line,
+		Time:      seconds(o.DurationMS),
+	}
 	output := warnings(o)
 	if f := o.Failure; f != nil {
 		output = append(output, f.Console, f.Network)

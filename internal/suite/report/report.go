@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
-	"time"
-
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
 	"sightline/internal/suite"
+	"slices"
+	"strings"
+	"time"
 )
 
 // Run is all the outcomes of a run.
@@ -127,7 +126,15 @@ func Inert(text, indent string) string {
 // Lines tells a terminal how one check ended.
 func Lines(o suite.Outcome) string {
 	label := map[string]string{"pass": "pass ", "fail": "FAIL ", "error": "ERROR", "flaky": "FLAKY", "skip": "skip "}[state(o)]
-	text := Inert(fmt.Sprintf("%s (%s, %s)", o.Check.Name, filepath.ToSlash(o.Check.File), cmp.Or(o.Skipped, seconds(o.DurationMS)+" s")), label+" ")
+	text := Inert(
+		fmt.Sprintf(
+			"%s (%s, %s)",
+			o.Check.Name,
+			filepath.ToSlash(o.Check.File),
+			cmp.Or(o.Skipped, seconds(o.DurationMS)+" s"),
+		),
+		label+" ",
+	)
 	var details []string
 	for _, path := range o.Updated {
 		details = append(details, "wrote "+path)
@@ -154,8 +161,17 @@ func Annotations(o suite.Outcome, workspace string) (commands []string) {
 			inside, _ := filepath.Rel(workspace, whole)
 			file = cmp.Or(inside, file)
 		}
-		commands = append(commands, fmt.Sprintf("::%s file=%s,line=%d,title=%s::%s", level, annotationProperty.Replace(filepath.ToSlash(file)), line,
-			annotationProperty.Replace(noCommands.Replace(o.Check.Name)), annotationText.Replace(Inert(text, ""))))
+		commands = append(
+			commands,
+			fmt.Sprintf(
+				"::%s file=%s,line=%d,title=%s::%s",
+				level,
+				annotationProperty.Replace(filepath.ToSlash(file)),
+				line,
+				annotationProperty.Replace(noCommands.Replace(o.Check.Name)),
+				annotationText.Replace(Inert(text, "")),
+			),
+		)
 	}
 	for _, f := range o.Failures() {
 		add("error", f.Step, cause(o, f))

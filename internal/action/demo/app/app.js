@@ -53,7 +53,12 @@ function remove(order) {
 function add(event) {
   event.preventDefault();
   const form = byId("order-form");
-  orders.push({ id: ++lastId, customer: form.customer.value, status: form.status.value, total: Number(form.total.value) });
+  orders.push({
+    id: ++lastId,
+    customer: form.customer.value,
+    status: form.status.value,
+    total: Number(form.total.value),
+  });
   form.reset();
   byId("editor").close();
   byId("message").textContent = `Order ${lastId} was added.`;
@@ -61,7 +66,9 @@ function add(event) {
 }
 
 function exportOrders() {
-  const lines = orders.map((order) => `${order.id},"${order.customer.replaceAll('"', '""')}",${order.status},${order.total}\n`);
+  const lines = orders.map(
+    (order) => `${order.id},"${order.customer.replaceAll('"', '""')}",${order.status},${order.total}\n`,
+  );
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob(["order,customer,status,total\n", ...lines], { type: "text/csv" }));
   link.download = "orders.csv";

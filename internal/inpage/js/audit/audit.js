@@ -48,7 +48,10 @@ export function about({ element, box }) {
 export function atRest() {
   const finite = document
     .getAnimations()
-    .filter((animation) => Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playState === "running");
+    .filter(
+      (animation) =>
+        Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playState === "running",
+    );
   for (const animation of finite) animation.finish();
 }
 
@@ -114,7 +117,9 @@ export function buildOf(block) {
   const line = [...outward(block)].slice(0, 3).map(({ element }) => element);
   // With no class, only a list or a table shows that elements are made by one piece of code.
   if (!line.some((outer) => outer.hasAttribute("class") || /^(li|td|th|dd|dt)$/.test(outer.localName))) return "";
-  return line.map((outer) => `${outer.localName}.${outer.getAttribute("class") ?? ""}#${outer.getAttribute("id") ?? ""}`).join();
+  return line
+    .map((outer) => `${outer.localName}.${outer.getAttribute("class") ?? ""}#${outer.getAttribute("id") ?? ""}`)
+    .join();
 }
 
 /** Elements that are built alike and break alike have one cause. @param {import("./rules.js").Finding} finding @param {Block} block @param {Block} [other] */
@@ -165,14 +170,19 @@ function content(scene) {
     })),
     overlays: queryAll(ERROR_OVERLAYS).map((overlay) => ({
       ...about({ element: overlay, box: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight } }),
-      text: clip(squash([...prose].flatMap(([block, text]) => (holds(overlay, block.element) ? [text] : [])).join(" ")), 300),
+      text: clip(
+        squash([...prose].flatMap(([block, text]) => (holds(overlay, block.element) ? [text] : [])).join(" ")),
+        300,
+      ),
     })),
     blank:
       scene.runs.length === 0 &&
       !scene.blocks.some(
         ({ element, box, style }) =>
           area(box) > 64 &&
-          (PICTURES.test(element.localName) || element.matches("input,select,textarea,button") || style.backgroundImage.includes("url(")),
+          (PICTURES.test(element.localName) ||
+            element.matches("input,select,textarea,button") ||
+            style.backgroundImage.includes("url(")),
       ),
   };
 }
@@ -206,7 +216,9 @@ export function breakpoints() {
   /** @param {CSSStyleSheet | CSSRule} holder */
   const visit = (holder) => {
     const { media, styleSheet } = /** @type {CSSImportRule} */ (holder);
-    for (const [, length, unit] of media?.mediaText.includes("width") ? media.mediaText.matchAll(/([\d.]+)(px|r?em)/g) : [])
+    for (const [, length, unit] of media?.mediaText.includes("width")
+      ? media.mediaText.matchAll(/([\d.]+)(px|r?em)/g)
+      : [])
       widths.add(Math.round(Number(length) * (unit === "px" ? 1 : 16)));
     try {
       for (const rule of /** @type {CSSStyleSheet} */ (styleSheet ?? holder).cssRules ?? []) visit(rule);

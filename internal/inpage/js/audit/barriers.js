@@ -42,7 +42,9 @@ export async function find({ next }) {
   resume(next);
   const defects = violations.flatMap(({ id, help, tags, nodes }) => {
     const severity = tags.some((tag) => /^wcag\d+a+$/.test(tag)) ? "error" : "warning";
-    return nodes.slice(0, MOST_OF_A_RULE).flatMap(({ element }) => (element ? [barrier(element, id, severity, `{it}: ${help}`)] : []));
+    return nodes
+      .slice(0, MOST_OF_A_RULE)
+      .flatMap(({ element }) => (element ? [barrier(element, id, severity, `{it}: ${help}`)] : []));
   });
   return { defects, frames: framesIn(buildScene()), ...metrics(), next: counter.next, secrets: takeSecrets() };
 }

@@ -59,29 +59,37 @@ export function inks({ runs, blocks }) {
   return [...runs, ...fieldValues(blocks)].flatMap(
     /** @returns {Ink[]} */ (run) => {
       const { block } = run;
-      const boxes = run.lines.map((line) => intersect(line, block.inner)).filter((box) => area(box) > 0 && box.x + box.width > 0);
+      const boxes = run.lines
+        .map((line) => intersect(line, block.inner))
+        .filter((box) => area(box) > 0 && box.x + box.width > 0);
       const colour = colourOf(block.style.getPropertyValue("-webkit-text-fill-color"));
       if (boxes.length === 0 || colour[3] === 0 || isExempt(run) || isWatermark(run)) return [];
       let [front, behind, opacity] = [colour, [0, 0, 0, 0], 1];
       let plain =
         block.style.textShadow === "none" &&
-        !paintedAt(boxes[0]).some((other) => !encloses(other.block, block) && area(intersect(other.box, boxes[0])) > area(boxes[0]) / 5);
+        !paintedAt(boxes[0]).some(
+          (other) => !encloses(other.block, block) && area(intersect(other.box, boxes[0])) > area(boxes[0]) / 5,
+        );
       for (const at of outward(block)) {
         const { opacity: share, filtered } = layerOf(at);
         if (
           behind[3] < 1 &&
-          (hasEffects(at) || (at.fill[3] > 0 && !isRoot(at) && area(intersect(at.box, boxes[0])) < area(boxes[0]) * 0.7))
+          (hasEffects(at) ||
+            (at.fill[3] > 0 && !isRoot(at) && area(intersect(at.box, boxes[0])) < area(boxes[0]) * 0.7))
         )
           plain = false;
         if (filtered) plain = false;
         if (at.fill[3] === 0 && share === 1) continue;
-        [front, behind] = [front, behind].map((layer) => over(layer, at.fill)).map(([r, g, b, a]) => [r, g, b, a * share]);
+        [front, behind] = [front, behind]
+          .map((layer) => over(layer, at.fill))
+          .map(([r, g, b, a]) => [r, g, b, a * share]);
         opacity *= share;
       }
       const size = Number.parseFloat(block.style.fontSize);
       const large = size >= 24 || (size >= 18.66 && Number(block.style.fontWeight) >= 700);
       const white = [255, 255, 255, 1];
-      if (plain && (behind[3] === 1 || onWhite)) return [{ block, large, boxes, front: over(front, white), behind: over(behind, white) }];
+      if (plain && (behind[3] === 1 || onWhite))
+        return [{ block, large, boxes, front: over(front, white), behind: over(behind, white) }];
       return [{ block, large, boxes, front: [...colour.slice(0, 3), colour[3] * opacity], behind: undefined }];
     },
   );

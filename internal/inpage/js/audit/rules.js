@@ -50,6 +50,8 @@ export function findDefects(scene, sweeping, whole) {
         .map((defect) => ({ ...defect, once: rule.once })),
     );
   // Of two findings on one box, that which names its container says more, and holds at more widths.
-  const contained = new Set(all.filter(({ finding, other }) => other && finding.kind === "overflow").map(({ block }) => block));
+  const contained = new Set(
+    all.filter(({ finding, other }) => other && finding.kind === "overflow").map(({ block }) => block),
+  );
   return all.filter(({ finding, block }) => !(finding.pageOnly && contained.has(block)));
 }

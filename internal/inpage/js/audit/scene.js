@@ -26,13 +26,16 @@ export const OPT_OUT = "data-sightline-ignore";
 export const PICTURES = /^(img|video|canvas|svg|iframe|picture|object|embed)$/;
 export const OPERABLE =
   "a[href],button,input:not([type=hidden]),select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=menuitem],[role=slider]";
-const OVERLAYS = "dialog,[popover],[role=dialog],[role=alertdialog],[role=menu],[role=listbox],[role=tooltip],[role=alert],[role=status]";
+const OVERLAYS =
+  "dialog,[popover],[role=dialog],[role=alertdialog],[role=menu],[role=listbox],[role=tooltip],[role=alert],[role=status]";
 const OVERLAY_NAMES = /menu|dropdown|popover|popup|tooltip|toast|modal|drawer|overlay|backdrop|lightbox|loader|ribbon/i;
 const EVERYWHERE = { x: -1e7, y: -1e7, width: 2e7, height: 2e7 };
 
 /** @type {Map<string, Colour>} */
 const colours = new Map();
-const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true }));
+const canvas = /** @type {OffscreenCanvasRenderingContext2D} */ (
+  new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true })
+);
 
 /** The canvas converts every colour space to sRGB. @param {string} computed @returns {Colour} */
 export function colourOf(computed) {
@@ -84,7 +87,10 @@ export function encloses(outer, inner) {
 function windowFor(block, parent) {
   if (block.style.position === "fixed") return EVERYWHERE;
   if (block.style.position !== "absolute") return parent?.inner ?? EVERYWHERE;
-  return [...outward(parent)].find(({ style }) => style.position !== "static" || style.transform !== "none")?.inner ?? EVERYWHERE;
+  return (
+    [...outward(parent)].find(({ style }) => style.position !== "static" || style.transform !== "none")?.inner ??
+    EVERYWHERE
+  );
 }
 
 /** @param {Block} block */
@@ -135,7 +141,8 @@ export function buildScene() {
       const outer = parent;
       const fill = colourOf(style.backgroundColor);
       const position = style.position;
-      const lifted = position === "absolute" && OVERLAY_NAMES.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`);
+      const lifted =
+        position === "absolute" && OVERLAY_NAMES.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`);
       const bordered =
         style.borderStyle !== "none" &&
         style.borderRightWidth !== "0px" &&
@@ -161,7 +168,11 @@ export function buildScene() {
       };
       block.window = windowFor(block, outer);
       const clips =
-        tag !== "html" && tag !== "body" && style.overflow !== "visible" && style.display !== "inline" && style.display !== "contents";
+        tag !== "html" &&
+        tag !== "body" &&
+        style.overflow !== "visible" &&
+        style.display !== "inline" &&
+        style.display !== "contents";
       block.inner = clips ? intersect(block.window, clipOf(block)) : block.window;
       outer?.children.push(block);
       blocks.push(block);
@@ -186,19 +197,26 @@ export function indexByPlace(items) {
   /** @param {Box} box */
   function bandsOf({ y, height }) {
     const crossed = [];
-    for (let band = Math.floor(y / BAND); band * BAND <= y + height && crossed.length < 5000; band++) crossed.push(band);
+    for (let band = Math.floor(y / BAND); band * BAND <= y + height && crossed.length < 5000; band++)
+      crossed.push(band);
     return crossed;
   }
-  for (const item of items) for (const band of bandsOf(item.box)) if (!bands.get(band)?.push(item)) bands.set(band, [item]);
+  for (const item of items)
+    for (const band of bandsOf(item.box)) if (!bands.get(band)?.push(item)) bands.set(band, [item]);
   return (box) => {
     /** @type {Set<Item>} */
     const touching = new Set();
-    for (const band of bandsOf(box)) for (const item of bands.get(band) ?? []) if (area(intersect(item.box, box)) > 0) touching.add(item);
+    for (const band of bandsOf(box))
+      for (const item of bands.get(band) ?? []) if (area(intersect(item.box, box)) > 0) touching.add(item);
     return [...touching];
   };
 }
 
 /** A huge, faint numeral is decoration, and is often set behind a heading. @param {Run} run */
 export function isWatermark({ block: { style }, text }) {
-  return /^\s*\d{1,3}\s*$/.test(text) && Number.parseFloat(style.fontSize) >= 64 && colourOf(style.color)[3] * Number(style.opacity) <= 0.3;
+  return (
+    /^\s*\d{1,3}\s*$/.test(text) &&
+    Number.parseFloat(style.fontSize) >= 64 &&
+    colourOf(style.color)[3] * Number(style.opacity) <= 0.3
+  );
 }

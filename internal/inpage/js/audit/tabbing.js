@@ -47,7 +47,9 @@ const tabbables = () =>
 
 /** Selectors of what gets a hand only while the mouse is on it. */
 function handsOnHover() {
-  const hovers = list().filter(([selector, , declarations]) => selector.includes(":hover") && declarations.includes("cursor: pointer"));
+  const hovers = list().filter(
+    ([selector, , declarations]) => selector.includes(":hover") && declarations.includes("cursor: pointer"),
+  );
   return hovers.map(([selector]) => selector.replace(/(?<!\\):hover\b/g, ":where(*)"));
 }
 
@@ -83,7 +85,8 @@ function surelyShows(element) {
   if (element.matches("[data-radix-focus-guard],[data-focus-guard],[data-floating-ui-focus-guard]")) return true;
   const style = getComputedStyle(element);
   const before = walk.unfocused.get(element);
-  const hasOutline = style.outlineStyle !== "none" && style.outlineWidth !== "0px" && colourOf(style.outlineColor)[3] > 0;
+  const hasOutline =
+    style.outlineStyle !== "none" && style.outlineWidth !== "0px" && colourOf(style.outlineColor)[3] > 0;
   const outlined = hasOutline && style.outline !== before?.outline;
   const ringed = style.boxShadow !== "none" && style.boxShadow !== (before ?? style).boxShadow;
   return (outlined || ringed) && isPainted(element);
@@ -143,8 +146,11 @@ function hasStandIn(control, reached) {
   const group = closest(control, COMPOSITES);
   if (group && (group.matches("[role=listbox],[role=menu]") || reached.some((at) => holds(group, at)))) return true;
   // A button that clears a field or opens its list lies in the field's own box.
-  const around = [...lineage(control)].slice(1, 3).filter((at) => at !== document.body && at.getBoundingClientRect().height < 70);
-  const same = (/** @type {Element} */ at, /** @type {string} */ name) => at.getAttribute(name) === control.getAttribute(name);
+  const around = [...lineage(control)]
+    .slice(1, 3)
+    .filter((at) => at !== document.body && at.getBoundingClientRect().height < 70);
+  const same = (/** @type {Element} */ at, /** @type {string} */ name) =>
+    at.getAttribute(name) === control.getAttribute(name);
   return reached.some(
     (at) =>
       holds(control, at) ||

@@ -6,13 +6,15 @@ import { intersect, isListBox } from "../dom/dom.js";
 const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
 
 /** @param {CSSStyleDeclaration} style @param {string} [size] */
-export const fontOf = (style, size = style.fontSize) => `${style.fontStyle} ${style.fontWeight} ${size} ${style.fontFamily}`;
+export const fontOf = (style, size = style.fontSize) =>
+  `${style.fontStyle} ${style.fontWeight} ${size} ${style.fontFamily}`;
 
 /** @param {Element} element */
 function shownValue(element) {
   if (element instanceof HTMLSelectElement) return isListBox(element) ? "" : (element.selectedOptions[0]?.label ?? "");
   if (element instanceof HTMLTextAreaElement) return element.value;
-  if (!(element instanceof HTMLInputElement) || /^(checkbox|radio|range|color|file|image)$/.test(element.type)) return "";
+  if (!(element instanceof HTMLInputElement) || /^(checkbox|radio|range|color|file|image)$/.test(element.type))
+    return "";
   return element.type === "password" ? "x".repeat(element.value.length) : element.value;
 }
 
@@ -32,10 +34,18 @@ export function fieldValues(blocks) {
     const needed = pen.measureText(text).width;
     const [before, after] = [Number.parseFloat(style.paddingLeft), Number.parseFloat(style.paddingRight)];
     const room = element.clientWidth - before - after;
-    const y = element.localName === "textarea" ? box.y + Number.parseFloat(style.paddingTop) : box.y + (box.height - size) / 2;
+    const y =
+      element.localName === "textarea" ? box.y + Number.parseFloat(style.paddingTop) : box.y + (box.height - size) / 2;
     const width = /start|left/.test(style.textAlign) ? Math.min(needed, room) : room;
     return [
-      { block, text, size, needed, room, lines: [intersect({ x: box.x + element.clientLeft + before, y, width, height: size }, box)] },
+      {
+        block,
+        text,
+        size,
+        needed,
+        room,
+        lines: [intersect({ x: box.x + element.clientLeft + before, y, width, height: size }, box)],
+      },
     ];
   });
 }

@@ -7,7 +7,8 @@ import { frameIds, pendingWork } from "../dom/watch.js";
 import { offsetOf, page } from "../picture/scroller.js";
 import { pictured } from "../picture/whole.js";
 
-const sides = (/** @type {string} */ pattern) => ["top", "right", "bottom", "left"].map((side) => pattern.replace("*", side));
+const sides = (/** @type {string} */ pattern) =>
+  ["top", "right", "bottom", "left"].map((side) => pattern.replace("*", side));
 
 /** Layout turns these into pixels, and then they would change with whatever moves. So they are read as they were specified. */
 const LAID_OUT = [
@@ -25,9 +26,10 @@ const PLAIN = [
   ).split(" "),
   ...["border-*-width", "border-*-color", "border-*-style"].flatMap(sides),
 ];
-const TOLD = "alt title aria-label placeholder role type disabled open hidden aria-expanded aria-selected aria-checked data-state".split(
-  " ",
-);
+const TOLD =
+  "alt title aria-label placeholder role type disabled open hidden aria-expanded aria-selected aria-checked data-state".split(
+    " ",
+  );
 const CONTENT = /^(href|src|srcset|alt|title|value|for|name|aria-(label.*|describedby|controls)|data-sightline-try)$/;
 const UNRENDERED = /^(head|script|style|template|link|meta|noscript|br|option|source|sightline-overlay)$/;
 export const MAX_ELEMENTS = 100000;
@@ -53,10 +55,13 @@ function hash(text) {
 function attributesOf(element) {
   /** @type {Record<string, string>} */
   const told = {};
-  for (const name of element.getAttributeNames()) if (TOLD.includes(name)) told[name] = clip(element.getAttribute(name) ?? "", 200);
-  if (element instanceof HTMLAnchorElement && element.href) told.href = clip(withoutOrigin(element.href).split(/[?#]/)[0], 200);
+  for (const name of element.getAttributeNames())
+    if (TOLD.includes(name)) told[name] = clip(element.getAttribute(name) ?? "", 200);
+  if (element instanceof HTMLAnchorElement && element.href)
+    told.href = clip(withoutOrigin(element.href).split(/[?#]/)[0], 200);
   if (element instanceof HTMLImageElement) told.src = clip(withoutOrigin(element.currentSrc).split("?")[0], 200);
-  if (element instanceof SVGElement) told.drawing = hash(element.innerHTML.replace(/\b(id|class|data-[\w-]+)="[^"]*"|#[\w:«»-]+\)/g, ""));
+  if (element instanceof SVGElement)
+    told.drawing = hash(element.innerHTML.replace(/\b(id|class|data-[\w-]+)="[^"]*"|#[\w:«»-]+\)/g, ""));
   if (element.matches(":checked")) told.checked = "";
   return told;
 }
@@ -64,22 +69,30 @@ function attributesOf(element) {
 /** @param {Element} element */
 function fieldText(element) {
   if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? "";
-  const isField = element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !/checkbox|radio/.test(element.type));
+  const isField =
+    element instanceof HTMLTextAreaElement ||
+    (element instanceof HTMLInputElement && !/checkbox|radio/.test(element.type));
   return isField && !isSecret(element) ? element.value : "";
 }
 
 /** Elements that share it match the same rules, but for rare selectors. So the styles of one stand for all. @param {Element} element */
 function kindOf(element) {
   let kind = `${element.localName}${element.previousElementSibling?.className ?? 0}|${element.nextElementSibling ? 1 : 0}`;
-  for (const name of element.getAttributeNames()) kind += CONTENT.test(name) ? ` ${name}` : ` ${name}=${element.getAttribute(name)}`;
+  for (const name of element.getAttributeNames())
+    kind += CONTENT.test(name) ? ` ${name}` : ` ${name}=${element.getAttribute(name)}`;
   return kind;
 }
 
 /** @param {Element} element */
 function stylesOf(element) {
   const [map, style] = [element.computedStyleMap(), getComputedStyle(element)];
-  const values = [...LAID_OUT.map((name) => String(map.get(name))), ...PLAIN.map((name) => style.getPropertyValue(name))];
-  return withoutOrigin(values.map((value) => (value.length > 400 ? value.slice(0, 200) + hash(withoutOrigin(value)) : value)).join("\n"));
+  const values = [
+    ...LAID_OUT.map((name) => String(map.get(name))),
+    ...PLAIN.map((name) => style.getPropertyValue(name)),
+  ];
+  return withoutOrigin(
+    values.map((value) => (value.length > 400 ? value.slice(0, 200) + hash(withoutOrigin(value)) : value)).join("\n"),
+  );
 }
 
 /** @param {{next: number[], covered: number[]}} request What is covered in the picture is recorded as a bare box. */
@@ -94,7 +107,10 @@ export function record({ next, covered }) {
   const kinds = new Map();
   /** @type {Map<string, number>} */
   const styles = new Map();
-  const [hovered, focused] = [new Set(document.querySelectorAll(":hover")), new Set(document.querySelectorAll(":focus-within"))];
+  const [hovered, focused] = [
+    new Set(document.querySelectorAll(":hover")),
+    new Set(document.querySelectorAll(":focus-within")),
+  ];
   /** @param {Element} element @param {number} parent @param {string} context @param {number} dx @param {number} dy */
   const visit = (element, parent, context, dx, dy) => {
     if (UNRENDERED.test(element.localName) || listed.length > MAX_ELEMENTS) return;
@@ -112,9 +128,20 @@ export function record({ next, covered }) {
     const index = listed.push(element) - 1;
     indexes.set(element, index);
     const { x, y, width, height } = element.getBoundingClientRect();
-    const box = width + height === 0 ? [0, 0, 0, 0] : [x + dx, y + dy, width, height].map((length) => Math.round(length * 64) / 64);
+    const box =
+      width + height === 0
+        ? [0, 0, 0, 0]
+        : [x + dx, y + dy, width, height].map((length) => Math.round(length * 64) / 64);
     const id = element.getAttribute("id") ?? undefined;
-    const node = { p: parent, n: element.localName, i: id, c: element.getAttribute("class") ?? undefined, t: "", b: box, s: known.style };
+    const node = {
+      p: parent,
+      n: element.localName,
+      i: id,
+      c: element.getAttribute("class") ?? undefined,
+      t: "",
+      b: box,
+      s: known.style,
+    };
     nodes.push(
       Object.assign(node, {
         a: attributes,
@@ -163,13 +190,21 @@ export function refAt({ next, index, inner }) {
   const outer = listed[index];
   const chosen = (inner && outer instanceof SVGElement && !outer.matches(inner) && outer.querySelector(inner)) || outer;
   const rtl = getComputedStyle(chosen).direction === "rtl";
-  return { ref: chosen.isConnected ? refOf(chosen) : 0, rtl, selector: chosen.isConnected ? selectorOf(chosen) : "", next: counter.next };
+  return {
+    ref: chosen.isConnected ? refOf(chosen) : 0,
+    rtl,
+    selector: chosen.isConnected ? selectorOf(chosen) : "",
+    next: counter.next,
+  };
 }
 
 /** @param {number} ref @param {string[]} selectors */
 export function indexesOf(ref, selectors) {
   const subject = element(ref);
-  return { subject: subject ? indexOf(subject) : -1, ignored: selectors.flatMap((selector) => selectAll(selector).map(indexOf)) };
+  return {
+    subject: subject ? indexOf(subject) : -1,
+    ignored: selectors.flatMap((selector) => selectAll(selector).map(indexOf)),
+  };
 }
 
 /** Gives the page's scroll position, and moves to another if there is one. @param {{x: number, y: number} | null} to */

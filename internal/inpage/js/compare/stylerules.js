@@ -17,7 +17,9 @@ function mayMatch(selector, classes) {
 
 /** The rules that are in force, each as its selector, the at-rules around it, and its declarations. */
 export function list() {
-  const classes = new Set(roots().flatMap((root) => [...root.querySelectorAll("[class]")].flatMap((element) => [...element.classList])));
+  const classes = new Set(
+    roots().flatMap((root) => [...root.querySelectorAll("[class]")].flatMap((element) => [...element.classList])),
+  );
   /** @type {Map<string, string[]>} */
   const found = new Map();
   /** @param {CSSStyleSheet | null} sheet */
@@ -33,14 +35,18 @@ export function list() {
   const walk = (rules, context, outer) => {
     for (const rule of /** @type {Iterable<any>} */ (rules)) {
       if (rule instanceof CSSImportRule) read(rule.styleSheet);
-      if (rule instanceof CSSKeyframesRule || (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches)) continue;
+      if (rule instanceof CSSKeyframesRule || (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches))
+        continue;
       if (rule instanceof CSSSupportsRule && !CSS.supports(rule.conditionText)) continue;
       const own = rule instanceof CSSStyleRule ? rule.selectorText : "";
-      const selector = own && outer ? own.replace(/(?<!\\)&/g, () => (outer.includes(",") ? `:is(${outer})` : outer)) : own || outer;
+      const selector =
+        own && outer ? own.replace(/(?<!\\)&/g, () => (outer.includes(",") ? `:is(${outer})` : outer)) : own || outer;
       if (selector.length > 20000 || (own && !mayMatch(selector, classes))) continue;
-      const entry = selector && rule.style?.length > 0 && [selector, context, withoutOrigin(rule.style.cssText).slice(0, 100000)];
+      const entry = selector &&
+        rule.style?.length > 0 && [selector, context, withoutOrigin(rule.style.cssText).slice(0, 100000)];
       if (entry) found.set(entry.join(), entry);
-      if (rule.cssRules?.length > 0) walk(rule.cssRules, own ? context : `${context} ${rule.conditionText ?? rule.name ?? ""}`, selector);
+      if (rule.cssRules?.length > 0)
+        walk(rule.cssRules, own ? context : `${context} ${rule.conditionText ?? rule.name ?? ""}`, selector);
     }
   };
   for (const root of roots()) for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) read(sheet);
@@ -69,7 +75,9 @@ function edits(was, is) {
       [before, after].some((style) => [...style].includes(longhand) && !style.getPropertyValue(longhand)),
     );
     const changed = all.filter((longhand) =>
-      isOpaque ? written(before, name) !== written(after, name) : written(before, longhand) !== written(after, longhand),
+      isOpaque
+        ? written(before, name) !== written(after, name)
+        : written(before, longhand) !== written(after, longhand),
     );
     const longhands = changed.filter((longhand) => !done.has(longhand) && done.add(longhand));
     if (longhands.length === 0) return [];
@@ -78,7 +86,9 @@ function edits(was, is) {
       longhand.replace(/-(top|right|bottom|left)/, ""),
       longhand.replace(/-[a-z]+$/, ""),
     ]);
-    const values = Object.fromEntries([name, ...narrower].map((any) => [any, [written(before, any), written(after, any)]]));
+    const values = Object.fromEntries(
+      [name, ...narrower].map((any) => [any, [written(before, any), written(after, any)]]),
+    );
     return [{ name: longhands.length === 1 && !isOpaque ? longhands[0] : name, longhands, values }];
   });
 }

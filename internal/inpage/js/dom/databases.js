@@ -21,7 +21,14 @@ const TYPED_ARRAYS = {
   bui64: BigUint64Array,
 };
 /** @type {Record<string, unknown>} */
-const SPECIAL = { undefined: undefined, null: null, NaN: Number.NaN, Infinity: Infinity, "-Infinity": -Infinity, "-0": -0 };
+const SPECIAL = {
+  undefined: undefined,
+  null: null,
+  NaN: Number.NaN,
+  Infinity: Infinity,
+  "-Infinity": -Infinity,
+  "-0": -0,
+};
 
 /** @param {IDBRequest} request @returns {Promise<any>} */
 function resultOf(request) {
@@ -43,7 +50,8 @@ function encode(value, encoding) {
   const special = Object.keys(SPECIAL).find((name) => Object.is(SPECIAL[name], value));
   if (special === undefined && /^(string|number|boolean)$/.test(typeof value)) return value;
   if (value === null) return { v: "null" };
-  const isContainer = Array.isArray(value) || (special === undefined && Object.getPrototypeOf(value) === Object.prototype);
+  const isContainer =
+    Array.isArray(value) || (special === undefined && Object.getPrototypeOf(value) === Object.prototype);
   if (isContainer && !encoding.ids.has(value)) {
     const id = encoding.ids.size + 1;
     encoding.ids.set(value, id);
@@ -118,7 +126,8 @@ export async function read() {
     /** @type {IDBDatabase} */
     const database = await resultOf(indexedDB.open(name));
     const stores = [];
-    for (const store of database.objectStoreNames) stores.push(await readStore(database.transaction(store).objectStore(store), lost));
+    for (const store of database.objectStoreNames)
+      stores.push(await readStore(database.transaction(store).objectStore(store), lost));
     databases.push({ name, version: database.version, stores });
     database.close();
   }
@@ -135,8 +144,10 @@ export async function write(databases) {
           autoIncrement: saved.autoIncrement,
           keyPath: saved.keyPathArray ?? saved.keyPath,
         });
-        for (const index of saved.indexes ?? []) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
-        for (const record of saved.records) store.put(record.value ?? decode(record.valueEncoded), record.key ?? decode(record.keyEncoded));
+        for (const index of saved.indexes ?? [])
+          store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
+        for (const record of saved.records)
+          store.put(record.value ?? decode(record.valueEncoded), record.key ?? decode(record.keyEncoded));
       }
     };
     (await resultOf(opening)).close();

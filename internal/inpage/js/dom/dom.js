@@ -148,7 +148,9 @@ export function boxOf(element) {
   let rect = element.getBoundingClientRect();
   if (rect.width + rect.height === 0 && getComputedStyle(element).display === "contents") {
     const range = new Range();
-    range.selectNodeContents(element instanceof HTMLSlotElement ? (element.assignedNodes()[0]?.parentNode ?? element) : element);
+    range.selectNodeContents(
+      element instanceof HTMLSlotElement ? (element.assignedNodes()[0]?.parentNode ?? element) : element,
+    );
     rect = range.getBoundingClientRect();
   }
   return { x: rect.x, y: rect.y, width: rect.width, height: rect.height };

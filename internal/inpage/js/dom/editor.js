@@ -7,14 +7,24 @@ import { activity } from "./watch.js";
 
 /** @type {EditorKind[]} */
 const KINDS = [
-  { root: ".monaco-editor[data-uri]", input: ".native-edit-context,textarea.inputarea", line: ".view-lines > .view-line" },
+  {
+    root: ".monaco-editor[data-uri]",
+    input: ".native-edit-context,textarea.inputarea",
+    line: ".view-lines > .view-line",
+  },
   { root: ".cm-editor", input: ".cm-content", line: ".cm-content > .cm-line" },
   { root: ".CodeMirror", input: "textarea,[contenteditable=true]", line: ".CodeMirror-code .CodeMirror-line" },
   { root: ".ace_editor:not(.ace_autocomplete)", input: ".ace_text-input", line: ".ace_text-layer .ace_line" },
-  { root: ".xterm", input: ".xterm-helper-textarea", line: ".xterm-rows > div,.xterm-accessibility-tree > div", terminal: true },
+  {
+    root: ".xterm",
+    input: ".xterm-helper-textarea",
+    line: ".xterm-rows > div,.xterm-accessibility-tree > div",
+    terminal: true,
+  },
 ];
 const ROOTS = KINDS.map((kind) => kind.root).join();
-const NOT_CODE = ".cm-placeholder,.cm-widgetBuffer,.ghost-text,.ghost-text-decoration,.ace_ghost_text,.ace_invisible,.CodeMirror-widget";
+const NOT_CODE =
+  ".cm-placeholder,.cm-widgetBuffer,.ghost-text,.ghost-text-decoration,.ace_ghost_text,.ace_invisible,.CodeMirror-widget";
 
 const inDocument = perRevision(() => [...document.querySelectorAll(ROOTS)]);
 

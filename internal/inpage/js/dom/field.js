@@ -11,7 +11,9 @@ const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color|hi
 
 /** @param {Element | null} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
 export function isTextField(element) {
-  return element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TEXT.test(element.type));
+  return (
+    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TEXT.test(element.type))
+  );
 }
 
 /** @param {string} value */
@@ -25,10 +27,18 @@ function isCardNumber(value) {
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function looksSecret(field) {
   if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "")) return true;
-  if (isCardNumber(field.value) || /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security")))
+  if (
+    isCardNumber(field.value) ||
+    /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))
+  )
     return true;
   if (field instanceof HTMLTextAreaElement) return false;
-  const names = [field.name, field.id, field.getAttribute("aria-label"), labelsOf(field)[0]?.textContent?.slice(0, 40)].join(" ");
+  const names = [
+    field.name,
+    field.id,
+    field.getAttribute("aria-label"),
+    labelsOf(field)[0]?.textContent?.slice(0, 40),
+  ].join(" ");
   return SECRET_WORDS.test(
     names
       .replace(/([a-z])([A-Z])/g, "$1 $2")
@@ -44,7 +54,9 @@ export function isSecret(element) {
   return true;
 }
 
-const passwordFields = perRevision(() => [...document.getElementsByTagName("input")].filter((input) => input.type === "password"));
+const passwordFields = perRevision(() =>
+  [...document.getElementsByTagName("input")].filter((input) => input.type === "password"),
+);
 
 /** The secret values seen since the last call, which Go then hides wherever the page repeats them. */
 export function takeSecrets() {
@@ -116,7 +128,9 @@ export function statesOf(element, role) {
   /** @type {string[]} */
   const states = [];
   if (role === "heading") {
-    states.push(`level=${Number(element.getAttribute("aria-level")) || Number(/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`);
+    states.push(
+      `level=${Number(element.getAttribute("aria-level")) || Number(/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`,
+    );
   }
   if (element instanceof HTMLInputElement && /^(date|time|month|week|datetime-local|color|file)$/.test(element.type)) {
     states.push(`type=${element.type}`);
@@ -124,17 +138,23 @@ export function statesOf(element, role) {
   const checked = checkedState(element);
   if (checked === "mixed") states.push("mixed");
   else if (checked) states.push(element.hasAttribute("aria-pressed") ? "pressed" : "checked");
-  if (element.localName === "summary") states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  if (element.localName === "summary")
+    states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   // A custom element can be disabled only once it is defined.
   const matchesDisabled = () => element.matches(":disabled");
   if (element.localName.includes("-") ? probe(matchesDisabled) : matchesDisabled()) states.push("disabled");
   for (const name of element.getAttributeNames()) {
-    const on = name.startsWith("aria-") ? element.getAttribute(name) : name === "readonly" || name === "required" ? "true" : "";
+    const on = name.startsWith("aria-")
+      ? element.getAttribute(name)
+      : name === "readonly" || name === "required"
+        ? "true"
+        : "";
     const state = name.replace("aria-", "");
     if (!on || states.includes(state)) continue;
     if (state === "expanded") states.push(on === "true" ? "expanded" : "collapsed");
     else if (state === "sort" && /^(ascending|descending)$/.test(on)) states.push(`sort=${on}`);
-    else if (on !== "false" && /^(selected|disabled|readonly|required|invalid|current|busy)$/.test(state)) states.push(state);
+    else if (on !== "false" && /^(selected|disabled|readonly|required|invalid|current|busy)$/.test(state))
+      states.push(state);
   }
   if (role.endsWith("box") && !states.includes("invalid") && element.matches(":user-invalid")) states.push("invalid");
   return states;

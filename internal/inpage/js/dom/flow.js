@@ -49,9 +49,13 @@ const { ELEMENT_NODE, TEXT_NODE } = Node;
 
 /** @param {Limits} limits @param {Element} [box] The one that sets them. @returns {Clip} */
 function clipOf(limits, box) {
-  if (!box || limits.left !== -Infinity || limits.right !== Infinity || isSliver(limits)) return { limits, holdsEveryLine: false };
+  if (!box || limits.left !== -Infinity || limits.right !== Infinity || isSliver(limits))
+    return { limits, holdsEveryLine: false };
   const { top, bottom } = box.getBoundingClientRect();
-  return { limits, holdsEveryLine: top >= limits.top && bottom <= limits.bottom && box.scrollHeight <= box.clientHeight };
+  return {
+    limits,
+    holdsEveryLine: top >= limits.top && bottom <= limits.bottom && box.scrollHeight <= box.clientHeight,
+  };
 }
 
 /** @param {Clip} clip */
@@ -62,7 +66,8 @@ function cutsNothing({ limits: { left, top, right, bottom } }) {
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} display @param {Clip} clip */
 function isCutOff(element, style, display, clip) {
   if (display === "contents" || cutsNothing(clip)) return false;
-  if (clip.holdsEveryLine && display === "inline" && element instanceof HTMLElement && style.position === "static") return false;
+  if (clip.holdsEveryLine && display === "inline" && element instanceof HTMLElement && style.position === "static")
+    return false;
   const rect = element.getBoundingClientRect();
   // What is pulled out at the top adds nothing to scrollHeight.
   if (rect.top < clip.limits.top) clip.holdsEveryLine = false;
@@ -154,9 +159,15 @@ export function flow(scope, visitor) {
       if (!behindModal && (shown || surfaceOf(element))) visitor.element(element, tag, style, true, () => {});
     } else if (hidden) {
       // A control can be hidden in a wrapper of its own, and drawn by a label outside that.
-      if (!behindModal && display !== "none" && element.childElementCount === 1 && element.firstElementChild?.localName === "input") {
+      if (
+        !behindModal &&
+        display !== "none" &&
+        element.childElementCount === 1 &&
+        element.firstElementChild?.localName === "input"
+      ) {
         doubt();
-        if (surfaceOf(element.firstElementChild)) visitor.element(element.firstElementChild, "input", style, true, () => {});
+        if (surfaceOf(element.firstElementChild))
+          visitor.element(element.firstElementChild, "input", style, true, () => {});
       }
     } else if (!modal && depth < 3 && element.getAttribute("aria-hidden") === "true" && isBehindCover(element)) {
       outcome.modal ||= element.childElementCount > 0;
@@ -169,7 +180,11 @@ export function flow(scope, visitor) {
         doubt();
         clip = clipOf(limitsInside(element, style, (clip ?? page).limits), element);
       }
-      if (clip !== positioned && holdsElements(element, tag) && (style.position !== "static" || style.transform !== "none"))
+      if (
+        clip !== positioned &&
+        holdsElements(element, tag) &&
+        (style.position !== "static" || style.transform !== "none")
+      )
         positioned = clip;
       const shown = !behindModal && style.visibility === "visible";
       const content = () => {

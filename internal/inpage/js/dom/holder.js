@@ -13,14 +13,16 @@ export function holderOf(control) {
   const holder = name ? closest(control, HOLDERS) : null;
   const kind = holder ? roleOf(holder) : "";
   if (!holder || !/^(row|listitem|article)$/.test(kind)) return "";
-  if (queryAll("*", holder).filter((inner) => roleOf(inner) === role && fold(nameOf(inner, role)) === name).length > 1) return "";
+  if (queryAll("*", holder).filter((inner) => roleOf(inner) === role && fold(nameOf(inner, role)) === name).length > 1)
+    return "";
   const holders = activity.hasShadowRoots ? queryAll(HOLDERS) : [...document.querySelectorAll(HOLDERS)];
   const others = fold(holders.reduce((text, other) => (other === holder ? text : `${text} ${other.textContent}`), ""));
   const telling = [];
   const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node instanceof Text && telling.length < 8; node = walker.nextNode()) {
     const text = squash(node.data);
-    const shown = node.parentElement?.checkVisibility() && !closest(node.parentElement, "[aria-hidden=true],button,select");
+    const shown =
+      node.parentElement?.checkVisibility() && !closest(node.parentElement, "[aria-hidden=true],button,select");
     if (shown && text.length > 2 && text.length <= 60 && !others.includes(fold(text))) telling.push(text);
   }
   // A number is likelier than a word to be another in the next run.

@@ -34,7 +34,9 @@ export function perRevision(compute) {
   };
 }
 
-const labelsByControl = perRevision(() => Map.groupBy(document.getElementsByTagName("label"), (label) => label.control));
+const labelsByControl = perRevision(() =>
+  Map.groupBy(document.getElementsByTagName("label"), (label) => label.control),
+);
 
 /** The controls that have a label. */
 export function labelled() {

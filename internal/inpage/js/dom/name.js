@@ -38,10 +38,13 @@ function fromAuthor(element, walk) {
   if (refers) doubt();
   const labels = refers ? (element.ariaLabelledByElements ?? []) : [];
   const referenced = labels.map((label) => {
-    const withHidden = !label.checkVisibility({ visibilityProperty: true }) || label.closest("[aria-hidden=true]") !== null;
+    const withHidden =
+      !label.checkVisibility({ visibilityProperty: true }) || label.closest("[aria-hidden=true]") !== null;
     const inner = { ...walk, referenced: true, withHidden };
     if (label !== element) return fromDescendant(label, inner);
-    return element.getAttribute("aria-label") || fromHost(element, inner) || fromContent(element, styleOf(element), inner);
+    return (
+      element.getAttribute("aria-label") || fromHost(element, inner) || fromContent(element, styleOf(element), inner)
+    );
   });
   return referenced.join(" ").trim() || (element.getAttribute("aria-label") ?? "").trim();
 }
@@ -51,7 +54,9 @@ function fromHost(element, walk) {
   const labels = labelsOf(element);
   if (labels.length > 0) {
     doubt();
-    const text = labels.map((label) => fromDescendant(label, { ...walk, withHidden: !label.checkVisibility() })).join(" ");
+    const text = labels
+      .map((label) => fromDescendant(label, { ...walk, withHidden: !label.checkVisibility() }))
+      .join(" ");
     if (text.trim()) return text;
   }
   /** @param {string} selector */
@@ -95,7 +100,12 @@ function generated(style) {
     .slice(parts.indexOf("/") + 1)
     .filter((part) => part.startsWith('"'))
     .map((part) =>
-      part.slice(1, -1).replace(/\\([0-9a-f]{1,6}) ?|\\(.)/g, (_, hex, plain) => plain ?? String.fromCodePoint(Number.parseInt(hex, 16))),
+      part
+        .slice(1, -1)
+        .replace(
+          /\\([0-9a-f]{1,6}) ?|\\(.)/g,
+          (_, hex, plain) => plain ?? String.fromCodePoint(Number.parseInt(hex, 16)),
+        ),
     )
     .join("");
   return style.display === "inline" ? text : ` ${text} `;

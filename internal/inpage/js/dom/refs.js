@@ -70,7 +70,8 @@ export function sight(nodes) {
     const ofRole = groups.get(role) ?? new Map();
     const twins = ofRole.get(name) ?? [];
     if (twins.length === 0) groups.set(role, ofRole.set(name, twins));
-    node.hook ??= element.getAttribute("data-testid") ?? element.getAttribute("id") ?? element.getAttribute("name") ?? "";
+    node.hook ??=
+      element.getAttribute("data-testid") ?? element.getAttribute("id") ?? element.getAttribute("name") ?? "";
     const sighting = { role, name, hook: node.hook, around, twins, revision: now, time };
     twins.push(sighting);
     sightings.set(element, sighting);

@@ -39,7 +39,9 @@ function effectOf(style) {
   const values = [...style].filter((name) => READ.test(name)).map((name) => style.getPropertyValue(name));
   if (values.length === 0) return "";
   // The part of a shorthand that holds a var() reads as empty.
-  return values.some((value) => value === "" || /(?<!url|attr|counters?)\(/.test(value.replace(QUOTED, ""))) ? "computed" : "fixed";
+  return values.some((value) => value === "" || /(?<!url|attr|counters?)\(/.test(value.replace(QUOTED, "")))
+    ? "computed"
+    : "fixed";
 }
 
 /** The selectors of a list, with any nesting written out. @param {string} list @param {string[]} outer */
@@ -49,7 +51,9 @@ function selectorsOf(list, outer) {
   for (const token of list.match(TOKEN) ?? []) {
     depth += Number(token === "(") - Number(token === ")");
     if (token === "," && depth === 0) selectors.push("");
-    else selectors[selectors.length - 1] += token === "&" ? `:is(${outer.filter((one) => pseudoElementAt(one) < 0)})` : token;
+    else
+      selectors[selectors.length - 1] +=
+        token === "&" ? `:is(${outer.filter((one) => pseudoElementAt(one) < 0)})` : token;
   }
   return selectors;
 }
@@ -85,7 +89,8 @@ function addRules(into, rules, outer, unsure) {
   for (const rule of /** @type {Iterable<any>} */ (rules)) {
     const kind = rule.constructor.name;
     if (kind === "CSSNamespaceRule") throw new Error("no query takes a namespace");
-    if (/Keyframes|Page|FontFace|PositionTry|Function/.test(kind) || (rule.media && !applies(into, rule.media))) continue;
+    if (/Keyframes|Page|FontFace|PositionTry|Function/.test(kind) || (rule.media && !applies(into, rule.media)))
+      continue;
     const own = () => {
       if (kind === "CSSScopeRule") throw new Error("no query takes a scope");
       const around = outer();
@@ -94,7 +99,13 @@ function addRules(into, rules, outer, unsure) {
     const effect = rule.style ? effectOf(rule.style) : "";
     if (effect) for (const selector of own()) addSelector(into, selector, unsure || effect === "computed");
     const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
-    if (inner) addRules(into, inner, own, unsure || !/^CSS(Style|Media|Supports|LayerBlock|Import|StartingStyle)Rule$/.test(kind));
+    if (inner)
+      addRules(
+        into,
+        inner,
+        own,
+        unsure || !/^CSS(Style|Media|Supports|LayerBlock|Import|StartingStyle)Rule$/.test(kind),
+      );
   }
 }
 

@@ -15,7 +15,9 @@ function isStable(value) {
 
 /** @param {Element} element */
 function stableClasses(element) {
-  return [...element.classList].filter((name) => /^[a-z][\w-]*$/i.test(name) && isStable(name) && !PASSING_STATE.test(name));
+  return [...element.classList].filter(
+    (name) => /^[a-z][\w-]*$/i.test(name) && isStable(name) && !PASSING_STATE.test(name),
+  );
 }
 
 /** Ways to name the element by itself, best first. @param {Element} element */
@@ -49,7 +51,8 @@ function within(element, isUnique) {
     const plain = own.find((description) => siblings.filter((sibling) => sibling.matches(description)).length === 1);
     const { localName } = at;
     const step =
-      plain ?? `${CSS.escape(localName)}:nth-of-type(${siblings.filter((sibling) => sibling.localName === localName).indexOf(at) + 1})`;
+      plain ??
+      `${CSS.escape(localName)}:nth-of-type(${siblings.filter((sibling) => sibling.localName === localName).indexOf(at) + 1})`;
     below = ` > ${step}${below}`;
   }
   return below.slice(3);

@@ -22,6 +22,7 @@ export function change(clear, local, session) {
     [sessionStorage, session],
   ])) {
     if (clear) area.clear();
-    for (const [name, value] of Object.entries(changes ?? {})) value === null ? area.removeItem(name) : area.setItem(name, value);
+    for (const [name, value] of Object.entries(changes ?? {}))
+      value === null ? area.removeItem(name) : area.setItem(name, value);
   }
 }

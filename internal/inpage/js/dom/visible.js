@@ -17,7 +17,9 @@ export function isSliver(limits) {
 export function isBeyond(rect, limits) {
   if (isSliver(limits)) return true;
   if (rect.width === 0 || rect.height === 0) return false; // its content may still overflow into view
-  return rect.right <= limits.left || rect.left >= limits.right || rect.bottom <= limits.top || rect.top >= limits.bottom;
+  return (
+    rect.right <= limits.left || rect.left >= limits.right || rect.bottom <= limits.top || rect.top >= limits.bottom
+  );
 }
 
 /** Nothing scrolls to what lies before the start of the document, nor to anything fixed outside the viewport. @param {boolean} fixed */
@@ -38,7 +40,8 @@ export function limitsInside(element, style, outer) {
   if (element === document.body || element === document.documentElement) return outer;
   const rect = element.getBoundingClientRect();
   const inner = { ...outer };
-  const scrolls = (/** @type {string} */ overflow, /** @type {number} */ size) => /auto|scroll/.test(overflow) && size > 1;
+  const scrolls = (/** @type {string} */ overflow, /** @type {number} */ size) =>
+    /auto|scroll/.test(overflow) && size > 1;
   if (scrolls(style.overflowX, rect.width)) Object.assign(inner, { left: -Infinity, right: Infinity });
   else if (style.overflowX !== "visible")
     Object.assign(inner, { left: Math.max(outer.left, rect.left), right: Math.min(outer.right, rect.right) });
@@ -50,14 +53,19 @@ export function limitsInside(element, style, outer) {
 
 /** The usual ways of keeping text for screen readers alone. @param {CSSStyleDeclaration} style */
 export function isClippedAway(style) {
-  return /^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.getPropertyValue("clip")) || /^inset\((50|100)%\)$/.test(style.clipPath);
+  return (
+    /^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.getPropertyValue("clip")) ||
+    /^inset\((50|100)%\)$/.test(style.clipPath)
+  );
 }
 
 /** Whether the element is still fading in. @param {Element} element */
 export function isAppearing(element) {
   return element.getAnimations().some((animation) => {
     const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
-    return animation.playState === "running" && frames.some((frame) => "opacity" in frame) && frames.at(-1)?.opacity !== "0";
+    return (
+      animation.playState === "running" && frames.some((frame) => "opacity" in frame) && frames.at(-1)?.opacity !== "0"
+    );
   });
 }
 
@@ -104,18 +112,29 @@ export function surfaceOf(element) {
   if (isPainted(element)) return element;
   if (element instanceof HTMLAreaElement) {
     const name = CSS.escape(element.closest("map")?.name ?? "");
-    return [.../** @type {Document} */ (element.getRootNode()).querySelectorAll(`img[usemap="#${name}"]`)].find(isPainted) ?? null;
+    return (
+      [.../** @type {Document} */ (element.getRootNode()).querySelectorAll(`img[usemap="#${name}"]`)].find(isPainted) ??
+      null
+    );
   }
   if (!(element instanceof HTMLInputElement || element instanceof HTMLSelectElement)) return null;
   const rect = element.getBoundingClientRect();
   const parent = element.parentElement;
   const laidOver =
-    rect.width > 4 && rect.height > 4 && element.checkVisibility({ visibilityProperty: true }) && parent && isPainted(parent);
+    rect.width > 4 &&
+    rect.height > 4 &&
+    element.checkVisibility({ visibilityProperty: true }) &&
+    parent &&
+    isPainted(parent);
   const style = getComputedStyle(element);
   const isText = element instanceof HTMLInputElement && !/^(checkbox|radio|file|range)$/.test(element.type);
   // A transparent text field counts where it lies over drawn boxes, and not where it is a trap for robots.
-  const reachable = !isText || element.role === "combobox" || (element.tabIndex >= 0 && style.position === "absolute" && isOnTop(element));
-  if (laidOver && reachable && style.opacity === "0" && style.pointerEvents !== "none" && element.ariaHidden !== "true") return element;
+  const reachable =
+    !isText ||
+    element.role === "combobox" ||
+    (element.tabIndex >= 0 && style.position === "absolute" && isOnTop(element));
+  if (laidOver && reachable && style.opacity === "0" && style.pointerEvents !== "none" && element.ariaHidden !== "true")
+    return element;
   if (element instanceof HTMLSelectElement || (isText && element.role !== "combobox")) return null;
   const drawn = labelsOf(element).find(isPainted);
   return drawn ?? (element.type === "range" && parent && isPainted(parent) ? parent : null);
@@ -129,7 +148,11 @@ export function isOnTop(element) {
 
 /** The z-index of the outermost layer that holds an element. @param {Element} element */
 function layerOf(element) {
-  return [...lineage(element)].map((outer) => Number.parseInt(getComputedStyle(outer).zIndex, 10)).findLast(Number.isFinite) ?? 0;
+  return (
+    [...lineage(element)]
+      .map((outer) => Number.parseInt(getComputedStyle(outer).zIndex, 10))
+      .findLast(Number.isFinite) ?? 0
+  );
 }
 
 /** Whether an element is painted over a modal, although no click reaches it. @param {Element} element @param {Element} modal */
@@ -137,7 +160,10 @@ export function isPaintedOver(element, modal) {
   if (element.matches(":popover-open")) return true;
   const style = getComputedStyle(element);
   if (modal.matches(":modal") || style.pointerEvents !== "none" || !/fixed|absolute/.test(style.position)) return false;
-  if (![...lineage(element)].some((outer) => getComputedStyle(outer).position === "fixed") && element.parentElement !== document.body)
+  if (
+    ![...lineage(element)].some((outer) => getComputedStyle(outer).position === "fixed") &&
+    element.parentElement !== document.body
+  )
     return false;
   const comesLater = (modal.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
   return layerOf(element) > layerOf(modal) || (layerOf(element) === layerOf(modal) && comesLater);

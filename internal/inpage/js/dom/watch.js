@@ -49,7 +49,10 @@ function noteMutations(records) {
   if (!activity.touch) return;
   for (const { type, target, addedNodes } of records) {
     // The first summary or legend is treated unlike the others.
-    activity.touch(target, type === "attributes" || target instanceof HTMLDetailsElement || target instanceof HTMLFieldSetElement);
+    activity.touch(
+      target,
+      type === "attributes" || target instanceof HTMLDetailsElement || target instanceof HTMLFieldSetElement,
+    );
     for (const added of addedNodes) activity.touch(added, true);
   }
 }
@@ -122,7 +125,8 @@ function onStatus(event) {
  */
 function hideShrinking(event) {
   activity.shield?.(event);
-  if (event.isTrusted && window === window.top && (activity.hushed.resize > 0 || innerWidth < 100)) event.stopImmediatePropagation();
+  if (event.isTrusted && window === window.top && (activity.hushed.resize > 0 || innerWidth < 100))
+    event.stopImmediatePropagation();
 }
 
 /** @param {Event} event */
@@ -156,7 +160,16 @@ export function listen() {
   visualViewport?.addEventListener("resize", hideShrinking);
   for (const type of ["blur", "focusout", "focus", "focusin", "animationstart"]) addEventListener(type, toShield, true);
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, onInput, true);
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
+  for (const type of [
+    "pointerdown",
+    "mousedown",
+    "pointerup",
+    "mouseup",
+    "click",
+    "auxclick",
+    "dblclick",
+    "contextmenu",
+  ]) {
     addEventListener(type, onPointer, true);
   }
 }

@@ -28,11 +28,14 @@ const takesZIndex = (element) => styleOf(element, "position") !== "static" || it
 /** The declarations by which an element makes a stacking context. @param {Element} element @returns {Suspect[]} */
 function contextMakers(element) {
   if (element === document.documentElement) return [];
-  const names = NEUTRAL.filter(([name, neutral]) => (styleOf(element, name) || neutral) !== neutral).map(([name]) => name);
+  const names = NEUTRAL.filter(([name, neutral]) => (styleOf(element, name) || neutral) !== neutral).map(
+    ([name]) => name,
+  );
   if (styleOf(element, "z-index") !== "auto" && takesZIndex(element)) names.unshift("z-index");
   else if (/fixed|sticky/.test(styleOf(element, "position"))) names.push("position");
   if (/layout|paint|strict|content/.test(styleOf(element, "contain"))) names.push("contain");
-  if (/transform|opacity|filter|translate|scale|rotate/.test(styleOf(element, "will-change"))) names.push("will-change");
+  if (/transform|opacity|filter|translate|scale|rotate/.test(styleOf(element, "will-change")))
+    names.push("will-change");
   return names.map((name) => suspect(element, name));
 }
 
@@ -45,8 +48,12 @@ function layerOf(element, other) {
 function paints(element) {
   const style = getComputedStyle(element);
   const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-  const isClear = /^rgba.*, 0\)$/.test(style.backgroundColor) && style.backgroundImage === "none" && style.backdropFilter === "none";
-  return element.checkVisibility({ opacityProperty: true }) && (hasText || !isClear || element.matches("img,svg,video,canvas,iframe"));
+  const isClear =
+    /^rgba.*, 0\)$/.test(style.backgroundColor) && style.backgroundImage === "none" && style.backdropFilter === "none";
+  return (
+    element.checkVisibility({ opacityProperty: true }) &&
+    (hasText || !isClear || element.matches("img,svg,video,canvas,iframe"))
+  );
 }
 
 /** What lies over the element, at each of 25 places. @param {Element} element @param {(above: Element) => boolean} counts */
@@ -54,8 +61,13 @@ function coverers(element, counts) {
   const box = intersect(boxOf(element), viewportBox());
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   return Array.from({ length: 25 }, (_, i) => {
-    const stack = root.elementsFromPoint(box.x + (box.width * ((i % 5) + 0.5)) / 5, box.y + (box.height * (Math.floor(i / 5) + 0.5)) / 5);
-    return stack.slice(0, Math.max(stack.indexOf(element), 0)).findLast((above) => !holds(element, above) && counts(above));
+    const stack = root.elementsFromPoint(
+      box.x + (box.width * ((i % 5) + 0.5)) / 5,
+      box.y + (box.height * (Math.floor(i / 5) + 0.5)) / 5,
+    );
+    return stack
+      .slice(0, Math.max(stack.indexOf(element), 0))
+      .findLast((above) => !holds(element, above) && counts(above));
   }).flatMap((above) => above ?? []);
 }
 
@@ -64,7 +76,9 @@ function orderSuspects(element, above) {
   const [own, other] = [layerOf(element, above), layerOf(above, element)];
   const raised = [...lineage(element)].find((outer) => !holds(outer, above) && styleOf(outer, "z-index") !== "auto");
   const z = raised ? Number(styleOf(raised, "z-index")) : 0;
-  const positioned = [...lineage(above)].find((outer) => !holds(outer, element) && styleOf(outer, "position") !== "static");
+  const positioned = [...lineage(above)].find(
+    (outer) => !holds(outer, element) && styleOf(outer, "position") !== "static",
+  );
   const lifts = other
     ? (contextMakers(other).find(({ properties }) => /z-index|position/.test(properties[0])) ?? contextMakers(other)[0])
     : positioned
@@ -72,7 +86,8 @@ function orderSuspects(element, above) {
       : suspect(above, "margin-top margin-left grid-row-start");
   if (above.matches(":modal,:popover-open,:modal *,:popover-open *"))
     return [suspect(above, "position", "it is in the top layer, above every z-index")];
-  if (raised && !takesZIndex(raised)) return [suspect(raised, "z-index", "it has no effect, as the position is static"), lifts];
+  if (raised && !takesZIndex(raised))
+    return [suspect(raised, "z-index", "it has no effect, as the position is static"), lifts];
   if (raised && z < 0) return [suspect(raised, "z-index"), lifts];
   const wouldWin = z >= (Number(other && styleOf(other, "z-index")) || 0);
   if (own && raised && own !== raised && wouldWin) {
@@ -90,11 +105,17 @@ export function whyCovered(element) {
   const inView = intersect(boxOf(element), viewportBox());
   if (inView.width * inView.height === 0) element.scrollIntoView({ block: "center", behavior: "instant" });
   const blockers = trial(element, "pointer-events:auto", () => coverers(element, () => true));
-  lay("solid", /** @type {Document | ShadowRoot} */ (element.getRootNode()), `${EVERY} { pointer-events: auto !important }`);
+  lay(
+    "solid",
+    /** @type {Document | ShadowRoot} */ (element.getRootNode()),
+    `${EVERY} { pointer-events: auto !important }`,
+  );
   try {
     const painted = coverers(element, paints);
     const all = painted.length > 0 ? painted : blockers;
-    const [above] = all.toSorted((a, b) => all.filter((one) => one === b).length - all.filter((one) => one === a).length);
+    const [above] = all.toSorted(
+      (a, b) => all.filter((one) => one === b).length - all.filter((one) => one === a).length,
+    );
     if (!above) return;
     const how = painted.length > 0 ? "" : ", which shows nothing but takes its clicks";
     const summary = `is covered by ${labelOf(above)}${how}: about ${all.length * 4}% of it`;

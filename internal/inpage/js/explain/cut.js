@@ -38,7 +38,9 @@ function* containers(element) {
 
 /** The page's own overflow belongs to the viewport. @param {Element} box */
 function windowOf(box) {
-  const isPage = box === document.documentElement || (box === document.body && styleOf(document.documentElement, "overflow") === "visible");
+  const isPage =
+    box === document.documentElement ||
+    (box === document.body && styleOf(document.documentElement, "overflow") === "visible");
   return isPage ? { x: 0, y: -1e7, width: innerWidth, height: 2e7 } : boxOf(box);
 }
 
@@ -63,7 +65,8 @@ export function whyClipped(element) {
   }
   for (const axis of AXES) {
     const excess = excessOf(element, axis);
-    if (excess < 2 || !/hidden|clip/.test(styleOf(element, OVERFLOW[axis])) || element.matches("html,body,input")) continue;
+    if (excess < 2 || !/hidden|clip/.test(styleOf(element, OVERFLOW[axis])) || element.matches("html,body,input"))
+      continue;
     const clamp = styleOf(element, "-webkit-line-clamp") === "none" ? [] : [suspect(element, "-webkit-line-clamp")];
     const suspects = [
       ...clamp,
@@ -113,13 +116,22 @@ function candidates(part, axis) {
   own("text-wrap-mode", "wrap");
   if (styleOf(part, "display").includes("grid")) own("grid-template-columns", "none");
   all.push([
-    suspect(part, "box-sizing padding-left padding-right", "its padding adds to its width; give it box-sizing: border-box"),
+    suspect(
+      part,
+      "box-sizing padding-left padding-right",
+      "its padding adds to its width; give it box-sizing: border-box",
+    ),
     "box-sizing:border-box",
   ]);
-  if (styleOf(part, "display").includes("flex")) all.push([suspect(part, "flex-wrap display", "its items do not wrap"), "flex-wrap:wrap"]);
-  if (part.matches("img,video,svg,canvas,iframe")) all.push([suspect(part, "max-width", "give it max-width: 100%"), "max-width:100%"]);
+  if (styleOf(part, "display").includes("flex"))
+    all.push([suspect(part, "flex-wrap display", "its items do not wrap"), "flex-wrap:wrap"]);
+  if (part.matches("img,video,svg,canvas,iframe"))
+    all.push([suspect(part, "max-width", "give it max-width: 100%"), "max-width:100%"]);
   if (part.children.length === 0)
-    all.push([suspect(part, "overflow-wrap", "a long word does not break; give it overflow-wrap: anywhere"), "overflow-wrap:anywhere"]);
+    all.push([
+      suspect(part, "overflow-wrap", "a long word does not break; give it overflow-wrap: anywhere"),
+      "overflow-wrap:anywhere",
+    ]);
   return all;
 }
 
@@ -136,7 +148,13 @@ function remedies(element, holder, axis, excess) {
     .map(([found, off]) => ({ found, left: Math.max(Math.round(trial(found.element, off, excess)), 0) }));
   // Of equal remedies, the one that stops the content from shrinking is the mistake, and the holder's size is most likely meant.
   const rank = (/** @type {Suspect} */ found) =>
-    found.near ? -1 : found.element === holder && found.properties[0].endsWith(axis) && axis === "width" ? 2 : found.remark ? 1 : 0;
+    found.near
+      ? -1
+      : found.element === holder && found.properties[0].endsWith(axis) && axis === "width"
+        ? 2
+        : found.remark
+          ? 1
+          : 0;
   return tried
     .filter(({ left }) => left < before - 1)
     .sort((a, b) => a.left - b.left || rank(a.found) - rank(b.found))
@@ -150,7 +168,8 @@ export function whyOverflowing(element) {
     let holder = layoutParent(element);
     for (let level = 0; holder && level < 6; holder = layoutParent(holder), level++) {
       const outer = holder;
-      const beyond = () => boxOf(element).width - intersect(boxOf(element), { ...boxOf(outer), y: -1e7, height: 2e7 }).width;
+      const beyond = () =>
+        boxOf(element).width - intersect(boxOf(element), { ...boxOf(outer), y: -1e7, height: 2e7 }).width;
       if (styleOf(outer, "overflow-x") !== "visible") break;
       if (styleOf(outer, "display") === "inline" || beyond() < 2) continue;
       return {
@@ -162,9 +181,18 @@ export function whyOverflowing(element) {
   }
   for (const axis of AXES) {
     const excess = excessOf(element, axis);
-    const isTight = axis === "height" && (excess < Number.parseFloat(styleOf(element, "font-size")) / 2 || element.matches("html,body"));
-    if (excess < 2 || isTight || styleOf(element, OVERFLOW[axis]) !== "visible" || styleOf(element, "display") === "inline") continue;
+    const isTight =
+      axis === "height" &&
+      (excess < Number.parseFloat(styleOf(element, "font-size")) / 2 || element.matches("html,body"));
+    if (
+      excess < 2 ||
+      isTight ||
+      styleOf(element, OVERFLOW[axis]) !== "visible" ||
+      styleOf(element, "display") === "inline"
+    )
+      continue;
     const suspects = remedies(element, element, axis, () => excessOf(element, axis));
-    if (suspects.length > 0) return { effect: "overflowing", summary: `has content that overflows its ${axis} by ${px(excess)}`, suspects };
+    if (suspects.length > 0)
+      return { effect: "overflowing", summary: `has content that overflows its ${axis} by ${px(excess)}`, suspects };
   }
 }

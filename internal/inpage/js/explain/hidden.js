@@ -12,12 +12,15 @@ const MOVERS = "left right top bottom transform translate margin-left margin-top
 function hider(element, outer) {
   const style = getComputedStyle(outer);
   const around = outer !== element;
-  if (style.display === "none") return suspect(outer, "display", outer.hasAttribute("hidden") ? "it has the hidden attribute" : "");
-  if (around && outer.matches("details:not([open])") && !element.closest("summary")) return suspect(outer, "open", "it is closed");
+  if (style.display === "none")
+    return suspect(outer, "display", outer.hasAttribute("hidden") ? "it has the hidden attribute" : "");
+  if (around && outer.matches("details:not([open])") && !element.closest("summary"))
+    return suspect(outer, "open", "it is closed");
   if (around && style.contentVisibility === "hidden") return suspect(outer, "content-visibility");
   if (Number(style.opacity) < 0.02) return suspect(outer, "opacity");
   if (/opacity\(0\)/.test(style.filter)) return suspect(outer, "filter");
-  if (isClippedAway(style) || /^circle\(0/.test(style.clipPath)) return suspect(outer, style.clipPath === "none" ? "clip" : "clip-path");
+  if (isClippedAway(style) || /^circle\(0/.test(style.clipPath))
+    return suspect(outer, style.clipPath === "none" ? "clip" : "clip-path");
   const isFlat = style.transform !== "none" && Math.abs(determinant(new DOMMatrix(style.transform))) < 1e-4;
   if (isFlat || /^0( |$)| 0$/.test(style.scale)) return suspect(outer, isFlat ? "transform" : "scale");
   return false;
@@ -29,7 +32,8 @@ const determinant = ({ a, b, c, d }) => a * d - b * c;
 /** Whether it lies where nobody can scroll to. @param {Element} element */
 function isAway(element) {
   const around = [...lineage(element)];
-  if (around.some((outer) => outer !== document.scrollingElement && (outer.scrollTop !== 0 || outer.scrollLeft !== 0))) return false;
+  if (around.some((outer) => outer !== document.scrollingElement && (outer.scrollTop !== 0 || outer.scrollLeft !== 0)))
+    return false;
   const scrolls = around
     .slice(1)
     .some((outer) => /auto|scroll/.test(styleOf(outer, "overflow-y")) && outer.scrollHeight > outer.clientHeight);
@@ -42,9 +46,9 @@ export function movers(element, holds) {
   return [...lineage(element)]
     .slice(0, 12)
     .flatMap((outer) =>
-      MOVERS.filter((name) => !/^(auto|none|0px)$/.test(specified(outer, name)) && !trial(outer, `${name}:initial`, holds)).map((name) =>
-        suspect(outer, name),
-      ),
+      MOVERS.filter(
+        (name) => !/^(auto|none|0px)$/.test(specified(outer, name)) && !trial(outer, `${name}:initial`, holds),
+      ).map((name) => suspect(outer, name)),
     );
 }
 
@@ -56,7 +60,8 @@ function unreadable(element) {
   if (style.fontSize === "0px") return ["its text has no size", [suspect(element, "font-size")]];
   if (Number.parseFloat(style.textIndent) < -100 && textRects(text).every((rect) => rect.right < boxOf(element).x))
     return ["its text is moved away", [suspect(element, "text-indent")]];
-  if (/^rgba.*, 0\)$/.test(style.color) && style.backgroundClip !== "text") return ["its text is transparent", [suspect(element, "color")]];
+  if (/^rgba.*, 0\)$/.test(style.color) && style.backgroundClip !== "text")
+    return ["its text is transparent", [suspect(element, "color")]];
   const ground = backgroundOf(element);
   if (
     ground
@@ -72,7 +77,8 @@ function unreadable(element) {
 /** @param {Element} element */
 export function backgroundOf(element) {
   return [...lineage(element)].find(
-    (outer) => !/^rgba.*, 0\)$/.test(styleOf(outer, "background-color")) || styleOf(outer, "background-image") !== "none",
+    (outer) =>
+      !/^rgba.*, 0\)$/.test(styleOf(outer, "background-color")) || styleOf(outer, "background-image") !== "none",
   );
 }
 

@@ -28,13 +28,17 @@ function candidates(element, axis) {
   /** @param {string} property @param {string} neutral */
   const own = (property, neutral) =>
     specified(element, property) !== neutral && all.push([suspect(element, property), `${property}:${neutral}`]);
-  if (kind && specified(element, `min-${axis}`) === "auto") all.push([automaticMinimum(element, axis), `min-${axis}:0`]);
+  if (kind && specified(element, `min-${axis}`) === "auto")
+    all.push([automaticMinimum(element, axis), `min-${axis}:0`]);
   else own(`min-${axis}`, "auto");
   own(`max-${axis}`, "none");
   if (flexesAlong(element, axis)) {
     own("flex-grow", "0");
     if (specified(element, axis) + specified(element, "flex-basis") !== "autoauto")
-      all.push([suspect(element, `flex-shrink ${axis}`, "the flex container has too little room, so it shrinks"), "flex-shrink:0"]);
+      all.push([
+        suspect(element, `flex-shrink ${axis}`, "the flex container has too little room, so it shrinks"),
+        "flex-shrink:0",
+      ]);
     own("flex-basis", "auto");
   }
   own(axis, "auto");
@@ -42,7 +46,10 @@ function candidates(element, axis) {
   for (const property of ["transform", "scale"]) own(property, "none");
   if (/absolute|fixed/.test(styleOf(element, "position"))) for (const side of [end, start]) own(side, "auto");
   if (parent && kind === "grid")
-    all.push([suspect(parent, `${tracks} grid-auto-${tracks.slice(14)}`), `${tracks}:none;grid-auto-${tracks.slice(14)}:auto`]);
+    all.push([
+      suspect(parent, `${tracks} grid-auto-${tracks.slice(14)}`),
+      `${tracks}:none;grid-auto-${tracks.slice(14)}:auto`,
+    ]);
   if (parent && kind && !flexesAlong(element, axis) && axis === "height")
     all.push([suspect(parent, "align-items display", "it is stretched to its row"), "align-items:start"]);
   return all;
@@ -60,10 +67,18 @@ function confirmed(subject, element, axis) {
 
 /** @param {Element} element @param {Axis} axis @returns {Suspect[]} */
 export function sizeSuspects(element, axis) {
-  if (styleOf(element, "display") === "inline" && !element.matches("img,svg,video,canvas,iframe") && specified(element, axis) !== "auto")
+  if (
+    styleOf(element, "display") === "inline" &&
+    !element.matches("img,svg,video,canvas,iframe") &&
+    specified(element, axis) !== "auto"
+  )
     return [{ ...suspect(element, "display", `an inline element ignores its ${axis}`), near: suspect(element, axis) }];
   const found = [];
-  for (let at = /** @type {Element | undefined} */ (element), level = 0; at && level < MAX_LEVELS; at = layoutParent(at), level++) {
+  for (
+    let at = /** @type {Element | undefined} */ (element), level = 0;
+    at && level < MAX_LEVELS;
+    at = layoutParent(at), level++
+  ) {
     const here = confirmed(element, at, axis);
     found.push(...here);
     // A percentage is a share of what lies around it.
@@ -74,7 +89,8 @@ export function sizeSuspects(element, axis) {
     return [suspect(element, axis, "a percentage needs a parent whose height is set")];
   if (specified(element, axis) !== "auto" && styleOf(element, "box-sizing") === "content-box") {
     const inner = trial(element, "box-sizing:border-box", () => boxOf(element)[axis]);
-    const sides = axis === "width" ? "padding-left padding-right border-left-width" : "padding-top padding-bottom border-top-width";
+    const sides =
+      axis === "width" ? "padding-left padding-right border-left-width" : "padding-top padding-bottom border-top-width";
     if (boxOf(element)[axis] - inner > 0.4)
       found.push(suspect(element, sides, `adds ${px(boxOf(element)[axis] - inner)}, as box-sizing is content-box`));
   }
@@ -86,6 +102,7 @@ export function whySize(element, axis) {
   const suspects = sizeSuspects(element, axis);
   const size = boxOf(element)[axis];
   const fills = axis === "width" && trial(element, "width:fit-content", () => boxOf(element).width) < size - 0.4;
-  const rest = suspects.length > 0 ? "" : fills ? ", as it fills the room that it has" : ", as its content and padding are";
+  const rest =
+    suspects.length > 0 ? "" : fills ? ", as it fills the room that it has" : ", as its content and padding are";
   return { effect: "size", summary: `is ${px(size)} ${axis === "width" ? "wide" : "high"}${rest}`, suspects };
 }

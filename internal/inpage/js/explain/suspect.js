@@ -31,18 +31,28 @@ export const specified = (element, property) => String(element.computedStyleMap(
 export const px = (length) => `${Math.round(length * 10) / 10} px`;
 
 /** The nearest ancestor that has a box. @param {Element} element */
-export const layoutParent = (element) => [...lineage(parentOf(element))].find((outer) => styleOf(outer, "display") !== "contents");
+export const layoutParent = (element) =>
+  [...lineage(parentOf(element))].find((outer) => styleOf(outer, "display") !== "contents");
 
 /** Whether an element is laid out by a flex or a grid container. @param {Element} element */
 export function itemKind(element) {
   const parent = layoutParent(element);
-  return (parent && !/absolute|fixed/.test(styleOf(element, "position")) && /flex|grid/.exec(styleOf(parent, "display"))?.[0]) || "";
+  return (
+    (parent &&
+      !/absolute|fixed/.test(styleOf(element, "position")) &&
+      /flex|grid/.exec(styleOf(parent, "display"))?.[0]) ||
+    ""
+  );
 }
 
 /** Whether an element is a flex item whose main axis is this one. @param {Element} element @param {Axis} axis */
 export function flexesAlong(element, axis) {
   const parent = layoutParent(element);
-  return itemKind(element) === "flex" && !!parent && styleOf(parent, "flex-direction").startsWith("row") === (axis === "width");
+  return (
+    itemKind(element) === "flex" &&
+    !!parent &&
+    styleOf(parent, "flex-direction").startsWith("row") === (axis === "width")
+  );
 }
 
 /**
@@ -64,7 +74,8 @@ export function quietly(element, work) {
   const around = [...lineage(element), ...[...element.querySelectorAll("*")].slice(0, 2000)];
   const scrolled = around.map((box) => ({ box, left: box.scrollLeft, top: box.scrollTop }));
   const roots = new Set(around.map((box) => /** @type {Document | ShadowRoot} */ (box.getRootNode())));
-  for (const root of roots) lay("quiet", root, `${EVERY} { transition-duration: 0s !important; transition-delay: 0s !important }`);
+  for (const root of roots)
+    lay("quiet", root, `${EVERY} { transition-duration: 0s !important; transition-delay: 0s !important }`);
   try {
     return work();
   } finally {

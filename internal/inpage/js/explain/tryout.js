@@ -42,7 +42,8 @@ function holdsAlready(subject, property, value) {
 function textsOf(subject) {
   const walker = document.createTreeWalker(subject, NodeFilter.SHOW_TEXT);
   const texts = [];
-  while (walker.nextNode()) if (walker.currentNode.nodeValue?.trim()) texts.push(/** @type {Text} */ (walker.currentNode));
+  while (walker.nextNode())
+    if (walker.currentNode.nodeValue?.trim()) texts.push(/** @type {Text} */ (walker.currentNode));
   return texts;
 }
 
@@ -76,7 +77,10 @@ export function put(ref, declarations, text) {
   }
   return quietly(subject, () => {
     apply();
-    return declarations.map(([property]) => ({ to: styleOf(subject, property), inactive: inactive(subject, property) }));
+    return declarations.map(([property]) => ({
+      to: styleOf(subject, property),
+      inactive: inactive(subject, property),
+    }));
   });
 }
 

@@ -27,7 +27,10 @@ export function inactive(subject, property) {
   if (position === "static" && /^(top|right|bottom|left|inset)$/.test(property)) return "the position is static";
   if (position === "static" && property === "z-index" && !itemKind(subject)) return "the position is static";
   const isContainer = /flex|grid/.test(display) || styleOf(subject, "column-count") !== "auto";
-  if (!isContainer && /^(justify-content|align-items|(row-|column-)?gap|flex-(direction|wrap)|grid-template.*)$/.test(property))
+  if (
+    !isContainer &&
+    /^(justify-content|align-items|(row-|column-)?gap|flex-(direction|wrap)|grid-template.*)$/.test(property)
+  )
     return `the display is ${display}`;
   if (/^(flex|flex-(grow|shrink|basis)|order|grid-(area|row|column))$/.test(property) && !itemKind(subject))
     return "the parent is no flex or grid container";
@@ -48,7 +51,11 @@ function whyValue(subject, property) {
   if ((property === "width" || property === "height") && !reason) first = sizeSuspects(subject, property);
   if (property === "z-index") first = zIndexSuspects(subject);
   const own = longhandsOf(property).map((name) => suspect(subject, name, reason && `it has no effect, as ${reason}`));
-  return { effect: "value", summary: `has ${property}: ${styleOf(subject, property) || "(no value)"}`, suspects: [...first, ...own] };
+  return {
+    effect: "value",
+    summary: `has ${property}: ${styleOf(subject, property) || "(no value)"}`,
+    suspects: [...first, ...own],
+  };
 }
 
 /** @param {Element} subject */
@@ -69,19 +76,32 @@ export function holderOf(subject) {
 
 /** @param {Suspect} found @returns {object} */
 function describe({ element: subject, properties, remark, near }) {
-  const value = String(subject.computedStyleMap().get(CSS.supports(properties[0], "inherit") ? properties[0] : "--none") ?? "");
-  return { ...holderOf(subject), selector: selectorOf(subject), properties, value, remark, near: near && describe(near) };
+  const value = String(
+    subject.computedStyleMap().get(CSS.supports(properties[0], "inherit") ? properties[0] : "--none") ?? "",
+  );
+  return {
+    ...holderOf(subject),
+    selector: selectorOf(subject),
+    properties,
+    value,
+    remark,
+    near: near && describe(near),
+  };
 }
 
 /** @param {{next: number[], ref: number, property: string}} request */
 export async function examine({ next, ref, property }) {
   resume(next);
   const subject = element(ref);
-  if (!subject || (property && longhandsOf(property).length === 0)) return { next: counter.next, unknown: subject !== null };
+  if (!subject || (property && longhandsOf(property).length === 0))
+    return { next: counter.next, unknown: subject !== null };
   activity.hushed.scroll++;
   try {
     const findings = quietly(subject, () => (property ? [whyValue(subject, property)] : whyLooks(subject)));
-    const described = findings.map((finding) => ({ ...finding, suspects: finding.suspects.slice(0, 24).map(describe) }));
+    const described = findings.map((finding) => ({
+      ...finding,
+      suspects: finding.suspects.slice(0, 24).map(describe),
+    }));
     return { next: counter.next, label: labelOf(subject), findings: described };
   } finally {
     // A trial may have scrolled something there and back, and its event comes with the next frame.

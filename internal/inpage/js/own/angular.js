@@ -17,12 +17,23 @@ export function readAngular(element, found) {
   found.component = about(owner ?? ng.getComponent(element))?.className ?? "";
   found.file ||= about(owner ?? ng.getComponent(element))?.filePath ?? "";
   if (owner) addComponent(found, found.component, {}, owner);
-  for (let at = element.parentElement, up = 1; at && owner && found.sites.length < MAX_SITES; at = at.parentElement, up++) {
+  for (
+    let at = element.parentElement, up = 1;
+    at && owner && found.sites.length < MAX_SITES;
+    at = at.parentElement, up++
+  ) {
     if (ng.getComponent(at) !== owner) continue;
     owner = ng.getOwningComponent(at);
     if (about(owner)?.filePath)
-      addSite(found, { via: "angular", up, file: about(owner).filePath, component: about(owner).className, call: true });
+      addSite(found, {
+        via: "angular",
+        up,
+        file: about(owner).filePath,
+        component: about(owner).className,
+        call: true,
+      });
   }
-  for (const { name, callback, type } of ng.getListeners(element)) if (type === "dom") addHandler(found, name, callback);
+  for (const { name, callback, type } of ng.getListeners(element))
+    if (type === "dom") addHandler(found, name, callback);
   return true;
 }

@@ -15,15 +15,20 @@ function write(content) {
 
 /** @param {(content: Content) => void} use */
 function read(use) {
-  addEventListener("sightline:clipboard", (event) => use(parse(/** @type {CustomEvent} */ (event).detail)), { once: true });
+  addEventListener("sightline:clipboard", (event) => use(parse(/** @type {CustomEvent} */ (event).detail)), {
+    once: true,
+  });
   tellGo("");
 }
 
 /** @param {EventTarget} target */
 function selectedIn(target) {
   if (target instanceof HTMLInputElement && target.type === "password") return "";
-  const isField = target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.selectionStart !== null);
-  return isField ? target.value.slice(target.selectionStart ?? 0, target.selectionEnd ?? 0) : String(getSelection() ?? "");
+  const isField =
+    target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.selectionStart !== null);
+  return isField
+    ? target.value.slice(target.selectionStart ?? 0, target.selectionEnd ?? 0)
+    : String(getSelection() ?? "");
 }
 
 /** What the page's handlers have put in a copy event. @type {WeakMap<DataTransfer, Content>} */
@@ -46,7 +51,9 @@ function onPaste(event) {
   read((content) => {
     const clipboardData = new DataTransfer();
     for (const [type, data] of Object.entries(content)) clipboardData.setData(type, data);
-    const wanted = target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+    const wanted = target.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+    );
     if (wanted && content["text/plain"]) document.execCommand("insertText", false, content["text/plain"]);
   });
 }
@@ -65,7 +72,9 @@ const methods = {
   /** @param {ClipboardItem[]} items */
   async write([item]) {
     const types = item.types.filter((type) => type.startsWith("text/"));
-    write(Object.fromEntries(await Promise.all(types.map(async (type) => [type, await (await item.getType(type)).text()]))));
+    write(
+      Object.fromEntries(await Promise.all(types.map(async (type) => [type, await (await item.getType(type)).text()]))),
+    );
   },
   async read() {
     const parts = Object.entries(await contentNow()).map(([type, data]) => [type, new Blob([data], { type })]);

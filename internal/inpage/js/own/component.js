@@ -18,14 +18,17 @@ function show(value, depth) {
   const shown = keys
     .slice(0, isList ? 3 : 6)
     .map((key) =>
-      isList ? show(/** @type {any} */ (value)[key], depth - 1) : `${key}: ${field(key, /** @type {any} */ (value)[key], depth - 1)}`,
+      isList
+        ? show(/** @type {any} */ (value)[key], depth - 1)
+        : `${key}: ${field(key, /** @type {any} */ (value)[key], depth - 1)}`,
     );
   if (keys.length > shown.length) shown.push(isList ? `… ${value.length} in all` : "…");
   return isList ? `[${shown.join(", ")}]` : `{${shown.join(", ")}}`;
 }
 
 /** @param {string} name @param {any} value @param {number} depth */
-const field = (name, value, depth) => (SECRET.test(name) && value && typeof value !== "boolean" ? "(hidden)" : show(value, depth));
+const field = (name, value, depth) =>
+  SECRET.test(name) && value && typeof value !== "boolean" ? "(hidden)" : show(value, depth);
 
 /** @param {any} values @returns {[string, string][]} */
 function listOf(values) {

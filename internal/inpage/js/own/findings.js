@@ -52,10 +52,16 @@ export function addHandler(found, event, handler) {
 /** @param {Findings} found @param {any} props */
 export function addProps(found, props) {
   for (const name in props ?? {})
-    if (/^on[A-Z]/.test(name)) addHandler(found, name.slice(2).toLowerCase().replace("doubleclick", "dblclick"), props[name]);
+    if (/^on[A-Z]/.test(name))
+      addHandler(found, name.slice(2).toLowerCase().replace("doubleclick", "dblclick"), props[name]);
 }
 
 /** @param {any} type @returns {string} */
 export function nameOf(type) {
-  return type?.displayName || type?.name || type?.__name || (type?.render || type?.type ? nameOf(type.render ?? type.type) : "");
+  return (
+    type?.displayName ||
+    type?.name ||
+    type?.__name ||
+    (type?.render || type?.type ? nameOf(type.render ?? type.type) : "")
+  );
 }

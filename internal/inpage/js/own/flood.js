@@ -16,7 +16,8 @@ function endBurst() {
   held = create(null);
   count = 0;
   if (total > 2 * KEPT) apply(groupEnd, console, ["sightline:unsent", total - 2 * KEPT]);
-  for (let i = total > 2 * KEPT ? total - KEPT : KEPT; i < total; i++) apply(last[i % KEPT][0], console, last[i % KEPT][1]);
+  for (let i = total > 2 * KEPT ? total - KEPT : KEPT; i < total; i++)
+    apply(last[i % KEPT][0], console, last[i % KEPT][1]);
 }
 
 for (const name of /** @type {const} */ (["debug", "log", "info", "warn", "error"])) {

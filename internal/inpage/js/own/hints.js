@@ -34,7 +34,8 @@ export function hints(element) {
 
 /** @param {any} element @param {import("./findings.js").Findings} found */
 function readFramework(element, found) {
-  for (const read of [readReact, readSvelte, readAstro, readVue, readVue2, readAngular, readPreact]) if (read(element, found)) return;
+  for (const read of [readReact, readSvelte, readAstro, readVue, readVue2, readAngular, readPreact])
+    if (read(element, found)) return;
   readAnnounced(found);
 }
 
@@ -54,7 +55,8 @@ function readDelegated(element, found) {
     if (event) addHandler(found, event, element[key]);
   }
   for (const symbol of Object.getOwnPropertySymbols(element)) {
-    if (symbol.description === "events") for (const event in element[symbol]) addHandler(found, event, element[symbol][event]);
+    if (symbol.description === "events")
+      for (const event in element[symbol]) addHandler(found, event, element[symbol][event]);
   }
   const events = /** @type {any} */ (window).jQuery?._data?.(element, "events");
   for (const event in events ?? {}) addHandler(found, event, events[event][0]?.handler);
@@ -65,7 +67,10 @@ function readAnnounced(found) {
   if ("Solid$$" in window || "_$DX_DELEGATE" in document) {
     found.framework = "solid";
     found.production = !("Solid$$" in window);
-  } else if ("__svelte" in window && ![...document.querySelectorAll("body *")].some((other) => "__svelte_meta" in other)) {
+  } else if (
+    "__svelte" in window &&
+    ![...document.querySelectorAll("body *")].some((other) => "__svelte_meta" in other)
+  ) {
     found.framework = "svelte";
     found.production = true;
   }
@@ -80,6 +85,7 @@ function encode(value) {
   if (typeof value !== "object" || value === null) return "null";
   const isList = Array.isArray(value);
   let members = "";
-  for (const key of Object.keys(value)) members += `${members ? "," : ""}${isList ? "" : `"${key}":`}${encode(value[key])}`;
+  for (const key of Object.keys(value))
+    members += `${members ? "," : ""}${isList ? "" : `"${key}":`}${encode(value[key])}`;
   return isList ? `[${members}]` : `{${members}}`;
 }

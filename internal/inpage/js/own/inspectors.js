@@ -21,7 +21,8 @@ export function readInspectors(element, found) {
       });
   }
   const file = attribute("data-source-file");
-  if (file && attribute("data-source-line")) addSite(found, { via: "attribute", file, line: Number(attribute("data-source-line")) });
+  if (file && attribute("data-source-line"))
+    addSite(found, { via: "attribute", file, line: Number(attribute("data-source-line")) });
   found.file = file ?? "";
 }
 
@@ -35,7 +36,10 @@ export function readAstro(element, found) {
     const [line, column] = (attribute(element, "data-astro-source-loc") ?? "").split(":").map(Number);
     addSite(found, { via: "astro", file, line, column, component: /([^/\\]+)\.astro$/.exec(file)?.[1] });
     found.file = file;
-  } else if (element.closest("astro-island") || !document.querySelector('astro-dev-toolbar, astro-island, meta[content^="Astro "]')) {
+  } else if (
+    element.closest("astro-island") ||
+    !document.querySelector('astro-dev-toolbar, astro-island, meta[content^="Astro "]')
+  ) {
     return false;
   }
   found.framework = "astro";

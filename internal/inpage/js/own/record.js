@@ -17,7 +17,8 @@ function watchServerElements() {
   watchingServer = true;
   Object.defineProperty = new Proxy(Object.defineProperty, {
     apply(define, _, [target, name, descriptor]) {
-      if (name === "_debugStack" && typeof target?.props === "object" && target.props) received.set(target.props, target);
+      if (name === "_debugStack" && typeof target?.props === "object" && target.props)
+        received.set(target.props, target);
       return define(target, name, descriptor);
     },
   });
@@ -38,7 +39,9 @@ Object.freeze = new Proxy(Object.freeze, {
   },
 });
 Object.defineProperty(window, Symbol.for("sightline.made"), {
-  value: { get: (/** @type {object} */ props) => made.get(props) ?? (received.has(props) && [received.get(props)._debugStack]) },
+  value: {
+    get: (/** @type {object} */ props) => made.get(props) ?? (received.has(props) && [received.get(props)._debugStack]),
+  },
 });
 
 // Astro's toolbar removes the attributes that give an element's place, so their values are kept as they go.
@@ -47,7 +50,11 @@ const removed = new WeakMap();
 new MutationObserver((records) => {
   for (const { target, attributeName, oldValue } of records)
     if (attributeName && oldValue) removed.set(target, { ...removed.get(target), [attributeName]: oldValue });
-}).observe(document, { subtree: true, attributeOldValue: true, attributeFilter: ["data-astro-source-file", "data-astro-source-loc"] });
+}).observe(document, {
+  subtree: true,
+  attributeOldValue: true,
+  attributeFilter: ["data-astro-source-file", "data-astro-source-loc"],
+});
 Object.defineProperty(window, Symbol.for("sightline.removed"), {
   value: (/** @type {Node} */ element, /** @type {string} */ name) => removed.get(element)?.[name],
 });

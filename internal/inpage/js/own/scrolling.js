@@ -76,6 +76,8 @@ apply(listen, window, [
       if (target?.isConnected && observers.get(target))
         apply(dispatch, target, [new NativeEvent("sightline:observed", { composed: true })]);
     }
-    apply(dispatch, window, [new NativeCustomEvent("sightline:scrolling", { detail: `${+hearsScroll}${+measuresHeight}` })]);
+    apply(dispatch, window, [
+      new NativeCustomEvent("sightline:scrolling", { detail: `${+hearsScroll}${+measuresHeight}` }),
+    ]);
   },
 ]);

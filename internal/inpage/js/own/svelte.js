@@ -18,7 +18,8 @@ export function readSvelte(element, found) {
   const peers = (file) => {
     const byLine = new Map();
     for (const { localName: tag, __svelte_meta: other } of all)
-      if (other?.loc?.file === file && byLine.size < 20) byLine.set(other.loc.line, { tag, line: other.loc.line + base });
+      if (other?.loc?.file === file && byLine.size < 20)
+        byLine.set(other.loc.line, { tag, line: other.loc.line + base });
     return [...byLine.values()];
   };
   addSite(found, {

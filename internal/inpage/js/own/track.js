@@ -243,7 +243,16 @@ wrap(Element.prototype, "attachShadow", (_, self, args) => {
   return root;
 });
 
-const CLICKS = { click: 1, dblclick: 1, mousedown: 1, mouseup: 1, pointerdown: 1, pointerup: 1, contextmenu: 1, __proto__: null };
+const CLICKS = {
+  click: 1,
+  dblclick: 1,
+  mousedown: 1,
+  mouseup: 1,
+  pointerdown: 1,
+  pointerup: 1,
+  contextmenu: 1,
+  __proto__: null,
+};
 /** @type {WeakRef<Element>[]} */
 let listened = [];
 const reported = new WeakSet();

@@ -29,7 +29,8 @@ export function readVue(element, found) {
   for (let at = own ?? writer?.vnode, i = 0; at && i < MAX_SITES; at = (at.ctx ?? at.component?.parent)?.vnode, i++) {
     const stacks = at.__sightline_made ? [keep(found, at.__sightline_made)] : [];
     // Where no map leads from a stack to the tag, it is looked for by its name.
-    const use = at === own ? {} : { file: fileOf(at.ctx?.type), names: [componentName(at.type)], values: plainValues(at.props) };
+    const use =
+      at === own ? {} : { file: fileOf(at.ctx?.type), names: [componentName(at.type)], values: plainValues(at.props) };
     addSite(found, { via: "vue", stacks, component: componentName(at.ctx?.type), call: at !== own, ...use });
   }
   return true;

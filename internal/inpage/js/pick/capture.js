@@ -20,15 +20,19 @@ function view() {
 /** @param {Element} element */
 function contentOf(element) {
   let content = element.localName;
-  for (let child = element.firstChild; child; child = child.nextSibling) if (child instanceof Text) content += child.data.trim();
+  for (let child = element.firstChild; child; child = child.nextSibling)
+    if (child instanceof Text) content += child.data.trim();
   if (element instanceof HTMLInputElement) return `${content} ${element.value} ${element.checked}`;
-  if (element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement) return `${content} ${element.value}`;
+  if (element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement)
+    return `${content} ${element.value}`;
   return element instanceof HTMLImageElement ? `${content} ${element.currentSrc}` : content;
 }
 
 /** The elements whose boxes touch an area, in page order. @param {Box} area */
 export function survey(area) {
-  const animated = new Set(document.getAnimations().map(({ effect }) => (effect instanceof KeyframeEffect ? effect.target : null)));
+  const animated = new Set(
+    document.getAnimations().map(({ effect }) => (effect instanceof KeyframeEffect ? effect.target : null)),
+  );
   /** @type {Record[]} */
   const records = [];
   let visited = 0;
@@ -37,7 +41,8 @@ export function survey(area) {
     if (visited++ > MAX_VISITED || depth > 1200) return;
     const rect = element.getBoundingClientRect();
     const isMoving = moving || animated.has(element);
-    const touches = rect.right > area.x && rect.bottom > area.y && rect.left < area.x + area.width && rect.top < area.y + area.height;
+    const touches =
+      rect.right > area.x && rect.bottom > area.y && rect.left < area.x + area.width && rect.top < area.y + area.height;
     // What pulses is recorded even at the moment when it is transparent.
     if (touches && element.checkVisibility({ visibilityProperty: true, opacityProperty: !isMoving })) {
       const { color, backgroundColor, backgroundImage, fontWeight, fontSize, borderColor } = styleOf(element);
@@ -94,22 +99,33 @@ function key({ box, content, look }, placed) {
  * @param {Record[]} now What the area holds now.
  */
 export function hasChanged(id, area, now) {
-  const then = (captures.get(id)?.records ?? []).filter(({ box }) => intersect(box, area).width > 0 && intersect(box, area).height > 0);
+  const then = (captures.get(id)?.records ?? []).filter(
+    ({ box }) => intersect(box, area).width > 0 && intersect(box, area).height > 0,
+  );
   /** What merely surrounds the area may grow or shrink elsewhere. @param {Record} record */
   const surrounds = ({ box, element }) =>
-    element.childElementCount > 0 && inside(box, area) && inside(box, { x: area.x + area.width - 0.01, y: area.y + area.height - 0.01 });
+    element.childElementCount > 0 &&
+    inside(box, area) &&
+    inside(box, { x: area.x + area.width - 0.01, y: area.y + area.height - 0.01 });
   const moving = new Set([...then, ...now].filter((record) => record.animated).map((record) => record.element));
   /** @param {Record[]} records */
   const keys = (records) =>
     records
-      .filter((record) => !moving.has(record.element) && record.element !== document.body && record.element !== document.documentElement)
+      .filter(
+        (record) =>
+          !moving.has(record.element) &&
+          record.element !== document.body &&
+          record.element !== document.documentElement,
+      )
       .map((record) => (surrounds(record) ? record.element.localName : key(record, true)))
       .sort()
       .join("\n");
   const contents = new Map(then.map((record) => [record.element, record.content]));
   return (
     keys(then) !== keys(now) ||
-    now.some((record) => moving.has(record.element) && (contents.get(record.element) ?? record.content) !== record.content)
+    now.some(
+      (record) => moving.has(record.element) && (contents.get(record.element) ?? record.content) !== record.content,
+    )
   );
 }
 
@@ -119,12 +135,16 @@ export function elementChanged(id, element) {
   const box = intersect(element.getBoundingClientRect(), viewportBox());
   // A large container is picked for itself, and a clock in a corner of it is elsewhere.
   const large = box.width * box.height > (innerWidth * innerHeight) / 4;
-  const now = survey(box).filter((record) => record.element === element || (!large && element.contains(record.element)));
+  const now = survey(box).filter(
+    (record) => record.element === element || (!large && element.contains(record.element)),
+  );
   const known = new Set(records.map((record) => key(record, !large)));
   const same = new Map(records.map((record) => [record.element, record]));
   return now.some((record) => {
     const before = same.get(record.element);
-    return before && (before.animated || record.animated) ? before.content !== record.content : !known.has(key(record, !large));
+    return before && (before.animated || record.animated)
+      ? before.content !== record.content
+      : !known.has(key(record, !large));
   });
 }
 

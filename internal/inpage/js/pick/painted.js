@@ -15,14 +15,16 @@ function alphaOf(color) {
 function paintsAt(element, point) {
   if (!element.checkVisibility({ opacityProperty: true })) return false;
   const style = getComputedStyle(element);
-  if (alphaOf(style.backgroundColor) > 0.02 || style.backgroundImage !== "none" || style.backdropFilter !== "none") return true;
+  if (alphaOf(style.backgroundColor) > 0.02 || style.backgroundImage !== "none" || style.backdropFilter !== "none")
+    return true;
   const box = element.getBoundingClientRect();
   // A drawing's shapes are hit by their outlines, and the room between them is empty.
   if (element instanceof SVGElement) return !(element instanceof SVGSVGElement) || box.width <= LARGEST_ICON;
   if (REPLACED.test(element.localName) && (element.localName !== "button" || element.textContent)) return true;
   const [left, top] = [box.x + element.clientLeft, box.y + element.clientTop];
   const onBorder =
-    style.borderStyle !== "none" && !inside({ x: left, y: top, width: element.clientWidth, height: element.clientHeight }, point);
+    style.borderStyle !== "none" &&
+    !inside({ x: left, y: top, width: element.clientWidth, height: element.clientHeight }, point);
   if (onBorder && alphaOf(style.borderTopColor) > 0.02) return true;
   return hasTextAt(element, point);
 }
@@ -95,7 +97,8 @@ function isSeeThrough(element, point) {
   for (const outer of lineage(element)) {
     // Under an open menu the whole body may let the mouse through, which makes no layer of the app.
     if (outer === document.body || getComputedStyle(outer).pointerEvents !== "none") return false;
-    if (isOutOfFlow(outer) && isLarge(outer)) return !isOpaqueAt(element, point) && (isLarge(element) || !isPicture(element));
+    if (isOutOfFlow(outer) && isLarge(outer))
+      return !isOpaqueAt(element, point) && (isLarge(element) || !isPicture(element));
   }
   return false;
 }
@@ -118,11 +121,14 @@ export function paintedAt(point, near = []) {
   const stack = shown.filter((element) => !isSeeThrough(element, point));
   const painter = stack.find((element) => paintsAt(element, point));
   // The padding of a transparent link belongs to the link, not to the card or the large picture behind it.
-  const front = stack.find((element) => !painter || holds(painter, element) || (isLarge(painter) && holdsText(element)));
+  const front = stack.find(
+    (element) => !painter || holds(painter, element) || (isLarge(painter) && holdsText(element)),
+  );
   let found = front ?? document.documentElement;
   // A backdrop is what shows where its own container holds nothing else.
   const backdrop = shown.find((element) => paintsAt(element, point));
-  if (backdrop && !stack.includes(backdrop) && holds(found, backdrop) && !holdsText(found) && !isFixed(backdrop)) found = backdrop;
+  if (backdrop && !stack.includes(backdrop) && holds(found, backdrop) && !holdsText(found) && !isFixed(backdrop))
+    found = backdrop;
   const drawing = [...lineage(found)].findLast((outer) => outer instanceof SVGSVGElement);
   const isIcon = drawing && drawing.getBoundingClientRect().width <= LARGEST_ICON;
   return isIcon ? drawing : found instanceof HTMLSlotElement ? (parentOf(found) ?? found) : found;
@@ -137,7 +143,8 @@ function isFixed(element) {
 export function showsAt(element, point) {
   for (const hit of stackIn(document, point)) {
     if (hit === element || holds(element, hit)) return true;
-    const opaque = alphaOf(getComputedStyle(hit).backgroundColor) > 0.9 || /^(img|canvas|video|iframe)$/.test(hit.localName);
+    const opaque =
+      alphaOf(getComputedStyle(hit).backgroundColor) > 0.9 || /^(img|canvas|video|iframe)$/.test(hit.localName);
     if (opaque && hit.checkVisibility({ opacityProperty: true }) && !holds(hit, element)) return false;
   }
   return false;

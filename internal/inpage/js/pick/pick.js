@@ -13,7 +13,20 @@ import { hasTextAt, paintedAt } from "./painted.js";
 
 /** @typedef {import("../dom/dom.js").Point} Point */
 
-const ATTRIBUTES = ["id", "class", "role", "aria-label", "name", "type", "href", "src", "alt", "title", "placeholder", "data-testid"];
+const ATTRIBUTES = [
+  "id",
+  "class",
+  "role",
+  "aria-label",
+  "name",
+  "type",
+  "href",
+  "src",
+  "alt",
+  "title",
+  "placeholder",
+  "data-testid",
+];
 const STYLES = (
   "display position color background-color font-family font-size font-weight line-height text-align width height " +
   "padding margin border border-radius gap flex-direction justify-content align-items opacity z-index overflow box-shadow"
@@ -70,10 +83,13 @@ export function describe({ next, ref }) {
   const subject = element(ref);
   if (!subject) return {};
   const text = textOf(subject, 300);
-  const around = [...lineage(parentOf(subject))].filter((outer) => outer !== document.documentElement && outer.localName !== "slot");
+  const around = [...lineage(parentOf(subject))].filter(
+    (outer) => outer !== document.documentElement && outer.localName !== "slot",
+  );
   const style = getComputedStyle(subject);
   const styles = STYLES.map((name) => [name, style.getPropertyValue(name)]).filter(
-    ([name, value]) => name === "background-color" || (value && !UNREMARKABLE.test(value) && `${name}${value}` !== "opacity1"),
+    ([name, value]) =>
+      name === "background-color" || (value && !UNREMARKABLE.test(value) && `${name}${value}` !== "opacity1"),
   );
   const described = {
     ...details(subject),
@@ -94,7 +110,8 @@ export function at({ next, capture, point }) {
   const here = survey(spot);
   const near = here.map((record) => record.element);
   const found = paintedAt(point, near);
-  if (hasChanged(capture, spot, here) || elementChanged(capture, found)) return { stale: "what lay at that point has changed" };
+  if (hasChanged(capture, spot, here) || elementChanged(capture, found))
+    return { stale: "what lay at that point has changed" };
   return { ref: refOf(found), frame: frameIds.get(found), onText: hasTextAt(found, point), next: counter.next };
 }
 
@@ -104,10 +121,15 @@ export function selection({ next, from, to }) {
   const roots = [from, to].flatMap((point) => [...lineage(paintedAt(point))].map((outer) => outer.getRootNode()));
   const shadowRoots = roots.filter((root) => root instanceof ShadowRoot);
   const [start, end] = [from, to].map((point) => document.caretPositionFromPoint(point.x, point.y, { shadowRoots }));
-  if (!start || !end || [start, end].some(({ offsetNode }) => offsetNode instanceof Element && isTextField(offsetNode))) return {};
+  if (!start || !end || [start, end].some(({ offsetNode }) => offsetNode instanceof Element && isTextField(offsetNode)))
+    return {};
   const range = new Range();
   range.setStart(start.offsetNode, start.offset);
-  if (range.isPointInRange(end.offsetNode, end.offset) || start.offsetNode.getRootNode() !== end.offsetNode.getRootNode()) return {};
+  if (
+    range.isPointInRange(end.offsetNode, end.offset) ||
+    start.offsetNode.getRootNode() !== end.offsetNode.getRootNode()
+  )
+    return {};
   if (range.comparePoint(end.offsetNode, end.offset) < 0) range.setStart(end.offsetNode, end.offset);
   else range.setEnd(end.offsetNode, end.offset);
   const common = range.commonAncestorContainer;
@@ -121,7 +143,13 @@ export function selection({ next, from, to }) {
     );
   });
   const { x, y, width, height } = range.getBoundingClientRect();
-  return { ref: refOf(holder), text: clip(text, 4000), box: { x, y, width, height }, next: counter.next, secrets: takeSecrets() };
+  return {
+    ref: refOf(holder),
+    text: clip(text, 4000),
+    box: { x, y, width, height },
+    next: counter.next,
+    secrets: takeSecrets(),
+  };
 }
 
 /** @typedef {{selector: string, tag: string, text: string, nearby: string}} Clue */
@@ -132,7 +160,12 @@ function isScrolledAway(subject) {
   for (const outer of lineage(subject)) {
     const { position, overflow } = getComputedStyle(outer);
     const shown = intersect(box, boxOf(outer));
-    if (outer !== subject && /auto|scroll|hidden/.test(overflow) && !outer.matches("html,body") && shown.width * shown.height === 0)
+    if (
+      outer !== subject &&
+      /auto|scroll|hidden/.test(overflow) &&
+      !outer.matches("html,body") &&
+      shown.width * shown.height === 0
+    )
       return true;
     if (position === "fixed") break;
   }
@@ -141,14 +174,18 @@ function isScrolledAway(subject) {
 
 /** Where the elements of some notes are now. @param {Clue[]} wanted */
 export function locate(wanted) {
-  const found = wanted.map(findAgain).map((subject) => (subject?.checkVisibility({ visibilityProperty: true }) ? subject : null));
+  const found = wanted
+    .map(findAgain)
+    .map((subject) => (subject?.checkVisibility({ visibilityProperty: true }) ? subject : null));
   const hidden = found.map((subject) => subject !== null && isScrolledAway(subject));
   return { boxes: found.map((subject) => subject && boxOf(subject)), hidden, scroll: { x: scrollX, y: scrollY } };
 }
 
 /** The text of the row or card around an element. @param {Element} subject @param {string} text */
 function nearbyOf(subject, text) {
-  const around = [...lineage(parentOf(subject))].filter((outer) => outer !== document.documentElement && outer.localName !== "slot");
+  const around = [...lineage(parentOf(subject))].filter(
+    (outer) => outer !== document.documentElement && outer.localName !== "slot",
+  );
   for (const outer of around.slice(0, 4)) if (textOf(outer, 300) !== text) return textOf(outer, 300);
   return "";
 }
@@ -189,5 +226,6 @@ export function again({ next, ...clue }) {
 export function reveal(ref) {
   const subject = element(ref);
   const shown = subject && intersect(boxOf(subject), viewportBox());
-  if (subject && (isScrolledAway(subject) || shown?.height === 0)) subject.scrollIntoView({ block: "center", behavior: "instant" });
+  if (subject && (isScrolledAway(subject) || shown?.height === 0))
+    subject.scrollIntoView({ block: "center", behavior: "instant" });
 }

@@ -56,7 +56,8 @@ function placeInTable(element) {
   if (!cell || !row || !table) return {};
   const rows = table instanceof HTMLTableElement ? [...table.rows] : [...table.querySelectorAll("[role=row]")];
   const headings = rows.filter(
-    (candidate) => [...candidate.children].every((child) => child.matches("th,[role=columnheader]")) || candidate.closest("thead"),
+    (candidate) =>
+      [...candidate.children].every((child) => child.matches("th,[role=columnheader]")) || candidate.closest("thead"),
   );
   // Spans shift the indexes of cells, and not their places.
   const { x, width } = cell.getBoundingClientRect();
@@ -67,7 +68,10 @@ function placeInTable(element) {
       return inside(box, { x: x + Math.min(width / 2, 4), y: box.y });
     });
   const number = rows.filter((candidate) => !headings.includes(candidate)).indexOf(row) + 1;
-  return { column_header: above instanceof HTMLElement ? squash(above.innerText) : undefined, row_number: number || undefined };
+  return {
+    column_header: above instanceof HTMLElement ? squash(above.innerText) : undefined,
+    row_number: number || undefined,
+  };
 }
 
 /** A control, a picture or a run of text is one thing, whatever is inside it. @param {Element} element */
@@ -82,7 +86,9 @@ export function contents({ next, capture, area, leavesOnly }) {
   const all = survey(area);
   const stale = viewChange(capture) || (hasChanged(capture, area, all) ? "what lay in the region has changed" : "");
   if (stale) return { stale };
-  const records = all.slice(0, MAX_VISITED).filter(({ element }) => element !== document.documentElement && element !== document.body);
+  const records = all
+    .slice(0, MAX_VISITED)
+    .filter(({ element }) => element !== document.documentElement && element !== document.body);
   return withSolid(
     records.map((record) => record.element),
     () => {
@@ -121,7 +127,12 @@ export function contents({ next, capture, area, leavesOnly }) {
             visible_box: visible,
             relation: enclosed ? "inside" : "intersects",
           };
-          return { element: described, parent: parent && refOf(parent), leaf: leaves.has(element), frame: frameIds.get(element) };
+          return {
+            element: described,
+            parent: parent && refOf(parent),
+            leaf: leaves.has(element),
+            frame: frameIds.get(element),
+          };
         });
       return { elements, canvas, truncated, next: counter.next, secrets: takeSecrets() };
     },

@@ -3,7 +3,9 @@ import { clip, squash } from "../dom/dom.js";
 import { element } from "../dom/refs.js";
 
 const COMPARED =
-  "id type name href src alt title placeholder for role aria-label value action method target rel itemprop colspan scope".split(" ");
+  "id type name href src alt title placeholder for role aria-label value action method target rel itemprop colspan scope".split(
+    " ",
+  );
 const MAX_CHAIN = 40;
 const MAX_NODES = 50000;
 const MAX_TEXT = 200000;
@@ -35,7 +37,9 @@ function shapeOf(of, near) {
     content: near ? squash((of.textContent ?? "").slice(0, 8000)).slice(0, 2000) : "",
     children: children.map((child) => child.localName),
     innerClasses: [...new Set(inner.flatMap((child) => [...child.classList]))].slice(0, 100),
-    innerNames: inner.flatMap((child) => ["id", "name", "for"].flatMap((name) => child.getAttribute(name)?.slice(0, 100) ?? [])),
+    innerNames: inner.flatMap((child) =>
+      ["id", "name", "for"].flatMap((name) => child.getAttribute(name)?.slice(0, 100) ?? []),
+    ),
     index: twins.indexOf(of),
     twins: twins.length,
   };
@@ -63,7 +67,10 @@ export function page(ref) {
   const subject = element(ref);
   let text = "";
   let reached = false;
-  const walker = document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT);
+  const walker = document.createTreeWalker(
+    document,
+    NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT,
+  );
   for (let node = walker.nextNode(), count = 0; node && count < MAX_NODES; node = walker.nextNode(), count++) {
     reached ||= node === subject;
     if (node instanceof Element) {
@@ -77,7 +84,12 @@ export function page(ref) {
       if (edge === "END") templates.pop();
     }
   }
-  return { text: squash(text), classes: [...classes].slice(0, 5000), ids: [...ids].slice(0, 5000), template: templates.at(-1) ?? "" };
+  return {
+    text: squash(text),
+    classes: [...classes].slice(0, 5000),
+    ids: [...ids].slice(0, 5000),
+    template: templates.at(-1) ?? "",
+  };
 }
 
 /** The table column that holds an element, or null. Some tables keep their header in another table. @param {number} ref */
@@ -95,7 +107,12 @@ export function column(ref) {
   }
   const cells = [...(cell.parentElement?.children ?? [])];
   const keys = ["data-field", "col-id", "data-column-id"].flatMap((name) => cell.getAttribute(name) ?? []);
-  return { header: clip(squash(header?.textContent ?? ""), 200), keys, index: cells.indexOf(cell), count: cells.length };
+  return {
+    header: clip(squash(header?.textContent ?? ""), 200),
+    keys,
+    index: cells.indexOf(cell),
+    count: cells.length,
+  };
 }
 
 /** An ancestor, or one of its twins unless that index is -1. @param {number} ref @param {number} steps @param {number} twin */

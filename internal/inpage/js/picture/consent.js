@@ -6,7 +6,8 @@ import { impose } from "./sheets.js";
 const MAKERS = `#onetrust-consent-sdk, #CybotCookiebotDialog, #CybotCookiebotDialogBodyUnderlay, #usercentrics-root, #usercentrics-cmp-ui,
   #didomi-host, [id^=sp_message_container], #qc-cmp2-container, .fc-consent-root, #truste-consent-track, #cmpbox, #cmpbox2, #cc-main, #klaro,
   .cc-window, .cky-consent-container, .osano-cm-window, #iubenda-cs-banner, #tarteaucitronRoot, #cmplz-cookiebanner-container`;
-const WORDS = /cookie|consent|gdpr|dsgvo|rgpd|einwillig|ciasteczk|evästee|çerez|kakor|informasjonskaps|куки|クッキー|쿠키/i;
+const WORDS =
+  /cookie|consent|gdpr|dsgvo|rgpd|einwillig|ciasteczk|evästee|çerez|kakor|informasjonskaps|куки|クッキー|쿠키/i;
 const ANSWERS =
   /accept|agree|allow|reject|decline|got it|understand|\bok\b|okay|dismiss|close|akzept|zustimm|ablehn|einverstanden|acept|aceit|accett|refus|rifiut|akkoord|zgadzam|godkänn|hyväksy|kabul|приня|同意|동의|×/i;
 
@@ -17,7 +18,11 @@ function asksConsent(layer) {
   const named = /cookie|consent|gdpr/i.test(`${layer.id} ${layer.getAttribute("class")}`);
   // An app's whole shell may be fixed, and link to a cookie policy.
   if (text.length > 4000 || layer.querySelector("main,nav") || !WORDS.test(text)) return false;
-  return named || answers.length === 0 || answers.some((answer) => ANSWERS.test(`${answer.textContent} ${answer.getAttribute("value")}`));
+  return (
+    named ||
+    answers.length === 0 ||
+    answers.some((answer) => ANSWERS.test(`${answer.textContent} ${answer.getAttribute("value")}`))
+  );
 }
 
 /** An empty layer that dims the whole window. @param {Element} layer */
@@ -36,7 +41,10 @@ export function hide() {
   const layers = queryAll("*", document.body ?? document).filter(
     (layer) => /fixed|sticky/.test(getComputedStyle(layer).position) || layer.matches(":modal"),
   );
-  const boxes = [...document.querySelectorAll(MAKERS), ...layers.filter((layer) => layer.checkVisibility() && asksConsent(layer))];
+  const boxes = [
+    ...document.querySelectorAll(MAKERS),
+    ...layers.filter((layer) => layer.checkVisibility() && asksConsent(layer)),
+  ];
   const backdrops = boxes.length > 0 ? layers.filter(isBackdrop) : [];
   impose(
     "consent",

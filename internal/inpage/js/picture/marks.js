@@ -26,20 +26,29 @@ function paintedBoxes(outer) {
 
 /** Whether a child is placed against something outside its parent, which then does not clip it. @param {Element} child @param {Element} parent */
 function escapes(child, parent) {
-  return child instanceof HTMLElement && /absolute|fixed/.test(getComputedStyle(child).position) && child.offsetParent !== parent;
+  return (
+    child instanceof HTMLElement &&
+    /absolute|fixed/.test(getComputedStyle(child).position) &&
+    child.offsetParent !== parent
+  );
 }
 
 /** A tall font reaches a little past its line, with no ink there. @param {Box} box @param {Box} outer */
 function sticksOut(box, outer) {
   const shared = intersect(box, outer);
-  return box.width * box.height > 0 && (shared.width < box.width - 2 || shared.height < box.height - Math.min(box.height / 3, 12));
+  return (
+    box.width * box.height > 0 &&
+    (shared.width < box.width - 2 || shared.height < box.height - Math.min(box.height / 3, 12))
+  );
 }
 
 /** The boxes to paint over, or null if one of the elements has left the page. @param {number[]} refs */
 export function boxes(refs) {
   const masked = refs.flatMap((ref) => element(ref) ?? []);
   if (masked.length < refs.length) return null;
-  return masked.flatMap((one) => paintedBoxes(one).map(({ x, y, width, height }) => withinScreen(one, { x, y, width, height })));
+  return masked.flatMap((one) =>
+    paintedBoxes(one).map(({ x, y, width, height }) => withinScreen(one, { x, y, width, height })),
+  );
 }
 
 /** The box of a frame, and whether it is turned or mirrored, so that a place in it is not known outside. @param {string} id */
@@ -50,7 +59,13 @@ export function frameBox(id) {
     const { transform, rotate, scale, offsetPath } = getComputedStyle(outer);
     const { a, b, c, d, is2D } = new DOMMatrix(transform);
     return (
-      !is2D || a <= 0 || d <= 0 || Math.abs(b) + Math.abs(c) > 1e-4 || /[1-9]/.test(rotate) || scale.includes("-") || offsetPath !== "none"
+      !is2D ||
+      a <= 0 ||
+      d <= 0 ||
+      Math.abs(b) + Math.abs(c) > 1e-4 ||
+      /[1-9]/.test(rotate) ||
+      scale.includes("-") ||
+      offsetPath !== "none"
     );
   });
   return { box: withinScreen(owner, boxOf(owner)), placement: locate(id).placement, turned };
@@ -90,7 +105,9 @@ export function boxesShowing(values) {
         const range = new Range();
         range.setStart(node, match.index);
         range.setEnd(node, match.index + match[0].length);
-        rects.push(...[...range.getClientRects()].map((rect) => withinScreen(node.parentElement ?? document.body, rect)));
+        rects.push(
+          ...[...range.getClientRects()].map((rect) => withinScreen(node.parentElement ?? document.body, rect)),
+        );
       }
     }
     for (const field of root.querySelectorAll("input,textarea,select"))

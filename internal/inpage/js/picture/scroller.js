@@ -41,7 +41,10 @@ export function moveTo(scroller, offset) {
 
 /** Whether a wheel would move a pane. Some libraries hide the overflow, and move it by script. @param {Element} pane */
 export function isScrollable(pane) {
-  return /auto|scroll/.test(getComputedStyle(pane).overflowY) || pane.matches(".ps,.ps-container,[data-scrollbar],.nicescroll");
+  return (
+    /auto|scroll/.test(getComputedStyle(pane).overflowY) ||
+    pane.matches(".ps,.ps-container,[data-scrollbar],.nicescroll")
+  );
 }
 
 /** Whether a box as large as the window cuts off content that follows in the flow, as under a consent box. @param {Element} pane */
@@ -63,7 +66,11 @@ export function mainPane(panes) {
     return width >= innerWidth * 0.3 && height >= innerHeight * 0.45 ? width * height : 0;
   };
   const candidates = panes.filter((pane) => {
-    if (pane === page() || pane.matches("textarea,select") || !pane.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    if (
+      pane === page() ||
+      pane.matches("textarea,select") ||
+      !pane.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+    )
       return false;
     if (area(pane) === 0 || roomOf(page()) > innerHeight / 2) return false;
     return frameIds.has(pane) || (isScrollable(pane) && roomOf(pane) > roomOf(page()) && !passesOverflowOn(pane));
@@ -83,7 +90,8 @@ export function passesOverflowOn(pane) {
 export function paneCutting(element) {
   const { height } = element.getBoundingClientRect();
   for (const outer of lineage(element)) {
-    const scrolls = outer !== element && outer !== page() && roomOf(outer) > 1 && !passesOverflowOn(outer) && isScrollable(outer);
+    const scrolls =
+      outer !== element && outer !== page() && roomOf(outer) > 1 && !passesOverflowOn(outer) && isScrollable(outer);
     if (scrolls && viewOf(outer).height < height - 1) return outer;
     if (getComputedStyle(outer).position === "fixed") break;
   }

@@ -17,7 +17,8 @@ export function lay(name, root, rules) {
 
 /** @param {string} name */
 export function lift(name) {
-  for (const [root, sheet] of laid.get(name) ?? []) root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
+  for (const [root, sheet] of laid.get(name) ?? [])
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
   laid.delete(name);
 }
 
@@ -36,7 +37,10 @@ export function impose(name, declarations) {
   for (const [element, declared] of declarations) {
     if (!element.isConnected) continue;
     const root = /** @type {Root} */ (element.getRootNode());
-    rules.set(root, `${rules.get(root) ?? ""}${placeOf(element)}${EVERY}{${declared.replaceAll(";", "!important;")}!important}`);
+    rules.set(
+      root,
+      `${rules.get(root) ?? ""}${placeOf(element)}${EVERY}{${declared.replaceAll(";", "!important;")}!important}`,
+    );
   }
   for (const [root, text] of rules) lay(name, root, text);
 }

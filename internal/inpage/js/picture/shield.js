@@ -37,8 +37,18 @@ export function raise() {
   const shrunk = innerWidth === innerHeight ? "(width < 100px)" : "(aspect-ratio: 1)";
   const kept = `content-visibility: hidden; width: ${scrollWidth}px; height: ${scrollHeight}px; max-width: none; max-height: none;`;
   const direction = `direction: ${getComputedStyle(document.body ?? document.documentElement).direction};`;
-  lay("shield", document, `@media ${shrunk} { :root${EVERY} { ${(kept + direction).replaceAll(";", " !important;")} } }`);
-  moment = { scroll: { left: scrollX, top: scrollY }, focus: focused(), shrunk: matchMedia(shrunk), blurred: false, drawnAt: 0 };
+  lay(
+    "shield",
+    document,
+    `@media ${shrunk} { :root${EVERY} { ${(kept + direction).replaceAll(";", " !important;")} } }`,
+  );
+  moment = {
+    scroll: { left: scrollX, top: scrollY },
+    focus: focused(),
+    shrunk: matchMedia(shrunk),
+    blurred: false,
+    drawnAt: 0,
+  };
   activity.shield = notice;
 }
 

@@ -9,7 +9,8 @@ let undoings = [];
 /** An animation that ends is shown ended, and an endless one as if it were not there. @param {Animation} animation */
 function stop(animation) {
   if (animation.playState !== "running" || !(animation.timeline instanceof DocumentTimeline)) return;
-  if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate !== 0) return animation.finish();
+  if (Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playbackRate !== 0)
+    return animation.finish();
   animation.cancel();
   undoings.push(() => animation.play());
 }
@@ -42,7 +43,9 @@ export async function hold() {
   for (const root of allRoots()) {
     root.getAnimations().forEach(stop);
     for (const video of root.querySelectorAll("video")) if (!video.paused) seeking.push(rewind(video));
-    for (const svg of new Set([...root.querySelectorAll("animate,animateMotion,animateTransform")].map((part) => part.closest("svg")))) {
+    for (const svg of new Set(
+      [...root.querySelectorAll("animate,animateMotion,animateTransform")].map((part) => part.closest("svg")),
+    )) {
       if (!svg || svg.animationsPaused()) continue;
       svg.pauseAnimations();
       svg.setCurrentTime(0);
@@ -76,7 +79,8 @@ export function pause(refs) {
   const masked = refs.flatMap((ref) => element(ref) ?? []);
   for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
     const target = animation.effect instanceof KeyframeEffect && animation.effect.target;
-    if (animation.playState !== "running" || !target || !masked.some((one) => holds(target, one) || holds(one, target))) continue;
+    if (animation.playState !== "running" || !target || !masked.some((one) => holds(target, one) || holds(one, target)))
+      continue;
     // Unlike pause(), this leaves a CSS animation under the control of its style.
     const rate = animation.playbackRate;
     animation.playbackRate = 0;

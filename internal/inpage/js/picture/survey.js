@@ -49,7 +49,9 @@ export function isFaded(element, style = getComputedStyle(element)) {
 function isLazy(element) {
   if (element.localName === "img" && !element.hasAttribute("src")) return true;
   if (element.localName === "iframe") return true;
-  return element.getAttributeNames().some((name) => LAZY.test(name)) || /\blazy/i.test(element.getAttribute("class") ?? "");
+  return (
+    element.getAttributeNames().some((name) => LAZY.test(name)) || /\blazy/i.test(element.getAttribute("class") ?? "")
+  );
 }
 
 /** How the page's scripts follow scrolling, which only their own world knows. */
@@ -59,7 +61,11 @@ export function scripts() {
   let said = "";
   const asking = new AbortController();
   const options = { capture: true, signal: asking.signal };
-  addEventListener("sightline:observed", (event) => observed.push(/** @type {Element} */ (event.composedPath()[0])), options);
+  addEventListener(
+    "sightline:observed",
+    (event) => observed.push(/** @type {Element} */ (event.composedPath()[0])),
+    options,
+  );
   addEventListener(
     "sightline:scrolling",
     (event) => {
@@ -79,11 +85,20 @@ export function scripts() {
 
 /** Whether a menu, list or tip is open. Many close when the page scrolls. */
 export function hasPopup() {
-  const popups = "[role=menu],[role=listbox],[role=tooltip],[role=dialog],:popover-open,.dropdown-menu,[data-popper-placement]";
+  const popups =
+    "[role=menu],[role=listbox],[role=tooltip],[role=dialog],:popover-open,.dropdown-menu,[data-popper-placement]";
   return [...document.querySelectorAll(popups)].some((popup) => {
-    const floats = [popup, popup.parentElement].some((box) => box && /absolute|fixed/.test(getComputedStyle(box).position));
-    const shows = popup.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && popup.getBoundingClientRect().height > 1;
+    const floats = [popup, popup.parentElement].some(
+      (box) => box && /absolute|fixed/.test(getComputedStyle(box).position),
+    );
+    const shows =
+      popup.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+      popup.getBoundingClientRect().height > 1;
     // A consent box is a dialog too, and stays.
-    return floats && shows && (popup.role !== "dialog" || (holds(popup, document.activeElement) && popup.ariaModal !== "true"));
+    return (
+      floats &&
+      shows &&
+      (popup.role !== "dialog" || (holds(popup, document.activeElement) && popup.ariaModal !== "true"))
+    );
   });
 }

@@ -18,7 +18,8 @@ function lookOf(element) {
 /** Ends the animations that bring an element in. @param {Element} element */
 export function finishEntrance(element) {
   for (const animation of element.getAnimations()) {
-    const ends = animation.timeline instanceof DocumentTimeline && Number.isFinite(animation.effect?.getComputedTiming().endTime);
+    const ends =
+      animation.timeline instanceof DocumentTimeline && Number.isFinite(animation.effect?.getComputedTiming().endTime);
     if (ends && animation.playState === "running" && animation.playbackRate !== 0) animation.finish();
   }
 }
@@ -35,7 +36,14 @@ export function finishEntrance(element) {
 
 /** @param {Element} scroller @param {Element[]} stops @param {Element[]} watched @returns {Tour} */
 export function newTour(scroller, stops, watched) {
-  return { scroller, stops, watched: new Map(watched.map((one) => [one, lookOf(one)])), appeared: new Map(), patience: 2, answered: false };
+  return {
+    scroller,
+    stops,
+    watched: new Map(watched.map((one) => [one, lookOf(one)])),
+    appeared: new Map(),
+    patience: 2,
+    answered: false,
+  };
 }
 
 /** @param {Tour} tour @param {Iterable<Element>} elements */
@@ -96,7 +104,8 @@ export async function visitStops(tour, from, to, deadline) {
     if (Date.now() > deadline) return false;
     const view = viewOf(scroller);
     const middle = { ...view, y: view.y + offset - offsetOf(scroller) + height / 4, height: height / 2 };
-    const isThere = (/** @type {Element} */ stop) => intersect(grown(boxOf(stop)), { ...middle, x: -1e6, width: 2e6 }).height > 0;
+    const isThere = (/** @type {Element} */ stop) =>
+      intersect(grown(boxOf(stop)), { ...middle, x: -1e6, width: 2e6 }).height > 0;
     const isNew = (/** @type {Element} */ stop) => !tour.appeared.has(stop) && stop.isConnected;
     const due = tour.stops.filter((stop) => isNew(stop) && isThere(stop));
     if (due.length === 0) continue;

@@ -54,7 +54,8 @@ function hasGap(scroller) {
   const filled = new Array(Math.floor(heightOf(scroller) / view.height)).fill(false);
   const walker = document.createTreeWalker(scroller, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   for (let node = walker.nextNode(); node && filled.includes(false); node = walker.nextNode()) {
-    const isMedia = node instanceof Element && (node.shadowRoot || node.matches("img,svg,canvas,video,iframe,input,textarea"));
+    const isMedia =
+      node instanceof Element && (node.shadowRoot || node.matches("img,svg,canvas,video,iframe,input,textarea"));
     for (const { y, height } of isMedia
       ? [boxOf(/** @type {Element} */ (node))]
       : node instanceof Text && node.data.trim()
@@ -78,11 +79,16 @@ function unfoldingOf(found, scroller) {
   /** @type {[Element, string][]} */
   const all = found.skipped.map((skipped) => [skipped, "content-visibility:visible;contain:layout style paint"]);
   if (scroller !== page() || !document.body) return all;
-  const locks = found.panes.filter((pane) => isLocked(pane) && !passesOverflowOn(pane) && roomOf(page()) < innerHeight / 2);
+  const locks = found.panes.filter(
+    (pane) => isLocked(pane) && !passesOverflowOn(pane) && roomOf(page()) < innerHeight / 2,
+  );
   for (const lock of locks) all.push([lock, "overflow-x:clip;overflow-y:visible"]);
-  const isHeld = (/** @type {Element} */ box) => getComputedStyle(box).position === "fixed" && box.scrollHeight > innerHeight + 1;
-  for (const box of [document.documentElement, document.body].filter(isHeld)) all.push([box, "position:absolute;top:0"]);
-  if (getComputedStyle(document.documentElement).overflowY === "clip") all.push([document.documentElement, "overflow:hidden"]);
+  const isHeld = (/** @type {Element} */ box) =>
+    getComputedStyle(box).position === "fixed" && box.scrollHeight > innerHeight + 1;
+  for (const box of [document.documentElement, document.body].filter(isHeld))
+    all.push([box, "position:absolute;top:0"]);
+  if (getComputedStyle(document.documentElement).overflowY === "clip")
+    all.push([document.documentElement, "overflow:hidden"]);
   // An entrance that follows the scroll position has not begun outside the view.
   for (const { timeline, effect } of document.getAnimations()) {
     const target = effect instanceof KeyframeEffect && effect.target;
@@ -99,7 +105,9 @@ function unfoldingOf(found, scroller) {
 export function begin({ ref, fresh, frames: intoFrames }) {
   const subject = ref ? (element(ref) ?? null) : null;
   const found = survey();
-  const scroller = (subject ? paneCutting(subject) : mainPane(found.panes.filter((pane) => intoFrames || !frameIds.has(pane)))) ?? page();
+  const scroller =
+    (subject ? paneCutting(subject) : mainPane(found.panes.filter((pane) => intoFrames || !frameIds.has(pane)))) ??
+    page();
   if (!subject && frameIds.has(scroller)) return { frame: frameIds.get(scroller) };
   const { observed, hears, measures } = scripts();
   const view = viewOf(scroller);
@@ -107,30 +115,54 @@ export function begin({ ref, fresh, frames: intoFrames }) {
     const box = boxOf(part);
     const related = !subject || holds(subject, part) || holds(part, subject);
     return (
-      related && part.checkVisibility() && holds(scroller, part) && (box.y < view.y - box.height / 2 || box.y > view.y + view.height * 0.6)
+      related &&
+      part.checkVisibility() &&
+      holds(scroller, part) &&
+      (box.y < view.y - box.height / 2 || box.y > view.y + view.height * 0.6)
     );
   };
   const isLarge = (/** @type {Element} */ part) =>
     boxOf(part).width * boxOf(part).height > 2000 && getComputedStyle(part).position !== "absolute";
   const heard = hears ? [...found.faded.filter(isLarge), ...found.lazy].filter(isAway) : [];
-  const frames = found.lazy.filter((part) => part.localName === "iframe" && isAway(part) && boxOf(part).width * boxOf(part).height > 2000);
-  const isVirtual = (hears || scroller !== page()) && found.hasRows && roomOf(scroller) > view.height && hasGap(scroller);
+  const frames = found.lazy.filter(
+    (part) => part.localName === "iframe" && isAway(part) && boxOf(part).width * boxOf(part).height > 2000,
+  );
+  const isVirtual =
+    (hears || scroller !== page()) && found.hasRows && roomOf(scroller) > view.height && hasGap(scroller);
   const toEnd = !subject && hears && (measures || fresh) && !cuts.has(scroller);
   const stops = [...observed.filter(isAway), ...heard, ...frames];
   const unfolding = unfoldingOf(found, scroller);
   // Another site's frame is painted only while it is in view.
-  const hasForeignFrame = frames.some((frame) => !(/** @type {HTMLIFrameElement} */ (frame).contentDocument) || isWaiting(frame));
+  const hasForeignFrame = frames.some(
+    (frame) => !(/** @type {HTMLIFrameElement} */ (frame).contentDocument) || isWaiting(frame),
+  );
   const byScreens =
-    roomOf(scroller) > 1 && (scroller !== page() || (window !== top && (!subject || paneCutting(subject))) || isVirtual || hasForeignFrame);
+    roomOf(scroller) > 1 &&
+    (scroller !== page() || (window !== top && (!subject || paneCutting(subject))) || isVirtual || hasForeignFrame);
   const hushed = !isVirtual && ((heard.length === 0 && !toEnd) || (!fresh && hasPopup()));
   const positions = [page(), scroller, ...unfolding.map(([box]) => box)].map(
     (box) => /** @type {[Element, number, number]} */ ([box, box.scrollLeft, box.scrollTop]),
   );
   const tour = newTour(scroller, stops, stops.length > 0 ? [...found.faded, ...observed] : []);
-  plan = { scroller, subject, found, tour, unfolding, positions, byScreens: Boolean(byScreens), toEnd, hushed, reached: 0, over: [] };
+  plan = {
+    scroller,
+    subject,
+    found,
+    tour,
+    unfolding,
+    positions,
+    byScreens: Boolean(byScreens),
+    toEnd,
+    hushed,
+    reached: 0,
+    over: [],
+  };
   if (hushed) activity.hushed.scroll++;
   const barsMove = found.stuck.length > 0 && (subject !== null || scrollY > 0);
-  return { byScreens: plan.byScreens, plain: !byScreens && !barsMove && stops.length + unfolding.length === 0 && !toEnd };
+  return {
+    byScreens: plan.byScreens,
+    plain: !byScreens && !barsMove && stops.length + unfolding.length === 0 && !toEnd,
+  };
 }
 
 /** The part of the scroller's content that is pictured. @param {Plan} of */
@@ -147,7 +179,8 @@ export async function advance(budget) {
   if (reached === 0) impose("unfolding", snaps ? [...unfolding, [scroller, "scroll-snap-type:none"]] : unfolding);
   noteShown(tour);
   const { from, to } = rangeOf(current());
-  const isLast = (/** @type {Element} */ stop) => boxOf(stop).y - viewOf(scroller).y + offsetOf(scroller) > to - viewOf(scroller).height;
+  const isLast = (/** @type {Element} */ stop) =>
+    boxOf(stop).y - viewOf(scroller).y + offsetOf(scroller) > to - viewOf(scroller).height;
   const feeds = !subject && !cuts.has(scroller) && (toEnd || scripts().observed.some(isLast));
   if (reached > 0) {
     const added = [...scripts().observed, ...survey().faded].filter((part) => !tour.watched.has(part));
@@ -165,7 +198,11 @@ export async function advance(budget) {
 export async function growth(since) {
   const grown = () => heightOf(current().scroller) - current().reached;
   const deadline = Date.now() + MAX_WAIT;
-  for (let frames = 0; frames < 2 || (grown() < 2 && pendingWork(since, deadline).sure > 0 && Date.now() < deadline); frames++)
+  for (
+    let frames = 0;
+    frames < 2 || (grown() < 2 && pendingWork(since, deadline).sure > 0 && Date.now() < deadline);
+    frames++
+  )
     await nextFrame();
   // An observer must see its target leave the view, or it will not report it again.
   if (grown() >= 2) await nextFrame();
@@ -178,7 +215,9 @@ export function cut() {
 }
 
 async function loadImages() {
-  const waiting = /** @type {HTMLImageElement[]} */ (queryAll("img")).filter((image) => !image.complete && image.checkVisibility());
+  const waiting = /** @type {HTMLImageElement[]} */ (queryAll("img")).filter(
+    (image) => !image.complete && image.checkVisibility(),
+  );
   const lazy = waiting.filter((image) => image.loading === "lazy");
   for (const image of lazy) image.loading = "eager";
   const loaded = await bounded(Promise.allSettled(waiting.map((image) => image.decode())));
@@ -196,7 +235,8 @@ export async function settle() {
   const offset = toTop ? 0 : offsetOf(scroller) + (start - scroller.scrollTop) * zoomOf(scroller);
   if (Math.abs(offset - offsetOf(scroller)) > 0.5) await visit(tour, offset);
   keepShown(tour);
-  if (tour.answered) for (const bar of found.stuck) [bar, ...bar.querySelectorAll("*")].slice(0, 200).forEach(finishEntrance);
+  if (tour.answered)
+    for (const bar of found.stuck) [bar, ...bar.querySelectorAll("*")].slice(0, 200).forEach(finishEntrance);
   found.faded.filter(isAppearing).forEach(finishEntrance);
   const notes = (await loadImages()) ? [] : ["some images had not loaded"];
   const { to } = rangeOf(current());
@@ -206,15 +246,21 @@ export async function settle() {
     subject || byScreens || roomOf(page()) > 1
       ? []
       : found.panes.filter((pane) => isScrollable(pane) && viewOf(pane).height > innerHeight / 3);
-  if (left.length > 0) notes.push("a small pane scrolls, and is shown as far as it fits; give what it holds as the target to see it all");
+  if (left.length > 0)
+    notes.push("a small pane scrolls, and is shown as far as it fits; give what it holds as the target to see it all");
   if (byScreens) readyScreens();
   return { notes, height: subject ? 0 : to, isCut: cuts.has(scroller) };
 }
 
 function readyScreens() {
   const { scroller, found } = current();
-  const sticky = found.stuck.filter((bar) => getComputedStyle(bar).position === "sticky" && holds(scroller, bar) && bar !== scroller);
-  impose("unstuck", [...sticky.map((bar) => /** @type {const} */ ([bar, "top:auto;bottom:auto"])), [scroller, "overflow-anchor:none"]]);
+  const sticky = found.stuck.filter(
+    (bar) => getComputedStyle(bar).position === "sticky" && holds(scroller, bar) && bar !== scroller,
+  );
+  impose("unstuck", [
+    ...sticky.map((bar) => /** @type {const} */ ([bar, "top:auto;bottom:auto"])),
+    [scroller, "overflow-anchor:none"],
+  ]);
   current().over = across(layersAround(scroller, found.stuck), scroller, viewOf(scroller));
 }
 
@@ -246,13 +292,16 @@ export async function show({ offset, first, last }) {
   else if (Math.abs(offset - offsetOf(scroller)) > 0.5) await visit(tour, offset).then(loadImages);
   await nextFrame();
   const foot = Math.min(view.y + view.height, ...over.filter(isFoot).map((layer) => boxOf(layer).y));
-  const frames = current().found.panes.flatMap((pane) => (intersect(boxOf(pane), view).height > 0 && frameIds.get(pane)) || []);
+  const frames = current().found.panes.flatMap(
+    (pane) => (intersect(boxOf(pane), view).height > 0 && frameIds.get(pane)) || [],
+  );
   return { view: viewOf(scroller), offset: offsetOf(scroller), frames, foot, subject: subject && boxOf(subject) };
 }
 
 /** Cuts a box of an element to where it shows, while its pane is pictured screen by screen. @param {Element} of @param {Box} box */
 export function withinScreen(of, box) {
-  const scrolls = plan?.byScreens && plan.scroller !== of && holds(plan.scroller, of) && !plan.over.some((layer) => holds(layer, of));
+  const scrolls =
+    plan?.byScreens && plan.scroller !== of && holds(plan.scroller, of) && !plan.over.some((layer) => holds(layer, of));
   return plan && scrolls && !plan.found.stuck.some((bar) => holds(bar, of) && !holds(bar, current().scroller))
     ? intersect(box, viewOf(plan.scroller))
     : box;

@@ -7,7 +7,9 @@ const MAX_DRAWINGS = 12;
 const MIN_SIDE = 48;
 const SAMPLE_SIDE = 96;
 
-const candidates = perRevision(() => [...document.querySelectorAll("canvas,svg:not(svg svg,a svg,button svg)")].slice(0, 500));
+const candidates = perRevision(() =>
+  [...document.querySelectorAll("canvas,svg:not(svg svg,a svg,button svg)")].slice(0, 500),
+);
 
 /** @param {ArrayLike<number>} units */
 function digestOf(units) {
@@ -19,7 +21,9 @@ function digestOf(units) {
 /** @param {HTMLCanvasElement} canvas */
 function pixelsOf(canvas) {
   try {
-    const sample = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(SAMPLE_SIDE, SAMPLE_SIDE).getContext("2d"));
+    const sample = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      new OffscreenCanvas(SAMPLE_SIDE, SAMPLE_SIDE).getContext("2d")
+    );
     sample.imageSmoothingQuality = "high";
     sample.drawImage(canvas, 0, 0, SAMPLE_SIDE, SAMPLE_SIDE);
     return sample.getImageData(0, 0, SAMPLE_SIDE, SAMPLE_SIDE).data;
@@ -37,6 +41,8 @@ export function drawings() {
     .map(({ element, box }) => ({
       tag: element.localName,
       box,
-      digest: digestOf(element instanceof HTMLCanvasElement ? pixelsOf(element) : new TextEncoder().encode(element.innerHTML)),
+      digest: digestOf(
+        element instanceof HTMLCanvasElement ? pixelsOf(element) : new TextEncoder().encode(element.innerHTML),
+      ),
     }));
 }

@@ -51,7 +51,8 @@ function isField({ role, name }) {
 function standsIn(sighting, place) {
   if (place.startsWith("under")) return placeOf(sighting) === place;
   const counts = census(sighting.twins);
-  for (let at = sighting.around; at && counts.get(at) === 1; at = at.outer) if (`text ${at.digest}` === place) return true;
+  for (let at = sighting.around; at && counts.get(at) === 1; at = at.outer)
+    if (`text ${at.digest}` === place) return true;
   return false;
 }
 
@@ -128,11 +129,14 @@ export function follow(ref) {
   const recycled = live && current && showsAnotherRecord(was, current, live);
   if (live && was.twins.length === 1 && !recycled) return { element: live, was };
   const inPlace = wasUnique ? [...now].filter(([, s]) => s.role === was.role && standsIn(s, place)) : [];
-  const byHook = inPlace.filter(([, s]) => was.hook !== "" && s.hook === was.hook && (s.name === was.name || was.twins.length === 1));
+  const byHook = inPlace.filter(
+    ([, s]) => was.hook !== "" && s.hook === was.hook && (s.name === was.name || was.twins.length === 1),
+  );
   const matches = byHook.length === 1 ? byHook : inPlace.filter(([, s]) => s.name === was.name);
   if (matches.length === 1) return { element: matches[0][0], healed: matches[0][0] !== live, was };
   // A list that reuses its elements can leave this one standing in what was another's row.
-  const inAnothersRow = current && was.twins.some((twin) => twin !== was && placeOf(twin) !== place && standsIn(current, placeOf(twin)));
+  const inAnothersRow =
+    current && was.twins.some((twin) => twin !== was && placeOf(twin) !== place && standsIn(current, placeOf(twin)));
   return { element: inAnothersRow || recycled ? null : live, was };
 }
 

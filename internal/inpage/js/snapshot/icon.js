@@ -2,15 +2,18 @@
 
 const PREFIXED =
   /^(?:fa|bi|mdi|ti|ph|pi|ri|bx|la|lucide|feather|octicon|codicon|glyphicon|anticon|el-icon|tabler-icon|icon-tabler|icon|ico|i-\w+)[-:]([a-z][\w-]*)$/i;
-const STYLES = /^(solid|regular|light|thin|duotone|brands|fill|bold|fw|xs|sm|md|lg|xl|spin|pulse|button|btn|only|icon|left|right|size-.*)$/;
+const STYLES =
+  /^(solid|regular|light|thin|duotone|brands|fill|bold|fw|xs|sm|md|lg|xl|spin|pulse|button|btn|only|icon|left|right|size-.*)$/;
 
 /** @param {Element} element */
 function iconOf(element) {
-  const declared = element.getAttribute("data-icon") ?? element.getAttribute("data-lucide") ?? element.getAttribute("icon");
+  const declared =
+    element.getAttribute("data-icon") ?? element.getAttribute("data-lucide") ?? element.getAttribute("icon");
   if (declared) return declared.replace(/^.*:/, "");
   const tested = /^(\w+)Icon$/.exec(element.getAttribute("data-testid") ?? "");
   if (tested) return tested[1].toLowerCase();
-  if (element.localName === "use") return /#(?:icon-)?([\w-]+)$/.exec(/** @type {SVGUseElement} */ (element).href.baseVal)?.[1];
+  if (element.localName === "use")
+    return /#(?:icon-)?([\w-]+)$/.exec(/** @type {SVGUseElement} */ (element).href.baseVal)?.[1];
   if (element.localName === "img")
     return /([a-z][\w-]*)\.(?:svg|png|gif|webp)(?:$|\?)/i.exec(element.getAttribute("src")?.slice(-200) ?? "")?.[1];
   if (element.localName.endsWith("-icon")) return element.getAttribute("name") ?? undefined;

@@ -54,7 +54,10 @@ function nameClickable(node) {
   const whole = squash(words.join(" "));
   const text = whole.length <= MAX_LABEL ? whole : clip(words.find(Boolean) ?? "", MAX_LABEL);
   const label = squash(element.getAttribute("aria-label") ?? "");
-  node.name = clip(label || text || squash(element.getAttribute("title") ?? element.getAttribute("alt") ?? ""), MAX_LABEL);
+  node.name = clip(
+    label || text || squash(element.getAttribute("title") ?? element.getAttribute("alt") ?? ""),
+    MAX_LABEL,
+  );
 }
 
 /** @param {TreeNode} node @returns {TreeNode[] | null} Its lines in a row, or null if it holds too much for one line. */
@@ -98,7 +101,8 @@ function isNeedless(node) {
   if (node.operable) return false;
   if (node.role === "img") return !node.name;
   if (node.role === "heading") return !node.name && node.children.length === 0;
-  if (node.role === "row") return node.cells ? node.cells.every((cell) => cell.length === 0) : node.children.length === 0;
+  if (node.role === "row")
+    return node.cells ? node.cells.every((cell) => cell.length === 0) : node.children.length === 0;
   if (node.role === "listitem") return node.children.length <= 1;
   if (!CONTAINERS.has(node.role)) return false;
   return node.children.length === 0
@@ -109,9 +113,11 @@ function isNeedless(node) {
 /** @param {TreeNode} node The last child of parent. @param {TreeNode} parent */
 export function shrink(node, parent) {
   if (node.role === "clickable" || (node.operable && CELLS.has(node.role))) nameClickable(node);
-  if (onlyWraps(node)) Object.assign(node, { operable: false, role: "group", name: node.role === "group" ? node.name : "" });
+  if (onlyWraps(node))
+    Object.assign(node, { operable: false, role: "group", name: node.role === "group" ? node.name : "" });
   if (node.role === "row") joinCells(node);
-  else if (node.name && (node.operable || node.role === "heading" || /^(group|table)$/.test(node.role))) dropRepeats(node);
+  else if (node.name && (node.operable || node.role === "heading" || /^(group|table)$/.test(node.role)))
+    dropRepeats(node);
   const strayCell = CELLS.has(node.role) && !node.operable && parent.role !== "row";
   if (strayCell || isNeedless(node)) {
     parent.children.pop();

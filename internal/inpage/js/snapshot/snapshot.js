@@ -43,7 +43,10 @@ function line(node, depth) {
 /** How far down its scroller an element lies, from 0 to 1. @param {Element} target */
 function depthInPage(target) {
   let scroller = target.parentElement;
-  while (scroller && !(scroller.scrollHeight > scroller.clientHeight && /auto|scroll/.test(getComputedStyle(scroller).overflowY))) {
+  while (
+    scroller &&
+    !(scroller.scrollHeight > scroller.clientHeight && /auto|scroll/.test(getComputedStyle(scroller).overflowY))
+  ) {
     scroller = scroller.parentElement;
   }
   const page = scroller ?? document.scrollingElement ?? document.documentElement;
@@ -172,7 +175,10 @@ export function read({ scope }) {
       }
       if (
         tag === "pre" ||
-        (block && shown.childElementCount === 0 && shown.textContent?.includes("\n") && style.whiteSpace.startsWith("pre"))
+        (block &&
+          shown.childElementCount === 0 &&
+          shown.textContent?.includes("\n") &&
+          style.whiteSpace.startsWith("pre"))
       ) {
         return keepLines(() => {
           preformatted = true;

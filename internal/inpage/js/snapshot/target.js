@@ -35,8 +35,11 @@ function byRole(scope, role, name, others) {
     if (node.role !== role || !node.element || node.element === scope) continue;
     const words = wordsOf(node);
     const whole =
-      name === undefined || fold(node.name) === wanted || node.cells?.some((cell) => fold(cell.map(wordsOf).join(" ")) === wanted);
-    if (whole || holdsWords(words, stem)) found.push({ element: node.element, rank: whole ? WHOLE : PART, role, name: words });
+      name === undefined ||
+      fold(node.name) === wanted ||
+      node.cells?.some((cell) => fold(cell.map(wordsOf).join(" ")) === wanted);
+    if (whole || holdsWords(words, stem))
+      found.push({ element: node.element, rank: whole ? WHOLE : PART, role, name: words });
     else others.push(words);
   }
   for (const { element: match } of found.slice(0, MAX_MATCHES)) refOf(match);
@@ -63,7 +66,8 @@ function byText(scope, text, others) {
       const own = found.length === before && all.length - start >= wanted.length ? fold(all.slice(start)) : "";
       if (own.includes(wanted)) {
         const shownText = all.slice(start);
-        if (holdsWords(shownText, wanted)) found.push({ element: controlAround(shown), rank: own === wanted ? WHOLE : PART });
+        if (holdsWords(shownText, wanted))
+          found.push({ element: controlAround(shown), rank: own === wanted ? WHOLE : PART });
         else if (!others.some((inner) => shownText.includes(inner))) others.push(squash(shownText));
       }
       if (block) all += " ";
@@ -128,7 +132,9 @@ export function find({ next, scope, role, name, text, selector, most, exact, hid
   const others = [];
   let found = role ? byRole(within, role, name, others) : text ? byText(within, text, others) : [];
   if (exact) {
-    others.push(...found.filter((match) => match.rank === PART).map((match) => match.name ?? summary(match.element).name));
+    others.push(
+      ...found.filter((match) => match.rank === PART).map((match) => match.name ?? summary(match.element).name),
+    );
     found = found.filter((match) => match.rank === WHOLE);
   }
   try {
@@ -148,7 +154,11 @@ export function find({ next, scope, role, name, text, selector, most, exact, hid
   const modal = frameOwners.size > 0 && !within ? openModal(activity.hasShadowRoots) : null;
   const frames = [...frameOwners.values()]
     .filter(
-      (owner) => owner.isConnected && surfaceOf(owner) && !isInert(owner) && holds(within ?? modal ?? document.documentElement, owner),
+      (owner) =>
+        owner.isConnected &&
+        surfaceOf(owner) &&
+        !isInert(owner) &&
+        holds(within ?? modal ?? document.documentElement, owner),
     )
     .map((owner) => frameIds.get(owner));
   const near = best.length === 0 ? nearest(others, fold(name ?? text ?? "")).map((other) => clip(other, 80)) : [];

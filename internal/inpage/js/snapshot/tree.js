@@ -77,13 +77,19 @@ function digestOf(text, above = 32) {
  */
 function isOperable(element, tag, role, pointed, inControl) {
   if (tag === "html" || tag === "body" || LISTS.has(tag)) return false;
-  if (tag === "label" && (element.hasAttribute("for") || /** @type {HTMLLabelElement} */ (element).control)) return false;
+  if (tag === "label" && (element.hasAttribute("for") || /** @type {HTMLLabelElement} */ (element).control))
+    return false;
   if (pointed) return !inControl;
   const focusable = element.hasAttribute("tabindex");
   if (role === "gridcell" || (focusable && CELLS.has(role))) return true;
   // A list that listens does so for its items.
-  const delegated = (tag === "li" || tag === "tr") && element.parentElement !== null && clickables.has(element.parentElement);
-  const handled = delegated || clickables.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
+  const delegated =
+    (tag === "li" || tag === "tr") && element.parentElement !== null && clickables.has(element.parentElement);
+  const handled =
+    delegated ||
+    clickables.has(element) ||
+    element.hasAttribute("onclick") ||
+    element.getAttribute("draggable") === "true";
   if (!handled && !(focusable && !role && Number(element.getAttribute("tabindex")) >= 0)) return false;
   if (CONTAINERS.has(role) && !/^(row|listitem|article|group)$/.test(role)) return false;
   // A listener on a large part of the page is there to hear clicks on what is inside.
@@ -96,7 +102,8 @@ function isOperable(element, tag, role, pointed, inControl) {
 /** A script sets a field without a sign. Long lists often have a box to tick in each row, so those are probed. @param {HTMLInputElement} input */
 function relyOn(input) {
   if (input.type !== "checkbox" && input.type !== "radio") doubt();
-  else if (trail.probes) probe(() => `${input.checked} ${input.indeterminate} ${input.clientWidth > 1} ${input.matches(":user-invalid")}`);
+  else if (trail.probes)
+    probe(() => `${input.checked} ${input.indeterminate} ${input.clientWidth > 1} ${input.matches(":user-invalid")}`);
 }
 
 /** @param {TreeNode} node @param {Element} element */
@@ -116,7 +123,10 @@ function describe(node, element) {
 
 /** No more than the length of a node's line. @param {TreeNode} node @returns {number} */
 function leastLength(node) {
-  let length = node.name.length + (node.role === "text" ? ' ""'.length : node.role.length) + (node.operable ? " [ref=e1]".length : 0);
+  let length =
+    node.name.length +
+    (node.role === "text" ? ' ""'.length : node.role.length) +
+    (node.operable ? " [ref=e1]".length : 0);
   for (const cell of node.cells ?? []) for (const item of cell) length += leastLength(item);
   return length;
 }
@@ -180,7 +190,14 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     flush();
     const named = role !== "clickable" && role !== "row" && role !== "listitem" && !CELLS.has(role);
     /** @type {TreeNode} */
-    const node = { role, name: clip(named ? nameOf(element, role) : "", MAX_NAME), children: [], element, operable, around };
+    const node = {
+      role,
+      name: clip(named ? nameOf(element, role) : "", MAX_NAME),
+      children: [],
+      element,
+      operable,
+      around,
+    };
     if (operable || role === "heading" || role === "row" || LEAVES.has(role)) describe(node, element);
     if (role === "iframe") node.frame = frameIds.get(element);
     if (role === "heading") [heading, headings] = [digestOf(node.name), headings + 1];
@@ -194,7 +211,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     inButton ||= role === "button";
     if (role === "row") rowsOpen++;
     // A value is already on the line, and the inside of a picture says nothing.
-    if (role !== "img" && !(node.value !== undefined && /^(textbox|searchbox|combobox|spinbutton)$/.test(role))) content();
+    if (role !== "img" && !(node.value !== undefined && /^(textbox|searchbox|combobox|spinbutton)$/.test(role)))
+      content();
     flush();
     if (role === "row") rowsOpen--;
     ({ parent, inControl, inButton } = outer);
@@ -234,7 +252,9 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   /** @param {HTMLImageElement} image */
   function addAreas(image) {
     doubt();
-    const map = /** @type {Document} */ (image.getRootNode()).querySelector(`map[name="${CSS.escape(image.useMap.slice(1))}"]`);
+    const map = /** @type {Document} */ (image.getRootNode()).querySelector(
+      `map[name="${CSS.escape(image.useMap.slice(1))}"]`,
+    );
     for (const area of map?.querySelectorAll("area[href]") ?? []) addElement(area, "link", true, () => {});
   }
 
@@ -248,7 +268,16 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
   function beginPart(element) {
     const [first, probes] = [trail.visits, trail.probes ?? []];
     const children = parent.children.length;
-    const from = { probes: probes.length, children, nodes: nodes.length, controls: controls.length, heading, headings, count, covered };
+    const from = {
+      probes: probes.length,
+      children,
+      nodes: nodes.length,
+      controls: controls.length,
+      heading,
+      headings,
+      count,
+      covered,
+    };
     return (own) => {
       const visits = trail.visits - first;
       // A cell with little in it goes with its row.
@@ -275,7 +304,11 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
     const part = partOf(element);
     if (!part) return false;
     const fits = part.made > changed && part.setting === setting() && !preformatted && count + part.count < lines;
-    if (!fits || (part.headings > 0 && part.headingBefore !== heading) || part.probes.some(({ read, result }) => read() !== result)) {
+    if (
+      !fits ||
+      (part.headings > 0 && part.headingBefore !== heading) ||
+      part.probes.some(({ read, result }) => read() !== result)
+    ) {
       keep(element, undefined);
       return false;
     }
@@ -330,7 +363,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
       const pointed = cursor !== outer.cursor && /^(pointer|grab|move|\w+-resize)$/.test(cursor);
       const operable = CONTROLS.has(role) || role === "canvas" || isOperable(element, tag, role, pointed, inControl);
       const kept = KEPT.has(role);
-      if (operable && (!kept || role === "listitem" || role === "img" || role === "cell")) role = role === "cell" ? role : "clickable";
+      if (operable && (!kept || role === "listitem" || role === "img" || role === "cell"))
+        role = role === "cell" ? role : "clickable";
       // It has no role for a screen reader, and a person can still click it.
       if ((role === "button" || role === "link") && element.getAttribute("aria-hidden") === "true") role = "clickable";
       if (operable) inLabel = false;
@@ -343,7 +377,16 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
         (block && ROW_LIKE.test(element.getAttribute("class") ?? ""));
       const kind = isRow ? "row" : tag === "body" || tag === "main" || tag === "form" ? "page" : "";
       /** @type {Surrounding} */
-      const own = { outer: around, level: around ? around.level + 1 : 0, digest: 0, wording: 0, heading: 0, texts: 0, lead: null, kind };
+      const own = {
+        outer: around,
+        level: around ? around.level + 1 : 0,
+        digest: 0,
+        wording: 0,
+        heading: 0,
+        texts: 0,
+        lead: null,
+        kind,
+      };
       const spaced = !block && !inline;
       if (spaced) run += " ";
       const inside = () => {
@@ -358,7 +401,8 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
       };
       if (operable || kept) addElement(element, role, operable, inside);
       else inside();
-      if (tag === "img" && /** @type {HTMLImageElement} */ (element).useMap) addAreas(/** @type {HTMLImageElement} */ (element));
+      if (tag === "img" && /** @type {HTMLImageElement} */ (element).useMap)
+        addAreas(/** @type {HTMLImageElement} */ (element));
       if (block) flush();
       else if (spaced) run += " ";
       own.digest = (digest - outer.digest) | 0;
@@ -388,15 +432,23 @@ export function buildTree(scope, { lines = Infinity, letters = Infinity, fromVie
 function namesItsControl(label) {
   const control = label.control;
   if (!control || control.hasAttribute("aria-hidden")) return false;
-  if (!control.checkVisibility() && !/^(checkbox|radio|file)$/.test(/** @type {HTMLInputElement} */ (control).type)) return false;
-  if (!control.hasAttribute("aria-label") && !control.hasAttribute("aria-labelledby")) return (label.textContent ?? "").length < MAX_NAME;
+  if (!control.checkVisibility() && !/^(checkbox|radio|file)$/.test(/** @type {HTMLInputElement} */ (control).type))
+    return false;
+  if (!control.hasAttribute("aria-label") && !control.hasAttribute("aria-labelledby"))
+    return (label.textContent ?? "").length < MAX_NAME;
   return fold(nameOf(control, roleOf(control))).includes(fold(label.textContent ?? ""));
 }
 
 /** Whether a block of the scrolling content begins in or below the viewport. @param {Element} element @param {CSSStyleDeclaration} style */
 function startsInView(element, style) {
   const rect = element.getBoundingClientRect();
-  if (rect.height === 0 || rect.bottom <= 0 || (rect.top < 0 && rect.height > innerHeight / 2) || style.position === "fixed") return false;
+  if (
+    rect.height === 0 ||
+    rect.bottom <= 0 ||
+    (rect.top < 0 && rect.height > innerHeight / 2) ||
+    style.position === "fixed"
+  )
+    return false;
   // A bar that stays in view says nothing of where the page is.
   for (let at = /** @type {Element | null} */ (element); at; at = at.parentElement) {
     if (at.scrollTop > 0) return true;

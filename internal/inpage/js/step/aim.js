@@ -31,7 +31,9 @@ const MAX_PASSING_MS = 1000;
 /** Points to try, the centre first. An inline element has a box for each line. @param {Element} surface @returns {Point[]} */
 function pointsOn(surface) {
   const own = [...surface.getClientRects()].filter((rect) => rect.width > 0 && rect.height > 0);
-  const boxes = (own.length > 0 ? own : [...textRects(surface), boxOf(surface)]).map((rect) => intersect(rect, viewportBox()));
+  const boxes = (own.length > 0 ? own : [...textRects(surface), boxOf(surface)]).map((rect) =>
+    intersect(rect, viewportBox()),
+  );
   return FRACTIONS.flatMap((across) =>
     FRACTIONS.flatMap((down) =>
       boxes
@@ -46,7 +48,11 @@ function pointsOn(surface) {
 function reaches(target, surface, hit) {
   if (holds(target, hit) || holds(surface, hit)) return true;
   // The label of a shape in a diagram lets clicks through to that shape.
-  if (target instanceof SVGElement && hit instanceof SVGGeometryElement && getComputedStyle(target).pointerEvents === "none") {
+  if (
+    target instanceof SVGElement &&
+    hit instanceof SVGGeometryElement &&
+    getComputedStyle(target).pointerEvents === "none"
+  ) {
     return hit.parentElement?.localName === "g" && [...lineage(target)].slice(0, 4).includes(hit.parentElement);
   }
   return /** @type {HTMLLabelElement | null} */ (closest(hit, "label"))?.control === target;
@@ -67,8 +73,11 @@ function pointInArea(area, image) {
   const numbers = area.coords.split(/[\s,]+/).map(Number);
   const round = area.shape.startsWith("circ");
   const [xs, ys] = [0, 1].map((axis) => (round ? [numbers[axis]] : numbers.filter((_, i) => i % 2 === axis)));
-  const between = (/** @type {number[]} */ all, /** @type {number} */ part) => Math.min(...all) * (1 - part) + Math.max(...all) * part;
-  const points = FRACTIONS.flatMap((across) => FRACTIONS.map((down) => ({ x: box.x + between(xs, across), y: box.y + between(ys, down) })));
+  const between = (/** @type {number[]} */ all, /** @type {number} */ part) =>
+    Math.min(...all) * (1 - part) + Math.max(...all) * part;
+  const points = FRACTIONS.flatMap((across) =>
+    FRACTIONS.map((down) => ({ x: box.x + between(xs, across), y: box.y + between(ys, down) })),
+  );
   return [...(area.coords ? points : []), ...pointsOn(image)].find((point) => elementAt(point) === area) ?? null;
 }
 
@@ -100,7 +109,9 @@ function movingAnimations(surface) {
 }
 
 function inViewTransition() {
-  return CSS.supports("selector(:active-view-transition)") && document.documentElement.matches(":active-view-transition");
+  return (
+    CSS.supports("selector(:active-view-transition)") && document.documentElement.matches(":active-view-transition")
+  );
 }
 
 /** @param {Element} surface */
@@ -170,7 +181,9 @@ let guarded = null;
 
 /** @param {EventTarget} target */
 function lookOf(target) {
-  return target instanceof Element ? `${target.localName} ${target.role} ${target.ariaLabel} ${target.textContent?.slice(0, 200)}` : "";
+  return target instanceof Element
+    ? `${target.localName} ${target.role} ${target.ariaLabel} ${target.textContent?.slice(0, 200)}`
+    : "";
 }
 
 /**
@@ -180,9 +193,12 @@ function lookOf(target) {
  */
 function whyLost({ target, surface, look, hit, arrived }) {
   if (arrived || !hit) return "";
-  if (!target.isConnected) return [...lineage(elementAt(hit))].slice(0, 6).some((outer) => lookOf(outer) === look) ? "replaced" : "";
+  if (!target.isConnected)
+    return [...lineage(elementAt(hit))].slice(0, 6).some((outer) => lookOf(outer) === look) ? "replaced" : "";
   const isPressed = target.ariaExpanded === "true" || target.ariaSelected === "true";
-  return !isPressed && surfaceOf(target) && ![...surface.getClientRects(), ...textRects(surface)].some((box) => inside(box, hit))
+  return !isPressed &&
+    surfaceOf(target) &&
+    ![...surface.getClientRects(), ...textRects(surface)].some((box) => inside(box, hit))
     ? "shifted"
     : "";
 }
@@ -208,7 +224,9 @@ function guard(target, surface) {
       state.clicked = true;
       state.arrived ||=
         onPath ||
-        (target.isConnected ? reaches(target, surface, elementAt(point)) : path.slice(0, 6).some((on) => lookOf(on) === state.look));
+        (target.isConnected
+          ? reaches(target, surface, elementAt(point))
+          : path.slice(0, 6).some((on) => lookOf(on) === state.look));
     }
     if (state.missed) {
       event.preventDefault();
@@ -225,7 +243,8 @@ export async function aim(request) {
   const target = element(request.ref);
   if (!target) return { problem: "gone" };
   const surface = surfaceOf(target);
-  if (!surface) return { problem: target.checkVisibility() && [...lineage(target)].some(isAnimated) ? "moving" : "hidden" };
+  if (!surface)
+    return { problem: target.checkVisibility() && [...lineage(target)].some(isAnimated) ? "moving" : "hidden" };
   if (request.enabled && isDisabled(target)) return { problem: "disabled" };
   // During a view transition, the page is a picture that takes no clicks.
   if (inViewTransition()) return { problem: "moving" };
@@ -260,7 +279,8 @@ export async function aim(request) {
   if (modal && !holds(modal, target) && [...lineage(target)].some((outer) => isPaintedOver(outer, modal))) {
     return { problem: modal.matches(":modal") ? "inert" : "inherited" };
   }
-  if (holds(hit, target) && !(modal && !holds(modal, target))) return { problem: isInert(target) ? "inert" : "unclickable" };
+  if (holds(hit, target) && !(modal && !holds(modal, target)))
+    return { problem: isInert(target) ? "inert" : "unclickable" };
   resume(request.next);
   return { problem: "covered", cover: describeCover(hit, target), next: counter.next };
 }
@@ -269,7 +289,8 @@ export async function aim(request) {
 export async function release({ next, tap }) {
   const state = guarded;
   // The browser makes a click of a tap a little later, and later still on a page that can be zoomed.
-  for (let i = 0; tap && state && !state.clicked && !state.missed && i < 40; i++) await new Promise((resolve) => setTimeout(resolve, 10));
+  for (let i = 0; tap && state && !state.clicked && !state.missed && i < 40; i++)
+    await new Promise((resolve) => setTimeout(resolve, 10));
   guarded = null;
   activity.guard = null;
   resume(next);
@@ -286,7 +307,12 @@ export async function throughFrame({ next, frame, point: inner, box: innerBox })
   if (await isMoving(owner)) return { problem: "moving" };
   const { x, y, scaleX, scaleY } = locate(frame).placement;
   const point = { x: x + inner.x * scaleX, y: y + inner.y * scaleY };
-  const box = { x: x + innerBox.x * scaleX, y: y + innerBox.y * scaleY, width: innerBox.width * scaleX, height: innerBox.height * scaleY };
+  const box = {
+    x: x + innerBox.x * scaleX,
+    y: y + innerBox.y * scaleY,
+    width: innerBox.width * scaleX,
+    height: innerBox.height * scaleY,
+  };
   const hit = elementAt(point);
   if (hit === owner) {
     // The browser sends input to a frame by where that was last painted.

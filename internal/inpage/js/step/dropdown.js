@@ -37,7 +37,8 @@ export function find(point) {
     field.focus({ preventScroll: true });
     return { box, options: describe([...field.options].filter((option) => !option.hidden).slice(0, MAX_OPTIONS)) };
   }
-  const isPicker = field instanceof HTMLInputElement && /^(color|date|datetime-local|month|week|time)$/.test(field.type);
+  const isPicker =
+    field instanceof HTMLInputElement && /^(color|date|datetime-local|month|week|time)$/.test(field.type);
   if (!(field instanceof HTMLInputElement) || !(isPicker || (field.list && point && field.type !== "range"))) return {};
   offered = field;
   field.focus({ preventScroll: true });

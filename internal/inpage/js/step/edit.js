@@ -1,7 +1,16 @@
 // The checks before, and the read-back after, the steps that change a control.
 import { allRoots, closest, focused, fold, holds, lineage, nextFrame, nextTask, queryAll, squash } from "../dom/dom.js";
 import { allEditors, editorAround, editorKind, inputOf, linesOf } from "../dom/editor.js";
-import { checkedState, currentValue, editorText, isDisabled, isSecret, isTextField, optionLabel, takeSecrets } from "../dom/field.js";
+import {
+  checkedState,
+  currentValue,
+  editorText,
+  isDisabled,
+  isSecret,
+  isTextField,
+  optionLabel,
+  takeSecrets,
+} from "../dom/field.js";
 import { holdsWords } from "../dom/match.js";
 import { nameOf } from "../dom/name.js";
 import { counter, element, refOf, resume } from "../dom/refs.js";
@@ -18,7 +27,8 @@ const SET_DIRECTLY = /^(date|time|month|week|datetime-local|range|color)$/;
 const FAMILIES = {
   text: "input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[aria-hidden=true]),textarea,[contenteditable]:not([contenteditable=false])",
   choice: "select,[role=combobox],[role=listbox],[aria-haspopup]",
-  toggle: "input[type=checkbox],input[type=radio],[aria-checked],[aria-pressed],[role=checkbox],[role=switch],[role=radio]",
+  toggle:
+    "input[type=checkbox],input[type=radio],[aria-checked],[aria-pressed],[role=checkbox],[role=switch],[role=radio]",
   file: "input[type=file]",
 };
 
@@ -34,9 +44,16 @@ export function control({ next, ref, family }) {
   if (code) return { ...state(code), ref: refOf(code), next: counter.next };
   const selector = FAMILIES[family];
   const labelled = /** @type {HTMLLabelElement | null} */ (closest(target, "label"))?.control;
-  const editor = family === "text" && target instanceof HTMLElement && target.isContentEditable ? closest(target, selector) : null;
+  const editor =
+    family === "text" && target instanceof HTMLElement && target.isContentEditable ? closest(target, selector) : null;
   const inner = () => queryAll(selector, target).filter((candidate) => family === "file" || surfaceOf(candidate));
-  const candidates = target.matches(selector) ? [target] : editor ? [editor] : labelled?.matches(selector) ? [labelled] : inner();
+  const candidates = target.matches(selector)
+    ? [target]
+    : editor
+      ? [editor]
+      : labelled?.matches(selector)
+        ? [labelled]
+        : inner();
   const found = candidates.length === 1 ? candidates[0] : null;
   return { ...(found ? state(found) : {}), ref: found ? refOf(found) : 0, next: counter.next };
 }
@@ -53,7 +70,9 @@ function codeEditorOf(target) {
 /** @param {HTMLInputElement} input */
 function shownAround(input) {
   const wrappers = [...lineage(input)].slice(1, 4).filter((outer) => !outer.querySelector("[role=option]"));
-  return wrappers.map((outer) => (outer instanceof HTMLElement ? squash(outer.innerText).slice(0, 1000) : "")).join(" ");
+  return wrappers
+    .map((outer) => (outer instanceof HTMLElement ? squash(outer.innerText).slice(0, 1000) : ""))
+    .join(" ");
 }
 
 /** @param {Element} field */
@@ -62,7 +81,13 @@ function state(field) {
   if (kind) {
     const keys = inputOf(field);
     const readonly = keys?.ariaReadOnly === "true" || keys?.getAttribute("contenteditable") === "false";
-    return { role: "textbox", editor: kind.terminal ? "terminal" : "code", value: linesOf(field), readonly, hasFocus: keys === focused() };
+    return {
+      role: "textbox",
+      editor: kind.terminal ? "terminal" : "code",
+      value: linesOf(field),
+      readonly,
+      hasFocus: keys === focused(),
+    };
   }
   const role = roleOf(field);
   const input = field instanceof HTMLInputElement ? field : null;
@@ -73,9 +98,15 @@ function state(field) {
     role,
     type: input?.type,
     value: rich ? editorText(/** @type {HTMLElement} */ (field)) : currentValue(field, role),
-    rawValues: field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.value) : undefined,
+    rawValues:
+      field instanceof HTMLSelectElement ? [...field.selectedOptions].map((option) => option.value) : undefined,
     // A combobox may show its choice beside its input, as a chip.
-    text: role === "combobox" && input ? shownAround(input) : field instanceof HTMLElement ? squash(field.innerText).slice(0, 5000) : "",
+    text:
+      role === "combobox" && input
+        ? shownAround(input)
+        : field instanceof HTMLElement
+          ? squash(field.innerText).slice(0, 5000)
+          : "",
     secret: isSecret(field),
     checked: checked === undefined ? undefined : String(checked),
     selected: field.ariaSelected === "true",
@@ -84,7 +115,9 @@ function state(field) {
     readonly: (isTextField(field) && field.readOnly) || field.ariaReadOnly === "true",
     direct: input !== null && SET_DIRECTLY.test(input.type),
     rich,
-    multiple: /** @type {HTMLInputElement} */ (field).multiple === true || closest(field, "[aria-multiselectable=true]") !== null,
+    multiple:
+      /** @type {HTMLInputElement} */ (field).multiple === true ||
+      closest(field, "[aria-multiselectable=true]") !== null,
     hasFocus: holds(field, focused()),
   };
 }
@@ -127,7 +160,10 @@ export async function focus({ ref, select }) {
   }
   // A short field in a row of them passes the focus on at each character.
   const isBox = field instanceof HTMLInputElement && field.maxLength >= 0 && field.maxLength <= 4;
-  return { hasFocus: holds(field, focused()) || field === document.body, hearsKeys: isBox || pendingWork(0, 0).hasKeyListeners };
+  return {
+    hasFocus: holds(field, focused()) || field === document.body,
+    hearsKeys: isBox || pendingWork(0, 0).hasKeyListeners,
+  };
 }
 
 /** Gives a code editor text as a paste, which it takes with no indenting and no closing of brackets. @param {{ref: number, text: string}} request */
@@ -136,7 +172,9 @@ export function paste({ ref, text }) {
   if (!editor) return { problem: "gone" };
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
-  inputOf(editor)?.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  inputOf(editor)?.dispatchEvent(
+    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
   return {};
 }
 
@@ -153,7 +191,8 @@ export function atFocus({ next }) {
   const active = focused();
   const field = editorAround(active) ?? active;
   if (!field || field === document.body) return { next: counter.next };
-  const takesText = isTextField(field) || editorKind(field) !== undefined || (field instanceof HTMLElement && field.isContentEditable);
+  const takesText =
+    isTextField(field) || editorKind(field) !== undefined || (field instanceof HTMLElement && field.isContentEditable);
   return { match: summary(field), frame: frameIds.get(field), takesText, next: counter.next };
 }
 
@@ -191,9 +230,14 @@ export function choose({ ref, values, exact }) {
     const matches = tiers.find((tier) => tier.length > 0) ?? [];
     const enabled = matches.filter((option) => !option.matches(":disabled"));
     if (matches.length === 0)
-      return { refusal: "missing", wanted: value, options: listed(options.filter((option) => !option.matches(":disabled"))) };
+      return {
+        refusal: "missing",
+        wanted: value,
+        options: listed(options.filter((option) => !option.matches(":disabled"))),
+      };
     if (enabled.length === 0) return { refusal: "disabled", wanted: value };
-    if (new Set(enabled.map((option) => option.value)).size > 1) return { refusal: "ambiguous", wanted: value, options: listed(enabled) };
+    if (new Set(enabled.map((option) => option.value)).size > 1)
+      return { refusal: "ambiguous", wanted: value, options: listed(enabled) };
     chosen.push(enabled[0]);
   }
   const unchanged = [...select.options].every((option) => option.selected === chosen.includes(option));
@@ -217,8 +261,13 @@ export function popupOf({ next, ref, value }) {
   const root = /** @type {Document | undefined} */ (box?.getRootNode());
   const list = box?.role === "listbox" ? box : root?.getElementById(id.split(" ")[0]);
   const options = queryAll("[role=option]").filter(surfaceOf);
-  const byValue = options.find((option) => (option.getAttribute("data-value") ?? option.getAttribute("value")) === value);
-  const text = byValue && !options.some((option) => fold(nameOf(option, "option")) === fold(value)) ? nameOf(byValue, "option") : value;
+  const byValue = options.find(
+    (option) => (option.getAttribute("data-value") ?? option.getAttribute("value")) === value,
+  );
+  const text =
+    byValue && !options.some((option) => fold(nameOf(option, "option")) === fold(value))
+      ? nameOf(byValue, "option")
+      : value;
   return { ref: list && surfaceOf(list) ? refOf(list) : 0, text, next: counter.next };
 }
 

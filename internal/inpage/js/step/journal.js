@@ -26,11 +26,17 @@ export function locate(hit) {
     .map((at) => at && operable.get(at))
     .find(Boolean);
   // Where on a canvas or a slider the press came is what matters.
-  if (hit instanceof HTMLCanvasElement || node?.role === "slider" || hit === document.body || hit === document.documentElement)
+  if (
+    hit instanceof HTMLCanvasElement ||
+    node?.role === "slider" ||
+    hit === document.body ||
+    hit === document.documentElement
+  )
     return { target: "", within: "", name: "" };
   if (!node?.element) return { target: selectorOf(hit), within: "", name: "" };
   const { role, name, element: control } = node;
-  const isUnique = name !== "" && nodes.filter((other) => other.role === role && fold(other.name) === fold(name)).length === 1;
+  const isUnique =
+    name !== "" && nodes.filter((other) => other.role === role && fold(other.name) === fold(name)).length === 1;
   const within = isUnique ? "" : holderOf(control);
   return { target: isUnique || within ? `${role} ${JSON.stringify(name)}` : selectorOf(control), within, name };
 }
@@ -48,9 +54,14 @@ const hovered = () => [...document.querySelectorAll(":hover")].at(-1) ?? null;
 export function moved() {
   const under = hovered();
   const isCause =
-    shown !== null && under !== acted.on && Date.now() - acted.at > 300 && under?.closest(`${CONTROLS},li,[class*=menu],[class*=drop]`);
+    shown !== null &&
+    under !== acted.on &&
+    Date.now() - acted.at > 300 &&
+    under?.closest(`${CONTROLS},li,[class*=menu],[class*=drop]`);
   const controls = [...document.querySelectorAll(CONTROLS)].slice(0, MAX_WATCHED);
-  const visible = controls.filter((control) => control.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+  const visible = controls.filter((control) =>
+    control.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+  );
   shown = new Map(
     visible.map((control) => [
       control,

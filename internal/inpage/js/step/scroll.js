@@ -6,11 +6,14 @@ import { activity, frameIds } from "../dom/watch.js";
 
 /** @param {Element} candidate @param {boolean} vertical */
 function scrolls(candidate, vertical) {
-  const room = vertical ? candidate.scrollHeight - candidate.clientHeight : candidate.scrollWidth - candidate.clientWidth;
+  const room = vertical
+    ? candidate.scrollHeight - candidate.clientHeight
+    : candidate.scrollWidth - candidate.clientWidth;
   if (room <= 1) return false;
   /** @param {Element} of */
   const overflow = (of) => getComputedStyle(of)[vertical ? "overflowY" : "overflowX"];
-  if (candidate !== document.scrollingElement) return candidate !== document.documentElement && /auto|scroll/.test(overflow(candidate));
+  if (candidate !== document.scrollingElement)
+    return candidate !== document.documentElement && /auto|scroll/.test(overflow(candidate));
   const own = overflow(document.documentElement);
   return !/hidden|clip/.test(own === "visible" && document.body ? overflow(document.body) : own);
 }
@@ -23,7 +26,9 @@ function areaInView(candidate) {
 
 /** @param {Element | Document} scope @param {boolean} vertical */
 function largestPane(scope, vertical) {
-  const panes = queryAll("*", scope).filter((pane) => (scrolls(pane, vertical) || frameIds.has(pane)) && surfaceOf(pane));
+  const panes = queryAll("*", scope).filter(
+    (pane) => (scrolls(pane, vertical) || frameIds.has(pane)) && surfaceOf(pane),
+  );
   return panes.sort((a, b) => areaInView(b) - areaInView(a))[0];
 }
 
@@ -31,7 +36,12 @@ function largestPane(scope, vertical) {
 export function mainScroller(vertical) {
   const page = document.scrollingElement ?? document.documentElement;
   const modal = openModal(activity.hasShadowRoots);
-  if (modal) return [...lineage(modal)].find((outer) => outer !== page && scrolls(outer, vertical)) ?? largestPane(modal, vertical) ?? page;
+  if (modal)
+    return (
+      [...lineage(modal)].find((outer) => outer !== page && scrolls(outer, vertical)) ??
+      largestPane(modal, vertical) ??
+      page
+    );
   if (scrolls(page, vertical)) return page;
   const middle = elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
   return largestPane(document, vertical) ?? [...lineage(middle)].find((outer) => scrolls(outer, vertical)) ?? page;
@@ -89,7 +99,8 @@ export async function by({ ref, direction, amount }) {
     };
     return { wheelAt, step };
   }
-  if (movable) scroller.scrollBy({ [vertical ? "top" : "left"]: /up|left/.test(direction) ? -step : step, behavior: "instant" });
+  if (movable)
+    scroller.scrollBy({ [vertical ? "top" : "left"]: /up|left/.test(direction) ? -step : step, behavior: "instant" });
   await nextFrame();
   return report();
 }
@@ -101,7 +112,11 @@ export async function intoView({ ref }) {
   if (!target.checkVisibility() && !surfaceOf(target)) return { problem: "hidden" };
   const surface = surfaceOf(target) ?? target;
   const before = boxOf(surface);
-  surface.scrollIntoView({ block: before.height > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
+  surface.scrollIntoView({
+    block: before.height > innerHeight ? "start" : "center",
+    inline: "nearest",
+    behavior: "instant",
+  });
   await nextFrame();
   const after = boxOf(surface);
   if (after.width * after.height > 0 && areaInView(surface) === 0) return { problem: "outside" };

@@ -9,7 +9,9 @@ const COSMETIC = /color|shadow|outline|filter|background|border|fill|stroke|deco
 /** @param {Animation} animation */
 export function changesLayout(animation) {
   if (animation.playState !== "running" || !(animation.effect instanceof KeyframeEffect)) return false;
-  return animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !COSMETIC.test(property)));
+  return animation.effect
+    .getKeyframes()
+    .some((frame) => Object.keys(frame).some((property) => !COSMETIC.test(property)));
 }
 
 /** @param {number} since @param {number} until */
@@ -18,7 +20,11 @@ function isAnimating(since, until) {
   return document.getAnimations().some((animation) => {
     const started = animation.startTime === null ? Date.now() : epoch + Number(animation.startTime);
     // A frame's time is that of its start, which may be just before the input.
-    return started >= since - 20 && started + Number(animation.effect?.getComputedTiming().endTime) <= until && changesLayout(animation);
+    return (
+      started >= since - 20 &&
+      started + Number(animation.effect?.getComputedTiming().endTime) <= until &&
+      changesLayout(animation)
+    );
   });
 }
 

@@ -47,7 +47,14 @@ export function drop({ ref, files }) {
   const { x, y } = centre(intersect(boxOf(zone), viewportBox()));
   /** Says whether the page took the event. It may have laid something over the zone meanwhile. @param {string} type */
   const send = (type) => {
-    const event = new DragEvent(type, { dataTransfer, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true });
+    const event = new DragEvent(type, {
+      dataTransfer,
+      clientX: x,
+      clientY: y,
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+    });
     return !(elementAt({ x, y }) ?? zone).dispatchEvent(event);
   };
   send("dragenter");

@@ -17,8 +17,11 @@ function keepInput({ type, timeStamp }) {
 /** An input's entry comes some time after its frame, and never if it was quick. */
 async function awaitInputEntry() {
   const hasCome = () =>
-    entries.event.some(({ name, startTime }) => lastInput && name === lastInput.type && startTime >= lastInput.timeStamp - 1);
-  for (let waits = 0; lastInput && waits < 20 && !hasCome(); waits++) await new Promise((resolve) => setTimeout(resolve, 25));
+    entries.event.some(
+      ({ name, startTime }) => lastInput && name === lastInput.type && startTime >= lastInput.timeStamp - 1,
+    );
+  for (let waits = 0; lastInput && waits < 20 && !hasCome(); waits++)
+    await new Promise((resolve) => setTimeout(resolve, 25));
   lastInput = undefined;
 }
 

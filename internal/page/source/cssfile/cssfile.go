@@ -30,11 +30,15 @@ func (r *Rule) Statements() []Statement { return r.statements }
 var (
 	styleBlock = regexp.MustCompile("(?s)<style[^>]*>(.*?)</style>|(?:styles:\\s*\\[?\\s*|css)`(.*?)`")
 	// What compilers add to scope a selector, and the wrappers with which authors escape that.
-	scoping     = regexp.MustCompile(`\[(?:data-v-|_ngcontent-|data-astro-cid-)[^\]]*\]|:where\(\.(?:svelte|s)-[\w-]+\)|\.svelte-\w+|\.s-[\w-]{10,}`)
+	scoping = regexp.MustCompile(
+		`\[(?:data-v-|_ngcontent-|data-astro-cid-)[^\]]*\]|:where\(\.(?:svelte|s)-[\w-]+\)|\.svelte-\w+|\.s-[\w-]{10,}`,
+	)
 	escapeHatch = regexp.MustCompile(`:(?:deep|global|slotted)\(([^)]*)\)`)
 	hostScope   = regexp.MustCompile(`\[_nghost-[^\]]*\]`)
-	moduleClass = regexp.MustCompile(`\._([\w-]+?)_[a-z0-9]{5}_\d+|\.[\w-]+?-module__[\w-]{6}__([\w-]+)|\.[A-Za-z]+_([a-zA-Z][\w-]*?)__[\w-]{5}\b`)
-	combinator  = regexp.MustCompile(`\s*([>+~])\s*`)
+	moduleClass = regexp.MustCompile(
+		`\._([\w-]+?)_[a-z0-9]{5}_\d+|\.[\w-]+?-module__[\w-]{6}__([\w-]+)|\.[A-Za-z]+_([a-zA-Z][\w-]*?)__[\w-]{5}\b`,
+	)
+	combinator = regexp.MustCompile(`\s*([>+~])\s*`)
 )
 
 const maxDepth, maxSelectors = 50, 200
@@ -49,7 +53,10 @@ func Normalize(selector string) string {
 
 // IsStylesheet reports a file that holds nothing but styles.
 func IsStylesheet(name string) bool {
-	return slices.ContainsFunc([]string{".css", ".scss", ".less", ".pcss"}, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return slices.ContainsFunc(
+		[]string{".css", ".scss", ".less", ".pcss"},
+		func(suffix string) bool { return strings.HasSuffix(name, suffix) },
+	)
 }
 
 // Parse lists the rules of a file.
@@ -108,9 +115,16 @@ func parse(text string, from, to int) []*Rule {
 }
 
 func (r *Rule) add(statement string, offset int) {
-	if keyword, rest, _ := strings.Cut(statement, " "); strings.HasPrefix(keyword, "@") && !strings.HasSuffix(keyword, ":") {
+	if keyword, rest, _ := strings.Cut(
+		statement,
+		" ",
+	); strings.HasPrefix(keyword, "@") &&
+		!strings.HasSuffix(keyword, ":") {
 		r.statements = append(r.statements, Statement{keyword, rest, offset})
-	} else if property, value, ok := strings.Cut(statement, ":"); ok {
+	} else if property, value, ok := strings.Cut(
+		statement,
+		":",
+	); ok {
 		property, value = strings.TrimSpace(property), strings.TrimSpace(value)
 		r.declarations[property], r.statements = value, append(r.statements, Statement{property, value, offset})
 	}

@@ -42,10 +42,14 @@ var (
 	firstWord  = regexp.MustCompile(`^[\s~+-]*([#/^]?\w*)`)
 	elseWord   = regexp.MustCompile(`^(?:else|elif|elsif|elseif|empty|when|\^)$`)
 	openWord   = regexp.MustCompile(`^(?:if|ifequal|ifnotequal|ifchanged|unless|case|for|macro|block|call|embed)$`)
-	silentWord = regexp.MustCompile(`^(?:end\w*|load|set|assign|extends|import|from|use|with|autoescape|spaceless|apply|filter|blocktrans\w*)$`)
+	silentWord = regexp.MustCompile(
+		`^(?:end\w*|load|set|assign|extends|import|from|use|with|autoescape|spaceless|apply|filter|blocktrans\w*)$`,
+	)
 	goOpenWord = regexp.MustCompile(`^(?:if|range|with|block|define|#\w*|\^\w+)$`)
 	assignment = regexp.MustCompile(`^[\s-]*\$\w+\s*:?=`)
-	codeOpens  = regexp.MustCompile(`^[\s=-]*(?:if|unless|case|while|for)\b[^{}]*$|(?:\bdo(?:\s*\|[^|]*\|)?|\{(?:\s*\|[^|]*\|)?|\)\s*:)[\s_-]*$`)
+	codeOpens  = regexp.MustCompile(
+		`^[\s=-]*(?:if|unless|case|while|for)\b[^{}]*$|(?:\bdo(?:\s*\|[^|]*\|)?|\{(?:\s*\|[^|]*\|)?|\)\s*:)[\s_-]*$`,
+	)
 	codeCloses = regexp.MustCompile(`^[\s_-]*(?:end(?:if|for|foreach|while)?\b|\})`)
 	codeWrites = regexp.MustCompile(`^[=-]\s*\S|\b(?:echo|print|include|require)`)
 )
@@ -184,5 +188,6 @@ func directiveAt(rest string, unclosed map[string]bool) (length int, mark byte) 
 
 // HasDirectives reports a text that a server would fill in before it sends it.
 func HasDirectives(text string) bool {
-	return strings.Contains(text, "{%") || strings.Contains(text, "{{") || strings.Contains(text, "<%") || strings.Contains(text, "<?php")
+	return strings.Contains(text, "{%") || strings.Contains(text, "{{") || strings.Contains(text, "<%") ||
+		strings.Contains(text, "<?php")
 }

@@ -21,7 +21,11 @@ func ParseHTML(text string) []*Tag {
 			break
 		}
 		raw := string(tokens.Raw())
-		if cut := strings.IndexAny(raw, " \t\r\n\f/>"); cut > 0 && (kind == html.StartTagToken || kind == html.SelfClosingTagToken) {
+		if cut := strings.IndexAny(
+			raw,
+			" \t\r\n\f/>",
+		); cut > 0 &&
+			(kind == html.StartTagToken || kind == html.SelfClosingTagToken) {
 			fmt.Fprintf(&marked, `%s %s="%d %d" %s`, raw[:cut], placeAttribute, offset, offset+len(raw), raw[cut:])
 		} else {
 			marked.WriteString(raw)

@@ -89,7 +89,10 @@ func hasPlace(tag *Tag, shape Shape) bool {
 	if tag.Parent == nil {
 		return true
 	}
-	twins := slices.DeleteFunc(slices.Clone(tag.Parent.Children), func(sibling *Tag) bool { return sibling.Name != tag.Name })
+	twins := slices.DeleteFunc(
+		slices.Clone(tag.Parent.Children),
+		func(sibling *Tag) bool { return sibling.Name != tag.Name },
+	)
 	if len(twins) == 1 {
 		return true
 	}
@@ -128,7 +131,10 @@ func literals(tag *Tag, shape Shape) (evidence, conflicts int) {
 			return evidence + 2, conflicts
 		}
 		written := strings.ReplaceAll(strings.Join(tag.Texts, ""), " ", "")
-		partly := !slices.ContainsFunc(tag.Texts, func(text string) bool { return !strings.Contains(shown, strings.ReplaceAll(text, " ", "")) })
+		partly := !slices.ContainsFunc(
+			tag.Texts,
+			func(text string) bool { return !strings.Contains(shown, strings.ReplaceAll(text, " ", "")) },
+		)
 		count(shown == written || tag.Computed && partly, 6)
 	} else if shape.Text != "" && len(tag.Texts) == 0 && !tag.Computed && len(tag.Children) > 0 && !slices.ContainsFunc(tag.Children, func(c *Tag) bool { return !c.IsElement() }) {
 		conflicts++

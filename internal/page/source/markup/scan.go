@@ -101,7 +101,8 @@ func (s *scanner) markupAt(at, textStart int) int {
 			}
 		}
 		return next
-	case rest[0] != '<', inCode && at > 0 && isWordByte(s.text[at-1]) && !strings.HasSuffix(s.text[:at], "return"): // a type argument or a comparison
+	case rest[0] != '<',
+		inCode && at > 0 && isWordByte(s.text[at-1]) && !strings.HasSuffix(s.text[:at], "return"): // a type argument or a comparison
 		return 0
 	}
 	tag, selfClosed := s.openingTag(at)
@@ -114,7 +115,11 @@ func (s *scanner) markupAt(at, textStart int) int {
 		return skipTo("</" + tag.Name + ">")
 	}
 	s.add(tag, selfClosed)
-	if first := strings.IndexByte(s.text[at:tag.End], '{'); s.script && first >= 0 && s.nested < deepestAttribute { // JSX can hold tags in attributes
+	if first := strings.IndexByte(
+		s.text[at:tag.End],
+		'{',
+	); s.script && first >= 0 &&
+		s.nested < deepestAttribute { // JSX can hold tags in attributes
 		inner := scanner{text: s.text[:tag.End], script: true, nested: s.nested + 1}
 		inner.scan(at + first)
 		for _, given := range inner.tags {

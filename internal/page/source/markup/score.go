@@ -102,7 +102,22 @@ func scoreNeighbour(tag *Tag, shape *Shape) int {
 
 // scoreAlone compares what a tag says of itself with an element.
 func scoreAlone(tag *Tag, shape Shape) int {
-	return scoreClasses(tag, shape) + scoreAttributes(tag, shape) + scoreText(tag, shape) + scoreChildren(tag, shape) + scoreWords(tag, shape)
+	return scoreClasses(
+		tag,
+		shape,
+	) + scoreAttributes(
+		tag,
+		shape,
+	) + scoreText(
+		tag,
+		shape,
+	) + scoreChildren(
+		tag,
+		shape,
+	) + scoreWords(
+		tag,
+		shape,
+	)
 }
 
 // scoreWords looks for the words of a tag's expressions in the names of the fields that the element holds.
@@ -110,7 +125,10 @@ func scoreWords(tag *Tag, shape Shape) int {
 	if len(tag.words) == 0 || len(shape.InnerNames) == 0 {
 		return 0
 	}
-	shared := slices.DeleteFunc(Words(strings.Join(shape.InnerNames, " ")), func(word string) bool { return !slices.Contains(tag.words, word) })
+	shared := slices.DeleteFunc(
+		Words(strings.Join(shape.InnerNames, " ")),
+		func(word string) bool { return !slices.Contains(tag.words, word) },
+	)
 	return 5 * min(len(shared), 3)
 }
 
@@ -150,7 +168,19 @@ func scoreClasses(tag *Tag, shape Shape) int {
 }
 
 // writtenAttributes are those that a script seldom adds.
-var writtenAttributes = []string{"id", "type", "name", "href", "src", "alt", "placeholder", "for", "action", "target", "itemprop"}
+var writtenAttributes = []string{
+	"id",
+	"type",
+	"name",
+	"href",
+	"src",
+	"alt",
+	"placeholder",
+	"for",
+	"action",
+	"target",
+	"itemprop",
+}
 
 func scoreAttributes(tag *Tag, shape Shape) int {
 	score := 0

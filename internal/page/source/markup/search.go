@@ -151,7 +151,10 @@ func (p Page) Shows(tags []*Tag, around *Tag) int {
 		if i := slices.IndexFunc(tag.Texts, isTelling); i >= 0 {
 			count(strings.Contains(p.Text, tag.Texts[i]), 2)
 		}
-		if slices.ContainsFunc(tag.Phrases, func(phrase string) bool { return isTelling(phrase) && strings.Contains(p.Text, phrase) }) {
+		if slices.ContainsFunc(
+			tag.Phrases,
+			func(phrase string) bool { return isTelling(phrase) && strings.Contains(p.Text, phrase) },
+		) {
 			shown++
 		}
 	}

@@ -62,11 +62,21 @@ func newTag(name string, start int) *Tag {
 	return &Tag{Name: name, Start: start, Attributes: map[string]string{}, Dynamic: map[string][]string{}}
 }
 
-var notElements = []string{"template", "slot", "component", "ng-container", "ng-template", "ng-content", "transition", "teleport"}
+var notElements = []string{
+	"template",
+	"slot",
+	"component",
+	"ng-container",
+	"ng-template",
+	"ng-content",
+	"transition",
+	"teleport",
+}
 
 // IsElement reports a tag that becomes an element of the same name, unlike a component or a fragment.
 func (t *Tag) IsElement() bool {
-	return t.Name[0] >= 'a' && t.Name[0] <= 'z' && !strings.ContainsAny(t.Name, ".:") && !slices.Contains(notElements, t.Name)
+	return t.Name[0] >= 'a' && t.Name[0] <= 'z' && !strings.ContainsAny(t.Name, ".:") &&
+		!slices.Contains(notElements, t.Name)
 }
 
 // Opening is the tag as it is written in its file's text.

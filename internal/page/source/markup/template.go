@@ -176,7 +176,8 @@ func literalPieces(masked []string) []string {
 func (t *Tag) addClasses(certain, possible []string) {
 	whole := func(pieces []string) []string {
 		return slices.DeleteFunc(strings.Fields(strings.Join(pieces, " ")), func(name string) bool {
-			return strings.ContainsRune(name, markOutput) || strings.HasSuffix(name, "-") || strings.HasPrefix(name, "--")
+			return strings.ContainsRune(name, markOutput) || strings.HasSuffix(name, "-") ||
+				strings.HasPrefix(name, "--")
 		})
 	}
 	t.Classes = append(t.Classes, whole(certain)...)

@@ -34,11 +34,13 @@ func TestEachLanguageOfTemplate(t *testing.T) {
 	for name, text := range templates {
 		tags := ScanTemplate(name, text)
 		found := Search([]File{{Name: name, Tags: tags}}, linkInList, Page{Classes: []string{"list", "late"}})
-		if len(tags) != 4 || len(found) == 0 || found[0].Tag.Start != strings.LastIndex(text, "<a ") || found[0].Local <= 0 {
+		if len(tags) != 4 || len(found) == 0 || found[0].Tag.Start != strings.LastIndex(text, "<a ") ||
+			found[0].Local <= 0 {
 			t.Errorf("%s has %d tags, and the candidates %+v", name, len(tags), found)
 			continue
 		}
-		if link := found[0].Tag; !link.Optional || link.Parent.Name != "li" || !link.Parent.Optional || len(link.Texts) > 0 {
+		if link := found[0].Tag; !link.Optional || link.Parent.Name != "li" || !link.Parent.Optional ||
+			len(link.Texts) > 0 {
 			t.Errorf("%s: the link is %+v", name, link)
 		}
 	}

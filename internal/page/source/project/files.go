@@ -24,7 +24,10 @@ func (r Root) Read(name string) (string, bool) {
 	}
 	defer dir.Close()
 	// Opening a pipe would block.
-	if info, err := dir.Stat(filepath.FromSlash(name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes || strings.HasPrefix(path.Base(name), ".") {
+	if info, err := dir.Stat(
+		filepath.FromSlash(name),
+	); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes ||
+		strings.HasPrefix(path.Base(name), ".") {
 		return "", false
 	}
 	file, err := dir.Open(filepath.FromSlash(name))
@@ -51,14 +54,30 @@ func (r Root) Guesses(name string) []string {
 	}
 	var guesses []string
 	for _, candidate := range absolute {
-		if relative, err := filepath.Rel(r.Dir, candidate); err == nil && filepath.IsLocal(relative) && !slices.Contains(guesses, filepath.ToSlash(relative)) {
+		if relative, err := filepath.Rel(
+			r.Dir,
+			candidate,
+		); err == nil && filepath.IsLocal(relative) &&
+			!slices.Contains(guesses, filepath.ToSlash(relative)) {
 			guesses = append(guesses, filepath.ToSlash(relative))
 		}
 	}
 	return guesses
 }
 
-var unindexed = []string{"node_modules", "dist", "build", "out", "target", "vendor", "coverage", "__pycache__", "site-packages", "bower_components", "staticfiles"}
+var unindexed = []string{
+	"node_modules",
+	"dist",
+	"build",
+	"out",
+	"target",
+	"vendor",
+	"coverage",
+	"__pycache__",
+	"site-packages",
+	"bower_components",
+	"staticfiles",
+}
 
 // Index lists the project's own files, as far as a bound, those of the app first.
 func (r Root) Index() []string {
@@ -107,11 +126,17 @@ func (r Root) InApp(name string) string {
 
 var (
 	// Frameworks write their code to folders such as .nuxt and .svelte-kit. People write .storybook and the themes of two site tools.
-	generatedName = regexp.MustCompile(`(?:^|/)(?:\.[^/]+|__generated__|storage/framework|var/cache)/|\.(?:gen|generated)\.\w+$`)
-	writtenFolder = regexp.MustCompile(`(?:^|/)\.(?:storybook|vitepress/theme|vuepress/components|vitepress/$|vuepress/$)`)
-	siteOutput    = regexp.MustCompile(`^(?:public|_site|site)/`)
+	generatedName = regexp.MustCompile(
+		`(?:^|/)(?:\.[^/]+|__generated__|storage/framework|var/cache)/|\.(?:gen|generated)\.\w+$`,
+	)
+	writtenFolder = regexp.MustCompile(
+		`(?:^|/)\.(?:storybook|vitepress/theme|vuepress/components|vitepress/$|vuepress/$)`,
+	)
+	siteOutput = regexp.MustCompile(`^(?:public|_site|site)/`)
 	// siteSettings are the files of Hugo, Zola, Jekyll, Hexo, Eleventy and MkDocs.
-	siteSettings = strings.Fields("hugo.toml hugo.yaml hugo.yml hugo.json config.toml config/_default _config.yml .eleventy.js eleventy.config.js mkdocs.yml")
+	siteSettings = strings.Fields(
+		"hugo.toml hugo.yaml hugo.yml hugo.json config.toml config/_default _config.yml .eleventy.js eleventy.config.js mkdocs.yml",
+	)
 )
 
 // IsGenerated reports a file that a tool writes, where an edit would be lost. A folder's name ends with a slash.

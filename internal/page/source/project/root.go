@@ -4,9 +4,8 @@ package project
 import (
 	"os"
 	"path/filepath"
-	"strings"
-
 	"sightline/internal/base/fault"
+	"strings"
 )
 
 // The ways in which a root is found, from the most binding to the least.
@@ -30,10 +29,16 @@ type Root struct {
 func Named(dir, by string) (Root, error) {
 	resolved, err := filepath.EvalSymlinks(dir)
 	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(dir) {
-		return Root{}, fault.New(fault.Invalid, "the project root must be the absolute path of a folder on the service's machine")
+		return Root{}, fault.New(
+			fault.Invalid,
+			"the project root must be the absolute path of a folder on the service's machine",
+		)
 	}
 	if tooWide(resolved) {
-		return Root{}, fault.New(fault.Invalid, "the home folder and those above it cannot be a project root; name the project's own folder")
+		return Root{}, fault.New(
+			fault.Invalid,
+			"the home folder and those above it cannot be a project root; name the project's own folder",
+		)
 	}
 	return Root{Dir: resolved, FoundBy: by, App: resolved}, nil
 }
@@ -75,11 +80,22 @@ func above(dir string, markers ...string) string {
 	return ""
 }
 
-var manifests = []string{"package.json", "deno.json", "go.mod", "Cargo.toml", "pyproject.toml", "Gemfile", "composer.json"}
+var manifests = []string{
+	"package.json",
+	"deno.json",
+	"go.mod",
+	"Cargo.toml",
+	"pyproject.toml",
+	"Gemfile",
+	"composer.json",
+}
 
 // OfPath finds the project of a source file that a page names, if a manifest lies above that.
 func OfPath(file string) (Root, bool) {
-	if info, err := os.Stat(file); err != nil || !filepath.IsAbs(file) || !info.Mode().IsRegular() || strings.Contains(file, "node_modules") {
+	if info, err := os.Stat(
+		file,
+	); err != nil || !filepath.IsAbs(file) || !info.Mode().IsRegular() ||
+		strings.Contains(file, "node_modules") {
 		return Root{}, false
 	}
 	app := above(filepath.Dir(filepath.Clean(file)), manifests...)

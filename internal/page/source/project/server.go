@@ -21,8 +21,10 @@ type Server struct {
 }
 
 // These forward a port, so their folder says nothing of the app behind it.
-var forwarder = regexp.MustCompile(`(?i)^(docker|com\.docker|containerd|podman|rootless|conmon|pasta|slirp|gvproxy|vpnkit|orbstack|lima|qemu|wslrelay|` +
-	`nginx|caddy|traefik|haproxy|envoy|httpd|apache|ssh|socat|kubectl|ngrok|cloudflared|code|sightline)`)
+var forwarder = regexp.MustCompile(
+	`(?i)^(docker|com\.docker|containerd|podman|rootless|conmon|pasta|slirp|gvproxy|vpnkit|orbstack|lima|qemu|wslrelay|` +
+		`nginx|caddy|traefik|haproxy|envoy|httpd|apache|ssh|socat|kubectl|ngrok|cloudflared|code|sightline)`,
+)
 
 // Servers lists the listeners that could be an app under development. A port of 0 means all.
 func Servers(ctx context.Context, port int) []Server {
@@ -30,7 +32,8 @@ func Servers(ctx context.Context, port int) []Server {
 	var servers []Server
 	for _, c := range connections {
 		listed := slices.ContainsFunc(servers, func(s Server) bool { return s.Port == int(c.Laddr.Port) })
-		if c.Status != "LISTEN" || c.Pid == 0 || int(c.Pid) == os.Getpid() || listed || port != 0 && int(c.Laddr.Port) != port {
+		if c.Status != "LISTEN" || c.Pid == 0 || int(c.Pid) == os.Getpid() || listed ||
+			port != 0 && int(c.Laddr.Port) != port {
 			continue
 		}
 		owner := &process.Process{Pid: c.Pid}
@@ -43,7 +46,9 @@ func Servers(ctx context.Context, port int) []Server {
 	return servers
 }
 
-var runtimes = regexp.MustCompile(`(?i)^(node|bun|deno|next|vite|ng |esbuild|python|ruby|puma|php|java|dotnet|hugo|beam|MainThread)`)
+var runtimes = regexp.MustCompile(
+	`(?i)^(node|bun|deno|next|vite|ng |esbuild|python|ruby|puma|php|java|dotnet|hugo|beam|MainThread)`,
+)
 
 // IsDevelopment guesses from the program and its folder. The port is never called, since it may not speak HTTP.
 func (s Server) IsDevelopment() bool {

@@ -61,7 +61,12 @@ func Parse(data []byte) (*Map, error) {
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
 	var d document
-	if err := json.Unmarshal(data, &d, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err != nil {
+	if err := json.Unmarshal(
+		data,
+		&d,
+		jsontext.AllowInvalidUTF8(true),
+		jsontext.AllowDuplicateNames(true),
+	); err != nil {
 		return nil, err
 	} else if d.Version != 3 {
 		return nil, errors.New("not a version 3 source map")

@@ -3,7 +3,11 @@ package sourcemap
 import "testing"
 
 func TestFindInIndexMap(t *testing.T) {
-	m, err := Parse([]byte(`{"version":3,"sections":[{"offset":{"line":2,"column":4},"map":{"sources":["a.js"],"mappings":"AAAA,EAEG;;"}}]}`))
+	m, err := Parse(
+		[]byte(
+			`{"version":3,"sections":[{"offset":{"line":2,"column":4},"map":{"sources":["a.js"],"mappings":"AAAA,EAEG;;"}}]}`,
+		),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,7 +24,11 @@ func TestFindInIndexMap(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(`{"version":3,"sources":["a.js"],"sourcesContent":[null],"mappings":"AAAA,EAEG;AACA"}`, 1, 0)
 	f.Add(`{"version":3,"sources":[],"mappings":"ADDD,gggggggggA,A;!"}`, 0, 5)
-	f.Add(")]}'\n"+`{"version":3,"sections":[{"offset":{"line":-1,"column":9},"map":{"sources":["a"],"mappings":"AAAA"}}]}`, -1, 9)
+	f.Add(
+		")]}'\n"+`{"version":3,"sections":[{"offset":{"line":-1,"column":9},"map":{"sources":["a"],"mappings":"AAAA"}}]}`,
+		-1,
+		9,
+	)
 	f.Fuzz(func(t *testing.T, data string, line, column int) {
 		m, err := Parse([]byte(data))
 		if err != nil {

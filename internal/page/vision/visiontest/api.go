@@ -68,9 +68,14 @@ func Says(text string) Reply { return Stops(text, "end_turn", "stop") }
 func Stops(text, stopReason, finishReason string) Reply {
 	return func(provider string, w http.ResponseWriter, _ *http.Request) {
 		if provider == "anthropic" {
-			fmt.Fprintf(w, `{"id": "msg_1", "type": "message", "role": "assistant", "model": "m", "stop_reason": %q, "stop_sequence": null,
+			fmt.Fprintf(
+				w,
+				`{"id": "msg_1", "type": "message", "role": "assistant", "model": "m", "stop_reason": %q, "stop_sequence": null,
 				"content": [{"type": "thinking", "thinking": "{\"findings\": []}", "signature": "s"}, {"type": "text", "text": %s}],
-				"usage": {"input_tokens": 1, "output_tokens": 1}}`, stopReason, quote(text))
+				"usage": {"input_tokens": 1, "output_tokens": 1}}`,
+				stopReason,
+				quote(text),
+			)
 			return
 		}
 		fmt.Fprintf(w, `{"id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": "m",
@@ -85,7 +90,12 @@ func Fails(status int, kind, message string) Reply {
 		w.Header().Set("Retry-After-Ms", "1")
 		w.WriteHeader(status)
 		if provider == "anthropic" {
-			fmt.Fprintf(w, `{"type": "error", "error": {"type": %q, "message": %s}, "request_id": "req_1"}`, kind, quote(message))
+			fmt.Fprintf(
+				w,
+				`{"type": "error", "error": {"type": %q, "message": %s}, "request_id": "req_1"}`,
+				kind,
+				quote(message),
+			)
 			return
 		}
 		fmt.Fprintf(w, `{"error": {"type": %q, "message": %s, "param": null, "code": null}}`, kind, quote(message))

@@ -9,7 +9,12 @@ import { area } from "../scene.js";
 /** @typedef {import("../rules.js").Finding} Finding */
 
 /** @type {Finding} */
-const BROKEN = { name: "brokenword", kind: "layout", severity: "warning", message: "a word or number in {it} is broken over two lines" };
+const BROKEN = {
+  name: "brokenword",
+  kind: "layout",
+  severity: "warning",
+  message: "a word or number in {it} is broken over two lines",
+};
 
 /** Addresses, ids and long words are meant to break anywhere, and other scripts may break between any two letters. */
 const SHORT = /^(\p{Script=Latin}{4,14}|\p{Sc}?\d[\d.,]{2,12}[%\p{Sc}]?)$/u;

@@ -14,7 +14,12 @@ import { area, isRoot, outward } from "../scene.js";
 const CLIPPED = { name: "clipped", kind: "clipped", severity: "error", message: "text is cut off by {it}" };
 
 /** @type {Finding} */
-const EXCERPT = { name: "excerpt", kind: "clipped", severity: "warning", message: "text is cut off at the bottom of {it}" };
+const EXCERPT = {
+  name: "excerpt",
+  kind: "clipped",
+  severity: "warning",
+  message: "text is cut off at the bottom of {it}",
+};
 
 /** @param {Block} block */
 function isSlide({ element, style, box }) {
@@ -31,7 +36,11 @@ function isSlide({ element, style, box }) {
 function cutsOnPurpose(clipper, block) {
   for (const at of outward(block)) {
     const { style } = at;
-    if (style.textOverflow === "ellipsis" || style.getPropertyValue("-webkit-line-clamp") !== "none" || style.maskImage !== "none")
+    if (
+      style.textOverflow === "ellipsis" ||
+      style.getPropertyValue("-webkit-line-clamp") !== "none" ||
+      style.maskImage !== "none"
+    )
       return true;
     if (at === clipper) break;
     // Slides stand side by side, and what is moved or placed is meant to be where it is.
@@ -46,7 +55,9 @@ const paragraphOf = (block) => [...outward(block)].find(({ style }) => style.dis
 /** One word may be an icon's name, and a line break may start a part that opens later. @param {Run} before @param {Run} run */
 function goesOn(before, run) {
   const paragraph = paragraphOf(run.block);
-  return paragraphOf(before.block) === paragraph && /\S\s+\S/.test(before.text) && !paragraph.element.querySelector("br");
+  return (
+    paragraphOf(before.block) === paragraph && /\S\s+\S/.test(before.text) && !paragraph.element.querySelector("br")
+  );
 }
 
 /** @param {Run} run */
@@ -62,13 +73,19 @@ function cutText({ runs }) {
     if (!across && !down) return [];
     // Text that is wholly hidden is put away, unless it goes on from words that show.
     const before = runs[order - 1];
-    const probe = [...shown, ...(down && before && goesOn(before, run) ? shownParts(before) : [])].find((part) => area(part) > 0);
+    const probe = [...shown, ...(down && before && goesOn(before, run) ? shownParts(before) : [])].find(
+      (part) => area(part) > 0,
+    );
     if (!probe) return [];
     const cuts = (/** @type {Block} */ at) =>
       (across ? at.style.overflowX : at.style.overflowY) !== "visible" &&
       lines.some((line) => area(intersect(letters(line), at.box)) < area(letters(line)) - 1);
     const clipper = [...outward(block)].find((at) => !isRoot(at) && at.style.display !== "inline" && cuts(at));
-    if (!clipper || /auto|scroll/.test(across ? clipper.style.overflowX : clipper.style.overflowY) || cutsOnPurpose(clipper, block))
+    if (
+      !clipper ||
+      /auto|scroll/.test(across ? clipper.style.overflowX : clipper.style.overflowY) ||
+      cutsOnPurpose(clipper, block)
+    )
       return [];
     // A tall box that ends between lines is most likely an excerpt, or scrolled by a script.
     return [{ finding: !across && clipper.box.height > 120 ? EXCERPT : CLIPPED, block: clipper, probe }];

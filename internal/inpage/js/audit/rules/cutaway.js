@@ -11,7 +11,12 @@ import { blockOf, isRoot, OPERABLE } from "../scene.js";
 
 // It has the name of the finding for cut text, since a box that cuts both is one cause.
 /** @type {Finding} */
-const CUT_AWAY = { name: "clipped", kind: "clipped", severity: "error", message: "{other} is cut away by {it}, and nothing scrolls to it" };
+const CUT_AWAY = {
+  name: "clipped",
+  kind: "clipped",
+  severity: "error",
+  message: "{other} is cut away by {it}, and nothing scrolls to it",
+};
 
 // What is cut at the bottom may be a panel that opens.
 /** @type {Finding} */
@@ -19,7 +24,8 @@ const CUT_BELOW = { ...CUT_AWAY, name: "excerpt", severity: "warning" };
 
 const MOVED_BY_SCRIPT =
   /carousel|slid|swipe|slick|splide|glide|embla|marquee|ticker|scroll|viewport|virtual|tabpanel|tablist|collaps|accordion/i;
-const BRINGS_MORE = /\b(next|prev(ious)?|more|expand|scroll|forward)\b|[‹›«»←→❮❯<>]|(chevron|arrow|angle)-(left|right)/i;
+const BRINGS_MORE =
+  /\b(next|prev(ious)?|more|expand|scroll|forward)\b|[‹›«»←→❮❯<>]|(chevron|arrow|angle)-(left|right)/i;
 
 /** Slides are made alike, and each takes a good part of the box. @param {Element} pane @param {Block} clipper */
 function isOneOfSlides(pane, clipper) {
@@ -38,7 +44,8 @@ function isOneOfSlides(pane, clipper) {
 function isPutAway(control, clipper) {
   for (const at of lineage(control)) {
     const style = getComputedStyle(at);
-    if (MOVED_BY_SCRIPT.test(namesOf(at)) || style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none") return true;
+    if (MOVED_BY_SCRIPT.test(namesOf(at)) || style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none")
+      return true;
     if (at === clipper.element) break;
     const placed = /absolute|fixed/.test(style.position) || style.transform !== "none" || style.translate !== "none";
     const shifted = style.margin.includes("-") && Number.parseFloat(style.marginLeft) < -40;
@@ -70,7 +77,8 @@ function cutAway({ blocks }) {
       const lost = blockOf(control);
       const beside = across && (lost.box.x >= right(box) - 1 || right(lost.box) <= box.x + 1);
       if (lost.box.width < 4 || !(beside || (down && lost.box.y >= bottom(box) - 1))) continue;
-      if (!control.checkVisibility({ opacityProperty: true, visibilityProperty: true }) || isPutAway(control, clipper)) continue;
+      if (!control.checkVisibility({ opacityProperty: true, visibilityProperty: true }) || isPutAway(control, clipper))
+        continue;
       return hasPager(clipper) ? [] : [{ finding: beside ? CUT_AWAY : CUT_BELOW, block: clipper, other: lost }];
     }
     return [];

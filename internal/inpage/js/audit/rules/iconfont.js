@@ -45,7 +45,9 @@ function drawn(character, style) {
 
 /** @param {CSSStyleDeclaration} style */
 const statesOf = (style) =>
-  [...document.fonts].filter((face) => unquoted(face.family).toLowerCase() === familyOf(style).toLowerCase()).map((face) => face.status);
+  [...document.fonts]
+    .filter((face) => unquoted(face.family).toLowerCase() === familyOf(style).toLowerCase())
+    .map((face) => face.status);
 
 /** @param {string} text @param {CSSStyleDeclaration} style */
 function lacksGlyph(text, style) {
@@ -90,12 +92,18 @@ function missingIcons({ blocks, runs }) {
     const key = `${element.localName} ${classes} ${element.parentElement?.getAttribute("class")}`;
     if (seen.has(key) || seen.size > 3000) continue;
     seen.add(key);
-    const marks = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo)).filter(({ content }) => content !== "none");
+    const marks = ["::before", "::after"]
+      .map((pseudo) => getComputedStyle(element, pseudo))
+      .filter(({ content }) => content !== "none");
     const lost = marks.find((mark) => mark.display !== "none" && lacksGlyph(mark.content, mark));
     if (lost && block.box.width > 0) report(block, lost);
     const set = /^(i|span)$/.test(element.localName) && ICON_CLASS.exec(classes)?.[1];
     if (!set || sets.get(set) === null || element.childElementCount > 0) continue;
-    const draws = marks.length > 0 || element.textContent?.trim() || style.backgroundImage.includes("url(") || style.maskImage !== "none";
+    const draws =
+      marks.length > 0 ||
+      element.textContent?.trim() ||
+      style.backgroundImage.includes("url(") ||
+      style.maskImage !== "none";
     sets.set(set, draws ? null : [...(sets.get(set) ?? []), block]);
   }
   for (const [set, empty] of sets) {

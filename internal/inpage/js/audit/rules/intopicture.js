@@ -20,8 +20,17 @@ const RUNS_INTO = {
 
 /** A caption is put on its picture by a position, a margin or a shared grid cell. @param {Block} text @param {Block} picture */
 function isLaidOn(text, picture) {
-  const sides = [[...outward(text)].filter((at) => !encloses(at, picture)), [...outward(picture)].filter((at) => !encloses(at, text))];
-  if (sides.flat().some((at) => isOutOfFlow(at) || isMoved(at) || isPulled(at) || at.floating !== text.floating || at.box.height === 0))
+  const sides = [
+    [...outward(text)].filter((at) => !encloses(at, picture)),
+    [...outward(picture)].filter((at) => !encloses(at, text)),
+  ];
+  if (
+    sides
+      .flat()
+      .some(
+        (at) => isOutOfFlow(at) || isMoved(at) || isPulled(at) || at.floating !== text.floating || at.box.height === 0,
+      )
+  )
     return true;
   const [one, other] = sides.map((side) => side.at(-1));
   return Boolean(one && other && one.parent?.style.display.endsWith("grid") && area(intersect(one.box, other.box)) > 0);
@@ -31,7 +40,9 @@ function isLaidOn(text, picture) {
 function intoPictures({ runs, blocks }) {
   const pictures = blocks
     .filter(({ element, box }) => /^(img|video)$/.test(element.localName) && box.width >= 16 && box.height >= 16)
-    .filter(({ style }) => /fill|cover/.test(style.objectFit) && style.padding === "0px" && style.shapeOutside === "none")
+    .filter(
+      ({ style }) => /fill|cover/.test(style.objectFit) && style.padding === "0px" && style.shapeOutside === "none",
+    )
     .map((block) => ({ block, box: intersect(block.box, block.window) }));
   if (pictures.length === 0) return [];
   const picturesAt = indexByPlace(pictures);

@@ -10,7 +10,12 @@ import { area } from "../scene.js";
 /** @typedef {import("../rules.js").Finding} Finding */
 
 /** @type {Finding} */
-const CRAMPED = { name: "leading", kind: "overlap", severity: "error", message: "the lines of {it} are printed over each other" };
+const CRAMPED = {
+  name: "leading",
+  kind: "overlap",
+  severity: "error",
+  message: "the lines of {it} are printed over each other",
+};
 
 /** Capitals are about this tall, in ems. Headlines are set as tight as 0.8 on purpose. */
 const CAPITALS = 0.72;
@@ -21,7 +26,9 @@ function crampedLines({ runs }) {
     if (lines.length < 2) return [];
     const least = Number.parseFloat(block.style.fontSize) * CAPITALS;
     if (!(Number.parseFloat(block.style.lineHeight) < least) || block.style.textOverflow === "ellipsis") return [];
-    const hit = lines.find((line, i) => i > 0 && Math.abs(line.y - lines[i - 1].y) < least && intersect(line, lines[i - 1]).width > least);
+    const hit = lines.find(
+      (line, i) => i > 0 && Math.abs(line.y - lines[i - 1].y) < least && intersect(line, lines[i - 1]).width > least,
+    );
     const probe = hit && intersect(letters(hit), block.inner);
     return probe && area(probe) > 0 ? [{ finding: CRAMPED, block, probe }] : [];
   });

@@ -36,7 +36,8 @@ function branch(block, other) {
 }
 
 /** @param {Block} block */
-const isRaised = (block) => [...outward(block)].some(({ style }) => Number.parseInt(style.zIndex, 10) > 0 || style.position === "absolute");
+const isRaised = (block) =>
+  [...outward(block)].some(({ style }) => Number.parseInt(style.zIndex, 10) > 0 || style.position === "absolute");
 
 /** @param {Scene} scene @returns {Defect[]} */
 function collisions({ runs, blocks }) {
@@ -47,7 +48,9 @@ function collisions({ runs, blocks }) {
   const solids = blocks
     .filter(
       (block) =>
-        (!isRoot(block) && (block.fill[3] > 0.85 || block.element.localName === "img") && block.style.display !== "inline") ||
+        (!isRoot(block) &&
+          (block.fill[3] > 0.85 || block.element.localName === "img") &&
+          block.style.display !== "inline") ||
         block.element.localName === "img",
     )
     .map((block) => ({ block, box: intersect(block.box, block.window) }));
@@ -59,7 +62,13 @@ function collisions({ runs, blocks }) {
     for (const solid of covers) {
       const probe = intersect(box, solid.box);
       const isBadge = area(solid.box) < 900 && run.text.trim().length <= 2;
-      if (solid.block.floating || isBadge || probe.width < Math.min(12, box.width * 0.6) || probe.height < box.height * 0.6) continue;
+      if (
+        solid.block.floating ||
+        isBadge ||
+        probe.width < Math.min(12, box.width * 0.6) ||
+        probe.height < box.height * 0.6
+      )
+        continue;
       // What stays in the flow cannot cover a fixed bar, so something else hides that text.
       if (run.block.floating && !isRaised(solid.block)) continue;
       found.push({ finding: COVERED, block: run.block, other: solid.block, probe });
@@ -79,7 +88,10 @@ function collisions({ runs, blocks }) {
           encloses(solid.block, run.block) !== encloses(solid.block, next.run.block) &&
           area(intersect(solid.box, probe)) > area(probe) * 0.9,
       );
-      const isEcho = run.text.trim() === next.run.text.trim() && Math.abs(box.x - next.box.x) < 4 && Math.abs(box.y - next.box.y) < 4;
+      const isEcho =
+        run.text.trim() === next.run.text.trim() &&
+        Math.abs(box.x - next.box.x) < 4 &&
+        Math.abs(box.y - next.box.y) < 4;
       const sizes = [box.height, next.box.height];
       if (!parted && !isEcho && Math.max(...sizes) < 4 * Math.min(...sizes))
         found.push({ finding: COLLIDES, block: next.run.block, other: run.block, probe });
@@ -92,12 +104,16 @@ function collisions({ runs, blocks }) {
 function coveredControls(blocks, solidsAt) {
   const fields = blocks.filter(
     ({ element, box, style }) =>
-      /^(input|select|textarea)$/.test(element.localName) && CONTROLS.has(roleOf(element)) && area(box) > 600 && style.opacity !== "0",
+      /^(input|select|textarea)$/.test(element.localName) &&
+      CONTROLS.has(roleOf(element)) &&
+      area(box) > 600 &&
+      style.opacity !== "0",
   );
   return fields.flatMap((field) => {
     const above = (/** @type {Block} */ cover) =>
-      [...outward(cover)].some((at) => !encloses(at, field) && at.style.position !== "static" && !at.style.zIndex.startsWith("-")) &&
-      field.style.position === "static";
+      [...outward(cover)].some(
+        (at) => !encloses(at, field) && at.style.position !== "static" && !at.style.zIndex.startsWith("-"),
+      ) && field.style.position === "static";
     const cover = solidsAt(field.box).find(
       ({ block, box }) =>
         block !== field &&

@@ -9,7 +9,12 @@ import { fieldValues } from "../values.js";
 /** @typedef {import("../rules.js").Finding} Finding */
 
 /** @type {Finding} */
-const TOO_SMALL = { name: "smallfield", kind: "clipped", severity: "error", message: "{it} is too small to show its text" };
+const TOO_SMALL = {
+  name: "smallfield",
+  kind: "clipped",
+  severity: "error",
+  message: "{it} is too small to show its text",
+};
 
 /** @param {Scene} scene @returns {Defect[]} */
 function smallFields({ blocks }) {

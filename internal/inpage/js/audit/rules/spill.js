@@ -31,14 +31,19 @@ function standsOut({ style, fill, parent }) {
 
 /** The rows, cells and text of a table that is too wide are one defect. @param {Block} block @param {Block} frame @returns {Defect | undefined} */
 function wideTable(block, frame) {
-  const table = [...outward(block)].findLast((at) => at.element.localName === "table" && at !== frame && encloses(frame, at));
-  return table && right(table.box) > right(frame.box) + 2 ? { finding: PROTRUDES, block: table, other: frame } : undefined;
+  const table = [...outward(block)].findLast(
+    (at) => at.element.localName === "table" && at !== frame && encloses(frame, at),
+  );
+  return table && right(table.box) > right(frame.box) + 2
+    ? { finding: PROTRUDES, block: table, other: frame }
+    : undefined;
 }
 
 /** @param {Scene} scene @returns {Defect[]} */
 function spills({ runs, blocks }) {
   /** @param {Box} box @param {Box} frame @param {number} slack */
-  const leaves = (box, frame, slack) => right(box) > right(frame) + slack || box.x < frame.x - slack || bottom(box) > bottom(frame) + slack;
+  const leaves = (box, frame, slack) =>
+    right(box) > right(frame) + slack || box.x < frame.x - slack || bottom(box) > bottom(frame) + slack;
   /** @type {Defect[]} */
   const texts = runs.flatMap(({ block, lines }) => {
     const frame = container(block);
@@ -46,7 +51,9 @@ function spills({ runs, blocks }) {
       frame &&
       lines
         .map(letters)
-        .find((line) => leaves(line, frame.box, 2) && area(intersect(line, frame.window)) > area(line) / 2 && line.x > -100);
+        .find(
+          (line) => leaves(line, frame.box, 2) && area(intersect(line, frame.window)) > area(line) / 2 && line.x > -100,
+        );
     return frame && out ? [wideTable(block, frame) ?? { finding: SPILL, block: frame, probe: out }] : [];
   });
   const boxes = blocks.flatMap((block) => {

@@ -18,7 +18,8 @@ const UNDER_BAR = {
   message: "{other} is covered by {it}, and no scrolling frees it",
 };
 
-const DISMISSIBLE = /cookie|consent|toast|snack|alert|notif|dialog|modal|drawer|offcanvas|popup|popover|dropdown|tooltip/i;
+const DISMISSIBLE =
+  /cookie|consent|toast|snack|alert|notif|dialog|modal|drawer|offcanvas|popup|popover|dropdown|tooltip/i;
 const FAR = 1e7;
 
 /** The part of the document that a bar covers however the page is scrolled. @param {Block} bar */
@@ -41,12 +42,14 @@ const scrollsByItself = perBlock(
 );
 
 /** @param {Block} block */
-const layerOf = (block) => [...outward(block)].map(({ style }) => Number.parseInt(style.zIndex, 10)).findLast(Number.isFinite) ?? 0;
+const layerOf = (block) =>
+  [...outward(block)].map(({ style }) => Number.parseInt(style.zIndex, 10)).findLast(Number.isFinite) ?? 0;
 
 /** @param {Block} bar @param {Block} block @param {import("../rules.js").Box} line */
 function liesOver(bar, block, line) {
   const { x, y } = centre(line);
-  if (area(intersect(line, bar.box)) >= area(line) * 0.9) return holds(bar.element, elementAt({ x: x - scrollX, y: y - scrollY }));
+  if (area(intersect(line, bar.box)) >= area(line) * 0.9)
+    return holds(bar.element, elementAt({ x: x - scrollX, y: y - scrollY }));
   return layerOf(bar) >= layerOf(block);
 }
 
@@ -56,7 +59,8 @@ function underBars({ blocks, runs }) {
     if (!bar.floating || bar.fill[3] < 0.85) return [];
     const pinned = [...outward(bar)].find(({ style }) => style.position === "fixed");
     const zone = pinned && isPinned(pinned.element) && area(bar.box) >= area(pinned.box) * 0.8 && alwaysCovered(bar);
-    if (!zone || DISMISSIBLE.test(namesOf(pinned.element)) || /cookie/i.test(pinned.element.textContent ?? "")) return [];
+    if (!zone || DISMISSIBLE.test(namesOf(pinned.element)) || /cookie/i.test(pinned.element.textContent ?? ""))
+      return [];
     const covered = runs.find(({ block, lines }) =>
       lines.some((whole) => {
         const line = intersect(letters(whole), block.inner);

@@ -40,9 +40,17 @@ function unseenAt(control, point) {
   const layers = [...lineage(hit)].filter((at) => !holds(at, control));
   const styles = layers.map((at) => getComputedStyle(at));
   if (styles.some((style) => Number(style.opacity) < 0.02)) return hit;
-  if (PICTURES.test(hit.localName) || hit instanceof SVGElement || styles.some(hasPaint) || layers.flatMap(sheetsOf).some(hasPaint))
+  if (
+    PICTURES.test(hit.localName) ||
+    hit instanceof SVGElement ||
+    styles.some(hasPaint) ||
+    layers.flatMap(sheetsOf).some(hasPaint)
+  )
     return null;
-  if (!styles.some((style) => style.position !== "static") || [...hit.childNodes].some((node) => node instanceof Text && node.data.trim()))
+  if (
+    !styles.some((style) => style.position !== "static") ||
+    [...hit.childNodes].some((node) => node instanceof Text && node.data.trim())
+  )
     return null;
   // A clear layer may lie on a backdrop that shows why the control is out of reach.
   const stack = document.elementsFromPoint(point.x, point.y);
@@ -52,7 +60,8 @@ function unseenAt(control, point) {
   );
   if (above.some((at) => hasPaint(getComputedStyle(at)) && at.checkVisibility({ opacityProperty: true }))) return null;
   // The page scrolls out from under a clear bar.
-  const isBar = styles.some((style) => /fixed|sticky/.test(style.position)) && hit.getBoundingClientRect().height < innerHeight / 2;
+  const isBar =
+    styles.some((style) => /fixed|sticky/.test(style.position)) && hit.getBoundingClientRect().height < innerHeight / 2;
   return isBar && (scrollY > 0 || point.y > innerHeight / 2) ? null : hit;
 }
 
@@ -70,17 +79,26 @@ function blockerOf({ element, window }) {
 /** Carousels call themselves list boxes too, but stay in the flow. @param {Block} block */
 function isOpenPopup(block) {
   const { element, floating, box } = block;
-  return floating && area(box) > 0 && element.matches(POPUPS) && !element.closest("nav,aside") && [...outward(block)].some(isOutOfFlow);
+  return (
+    floating &&
+    area(box) > 0 &&
+    element.matches(POPUPS) &&
+    !element.closest("nav,aside") &&
+    [...outward(block)].some(isOutOfFlow)
+  );
 }
 
 /** @param {Scene} scene @returns {Defect[]} */
 function unseenLayers({ blocks }) {
   // An open menu has a clear layer behind it, so that a click elsewhere closes it.
   if (blocks.some(isOpenPopup)) return [];
-  const clear = blocks.filter((block) => !block.paints && block.children.length === 0 && area(block.box) > 400 && isOutOfFlow(block));
+  const clear = blocks.filter(
+    (block) => !block.paints && block.children.length === 0 && area(block.box) > 400 && isOutOfFlow(block),
+  );
   const clearAt = indexByPlace(clear);
   const view = { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
-  const inView = (/** @type {Block} */ { box }) => inside(view, { x: box.x + box.width / 2, y: box.y + box.height / 2 });
+  const inView = (/** @type {Block} */ { box }) =>
+    inside(view, { x: box.x + box.width / 2, y: box.y + box.height / 2 });
   const controls = blocks
     .filter((block) => (inView(block) || clearAt(block.box).length > 0) && block.element.matches(OPERABLE))
     .filter(({ element, style }) => style.pointerEvents !== "none" && style.opacity !== "0" && !isDisabled(element))

@@ -12,7 +12,13 @@ import { area, isRoot, outward } from "../scene.js";
 // A frame whose content is too wide scrolls, as a table in a scrolling box does.
 // It has the name of the finding for a box that leaves its container, since a box that leaves both is one cause.
 /** @type {Finding} */
-const VIEWPORT = { name: "protrudes", kind: "overflow", severity: "error", message: "{it} sticks out of the viewport", pageOnly: true };
+const VIEWPORT = {
+  name: "protrudes",
+  kind: "overflow",
+  severity: "error",
+  message: "{it} sticks out of the viewport",
+  pageOnly: true,
+};
 
 /** A grid's row reaches past its container by half a gutter, which is less than this. */
 const GUTTER = 24;
@@ -40,9 +46,13 @@ function outOfViewport({ blocks, runs }) {
     ...runs.filter((run) => run.lines.some((line) => sticksOut(line, run.block.inner))).map((run) => run.block),
     // Where the page cannot scroll sideways, a picture that runs off the edge is a design.
     ...blocks.filter((block) => !barred && block.paints && !isRoot(block) && sticksOut(block.box, block.window)),
-  ].filter((block) => ![...outward(block)].some((outer) => outer.style.position === "fixed" || (barred && isMoved(outer))));
+  ].filter(
+    (block) => ![...outward(block)].some((outer) => outer.style.position === "fixed" || (barred && isMoved(outer))),
+  );
   if (seen.length === 0 && !barred) return unpainted(blocks, edge, page.scrollWidth);
-  const causes = seen.map((block) => [...outward(block)].findLast((outer) => !isRoot(outer) && right(outer.box) > edge) ?? block);
+  const causes = seen.map(
+    (block) => [...outward(block)].findLast((outer) => !isRoot(outer) && right(outer.box) > edge) ?? block,
+  );
   // The items of one row that is too long have one cause, and so do paragraphs that one wide parent has stretched.
   const rows = causes.map((cause) =>
     cause.parent &&

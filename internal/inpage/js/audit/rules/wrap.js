@@ -8,7 +8,12 @@ import { area } from "../scene.js";
 /** @typedef {import("../rules.js").Finding} Finding */
 
 /** @type {Finding} */
-const WRAPS = { name: "wraps", kind: "layout", severity: "warning", message: "{it} wraps alone onto a new row of {other}" };
+const WRAPS = {
+  name: "wraps",
+  kind: "layout",
+  severity: "warning",
+  message: "{it} wraps alone onto a new row of {other}",
+};
 
 /** @param {Scene} scene @returns {Defect[]} */
 function loneWraps({ blocks }) {
@@ -16,8 +21,14 @@ function loneWraps({ blocks }) {
     const items = block.children.filter((child) => area(child.box) > 0 && !isOutOfFlow(child));
     const last = items[items.length - 1];
     const isRow =
-      /flex/.test(block.style.display) || items.every(({ style }) => style.display.startsWith("inline-") || style.float !== "none");
-    if (items.length < 3 || !isRow || last.element.localName !== items[0].element.localName || last.box.width > block.box.width * 0.6)
+      /flex/.test(block.style.display) ||
+      items.every(({ style }) => style.display.startsWith("inline-") || style.float !== "none");
+    if (
+      items.length < 3 ||
+      !isRow ||
+      last.element.localName !== items[0].element.localName ||
+      last.box.width > block.box.width * 0.6
+    )
       return [];
     const [first] = items;
     const together = items.slice(1, -1).every(({ box }) => box.y < bottom(first.box) - 1 && box.x !== first.box.x);
