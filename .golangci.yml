@@ -214,8 +214,12 @@ linters:
   exclusions:
     paths: [node_modules]
 formatters:
-  enable: [gofumpt, golines]
+  enable: [gci, gofumpt, golines]
   settings:
+    gci:
+      sections: [standard, default, prefix(sightline/)]
+    gofumpt:
+      module-path: sightline
     golines:
       max-len: 120
       reformat-tags: false

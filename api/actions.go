@@ -5,13 +5,14 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
 )
 
 func clientOf(c echo.Context) string { return c.Request().Header.Get("Sightline-Client") }

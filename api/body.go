@@ -9,13 +9,14 @@ import (
 	"net/http"
 	"reflect"
 	"runtime/debug"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
 	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 )
 
 const (

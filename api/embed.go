@@ -6,13 +6,14 @@ import (
 	"crypto/rand"
 	"net"
 	"os"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/pflag"
 	"go.uber.org/zap"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 )
 
 // Options configure a Server. The zero value serves a free loopback port, with a random token.

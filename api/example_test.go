@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+
 	"sightline/api"
 	"sightline/browser"
 )

@@ -2,12 +2,13 @@ package api
 
 import (
 	"context"
-	"sightline/browser"
-	"sightline/internal/base/fault"
 
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
 )
 
 // relay makes a session of a person's tab, for as long as their extension passes the DevTools protocol on.

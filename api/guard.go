@@ -6,14 +6,15 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 // A browser cannot put a header on a WebSocket, so there the token travels as a subprotocol with this prefix.

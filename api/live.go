@@ -2,11 +2,12 @@ package api
 
 import (
 	"context"
-	"sightline/internal/live"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/labstack/echo/v4"
+
+	"sightline/internal/live"
 )
 
 // live carries a person's view of a session: pictures and state one way, mouse and keyboard the other.

@@ -6,8 +6,6 @@ import (
 	"crypto/rand"
 	"net/http"
 	"regexp"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +16,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
+
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 )
 
 // A browser that is up, and takes longer than this to say so, should get no new work.

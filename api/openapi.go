@@ -4,14 +4,15 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 )
 
 type object = map[string]any

@@ -6,12 +6,6 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
-	"sightline/internal/mcp"
-	"sightline/web"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -23,6 +17,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 	"golang.org/x/sync/semaphore"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/mcp"
+	"sightline/web"
 )
 
 type server struct {

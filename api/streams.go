@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
-	"sightline/internal/base/fault"
-	"sightline/internal/notes/annotation"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 )
 
 // Proxies close a connection that stays silent.

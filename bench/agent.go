@@ -7,11 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/base/scrub"
 )
 
 const callTimeout = time.Minute

@@ -2,10 +2,11 @@ package main
 
 import (
 	"image/color"
-	"sightline/browser"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/browser"
 )
 
 // TestSightlineDoesTheTasks keeps the race's calls and checks true to the product. It judges no time.

@@ -3,14 +3,15 @@ package browser_test
 import (
 	"cmp"
 	"net/http"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
-	"sightline/internal/e2e/testkit"
-	"sightline/snapshot"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
+	"sightline/internal/e2e/testkit"
+	"sightline/snapshot"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -14,6 +12,9 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 const borrowTimeout = 10 * time.Second

@@ -8,8 +8,6 @@ import (
 	"context"
 	"net/url"
 	"os"
-	"sightline/internal/base/fault"
-	"sightline/internal/chromium"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +16,9 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/chromium"
 )
 
 const (

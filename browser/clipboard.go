@@ -2,13 +2,14 @@ package browser
 
 import (
 	"cmp"
-	"sightline/internal/base/scrub"
-	"sightline/internal/inpage"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 )
 
 const clipboardBinding = "__sightlineClipboard"

@@ -3,9 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/inpage"
 	"slices"
 	"time"
 
@@ -15,6 +12,10 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/storage"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 )
 
 // Conditions are what can be changed while a page runs. The zero value changes nothing.

@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"sightline/internal/base/fault"
-	"sightline/internal/chromium"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +12,9 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/chromium"
 )
 
 // ErrClosed is the error of a browser that Close has ended.

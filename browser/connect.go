@@ -3,12 +3,13 @@ package browser
 import (
 	"context"
 	"net/url"
+	"strconv"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
 	"sightline/internal/chromium"
-	"strconv"
-	"strings"
 )
 
 // connect joins a browser that is running already. Close leaves it running.

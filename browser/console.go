@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"regexp"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,8 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"sightline/internal/base/scrub"
 )
 
 const (

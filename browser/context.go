@@ -5,8 +5,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,6 +12,9 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 const maxTabs = 20

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"sightline/browser"
-	"sightline/internal/e2e/testkit"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto"
+
+	"sightline/browser"
+	"sightline/internal/e2e/testkit"
 )
 
 func countingSite(t *testing.T) (address string, requests *atomic.Int32) {

@@ -1,10 +1,11 @@
 package browser
 
 import (
-	"sightline/internal/base/scrub"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/base/scrub"
 )
 
 // Dialog is an alert, confirm, prompt or leave-page prompt.

@@ -4,12 +4,13 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const (

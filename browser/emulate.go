@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +15,9 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // DefaultViewport is the size of a tab that was given none.

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/inpage"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +11,10 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 )
 
 var presentFunction = sync.OnceValue(func() string {

@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/network"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // What the log keeps of each request is bounded by these. Other bodies stay in the browser, and are read when asked for.

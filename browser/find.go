@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/install"
 	"sightline/internal/chromium"

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"sightline/internal/base/fault"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,8 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/base/fault"
 )
 
 // frame is a place that shows one document after another.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"sightline/internal/base/fault"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/systeminfo"
 	gopsutil "github.com/shirou/gopsutil/v4/process"
+
+	"sightline/internal/base/fault"
 )
 
 var (

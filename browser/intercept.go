@@ -5,14 +5,15 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const maxMocks, maxMockBytes = 1000, 32 << 20

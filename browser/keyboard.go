@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"runtime"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,6 +10,9 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Chord is a key with the modifiers that are held for it.

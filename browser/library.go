@@ -3,9 +3,10 @@ package browser
 import (
 	"context"
 	"fmt"
-	"sightline/internal/base/scrub"
 
 	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/base/scrub"
 )
 
 // LoadLibrary runs a script in the isolated world, where the page cannot see it and its content security policy does not apply.

@@ -2,8 +2,9 @@ package browser
 
 import (
 	"context"
-	"sightline/internal/chromium"
 	"strings"
+
+	"sightline/internal/chromium"
 )
 
 type replyLimitKey struct{}

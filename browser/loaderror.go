@@ -4,11 +4,12 @@ import (
 	"errors"
 	"net"
 	"net/url"
+	"strconv"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
-	"strconv"
-	"strings"
 )
 
 const aborted = "net::ERR_ABORTED"

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +11,9 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const (

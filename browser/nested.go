@@ -2,11 +2,12 @@ package browser
 
 import (
 	"context"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/base/scrub"
 )
 
 // A message's objects are opened to this depth, with this many questions to the page at most, and this many fields each.

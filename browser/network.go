@@ -2,13 +2,14 @@ package browser
 
 import (
 	"cmp"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+
+	"sightline/internal/base/scrub"
 )
 
 const (

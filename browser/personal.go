@@ -2,14 +2,15 @@ package browser
 
 import (
 	"context"
-	"sightline/internal/base/fault"
-	"sightline/internal/chromium"
 	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 	"github.com/coder/websocket"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/chromium"
 )
 
 // Personal is a connection to a browser that a person uses. It touches no tab but the one that Borrow names.

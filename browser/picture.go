@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sightline/internal/base/fault"
 	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/base/fault"
 )
 
 // MaxPixels is the size of the largest picture.

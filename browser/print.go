@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sightline/internal/base/fault"
 	"strings"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/base/fault"
 )
 
 // Printing describes a PDF. Lengths are in inches.

@@ -2,13 +2,14 @@ package browser
 
 import (
 	"context"
-	"sightline/internal/base/fault"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	cdpio "github.com/chromedp/cdproto/io"
 	"github.com/chromedp/cdproto/profiler"
 	"github.com/chromedp/cdproto/tracing"
+
+	"sightline/internal/base/fault"
 )
 
 const maxTraceBytes = 30 << 20

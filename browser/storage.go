@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +17,9 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const (

@@ -2,8 +2,6 @@ package browser
 
 import (
 	"context"
-	"sightline/internal/base/fault"
-	"sightline/internal/inpage"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +13,9 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
 	"github.com/chromedp/cdproto/target"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/inpage"
 )
 
 const isolatedWorld = "sightline"

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"regexp"
-	"sightline/internal/inpage"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,8 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/inpage"
 )
 
 var recordScript = sync.OnceValue(func() string { return inpage.Private("record") + ";" + ownScriptMark })

@@ -8,11 +8,12 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
-	"sightline/internal/base/netpolicy"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/base/netpolicy"
+	"sightline/internal/e2e/testkit"
 )
 
 // The proxy answers every request itself, and every tunnel ends at a server of the test's.

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"image"
 	"maps"
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
 	"sightline/snapshot"
-	"slices"
 )
 
 // ErrNotThere is the error of looking again for an element that the page no longer shows.

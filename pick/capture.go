@@ -5,16 +5,17 @@ import (
 	"context"
 	"crypto/rand"
 	"image"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
-	"slices"
-	"strings"
-	"sync"
-	"time"
 )
 
 const keptCaptures = 8

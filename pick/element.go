@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"log"
 	"runtime/debug"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
-	"time"
 )
 
 // A slow source map costs a pick its source, and never the pick itself.

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+
 	"sightline/browser"
 	"sightline/pick"
 	"sightline/snapshot"

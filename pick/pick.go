@@ -4,16 +4,17 @@ import (
 	"context"
 	"errors"
 	"image"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
 	"sightline/snapshot"
-	"slices"
-	"strings"
-	"sync"
-	"time"
 )
 
 const (

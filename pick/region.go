@@ -3,10 +3,11 @@ package pick
 import (
 	"context"
 	"fmt"
-	"sightline/browser"
-	"sightline/snapshot"
 	"slices"
 	"unicode/utf8"
+
+	"sightline/browser"
+	"sightline/snapshot"
 )
 
 const (

@@ -1,9 +1,10 @@
 package pick
 
 import (
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
-	"slices"
 )
 
 // maxElements is how many one pick can name one by one.

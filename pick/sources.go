@@ -2,6 +2,7 @@ package pick
 
 import (
 	"path/filepath"
+
 	"sightline/internal/page/source"
 	"sightline/internal/page/source/project"
 )

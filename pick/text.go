@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source"
 	"sightline/internal/page/source/project"
-	"slices"
-	"strings"
 )
 
 const maxListed = 40

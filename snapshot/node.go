@@ -2,9 +2,10 @@ package snapshot
 
 import (
 	"iter"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
+
+	"sightline/internal/base/scrub"
 )
 
 // Indentation stops here, so that a page nested without end cannot fill a snapshot with spaces.

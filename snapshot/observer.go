@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 // A frame that takes longer is left out, so that one stuck advertisement cannot hide the page.

@@ -3,12 +3,13 @@ package snapshot
 import (
 	"fmt"
 	"regexp"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"sightline/internal/base/scrub"
 )
 
 var someLines = rapid.SliceOfN(rapid.StringMatching(`( {2}){0,2}(text|link) "[a-c]"`), 0, 60)

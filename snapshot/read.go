@@ -3,9 +3,10 @@ package snapshot
 import (
 	"bytes"
 	"context"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
-	"strings"
 )
 
 // Text returns the visible text of the tab's page, or of one element, with white space collapsed.

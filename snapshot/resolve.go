@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
-	"strings"
 )
 
 // Element is one element of a page, with the ref that stands for it.

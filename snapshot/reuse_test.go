@@ -7,9 +7,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"sightline/browser"
 	"strconv"
 	"testing"
+
+	"sightline/browser"
 )
 
 // changingPage is testdata/pages/changing.html in a browser.

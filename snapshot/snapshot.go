@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 // MostLines is the size beyond which no page is walked.

@@ -3,10 +3,11 @@ package snapshot
 import (
 	"encoding/json"
 	"regexp"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"strconv"
 	"strings"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Target is a way to name an element: by ref, by role and name, by text, or by CSS selector.

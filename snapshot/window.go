@@ -2,9 +2,10 @@ package snapshot
 
 import (
 	"fmt"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
+
+	"sightline/internal/base/scrub"
 )
 
 const (

@@ -7,8 +7,9 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"sightline/api"
 	"time"
+
+	"sightline/api"
 )
 
 type job struct {

@@ -7,9 +7,10 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"sightline/api"
 	"strings"
 	"time"
+
+	"sightline/api"
 )
 
 type fields = map[string]any

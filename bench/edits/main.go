@@ -14,11 +14,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"sightline/api"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/api"
 )
 
 var (

@@ -15,11 +15,12 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
 )
 
 type options struct {

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sightline/browser"
-	"sightline/internal/action"
-	"sightline/internal/base/scrub"
-	"sightline/pick"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/browser"
+	"sightline/internal/action"
+	"sightline/internal/base/scrub"
+	"sightline/pick"
 )
 
 type fields = map[string]any

@@ -7,14 +7,15 @@ import (
 	"maps"
 	"os"
 	"reflect"
-	"sightline/internal/action"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/userfile"
-	"sightline/internal/page/drive"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"sightline/internal/action"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/drive"
 )
 
 // adjust lets a command change the input that its flags gave.

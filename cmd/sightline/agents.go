@@ -9,6 +9,13 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
+
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
@@ -17,12 +24,6 @@ import (
 	"sightline/internal/mcp"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
-	"strings"
-	"time"
-
-	"github.com/aymanbagabas/go-udiff"
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/spf13/cobra"
 )
 
 const hookTimeout = 1500 * time.Millisecond

@@ -2,9 +2,10 @@ package main
 
 import (
 	"path/filepath"
-	"sightline/internal/base/userfile"
 
 	"github.com/spf13/cobra"
+
+	"sightline/internal/base/userfile"
 )
 
 func (a *app) attachCommand() *cobra.Command {

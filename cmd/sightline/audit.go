@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/userfile"
-	"sightline/internal/page/source/project"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/source/project"
 )
 
 // exitCode ends a command whose report has already said what failed.

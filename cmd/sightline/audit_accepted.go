@@ -7,16 +7,17 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/base/userfile"
-	"sightline/internal/page/drive"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/drive"
 )
 
 // accepted is a file of the issues that do not fail an audit: for each page, their keys. Without a path, it does nothing.

@@ -7,6 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
+
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
@@ -16,11 +22,6 @@ import (
 	"sightline/internal/page/audit"
 	"sightline/internal/preview"
 	"sightline/internal/session"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
 )
 
 // An audit keeps a processor busy, so more at once would only bring each nearer to its timeout.

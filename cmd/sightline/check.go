@@ -6,17 +6,18 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
 	"sightline/internal/page/drive"
 	"sightline/internal/suite"
 	"sightline/internal/suite/checkfile"
-	"slices"
-	"strings"
-	"time"
-
-	"github.com/spf13/cobra"
 )
 
 // A page spends much of its time waiting, so there are more jobs than processors.

@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/suite"
 	"sightline/internal/suite/checkfile"
 	"sightline/internal/suite/report"
-	"slices"
-	"time"
 )
 
 func (r *checkRun) run(ctx context.Context, load func() (suite.Plan, error)) error {

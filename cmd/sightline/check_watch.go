@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/suite"
 	"sightline/internal/suite/report"
-	"strings"
 )
 
 // keepWatching runs the checks, and again after each change, until it is interrupted. A mistake in a file does not end it.

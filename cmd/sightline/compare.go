@@ -3,13 +3,14 @@ package main
 import (
 	"context"
 	"os"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/userfile"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 )
 
 func (a *app) compareCommand() *cobra.Command {

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/base/userfile"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
+
+	"sightline/internal/action"
+	"sightline/internal/base/userfile"
 )
 
 func (a *app) profileCommand() *cobra.Command {

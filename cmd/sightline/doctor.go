@@ -5,14 +5,15 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
 	"sightline/browser"
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/install"
 	"sightline/internal/notes/annotation"
-	"strings"
-
-	"github.com/spf13/cobra"
 )
 
 type finding struct {

@@ -3,11 +3,12 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+
+	"github.com/spf13/cobra"
+
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/web"
-
-	"github.com/spf13/cobra"
 )
 
 func (a *app) extensionCommand() *cobra.Command {

@@ -10,13 +10,14 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/page/drive"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/drive"
 )
 
 // callerFor runs a call on a page of its own in this process, so that it needs no service and leaves none behind.

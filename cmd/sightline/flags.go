@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 )
 
 // fields turns the properties of a schema into a command's arguments and flags.

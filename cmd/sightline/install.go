@@ -9,10 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"sightline/browser"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/install"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +17,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/term"
+
+	"sightline/browser"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/install"
 )
 
 func (a *app) installCommand() *cobra.Command {

@@ -9,11 +9,6 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/schema"
-	"sightline/internal/check"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/mcp"
-	"sightline/internal/suite/checkfile"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +16,12 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"sightline/internal/base/schema"
+	"sightline/internal/check"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/mcp"
+	"sightline/internal/suite/checkfile"
 )
 
 // promises is the public interface, one line for each thing that a user's program may rely on.

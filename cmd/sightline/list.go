@@ -5,11 +5,12 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/preview"
 	"sightline/internal/session/localsite"
-	"slices"
-	"strings"
 )
 
 const listUsage = "A file with a URL on each line, a CSV, a sitemap, a Storybook's index.json, the URL of either, or - for standard input"

@@ -8,14 +8,15 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/client"
 	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/client"
 )
 
 const overview = `Sightline drives Chromium, so that a person and a coding agent see the same page.

@@ -5,10 +5,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/suite/checkfile"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/suite/checkfile"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -5,16 +5,17 @@ import (
 	"fmt"
 	"os"
 	"reflect"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/schema"
-	"sightline/internal/page/drive"
-	"sightline/internal/suite/checkfile"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/schema"
+	"sightline/internal/page/drive"
+	"sightline/internal/suite/checkfile"
 )
 
 var update = flag.Bool("update", false, "write the generated files")

@@ -9,14 +9,15 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/userfile"
-	"sightline/internal/preview"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
+	"sightline/internal/preview"
 )
 
 var pictureEndings = []string{".jpg", ".jpeg", ".png", ".webp", ".pdf"}

@@ -8,6 +8,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
@@ -15,10 +20,6 @@ import (
 	"sightline/internal/base/userfile"
 	"sightline/internal/client"
 	"sightline/internal/preview"
-	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // pictured is how one address of a list ended.

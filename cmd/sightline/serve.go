@@ -10,18 +10,19 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sightline/api"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/userfile"
-	"sightline/internal/client"
 	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
+
+	"sightline/api"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
+	"sightline/internal/client"
 )
 
 func (a *app) serveCommand() *cobra.Command {

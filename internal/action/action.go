@@ -6,8 +6,6 @@ import (
 	"context"
 	"net/http"
 	"reflect"
-	"sightline/internal/base/schema"
-	"sightline/internal/session"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +13,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/schema"
+	"sightline/internal/session"
 )
 
 // Workbench is the Client of calls that a person makes.

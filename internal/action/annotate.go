@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
@@ -11,7 +13,6 @@ import (
 	"sightline/internal/page/source/project"
 	"sightline/pick"
 	"sightline/snapshot"
-	"slices"
 )
 
 type drawnRegion struct {

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/session"
 )

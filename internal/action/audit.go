@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+
 	"sightline/internal/base/config"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/vision"

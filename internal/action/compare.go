@@ -5,11 +5,12 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"time"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
-	"time"
 )
 
 const maxRestTime = 3 * time.Second

@@ -3,11 +3,12 @@ package action
 import (
 	"cmp"
 	"context"
+	"slices"
+	"time"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
-	"slices"
-	"time"
 )
 
 func debugActions() []Action {

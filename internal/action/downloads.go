@@ -8,6 +8,7 @@ import (
 	"mime"
 	"os"
 	"path"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 )

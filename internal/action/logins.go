@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 	"sightline/internal/session"
-	"time"
-
-	"github.com/go-json-experiment/json"
 )
 
 // loginPath is where the login of a project at an address is kept. Another project on the same port has another.

@@ -1,12 +1,13 @@
 package action
 
 import (
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/session"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/session"
 )
 
 // metrics are counted here, not at a surface, so that HTTP and MCP add up. No label holds what a caller or a page chose.

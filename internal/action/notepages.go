@@ -5,14 +5,15 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
-	"slices"
-	"strings"
 )
 
 // Selection chooses notes by their page and their project.

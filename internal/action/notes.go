@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sightline/internal/base/fault"
-	"sightline/internal/notes/annotation"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 )
 
 func noteActions() []Action {

@@ -2,13 +2,14 @@ package action
 
 import (
 	"context"
+	"time"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/picture"
 	"sightline/internal/session"
-	"time"
 )
 
 const (

@@ -3,13 +3,14 @@ package action
 import (
 	"context"
 	"fmt"
+
+	"github.com/go-json-experiment/json"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/pick"
-
-	"github.com/go-json-experiment/json"
 )
 
 // driven lets a method of the Driver be an action as it stands.

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
@@ -12,9 +16,6 @@ import (
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 	"sightline/internal/session"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // These serve the workbench, and have no MCP tool.

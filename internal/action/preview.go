@@ -6,13 +6,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/preview"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/preview"
 )
 
 const (

@@ -5,12 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
-	"slices"
 )
 
 // projectAt says which project serves an address now. An open session may know more, from its options or its picks.

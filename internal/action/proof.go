@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"image"
+	"slices"
+	"time"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/compare"
@@ -12,8 +15,6 @@ import (
 	"sightline/internal/page/picture"
 	"sightline/internal/session"
 	"sightline/pick"
-	"slices"
-	"time"
 )
 
 const (

@@ -6,6 +6,12 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
 	"sightline/browser"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
@@ -18,11 +24,6 @@ import (
 	"sightline/internal/session"
 	"sightline/internal/session/localsite"
 	"sightline/internal/session/pool"
-	"slices"
-	"sync"
-	"time"
-
-	"go.uber.org/zap"
 )
 
 // Service runs actions in this process. It is safe for concurrent use.

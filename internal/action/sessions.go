@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
-	"strings"
-	"time"
 )
 
 func sessionActions() []Action {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+
 	"sightline/internal/action/demo"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"

@@ -5,11 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"sightline/internal/base/fault"
-	"sightline/internal/notes/annotation"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/notes/annotation"
 )
 
 const (

@@ -6,14 +6,15 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image"
+	"slices"
+	"strings"
+	"time"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
-	"slices"
-	"strings"
-	"time"
 )
 
 const (

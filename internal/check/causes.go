@@ -3,10 +3,11 @@ package check
 import (
 	"context"
 	"encoding/base64"
+	"slices"
+
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
 	"sightline/snapshot"
-	"slices"
 )
 
 // RenderingSuffix follows a baseline's name in that of the file which holds its elements and rules.

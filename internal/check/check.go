@@ -5,6 +5,11 @@ import (
 	"errors"
 	"reflect"
 	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
@@ -13,10 +18,6 @@ import (
 	"sightline/internal/page/picture"
 	"sightline/internal/session"
 	"sightline/snapshot"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // MaxSteps is the length of the longest check.

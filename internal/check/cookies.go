@@ -7,10 +7,11 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"path"
-	"sightline/browser"
-	"sightline/internal/base/netpolicy"
 	"strings"
 	"time"
+
+	"sightline/browser"
+	"sightline/internal/base/netpolicy"
 )
 
 // addCookies gives a request those of the session's cookies that belong to its address.

@@ -12,10 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/drive"
-	"sightline/internal/session"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +19,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/http/httpguts"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
+	"sightline/internal/session"
 )
 
 const maxAnswerBytes = 8 << 20

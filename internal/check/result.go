@@ -2,11 +2,12 @@ package check
 
 import (
 	"fmt"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/compare"
-	"strings"
 )
 
 // Result is a check's verdict, with its evidence.

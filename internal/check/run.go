@@ -5,15 +5,16 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
 	"sightline/snapshot"
-	"slices"
-	"strings"
-	"time"
 )
 
 const (

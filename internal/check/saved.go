@@ -2,13 +2,14 @@ package check
 
 import (
 	"reflect"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/drive"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/drive"
 )
 
 // Placeholder stands for a value that is known only when the check runs. Its form is valid in an address, a selector and a pattern.

@@ -8,11 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // DeadProxy is a proxy on a port that nothing can listen on.

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"net/url"
 	"os"
-	"sightline/internal/chromium/debugport"
 	"sync"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"sightline/internal/chromium/debugport"
 )
 
 // connect starts the browser on a loopback port, because os/exec cannot pass extra pipes on Windows.

@@ -10,16 +10,17 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Client is an action.Caller over HTTP. It is safe for concurrent use.

@@ -5,12 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const startTimeout = 20 * time.Second

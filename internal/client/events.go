@@ -5,10 +5,11 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"sightline/internal/notes/annotation"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/internal/notes/annotation"
 )
 
 // Follow passes on the changes to notes after a cursor, or from now if that is empty, until the stream breaks.

@@ -7,13 +7,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"sightline/internal/base/fault"
 )
 
 const nodeHeader = "Sightline-Node"

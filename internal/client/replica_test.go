@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
 )
 
 // gateway routes on the node header, and otherwise takes turns. Each reply's text is the node that gave it.

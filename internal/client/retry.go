@@ -2,9 +2,10 @@ package client
 
 import (
 	"context"
+	"time"
+
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
-	"time"
 )
 
 const maxBusyTime = 2 * time.Minute

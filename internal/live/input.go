@@ -2,11 +2,12 @@ package live
 
 import (
 	"context"
-	"sightline/browser"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
 )
 
 // message is one thing that the person did.

@@ -4,12 +4,6 @@ package live
 import (
 	"bytes"
 	"context"
-	"sightline/browser"
-	"sightline/internal/action"
-	"sightline/internal/notes/annotation"
-	"sightline/internal/page/drive"
-	"sightline/internal/session"
-	"sightline/pick"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,6 +11,13 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/action"
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/drive"
+	"sightline/internal/session"
+	"sightline/pick"
 )
 
 const (

@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/userfile"
-	"sightline/internal/page/drive"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
+	"sightline/internal/page/drive"
 )
 
 // unlisted are the fields of steps that the description names, and the schema leaves out to keep the tool list small.

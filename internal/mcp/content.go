@@ -4,11 +4,12 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
-	"sightline/internal/action"
-	"sightline/internal/page/picture"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/action"
+	"sightline/internal/page/picture"
 )
 
 const (

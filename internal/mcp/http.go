@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"crypto/rand"
 	"net/http"
-	"sightline/internal/action"
-	"sightline/internal/base/scrub"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/action"
+	"sightline/internal/base/scrub"
 )
 
 const (

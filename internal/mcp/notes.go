@@ -3,15 +3,16 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
-	"slices"
-
-	"github.com/go-json-experiment/json"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // Beyond these, a list of notes would crowd out the agent's own work.

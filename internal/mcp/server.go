@@ -4,18 +4,19 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
-	"sightline/internal/client"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
+	"sightline/internal/client"
 )
 
 const instructions = "Sightline drives a browser, and carries a person's notes on their app to you. " +

@@ -4,9 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"sightline/internal/client"
-	"sightline/internal/notes/agent"
-	"sightline/internal/notes/annotation"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +12,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/client"
+	"sightline/internal/notes/agent"
+	"sightline/internal/notes/annotation"
 )
 
 // Bridge serves one agent on stdio, and passes its calls to the service.

@@ -2,12 +2,13 @@ package mcp
 
 import (
 	"context"
-	"sightline/internal/action"
-	"sightline/internal/base/schema"
 	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/action"
+	"sightline/internal/base/schema"
 )
 
 type tool struct {

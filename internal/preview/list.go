@@ -5,11 +5,12 @@ import (
 	"encoding/csv"
 	"fmt"
 	"regexp"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"sightline/internal/base/scrub"
 )
 
 const maxStem = 80

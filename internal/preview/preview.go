@@ -6,15 +6,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/shot"
 	"sightline/internal/session"
-	"slices"
-	"strings"
-	"time"
 )
 
 // A picture of a spinner is of no use, so requests get longer than a step gives them.

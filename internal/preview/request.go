@@ -6,16 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/page/drive"
-	"sightline/internal/session"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/page/drive"
+	"sightline/internal/session"
 )
 
 const maxViewports, maxThumbnail, maxBlocked = 12, 3840, 200

@@ -5,9 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/url"
-	"sightline/internal/base/fault"
 	"strconv"
 	"time"
+
+	"sightline/internal/base/fault"
 )
 
 // Signed is the query of an address that gives one preview without the token, until it expires.

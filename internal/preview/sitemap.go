@@ -12,12 +12,13 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/base/scrub"
-	"sightline/internal/base/userfile"
 	"strings"
 	"time"
 
 	"golang.org/x/net/html/charset"
+
+	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
 )
 
 // These are the sitemap protocol's limits for one file, and hold here for all that an index names.

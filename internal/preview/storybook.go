@@ -7,10 +7,11 @@ import (
 	"maps"
 	"net/url"
 	"regexp"
-	"sightline/internal/base/scrub"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/internal/base/scrub"
 )
 
 // ErrNoStoryIndex is in the error for a file that is named as a Storybook's index is, and is something else.

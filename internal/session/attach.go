@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/chromium/debugport"
 	"sightline/internal/page/drive"
 	"sightline/internal/session/pool"
-	"slices"
-	"strconv"
-	"strings"
 )
 
 // Whose says which of a person's browsers to look at.

@@ -5,12 +5,13 @@ import (
 	"context"
 	"runtime"
 	"runtime/debug"
-	"sightline/internal/base/fault"
-	"sightline/internal/session/pool"
 	"slices"
 	"time"
 
 	"go.uber.org/zap"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/session/pool"
 )
 
 const (

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 // SavedLogin is a storage state that may hold fields which only Playwright knows, or a bare list of cookies.

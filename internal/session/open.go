@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -14,8 +17,6 @@ import (
 	"sightline/internal/session/localsite"
 	"sightline/internal/session/pool"
 	"sightline/pick"
-	"strings"
-	"time"
 )
 
 // Open makes a session and shows its first page. If that fails, no session is left.

@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
+	"slices"
+
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/text/language"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
-	"slices"
-
-	"golang.org/x/net/http/httpguts"
-	"golang.org/x/text/language"
 )
 
 // Page says what to open. At most one field is set, and none means a blank page.

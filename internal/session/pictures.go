@@ -1,10 +1,11 @@
 package session
 
 import (
-	"sightline/internal/base/fault"
-	"sightline/internal/page/picture"
 	"slices"
 	"sync"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/page/picture"
 )
 
 const keptPictures, keptBytes = 32, 32 << 20

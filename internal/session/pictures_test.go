@@ -1,10 +1,11 @@
 package session
 
 import (
-	"sightline/internal/page/picture"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"sightline/internal/page/picture"
 )
 
 func TestTheCacheKeepsTheNewestPicturesThatFit(t *testing.T) {

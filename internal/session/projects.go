@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
+
 	"sightline/internal/page/source/project"
 )
 

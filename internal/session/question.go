@@ -2,9 +2,10 @@ package session
 
 import (
 	"context"
-	"sightline/internal/base/fault"
 	"slices"
 	"time"
+
+	"sightline/internal/base/fault"
 )
 
 // A question that no agent has waited on for this long is withdrawn.

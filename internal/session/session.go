@@ -6,6 +6,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"strings"
+	"sync"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/audit"
@@ -14,9 +18,6 @@ import (
 	"sightline/internal/page/picture"
 	"sightline/internal/session/localsite"
 	"sightline/pick"
-	"strings"
-	"sync"
-	"time"
 )
 
 var errClosed = fault.New(fault.NotFound, "the session was closed")

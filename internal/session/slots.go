@@ -2,10 +2,11 @@ package session
 
 import (
 	"context"
-	"sightline/internal/base/fault"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"sightline/internal/base/fault"
 )
 
 const (

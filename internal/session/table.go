@@ -5,6 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
@@ -13,12 +20,6 @@ import (
 	"sightline/internal/page/vision"
 	"sightline/internal/session/localsite"
 	"sightline/internal/session/pool"
-	"slices"
-	"strings"
-	"sync"
-	"time"
-
-	"go.uber.org/zap"
 )
 
 // Config is what the table needs to know of the service.

@@ -5,11 +5,12 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net/http"
+	"strings"
+	"time"
+
 	"sightline/internal/base/child"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
-	"strings"
-	"time"
 )
 
 const graceToEnd = 5 * time.Second

@@ -5,12 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
 	"sightline/internal/suite/checkfile"
-	"slices"
-	"strings"
 )
 
 func readBaselines(c *checkfile.Check) (map[string][]byte, error) {

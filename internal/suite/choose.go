@@ -5,12 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/suite/checkfile"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/suite/checkfile"
 )
 
 // Choice says which of the checks that were read are to run.

@@ -3,9 +3,10 @@ package suite
 import (
 	"context"
 	"fmt"
+	"slices"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/suite/checkfile"
-	"slices"
 )
 
 // Plan is the checks of a run, as WithLogins orders them, between those of its set-up and its teardown.

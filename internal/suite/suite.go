@@ -6,18 +6,19 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"maps"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/check"
-	"sightline/internal/client"
-	"sightline/internal/suite/checkfile"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/check"
+	"sightline/internal/client"
+	"sightline/internal/suite/checkfile"
 )
 
 // Runner runs checks.

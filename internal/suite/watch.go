@@ -7,12 +7,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"sightline/internal/suite/checkfile"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/internal/suite/checkfile"
 )
 
 // Looking at intervals also works on the mounted folders of containers, which send no events.

@@ -12,14 +12,15 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 	"golang.org/x/net/http/httpproxy"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 // Version is set by the linker in a release build.

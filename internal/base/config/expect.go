@@ -3,12 +3,13 @@ package config
 import (
 	"crypto/sha256"
 	"fmt"
-	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"sightline/internal/base/fault"
 )
 
 // ExpectHeader carries a client's Expectation.

@@ -3,10 +3,11 @@ package config
 import (
 	"net/url"
 	"os"
-	"sightline/internal/base/fault"
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"sightline/internal/base/fault"
 )
 
 // Vision names the model that an audit may ask for a critique.

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"sightline/internal/base/fault"
 )
 
 // Installed is something that is ready to use.

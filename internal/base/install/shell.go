@@ -7,10 +7,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sightline/internal/base/fault"
 )
 
 const (

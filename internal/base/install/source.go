@@ -9,8 +9,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"sightline/internal/base/fault"
 	"time"
+
+	"sightline/internal/base/fault"
 )
 
 // Source is a server to download from.

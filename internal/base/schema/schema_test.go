@@ -2,9 +2,10 @@ package schema
 
 import (
 	"reflect"
-	"sightline/internal/base/fault"
 	"strings"
 	"testing"
+
+	"sightline/internal/base/fault"
 )
 
 type size struct{ Width int }

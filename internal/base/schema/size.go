@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Two tags on a field say how large it may be:

@@ -3,9 +3,10 @@ package schema
 import (
 	"encoding/json"
 	"reflect"
-	"sightline/internal/base/fault"
 	"strings"
 	"testing"
+
+	"sightline/internal/base/fault"
 )
 
 type sized struct {

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"sightline/internal/base/fault"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sightline/internal/base/fault"
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

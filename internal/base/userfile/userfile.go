@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sightline/internal/base/fault"
 )
 
 const maxUploadBytes = 47 << 20 // what fits in a request as base64

@@ -5,10 +5,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 const head = "<!doctype html><html lang=en><title>Shop</title><link rel=icon href=data:,>\n"

@@ -9,11 +9,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/audit"
 	"slices"
 	"testing"
 	"time"
+
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/audit"
 )
 
 type fields = testkit.Fields

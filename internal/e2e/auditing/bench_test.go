@@ -2,11 +2,12 @@ package auditing
 
 import (
 	"fmt"
+	"testing"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/e2e/testkit"
 	"sightline/snapshot"
-	"testing"
-	"time"
 )
 
 // cards opens a page of cards. A flawed one has pale text below the first screen, so that the audit has a box to draw.

@@ -1,9 +1,10 @@
 package auditing
 
 import (
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestFramesAreAuditedWhereTheyLie(t *testing.T) {

@@ -7,13 +7,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/audit"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/audit"
 )
 
 var (

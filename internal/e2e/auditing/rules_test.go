@@ -2,9 +2,10 @@ package auditing
 
 import (
 	"encoding/json"
+	"testing"
+
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/page/audit"
-	"testing"
 )
 
 func TestDefectsThatNoLineOfTextShows(t *testing.T) {

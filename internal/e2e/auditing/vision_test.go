@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"testing"
+
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/page/vision/visiontest"
-	"testing"
 )
 
 const findings = `{"findings": [

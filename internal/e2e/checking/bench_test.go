@@ -8,13 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"sightline/browser"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"sightline/browser"
+	"sightline/internal/e2e/testkit"
 )
 
 func demoApp(b *testing.B) (address, chromium string) {

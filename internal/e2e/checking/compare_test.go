@@ -3,12 +3,13 @@ package checking
 import (
 	"fmt"
 	"image"
-	"sightline/internal/page/picture"
 	"strings"
 	"testing"
 
 	"github.com/disintegration/imaging"
 	"pgregory.net/rapid"
+
+	"sightline/internal/page/picture"
 )
 
 const cellWidth, cellHeight = 90, 50

@@ -7,11 +7,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // checker runs checks on the shared service, which saves a browser's start.

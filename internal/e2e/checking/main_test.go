@@ -7,9 +7,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields

@@ -9,14 +9,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/picture"
-	"sightline/internal/preview"
 	"strings"
 	"testing"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/picture"
+	"sightline/internal/preview"
 )
 
 func pictureOf(t testing.TB, request fields) image.Image {

@@ -2,9 +2,10 @@ package checking
 
 import (
 	"net/http"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestARecordedSessionReplaysOnAFreshBrowser(t *testing.T) {

@@ -7,10 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/e2e/testkit"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestASignedAddressIsRenderedOnce(t *testing.T) {

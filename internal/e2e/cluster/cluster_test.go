@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"image/jpeg"
 	"net/http"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func nodeOf(reply testkit.Reply) string { return reply.Header.Get("Sightline-Node") }

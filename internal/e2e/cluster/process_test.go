@@ -10,11 +10,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"sightline/internal/e2e/testkit"
 )
 
 const replicas = 3

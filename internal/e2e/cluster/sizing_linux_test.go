@@ -2,10 +2,11 @@ package cluster
 
 import (
 	"net/http"
-	"sightline/internal/e2e/testkit"
 	"testing"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // usage sums a process and all below it. Memory is the proportional set size, so that a shared page counts once.

@@ -2,8 +2,9 @@ package driving
 
 import (
 	"encoding/base64"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestARefNeverReachesAnotherRow(t *testing.T) {

@@ -3,11 +3,12 @@ package driving
 import (
 	"fmt"
 	"net/http"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // serveRows is the race's table, with a click in each row that changes that row.

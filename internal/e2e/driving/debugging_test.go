@@ -7,9 +7,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // openFaulty opens an app with five bugs, as files so that it has lines. Its API is on another origin.

@@ -2,9 +2,10 @@ package driving
 
 import (
 	"os/exec"
+	"testing"
+
 	"sightline/browser"
 	"sightline/internal/e2e/testkit"
-	"testing"
 )
 
 func TestADeviceIsEmulated(t *testing.T) {

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
-	"sightline/internal/e2e/testkit"
 	"strconv"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // openLibrary bundles one app of testdata/libraries with the real packages from npm.

@@ -3,11 +3,12 @@ package driving
 import (
 	"net/http"
 	"net/http/httptest"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestSettlingWaitsForWhatTheBatchStarted(t *testing.T) {

@@ -2,8 +2,9 @@
 package driving
 
 import (
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields

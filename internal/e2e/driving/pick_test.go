@@ -2,8 +2,9 @@ package driving
 
 import (
 	"maps"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func captured(p *testkit.Page) func(fields) testkit.Reply {

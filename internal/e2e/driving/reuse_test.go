@@ -2,9 +2,10 @@ package driving
 
 import (
 	"net/http"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestARefInALongListKeepsToItsRecord(t *testing.T) {

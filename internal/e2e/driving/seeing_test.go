@@ -1,10 +1,11 @@
 package driving
 
 import (
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestWhateverCanBeClickedHasOneRef(t *testing.T) {

@@ -3,9 +3,10 @@ package driving
 import (
 	"fmt"
 	"math/rand/v2"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func show(t *testing.T, html string) *testkit.Page {

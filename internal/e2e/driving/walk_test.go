@@ -1,9 +1,10 @@
 package driving
 
 import (
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestASnapshotKeepsNothingThatHasChanged(t *testing.T) {

@@ -5,10 +5,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestEachSessionHasItsOwnClipboard(t *testing.T) {

@@ -3,9 +3,10 @@ package installing
 import (
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestTheNextBrowserIsTriedWhenOneDoesNotStart(t *testing.T) {

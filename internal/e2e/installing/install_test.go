@@ -12,12 +12,13 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"sightline/browser"
-	"sightline/internal/base/install"
-	"sightline/internal/e2e/testkit"
 	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"sightline/browser"
+	"sightline/internal/base/install"
+	"sightline/internal/e2e/testkit"
 )
 
 func must[T any](value T, err error) T {

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // BenchmarkFullPage gives a full-page picture's time as a share of another build's, which SIGHTLINE_AGAINST names.

@@ -2,9 +2,10 @@ package picturing
 
 import (
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 const shopCSS = `:root {

@@ -1,8 +1,9 @@
 package picturing
 
 import (
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestCropsAndMasksLieOnTheirElementInAWideRightToLeftPage(t *testing.T) {

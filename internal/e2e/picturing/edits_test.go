@@ -3,8 +3,9 @@ package picturing
 import (
 	"bytes"
 	"fmt"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // editAtRandom makes a number of edits to the page's elements and rules.

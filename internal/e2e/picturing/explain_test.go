@@ -3,9 +3,10 @@ package picturing
 import (
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // project is a page with a style sheet, opened as files so that it has lines.

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"html"
 	"math/rand/v2"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func count(img testkit.Picture, matches func(r, g, b uint32) bool) (pixels int) {

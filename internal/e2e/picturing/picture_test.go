@@ -3,8 +3,9 @@ package picturing
 
 import (
 	"bytes"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 type (

@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"sightline/browser"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/browser"
+	"sightline/internal/e2e/testkit"
 )
 
 var red, green, white, magenta = rgb{255, 0, 0}, rgb{0, 170, 0}, rgb{255, 255, 255}, rgb{255, 0, 255}

@@ -7,10 +7,11 @@ import (
 	"net/http"
 	"path/filepath"
 	"runtime"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // The page reports on itself, so that it can be seen with nothing attached to it.

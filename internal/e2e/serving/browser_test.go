@@ -5,13 +5,14 @@ package serving
 import (
 	"os"
 	"path/filepath"
-	"sightline/browser"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+
+	"sightline/browser"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func TestAStuckBrowserIsGivenUp(t *testing.T) {

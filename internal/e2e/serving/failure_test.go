@@ -10,13 +10,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/notes/annotation"
-	"strings"
-	"syscall"
-	"testing"
 )
 
 const networkProcess, gpuProcess, zygotes = "network.mojom.NetworkService", "--type=gpu-process", "--type=zygote"

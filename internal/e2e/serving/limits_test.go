@@ -8,14 +8,15 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/session"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/session"
 )
 
 // Each limit is tried at its value and one past it. Those of pictures are with the tests of pictures.

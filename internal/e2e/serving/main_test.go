@@ -11,14 +11,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"sightline/internal/action"
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields

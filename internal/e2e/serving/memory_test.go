@@ -3,12 +3,13 @@
 package serving
 
 import (
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func (d *daemon) metric(t *testing.T, name string) float64 {

@@ -4,9 +4,10 @@ package serving
 
 import (
 	"net/http"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // scrape returns /metrics as a reply's text.

@@ -10,13 +10,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
 	"sightline/browser"
 	"sightline/internal/base/config"
 	"sightline/internal/chromium/debugport"
 	"sightline/internal/e2e/testkit"
-	"strings"
-	"syscall"
-	"testing"
 )
 
 // running is a Chromium that Sightline did not start.

@@ -5,13 +5,14 @@ package serving
 import (
 	"fmt"
 	"net/http"
-	"sightline/internal/base/config"
-	"sightline/internal/base/fault"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/internal/base/config"
+	"sightline/internal/base/fault"
+	"sightline/internal/e2e/testkit"
 )
 
 // hang returns once the page's script has got stuck.

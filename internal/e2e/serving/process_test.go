@@ -9,11 +9,12 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestAKilledServiceLeavesNothingForLong(t *testing.T) {

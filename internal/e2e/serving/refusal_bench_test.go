@@ -4,11 +4,12 @@ package serving
 
 import (
 	"os"
-	"sightline/internal/e2e/testkit"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // peakSince forgets the service's peak memory so far. It returns its size now, and a way to read the new peak.

@@ -8,11 +8,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 	"strconv"
 	"strings"
 	"testing"
+
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 // The tests that move much data do not run in parallel, since they would starve the others.

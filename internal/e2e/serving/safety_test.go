@@ -7,14 +7,15 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func hostOf(address string) string { return strings.TrimPrefix(address, "http://") }

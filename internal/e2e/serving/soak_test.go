@@ -9,10 +9,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"regexp"
-	"sightline/internal/action"
-	"sightline/internal/base/fault"
-	"sightline/internal/client"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +19,11 @@ import (
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"sightline/internal/action"
+	"sightline/internal/base/fault"
+	"sightline/internal/client"
+	"sightline/internal/e2e/testkit"
 )
 
 const (

@@ -9,13 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

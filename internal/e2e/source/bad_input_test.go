@@ -6,10 +6,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 const script = `document.body.append(

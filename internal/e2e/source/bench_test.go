@@ -1,10 +1,11 @@
 package source_test
 
 import (
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"testing"
 	"time"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // medians takes turns between some jobs, so that a busy machine slows them alike.

@@ -3,11 +3,12 @@ package source_test
 import (
 	"fmt"
 	"regexp"
+	"strings"
+	"testing"
+
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/page/source"
 	"sightline/pick"
-	"strings"
-	"testing"
 )
 
 // A comment such as "leads: title" is on the line that the pick of the element with that mark must lead with.

@@ -5,9 +5,10 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 const (

@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"sightline/internal/e2e/testkit"
-	"sightline/internal/page/source"
-	"sightline/pick"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"sightline/internal/e2e/testkit"
+	"sightline/internal/page/source"
+	"sightline/pick"
 )
 
 // The apps say where things are written. An element has an x-mark attribute, which the resolver is never shown.

@@ -2,8 +2,9 @@ package source_test
 
 import (
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestFramesAndShadowRoots(t *testing.T) {

@@ -3,8 +3,9 @@ package source_test
 import (
 	"net/url"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func rootOf(t *testing.T, address string) testkit.Reply {

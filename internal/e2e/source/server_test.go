@@ -7,9 +7,10 @@ import (
 	"html/template"
 	"net/http"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func projectOf(t *testing.T, files map[string]string) string {

@@ -6,11 +6,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestTheMainJobFromTheCLI(t *testing.T) {

@@ -1,8 +1,9 @@
 package surfaces
 
 import (
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestClosingASessionCancelsItsCall(t *testing.T) {

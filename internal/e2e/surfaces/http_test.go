@@ -6,12 +6,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"sightline/internal/action"
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 type fields = testkit.Fields

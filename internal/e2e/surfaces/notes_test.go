@@ -7,10 +7,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"sync"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func project(t *testing.T) (root, file string) {

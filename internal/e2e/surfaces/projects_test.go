@@ -11,14 +11,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sightline/internal/base/config"
-	"sightline/internal/e2e/testkit"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sightline/internal/base/config"
+	"sightline/internal/e2e/testkit"
 )
 
 func namedProject(t *testing.T, name string) string {

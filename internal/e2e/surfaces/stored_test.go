@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"slices"
 	"strings"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 // holdsAll compares what was recorded, and lets a later version add to it.

@@ -2,8 +2,9 @@ package testkit
 
 import (
 	"image"
-	"sightline/internal/page/picture"
 	"testing"
+
+	"sightline/internal/page/picture"
 )
 
 // RGB is a colour.

@@ -10,15 +10,16 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"sightline/api"
-	"sightline/internal/action"
-	"sightline/internal/base/config"
 	"strconv"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 	"go.uber.org/zap"
+
+	"sightline/api"
+	"sightline/internal/action"
+	"sightline/internal/base/config"
 )
 
 // Token is the token of every service that this package starts.

@@ -5,8 +5,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sightline/internal/e2e/testkit"
 	"testing"
+
+	"sightline/internal/e2e/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -3,11 +3,12 @@ package agent
 import (
 	"cmp"
 	"context"
-	"sightline/internal/notes/annotation"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
+
+	"sightline/internal/notes/annotation"
 )
 
 const (

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"sightline/internal/notes/annotation"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 	"go.uber.org/zap"
+
+	"sightline/internal/notes/annotation"
 )
 
 type rig struct {

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/notes/annotation"
-	"sightline/internal/page/source/project"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/source/project"
 )
 
 // Names lists the agents that Sightline knows.

@@ -10,11 +10,12 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"strings"
+	"time"
+
 	"sightline/internal/base/child"
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
-	"strings"
-	"time"
 )
 
 // arguments hold each agent to editing files, as far as its command line can. The prompt goes on standard input.

@@ -9,8 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/base/fault"
 	"strings"
+
+	"sightline/internal/base/fault"
 )
 
 // Change is what set-up does to one file.

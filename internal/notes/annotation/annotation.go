@@ -3,16 +3,17 @@ package annotation
 
 import (
 	"cmp"
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/page/picture"
-	"sightline/pick"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/picture"
+	"sightline/pick"
 )
 
 // The statuses of a note. The first two are open.

@@ -5,12 +5,13 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io/fs"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"syscall"
 
 	"modernc.org/sqlite"
 	sqlitecodes "modernc.org/sqlite/lib"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 // Explain words an error of SQLite for a person. Any other error stays as it is.

@@ -3,11 +3,12 @@ package annotation
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/project"
 	"sightline/pick"
-	"slices"
-	"strings"
 )
 
 // Headline is where to look and what the note is, on one line.

@@ -4,8 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"path/filepath"
-	"sightline/internal/page/source/project"
 	"strings"
+
+	"sightline/internal/page/source/project"
 )
 
 // afterScript holds the parts of migrations that SQL cannot do, by the version that they lead to.

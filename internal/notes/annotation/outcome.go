@@ -2,11 +2,12 @@ package annotation
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/explain"
-	"slices"
-	"strings"
 )
 
 // RenderingName is the name under which a note's page is kept among its pictures. It is never served.

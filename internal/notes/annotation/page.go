@@ -7,9 +7,10 @@ import (
 	"encoding/hex"
 	"net/url"
 	"regexp"
+	"strings"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/project"
-	"strings"
 )
 
 var (

@@ -4,9 +4,10 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"testing"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/project"
-	"testing"
 )
 
 func TestWhichAddressesAreOnePage(t *testing.T) {

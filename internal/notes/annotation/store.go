@@ -7,9 +7,6 @@ import (
 	"database/sql"
 	"encoding/base32"
 	"errors"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/source/project"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +14,10 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/project"
 )
 
 // PageSize is how many notes one call lists.

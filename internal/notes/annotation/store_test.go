@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 func newStore(t testing.TB, dir string) *Store {

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/vision"
-	"slices"
-	"strings"
-	"time"
 )
 
 // Auditor audits the pages of one session, and remembers its last audit. Calls must not overlap.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 )

@@ -2,9 +2,10 @@ package audit
 
 import (
 	"context"
+	"slices"
+
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
-	"slices"
 )
 
 // maxExplained bounds the time that an audit spends on causes, at each width.

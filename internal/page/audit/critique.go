@@ -3,12 +3,13 @@ package audit
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/vision"
-	"slices"
-	"time"
 )
 
 // The model gets a minute, and less if the call would otherwise have no time left to hand back the local report.

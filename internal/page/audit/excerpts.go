@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"sightline/browser"
 	"slices"
+
+	"sightline/browser"
 )
 
 const maxExcerpts, excerptMargin, tallestExcerpt = 12, 80, 800

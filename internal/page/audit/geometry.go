@@ -2,8 +2,9 @@ package audit
 
 import (
 	"context"
-	"sightline/browser"
 	"slices"
+
+	"sightline/browser"
 )
 
 // defect is what a rule in js/audit/rules has found.

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/project"
-	"slices"
-	"strings"
 )
 
 const maxIssues = 50

@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"sightline/browser"
-	"sightline/snapshot"
 	"slices"
 	"time"
+
+	"sightline/browser"
+	"sightline/snapshot"
 )
 
 const (

@@ -3,9 +3,10 @@ package audit
 import (
 	"image"
 	"math"
-	"sightline/internal/page/picture"
 	"slices"
 	"sync"
+
+	"sightline/internal/page/picture"
 )
 
 // compare decides the loop's state by the set of issues alone.

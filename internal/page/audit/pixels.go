@@ -5,9 +5,10 @@ import (
 	"context"
 	"image"
 	"maps"
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/page/picture"
-	"slices"
 )
 
 const (

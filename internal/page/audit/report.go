@@ -5,11 +5,12 @@ package audit
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/source"
-	"slices"
-	"strings"
 )
 
 // Kinds lists the kinds of issue.

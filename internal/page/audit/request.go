@@ -3,14 +3,15 @@ package audit
 import (
 	"errors"
 	"fmt"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 )
 
 const minWidth, maxWidth, maxWidths = 240, 3840, 12

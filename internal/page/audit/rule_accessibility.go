@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
-	"slices"
 )
 
 // Finding a source line is slow, so only so many are found. Elements beyond that are grouped by how they are built.

@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"sightline/browser"
 	"slices"
+
+	"sightline/browser"
 )
 
 func init() { addRule(60, lowContrast) }

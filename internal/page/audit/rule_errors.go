@@ -3,9 +3,10 @@ package audit
 import (
 	"context"
 	"fmt"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
+
+	"sightline/internal/base/scrub"
 )
 
 const overlayMessage = "a dev server's error overlay covers the page"

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+
 	"sightline/browser"
 )
 

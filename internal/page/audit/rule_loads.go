@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sightline/internal/page/source/project"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sightline/internal/page/source/project"
 )
 
 func init() { addRule(40, failedLoads) }

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+
 	"sightline/snapshot"
 )
 

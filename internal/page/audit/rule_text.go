@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/golangci/misspell"
+
+	"sightline/internal/base/scrub"
 )
 
 func init() { addRule(70, faultyText) }

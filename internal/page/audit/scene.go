@@ -3,10 +3,11 @@ package audit
 import (
 	"context"
 	"fmt"
-	"sightline/browser"
-	"sightline/snapshot"
 	"slices"
 	"time"
+
+	"sightline/browser"
+	"sightline/snapshot"
 )
 
 const maxFrames, maxRedrawTime = 20, 1200 * time.Millisecond

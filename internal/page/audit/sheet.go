@@ -6,10 +6,11 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
-	"sightline/browser"
-	"sightline/internal/page/picture"
 	"slices"
 	"strconv"
+
+	"sightline/browser"
+	"sightline/internal/page/picture"
 )
 
 const tallestPicture, sheetGap = 2400, 24

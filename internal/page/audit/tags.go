@@ -2,8 +2,9 @@ package audit
 
 import (
 	"image"
-	"sightline/internal/page/picture"
 	"strconv"
+
+	"sightline/internal/page/picture"
 )
 
 // drawBoxes outlines each area from outside, and puts its number where that hides least.

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
-	"slices"
-	"strings"
 )
 
 const (

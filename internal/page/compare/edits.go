@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"regexp"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/source/cssfile"
-	"slices"
-	"strings"
 )
 
 const maxEditedRules = 400

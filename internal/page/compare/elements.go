@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"sightline/internal/page/explain"
 	"slices"
 	"strings"
+
+	"sightline/internal/page/explain"
 )
 
 var (

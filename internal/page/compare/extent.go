@@ -2,10 +2,11 @@ package compare
 
 import (
 	"cmp"
-	"sightline/browser"
-	"sightline/internal/page/explain"
 	"slices"
 	"strings"
+
+	"sightline/browser"
+	"sightline/internal/page/explain"
 )
 
 // This file finds how far each cause reaches: its pixels, what it pushed, and what is left with no cause.

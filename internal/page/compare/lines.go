@@ -3,13 +3,14 @@ package compare
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/source/cssfile"
 	"sightline/snapshot"
-	"slices"
-	"strings"
 )
 
 // maxAsked is how many of an edited rule's elements are asked whether it wins on them.

@@ -1,10 +1,11 @@
 package compare
 
 import (
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 )
 
 const maxRemembered, maxRememberedBytes = 8, 64 << 20

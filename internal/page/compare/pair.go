@@ -3,10 +3,11 @@ package compare
 import (
 	"hash/maphash"
 	"regexp"
-	"sightline/internal/page/source/cssfile"
 	"slices"
 	"sort"
 	"strings"
+
+	"sightline/internal/page/source/cssfile"
 )
 
 // side is a rendering with what pairing needs.

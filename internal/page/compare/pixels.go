@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"image"
+	"sync"
+
 	"sightline/browser"
 	"sightline/internal/page/picture"
-	"sync"
 )
 
 const (

@@ -10,16 +10,17 @@ import (
 	"compress/gzip"
 	"context"
 	"io"
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/shot"
-	"sightline/snapshot"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/shot"
+	"sightline/snapshot"
 )
 
 const format, maxStoredBytes = 1, 64 << 20

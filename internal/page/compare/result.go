@@ -6,13 +6,14 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"slices"
+	"strconv"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/picture"
-	"slices"
-	"strconv"
-	"strings"
 )
 
 // Change is one cause.

@@ -5,10 +5,11 @@ import (
 	"net/netip"
 	"net/url"
 	"regexp"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
-	"strings"
 )
 
 var (

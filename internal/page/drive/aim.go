@@ -3,11 +3,12 @@ package drive
 import (
 	"context"
 	"errors"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"strings"
 )
 
 // verdict is the part that every in-page check gives: what stands in the way, if anything does.

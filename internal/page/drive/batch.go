@@ -4,15 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/page/explain"
-	"sightline/snapshot"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/page/explain"
+	"sightline/snapshot"
 )
 
 // Batch is steps to run in order.

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 )
 
 const (

@@ -4,12 +4,13 @@ package drive
 
 import (
 	"context"
+	"sync/atomic"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/page/source"
 	"sightline/internal/page/trace"
 	"sightline/snapshot"
-	"sync/atomic"
-	"time"
 )
 
 // StepTimeout bounds one step or load.

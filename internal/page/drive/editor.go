@@ -2,9 +2,10 @@ package drive
 
 import (
 	"context"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
-	"strings"
 )
 
 // asKeys makes each line end a press of Enter.

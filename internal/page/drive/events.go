@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 )
 
 const maxOfAKind = 5

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"slices"
-	"strconv"
-	"strings"
 )
 
 // This file holds the conditions beyond an element's presence, text and value.

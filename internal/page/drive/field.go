@@ -3,6 +3,7 @@ package drive
 import (
 	"context"
 	"errors"
+
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )

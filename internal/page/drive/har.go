@@ -6,16 +6,17 @@ import (
 	"encoding/base64"
 	"errors"
 	"net/http"
-	"sightline/browser"
-	"sightline/internal/base/config"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/config"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
 )
 
 // maxArchivedBytes bounds the bodies of one HAR.

@@ -5,11 +5,12 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 	"slices"
 	"strings"
 	"sync"
+
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 )
 
 const (

@@ -2,10 +2,11 @@ package drive
 
 import (
 	"context"
+	"unicode/utf8"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
-	"unicode/utf8"
 )
 
 // A longer text goes in at once.

@@ -3,12 +3,13 @@ package drive
 import (
 	"context"
 	"reflect"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/snapshot"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 )
 
 // MaxSteps is the length of the longest batch.

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"sightline/browser"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/browser"
 )
 
 // A press that ends further away than this is a drag.

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 const (

@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"sightline/browser"
-	"sightline/snapshot"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/browser"
+	"sightline/snapshot"
 )
 
 // Page is a page that has just been opened.

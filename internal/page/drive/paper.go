@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"html"
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"strconv"
 	"strings"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 // Paper describes a PDF.

@@ -3,12 +3,13 @@ package drive
 import (
 	"context"
 	"fmt"
-	"sightline/internal/base/fault"
-	"sightline/snapshot"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/fault"
+	"sightline/snapshot"
 )
 
 // This file holds what a person at the workbench needs of the driver, beyond what an agent does.

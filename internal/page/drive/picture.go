@@ -7,15 +7,16 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/page/shot"
 	"sightline/snapshot"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 const maxCovered = 1000

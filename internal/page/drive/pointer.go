@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
-	"slices"
 )
 
 func checkPointer(s Step) error {

@@ -5,12 +5,13 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"slices"
-	"time"
 )
 
 const (

@@ -4,9 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"time"
+
 	"sightline/browser"
 	"sightline/snapshot"
-	"time"
 )
 
 // readLength is how many code points one window of text holds.

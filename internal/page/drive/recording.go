@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 // Opening is how a session was opened, in the fields of a check file.

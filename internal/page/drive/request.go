@@ -5,10 +5,11 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"strings"
 	"unicode/utf8"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 const maxShownBody, maxShownMessages = 1500, 30

@@ -2,9 +2,10 @@ package drive
 
 import (
 	"context"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
-	"time"
 )
 
 // Script runs steps that nobody watches, one at a time, and spends nothing on telling what they changed.

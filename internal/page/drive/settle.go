@@ -3,10 +3,11 @@ package drive
 import (
 	"context"
 	"errors"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
-	"time"
 )
 
 const (

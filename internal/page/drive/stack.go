@@ -5,11 +5,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 const maxFrames = 6

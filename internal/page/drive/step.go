@@ -3,11 +3,12 @@ package drive
 import (
 	"bytes"
 	"errors"
-	"sightline/browser"
-	"sightline/internal/base/schema"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/schema"
 )
 
 // Step is one thing to do in a page. Which fields apply depends on its Kind.

@@ -2,10 +2,11 @@ package drive
 
 import (
 	"context"
-	"sightline/internal/base/fault"
-	"sightline/snapshot"
 	"strconv"
 	"strings"
+
+	"sightline/internal/base/fault"
+	"sightline/snapshot"
 )
 
 func init() {

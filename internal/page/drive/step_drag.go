@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sightline/browser"
-	"sightline/internal/base/schema"
-	"sightline/snapshot"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/browser"
+	"sightline/internal/base/schema"
+	"sightline/snapshot"
 )
 
 const dragAction = "drag"

@@ -6,10 +6,11 @@ import (
 	"maps"
 	"math"
 	"reflect"
-	"sightline/browser"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/browser"
 )
 
 func init() {

@@ -2,11 +2,12 @@ package drive
 
 import (
 	"context"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
 )
 
 const evaluateAction = "evaluate"

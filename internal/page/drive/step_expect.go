@@ -2,8 +2,9 @@ package drive
 
 import (
 	"context"
-	"sightline/internal/base/fault"
 	"strings"
+
+	"sightline/internal/base/fault"
 )
 
 func init() {

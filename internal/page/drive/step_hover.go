@@ -2,9 +2,10 @@ package drive
 
 import (
 	"context"
+	"strings"
+
 	"sightline/browser"
 	"sightline/snapshot"
-	"strings"
 )
 
 func init() {

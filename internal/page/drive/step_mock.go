@@ -5,15 +5,16 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
 )
 
 func init() {

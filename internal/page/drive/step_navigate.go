@@ -3,9 +3,10 @@ package drive
 import (
 	"cmp"
 	"context"
-	"sightline/internal/base/fault"
 	"slices"
 	"strings"
+
+	"sightline/internal/base/fault"
 )
 
 const navigateAction = "navigate"

@@ -2,10 +2,11 @@ package drive
 
 import (
 	"context"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"strings"
 )
 
 const pressAction = "press"

@@ -2,6 +2,7 @@ package drive
 
 import (
 	"context"
+
 	"sightline/internal/base/fault"
 )
 

@@ -3,10 +3,11 @@ package drive
 import (
 	"context"
 	"fmt"
-	"sightline/browser"
-	"sightline/snapshot"
 	"slices"
 	"strings"
+
+	"sightline/browser"
+	"sightline/snapshot"
 )
 
 func init() {

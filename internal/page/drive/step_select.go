@@ -3,11 +3,12 @@ package drive
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"slices"
-	"strings"
 )
 
 const selectAction = "select"

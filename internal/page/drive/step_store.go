@@ -2,9 +2,10 @@ package drive
 
 import (
 	"context"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
-	"strings"
 )
 
 func init() {

@@ -3,9 +3,10 @@ package drive
 import (
 	"context"
 	"fmt"
+	"strings"
+
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
-	"strings"
 )
 
 func init() {

@@ -2,11 +2,12 @@ package drive
 
 import (
 	"context"
+	"strings"
+	"unicode"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"strings"
-	"unicode"
 )
 
 const typeAction = "type"

@@ -8,12 +8,13 @@ import (
 	"io"
 	"mime"
 	"path"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"strings"
-	"time"
 )
 
 func init() {

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/snapshot"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 const viewportAction = "viewport"

@@ -3,8 +3,9 @@ package drive
 import (
 	"context"
 	"fmt"
-	"sightline/internal/base/fault"
 	"strings"
+
+	"sightline/internal/base/fault"
 )
 
 const waitAction = "wait"

@@ -3,8 +3,9 @@ package drive
 import (
 	"context"
 	"regexp"
-	"sightline/internal/inpage"
 	"time"
+
+	"sightline/internal/inpage"
 )
 
 const maxStoryTime = 10 * time.Second

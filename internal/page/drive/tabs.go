@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
-	"strconv"
-	"strings"
 )
 
 // TabsRequest changes the tabs, in the order open, select, close. With nothing set, it only lists them.

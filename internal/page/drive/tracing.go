@@ -2,11 +2,12 @@ package drive
 
 import (
 	"context"
+	"time"
+
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/trace"
 	"sightline/snapshot"
-	"time"
 )
 
 const maxTracedText = 6000

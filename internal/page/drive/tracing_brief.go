@@ -2,9 +2,10 @@ package drive
 
 import (
 	"context"
+	"slices"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/trace"
-	"slices"
 )
 
 // TraceBriefly is TraceStep without the picture and the changes, which are most of its cost.

@@ -3,11 +3,12 @@ package drive
 import (
 	"bytes"
 	"regexp"
-	"sightline/internal/base/scrub"
 	"strings"
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/scrub"
 )
 
 // asYAML writes a field on each line, and so each step.

@@ -3,9 +3,10 @@ package explain
 import (
 	"cmp"
 	"regexp"
-	"sightline/browser"
 	"slices"
 	"strings"
+
+	"sightline/browser"
 )
 
 // Declared is one declaration that applies to an element, or to its ancestor Up levels above.

@@ -7,12 +7,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"slices"
-	"strings"
 )
 
 const maxCauses, maxOverridden = 8, 8

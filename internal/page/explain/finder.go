@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
-	"slices"
-	"strings"
 )
 
 // Place is a line of the project. Where there is none, Origin may say where else the thing comes from.

@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
-	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 const maxDeclarations, maxValueLength = 40, 2000

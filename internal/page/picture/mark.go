@@ -7,12 +7,13 @@ import (
 	"image/draw"
 	"math"
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/base/fault"
 	"slices"
 	"strconv"
 
 	"golang.org/x/image/colornames"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
 )
 
 const (

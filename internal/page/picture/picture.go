@@ -8,10 +8,11 @@ import (
 	"image/jpeg"
 	"image/png"
 	"math"
-	"sightline/browser"
 
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/webp"
+
+	"sightline/browser"
 )
 
 // DefaultQuality keeps small text legible in a JPEG.

@@ -5,10 +5,11 @@ import (
 	"image"
 	"iter"
 	"runtime"
-	"sightline/browser"
-	"sightline/internal/page/picture"
 
 	"golang.org/x/sync/semaphore"
+
+	"sightline/browser"
+	"sightline/internal/page/picture"
 )
 
 // joining bounds how many pictures this process puts together at once.

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
-	"slices"
 )
 
 const maxAttempts = 4

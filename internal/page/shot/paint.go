@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"image"
 	"math"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"

@@ -3,12 +3,13 @@ package shot
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
-	"slices"
-	"strings"
 )
 
 const minScale, maxScale = 0.1, 4

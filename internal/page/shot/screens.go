@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/draw"
 	"math"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"

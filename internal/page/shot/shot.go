@@ -4,11 +4,12 @@ package shot
 import (
 	"cmp"
 	"context"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
-	"time"
 )
 
 // MaxPixels is the size of the largest picture.

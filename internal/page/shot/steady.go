@@ -2,6 +2,7 @@ package shot
 
 import (
 	"context"
+
 	"sightline/browser"
 	"sightline/snapshot"
 )

@@ -3,9 +3,10 @@ package shot
 import (
 	"cmp"
 	"context"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/page/picture"
-	"time"
 )
 
 const (

@@ -2,10 +2,11 @@ package source
 
 import (
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
+
+	"sightline/browser"
+	"sightline/internal/page/source/markup"
 )
 
 var (

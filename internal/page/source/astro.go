@@ -1,8 +1,9 @@
 package source
 
 import (
-	"sightline/internal/page/source/markup"
 	"strings"
+
+	"sightline/internal/page/source/markup"
 )
 
 // astroTag finds the tag of a claim. Astro gives the place of an element's first child, or of its name if it has none.

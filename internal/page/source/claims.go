@@ -3,11 +3,12 @@ package source
 import (
 	"cmp"
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/page/source/markup"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sightline/browser"
+	"sightline/internal/page/source/markup"
 )
 
 // byClaims returns the first of the framework's claims that holds, with the later ones as its call sites.

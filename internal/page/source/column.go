@@ -2,9 +2,10 @@ package source
 
 import (
 	"regexp"
-	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
+
+	"sightline/internal/page/source/markup"
 )
 
 // column is the table column that holds an element, as shape.js describes it.

@@ -2,10 +2,11 @@ package source
 
 import (
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/page/source/cssfile"
 	"slices"
 	"strings"
+
+	"sightline/browser"
+	"sightline/internal/page/source/cssfile"
 )
 
 // Declared finds where one declaration of a rule is written. The subject is the element that the rule matches.

@@ -1,9 +1,10 @@
 package source
 
 import (
-	"sightline/internal/page/source/project"
 	"slices"
 	"strings"
+
+	"sightline/internal/page/source/project"
 )
 
 // rewritten reports whether a map's copy of a file is that file after a plugin changed lines in place and left no map:

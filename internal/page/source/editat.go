@@ -3,10 +3,11 @@ package source
 import (
 	"cmp"
 	"regexp"
-	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
 	"unicode"
+
+	"sightline/internal/page/source/markup"
 )
 
 // written is a tag in its file.

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/source/markup"
-	"sightline/snapshot"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/markup"
+	"sightline/snapshot"
 )
 
 const (

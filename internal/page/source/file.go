@@ -4,15 +4,16 @@ import (
 	"net/url"
 	"path"
 	"regexp"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/source/cssfile"
-	"sightline/internal/page/source/markup"
-	"sightline/internal/page/source/project"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/source/cssfile"
+	"sightline/internal/page/source/markup"
+	"sightline/internal/page/source/project"
 )
 
 const maxCachedBytes = 24 << 20

@@ -2,10 +2,11 @@ package source
 
 import (
 	"regexp"
+	"slices"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/markup"
-	"slices"
 )
 
 // Handlers lists the project's functions that handle events on the element.

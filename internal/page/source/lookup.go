@@ -3,10 +3,11 @@ package source
 import (
 	"path"
 	"regexp"
-	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
 	"unicode"
+
+	"sightline/internal/page/source/markup"
 )
 
 // This file finds the place to edit by an element's words or its making, where no framework leads there.

@@ -9,13 +9,14 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/page/source/project"
 	"sightline/internal/page/source/sourcemap"
-	"strconv"
-	"strings"
-	"time"
 )
 
 const (

@@ -3,10 +3,11 @@ package source
 import (
 	"path"
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
+
+	"sightline/browser"
+	"sightline/internal/page/source/markup"
 )
 
 const (

@@ -3,10 +3,11 @@ package source
 import (
 	"context"
 	"regexp"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/page/source/markup"
 	"sightline/internal/page/source/project"
-	"time"
 )
 
 // A file may be added to a project at any time.

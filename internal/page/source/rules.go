@@ -4,12 +4,13 @@ import (
 	"crypto/sha256"
 	"path"
 	"regexp"
+	"slices"
+	"strings"
+
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/cssfile"
 	"sightline/internal/page/source/project"
-	"slices"
-	"strings"
 )
 
 const (

@@ -3,10 +3,11 @@ package source
 import (
 	"path"
 	"regexp"
-	"sightline/internal/page/source/markup"
-	"sightline/internal/page/source/project"
 	"slices"
 	"strings"
+
+	"sightline/internal/page/source/markup"
+	"sightline/internal/page/source/project"
 )
 
 // How much a tag must have in its favour, on the scale of markup.Search.

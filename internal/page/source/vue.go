@@ -1,9 +1,10 @@
 package source
 
 import (
-	"sightline/internal/page/source/markup"
 	"slices"
 	"strings"
+
+	"sightline/internal/page/source/markup"
 )
 
 // useOf finds a use of a component in a file by its name, its values and its text.

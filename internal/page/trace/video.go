@@ -6,13 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
+	"time"
+
 	"sightline/browser"
 	"sightline/internal/base/child"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
-	"strings"
-	"time"
 )
 
 const (

@@ -10,11 +10,12 @@ import (
 	"image/jpeg"
 	"net/http"
 	"regexp"
-	"sightline/internal/page/vision/visiontest"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"sightline/internal/page/vision/visiontest"
 )
 
 const (

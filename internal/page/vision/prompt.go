@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"sightline/internal/base/scrub"
-	"sightline/internal/page/picture"
 	"strings"
 
 	"github.com/disintegration/imaging"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/picture"
 )
 
 const (

@@ -8,11 +8,12 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"sightline/internal/base/scrub"
 	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/internal/base/scrub"
 )
 
 const (

@@ -9,8 +9,9 @@ import (
 	"fmt"
 	"image"
 	"net/url"
-	"sightline/internal/base/scrub"
 	"strings"
+
+	"sightline/internal/base/scrub"
 )
 
 // Model names a model and the way to it. Nothing else decides where a picture goes, or with which key.

@@ -13,10 +13,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 	"strings"
 	"time"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 // Site is a loopback server for local content, so that a page has a real origin and never needs file:.

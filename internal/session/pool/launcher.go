@@ -3,13 +3,14 @@ package pool
 import (
 	"context"
 	"errors"
-	"sightline/browser"
-	"sightline/internal/base/fault"
 	"slices"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
 )
 
 const (

@@ -3,13 +3,14 @@ package pool
 
 import (
 	"context"
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/netpolicy"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
+
+	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/netpolicy"
 )
 
 const (

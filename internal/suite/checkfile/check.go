@@ -6,11 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
-	"sightline/internal/check"
-	"sightline/snapshot"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +13,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v4"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
+	"sightline/internal/check"
+	"sightline/snapshot"
 )
 
 // Check is one check of a file, on one screen and in one colour scheme, ready to run.

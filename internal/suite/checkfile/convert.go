@@ -5,14 +5,15 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/scrub"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
+
+	"sightline/internal/base/schema"
+	"sightline/internal/base/scrub"
 )
 
 // Aliases can make a small file unfold without end.

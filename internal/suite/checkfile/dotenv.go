@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/userfile"
 	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
+
+	"sightline/internal/base/userfile"
 )
 
 // dotenv is the variables of one file, or why it cannot be read.

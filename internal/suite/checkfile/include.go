@@ -3,11 +3,12 @@ package checkfile
 import (
 	"errors"
 	"maps"
-	"sightline/internal/base/schema"
-	"sightline/internal/base/userfile"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
+
+	"sightline/internal/base/schema"
+	"sightline/internal/base/userfile"
 )
 
 const includeAction = "include"

@@ -6,13 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
-	"sightline/internal/base/userfile"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
 )
 
 const maxMistakes = 20

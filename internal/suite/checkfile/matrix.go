@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"sightline/browser"
-	"sightline/internal/page/drive"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"sightline/browser"
+	"sightline/internal/page/drive"
 )
 
 // Each of these has a plural, which runs the check once for every item.

@@ -2,10 +2,11 @@ package checkfile
 
 import (
 	"fmt"
-	"sightline/internal/base/scrub"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"sightline/internal/base/scrub"
 )
 
 // Mistake is something wrong in a check file.

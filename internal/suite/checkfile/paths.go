@@ -5,11 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
+
 	"sightline/internal/base/userfile"
 	"sightline/internal/check"
 	"sightline/internal/page/drive"
-	"slices"
-	"strings"
 )
 
 // beside finds a path relative to the check's file or, failing that, to the working folder.

@@ -2,7 +2,6 @@ package checkfile
 
 import (
 	"regexp"
-	"sightline/internal/base/schema"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/net/html/atom"
+
+	"sightline/internal/base/schema"
 )
 
 var (

@@ -2,15 +2,16 @@ package checkfile
 
 import (
 	"reflect"
-	"sightline/internal/base/schema"
-	"sightline/internal/check"
-	"sightline/internal/page/audit"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/schema"
+	"sightline/internal/check"
+	"sightline/internal/page/audit"
 )
 
 // The fields whose value is one of a few words.

@@ -6,11 +6,12 @@ import (
 	"maps"
 	"net/url"
 	"regexp"
-	"sightline/internal/check"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"sightline/internal/check"
 )
 
 // variable matches ${NAME} and ${NAME:-default}, and with a second $ before it, the same to be left as it is.

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"strings"
+
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
 	"sightline/internal/suite"
-	"strings"
 )
 
 // FilesFolder is where, in a report's folder, the pictures and traces are. Every run empties it.

@@ -8,11 +8,12 @@ import (
 	"html/template"
 	"net/http"
 	"path/filepath"
+	"slices"
+	"strings"
+
 	"sightline/internal/check"
 	"sightline/internal/suite"
 	"sightline/internal/suite/checkfile"
-	"slices"
-	"strings"
 )
 
 //go:embed page.tmpl page.css slider.js

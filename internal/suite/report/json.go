@@ -2,10 +2,11 @@ package report
 
 import (
 	"path/filepath"
-	"sightline/internal/check"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/check"
 )
 
 type checkJSON struct {

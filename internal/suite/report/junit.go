@@ -3,11 +3,12 @@ package report
 import (
 	"encoding/xml"
 	"path/filepath"
-	"sightline/internal/base/scrub"
-	"sightline/internal/suite"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/internal/base/scrub"
+	"sightline/internal/suite"
 )
 
 type junitCounts struct {

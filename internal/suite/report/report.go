@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"sightline/internal/base/scrub"
-	"sightline/internal/check"
-	"sightline/internal/suite"
 	"slices"
 	"strings"
 	"time"
+
+	"sightline/internal/base/scrub"
+	"sightline/internal/check"
+	"sightline/internal/suite"
 )
 
 // Run is all the outcomes of a run.

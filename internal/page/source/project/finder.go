@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"sightline/internal/base/netpolicy"
 	"strconv"
 	"sync"
 	"time"
+
+	"sightline/internal/base/netpolicy"
 )
 
 // serverLifetime is how long a running process is taken to still have its port.

@@ -4,8 +4,9 @@ package project
 import (
 	"os"
 	"path/filepath"
-	"sightline/internal/base/fault"
 	"strings"
+
+	"sightline/internal/base/fault"
 )
 
 // The ways in which a root is found, from the most binding to the least.
