@@ -38,7 +38,7 @@ func (s *server) relay(c echo.Context) error {
 	defer s.service.Sessions.Remove(adopted)
 	tell("session", adopted.ID)
 	select {
-	case <-adopted.Driver.Context.Done():
+	case <-adopted.Context().Done():
 	case <-ctx.Done():
 	}
 	return nil

@@ -20,7 +20,7 @@ func openTab(t testing.TB, address, ready string) (*browser.Tab, *snapshot.Obser
 	p := testkit.Shared.Open(t, testkit.Fields{"url": address, "source": false})
 	p.Do("wait", testkit.Fields{"target": ready})
 	s, _ := testkit.Shared.Sessions.Find(p.ID)
-	return s.Driver.Tab(), s.Driver.Observer
+	return s.Tab(), s.Observer()
 }
 
 func longPage(t testing.TB) string {

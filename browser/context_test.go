@@ -45,7 +45,7 @@ func TestSavedLoginsTouchNoServerAndLeaveNoTab(t *testing.T) {
 	site, requests := countingSite(t)
 	p := testkit.Shared.Open(t, testkit.Fields{"html": "<p>First"})
 	s, _ := testkit.Shared.Sessions.Find(p.ID)
-	c := s.Driver.Context
+	c := s.Context()
 	state := browser.StorageState{
 		Origins: []browser.OriginStorage{
 			{Origin: site, LocalStorage: []browser.StorageItem{{Name: "user", Value: "ada"}}},

@@ -3,6 +3,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"reflect"
@@ -15,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/internal/base/schema"
+	"sightline/internal/page/drive"
 	"sightline/internal/session"
 )
 
@@ -30,6 +32,9 @@ type Call struct {
 	Input []byte
 	// Client, when set, tells one caller from another.
 	Client string
+
+	// definition is the catalogue's entry, once the service has looked it up.
+	definition Action
 }
 
 // Reply is an action's answer: JSON with its text, or a file.
@@ -70,12 +75,17 @@ type Result interface{ Text() string }
 type Action struct {
 	Name, Summary string
 	Method, Path  string
-	// Status is that of success.
+	// Status is that of success. The default is 200.
 	Status int
 	// Uploads marks an action whose request may be large.
 	Uploads bool
 	// Unhurried marks one that bounds its own time, and may outlast the action timeout.
-	Unhurried     bool
+	Unhurried bool
+	// PageTime is how long it may have a session's page. The default is the time of one step.
+	PageTime time.Duration
+	// OnlyLooks marks one that changes nothing in the page, so a person may use it while an agent's call waits.
+	OnlyLooks bool
+
 	Input, Output reflect.Type
 
 	run func(ctx context.Context, s *Service, call Call) (Result, error)
@@ -87,58 +97,48 @@ func (a Action) InputSchema() *schema.Schema { return schema.For(a.Input) }
 // GivesFile reports an action whose answer is bytes, not JSON.
 func (a Action) GivesFile() bool { return a.Output == reflect.TypeFor[File]() }
 
-func (a Action) with(change func(*Action)) Action {
-	change(&a)
+const (
+	// twoSteps is the PageTime of an action that holds a load, a wait or a long picture, with a limit of its own.
+	twoSteps = 2 * drive.StepTimeout
+	// wholeCall is the PageTime of one that only the action timeout ends.
+	wholeCall = 24 * time.Hour
+)
+
+// define completes an entry with the function that runs it, whose types are the action's input and output.
+func define[In any, Out Result](a Action, run func(*Service, context.Context, Call, In) (Out, error)) Action {
+	a.Status = cmp.Or(a.Status, http.StatusOK)
+	a.PageTime = cmp.Or(a.PageTime, drive.StepTimeout)
+	a.Input = reflect.TypeFor[In]()
+	a.Output = reflect.TypeFor[Out]()
+
+	a.run = func(ctx context.Context, s *Service, call Call) (Result, error) {
+		var in In
+		if err := schema.Decode(call.Input, &in); err != nil {
+			return nil, err
+		}
+		return run(s, ctx, call, in)
+	}
 	return a
 }
 
-func created(a *Action)   { a.Status = http.StatusCreated }
-func unhurried(a *Action) { a.Unhurried = true }
-func uploads(a *Action)   { a.Uploads = true }
+// onPage defines POST /v1/sessions/{id}/NAME, which has the session to itself while it runs.
+func onPage[In any, Out Result](a Action, run func(page, context.Context, In) (Out, error)) Action {
+	a.Method = http.MethodPost
+	a.Path = "/v1/sessions/{id}/" + a.Name
 
-// define makes an action of a function. route is a method and a path.
-func define[In any, Out Result](
-	name, route, summary string,
-	run func(*Service, context.Context, Call, In) (Out, error),
-) Action {
-	method, path, _ := strings.Cut(route, " ")
-	return Action{
-		Name:    name,
-		Summary: summary,
-		Method:  method,
-		Path:    path,
-		Status:  http.StatusOK,
-		Input:   reflect.TypeFor[In](),
-		Output:  reflect.TypeFor[Out](),
-		run: func(ctx context.Context, s *Service, call Call) (Result, error) {
-			var in In
-			if err := schema.Decode(call.Input, &in); err != nil {
-				return nil, err
-			}
-			return run(s, ctx, call, in)
-		},
-	}
-}
-
-// onPage defines POST /v1/sessions/{id}/name, which has the session to itself while it runs.
-func onPage[In any, Out Result](name, summary string, run func(page, context.Context, In) (Out, error)) Action {
-	return define(
-		name,
-		"POST /v1/sessions/{id}/"+name,
-		summary,
-		func(s *Service, ctx context.Context, call Call, in In) (out Out, err error) {
-			err = s.inSession(ctx, call, func(ctx context.Context, p page) (err error) {
-				out, err = run(p, ctx, in)
-				return err
-			})
-			return out, err
-		},
-	)
+	return define(a, func(s *Service, ctx context.Context, call Call, in In) (Out, error) {
+		var out Out
+		err := s.inSession(ctx, call, func(ctx context.Context, p page) (err error) {
+			out, err = run(p, ctx, in)
+			return err
+		})
+		return out, err
+	})
 }
 
 // page is a session during one call.
 type page struct {
-	*session.Session
+	*session.Turn
 	service *Service
 	client  string
 }
@@ -169,19 +169,37 @@ func Lookup(name string) (Action, bool) {
 
 // Fetch is the call that gets one of the service's own files, by the address that a reply gave.
 func Fetch(address string) Call {
-	given := strings.Split(address, "/")
 	for _, a := range Catalogue() {
-		// Every such path is /v1/things/{id}/kind/{name}.
-		if parts := strings.Split(
-			a.Path,
-			"/",
-		); a.Method == http.MethodGet && len(parts) == 6 && len(given) == 6 && parts[2] == given[2] &&
-			parts[4] == given[4] {
-			input, _ := json.Marshal(named{given[5]})
-			return Call{Action: a.Name, ID: given[3], Input: input}
+		if a.Method != http.MethodGet {
+			continue
 		}
+		values, ok := matchPath(a.Path, address)
+		if !ok || values["{name}"] == "" {
+			continue
+		}
+		input, _ := json.Marshal(named{Name: values["{name}"]}) // a string always encodes
+		return Call{Action: a.Name, ID: values["{id}"], Input: input}
 	}
 	return Call{}
+}
+
+// matchPath gives what stands in a path for each placeholder of a route.
+func matchPath(route, path string) (map[string]string, bool) {
+	wanted := strings.Split(route, "/")
+	given := strings.Split(path, "/")
+	if len(wanted) != len(given) {
+		return nil, false
+	}
+
+	values := map[string]string{}
+	for i, segment := range wanted {
+		if strings.HasPrefix(segment, "{") {
+			values[segment] = given[i]
+		} else if segment != given[i] {
+			return nil, false
+		}
+	}
+	return values, true
 }
 
 // named is the input of an action whose path ends with {name}.

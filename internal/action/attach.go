@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"net/http"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/session"
@@ -10,13 +11,19 @@ import (
 // These have no MCP tool: it is for the person to offer a tab where they are signed in.
 func attachActions() []Action {
 	return []Action{
-		define("personal_tabs", "GET /v1/personal/tabs", "List the tabs of your own browser", (*Service).personalTabs),
-		define(
-			"attach",
-			"POST /v1/sessions/{id}/attach",
-			"Make a tab of your own browser the named session",
-			(*Service).attach,
-		).with(created),
+		define(Action{
+			Name:    "personal_tabs",
+			Method:  http.MethodGet,
+			Path:    "/v1/personal/tabs",
+			Summary: "List the tabs of your own browser",
+		}, (*Service).personalTabs),
+		define(Action{
+			Name:    "attach",
+			Method:  http.MethodPost,
+			Path:    "/v1/sessions/{id}/attach",
+			Summary: "Make a tab of your own browser the named session",
+			Status:  http.StatusCreated,
+		}, (*Service).attach),
 	}
 }
 

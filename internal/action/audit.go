@@ -34,22 +34,22 @@ type auditOnceRequest struct {
 
 // auditOnce leaves no session to serve its picture from, so the service keeps the last few.
 func (s *Service) auditOnce(ctx context.Context, _ Call, in auditOnceRequest) (Audited, error) {
-	scratch, err := s.scratch(ctx, in.Options)
-	if err != nil {
-		return Audited{}, err
-	}
-	defer s.Sessions.Remove(scratch)
-	report, err := scratch.Auditor.Run(ctx, in.Request)
-	if err != nil {
-		return Audited{}, err
-	}
-	return Audited{
-		report,
-		"/v1/audits/" + scratch.ID + "/pictures/" + s.pictureCache.KeepUndrawn(
-			report.Picture.Size(),
-			report.Picture.Draw,
-		),
-	}, nil
+	var audited Audited
+	err := s.onScratchPage(ctx, in.Options, func(ctx context.Context, turn *session.Turn) error {
+		report, err := turn.Auditor.Run(ctx, in.Request)
+		if err != nil {
+			return err
+		}
+		name := s.pictureCache.KeepUndrawn(report.Picture.Size(), report.Picture.Draw)
+		audited = Audited{Report: report, ImageURL: scratchPictureURL(turn, name)}
+		return nil
+	})
+	return audited, err
+}
+
+// scratchPictureURL holds the session's id, by which a proxy finds the replica that keeps the picture.
+func scratchPictureURL(turn *session.Turn, name string) string {
+	return "/v1/audits/" + turn.ID + "/pictures/" + name
 }
 
 func (s *Service) auditPicture(_ context.Context, _ Call, in named) (File, error) {

@@ -109,30 +109,30 @@ type compareOnceRequest struct {
 	narrowing
 }
 
-func (s *Service) compareOnce(ctx context.Context, _ Call, in compareOnceRequest) (compared Compared, err error) {
+func (s *Service) compareOnce(ctx context.Context, _ Call, in compareOnceRequest) (Compared, error) {
 	if err := cmp.Or(in.Before.Validate(), in.After.Validate()); err != nil {
-		return compared, err
+		return Compared{}, err
 	}
+
 	in.Before.Source = new(false)
-	first, err := s.scratch(ctx, in.Before)
+	var before *compare.Rendering
+	err := s.onScratchPage(ctx, in.Before, func(ctx context.Context, turn *session.Turn) (err error) {
+		before, err = render(ctx, turn.Driver)
+		return err
+	})
 	if err != nil {
-		return compared, err
+		return Compared{}, err
 	}
-	before, err := render(ctx, first.Driver)
-	if s.Sessions.Remove(first); err != nil {
-		return compared, err
-	}
-	second, err := s.scratch(ctx, in.After)
-	if err != nil {
-		return compared, err
-	}
-	defer s.Sessions.Remove(second)
-	result, err := compareNow(ctx, second.Driver, before, in.narrowing)
-	if err != nil {
-		return compared, err
-	}
-	return Compared{
-		result,
-		"/v1/audits/" + second.ID + "/pictures/" + s.pictureCache.KeepUndrawn(result.Size(), result.Draw),
-	}, nil
+
+	var compared Compared
+	err = s.onScratchPage(ctx, in.After, func(ctx context.Context, turn *session.Turn) error {
+		result, err := compareNow(ctx, turn.Driver, before, in.narrowing)
+		if err != nil {
+			return err
+		}
+		name := s.pictureCache.KeepUndrawn(result.Size(), result.Draw)
+		compared = Compared{Result: result, ImageURL: scratchPictureURL(turn, name)}
+		return nil
+	})
+	return compared, err
 }

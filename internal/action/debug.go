@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"time"
 
@@ -13,21 +14,37 @@ import (
 
 func debugActions() []Action {
 	return []Action{
-		onPage("har", "Export the session's requests as HAR 1.2", driven((*drive.Driver).HAR)),
-		onPage("profile", "Measure a load or some steps: Web Vitals and long tasks, with their lines", page.profile),
-		onPage(
-			"start_trace",
-			"Keep each step from now on, with its picture, diff, console and requests",
-			page.startTrace,
-		),
-		onPage("trace", "Give the trace as one HTML file, or as a video", page.trace),
-		define(
-			"ask",
-			"POST /v1/sessions/{id}/ask",
-			"Ask the person at the workbench, or hand them the page, and wait for the answer",
-			(*Service).ask,
-		).with(unhurried),
-		define("answer", "POST /v1/sessions/{id}/answer", "Answer an agent's question", (*Service).answer),
+		onPage(Action{
+			Name:    "har",
+			Summary: "Export the session's requests as HAR 1.2",
+		}, driven((*drive.Driver).HAR)),
+		onPage(Action{
+			Name:     "profile",
+			Summary:  "Measure a load or some steps: Web Vitals and long tasks, with their lines",
+			PageTime: wholeCall,
+		}, page.profile),
+		onPage(Action{
+			Name:    "start_trace",
+			Summary: "Keep each step from now on, with its picture, diff, console and requests",
+		}, page.startTrace),
+		onPage(Action{
+			Name:     "trace",
+			Summary:  "Give the trace as one HTML file, or as a video",
+			PageTime: wholeCall,
+		}, page.trace),
+		define(Action{
+			Name:      "ask",
+			Method:    http.MethodPost,
+			Path:      "/v1/sessions/{id}/ask",
+			Summary:   "Ask the person at the workbench, or hand them the page, and wait for the answer",
+			Unhurried: true,
+		}, (*Service).ask),
+		define(Action{
+			Name:    "answer",
+			Method:  http.MethodPost,
+			Path:    "/v1/sessions/{id}/answer",
+			Summary: "Answer an agent's question",
+		}, (*Service).answer),
 	}
 }
 

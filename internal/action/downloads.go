@@ -28,8 +28,8 @@ func (s *Service) downloads(_ context.Context, call Call, _ nothing) (list downl
 	if err != nil {
 		return list, err
 	}
-	for _, d := range found.Driver.Context.Downloads() {
-		list.Downloads = append(list.Downloads, drive.Download{Download: d, URL: found.Driver.DownloadURL(d.ID)})
+	for _, d := range found.Context().Downloads() {
+		list.Downloads = append(list.Downloads, drive.Download{Download: d, URL: found.DownloadURL(d.ID)})
 	}
 	return list, nil
 }
@@ -42,7 +42,7 @@ func (s *Service) OpenDownload(ctx context.Context, session, id string) (File, *
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.Settings.ActionTimeout)
 	defer cancel()
-	info, file, err := found.Driver.Context.OpenDownload(ctx, id)
+	info, file, err := found.Context().OpenDownload(ctx, id)
 	return File{
 		Name: info.Name,
 		Type: cmp.Or(mime.TypeByExtension(path.Ext(info.Name)), "application/octet-stream"),

@@ -37,7 +37,7 @@ func (s *Service) keptLogin(ctx context.Context, typed string) (login *session.S
 	return login
 }
 
-func (s *Service) saveLogin(ctx context.Context, from *session.Session, path string) error {
+func (s *Service) saveLogin(ctx context.Context, from *session.Turn, path string) error {
 	state, err := from.Driver.Context.Storage(ctx)
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ func (p page) login(ctx context.Context, in loginChoice) (loginState, error) {
 	}
 	path := p.service.loginPath(p.Project(ctx, p.URL()))
 	if in.Keep != nil && *in.Keep {
-		return loginState{true}, p.service.saveLogin(ctx, p.Session, path)
+		return loginState{true}, p.service.saveLogin(ctx, p.Turn, path)
 	} else if in.Keep != nil {
 		os.Remove(path)
 	}
@@ -86,8 +86,11 @@ func (s *Service) refreshLogins() {
 	}
 	for _, open := range s.Sessions.List() {
 		path := s.loginPath(open.Project(ctx, open.URL()))
-		if _, err := os.Stat(path); err == nil && open.WasWatched() && !open.Driver.Context.Borrowed() {
-			_ = open.Do(ctx, func(ctx context.Context) error { return s.saveLogin(ctx, open, path) })
+		if _, err := os.Stat(path); err == nil && open.WasWatched() && !open.Context().Borrowed() {
+			_ = open.Do(
+				ctx,
+				func(ctx context.Context, turn *session.Turn) error { return s.saveLogin(ctx, turn, path) },
+			)
 		}
 	}
 }

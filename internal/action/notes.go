@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,89 +14,112 @@ import (
 )
 
 func noteActions() []Action {
-	const one = " /v1/annotations/{id}"
 	return []Action{
-		define(
-			"annotate",
-			"POST /v1/annotations",
-			"Leave a note on a pick",
-			(*Service).annotate,
-		).with(created).
-			with(uploads),
-		define("annotations", "GET /v1/annotations", "List notes, oldest first, 200 at a time", (*Service).annotations),
-		define("annotation", "GET"+one, "Get a note, by its id or number", (*Service).annotation),
-		define(
-			"edit_annotation",
-			"PATCH"+one,
-			"Change a note's comment, intent or severity",
-			(*Service).editAnnotation,
-		),
-		define("delete_annotation", "DELETE"+one, "Delete a note and its pictures", (*Service).deleteAnnotation),
-		define(
-			"acknowledge",
-			"POST"+one+"/acknowledge",
-			"Say that a note is being worked on",
-			func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
-				return s.post(ctx, call, "")
-			},
-		),
-		define("reply", "POST"+one+"/reply", "Write in a note's thread, and leave it open", (*Service).reply),
-		define(
-			"resolve",
-			"POST"+one+"/resolve",
-			"Close a note as done, picture its element again, and say what changed",
-			func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
-				return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
-			},
-		),
-		define(
-			"dismiss",
-			"POST"+one+"/dismiss",
-			"Close a note with no change",
-			func(s *Service, ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
-				return s.post(ctx, call, in.Reason)
-			},
-		),
-		define(
-			"reopen",
-			"POST"+one+"/reopen",
-			"Open a closed note again",
-			func(s *Service, ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
-				return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
-			},
-		),
-		define(
-			"send",
-			"POST"+one+"/send",
-			"Give agents a note that was held back",
-			func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
-				return s.notes.Change(ctx, call.ID, annotation.Created, nil, func(a *annotation.Annotation) error {
-					if !a.Held {
-						return fault.New(fault.Conflict, "note %d has been sent already", a.Number)
-					}
-					a.Held = false
-					return nil
-				})
-			},
-		),
-		define(
-			"annotation_picture",
-			"GET"+one+"/pictures/{name}",
-			"Get one of a note's pictures",
-			func(s *Service, ctx context.Context, call Call, in named) (File, error) {
-				if in.Name == annotation.RenderingName {
-					in.Name = ""
+		define(Action{
+			Name:      "annotate",
+			Method:    http.MethodPost,
+			Path:      "/v1/annotations",
+			Summary:   "Leave a note on a pick",
+			Status:    http.StatusCreated,
+			Uploads:   true,
+			PageTime:  twoSteps,
+			OnlyLooks: true,
+		}, (*Service).annotate),
+		define(Action{
+			Name:    "annotations",
+			Method:  http.MethodGet,
+			Path:    "/v1/annotations",
+			Summary: "List notes, oldest first, 200 at a time",
+		}, (*Service).annotations),
+		define(Action{
+			Name:    "annotation",
+			Method:  http.MethodGet,
+			Path:    "/v1/annotations/{id}",
+			Summary: "Get a note, by its id or number",
+		}, (*Service).annotation),
+		define(Action{
+			Name:    "edit_annotation",
+			Method:  http.MethodPatch,
+			Path:    "/v1/annotations/{id}",
+			Summary: "Change a note's comment, intent or severity",
+		}, (*Service).editAnnotation),
+		define(Action{
+			Name:    "delete_annotation",
+			Method:  http.MethodDelete,
+			Path:    "/v1/annotations/{id}",
+			Summary: "Delete a note and its pictures",
+		}, (*Service).deleteAnnotation),
+		define(Action{
+			Name:    "acknowledge",
+			Method:  http.MethodPost,
+			Path:    "/v1/annotations/{id}/acknowledge",
+			Summary: "Say that a note is being worked on",
+		}, func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+			return s.post(ctx, call, "")
+		}),
+		define(Action{
+			Name:    "reply",
+			Method:  http.MethodPost,
+			Path:    "/v1/annotations/{id}/reply",
+			Summary: "Write in a note's thread, and leave it open",
+		}, (*Service).reply),
+		define(Action{
+			Name:    "resolve",
+			Method:  http.MethodPost,
+			Path:    "/v1/annotations/{id}/resolve",
+			Summary: "Close a note as done, picture its element again, and say what changed",
+		}, func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
+			return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
+		}),
+		define(Action{
+			Name:    "dismiss",
+			Method:  http.MethodPost,
+			Path:    "/v1/annotations/{id}/dismiss",
+			Summary: "Close a note with no change",
+		}, func(s *Service, ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
+			return s.post(ctx, call, in.Reason)
+		}),
+		define(Action{
+			Name:    "reopen",
+			Method:  http.MethodPost,
+			Path:    "/v1/annotations/{id}/reopen",
+			Summary: "Open a closed note again",
+		}, func(s *Service, ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
+			return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
+		}),
+		define(Action{
+			Name:    "send",
+			Method:  http.MethodPost,
+			Path:    "/v1/annotations/{id}/send",
+			Summary: "Give agents a note that was held back",
+		}, func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+			return s.notes.Change(ctx, call.ID, annotation.Created, nil, func(a *annotation.Annotation) error {
+				if !a.Held {
+					return fault.New(fault.Conflict, "note %d has been sent already", a.Number)
 				}
-				png, err := s.notes.Picture(ctx, call.ID, in.Name)
-				return File{Data: png, Type: "image/png"}, err
-			},
-		),
-		define(
-			"watch_annotations",
-			"POST /v1/watch",
-			"Wait for notes that are new, reopened or replied to",
-			(*Service).watch,
-		).with(unhurried),
+				a.Held = false
+				return nil
+			})
+		}),
+		define(Action{
+			Name:    "annotation_picture",
+			Method:  http.MethodGet,
+			Path:    "/v1/annotations/{id}/pictures/{name}",
+			Summary: "Get one of a note's pictures",
+		}, func(s *Service, ctx context.Context, call Call, in named) (File, error) {
+			if in.Name == annotation.RenderingName {
+				in.Name = ""
+			}
+			png, err := s.notes.Picture(ctx, call.ID, in.Name)
+			return File{Data: png, Type: "image/png"}, err
+		}),
+		define(Action{
+			Name:      "watch_annotations",
+			Method:    http.MethodPost,
+			Path:      "/v1/watch",
+			Summary:   "Wait for notes that are new, reopened or replied to",
+			Unhurried: true,
+		}, (*Service).watch),
 	}
 }
 

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"net/http"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/check"
@@ -11,51 +12,67 @@ import (
 // These open a page of their own, so any replica can answer them.
 func oneShotActions() []Action {
 	return []Action{
-		define("preview", "POST /v1/screenshot", "Picture a page with no session", (*Service).preview).with(uploads),
-		define(
-			"sign",
-			"POST /v1/screenshot/sign",
-			"Make an expiring address that gives a page's picture without the token",
-			(*Service).sign,
-		),
-		define("signed_preview", "GET /v1/screenshot", "Picture a page, by a signed address", (*Service).signedPreview),
-		define("audit_once", "POST /v1/audit", "Audit a page with no session", (*Service).auditOnce).with(uploads),
-		define(
-			"compare_once",
-			"POST /v1/compare",
-			"List the causes of the differences between two pages, with no session",
-			(*Service).compareOnce,
-		).with(uploads),
-		define(
-			"audit_picture",
-			"GET /v1/audits/{id}/pictures/{name}",
-			"Get the picture of such an audit or comparison",
-			(*Service).auditPicture,
-		),
-		define(
-			"run_check",
-			"POST /v1/check",
-			"Run one check in a session of its own",
-			(*Service).check,
-		).with(uploads).
-			with(unhurried),
+		define(Action{
+			Name:    "preview",
+			Method:  http.MethodPost,
+			Path:    "/v1/screenshot",
+			Summary: "Picture a page with no session",
+			Uploads: true,
+		}, (*Service).preview),
+		define(Action{
+			Name:    "sign",
+			Method:  http.MethodPost,
+			Path:    "/v1/screenshot/sign",
+			Summary: "Make an expiring address that gives a page's picture without the token",
+		}, (*Service).sign),
+		define(Action{
+			Name:    "signed_preview",
+			Method:  http.MethodGet,
+			Path:    "/v1/screenshot",
+			Summary: "Picture a page, by a signed address",
+		}, (*Service).signedPreview),
+		define(Action{
+			Name:    "audit_once",
+			Method:  http.MethodPost,
+			Path:    "/v1/audit",
+			Summary: "Audit a page with no session",
+			Uploads: true,
+		}, (*Service).auditOnce),
+		define(Action{
+			Name:    "compare_once",
+			Method:  http.MethodPost,
+			Path:    "/v1/compare",
+			Summary: "List the causes of the differences between two pages, with no session",
+			Uploads: true,
+		}, (*Service).compareOnce),
+		define(Action{
+			Name:    "audit_picture",
+			Method:  http.MethodGet,
+			Path:    "/v1/audits/{id}/pictures/{name}",
+			Summary: "Get the picture of such an audit or comparison",
+		}, (*Service).auditPicture),
+		define(Action{
+			Name:      "run_check",
+			Method:    http.MethodPost,
+			Path:      "/v1/check",
+			Summary:   "Run one check in a session of its own",
+			Uploads:   true,
+			Unhurried: true,
+		}, (*Service).check),
 	}
 }
 
-// scratch opens a page in a session that nobody else can find. Remove it when done.
-func (s *Service) scratch(ctx context.Context, options session.Options) (*session.Session, error) {
+// onScratchPage runs work on a page that is loaded in a session of its own.
+func (s *Service) onScratchPage(ctx context.Context, options session.Options, work session.Work) error {
 	if options.Page == (session.Page{}) {
-		return nil, fault.New(fault.Invalid, "give the url, file_path or html of the page")
+		return fault.New(fault.Invalid, "give the url, file_path or html of the page")
 	}
-	opened, err := s.Sessions.Scratch(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := opened.Load(ctx, options.Page); err != nil {
-		s.Sessions.Remove(opened)
-		return nil, err
-	}
-	return opened, nil
+	return s.Sessions.InScratch(ctx, options, func(ctx context.Context, turn *session.Turn) error {
+		if err := turn.Load(ctx, options.Page); err != nil {
+			return err
+		}
+		return work(ctx, turn)
+	})
 }
 
 // check gives each step the action timeout, and the whole none.
@@ -70,8 +87,8 @@ func (s *Service) check(ctx context.Context, _ Call, in check.Request) (result c
 		return result, err
 	}
 	defer s.Sessions.Remove(scratch)
-	err = scratch.Do(ctx, func(ctx context.Context) error {
-		result, err = check.Run(ctx, scratch, in, s.Settings.ActionTimeout)
+	err = scratch.Do(ctx, func(ctx context.Context, turn *session.Turn) error {
+		result, err = check.Run(ctx, turn, in, s.Settings.ActionTimeout)
 		return err
 	})
 	return result, err

@@ -58,7 +58,7 @@ func (p page) keepPage(
 }
 
 // outcome compares a session's page with the one that a note was made on. It is nil if that cannot be done.
-func (s *Service) outcome(ctx context.Context, in *session.Session, a *annotation.Annotation) *annotation.Outcome {
+func (s *Service) outcome(ctx context.Context, in *session.Turn, a *annotation.Annotation) *annotation.Outcome {
 	stored, _ := s.notes.Picture(ctx, a.ID, annotation.RenderingName)
 	before, finder := compare.Decode(stored), in.Driver.Finder()
 	if before == nil {

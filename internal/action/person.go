@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -21,16 +22,31 @@ import (
 // These serve the workbench, and have no MCP tool.
 func personActions() []Action {
 	return []Action{
-		onPage("choose_files", "Answer the file chooser that a person has opened", page.chooseFiles).with(uploads),
-		onPage("authenticate", "Answer the page's HTTP basic authentication, and load it again", page.authenticate),
-		onPage("login", "Keep the login of the page's project across restarts, or forget it", page.login),
-		onPage("visit", "Show a note's page, at its size and place", page.visit),
-		define(
-			"replay",
-			"POST /v1/sessions/{id}/replay",
-			"Run the session's recording in a session of its own",
-			(*Service).replay,
-		).with(unhurried),
+		onPage(Action{
+			Name:    "choose_files",
+			Summary: "Answer the file chooser that a person has opened",
+			Uploads: true,
+		}, page.chooseFiles),
+		onPage(Action{
+			Name:    "authenticate",
+			Summary: "Answer the page's HTTP basic authentication, and load it again",
+		}, page.authenticate),
+		onPage(Action{
+			Name:    "login",
+			Summary: "Keep the login of the page's project across restarts, or forget it",
+		}, page.login),
+		onPage(Action{
+			Name:     "visit",
+			Summary:  "Show a note's page, at its size and place",
+			PageTime: wholeCall,
+		}, page.visit),
+		define(Action{
+			Name:      "replay",
+			Method:    http.MethodPost,
+			Path:      "/v1/sessions/{id}/replay",
+			Summary:   "Run the session's recording in a session of its own",
+			Unhurried: true,
+		}, (*Service).replay),
 	}
 }
 
@@ -80,7 +96,7 @@ func (p page) visit(ctx context.Context, in visitRequest) (visited, error) {
 		a.Revisit.FilePath != "" && p.FileAt(p.URL()) == a.Revisit.FilePath &&
 			routeOf(p.URL()) == routeOf(a.Revisit.Address)
 	if err == nil && !isThere {
-		err = loadPageOf(ctx, p.Session, a)
+		err = loadPageOf(ctx, p.Turn, a)
 	} else if err == nil && in.Replay {
 		_, err = p.Driver.Navigate(ctx, drive.Navigation{History: "reload"})
 	}
@@ -99,7 +115,7 @@ func (p page) visit(ctx context.Context, in visitRequest) (visited, error) {
 // routeOf is an address's query and fragment.
 func routeOf(address string) string { return address[strings.IndexAny(address+"#", "?#"):] }
 
-func loadPageOf(ctx context.Context, s *session.Session, a *annotation.Annotation) error {
+func loadPageOf(ctx context.Context, s *session.Turn, a *annotation.Annotation) error {
 	if a.Revisit.FilePath == "" {
 		return s.Load(ctx, session.Page{URL: a.Revisit.Address})
 	}

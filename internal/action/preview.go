@@ -14,6 +14,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/preview"
+	"sightline/internal/session"
 )
 
 const (
@@ -34,18 +35,12 @@ func (s *Service) preview(ctx context.Context, _ Call, in preview.Request) (file
 	if err = cmp.Or(in.Validate(), err); err != nil {
 		return file, err
 	}
-	scratch, err := s.Sessions.Scratch(ctx, options)
-	if err != nil {
-		return file, err
-	}
-	defer s.Sessions.Remove(scratch)
-	taken, err := preview.Take(ctx, scratch, in)
-	return File{
-		Data:       taken.Data,
-		Type:       taken.Type,
-		Notes:      taken.Notes,
-		PageStatus: scratch.Driver.Tab().Location().Status,
-	}, err
+	err = s.Sessions.InScratch(ctx, options, func(ctx context.Context, turn *session.Turn) error {
+		taken, err := preview.Take(ctx, turn, in)
+		file = File{Data: taken.Data, Type: taken.Type, Notes: taken.Notes, PageStatus: turn.Tab().Location().Status}
+		return err
+	})
+	return file, err
 }
 
 type signRequest struct {

@@ -96,7 +96,7 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, e
 	if err == nil {
 		var updated bool
 		options.Emulation = live.Options.Emulation
-		_ = live.Do(ctx, func(ctx context.Context) error {
+		_ = live.Do(ctx, func(ctx context.Context, live *session.Turn) error {
 			own, updated = s.inOwnTab(ctx, live, a)
 			if updated {
 				return nil
@@ -112,13 +112,23 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, e
 	if s.Settings.AllowRoots {
 		options.ProjectRoot = a.ProjectRoot
 	}
-	fresh, err := s.Sessions.Scratch(ctx, options)
-	if err != nil {
-		return proof{}, err
-	}
-	defer s.Sessions.Remove(fresh)
-	if live != nil {
-		err = fresh.Load(ctx, options.Page)
+	var found proof
+	err = s.Sessions.InScratch(ctx, options, func(ctx context.Context, fresh *session.Turn) (err error) {
+		found, err = s.proveAfresh(ctx, fresh, a, live != nil, own)
+		return err
+	})
+	return found, err
+}
+
+func (s *Service) proveAfresh(
+	ctx context.Context,
+	fresh *session.Turn,
+	a *annotation.Annotation,
+	isLive bool,
+	own proof,
+) (_ proof, err error) {
+	if isLive {
+		err = fresh.Load(ctx, session.Page{URL: a.Revisit.Address})
 	} else {
 		err = loadPageOf(ctx, fresh, a)
 	}
@@ -144,7 +154,7 @@ func (s *Service) prove(ctx context.Context, a *annotation.Annotation) (proof, e
 // inOwnTab reports whether an edit has shown in the person's tab: on the element, or in a style sheet.
 func (s *Service) inOwnTab(
 	ctx context.Context,
-	live *session.Session,
+	live *session.Turn,
 	a *annotation.Annotation,
 ) (found proof, updated bool) {
 	tab := live.Driver.Tab()

@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -18,7 +17,6 @@ import (
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
-	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 	"sightline/internal/preview"
 	"sightline/internal/session"
@@ -189,6 +187,7 @@ func (s *Service) Call(ctx context.Context, call Call) (_ Reply, err error) {
 		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
+	call.definition = a
 	result, err := a.run(ctx, s, call)
 	if err != nil {
 		failure := *fault.From(annotation.Explain(err))
@@ -204,55 +203,6 @@ func (s *Service) Call(ctx context.Context, call Call) (_ Reply, err error) {
 		reply.JSON, err = Encode(result, reply.Text)
 	}
 	return reply, err
-}
-
-// These hold a load, a wait or a long picture, which has a limit of its own. The rest, but for manySteps, are one step each.
-var twoSteps = []string{
-	"wait",
-	"navigate",
-	"open",
-	"tabs",
-	"evaluate",
-	"screenshot",
-	"pick",
-	"annotate",
-	"remember",
-	"compare",
-}
-
-var manySteps = []string{"steps", "audit", "visit", "profile", "trace"}
-
-func (s *Service) inSession(ctx context.Context, call Call, work func(context.Context, page) error) error {
-	found, err := s.Sessions.Find(call.ID)
-	if err != nil {
-		return err
-	}
-	run := found.Do
-	if call.Client == Workbench {
-		if ctx = drive.ByPerson(ctx); slices.Contains([]string{"capture", "pick", "annotate"}, call.Action) {
-			run = found.Look
-		}
-	}
-	return run(ctx, func(ctx context.Context) error {
-		if limit := drive.StepTimeout; !slices.Contains(manySteps, call.Action) {
-			if slices.Contains(twoSteps, call.Action) {
-				limit *= 2
-			}
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, limit)
-			defer cancel()
-		}
-		if call.Client != Workbench {
-			found.Announce(session.Activity{Action: call.Action})
-			defer found.Announce(session.Activity{})
-		}
-		before := found.Driver.Context.Device().Viewport
-		err := work(ctx, page{found, s, call.Client})
-		if found.Driver.Context.Device().Viewport != before {
-			found.NotePin(call.Client)
-		}
-		return err
-	})
 }
 
 // Depart releases what a client that has disconnected had pinned.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"reflect"
 	"strings"
 	"time"
@@ -17,40 +18,58 @@ import (
 
 func sessionActions() []Action {
 	return append([]Action{
-		define(
-			"create",
-			"POST /v1/sessions",
-			"Open a page in a new, isolated session",
-			(*Service).create,
-		).with(created).
-			with(uploads),
-		define(
-			"open",
-			"POST /v1/sessions/{id}/open",
-			"Open a page in the named session, which is made if need be",
-			(*Service).open,
-		).with(uploads),
-		define("sessions", "GET /v1/sessions", "List the open sessions", (*Service).list),
-		define("session", "GET /v1/sessions/{id}", "Describe one session", (*Service).describe),
-		define(
-			"close",
-			"DELETE /v1/sessions/{id}",
-			"Close a session, and cancel what is running in it",
-			(*Service).close,
-		),
-		define(
-			"picture",
-			"GET /v1/sessions/{id}/pictures/{name}",
-			"Get a capture's picture or a pick's crop",
-			(*Service).picture,
-		),
-		define(
-			"downloads",
-			"GET /v1/sessions/{id}/downloads",
-			"List the files that the session's pages have sent",
-			(*Service).downloads,
-		),
-		define("download", "GET /v1/sessions/{id}/downloads/{name}", "Get a downloaded file", (*Service).download),
+		define(Action{
+			Name:    "create",
+			Method:  http.MethodPost,
+			Path:    "/v1/sessions",
+			Summary: "Open a page in a new, isolated session",
+			Status:  http.StatusCreated,
+			Uploads: true,
+		}, (*Service).create),
+		define(Action{
+			Name:     "open",
+			Method:   http.MethodPost,
+			Path:     "/v1/sessions/{id}/open",
+			Summary:  "Open a page in the named session, which is made if need be",
+			Uploads:  true,
+			PageTime: twoSteps,
+		}, (*Service).open),
+		define(Action{
+			Name:    "sessions",
+			Method:  http.MethodGet,
+			Path:    "/v1/sessions",
+			Summary: "List the open sessions",
+		}, (*Service).list),
+		define(Action{
+			Name:    "session",
+			Method:  http.MethodGet,
+			Path:    "/v1/sessions/{id}",
+			Summary: "Describe one session",
+		}, (*Service).describe),
+		define(Action{
+			Name:    "close",
+			Method:  http.MethodDelete,
+			Path:    "/v1/sessions/{id}",
+			Summary: "Close a session, and cancel what is running in it",
+		}, (*Service).close),
+		define(Action{
+			Name:    "picture",
+			Method:  http.MethodGet,
+			Path:    "/v1/sessions/{id}/pictures/{name}",
+			Summary: "Get a capture's picture or a pick's crop",
+		}, (*Service).picture),
+		define(Action{
+			Name:    "downloads",
+			Method:  http.MethodGet,
+			Path:    "/v1/sessions/{id}/downloads",
+			Summary: "List the files that the session's pages have sent",
+		}, (*Service).downloads),
+		define(Action{
+			Name:    "download",
+			Method:  http.MethodGet,
+			Path:    "/v1/sessions/{id}/downloads/{name}",
+			Summary: "Get a downloaded file",
+		}, (*Service).download),
 	}, attachActions()...)
 }
 
@@ -164,19 +183,18 @@ func (i SessionInfo) Text() string {
 func Describe(ctx context.Context, s *session.Session) SessionInfo {
 	ctx, cancel := context.WithTimeout(ctx, time.Second) // for the title, in case the browser itself is stuck
 	defer cancel()
-	d := s.Driver
 	info := SessionInfo{
 		ID:       s.ID,
 		Name:     s.Name,
 		URL:      s.URL(),
-		Title:    d.Observer.Hide(scrub.Line(d.Tab().Title(ctx), 200)),
-		Viewport: d.Context.Device().Viewport,
-		Pinned:   d.Pinned(),
-		Attached: d.Context.Borrowed(),
+		Title:    s.Observer().Hide(scrub.Line(s.Tab().Title(ctx), 200)),
+		Viewport: s.Context().Device().Viewport,
+		Pinned:   s.Pinned(),
+		Attached: s.Context().Borrowed(),
 		OpenedAt: s.Opened,
 		Asks:     s.Question(),
 	}
-	if err := cmp.Or(d.Context.Err(), d.Tab().Err(), d.Tab().Location().Failure); err != nil {
+	if err := cmp.Or(s.Context().Err(), s.Tab().Err(), s.Tab().Location().Failure); err != nil {
 		info.Error = fault.From(err)
 	}
 	return info
@@ -231,7 +249,7 @@ func (s *Service) close(ctx context.Context, call Call, _ nothing) (removed, err
 		return removed{}, err
 	}
 	s.Sessions.Remove(found)
-	if found.Driver.Context.Borrowed() {
+	if found.Context().Borrowed() {
 		return removed{found.ID, "let go of " + found.Label() + "; its tab stays open"}, nil
 	}
 	return removed{found.ID, "closed " + found.Label()}, nil

@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"path/filepath"
 
 	"sightline/internal/action/demo"
@@ -14,30 +15,45 @@ import (
 
 func siteActions() []Action {
 	return []Action{
-		define("pages", "GET /v1/pages", "List the pages that have notes or are open", (*Service).pages),
-		define(
-			"link_page",
-			"POST /v1/pages",
-			"Get a page's id, and tie its site to a project's folder",
-			(*Service).linkPage,
-		),
-		define("site", "GET /v1/site", "Show which project serves a site, and its automatic mode", (*Service).site),
-		define(
-			"set_site",
-			"PATCH /v1/site",
-			"Set a site's project root or automatic mode, as the person",
-			(*Service).setSite,
-		),
-		define("servers", "GET /v1/servers", "List the dev servers on the service's machine", (*Service).servers),
-		define(
-			"demo",
-			"POST /v1/demo",
-			"Start the demo app, and give its address",
-			func(s *Service, _ context.Context, _ Call, _ nothing) (address, error) {
-				started, err := s.demoURL()
-				return address{started}, err
-			},
-		),
+		define(Action{
+			Name:    "pages",
+			Method:  http.MethodGet,
+			Path:    "/v1/pages",
+			Summary: "List the pages that have notes or are open",
+		}, (*Service).pages),
+		define(Action{
+			Name:    "link_page",
+			Method:  http.MethodPost,
+			Path:    "/v1/pages",
+			Summary: "Get a page's id, and tie its site to a project's folder",
+		}, (*Service).linkPage),
+		define(Action{
+			Name:    "site",
+			Method:  http.MethodGet,
+			Path:    "/v1/site",
+			Summary: "Show which project serves a site, and its automatic mode",
+		}, (*Service).site),
+		define(Action{
+			Name:    "set_site",
+			Method:  http.MethodPatch,
+			Path:    "/v1/site",
+			Summary: "Set a site's project root or automatic mode, as the person",
+		}, (*Service).setSite),
+		define(Action{
+			Name:    "servers",
+			Method:  http.MethodGet,
+			Path:    "/v1/servers",
+			Summary: "List the dev servers on the service's machine",
+		}, (*Service).servers),
+		define(Action{
+			Name:    "demo",
+			Method:  http.MethodPost,
+			Path:    "/v1/demo",
+			Summary: "Start the demo app, and give its address",
+		}, func(s *Service, _ context.Context, _ Call, _ nothing) (address, error) {
+			started, err := s.demoURL()
+			return address{started}, err
+		}),
 	}
 }
 

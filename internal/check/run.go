@@ -32,7 +32,7 @@ const (
 // run is the state of one check.
 type run struct {
 	Request
-	session  *session.Session
+	session  *session.Turn
 	driver   *drive.Driver
 	script   *drive.Script
 	stepTime time.Duration
@@ -46,7 +46,7 @@ type run struct {
 }
 
 // Run runs a valid request in a blank session. A check that fails is a result; an error means that it could not run.
-func Run(ctx context.Context, s *session.Session, request Request, stepTime time.Duration) (Result, error) {
+func Run(ctx context.Context, s *session.Turn, request Request, stepTime time.Duration) (Result, error) {
 	began := time.Now()
 	r := &run{
 		Request:  request,

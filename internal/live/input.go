@@ -56,7 +56,7 @@ func (v *view) listen(ctx context.Context) {
 }
 
 func (v *view) handle(ctx context.Context, m message) {
-	tab := v.session.Driver.Tab()
+	tab := v.session.Tab()
 	if m.Dialog != nil {
 		if dialog := tab.Dialog(); dialog != nil && m.Dialog.Accept {
 			v.witness.Accepted(*dialog, m.Dialog.Text)
@@ -98,7 +98,7 @@ func (v *view) handle(ctx context.Context, m message) {
 		}
 		// What the person has typed must be known as a secret before the page can repeat it or leave.
 		if m.Gesture.Type == "mousedown" || m.Gesture.Key == "Enter" {
-			v.session.Driver.Observer.CollectSecrets(ctx, tab)
+			v.session.Observer().CollectSecrets(ctx, tab)
 		}
 		v.witness.Before(untilLeaving, *m.Gesture)
 		tab.Forward(ctx, *m.Gesture)

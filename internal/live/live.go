@@ -74,7 +74,7 @@ func Show(ctx context.Context, s *session.Session, notes *annotation.Store, link
 	ctx, cancel := context.WithCancel(ctx)
 	v := &view{
 		session: s,
-		witness: drive.LiveRecorder{Driver: s.Driver},
+		witness: s.LiveRecorder(),
 		notes:   notes,
 		link:    link,
 		cancel:  cancel,
@@ -110,14 +110,13 @@ func (v *view) tell(ctx context.Context, kind string, value any, last []byte) []
 func (v *view) show(ctx context.Context) {
 	activity, stop := v.session.Watch()
 	defer stop()
-	driver := v.session.Driver
-	tab := driver.Tab()
+	tab := v.session.Tab()
 	viewer := tab.Watch()
 	defer func() { viewer.Close() }()
 	ticker := time.NewTicker(stateInterval)
 	defer ticker.Stop()
 	told := v.tell(ctx, "state", v.state(ctx, viewer), nil)
-	copies, tabs := driver.Context.Copies(), driver.Context.Tabs()
+	copies, tabs := v.session.Context().Copies(), v.session.Context().Tabs()
 	for {
 		select {
 		case <-ctx.Done():
@@ -136,21 +135,23 @@ func (v *view) show(ctx context.Context) {
 		case doing := <-activity:
 			v.tell(ctx, "activity", doing, nil)
 		case <-ticker.C:
-			if current := driver.Tab(); current != tab {
+			if current := v.session.Tab(); current != tab {
 				viewer.Close()
 				tab, viewer = current, current.Watch()
 			} else {
 				viewer.Refresh()
 			}
 			// What an agent copies or opens must not take the person's clipboard or view.
-			if now := driver.Context.Copies(); now != copies && v.isPersons() {
-				text, _ := driver.Context.Clipboard()
+			if now := v.session.Context().Copies(); now != copies && v.isPersons() {
+				text, _ := v.session.Context().Clipboard()
 				v.tell(ctx, "copied", text, nil)
 			}
-			if now := driver.Context.Tabs(); len(now) > 0 && !slices.Contains(tabs, now[len(now)-1]) && v.isPersons() {
+			if now := v.session.Context().
+				Tabs(); len(now) > 0 && !slices.Contains(tabs, now[len(now)-1]) &&
+				v.isPersons() {
 				v.tell(ctx, "opened", now[len(now)-1].Number(), nil)
 			}
-			copies, tabs = driver.Context.Copies(), driver.Context.Tabs()
+			copies, tabs = v.session.Context().Copies(), v.session.Context().Tabs()
 			if v.answered.Swap(false) {
 				told = nil // the next dialog may read the same as the last
 			}
@@ -162,7 +163,7 @@ func (v *view) show(ctx context.Context) {
 func (v *view) state(ctx context.Context, viewer *browser.Viewer) state {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	tab := v.session.Driver.Tab()
+	tab := v.session.Tab()
 	at := tab.Location()
 	now := state{
 		SessionInfo: action.Describe(
@@ -171,15 +172,15 @@ func (v *view) state(ctx context.Context, viewer *browser.Viewer) state {
 		),
 		PageID:       v.page(ctx).PageIDs[0],
 		Loading:      at.Leaving || at.Parsing,
-		Tabs:         v.session.Driver.ListTabs(ctx),
+		Tabs:         v.session.ListTabs(ctx),
 		Dialog:       tab.Dialog(),
 		Scale:        viewer.Scale(),
 		Status:       at.Status,
 		FilePath:     v.session.FileAt(at.URL),
 		AsksForFiles: tab.AskedForFiles(false) != nil,
 	}
-	for _, d := range v.session.Driver.Context.Downloads() {
-		now.Downloads = append(now.Downloads, drive.Download{Download: d, URL: v.session.Driver.DownloadURL(d.ID)})
+	for _, d := range v.session.Context().Downloads() {
+		now.Downloads = append(now.Downloads, drive.Download{Download: d, URL: v.session.DownloadURL(d.ID)})
 	}
 	return now
 }
@@ -225,7 +226,7 @@ func (v *view) markers(ctx context.Context, notes []*annotation.Annotation) ([]m
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	found, err := pick.Follow(ctx, v.session.Driver.Tab(), picks)
+	found, err := pick.Follow(ctx, v.session.Tab(), picks)
 	var markers []marker
 	for i, where := range found {
 		markers = append(markers, marker{notes[i].ID, notes[i].Number, where})

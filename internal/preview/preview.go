@@ -22,7 +22,7 @@ import (
 const maxRestTime = 3 * time.Second
 
 // Take loads the page in a blank session, and pictures it. Several viewports give a ZIP.
-func Take(ctx context.Context, s *session.Session, r Request) (shot.Shot, error) {
+func Take(ctx context.Context, s *session.Turn, r Request) (shot.Shot, error) {
 	script := s.Driver.NewScript()
 	if err := s.Driver.Context.Block(ctx, r.Block); err != nil {
 		return shot.Shot{}, err

@@ -93,7 +93,7 @@ func (t *Table) dispose(s *Session, lease pool.Lease) {
 	defer t.slots.give()
 	select {
 	case <-s.life.Done():
-	case <-s.Driver.Context.Done():
+	case <-s.Context().Done():
 	case <-t.stopped:
 		t.Remove(s)
 	}

@@ -47,7 +47,10 @@ func (t *Table) publish(
 	var page drive.Page
 	s, err := create(ctx)
 	if err == nil {
-		page, err = s.Show(ctx, first)
+		err = s.Do(ctx, func(ctx context.Context, turn *Turn) (err error) {
+			page, err = turn.Show(ctx, first)
+			return err
+		})
 	}
 	if errors.Is(context.Cause(ctx), errClosedWhileOpening) {
 		err = errClosedWhileOpening
@@ -119,7 +122,7 @@ func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelC
 		t.mu.Lock()
 	}
 	defer t.mu.Unlock()
-	if s := t.lookup(name); s != nil && s.Driver.Context.Err() == nil {
+	if s := t.lookup(name); s != nil && s.Context().Err() == nil {
 		return nil, fault.New(
 			fault.Conflict,
 			"a session named %s is open; navigate it, close it, or choose another name",
@@ -135,6 +138,16 @@ func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelC
 	}, nil
 }
 
+// InScratch runs work in a blank session that nobody else can find, and then closes that.
+func (t *Table) InScratch(ctx context.Context, options Options, work Work) error {
+	s, err := t.Scratch(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer t.Remove(s)
+	return s.Do(ctx, work)
+}
+
 // Scratch makes a blank session that nobody else can find. Remove it when done.
 func (t *Table) Scratch(ctx context.Context, options Options) (*Session, error) {
 	s, err := t.create(ctx, options)
@@ -142,11 +155,11 @@ func (t *Table) Scratch(ctx context.Context, options Options) (*Session, error) 
 		return nil, err
 	}
 	if options.StorageState != nil {
-		err = s.Driver.Context.Restore(ctx, browser.StorageState(*options.StorageState))
+		err = s.Context().Restore(ctx, browser.StorageState(*options.StorageState))
 	}
 	if err == nil && !reflect.ValueOf(options.Conditions).IsZero() {
-		wanted, _ := options.Over(s.Driver.Context.Conditions())
-		err = s.Driver.Context.SetConditions(ctx, wanted)
+		wanted, _ := options.Over(s.Context().Conditions())
+		err = s.Context().SetConditions(ctx, wanted)
 	}
 	if err != nil {
 		t.Remove(s)
@@ -162,7 +175,7 @@ func (t *Table) create(ctx context.Context, options Options) (*Session, error) {
 	}
 	s, err := t.admit(ctx, options, func() (pool.Lease, error) { return t.pool.Take(ctx, wanted) })
 	if err == nil && wanted.Credentials != nil {
-		s.Driver.Observer.NoteSecret(wanted.Credentials.Password)
+		s.driver.Observer.NoteSecret(wanted.Credentials.Password)
 	}
 	return s, err
 }
@@ -187,26 +200,24 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 	}
 	driver := drive.New(lease.Tab, sources)
 	s := &Session{
-		ID:      t.config.Node + "-" + newID(),
-		Opened:  time.Now(),
-		Options: options,
-		Driver:  driver,
-		table:   t,
-		turn: make(
-			chan struct{},
-			1,
-		),
+		ID:       t.config.Node + "-" + newID(),
+		Opened:   time.Now(),
+		Options:  options,
+		driver:   driver,
+		table:    t,
+		taken:    make(chan struct{}, 1),
 		guests:   make(chan func()),
 		lastUsed: time.Now(),
 		watchers: map[chan Activity]bool{},
 		sites:    map[string]*localsite.Site{},
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
-	s.Picker, s.Auditor = pick.New(driver.Observer, sources), &audit.Auditor{Driver: driver, Model: t.config.Vision}
+	s.picker = pick.New(driver.Observer, sources)
+	s.auditor = &audit.Auditor{Driver: driver, Model: t.config.Vision}
 	sources.Projects.Static = s.staticRoot
 	driver.Opening, driver.FileAt = options.opening(), s.FileAt
 	driver.OnAim = func(box browser.Box) { s.Announce(Activity{Action: "steps", Box: &box}) }
-	driver.DownloadURL = func(id string) string { return "/v1/sessions/" + s.ID + "/downloads/" + id }
+	driver.DownloadURL = s.DownloadURL
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.opened++

@@ -10,7 +10,7 @@ import (
 
 // Project says which project the page at an address belongs to, as the session's tab loaded it. It may be called at any time.
 func (s *Session) Project(ctx context.Context, address string) project.Site {
-	return s.Driver.Sources.Site(ctx, s.Driver.Tab(), address)
+	return s.driver.Sources.Site(ctx, s.driver.Tab(), address)
 }
 
 // FileAt is the file that Sightline itself serves at an address, or "".

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -18,23 +17,28 @@ import (
 	"sightline/internal/page/picture"
 	"sightline/internal/session/localsite"
 	"sightline/pick"
+	"sightline/snapshot"
 )
 
 var errClosed = fault.New(fault.NotFound, "the session was closed")
 
-// Session is one isolated browser context. Use its Driver, Picker, Auditor and Memory only inside Do.
+// Session is one isolated browser context. Its own methods may be called at any time, even while the page is stuck.
+// All that drives or reads the page is in a Turn, which only Do and Look give out.
 type Session struct {
 	ID, Name string
 	Opened   time.Time
 	Options  Options
-	Driver   *drive.Driver
-	Picker   *pick.Picker
-	Auditor  *audit.Auditor
-	Memory   compare.Memory
 	PictureCache
 
-	table  *Table
-	turn   chan struct{}
+	driver  *drive.Driver
+	picker  *pick.Picker
+	auditor *audit.Auditor
+	memory  compare.Memory
+
+	table *Table
+	// taken holds a token while a call has its turn.
+	taken chan struct{}
+	// guests are received by the call that has the turn, while it only waits.
 	guests chan func()
 	life   context.Context //nolint:containedctx // it ends the calls that are running when the session closes
 	end    context.CancelCauseFunc
@@ -50,6 +54,27 @@ type Session struct {
 	sites    map[string]*localsite.Site
 }
 
+// Context is the session's browser context.
+func (s *Session) Context() *browser.Context { return s.driver.Context }
+
+// Tab is the current tab.
+func (s *Session) Tab() *browser.Tab { return s.driver.Tab() }
+
+// ListTabs describes the open tabs, without asking their pages.
+func (s *Session) ListTabs(ctx context.Context) []drive.TabInfo { return s.driver.ListTabs(ctx) }
+
+// Observer is for the session's secrets. Snapshots need a Turn.
+func (s *Session) Observer() *snapshot.Observer { return s.driver.Observer }
+
+// Pinned reports whether a caller has set the size, so that it no longer follows a person's window.
+func (s *Session) Pinned() bool { return s.driver.Pinned() }
+
+// LiveRecorder records what a person does in the live view.
+func (s *Session) LiveRecorder() drive.LiveRecorder { return drive.LiveRecorder{Driver: s.driver} }
+
+// DownloadURL is the address at which the service gives a download.
+func (s *Session) DownloadURL(id string) string { return "/v1/sessions/" + s.ID + "/downloads/" + id }
+
 // Activity is what a person who watches is shown of an agent's work.
 type Activity struct {
 	// Action is what has begun, or empty when that has ended.
@@ -59,53 +84,9 @@ type Activity struct {
 
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
-// Do runs work when no other call is using the session. Its context ends if the session closes.
-func (s *Session) Do(ctx context.Context, work func(context.Context) error) error {
-	return s.do(ctx, nil, work)
-}
-
-// Look is Do for work that changes nothing in the page. It may also run while another call only waits.
-func (s *Session) Look(ctx context.Context, work func(context.Context) error) error {
-	return s.do(ctx, s.guests, work)
-}
-
-func (s *Session) do(ctx context.Context, asGuest chan<- func(), work func(context.Context) error) error {
-	defer s.use()()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	defer context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })()
-	left := make(chan struct{})
-	defer close(left)
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-		ctx = drive.WithGuests(ctx, s.guests)
-	case asGuest <- func() { <-left }:
-	case <-ctx.Done():
-		if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
-			return fault.New(
-				fault.Timeout,
-				"another call had the session all that time, and this one did not run; try again, or close the session",
-			)
-		}
-		return context.Cause(ctx)
-	}
-	if err := s.Err(); err != nil {
-		return err
-	}
-	defer s.table.pool.RestockWhenIdle()
-	err := work(ctx)
-	if err != nil && s.life.Err() != nil {
-		return context.Cause(s.life)
-	} else if lost := s.Driver.Context.Err(); fault.Is(lost, fault.Crashed) && !fault.Is(err, fault.Crashed) {
-		return lost // the work may have taken it for a closed tab, or for a page that did not change
-	}
-	return err
-}
-
 // Err says why the session can no longer be used, or is nil.
 func (s *Session) Err() error {
-	return cmp.Or(context.Cause(s.life), s.Driver.Context.Err())
+	return cmp.Or(context.Cause(s.life), s.Context().Err())
 }
 
 // use keeps the session from counting as idle until the returned function is called.
@@ -116,7 +97,8 @@ func (s *Session) use() (done func()) {
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.users, s.lastUsed = s.users-1, time.Now()
+		s.users--
+		s.lastUsed = time.Now()
 	}
 }
 
@@ -125,10 +107,14 @@ func (s *Session) Done() <-chan struct{} { return s.life.Done() }
 
 // Watch delivers activity until stop is called.
 func (s *Session) Watch() (activity <-chan Activity, stop func()) {
-	done, queue := s.use(), make(chan Activity, 64)
+	done := s.use()
+	queue := make(chan Activity, 64)
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.watched, s.watchers[queue] = true, true
+	s.watched = true
+	s.watchers[queue] = true
+
 	return queue, func() {
 		s.mu.Lock()
 		delete(s.watchers, queue)
@@ -169,11 +155,11 @@ func (s *Session) ReleasePin(ctx context.Context, client string) {
 	if !s.isPinnedBy(client) {
 		return
 	}
-	_ = s.Do(ctx, func(ctx context.Context) error {
-		if !s.isPinnedBy(client) || !s.Driver.Pinned() {
+	_ = s.Do(ctx, func(ctx context.Context, turn *Turn) error {
+		if !s.isPinnedBy(client) || !s.driver.Pinned() {
 			return nil
 		}
-		_, err := s.Driver.Resize(ctx, drive.Resizing{Viewport: drive.Viewport{Given: true}})
+		_, err := turn.Driver.Resize(ctx, drive.Resizing{Viewport: drive.Viewport{Given: true}})
 		return err
 	})
 }
@@ -186,86 +172,8 @@ func (s *Session) isPinnedBy(client string) bool {
 
 // Picture returns a kept picture, or a capture's.
 func (s *Session) Picture(id string) (picture.Picture, error) {
-	if capture, err := s.Picker.Find(id); err == nil {
+	if capture, err := s.picker.Find(id); err == nil {
 		return picture.Picture{Data: capture.JPEG, Type: "image/jpeg"}, nil
 	}
 	return s.Find(id)
-}
-
-// Show opens a page in the current tab. Call it inside Do.
-func (s *Session) Show(ctx context.Context, page Page) (drive.Page, error) {
-	defer s.table.pool.RestockWhenIdle()
-	address, err := s.addressOf(page)
-	if err != nil {
-		return drive.Page{}, err
-	} else if address == "" {
-		return s.Driver.Page(ctx)
-	}
-	return s.Driver.Navigate(ctx, drive.Navigation{URL: address})
-}
-
-// Load is Show for a caller that needs no snapshot.
-func (s *Session) Load(ctx context.Context, page Page) error {
-	defer s.table.pool.Restock() // not before, when it would slow this page down
-	address, err := s.addressOf(page)
-	if err != nil || address == "" {
-		return err
-	}
-	return s.Driver.Load(ctx, address)
-}
-
-func (s *Session) addressOf(page Page) (string, error) {
-	if err := page.check(); err != nil || page.FilePath == "" && page.HTML == "" {
-		return page.URL, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := context.Cause(s.life); err != nil {
-		return "", err
-	}
-	if s.Driver.Context.Browser().Remote() {
-		return "", fault.New(
-			fault.Forbidden,
-			"html and file_path are served on loopback, which the browser at --cdp-url cannot reach; give a url",
-		)
-	}
-	var dir, name string // of HTML, both are empty
-	var err error
-	if page.FilePath != "" {
-		if !s.table.config.AllowFiles {
-			return "", fault.New(
-				fault.Forbidden,
-				"this service does not open local files; send html instead, or start it with --allow-files",
-			)
-		} else if dir, name, err = localsite.SplitFile(page.FilePath); err != nil {
-			return "", err
-		}
-	}
-	site := s.sites[dir]
-	if page.HTML != "" {
-		if site != nil {
-			s.Driver.Context.Revoke(site.Host) // another program may get its port
-			site.Close()
-		}
-		site, err = localsite.ServeHTML(page.HTML)
-	} else if site == nil {
-		site, err = localsite.ServeFolder(dir)
-	}
-	if err != nil {
-		return "", err
-	}
-	s.sites[dir] = site
-	s.Driver.Context.Admit(site.Host)
-	if opening := &s.Driver.Opening; opening.Served == "" {
-		opening.FilePath, opening.HTML, opening.Served = page.FilePath, page.HTML, site.URL(name)
-	}
-	return site.URL(name), nil
-}
-
-func (s *Session) closeSites() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, site := range s.sites {
-		site.Close()
-	}
 }

@@ -132,7 +132,7 @@ func (s *Session) Label() string {
 
 // URL is the address of the current tab, fit to show. It may be called at any time.
 func (s *Session) URL() string {
-	return s.Driver.Observer.Hide(scrub.Address(s.Driver.Tab().Location().URL))
+	return s.driver.Observer.Hide(scrub.Address(s.driver.Tab().Location().URL))
 }
 
 // List returns the open sessions, oldest first.

@@ -55,12 +55,12 @@ func BenchmarkAudit(b *testing.B) {
 func BenchmarkSweep(b *testing.B) {
 	p, spent := cards(b, 60, false), stopwatch{}
 	s, _ := testkit.Shared.Sessions.Find(p.ID)
-	d, _ := s.Driver.Tab().Document(b.Context())
+	d, _ := s.Tab().Document(b.Context())
 	// A visit is only the resize and the geometry rules, which is the least that a sweep over every width would do.
 	spent.time("every", func() {
 		for width := 320; width <= 1400; width++ {
-			_ = s.Driver.Context.Resize(b.Context(), browser.Size{Width: width, Height: 720})
-			if err := s.Driver.Observer.Call(
+			_ = s.Context().Resize(b.Context(), browser.Size{Width: width, Height: 720})
+			if err := s.Observer().Call(
 				b.Context(),
 				d,
 				&snapshot.Receipt{},

@@ -206,11 +206,11 @@ func showListening(t *testing.T) *testkit.Page {
 func TestAPageIsRepairedAfterAFrameAtOnePixel(t *testing.T) {
 	p := showListening(t)
 	s, _ := testkit.Shared.Sessions.Find(p.ID)
-	d, _ := s.Driver.Tab().Document(t.Context())
+	d, _ := s.Tab().Document(t.Context())
 	var spoilt bool
 	err := errors.Join(
 		d.Call(t.Context(), nil, "shield.raise"),
-		s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1, Height: 1}),
+		s.Context().Resize(t.Context(), browser.Size{Width: 1, Height: 1}),
 	)
 	testkit.Eventually(t, "the focus is dropped", func() bool {
 		return p.Eval(
@@ -219,7 +219,7 @@ func TestAPageIsRepairedAfterAFrameAtOnePixel(t *testing.T) {
 	})
 	err = errors.Join(
 		err,
-		s.Driver.Context.Resize(t.Context(), browser.Size{Width: 1280, Height: 720}),
+		s.Context().Resize(t.Context(), browser.Size{Width: 1280, Height: 720}),
 		d.Call(t.Context(), &spoilt, "shield.lower"),
 	)
 	if err != nil || !spoilt {

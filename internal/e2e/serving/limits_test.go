@@ -120,7 +120,7 @@ func TestEveryCallHasADeadline(t *testing.T) {
 	service.Do(t, "POST", "/v1/screenshot", fields{"url": site + "/slow?ms=600000"}).Fails("timeout")
 
 	// The time that a call waits for its turn counts too.
-	_ = s.Do(t.Context(), func(context.Context) error {
+	_ = s.Do(t.Context(), func(context.Context, *session.Turn) error {
 		service.Do(t, "POST", "/v1/sessions/mine/snapshot", nil).Fails("timeout").Has("another call")
 		return nil
 	})
