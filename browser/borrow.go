@@ -15,6 +15,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
+	"sightline/internal/chromium/devtools"
 )
 
 const borrowTimeout = 10 * time.Second
@@ -84,23 +85,23 @@ func (p *Personal) Borrow(ctx context.Context, id string, policy netpolicy.Polic
 
 func (c *Context) borrow(ctx context.Context, id target.ID) (*Tab, error) {
 	conn := c.browser.conn
-	attached, err := call(
+	attached, err := devtools.Call(
 		ctx,
-		conn.root,
+		conn.Root,
 		target.AttachToTarget,
 		target.AttachToTargetParams{TargetID: id, Flatten: new(true)},
 	)
 	if err != nil {
 		return nil, fault.New(fault.NotFound, "the tab cannot be attached to (%v); list the tabs again", err)
 	}
-	tab := c.adopt(conn.attach(attached.SessionID), &target.Info{TargetID: id})
-	on(
+	tab := c.adopt(conn.Attach(attached.SessionID), &target.Info{TargetID: id})
+	devtools.On(
 		tab.session,
 		tab.state,
 		page.JavascriptDialogClosed,
 		func(*page.EventJavascriptDialogClosed) { tab.dialog = nil },
 	)
-	on(tab.session, tab.state, page.FrameResized, func(*page.EventFrameResized) {
+	devtools.On(tab.session, tab.state, page.FrameResized, func(*page.EventFrameResized) {
 		go func() { _ = tab.measure(context.Background()) }() // it ends with the session
 	})
 	if err := tab.await(ctx, func() bool { return tab.load.loader != "" }); err != nil {
@@ -130,7 +131,7 @@ func (t *Tab) measure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	got, err := call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{
+	got, err := devtools.Call(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{
 		Expression:      "({viewport: {width: innerWidth, height: innerHeight}, scale: devicePixelRatio})",
 		UniqueContextID: view(t.state, func() string { return d.isolated.unique }), ReturnByValue: new(true),
 	})
@@ -154,7 +155,7 @@ func (t *Tab) resizeBorrowed(ctx context.Context, size Size) error {
 	c.loan.resized = !natural
 	t.state.Unlock()
 	if natural {
-		return do(ctx, t.session, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
+		return devtools.Do(ctx, t.session, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
 	}
-	return do(ctx, t.session, emulation.SetDeviceMetricsOverride, metrics(c.Device()))
+	return devtools.Do(ctx, t.session, emulation.SetDeviceMetricsOverride, metrics(c.Device()))
 }

@@ -19,6 +19,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/chromium"
+	"sightline/internal/chromium/devtools"
 )
 
 const (
@@ -44,7 +45,7 @@ func (o Options) Sandboxed() bool { return !o.NoSandbox && os.Geteuid() != 0 }
 
 // Browser is one running Chromium.
 type Browser struct {
-	conn      *conn
+	conn      *devtools.Conn
 	process   *chromium.Process // nil if it was running already
 	profile   *chromium.Profile // nil if it is a person's
 	endpoint  *url.URL          // nil if it has no debugging port
@@ -101,9 +102,9 @@ func start(ctx context.Context, path string, options Options) (*Browser, error) 
 }
 
 func handshake(ctx context.Context, transport *chromium.Transport) (_ *Browser, err error) {
-	b := &Browser{conn: newConn(transport), contexts: map[cdp.BrowserContextID]*Context{}}
-	if b.version, err = call(ctx, b.conn.root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
-		b.conn.close(err)
+	b := &Browser{conn: devtools.NewConn(transport), contexts: map[cdp.BrowserContextID]*Context{}}
+	if b.version, err = devtools.Call(ctx, b.conn.Root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
+		b.conn.Close(err)
 		return nil, err
 	}
 	return b, nil
@@ -111,23 +112,23 @@ func handshake(ctx context.Context, transport *chromium.Transport) (_ *Browser, 
 
 // listen routes the browser's own events to the context that each concerns.
 func (b *Browser) listen() {
-	root := b.conn.root
-	on(root, &b.mu, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
-		s := b.conn.attach(e.SessionID)
+	root := b.conn.Root
+	devtools.On(root, &b.mu, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
+		s := b.conn.Attach(e.SessionID)
 		if c := b.contexts[e.TargetInfo.BrowserContextID]; c != nil && e.TargetInfo.Type == "page" {
 			c.adopt(s, e.TargetInfo)
 			return
 		} else if c != nil && c.adoptSharedWorker(s) {
 			return
 		}
-		send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-		send(root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
-		s.detach()
+		devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		devtools.Send(root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.ID})
+		s.Detach()
 	})
 	toAll(b, target.DetachedFromTarget, (*Context).onTabClosed)
 	toAll(b, cdpbrowser.DownloadWillBegin, (*Context).onDownloadBegan)
 	toAll(b, cdpbrowser.DownloadProgress, (*Context).onDownloadProgress)
-	send(root, target.SetAutoAttach, target.SetAutoAttachParams{
+	devtools.Send(root, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach:             true,
 		WaitForDebuggerOnStart: true,
 		Flatten:                new(true),
@@ -137,7 +138,7 @@ func (b *Browser) listen() {
 
 // toAll offers an event that does not name its context to each of them.
 func toAll[E any](b *Browser, event cdp.Event[E], handle func(*Context, *E)) {
-	on(b.conn.root, &b.mu, event, func(e *E) {
+	devtools.On(b.conn.Root, &b.mu, event, func(e *E) {
 		for _, c := range b.contexts {
 			c.state.Lock()
 			handle(c, e)
@@ -166,17 +167,17 @@ func (b *Browser) PID() int {
 }
 
 // Done is closed when the browser has ended, for whatever reason.
-func (b *Browser) Done() <-chan struct{} { return b.conn.lost }
+func (b *Browser) Done() <-chan struct{} { return b.conn.Done() }
 
 // Err says why the browser has ended, or is nil. After Close it is ErrClosed.
 func (b *Browser) Err() error {
 	b.checkHelpers()
-	return b.conn.err()
+	return b.conn.Err()
 }
 
 // Ping returns when the browser's own process has answered.
 func (b *Browser) Ping(ctx context.Context) error {
-	return do(ctx, b.conn.root, cdpbrowser.GetVersion, cdp.Empty{})
+	return devtools.Do(ctx, b.conn.Root, cdpbrowser.GetVersion, cdp.Empty{})
 }
 
 // supervise clears up after a browser that has died, and ends one that has stopped answering.
@@ -185,28 +186,28 @@ func (b *Browser) supervise() {
 	defer b.Close()
 	ticker := time.NewTicker(heartbeatInterval)
 	defer ticker.Stop()
-	for heard, missed := b.conn.heard.Load(), 0; missed < maxMissedHeartbeats; {
-		send(b.conn.root, cdpbrowser.GetVersion, cdp.Empty{})
+	for heard, missed := b.conn.Received(), 0; missed < maxMissedHeartbeats; {
+		devtools.Send(b.conn.Root, cdpbrowser.GetVersion, cdp.Empty{})
 		go b.findHelpers()
 		select {
-		case <-b.conn.lost:
+		case <-b.conn.Done():
 			return
 		case <-ticker.C:
 		}
 		missed++
-		if b.conn.heard.Load() != heard {
-			heard, missed = b.conn.heard.Load(), 0
+		if b.conn.Received() != heard {
+			heard, missed = b.conn.Received(), 0
 		}
 		b.checkHelpers()
 	}
-	b.conn.close(errBrowserStuck)
+	b.conn.Close(devtools.ErrBrowserStuck)
 }
 
 // Close ends a browser that Launch started and removes its profile, or leaves one that it joined.
 // Calls that are under way fail as crashed.
 func (b *Browser) Close() {
 	b.closeOnce.Do(func() {
-		b.conn.close(ErrClosed)
+		b.conn.Close(ErrClosed)
 		b.releaseHelpers()
 		b.mu.Lock()
 		for _, c := range b.contexts {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/css"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // Cascade holds the rules that match an element, each list from the weakest to the strongest, leaving !important aside.
@@ -65,11 +67,11 @@ func matchedStyles[T any](ctx context.Context, e Element) (got T, rulesOf func(o
 	}
 	id, err := e.nodeID(ctx)
 	if err == nil {
-		err = do(ctx, d.session, css.Enable, cdp.Empty{})
+		err = devtools.Do(ctx, d.session, css.Enable, cdp.Empty{})
 	}
 	if err == nil {
 		command := cdp.Command[css.GetMatchedStylesForNodeParams, T]{Method: css.GetMatchedStylesForNode.Method}
-		got, err = call(ctx, d.session, command, css.GetMatchedStylesForNodeParams{NodeID: id})
+		got, err = devtools.Call(ctx, d.session, command, css.GetMatchedStylesForNodeParams{NodeID: id})
 	}
 	return got, func(own ownStyles) (rules []Rule) {
 		for _, match := range own.Matched {

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
@@ -18,12 +19,12 @@ var clipboardScript = sync.OnceValue(func() string { return inpage.Private("clip
 
 // keepClipboard gives the pages of a context a clipboard of their own, since Chromium has one for all.
 // In a window, the clipboard stays the person's.
-func (t *Tab) keepClipboard(s *session) {
+func (t *Tab) keepClipboard(s *devtools.Session) {
 	c := t.context
 	if c.browser.headed {
 		return
 	}
-	on(s, t.state, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
+	devtools.On(s, t.state, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
 		switch {
 		case e.Name != clipboardBinding:
 		case e.Payload != "": // a write
@@ -32,11 +33,15 @@ func (t *Tab) keepClipboard(s *session) {
 			answer := `dispatchEvent(new CustomEvent("sightline:clipboard", {detail: ` + scrub.Quote(
 				cmp.Or(c.clipboard, "{}"),
 			) + "}))"
-			send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: answer, ContextID: e.ExecutionContextID})
+			devtools.Send(
+				s,
+				runtime.Evaluate,
+				runtime.EvaluateParams{Expression: answer, ContextID: e.ExecutionContextID},
+			)
 		}
 	})
-	send(s, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
-	send(
+	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
+	devtools.Send(
 		s,
 		page.AddScriptToEvaluateOnNewDocument,
 		page.AddScriptToEvaluateOnNewDocumentParams{Source: clipboardScript()},

@@ -15,6 +15,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
@@ -69,7 +70,7 @@ func (c *Context) SetConditions(ctx context.Context, wanted Conditions) error {
 	for _, t := range c.tabs {
 		for _, s := range t.sessions {
 			t.applyConditions(s, was)
-			applied = append(applied, begin(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}))
+			applied = append(applied, devtools.Begin(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}))
 		}
 		for _, s := range t.workers {
 			t.throttle(s, was)
@@ -93,8 +94,8 @@ func (c *Context) grant(ctx context.Context, names []string) error {
 	if c.Borrowed() {
 		return errNotOurs("grant permissions")
 	}
-	root := c.browser.conn.root
-	if err := do(
+	root := c.browser.conn.Root
+	if err := devtools.Do(
 		ctx,
 		root,
 		cdpbrowser.ResetPermissions,
@@ -103,7 +104,7 @@ func (c *Context) grant(ctx context.Context, names []string) error {
 		return err
 	}
 	for _, name := range names {
-		if do(
+		if devtools.Do(
 			ctx,
 			root,
 			setPermission,
@@ -125,28 +126,36 @@ func (c *Context) grant(ctx context.Context, names []string) error {
 }
 
 // applyConditions sends what differs from what a session had. It is called with the lock held.
-func (t *Tab) applyConditions(s *session, was Conditions) {
+func (t *Tab) applyConditions(s *devtools.Session, was Conditions) {
 	now := t.context.conditions
 	if now.ColorScheme != was.ColorScheme || now.Media != was.Media || now.ReducedMotion != was.ReducedMotion {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: now.ColorScheme}}
 		if now.ReducedMotion {
 			features = append(features, &emulation.MediaFeature{Name: "prefers-reduced-motion", Value: "reduce"})
 		}
-		send(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: now.Media, Features: features})
+		devtools.Send(
+			s,
+			emulation.SetEmulatedMedia,
+			emulation.SetEmulatedMediaParams{Media: now.Media, Features: features},
+		)
 	}
 	t.throttle(s, was)
 	if now.CPU != was.CPU {
-		send(s, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(now.CPU, 1)})
+		devtools.Send(s, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(now.CPU, 1)})
 	}
 	if at := now.Geolocation; at != was.Geolocation && at != nil {
-		send(s, setGeolocation, map[string]any{"latitude": at.Latitude, "longitude": at.Longitude, "accuracy": 10})
+		devtools.Send(
+			s,
+			setGeolocation,
+			map[string]any{"latitude": at.Latitude, "longitude": at.Longitude, "accuracy": 10},
+		)
 	} else if at != was.Geolocation {
-		send(s, emulation.ClearGeolocationOverride, cdp.Empty{})
+		devtools.Send(s, emulation.ClearGeolocationOverride, cdp.Empty{})
 	}
 	if now.ClockShift != was.ClockShift {
 		// Scripts run in the order of their adding, so the newest shift holds.
 		script := fmt.Sprintf("%s.shift(%d);%s", inpage.Private("clock"), now.ClockShift.Milliseconds(), ownScriptMark)
-		send(
+		devtools.Send(
 			s,
 			page.AddScriptToEvaluateOnNewDocument,
 			page.AddScriptToEvaluateOnNewDocumentParams{Source: script, RunImmediately: new(true)},
@@ -154,10 +163,10 @@ func (t *Tab) applyConditions(s *session, was Conditions) {
 	}
 }
 
-func (t *Tab) throttle(s *session, was Conditions) {
+func (t *Tab) throttle(s *devtools.Session, was Conditions) {
 	if now := t.context.conditions; now.Offline != was.Offline || now.Network != was.Network {
 		// A rate of zero, like a negative one, is no limit.
-		send(
+		devtools.Send(
 			s,
 			emulateNetwork,
 			map[string]any{
@@ -175,5 +184,10 @@ func (c *Context) ClearCookies(ctx context.Context) error {
 	if c.Borrowed() {
 		return errNotOurs("change the cookies")
 	}
-	return do(ctx, c.browser.conn.root, storage.ClearCookies, storage.ClearCookiesParams{BrowserContextID: c.id})
+	return devtools.Do(
+		ctx,
+		c.browser.conn.Root,
+		storage.ClearCookies,
+		storage.ClearCookiesParams{BrowserContextID: c.id},
+	)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 const (
@@ -35,7 +36,7 @@ type ConsoleEntry struct {
 
 	// arguments are kept when one has objects in it that Text does not show.
 	arguments []*runtime.RemoteObject
-	session   *session
+	session   *devtools.Session
 }
 
 // CallSite is a place in a served script. Line and Column count from 0.
@@ -54,7 +55,7 @@ var consoleLevels = map[string]string{
 	"verbose": "debug",
 }
 
-func (t *Tab) listenToConsole(s *session) {
+func (t *Tab) listenToConsole(s *devtools.Session) {
 	logged := 0
 	add := func(entry *ConsoleEntry) {
 		entry.Seq, entry.Time, entry.Tab = t.context.console.total+1, time.Now(), t.number
@@ -63,7 +64,7 @@ func (t *Tab) listenToConsole(s *session) {
 		entry.Text = strings.Clone(scrub.Clip(strings.ToValidUTF8(entry.Text, "\uFFFD"), maxMessageLength))
 		t.context.console.add(entry)
 	}
-	on(s, t.state, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
+	devtools.On(s, t.state, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
 		if e.Type == "endGroup" && len(e.Args) == 2 && describe(e.Args[0]) == "sightline:unsent" { // see flood.js
 			unsent, _ := strconv.ParseUint(describe(e.Args[1]), 10, 32)
 			t.context.console.total += int(unsent)
@@ -84,10 +85,10 @@ func (t *Tab) listenToConsole(s *session) {
 		}
 		logged++
 		if logged%ringSize == 0 {
-			send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+			devtools.Send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
 		}
 	})
-	on(s, t.state, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
+	devtools.On(s, t.state, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
 		details := e.ExceptionDetails
 		entry := &ConsoleEntry{
 			Level:    "error",
@@ -107,7 +108,7 @@ func (t *Tab) listenToConsole(s *session) {
 		add(entry)
 		t.context.notify(Notice{Kind: ExceptionThrown, Tab: t, Exception: *entry})
 	})
-	on(s, t.state, log.EntryAdded, func(e *log.EventEntryAdded) {
+	devtools.On(s, t.state, log.EntryAdded, func(e *log.EventEntryAdded) {
 		// A worker's messages come by its own session.
 		if e.Entry.Source == "worker" || e.Entry.Level == "verbose" || strings.HasSuffix(e.Entry.URL, "/favicon.ico") {
 			return
@@ -130,11 +131,11 @@ func (t *Tab) listenToConsole(s *session) {
 			t.context.notify(Notice{Kind: ErrorLogged, Tab: t, Exception: *entry})
 		}
 	})
-	send(s, runtime.Enable, cdp.Empty{})
-	send(s, log.Enable, cdp.Empty{})
+	devtools.Send(s, runtime.Enable, cdp.Empty{})
+	devtools.Send(s, log.Enable, cdp.Empty{})
 }
 
-func (t *Tab) callSites(s *session, trace *runtime.StackTrace, most int) []CallSite {
+func (t *Tab) callSites(s *devtools.Session, trace *runtime.StackTrace, most int) []CallSite {
 	if trace == nil {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
+	"sightline/internal/chromium/devtools"
 )
 
 const maxTabs = 20
@@ -122,7 +123,7 @@ func (b *Browser) createContext(
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), launchTimeout)
 	defer cancel()
-	created, err := call(ctx, b.conn.root, target.CreateBrowserContext, target.CreateBrowserContextParams{
+	created, err := devtools.Call(ctx, b.conn.Root, target.CreateBrowserContext, target.CreateBrowserContextParams{
 		DisposeOnDetach: new(true), ProxyServer: server, ProxyBypassList: bypass,
 	})
 	return created.BrowserContextID, err
@@ -136,9 +137,9 @@ func (c *Context) Close() {
 	if c.Borrowed() {
 		c.browser.Close()
 	} else {
-		_ = do(
+		_ = devtools.Do(
 			ctx,
-			c.browser.conn.root,
+			c.browser.conn.Root,
 			target.DisposeBrowserContext,
 			target.DisposeBrowserContextParams{BrowserContextID: c.id},
 		)
@@ -223,8 +224,8 @@ func (c *Context) openTab(ctx context.Context, hidden bool) (_ *Tab, err error) 
 	}
 	lasting, cancel := context.WithTimeout(context.WithoutCancel(ctx), launchTimeout)
 	defer cancel()
-	root := c.browser.conn.root
-	created, err := call(
+	root := c.browser.conn.Root
+	created, err := devtools.Call(
 		lasting,
 		root,
 		target.CreateTarget,
@@ -269,11 +270,11 @@ func (c *Context) discard(id target.ID) {
 		tab.closing = tab.closing || tab.id == id
 	}
 	c.state.Unlock()
-	send(c.browser.conn.root, target.CloseTarget, target.CloseTargetParams{TargetID: id})
+	devtools.Send(c.browser.conn.Root, target.CloseTarget, target.CloseTargetParams{TargetID: id})
 }
 
 // adopt sets up a tab that is paused before its first script.
-func (c *Context) adopt(s *session, info *target.Info) *Tab {
+func (c *Context) adopt(s *devtools.Session, info *target.Info) *Tab {
 	c.state.Lock()
 	defer c.state.Unlock()
 	tab := newTab(c, s, info)
@@ -287,14 +288,14 @@ func (c *Context) adopt(s *session, info *target.Info) *Tab {
 		return tab
 	}
 	if len(c.tabs) > maxTabs {
-		send(c.browser.conn.root, target.CloseTarget, target.CloseTargetParams{TargetID: tab.id})
+		devtools.Send(c.browser.conn.Root, target.CloseTarget, target.CloseTargetParams{TargetID: tab.id})
 	}
 	c.notify(Notice{Kind: TabOpened, Tab: tab})
 	return tab
 }
 
 // adoptSharedWorker gives a worker to the oldest tab, since the browser does not say which one started it.
-func (c *Context) adoptSharedWorker(s *session) bool {
+func (c *Context) adoptSharedWorker(s *devtools.Session) bool {
 	c.state.Lock()
 	defer c.state.Unlock()
 	i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.number != 0 })
@@ -306,11 +307,14 @@ func (c *Context) adoptSharedWorker(s *session) bool {
 
 func (c *Context) onTabClosed(e *target.EventDetachedFromTarget) {
 	for _, t := range c.tabs {
-		if i := slices.IndexFunc(t.standaloneWorkers, func(s *session) bool { return s.id == e.SessionID }); i >= 0 {
+		if i := slices.IndexFunc(
+			t.standaloneWorkers,
+			func(s *devtools.Session) bool { return s.ID == e.SessionID },
+		); i >= 0 {
 			t.dropSession(t.standaloneWorkers[i])
 		}
 	}
-	if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.session.id == e.SessionID }); i >= 0 {
+	if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.session.ID == e.SessionID }); i >= 0 {
 		tab := c.tabs[i]
 		if c.Borrowed() {
 			c.endLocked(errTabTaken)

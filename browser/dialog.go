@@ -6,6 +6,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 // Dialog is an alert, confirm, prompt or leave-page prompt.
@@ -35,8 +36,8 @@ func (c *Context) SetDialogPolicy(policy DialogPolicy) {
 	c.dialogs = policy
 }
 
-func (t *Tab) listenToDialogs(s *session) {
-	on(s, t.state, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
+func (t *Tab) listenToDialogs(s *devtools.Session) {
+	devtools.On(s, t.state, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		t.dialog = &Dialog{
 			Type:    string(e.Type),
 			Message: scrub.Clip(e.Message, maxMessageLength),
@@ -44,7 +45,7 @@ func (t *Tab) listenToDialogs(s *session) {
 		}
 		policy := t.context.dialogs
 		if t.context.Borrowed() && !policy.Accept {
-			s.abort(errDialogWaits) // the page answers nothing until the person has
+			s.Abort(errDialogWaits) // the page answers nothing until the person has
 			return
 		} else if (policy.Ask || t.byPerson()) && t.isAttended() {
 			return
@@ -68,7 +69,11 @@ func (t *Tab) answerDialog(accept bool, text string) {
 		t.load.requested = time.Time{}
 	}
 	t.context.notify(Notice{Kind: DialogAnswered, Tab: t, Dialog: answered})
-	send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+	devtools.Send(
+		t.session,
+		page.HandleJavaScriptDialog,
+		page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text},
+	)
 }
 
 // Dialog returns the dialog that waits for a person, or nil.

@@ -17,6 +17,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
@@ -27,7 +28,7 @@ var ErrGone = fault.New(fault.Conflict, "the page navigated during the call; tak
 type Document struct {
 	tab     *Tab
 	frame   *frame
-	session *session
+	session *devtools.Session
 	created time.Time
 
 	// Guarded by tab.state.
@@ -44,7 +45,7 @@ type world struct {
 	unique string // ids repeat across processes, and this does not
 }
 
-func newDocument(t *Tab, f *frame, s *session) *Document {
+func newDocument(t *Tab, f *frame, s *devtools.Session) *Document {
 	return &Document{
 		tab:         t,
 		frame:       f,
@@ -96,7 +97,7 @@ func (d *Document) Element(ctx context.Context, function string, args ...any) (E
 		return Element{}, fault.New(fault.StaleRef, "the element is no longer on the page; take a new snapshot")
 	}
 	defer d.release(reply.ObjectID)
-	described, err := call(ctx, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: reply.ObjectID})
+	described, err := devtools.Call(ctx, d.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: reply.ObjectID})
 	if err != nil {
 		return Element{}, d.explain(err)
 	}
@@ -145,7 +146,7 @@ func (d *Document) invoke(
 	}
 	definitions := inpage.Load(module, loaded)
 	params.FunctionDeclaration = "async function(args) {" + definitions + "return " + expression + "}"
-	reply, err := call(ctx, d.session, runtime.CallFunctionOn, params)
+	reply, err := devtools.Call(ctx, d.session, runtime.CallFunctionOn, params)
 	if err != nil {
 		return nil, d.explain(err)
 	}
@@ -179,7 +180,7 @@ func decodeResult(reply *runtime.RemoteObject, result any) error {
 // explain turns the protocol's many ways of saying "that document is gone" into one.
 func (d *Document) explain(err error) error {
 	refused, isProtocol := errors.AsType[*cdproto.Error](err)
-	if !isProtocol && !errors.Is(err, errDetached) {
+	if !isProtocol && !errors.Is(err, devtools.ErrDetached) {
 		return err
 	}
 	if unusable := d.tab.Err(); unusable != nil {
@@ -199,14 +200,19 @@ func (d *Document) answers() bool {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	world := view(d.tab.state, func() string { return d.isolated.unique })
-	_, err := call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0", UniqueContextID: world})
+	_, err := devtools.Call(
+		ctx,
+		d.session,
+		runtime.Evaluate,
+		runtime.EvaluateParams{Expression: "0", UniqueContextID: world},
+	)
 	// A page that is merely slow is still there.
 	return (err == nil || ctx.Err() != nil) && !d.Gone()
 }
 
 func (d *Document) release(id runtime.RemoteObjectID) {
 	if id != "" {
-		send(d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: id})
+		devtools.Send(d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: id})
 	}
 }
 
@@ -222,7 +228,7 @@ func (e Element) Document() *Document { return e.document }
 func (e Element) resolve(ctx context.Context, in *world) (runtime.RemoteObjectID, error) {
 	d := e.document
 	id := view(d.tab.state, func() runtime.ExecutionContextID { return in.id })
-	resolved, err := call(
+	resolved, err := devtools.Call(
 		ctx,
 		d.session,
 		dom.ResolveNode,

@@ -11,6 +11,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 const (
@@ -39,7 +40,7 @@ func (c *Context) takeDownloads() {
 	if c.browser.remote {
 		params.Behavior, params.DownloadPath = "deny", ""
 	}
-	send(c.browser.conn.root, cdpbrowser.SetDownloadBehavior, params)
+	devtools.Send(c.browser.conn.Root, cdpbrowser.SetDownloadBehavior, params)
 }
 
 func (c *Context) onDownloadBegan(e *cdpbrowser.EventDownloadWillBegin) {
@@ -89,8 +90,8 @@ func (c *Context) dropOldestDownload() {
 }
 
 func (c *Context) cancelDownload(id string) {
-	send(
-		c.browser.conn.root,
+	devtools.Send(
+		c.browser.conn.Root,
 		cdpbrowser.CancelDownload,
 		cdpbrowser.CancelDownloadParams{GUID: id, BrowserContextID: c.id},
 	)

@@ -18,6 +18,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 // DefaultViewport is the size of a tab that was given none.
@@ -80,7 +81,7 @@ func metrics(device Device) emulation.SetDeviceMetricsOverrideParams {
 	}
 }
 
-func (t *Tab) setUserAgent(s *session) {
+func (t *Tab) setUserAgent(s *devtools.Session) {
 	options, version := t.context.options, t.context.browser.version
 	if options.Device.UserAgent == "" && options.Locale == "" {
 		return
@@ -94,17 +95,17 @@ func (t *Tab) setUserAgent(s *session) {
 	if slices.Contains(t.workers, s) {
 		command.Method = "Network.setUserAgentOverride" // a worker has no Emulation domain
 	}
-	send(s, command, emulation.SetUserAgentOverrideParams{UserAgent: agent, AcceptLanguage: options.Locale})
+	devtools.Send(s, command, emulation.SetUserAgentOverrideParams{UserAgent: agent, AcceptLanguage: options.Locale})
 }
 
-func (t *Tab) emulate(s *session) {
+func (t *Tab) emulate(s *devtools.Session) {
 	options := t.context.options
 	if s == t.session && !t.context.Borrowed() {
-		send(s, emulation.SetDeviceMetricsOverride, metrics(options.Device))
+		devtools.Send(s, emulation.SetDeviceMetricsOverride, metrics(options.Device))
 	}
-	send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	devtools.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	if options.Device.Touch {
-		send(
+		devtools.Send(
 			s,
 			emulation.SetTouchEmulationEnabled,
 			emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5},
@@ -113,11 +114,11 @@ func (t *Tab) emulate(s *session) {
 	t.setUserAgent(s)
 	t.applyConditions(s, Conditions{})
 	if options.Locale != "" {
-		send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: options.Locale})
+		devtools.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: options.Locale})
 	}
 	verdict := func(context.Context) error { return nil }
 	if options.Timezone != "" {
-		zoned := begin(
+		zoned := devtools.Begin(
 			s,
 			emulation.SetTimezoneOverride,
 			emulation.SetTimezoneOverrideParams{TimezoneID: options.Timezone},
@@ -154,7 +155,7 @@ func (c *Context) Configure(ctx context.Context, options ContextOptions) error {
 	for _, t := range tabs {
 		// The answer shows that the renderer lives, and that it has taken in all before.
 		if err == nil {
-			err = do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+			err = devtools.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
 		}
 		if err == nil {
 			t.fitWindow(ctx, options.Device.Viewport)
@@ -177,7 +178,7 @@ func (c *Context) Resize(ctx context.Context, size Size) error {
 			return t.resizeBorrowed(ctx, size)
 		}
 		t.fitWindow(ctx, size)
-		if err := do(
+		if err := devtools.Do(
 			ctx,
 			t.session,
 			emulation.SetDeviceMetricsOverride,
@@ -196,15 +197,15 @@ func (t *Tab) fitWindow(ctx context.Context, size Size) {
 	if !b.headed {
 		return
 	}
-	if window, err := call(
+	if window, err := devtools.Call(
 		ctx,
-		b.conn.root,
+		b.conn.Root,
 		cdpbrowser.GetWindowForTarget,
 		cdpbrowser.GetWindowForTargetParams{TargetID: t.id},
 	); err == nil {
-		_ = do(
+		_ = devtools.Do(
 			ctx,
-			b.conn.root,
+			b.conn.Root,
 			cdpbrowser.SetContentsSize,
 			cdpbrowser.SetContentsSizeParams{
 				WindowID: window.WindowID,

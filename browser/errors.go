@@ -15,3 +15,8 @@ func CodeOf(err error) Code {
 	}
 	return fault.From(err).Code
 }
+
+// ErrClosed is the error of a browser that Close has ended.
+var ErrClosed = fault.New(fault.Crashed, "the browser was closed and this session was lost with it; open a new session")
+
+var errPageCrashed = fault.New(fault.Crashed, "the page's renderer crashed; navigate or reload to go on")

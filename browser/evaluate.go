@@ -14,6 +14,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
@@ -52,7 +53,7 @@ func (d *Document) guardSize(ctx context.Context, expression string) string {
 	if declaration.MatchString(expression) {
 		return expression
 	}
-	compiled, err := call(
+	compiled, err := devtools.Call(
 		ctx,
 		d.session,
 		runtime.CompileScript,
@@ -68,7 +69,7 @@ func (d *Document) guardSize(ctx context.Context, expression string) string {
 // A function is called. With an element, that is its argument, and also `this` and `el` in a plain expression.
 func (d *Document) Evaluate(ctx context.Context, expression string, element *Element) ([]byte, error) {
 	const group = "evaluate"
-	defer send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	defer devtools.Send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
 	// A character takes up to three times as many bytes in the protocol as in JSON.
 	ctx = WithReplyLimit(ctx, 3*MaxValueBytes+64<<10)
 	own := view(d.tab.state, func() string { return d.own.unique })
@@ -77,7 +78,7 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	var err error
 	if element == nil {
 		// Console mode allows statements, top-level await, and declaring the same name in a later call.
-		reply, err = call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{
+		reply, err = devtools.Call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{
 			Expression: d.guardSize(
 				ctx,
 				expression,
@@ -90,7 +91,7 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	} else if subject.ObjectID, err = element.resolve(ctx, &d.own); err == nil {
 		defer d.release(subject.ObjectID)
 		var called runtime.CallFunctionOnResult
-		called, err = call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		called, err = devtools.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 			FunctionDeclaration: "async function(el) { return " + holdBack + "(await (" + expression + "\n)) }",
 			ObjectID:            subject.ObjectID,
 			Arguments:           []*runtime.CallArgument{subject},
@@ -102,7 +103,7 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	if err == nil && reply.ExceptionDetails == nil &&
 		(reply.Result.ObjectID != "" || reply.Result.UnserializableValue != "") {
 		var called runtime.CallFunctionOnResult
-		called, err = call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		called, err = devtools.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 			FunctionDeclaration: presentFunction(),
 			UniqueContextID:     own,
 			Arguments:           []*runtime.CallArgument{asArgument(reply.Result), subject},
@@ -116,7 +117,7 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 		err == nil && reply.ExceptionDetails == nil && reply.Result.UnserializableValue == tooLargeValue:
 		return nil, ErrValueTooLarge
 	case errors.Is(err, context.DeadlineExceeded):
-		send(d.session, runtime.TerminateExecution, cdp.Empty{})
+		devtools.Send(d.session, runtime.TerminateExecution, cdp.Empty{})
 		return nil, fault.New(fault.Timeout, "the expression did not finish in time, and was stopped")
 	case err != nil:
 		return nil, d.explain(err)

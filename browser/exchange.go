@@ -13,6 +13,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 // What the log keeps of each request is bounded by these. Other bodies stay in the browser, and are read when asked for.
@@ -110,14 +111,14 @@ func (d *detail) answer(response *network.Response) {
 	}
 }
 
-func (t *Tab) initiatorOf(s *session, by *network.Initiator) []CallSite {
+func (t *Tab) initiatorOf(s *devtools.Session, by *network.Initiator) []CallSite {
 	if by == nil {
 		return nil
 	}
 	return t.callSites(s, by.Stack, deepestStack)
 }
 
-func (t *Tab) listenToMessages(s *session) {
+func (t *Tab) listenToMessages(s *devtools.Session) {
 	add := func(id network.RequestID, sent bool, data string) {
 		t.context.messages.add(Message{sent, strings.Clone(scrub.Clip(data, maxMessageBytes)), time.Now(), id})
 	}
@@ -127,22 +128,22 @@ func (t *Tab) listenToMessages(s *session) {
 		}
 		return string(f.PayloadData)
 	}
-	on(
+	devtools.On(
 		s,
 		t.state,
 		network.WebSocketFrameSent,
 		func(e *network.EventWebSocketFrameSent) { add(e.RequestID, true, frame(e.Response)) },
 	)
-	on(
+	devtools.On(
 		s,
 		t.state,
 		network.WebSocketFrameReceived,
 		func(e *network.EventWebSocketFrameReceived) { add(e.RequestID, false, frame(e.Response)) },
 	)
-	on(s, t.state, network.EventSourceMessageReceived, func(e *network.EventEventSourceMessageReceived) {
+	devtools.On(s, t.state, network.EventSourceMessageReceived, func(e *network.EventEventSourceMessageReceived) {
 		add(e.RequestID, false, strings.TrimPrefix(e.EventName+": "+e.Data, "message: "))
 	})
-	on(s, t.state, network.RequestWillBeSentExtraInfo, func(e *network.EventRequestWillBeSentExtraInfo) {
+	devtools.On(s, t.state, network.RequestWillBeSentExtraInfo, func(e *network.EventRequestWillBeSentExtraInfo) {
 		if r := t.inFlight[e.RequestID]; r != nil && r.detail.received == nil {
 			r.detail.sent = headersOf(e.Headers)
 		}
@@ -154,7 +155,7 @@ func (t *Tab) keepErrorBody(r *Request) {
 	if r.Status < 400 || r.Bytes > 16*maxKeptBody || r.Type != "fetch" && r.Type != "xhr" {
 		return
 	}
-	read := beginLimited(
+	read := devtools.BeginLimited(
 		r.session,
 		network.GetResponseBody,
 		network.GetResponseBodyParams{RequestID: r.id},
@@ -237,7 +238,7 @@ func (c *Context) Exchange(ctx context.Context, seq int, bodies bool) (Exchange,
 	ctx, cancel := context.WithTimeout(WithReplyLimit(ctx, 2*MaxBodyBytes), 2*time.Second)
 	defer cancel()
 	if d.hasPost && (d.posted == nil || len(d.posted) == maxKeptBody) {
-		if got, err := call(
+		if got, err := devtools.Call(
 			ctx,
 			r.session,
 			network.GetRequestPostData,
@@ -255,7 +256,7 @@ func (c *Context) Exchange(ctx context.Context, seq int, bodies bool) (Exchange,
 func (r Request) readBody(ctx context.Context) (body []byte, missing string) {
 	if r.Pending {
 		// The browser never finishes a fetch whose body the page does not read.
-		got, err := call(
+		got, err := devtools.Call(
 			ctx,
 			r.session,
 			network.StreamResourceContent,
@@ -265,7 +266,7 @@ func (r Request) readBody(ctx context.Context) (body []byte, missing string) {
 			return got.BufferedData[:min(len(got.BufferedData), MaxBodyBytes)], ""
 		}
 	}
-	got, err := call(ctx, r.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})
+	got, err := devtools.Call(ctx, r.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})
 	switch {
 	case fault.Is(err, fault.TooLarge) || len(got.Body) > MaxBodyBytes:
 		return nil, "it is over 1 MiB"

@@ -8,11 +8,13 @@ import (
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // Accessibility asks Chromium's own tree for the element's role and name. It is the oracle of the snapshot.
 func (e Element) Accessibility(ctx context.Context) (role, name string, err error) {
-	got, err := call(
+	got, err := devtools.Call(
 		ctx,
 		e.document.session,
 		accessibility.GetPartialAXTree,
@@ -30,7 +32,7 @@ func (e Element) Accessibility(ctx context.Context) (role, name string, err erro
 
 // FullAXTree fetches the whole accessibility tree, without the cost of decoding its nodes.
 func (t *Tab) FullAXTree(ctx context.Context) error {
-	return do(
+	return devtools.Do(
 		ctx,
 		t.session,
 		cdp.Command[accessibility.GetFullAXTreeParams, cdp.Empty]{Method: accessibility.GetFullAXTree.Method},
@@ -43,8 +45,13 @@ func (c *Context) AllTabs() int { return view(&c.state, func() int { return len(
 
 // LoadWithProxy loads an address in a context that has another proxy than a session's, and gives the network's error.
 func (b *Browser) LoadWithProxy(ctx context.Context, proxy, address string) (failure string, _ error) {
-	root := b.conn.root
-	made, err := call(ctx, root, target.CreateBrowserContext, target.CreateBrowserContextParams{ProxyServer: proxy})
+	root := b.conn.Root
+	made, err := devtools.Call(
+		ctx,
+		root,
+		target.CreateBrowserContext,
+		target.CreateBrowserContextParams{ProxyServer: proxy},
+	)
 	if err != nil {
 		return "", err
 	}
@@ -53,7 +60,7 @@ func (b *Browser) LoadWithProxy(ctx context.Context, proxy, address string) (fai
 		return "", err
 	}
 	defer c.Close()
-	send(root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+	devtools.Send(root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
 	b.mu.Lock()
 	delete(b.contexts, c.id)
 	c.id = made.BrowserContextID
@@ -63,7 +70,7 @@ func (b *Browser) LoadWithProxy(ctx context.Context, proxy, address string) (fai
 	if err != nil {
 		return "", err
 	}
-	loaded, err := call(ctx, tab.session, page.Navigate, page.NavigateParams{URL: address})
+	loaded, err := devtools.Call(ctx, tab.session, page.Navigate, page.NavigateParams{URL: address})
 	return loaded.ErrorText, err
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/chromium/devtools"
 )
 
 // frame is a place that shows one document after another.
@@ -40,25 +41,25 @@ func (t *Tab) frame(id cdp.FrameID) *frame {
 
 func (t *Tab) isMain(id cdp.FrameID) bool { return string(id) == string(t.id) }
 
-func (t *Tab) listenToFrames(s *session) {
-	on(
+func (t *Tab) listenToFrames(s *devtools.Session) {
+	devtools.On(
 		s,
 		t.state,
 		page.FrameAttached,
 		func(e *page.EventFrameAttached) { t.frame(e.FrameID).adoptedBy(e.ParentFrameID) },
 	)
-	on(s, t.state, page.FrameDetached, func(e *page.EventFrameDetached) {
+	devtools.On(s, t.state, page.FrameDetached, func(e *page.EventFrameDetached) {
 		if e.Reason != "swap" { // a swapped frame lives on in another process
 			t.dropFrame(e.FrameID)
 		}
 	})
-	on(
+	devtools.On(
 		s,
 		t.state,
 		runtime.ExecutionContextCreated,
 		func(e *runtime.EventExecutionContextCreated) { t.onWorld(s, e.Context) },
 	)
-	on(s, t.state, runtime.ExecutionContextDestroyed, func(e *runtime.EventExecutionContextDestroyed) {
+	devtools.On(s, t.state, runtime.ExecutionContextDestroyed, func(e *runtime.EventExecutionContextDestroyed) {
 		for _, f := range t.frames {
 			if d := f.document; d != nil &&
 				(d.own.unique == e.ExecutionContextUniqueID || d.isolated.unique == e.ExecutionContextUniqueID) {
@@ -66,7 +67,7 @@ func (t *Tab) listenToFrames(s *session) {
 			}
 		}
 	})
-	on(
+	devtools.On(
 		s,
 		t.state,
 		runtime.ExecutionContextsCleared,
@@ -87,7 +88,7 @@ func (t *Tab) catchUp(frameTree func(context.Context) (page.GetFrameTreeResult, 
 	}
 }
 
-func (t *Tab) onWorld(s *session, created *runtime.ExecutionContextDescription) {
+func (t *Tab) onWorld(s *devtools.Session, created *runtime.ExecutionContextDescription) {
 	var about struct {
 		FrameID   cdp.FrameID `json:"frameId"`
 		IsDefault bool        `json:"isDefault"`
@@ -126,7 +127,7 @@ func (t *Tab) dropChildren(parent cdp.FrameID) {
 	}
 }
 
-func (t *Tab) dropDocuments(s *session) {
+func (t *Tab) dropDocuments(s *devtools.Session) {
 	for _, f := range t.frames {
 		if f.document != nil && f.document.session == s {
 			f.document = nil
@@ -153,7 +154,7 @@ func (t *Tab) Document(ctx context.Context) (*Document, error) {
 	}
 	if destination := t.Location().Pending; errors.Is(err, context.DeadlineExceeded) && destination != "" &&
 		!t.context.Borrowed() {
-		send(t.session, page.StopLoading, cdp.Empty{})
+		devtools.Send(t.session, page.StopLoading, cdp.Empty{})
 		return nil, errNoAnswer(destination)
 	}
 	return d, err
@@ -234,7 +235,7 @@ func (d *Document) bindFrames(ctx context.Context) {
 		return ids
 	})
 	for _, id := range unbound {
-		owner, err := call(ctx, d.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: id})
+		owner, err := devtools.Call(ctx, d.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: id})
 		if err == nil {
 			err = Element{d, owner.BackendNodeID}.Call(ctx, nil, "watch.bindFrame", id)
 		}

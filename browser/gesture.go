@@ -7,6 +7,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // Gesture is one raw event of a person's mouse or keyboard, named as in the DOM.
@@ -50,18 +52,18 @@ func (t *Tab) Forward(ctx context.Context, g Gesture) {
 		if g.Type == "keydown" {
 			event.Type, event.Text, event.Commands = "keyDown", g.Text, commandsFor(g.Key, g.Modifiers)
 		}
-		_, _ = begin(t.session, input.DispatchKeyEvent, event)(ctx)
+		_, _ = devtools.Begin(t.session, input.DispatchKeyEvent, event)(ctx)
 	case "wheel":
-		send(t.session, dispatchWheel, wheelEvent(g.At, g.Delta, g.Modifiers))
+		devtools.Send(t.session, dispatchWheel, wheelEvent(g.At, g.Delta, g.Modifiers))
 	case "mousedown", "mouseup", "mousemove":
 		event := input.DispatchMouseEventParams{
 			Type: mouseGestures[g.Type], X: g.At.X, Y: g.At.Y,
 			Button: input.MouseButton(g.Button), Buttons: g.Buttons, ClickCount: g.Count, Modifiers: int64(g.Modifiers),
 		}
 		if g.Type == "mousemove" {
-			send(t.session, input.DispatchMouseEvent, event)
+			devtools.Send(t.session, input.DispatchMouseEvent, event)
 		} else {
-			_, _ = begin(t.session, input.DispatchMouseEvent, event)(ctx)
+			_, _ = devtools.Begin(t.session, input.DispatchMouseEvent, event)(ctx)
 		}
 	}
 }
@@ -90,4 +92,4 @@ func (t *Tab) AskedForFiles(forget bool) *Element {
 }
 
 // Stop ends the loading of the tab's page.
-func (t *Tab) Stop() { send(t.session, page.StopLoading, cdp.Empty{}) }
+func (t *Tab) Stop() { devtools.Send(t.session, page.StopLoading, cdp.Empty{}) }

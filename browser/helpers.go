@@ -14,6 +14,7 @@ import (
 	gopsutil "github.com/shirou/gopsutil/v4/process"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/chromium/devtools"
 )
 
 var (
@@ -56,7 +57,7 @@ func (b *Browser) checkHelpers() {
 func (b *Browser) findHelpers() {
 	ctx, cancel := context.WithTimeout(context.Background(), heartbeatInterval)
 	defer cancel()
-	got, err := call(ctx, b.conn.root, systeminfo.GetProcessInfo, cdp.Empty{})
+	got, err := devtools.Call(ctx, b.conn.Root, systeminfo.GetProcessInfo, cdp.Empty{})
 	i := slices.IndexFunc(
 		got.ProcessInfo,
 		func(p *systeminfo.ProcessInfo) bool { return p != nil && p.Type == "network.mojom.NetworkService" },
@@ -88,9 +89,9 @@ func (b *Browser) findHelpers() {
 // giveUp ends the connection for a helper's sake. If the browser itself has gone, its helpers only followed.
 func (b *Browser) giveUp(cause error) {
 	if b.process != nil && b.process.HasExited() {
-		cause = errBrowserLost
+		cause = devtools.ErrBrowserLost
 	}
-	b.conn.close(cause)
+	b.conn.Close(cause)
 }
 
 func (b *Browser) hasHelpers() bool {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/input"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // modifier is the bit of the chord's own key, if that is a modifier.
@@ -28,7 +30,7 @@ func (t *Tab) HoldKey(ctx context.Context, chord Chord) error {
 	t.mouse.keys = append(t.mouse.keys, chord)
 	held := t.heldModifiers()
 	t.state.Unlock()
-	return t.delivered(do(ctx, t.session, input.DispatchKeyEvent, keyDown(chord.key, held)))
+	return t.delivered(devtools.Do(ctx, t.session, input.DispatchKeyEvent, keyDown(chord.key, held)))
 }
 
 // HoldButton presses a mouse button at a point until Release. Hover then drags.
@@ -67,7 +69,7 @@ func (t *Tab) Release(ctx context.Context) (held bool, err error) {
 		still := t.heldModifiers()
 		t.state.Unlock()
 		if err == nil {
-			err = t.delivered(do(ctx, t.session, input.DispatchKeyEvent, keyEvent("keyUp", chord.key, still)))
+			err = t.delivered(devtools.Do(ctx, t.session, input.DispatchKeyEvent, keyEvent("keyUp", chord.key, still)))
 		}
 	}
 	return state.button != "" || len(state.keys) > 0, err

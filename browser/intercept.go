@@ -14,6 +14,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 const maxMocks, maxMockBytes = 1000, 32 << 20
@@ -155,7 +156,7 @@ func (c *Context) applyRules(ctx context.Context) error {
 }
 
 // intercept pauses only the requests that something here needs to see: each pause costs a round trip.
-func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
+func (t *Tab) intercept(s *devtools.Session) (wait func(context.Context) error) {
 	c := t.context
 	var patterns []*fetch.RequestPattern
 	if c.options.Trace {
@@ -176,8 +177,8 @@ func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
 		return func(context.Context) error { return nil }
 	}
 	challenged := map[fetch.RequestID]bool{}
-	on(s, t.state, fetch.RequestPaused, func(e *fetch.EventRequestPaused) { t.onRequestPaused(s, e) })
-	on(s, t.state, fetch.AuthRequired, func(e *fetch.EventAuthRequired) {
+	devtools.On(s, t.state, fetch.RequestPaused, func(e *fetch.EventRequestPaused) { t.onRequestPaused(s, e) })
+	devtools.On(s, t.state, fetch.AuthRequired, func(e *fetch.EventAuthRequired) {
 		answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 		// A second challenge means that the password was wrong, and the page should see its 401.
 		if known := c.options.Credentials; known != nil && !challenged[e.RequestID] &&
@@ -189,13 +190,13 @@ func (t *Tab) intercept(s *session) (wait func(context.Context) error) {
 			}
 			challenged[e.RequestID] = true
 		}
-		send(
+		devtools.Send(
 			s,
 			fetch.ContinueWithAuth,
 			fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: answer},
 		)
 	})
-	enabled := begin(
+	enabled := devtools.Begin(
 		s,
 		fetch.Enable,
 		fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(c.options.Credentials != nil)},
@@ -209,13 +210,13 @@ func sameOrigin(a, b string) bool {
 	return errA == nil && errB == nil && first.Scheme == second.Scheme && strings.EqualFold(first.Host, second.Host)
 }
 
-func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
+func (t *Tab) onRequestPaused(s *devtools.Session, e *fetch.EventRequestPaused) {
 	if e.ResponseStatusCode != 0 {
 		go patchScript(s, e)
 		return
 	}
 	if t.blocks(e) {
-		send(
+		devtools.Send(
 			s,
 			fetch.FailRequest,
 			fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient},
@@ -232,7 +233,7 @@ func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
 		case e.ResponseErrorReason != "" || !mock.matches(e.Request):
 			continue
 		case mock.PassOn:
-			time.AfterFunc(mock.Delay, func() { send(s, fetch.ContinueRequest, goOn) })
+			time.AfterFunc(mock.Delay, func() { devtools.Send(s, fetch.ContinueRequest, goOn) })
 		case mock.Delay > 0:
 			time.AfterFunc(mock.Delay, func() { answer(s, e, mock) })
 		default:
@@ -240,7 +241,7 @@ func (t *Tab) onRequestPaused(s *session, e *fetch.EventRequestPaused) {
 		}
 		return
 	}
-	send(s, fetch.ContinueRequest, goOn)
+	devtools.Send(s, fetch.ContinueRequest, goOn)
 }
 
 // offline reports a tab whose every request is answered with an empty page. It is called with the lock held.
@@ -285,9 +286,9 @@ func (c *Context) headersFor(request *network.Request) (headers []*fetch.HeaderE
 	return headers
 }
 
-func answer(s *session, e *fetch.EventRequestPaused, mock Mock) {
+func answer(s *devtools.Session, e *fetch.EventRequestPaused, mock Mock) {
 	if mock.Abort {
-		send(
+		devtools.Send(
 			s,
 			fetch.FailRequest,
 			fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonFailed},
@@ -310,7 +311,7 @@ func answer(s *session, e *fetch.EventRequestPaused, mock Mock) {
 		headers = append(headers, &fetch.HeaderEntry{Name: "Access-Control-Allow-Methods", Value: method},
 			&fetch.HeaderEntry{Name: "Access-Control-Allow-Headers", Value: asked("Access-Control-Request-Headers")})
 	}
-	send(
+	devtools.Send(
 		s,
 		fetch.FulfillRequest,
 		fetch.FulfillRequestParams{

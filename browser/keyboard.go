@@ -13,6 +13,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 // Chord is a key with the modifiers that are held for it.
@@ -197,16 +198,16 @@ func (t *Tab) Press(ctx context.Context, chord Chord) error {
 			key := namedKeys()[modifier.name]
 			release = append([]input.DispatchKeyEventParams{keyEvent("keyUp", key, held)}, release...)
 			held |= modifier.bit
-			send(t.session, input.DispatchKeyEvent, keyEvent("rawKeyDown", key, held))
+			devtools.Send(t.session, input.DispatchKeyEvent, keyEvent("rawKeyDown", key, held))
 		}
 	}
-	send(t.session, input.DispatchKeyEvent, keyDown(chord.key, held))
+	devtools.Send(t.session, input.DispatchKeyEvent, keyDown(chord.key, held))
 	last := keyEvent("keyUp", chord.key, held)
 	for _, next := range release {
-		send(t.session, input.DispatchKeyEvent, last)
+		devtools.Send(t.session, input.DispatchKeyEvent, last)
 		last = next
 	}
-	return t.delivered(do(ctx, t.session, input.DispatchKeyEvent, last))
+	return t.delivered(devtools.Do(ctx, t.session, input.DispatchKeyEvent, last))
 }
 
 // Type presses a key for each character.
@@ -232,8 +233,8 @@ func (t *Tab) Type(ctx context.Context, text string) error {
 func (t *Tab) compose(ctx context.Context, text string) error {
 	const processKey = 229
 	key := kb.Key{Key: "Process", Windows: processKey}
-	send(t.session, input.DispatchKeyEvent, keyEvent("rawKeyDown", key, 0))
-	if err := do(
+	devtools.Send(t.session, input.DispatchKeyEvent, keyEvent("rawKeyDown", key, 0))
+	if err := devtools.Do(
 		ctx,
 		t.session,
 		input.ImeSetComposition,
@@ -244,12 +245,12 @@ func (t *Tab) compose(ctx context.Context, text string) error {
 	if err := t.Insert(ctx, text); err != nil {
 		return err
 	}
-	return t.delivered(do(ctx, t.session, input.DispatchKeyEvent, keyEvent("keyUp", key, 0)))
+	return t.delivered(devtools.Do(ctx, t.session, input.DispatchKeyEvent, keyEvent("keyUp", key, 0)))
 }
 
 // Insert enters text at once, as an input method does, with no key events.
 func (t *Tab) Insert(ctx context.Context, text string) error {
-	return t.delivered(do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text}))
+	return t.delivered(devtools.Do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text}))
 }
 
 func shortcutKey() string {

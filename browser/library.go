@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 // LoadLibrary runs a script in the isolated world, where the page cannot see it and its content security policy does not apply.
@@ -15,7 +16,7 @@ func (d *Document) LoadLibrary(ctx context.Context, source string) error {
 	if world == "" {
 		return ErrGone // with no world named, the script would run in the page's own
 	}
-	reply, err := call(
+	reply, err := devtools.Call(
 		ctx,
 		d.session,
 		runtime.Evaluate,

@@ -9,6 +9,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // Modifiers is a set of held keys.
@@ -40,9 +42,9 @@ type mouse struct {
 	keys   []Chord
 }
 
-func (t *Tab) listenToInput(s *session) {
-	on(s, t.state, input.DragIntercepted, func(e *input.EventDragIntercepted) { t.mouse.dragged = e.Data })
-	on(s, t.state, page.FileChooserOpened, func(e *page.EventFileChooserOpened) {
+func (t *Tab) listenToInput(s *devtools.Session) {
+	devtools.On(s, t.state, input.DragIntercepted, func(e *input.EventDragIntercepted) { t.mouse.dragged = e.Data })
+	devtools.On(s, t.state, page.FileChooserOpened, func(e *page.EventFileChooserOpened) {
 		if f := t.frames[e.FrameID]; f != nil && f.document.usable() && e.BackendNodeID != 0 {
 			t.chooser = &Element{f.document, e.BackendNodeID}
 			if t.byPerson() {
@@ -54,7 +56,7 @@ func (t *Tab) listenToInput(s *session) {
 
 // delivered forgives input whose very effect was to close the tab, or to open a dialog that is left open.
 func (t *Tab) delivered(err error) error {
-	if errors.Is(err, errDetached) || errors.Is(err, errDialogWaits) {
+	if errors.Is(err, devtools.ErrDetached) || errors.Is(err, errDialogWaits) {
 		return nil
 	}
 	return err
@@ -68,7 +70,7 @@ func (t *Tab) mouseEvent(ctx context.Context, event input.DispatchMouseEventPara
 		event.Button, event.Buttons, event.Force = input.MouseButton(button), buttonBits[button], 0.5
 	}
 	t.state.Unlock()
-	return t.delivered(do(ctx, t.session, input.DispatchMouseEvent, event))
+	return t.delivered(devtools.Do(ctx, t.session, input.DispatchMouseEvent, event))
 }
 
 // Hover moves the mouse.
@@ -83,7 +85,7 @@ func (t *Tab) Hover(ctx context.Context, at Point, held Modifiers) error {
 func (t *Tab) Click(ctx context.Context, at Point, click Click) error {
 	event := input.DispatchMouseEventParams{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: int64(click.Modifiers)}
 	// A move is acknowledged only at the next frame, but the press behind it flushes it at once.
-	send(t.session, input.DispatchMouseEvent, event)
+	devtools.Send(t.session, input.DispatchMouseEvent, event)
 	event.Button = input.MouseButton(click.Button)
 	for n := range max(click.Count, 1) {
 		event.Type, event.ClickCount, event.Buttons, event.Force = "mousePressed", int64(
@@ -98,25 +100,6 @@ func (t *Tab) Click(ctx context.Context, at Point, click Click) error {
 		}
 	}
 	return nil
-}
-
-// Tap touches the screen and lets go.
-func (t *Tab) Tap(ctx context.Context, at Point) error {
-	err := do(
-		ctx,
-		t.session,
-		input.DispatchTouchEvent,
-		input.DispatchTouchEventParams{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}},
-	)
-	if err == nil {
-		err = do(
-			ctx,
-			t.session,
-			input.DispatchTouchEvent,
-			input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
-		)
-	}
-	return t.delivered(err)
 }
 
 // Chromium requires both deltas of a wheel event, and cdproto's type leaves out a zero.
@@ -138,7 +121,9 @@ func (t *Tab) Wheel(ctx context.Context, at, delta Point) error {
 	if err := t.Hover(ctx, at, 0); err != nil {
 		return err
 	}
-	return t.delivered(do(ctx, t.session, dispatchWheel, wheelEvent(at, delta, view(t.state, t.heldModifiers))))
+	return t.delivered(
+		devtools.Do(ctx, t.session, dispatchWheel, wheelEvent(at, delta, view(t.state, t.heldModifiers))),
+	)
 }
 
 // Drag presses at from, moves in steps to the point that aim gives once the drag has begun, and releases.
@@ -148,9 +133,13 @@ func (t *Tab) Drag(ctx context.Context, from Point, aim func() (Point, error)) e
 	t.state.Lock()
 	t.mouse.dragged = nil
 	t.state.Unlock()
-	send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
-	defer send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
-	send(t.session, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseMoved", X: from.X, Y: from.Y})
+	devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	defer devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+	devtools.Send(
+		t.session,
+		input.DispatchMouseEvent,
+		input.DispatchMouseEventParams{Type: "mouseMoved", X: from.X, Y: from.Y},
+	)
 	held := input.DispatchMouseEventParams{
 		Type:       "mousePressed",
 		X:          from.X,
@@ -175,7 +164,7 @@ func (t *Tab) Drag(ctx context.Context, from Point, aim func() (Point, error)) e
 		if !entered {
 			event.Type, entered = "dragEnter", true
 		}
-		return do(ctx, t.session, input.DispatchDragEvent, event)
+		return devtools.Do(ctx, t.session, input.DispatchDragEvent, event)
 	}
 	// Both kinds of drag begin only after the pointer has moved a little.
 	err := move(Point{from.X + nudge, from.Y + nudge})
@@ -192,14 +181,14 @@ func (t *Tab) Drag(ctx context.Context, from Point, aim func() (Point, error)) e
 		if err != nil {
 			end.Type = "dragCancel"
 		}
-		return errors.Join(err, do(ctx, t.session, input.DispatchDragEvent, end))
+		return errors.Join(err, devtools.Do(ctx, t.session, input.DispatchDragEvent, end))
 	}
 	held.Type, held.Buttons, held.ClickCount, held.Force = "mouseReleased", 0, 1, 0
 	return errors.Join(err, t.mouseEvent(ctx, held))
 }
 
-func interceptFileChoosers(s *session, enabled bool) {
-	send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
+func interceptFileChoosers(s *devtools.Session, enabled bool) {
+	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
 }
 
 // FileChooser runs open, and returns the file input whose chooser that brought up, or nil if none came.

@@ -14,6 +14,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 const (
@@ -81,30 +82,30 @@ func (t *Tab) Location() Location {
 	})
 }
 
-func (t *Tab) listenToLoads(s *session) {
+func (t *Tab) listenToLoads(s *devtools.Session) {
 	l := &t.load
-	on(s, t.state, page.FrameNavigated, func(e *page.EventFrameNavigated) { t.onCommitted(e.Frame) })
+	devtools.On(s, t.state, page.FrameNavigated, func(e *page.EventFrameNavigated) { t.onCommitted(e.Frame) })
 	if s != t.session {
 		return
 	}
-	on(s, t.state, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
+	devtools.On(s, t.state, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
 		if t.isMain(e.FrameID) && e.Disposition == "currentTab" {
 			l.requested = time.Now()
 		}
 	})
-	on(s, t.state, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {
+	devtools.On(s, t.state, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {
 		if t.isMain(e.FrameID) && !strings.HasSuffix(strings.ToLower(string(e.NavigationType)), "samedocument") {
 			l.pending, l.requested = &navigation{url: e.URL, loader: e.LoaderID}, time.Time{}
 		}
 	})
-	on(s, t.state, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
+	devtools.On(s, t.state, page.NavigatedWithinDocument, func(e *page.EventNavigatedWithinDocument) {
 		if t.isMain(e.FrameID) {
 			l.url, l.requested = e.URL, time.Time{}
 			l.moves++
 		}
 	})
-	on(s, t.state, page.DomContentEventFired, func(*page.EventDomContentEventFired) { l.parsed = true })
-	on(s, t.state, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) {
+	devtools.On(s, t.state, page.DomContentEventFired, func(*page.EventDomContentEventFired) { l.parsed = true })
+	devtools.On(s, t.state, page.FrameStoppedLoading, func(e *page.EventFrameStoppedLoading) {
 		if t.isMain(e.FrameID) {
 			l.parsed = true
 			t.abandonNavigation()
@@ -168,7 +169,7 @@ func (t *Tab) Navigate(ctx context.Context, address string) (moved bool, err err
 		t.context.noteOpened(address)
 	}
 	return t.travel(ctx, address, func() error {
-		got, err := call(ctx, t.session, page.Navigate, page.NavigateParams{URL: address})
+		got, err := devtools.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: address})
 		if err == nil && (got.IsDownload || got.ErrorText == aborted) {
 			t.state.Lock()
 			t.abandonNavigation()
@@ -191,14 +192,18 @@ func (t *Tab) awaitCommit(ctx context.Context, loader cdp.LoaderID) {
 // Reload loads the current address again, and with it the styles and scripts that the cache would have kept.
 func (t *Tab) Reload(ctx context.Context) (moved bool, err error) {
 	// The protocol's own hard reload would also go round the page's service worker.
-	send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true})
-	defer send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{})
-	return t.travel(ctx, t.Location().URL, func() error { return do(ctx, t.session, page.Reload, page.ReloadParams{}) })
+	devtools.Send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true})
+	defer devtools.Send(t.session, network.SetCacheDisabled, network.SetCacheDisabledParams{})
+	return t.travel(
+		ctx,
+		t.Location().URL,
+		func() error { return devtools.Do(ctx, t.session, page.Reload, page.ReloadParams{}) },
+	)
 }
 
 // Go moves through the tab's history: -1 is back, and 1 is forward.
 func (t *Tab) Go(ctx context.Context, delta int) (moved bool, err error) {
-	history, err := call(ctx, t.session, page.GetNavigationHistory, cdp.Empty{})
+	history, err := devtools.Call(ctx, t.session, page.GetNavigationHistory, cdp.Empty{})
 	if err != nil {
 		return false, err
 	}
@@ -208,7 +213,7 @@ func (t *Tab) Go(ctx context.Context, delta int) (moved bool, err error) {
 		return false, fault.New(fault.NotFound, "the tab's history has no page in that direction")
 	}
 	return t.travel(ctx, history.Entries[to].URL, func() error {
-		return do(
+		return devtools.Do(
 			ctx,
 			t.session,
 			page.NavigateToHistoryEntry,
@@ -234,7 +239,7 @@ func (t *Tab) travel(ctx context.Context, address string, start func() error) (m
 		})
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		send(t.session, page.StopLoading, cdp.Empty{})
+		devtools.Send(t.session, page.StopLoading, cdp.Empty{})
 		t.state.Lock()
 		t.load.troubled = true
 		t.state.Unlock()

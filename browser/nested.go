@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 // A message's objects are opened to this depth, with this many questions to the page at most, and this many fields each.
@@ -37,7 +38,7 @@ func (e ConsoleEntry) Whole(ctx context.Context) string {
 			return describe(object)
 		}
 		opened++
-		got, err := call(
+		got, err := devtools.Call(
 			WithReplyLimit(ctx, 1<<20),
 			e.session,
 			runtime.GetProperties,

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 const (
@@ -34,7 +35,7 @@ type Request struct {
 	detail   *detail
 	started  time.Time
 	ended    time.Time
-	session  *session
+	session  *devtools.Session
 	frame    cdp.FrameID
 	loader   cdp.LoaderID
 	noted    bool
@@ -49,8 +50,8 @@ func (r Request) MadeSince(t time.Time) bool { return r.started.After(t) }
 
 const cancelled = "cancelled"
 
-func (t *Tab) listenToNetwork(s *session) {
-	on(s, t.state, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
+func (t *Tab) listenToNetwork(s *devtools.Session) {
+	devtools.On(s, t.state, network.RequestWillBeSent, func(e *network.EventRequestWillBeSent) {
 		made := newDetail(e.Request, t.initiatorOf(s, e.Initiator))
 		if redirected := t.inFlight[e.RequestID]; redirected != nil && e.RedirectResponse != nil {
 			redirected.Status, made.redirectedFrom = int(e.RedirectResponse.Status), redirected.Seq
@@ -65,7 +66,7 @@ func (t *Tab) listenToNetwork(s *session) {
 			session: s, frame: e.FrameID, loader: e.LoaderID, detail: made,
 		})
 	})
-	on(s, t.state, network.ResponseReceived, func(e *network.EventResponseReceived) {
+	devtools.On(s, t.state, network.ResponseReceived, func(e *network.EventResponseReceived) {
 		if pending := t.pendingFor(e.RequestID); pending != nil {
 			pending.status = int(e.Response.Status)
 		}
@@ -78,7 +79,7 @@ func (t *Tab) listenToNetwork(s *session) {
 			t.noteFailure(r)
 		}
 	})
-	on(s, t.state, network.ResponseReceivedExtraInfo, func(e *network.EventResponseReceivedExtraInfo) {
+	devtools.On(s, t.state, network.ResponseReceivedExtraInfo, func(e *network.EventResponseReceivedExtraInfo) {
 		r := t.inFlight[e.RequestID]
 		if r == nil || e.StatusCode/100 == 3 && r.detail.redirectedFrom != 0 {
 			return
@@ -88,14 +89,14 @@ func (t *Tab) listenToNetwork(s *session) {
 		// These also have the cookies, and come even for an answer that CORS keeps from the page.
 		r.detail.received = headersOf(e.Headers)
 	})
-	on(s, t.state, network.LoadingFinished, func(e *network.EventLoadingFinished) {
+	devtools.On(s, t.state, network.LoadingFinished, func(e *network.EventLoadingFinished) {
 		if r := t.finishRequest(e.RequestID); r != nil {
 			r.Bytes = int64(e.EncodedDataLength)
 			t.keepErrorBody(r)
 		}
 	})
-	on(s, t.state, network.LoadingFailed, t.onLoadingFailed)
-	on(s, t.state, network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
+	devtools.On(s, t.state, network.LoadingFailed, t.onLoadingFailed)
+	devtools.On(s, t.state, network.WebSocketCreated, func(e *network.EventWebSocketCreated) {
 		t.beginRequest(
 			e.RequestID,
 			&Request{
@@ -108,7 +109,7 @@ func (t *Tab) listenToNetwork(s *session) {
 		)
 	})
 	t.listenToMessages(s)
-	on(
+	devtools.On(
 		s,
 		t.state,
 		network.WebSocketHandshakeResponseReceived,
@@ -119,13 +120,13 @@ func (t *Tab) listenToNetwork(s *session) {
 			}
 		},
 	)
-	on(s, t.state, network.WebSocketClosed, func(e *network.EventWebSocketClosed) {
+	devtools.On(s, t.state, network.WebSocketClosed, func(e *network.EventWebSocketClosed) {
 		if r := t.finishRequest(e.RequestID); r != nil {
 			r.Error = "the connection failed"
 			t.noteFailure(r)
 		}
 	})
-	send(
+	devtools.Send(
 		s,
 		network.Enable,
 		network.EnableParams{

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
 
+	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
@@ -45,14 +46,14 @@ func (e Element) Hints(ctx context.Context) (Hints, error) {
 		return Hints{}, err
 	}
 	defer d.release(object)
-	defer send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
-	reply, err := call(ctx, s, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+	defer devtools.Send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	reply, err := devtools.Call(ctx, s, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: hintsFunction(), ObjectID: object, ObjectGroup: group, Silent: new(true),
 	})
 	if err != nil || reply.ExceptionDetails != nil || reply.Result == nil {
 		return Hints{}, errors.Join(err, errors.New("the page gave no hints"))
 	}
-	list, err := call(
+	list, err := devtools.Call(
 		ctx,
 		s,
 		runtime.GetProperties,
@@ -87,7 +88,7 @@ func (d *Document) beginPlace(object *runtime.RemoteObject) func(context.Context
 	if object.Type == "function" {
 		return func(ctx context.Context) []CallSite { return d.functionPlaces(ctx, object, deepestWrapping) }
 	}
-	wait := begin(
+	wait := devtools.Begin(
 		d.session,
 		runtime.GetExceptionDetails,
 		runtime.GetExceptionDetailsParams{ErrorObjectID: object.ObjectID},
@@ -139,7 +140,7 @@ func (d *Document) functionPlaces(ctx context.Context, function *runtime.RemoteO
 }
 
 func (d *Document) properties(ctx context.Context, object *runtime.RemoteObject) runtime.GetPropertiesResult {
-	got, _ := call(
+	got, _ := devtools.Call(
 		ctx,
 		d.session,
 		runtime.GetProperties,
@@ -160,7 +161,7 @@ func (e Element) CreationStack(ctx context.Context) ([]CallSite, error) {
 	if err != nil {
 		return nil, err
 	}
-	got, err := call(ctx, d.session, dom.GetNodeStackTraces, dom.GetNodeStackTracesParams{NodeID: id})
+	got, err := devtools.Call(ctx, d.session, dom.GetNodeStackTraces, dom.GetNodeStackTracesParams{NodeID: id})
 	return d.tab.callSites(d.session, got.Creation, deepestCreation), err
 }
 
@@ -181,14 +182,14 @@ func (e Element) Listeners(ctx context.Context) ([]Listener, error) {
 	defer d.release(object)
 	// The listeners' functions come only with an object that is in a group.
 	const group = "listeners"
-	defer send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
-	grouped, err := call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+	defer devtools.Send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	grouped, err := devtools.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: "function() { return this }", ObjectID: object, ObjectGroup: group,
 	})
 	if err != nil || grouped.Result == nil {
 		return nil, err
 	}
-	got, err := call(
+	got, err := devtools.Call(
 		ctx,
 		d.session,
 		domdebugger.GetEventListeners,

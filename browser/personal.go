@@ -11,6 +11,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/chromium"
+	"sightline/internal/chromium/devtools"
 )
 
 // Personal is a connection to a browser that a person uses. It touches no tab but the one that Borrow names.
@@ -53,9 +54,14 @@ func (p *Personal) IsApp() bool { return strings.Contains(p.browser.version.User
 
 // Tabs lists the person's http and https pages, or an app's windows. The isolated contexts of programs are not theirs.
 func (p *Personal) Tabs(ctx context.Context) ([]PersonalTab, error) {
-	root := p.browser.conn.root
-	isolated, _ := call(ctx, root, target.GetBrowserContexts, cdp.Empty{})
-	all, err := call(ctx, root, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}})
+	root := p.browser.conn.Root
+	isolated, _ := devtools.Call(ctx, root, target.GetBrowserContexts, cdp.Empty{})
+	all, err := devtools.Call(
+		ctx,
+		root,
+		target.GetTargets,
+		target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}},
+	)
 	if err != nil {
 		return nil, fault.New(fault.NoBrowser, "the browser does not list its tabs: %v", err)
 	}

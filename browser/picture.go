@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/chromium/devtools"
 )
 
 // MaxPixels is the size of the largest picture.
@@ -79,12 +80,12 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	}
 	if shot.Transparent {
 		// An alpha of zero would be left out of the message, and then mean 1.
-		send(
+		devtools.Send(
 			t.session,
 			emulation.SetDefaultBackgroundColorOverride,
 			emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdp.RGBA{A: 1e-6}},
 		)
-		defer send(
+		defer devtools.Send(
 			t.session,
 			emulation.SetDefaultBackgroundColorOverride,
 			emulation.SetDefaultBackgroundColorOverrideParams{},
@@ -122,7 +123,7 @@ func (t *Tab) capture(ctx context.Context, params page.CaptureScreenshotParams) 
 		if _, err := t.Document(ctx); err != nil {
 			return nil, err
 		}
-		got, err := call(ctx, t.session, page.CaptureScreenshot, params)
+		got, err := devtools.Call(ctx, t.session, page.CaptureScreenshot, params)
 		if _, refused := errors.AsType[*cdproto.Error](err); !refused || attempt == 5 {
 			return got.Data, err
 		}

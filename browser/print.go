@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/chromium/devtools"
 )
 
 // Printing describes a PDF. Lengths are in inches.
@@ -49,7 +50,7 @@ func (t *Tab) Print(ctx context.Context, p Printing) ([]byte, error) {
 			nothing,
 		)
 	}
-	got, err := call(ctx, t.session, page.PrintToPDF, params)
+	got, err := devtools.Call(ctx, t.session, page.PrintToPDF, params)
 	if refused, ok := errors.AsType[*cdproto.Error](
 		err,
 	); ok &&

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/tracing"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/chromium/devtools"
 )
 
 const maxTraceBytes = 30 << 20
@@ -23,11 +24,11 @@ type Sample struct {
 // Profile samples the scripts of the tab's own process until stop is called. Samples with the same stack share its slice.
 func (t *Tab) Profile(ctx context.Context) (stop func(context.Context) ([]Sample, error), err error) {
 	s := t.session
-	send(s, profiler.Enable, cdp.Empty{})
-	send(s, profiler.SetSamplingInterval, profiler.SetSamplingIntervalParams{Interval: 1000})
+	devtools.Send(s, profiler.Enable, cdp.Empty{})
+	devtools.Send(s, profiler.SetSamplingInterval, profiler.SetSamplingIntervalParams{Interval: 1000})
 	return func(ctx context.Context) (samples []Sample, _ error) {
-		defer send(s, profiler.Disable, cdp.Empty{})
-		got, err := call(WithReplyLimit(ctx, maxTraceBytes), s, profiler.Stop, cdp.Empty{})
+		defer devtools.Send(s, profiler.Disable, cdp.Empty{})
+		got, err := devtools.Call(WithReplyLimit(ctx, maxTraceBytes), s, profiler.Stop, cdp.Empty{})
 		if err != nil || got.Profile == nil {
 			return nil, err
 		}
@@ -55,13 +56,13 @@ func (t *Tab) Profile(ctx context.Context) (stop func(context.Context) ([]Sample
 			}
 		}
 		return samples, nil
-	}, do(ctx, s, profiler.Start, cdp.Empty{})
+	}, devtools.Do(ctx, s, profiler.Start, cdp.Empty{})
 }
 
 // ChromeTrace records what the Performance panel of Chrome's DevTools shows, until stop is called. The browser runs one at a time.
 func (t *Tab) ChromeTrace(ctx context.Context) (stop func(context.Context) ([]byte, error), err error) {
 	s, done := t.session, make(chan cdpio.StreamHandle, 1)
-	on(s, t.state, tracing.TracingComplete, func(e *tracing.EventTracingComplete) {
+	devtools.On(s, t.state, tracing.TracingComplete, func(e *tracing.EventTracingComplete) {
 		select {
 		case done <- e.Stream:
 		default:
@@ -72,7 +73,7 @@ func (t *Tab) ChromeTrace(ctx context.Context) (stop func(context.Context) ([]by
 		"disabled-by-default-v8.cpu_profiler", "v8.execute", "blink.user_timing", "loading", "latencyInfo",
 	}
 	config := &tracing.TraceConfig{IncludedCategories: categories, ExcludedCategories: []string{"*"}}
-	if err := do(
+	if err := devtools.Do(
 		ctx,
 		s,
 		tracing.Start,
@@ -85,16 +86,16 @@ func (t *Tab) ChromeTrace(ctx context.Context) (stop func(context.Context) ([]by
 		)
 	}
 	return func(ctx context.Context) (data []byte, _ error) {
-		send(s, tracing.End, cdp.Empty{})
+		devtools.Send(s, tracing.End, cdp.Empty{})
 		var stream cdpio.StreamHandle
 		select {
 		case stream = <-done:
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		}
-		defer send(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
+		defer devtools.Send(s, cdpio.Close, cdpio.CloseParams{Handle: stream})
 		for len(data) <= maxTraceBytes {
-			part, err := call(ctx, s, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: 1 << 20})
+			part, err := devtools.Call(ctx, s, cdpio.Read, cdpio.ReadParams{Handle: stream, Size: 1 << 20})
 			if data = append(data, part.Data...); err != nil || part.EOF {
 				return data, err
 			}

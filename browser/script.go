@@ -10,6 +10,8 @@ import (
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/dom"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // The page decides how many maps there are and how long, so what is kept of them is bounded.
@@ -19,7 +21,7 @@ const inlineMapBudget = 48 << 20
 type Script struct {
 	URL     string
 	tab     *Tab
-	session *session
+	session *devtools.Session
 	id      cdp.ScriptID
 }
 
@@ -43,11 +45,11 @@ type inspection struct {
 	mapBytes int
 }
 
-func (t *Tab) script(s *session, id cdp.ScriptID, url string) Script {
+func (t *Tab) script(s *devtools.Session, id cdp.ScriptID, url string) Script {
 	return Script{URL: url, tab: t, session: s, id: id}
 }
 
-func (t *Tab) inspect(ctx context.Context, s *session) (*inspection, error) {
+func (t *Tab) inspect(ctx context.Context, s *devtools.Session) (*inspection, error) {
 	t.state.Lock()
 	in := t.inspections[s]
 	if in == nil {
@@ -59,7 +61,7 @@ func (t *Tab) inspect(ctx context.Context, s *session) (*inspection, error) {
 	if ready {
 		return in, nil
 	}
-	on(s, t.state, debugger.ScriptParsed, func(e *debugger.EventScriptParsed) {
+	devtools.On(s, t.state, debugger.ScriptParsed, func(e *debugger.EventScriptParsed) {
 		if e.URL == "" && e.SourceMapURL == "" {
 			return
 		}
@@ -73,16 +75,26 @@ func (t *Tab) inspect(ctx context.Context, s *session) (*inspection, error) {
 		}
 		in.scripts[e.ScriptID] = info
 	})
-	on(s, t.state, debugger.Paused, func(*debugger.EventPaused) { send(s, debugger.Resume, debugger.ResumeParams{}) })
-	on(
+	devtools.On(
+		s,
+		t.state,
+		debugger.Paused,
+		func(*debugger.EventPaused) { devtools.Send(s, debugger.Resume, debugger.ResumeParams{}) },
+	)
+	devtools.On(
 		s,
 		t.state,
 		css.StyleSheetAdded,
 		func(e *css.EventStyleSheetAdded) { in.sheets[e.Header.StyleSheetID] = e.Header },
 	)
-	on(s, t.state, css.StyleSheetRemoved, func(e *css.EventStyleSheetRemoved) { delete(in.sheets, e.StyleSheetID) })
-	send(s, debugger.Enable, debugger.EnableParams{})
-	if err := do(ctx, s, debugger.SetSkipAllPauses, debugger.SetSkipAllPausesParams{Skip: true}); err != nil {
+	devtools.On(
+		s,
+		t.state,
+		css.StyleSheetRemoved,
+		func(e *css.EventStyleSheetRemoved) { delete(in.sheets, e.StyleSheetID) },
+	)
+	devtools.Send(s, debugger.Enable, debugger.EnableParams{})
+	if err := devtools.Do(ctx, s, debugger.SetSkipAllPauses, debugger.SetSkipAllPausesParams{Skip: true}); err != nil {
 		return nil, err
 	}
 	t.state.Lock()
@@ -91,11 +103,11 @@ func (t *Tab) inspect(ctx context.Context, s *session) (*inspection, error) {
 	return in, nil
 }
 
-func (t *Tab) endInspection(s *session) {
+func (t *Tab) endInspection(s *devtools.Session) {
 	if t.inspections[s] != nil {
 		delete(t.inspections, s)
-		send(s, debugger.Disable, cdp.Empty{})
-		send(s, css.Disable, cdp.Empty{})
+		devtools.Send(s, debugger.Disable, cdp.Empty{})
+		devtools.Send(s, css.Disable, cdp.Empty{})
 	}
 }
 
@@ -136,15 +148,15 @@ func (s Script) Is(other Script) bool { return s.session == other.session && s.i
 
 // Text is the script as the page ran it.
 func (s Script) Text(ctx context.Context) (string, error) {
-	got, err := call(ctx, s.session, debugger.GetScriptSource, debugger.GetScriptSourceParams{ScriptID: s.id})
+	got, err := devtools.Call(ctx, s.session, debugger.GetScriptSource, debugger.GetScriptSourceParams{ScriptID: s.id})
 	return got.ScriptSource, err
 }
 
 // nodeID gives the element the kind of id that the DOM and CSS agents want. It lasts until the next such call.
 func (e Element) nodeID(ctx context.Context) (cdp.NodeID, error) {
 	s := e.document.session
-	send(s, dom.GetDocument, dom.GetDocumentParams{Depth: new(int64(0))})
-	pushed, err := call(
+	devtools.Send(s, dom.GetDocument, dom.GetDocumentParams{Depth: new(int64(0))})
+	pushed, err := devtools.Call(
 		ctx,
 		s,
 		dom.PushNodesByBackendIDsToFrontend,

@@ -9,6 +9,8 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // findDeclaredRoots hands closed shadow roots written in the HTML to the isolated world.
@@ -33,7 +35,7 @@ func (d *Document) findDeclaredRoots(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	tree, err := call(
+	tree, err := devtools.Call(
 		ctx,
 		d.session,
 		dom.DescribeNode,
@@ -54,13 +56,13 @@ func (d *Document) findDeclaredRoots(ctx context.Context) {
 // declaresClosedRoot searches the HTML as it was received. Where that was not kept, the page is asked, which fetches it from the cache.
 func (d *Document) declaresClosedRoot(ctx context.Context, source frame) bool {
 	const declaration = `shadowrootmode\s*=\s*["']?closed`
-	received, err := call(ctx, d.session, network.SearchInResponseBody, network.SearchInResponseBodyParams{
+	received, err := devtools.Call(ctx, d.session, network.SearchInResponseBody, network.SearchInResponseBodyParams{
 		RequestID: network.RequestID(source.loader), Query: declaration, IsRegex: new(true),
 	})
 	if err == nil {
 		return len(received.Result) > 0
 	}
-	cached, _ := call(
+	cached, _ := devtools.Call(
 		ctx,
 		d.session,
 		page.SearchInResource,

@@ -20,6 +20,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/devtools"
 )
 
 const (
@@ -81,7 +82,12 @@ func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
 	if c.Borrowed() {
 		return cookies, errNotOurs("export the cookies")
 	}
-	jar, err := call(ctx, c.browser.conn.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: c.id})
+	jar, err := devtools.Call(
+		ctx,
+		c.browser.conn.Root,
+		storage.GetCookies,
+		storage.GetCookiesParams{BrowserContextID: c.id},
+	)
 	if err != nil {
 		return cookies, err
 	}
@@ -192,9 +198,9 @@ func (c *Context) Restore(ctx context.Context, state StorageState) error {
 				HasCrossSiteAncestor: k.CrossSite == nil || *k.CrossSite,
 			}
 		}
-		err := do(
+		err := devtools.Do(
 			ctx,
-			c.browser.conn.root,
+			c.browser.conn.Root,
 			storage.SetCookies,
 			storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: c.id},
 		)
@@ -257,7 +263,7 @@ func (t *Tab) restoreSessionStorage(ctx context.Context, origins []OriginStorage
 		t.state.Lock()
 		defer t.state.Unlock()
 		t.restoring = restoring
-		send(t.session, fetch.Disable, cdp.Empty{})
+		devtools.Send(t.session, fetch.Disable, cdp.Empty{})
 		t.intercept(t.session)
 	}
 	setRestoring(true)
@@ -274,7 +280,7 @@ func (t *Tab) restoreSessionStorage(ctx context.Context, origins []OriginStorage
 	if _, err := t.Navigate(ctx, "about:blank"); err != nil {
 		return err
 	}
-	return do(ctx, t.session, page.ResetNavigationHistory, cdp.Empty{})
+	return devtools.Do(ctx, t.session, page.ResetNavigationHistory, cdp.Empty{})
 }
 
 // showEmpty goes to an origin in a tab that is offline.
@@ -296,7 +302,7 @@ func (c *Context) visit(ctx context.Context, origins []string, at func(int, *Doc
 	}
 	defer c.discard(tab.id)
 	// An app's service worker would answer in place of the empty page, and run the app.
-	send(tab.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	devtools.Send(tab.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	for i, origin := range origins {
 		d, err := tab.showEmpty(ctx, origin)
 		if err != nil {

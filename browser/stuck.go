@@ -9,6 +9,8 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+
+	"sightline/internal/chromium/devtools"
 )
 
 const (
@@ -24,7 +26,7 @@ func (t *Tab) unstick(ctx context.Context) {
 	t.AnswerDialog(false, "")
 	at := t.Location()
 	if at.Pending != "" {
-		_ = do(ctx, t.session, page.StopLoading, cdp.Empty{})
+		_ = devtools.Do(ctx, t.session, page.StopLoading, cdp.Empty{})
 		t.state.Lock()
 		t.abandonNavigation()
 		t.state.Unlock()
@@ -39,14 +41,14 @@ func (t *Tab) unstick(ctx context.Context) {
 	t.state.Unlock()
 	if !relapsed {
 		for _, s := range sessions {
-			send(s, runtime.TerminateExecution, cdp.Empty{})
+			devtools.Send(s, runtime.TerminateExecution, cdp.Empty{})
 		}
 		time.Sleep(relapseTime)
 		if !t.stuck(ctx) {
 			return
 		}
 	}
-	send(t.session, page.Crash, cdp.Empty{})
+	devtools.Send(t.session, page.Crash, cdp.Empty{})
 	_ = t.await(ctx, func() bool { return false }) // it returns once the tab is unusable
 }
 
@@ -54,7 +56,7 @@ func (t *Tab) stuck(ctx context.Context) bool {
 	probe, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
 	return errors.Is(
-		do(probe, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}),
+		devtools.Do(probe, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}),
 		context.DeadlineExceeded,
 	) &&
 		ctx.Err() == nil

@@ -6,6 +6,8 @@ import (
 
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // Rule is one of the page's style rules that matches an element.
@@ -78,7 +80,7 @@ func (s Sheet) Info(ctx context.Context) (SheetInfo, error) {
 			info.ByScript = true
 		}
 	}
-	got, err := call(
+	got, err := devtools.Call(
 		ctx,
 		s.document.session,
 		css.GetStyleSheetText,
@@ -93,7 +95,7 @@ func (s Sheet) ownerAttributes(ctx context.Context) []string {
 	if s.header.OwnerNode == 0 {
 		return nil
 	}
-	owner, err := call(
+	owner, err := devtools.Call(
 		ctx,
 		s.document.session,
 		dom.DescribeNode,

@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
@@ -26,7 +27,7 @@ var errTabClosed = fault.New(fault.NotFound, "the tab has closed; list the other
 type Tab struct {
 	context *Context
 	state   *monitor
-	session *session
+	session *devtools.Session
 	id      target.ID
 	number  int
 	opened  time.Time
@@ -34,15 +35,15 @@ type Tab struct {
 	emulated func(context.Context) error
 
 	// Guarded by state.
-	sessions []*session // the tab's own, then those of cross-site frames
-	workers  []*session
+	sessions []*devtools.Session // the tab's own, then those of cross-site frames
+	workers  []*devtools.Session
 	// standaloneWorkers are the service and shared workers among them, whose requests the tab's own session does not see.
-	standaloneWorkers []*session
+	standaloneWorkers []*devtools.Session
 	// restoring is true while the tab is being given its session storage.
 	restoring      bool
 	frames         map[cdp.FrameID]*frame
 	inFlight       map[network.RequestID]*Request
-	inspections    map[*session]*inspection
+	inspections    map[*devtools.Session]*inspection
 	load           load
 	lastLoaders    []cdp.LoaderID
 	mouse          mouse
@@ -56,11 +57,11 @@ type Tab struct {
 	closed           bool
 }
 
-func newTab(c *Context, s *session, info *target.Info) *Tab {
+func newTab(c *Context, s *devtools.Session, info *target.Info) *Tab {
 	t := &Tab{
 		context: c, state: &c.state, session: s, id: info.TargetID, opened: time.Now(),
 		frames: map[cdp.FrameID]*frame{}, inFlight: map[network.RequestID]*Request{},
-		inspections: map[*session]*inspection{}, viewers: map[*Viewer]bool{},
+		inspections: map[*devtools.Session]*inspection{}, viewers: map[*Viewer]bool{},
 	}
 	t.load.url = "about:blank"
 	t.frame(cdp.FrameID(t.id))
@@ -86,28 +87,28 @@ const (
 )
 
 // setUp prepares the session of the tab or of a cross-site frame, then lets it run. Nothing here waits.
-func (t *Tab) setUp(s *session) {
+func (t *Tab) setUp(s *devtools.Session) {
 	t.sessions = append(t.sessions, s)
 	t.listenToFrames(s)
 	t.listenToLoads(s)
 	t.listenToDialogs(s)
 	t.listenToInput(s)
-	on(s, t.state, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.onCrashed(s) })
-	send(s, page.Enable, page.EnableParams{})
-	go t.catchUp(begin(s, page.GetFrameTree, cdp.Empty{}))
+	devtools.On(s, t.state, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.onCrashed(s) })
+	devtools.Send(s, page.Enable, page.EnableParams{})
+	go t.catchUp(devtools.Begin(s, page.GetFrameTree, cdp.Empty{}))
 	if !t.context.Borrowed() {
 		interceptFileChoosers(s, true)
 		t.keepClipboard(s)
-		send(
+		devtools.Send(
 			s,
 			page.AddScriptToEvaluateOnNewDocument,
 			page.AddScriptToEvaluateOnNewDocumentParams{Source: ownedTabScript()},
 		)
 	}
-	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: watchScript(), WorldName: t.context.world, RunImmediately: new(true),
 	})
-	send(
+	devtools.Send(
 		s,
 		page.AddScriptToEvaluateOnNewDocument,
 		page.AddScriptToEvaluateOnNewDocumentParams{Source: trackScript(), RunImmediately: new(true)},
@@ -117,9 +118,9 @@ func (t *Tab) setUp(s *session) {
 }
 
 // configure is the part of the set-up that depends on the context's options. Each only adds to the zero value's.
-func (t *Tab) configure(s *session) {
+func (t *Tab) configure(s *devtools.Session) {
 	if t.context.options.IgnoreHTTPSErrors {
-		send(s, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
+		devtools.Send(s, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
 	if t.context.options.Trace {
 		t.trace(s)
@@ -129,11 +130,11 @@ func (t *Tab) configure(s *session) {
 }
 
 // observe is the part of the set-up that workers share with frames.
-func (t *Tab) observe(s *session) {
+func (t *Tab) observe(s *devtools.Session) {
 	t.listenToConsole(s)
 	t.listenToNetwork(s)
-	on(s, t.state, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
-		child := s.conn.attach(e.SessionID)
+	devtools.On(s, t.state, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
+		child := s.Conn.Attach(e.SessionID)
 		if e.TargetInfo.Type == "iframe" {
 			t.frame(cdp.FrameID(e.TargetInfo.TargetID)).adoptedBy(e.TargetInfo.ParentFrameID)
 			t.setUp(child)
@@ -141,9 +142,9 @@ func (t *Tab) observe(s *session) {
 			t.adoptWorker(child, e.TargetInfo.Type)
 		}
 	})
-	on(s, t.state, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) {
+	devtools.On(s, t.state, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) {
 		for _, child := range slices.Concat(t.sessions, t.workers) {
-			if child.id == e.SessionID {
+			if child.ID == e.SessionID {
 				t.dropSession(child)
 			}
 		}
@@ -152,15 +153,15 @@ func (t *Tab) observe(s *session) {
 	if s == t.session && t.number != 0 && !t.context.Borrowed() {
 		filter = append(filter, target.Filter{{Type: "service_worker"}}...)
 	}
-	send(
+	devtools.Send(
 		s,
 		target.SetAutoAttach,
 		target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter},
 	)
-	send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
-func (t *Tab) adoptWorker(s *session, kind string) {
+func (t *Tab) adoptWorker(s *devtools.Session, kind string) {
 	t.workers = append(t.workers, s)
 	defer t.throttle(s, Conditions{})
 	if kind != "worker" {
@@ -168,33 +169,33 @@ func (t *Tab) adoptWorker(s *session, kind string) {
 		t.setUserAgent(s)
 		t.intercept(s)
 		// A service worker that starts again keeps its session, and waits as a new one does.
-		on(s, t.state, inspector.TargetReloadedAfterCrash, func(*inspector.EventTargetReloadedAfterCrash) {
-			send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		devtools.On(s, t.state, inspector.TargetReloadedAfterCrash, func(*inspector.EventTargetReloadedAfterCrash) {
+			devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 		})
 	}
 	t.observe(s)
 }
 
-func (t *Tab) dropSession(s *session) {
-	same := func(other *session) bool { return other == s }
+func (t *Tab) dropSession(s *devtools.Session) {
+	same := func(other *devtools.Session) bool { return other == s }
 	t.sessions, t.workers = slices.DeleteFunc(t.sessions, same), slices.DeleteFunc(t.workers, same)
 	if slices.Contains(t.standaloneWorkers, s) { // it may outlive the tab, and must not wait for it
-		send(s.conn.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.id})
+		devtools.Send(s.Conn.Root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.ID})
 		t.standaloneWorkers = slices.DeleteFunc(t.standaloneWorkers, same)
 	}
 	delete(t.inspections, s)
 	t.dropDocuments(s)
 	t.abandonRequests(func(r *Request) bool { return r.session == s })
-	s.detach()
+	s.Detach()
 }
 
-func (t *Tab) onCrashed(s *session) {
+func (t *Tab) onCrashed(s *devtools.Session) {
 	t.dropDocuments(s)
 	if s == t.session {
 		t.crashed, t.load.pending = true, nil
-		s.abort(errPageCrashed)
+		s.Abort(errPageCrashed)
 	} else {
-		s.abort(ErrGone)
+		s.Abort(ErrGone)
 	}
 }
 
@@ -248,7 +249,12 @@ func (t *Tab) Closed() bool { return view(t.state, func() bool { return t.closed
 
 // Title asks the browser process, so it answers even when the page's script is stuck.
 func (t *Tab) Title(ctx context.Context) string {
-	got, err := call(ctx, t.session.conn.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.id})
+	got, err := devtools.Call(
+		ctx,
+		t.session.Conn.Root,
+		target.GetTargetInfo,
+		target.GetTargetInfoParams{TargetID: t.id},
+	)
 	if err != nil {
 		return ""
 	}
@@ -257,7 +263,7 @@ func (t *Tab) Title(ctx context.Context) string {
 
 // Activate brings the tab to the front.
 func (t *Tab) Activate(ctx context.Context) error {
-	return do(ctx, t.session.conn.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.id})
+	return devtools.Do(ctx, t.session.Conn.Root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.id})
 }
 
 // Close closes the tab without asking the page.
@@ -268,7 +274,12 @@ func (t *Tab) Close(ctx context.Context) error {
 	t.state.Lock()
 	t.closing = true
 	t.state.Unlock()
-	if err := do(ctx, t.session.conn.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil {
+	if err := devtools.Do(
+		ctx,
+		t.session.Conn.Root,
+		target.CloseTarget,
+		target.CloseTargetParams{TargetID: t.id},
+	); err != nil {
 		return err
 	}
 	return t.state.await(ctx, func() bool { return t.closed || t.context.ended != nil })

@@ -14,16 +14,21 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
+	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
 var recordScript = sync.OnceValue(func() string { return inpage.Private("record") + ";" + ownScriptMark })
 
 // trace makes the page remember where its elements are created.
-func (t *Tab) trace(s *session) {
-	send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: recordScript()})
-	send(s, dom.Enable, dom.EnableParams{})
-	send(s, dom.SetNodeStackTracesEnabled, dom.SetNodeStackTracesEnabledParams{Enable: true})
+func (t *Tab) trace(s *devtools.Session) {
+	devtools.Send(
+		s,
+		page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: recordScript()},
+	)
+	devtools.Send(s, dom.Enable, dom.EnableParams{})
+	devtools.Send(s, dom.SetNodeStackTracesEnabled, dom.SetNodeStackTracesEnabledParams{Enable: true})
 }
 
 // Where dev servers put Vue's runtime: under its own name, or in one of Vite's shared chunks.
@@ -53,11 +58,11 @@ type patch struct {
 	replaced string
 }
 
-func patchScript(s *session, e *fetch.EventRequestPaused) {
+func patchScript(s *devtools.Session, e *fetch.EventRequestPaused) {
 	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
 	defer cancel()
 	if e.ResponseStatusCode == 200 {
-		got, err := call(ctx, s, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: e.RequestID})
+		got, err := devtools.Call(ctx, s, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: e.RequestID})
 		if err == nil && bytes.Contains(got.Body, []byte("function createBaseVNode(")) &&
 			!bytes.Contains(got.Body, []byte("__sightline_made")) {
 			for _, patch := range vuePatches() {
@@ -66,7 +71,7 @@ func patchScript(s *session, e *fetch.EventRequestPaused) {
 			headers := slices.DeleteFunc(e.ResponseHeaders, func(h *fetch.HeaderEntry) bool {
 				return strings.EqualFold(h.Name, "Content-Length") || strings.EqualFold(h.Name, "Content-Encoding")
 			})
-			send(
+			devtools.Send(
 				s,
 				fetch.FulfillRequest,
 				fetch.FulfillRequestParams{
@@ -79,5 +84,5 @@ func patchScript(s *session, e *fetch.EventRequestPaused) {
 			return
 		}
 	}
-	send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+	devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 }

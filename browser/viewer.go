@@ -10,6 +10,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+
+	"sightline/internal/chromium/devtools"
 )
 
 // After this many requests for a frame of the viewport's size, a frame of any size is better than none.
@@ -47,11 +49,11 @@ func (t *Tab) isAttended() bool {
 
 func (t *Tab) watch(unattended bool) *Viewer {
 	v := &Viewer{tab: t, frames: make(chan []byte, 1), scale: 1, unattended: unattended}
-	on(t.session, t.state, page.ScreencastFrame, func(e *page.EventScreencastFrame) {
+	devtools.On(t.session, t.state, page.ScreencastFrame, func(e *page.EventScreencastFrame) {
 		for viewer := range t.viewers {
 			viewer.offer(e)
 		}
-		send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
+		devtools.Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: e.SessionID})
 	})
 	t.state.Lock()
 	defer t.state.Unlock()
@@ -62,8 +64,8 @@ func (t *Tab) watch(unattended bool) *Viewer {
 
 // restartScreencast makes the browser send a frame, even of a still page.
 func (t *Tab) restartScreencast() {
-	send(t.session, page.StopScreencast, cdp.Empty{})
-	send(
+	devtools.Send(t.session, page.StopScreencast, cdp.Empty{})
+	devtools.Send(
 		t.session,
 		page.StartScreencast,
 		page.StartScreencastParams{Format: "jpeg", Quality: new(int64(85)), SendLastFrame: new(true)},
@@ -95,9 +97,9 @@ func sizeOf(frame *page.EventScreencastFrame) Size {
 	width, height := int(frame.Metadata.DeviceWidth), int(frame.Metadata.DeviceHeight)
 	drawn, err := jpeg.DecodeConfig(bytes.NewReader(frame.Data))
 	if skew := drawn.Width*height - drawn.Height*width; err == nil && max(skew, -skew) > 2*(width+height) {
-		return Size{drawn.Width, drawn.Height}
+		return Size{Width: drawn.Width, Height: drawn.Height}
 	}
-	return Size{width, height}
+	return Size{Width: width, Height: height}
 }
 
 func (v *Viewer) fits() bool { return v.latest == v.tab.context.options.Device.Viewport }
@@ -133,7 +135,7 @@ func (v *Viewer) Close() {
 	defer t.state.Unlock()
 	delete(t.viewers, v)
 	if len(t.viewers) == 0 {
-		send(t.session, page.StopScreencast, cdp.Empty{})
+		devtools.Send(t.session, page.StopScreencast, cdp.Empty{})
 	}
 	if !t.isAttended() && !t.context.Borrowed() {
 		t.answerDialog(false, "")

@@ -1,4 +1,5 @@
-package browser
+// Package geometry has points, sizes and boxes, in CSS pixels.
+package geometry
 
 import "math"
 
@@ -28,38 +29,53 @@ func (b Box) Empty() bool { return b.Width <= 0 || b.Height <= 0 }
 // Area is width times height.
 func (b Box) Area() float64 { return b.Width * b.Height }
 
+// Right is the position of the right edge.
+func (b Box) Right() float64 { return b.X + b.Width }
+
+// Bottom is the position of the bottom edge.
+func (b Box) Bottom() float64 { return b.Y + b.Height }
+
 // Contains reports whether p lies in the box, whose right and bottom edges are outside it.
 func (b Box) Contains(p Point) bool {
-	return p.X >= b.X && p.Y >= b.Y && p.X < b.X+b.Width && p.Y < b.Y+b.Height
+	return p.X >= b.X && p.Y >= b.Y && p.X < b.Right() && p.Y < b.Bottom()
 }
 
 // Intersect returns what the boxes share.
-func (b Box) Intersect(o Box) Box {
-	x, y := max(b.X, o.X), max(b.Y, o.Y)
-	return Box{x, y, max(0, min(b.X+b.Width, o.X+o.Width)-x), max(0, min(b.Y+b.Height, o.Y+o.Height)-y)}
+func (b Box) Intersect(other Box) Box {
+	left := max(b.X, other.X)
+	top := max(b.Y, other.Y)
+	right := min(b.Right(), other.Right())
+	bottom := min(b.Bottom(), other.Bottom())
+	return fromEdges(left, top, max(left, right), max(top, bottom))
 }
 
 // Union returns the smallest box around both.
-func (b Box) Union(o Box) Box {
-	x, y := min(b.X, o.X), min(b.Y, o.Y)
-	return Box{x, y, max(b.X+b.Width, o.X+o.Width) - x, max(b.Y+b.Height, o.Y+o.Height) - y}
+func (b Box) Union(other Box) Box {
+	left := min(b.X, other.X)
+	top := min(b.Y, other.Y)
+	right := max(b.Right(), other.Right())
+	bottom := max(b.Bottom(), other.Bottom())
+	return fromEdges(left, top, right, bottom)
 }
 
 // Grow adds a margin on every side.
 func (b Box) Grow(margin float64) Box {
-	return Box{b.X - margin, b.Y - margin, b.Width + 2*margin, b.Height + 2*margin}
+	return Box{X: b.X - margin, Y: b.Y - margin, Width: b.Width + 2*margin, Height: b.Height + 2*margin}
 }
 
 // OnWholePixels grows a box to the nearest whole pixels. Chromium resamples any other clip.
 func (b Box) OnWholePixels() Box {
-	x, y := math.Floor(b.X), math.Floor(b.Y)
-	return Box{x, y, math.Ceil(b.X+b.Width) - x, math.Ceil(b.Y+b.Height) - y}
+	return fromEdges(math.Floor(b.X), math.Floor(b.Y), math.Ceil(b.Right()), math.Ceil(b.Bottom()))
 }
 
 // Rounded keeps two decimals, which is finer than layout itself.
 func (b Box) Rounded() Box {
 	round := func(v float64) float64 { return math.Round(v*100) / 100 }
-	return Box{round(b.X), round(b.Y), round(b.Width), round(b.Height)}
+	return Box{X: round(b.X), Y: round(b.Y), Width: round(b.Width), Height: round(b.Height)}
+}
+
+func fromEdges(left, top, right, bottom float64) Box {
+	return Box{X: left, Y: top, Width: right - left, Height: bottom - top}
 }
 
 // Placement maps a frame's coordinates to those of the tab's viewport.
@@ -71,15 +87,17 @@ type Placement struct {
 }
 
 // Point maps outward, from the frame to the viewport.
-func (p Placement) Point(in Point) Point { return Point{p.X + in.X*p.ScaleX, p.Y + in.Y*p.ScaleY} }
+func (p Placement) Point(in Point) Point {
+	return Point{X: p.X + in.X*p.ScaleX, Y: p.Y + in.Y*p.ScaleY}
+}
 
 // Box maps outward, from the frame to the viewport.
 func (p Placement) Box(in Box) Box {
-	corner := p.Point(Point{in.X, in.Y})
-	return Box{corner.X, corner.Y, in.Width * p.ScaleX, in.Height * p.ScaleY}
+	corner := p.Point(Point{X: in.X, Y: in.Y})
+	return Box{X: corner.X, Y: corner.Y, Width: in.Width * p.ScaleX, Height: in.Height * p.ScaleY}
 }
 
 // Inverse maps inward, from the viewport to the frame.
 func (p Placement) Inverse() Placement {
-	return Placement{-p.X / p.ScaleX, -p.Y / p.ScaleY, 1 / p.ScaleX, 1 / p.ScaleY}
+	return Placement{X: -p.X / p.ScaleX, Y: -p.Y / p.ScaleY, ScaleX: 1 / p.ScaleX, ScaleY: 1 / p.ScaleY}
 }

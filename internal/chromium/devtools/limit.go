@@ -1,4 +1,4 @@
-package browser
+package devtools
 
 import (
 	"context"
@@ -18,7 +18,12 @@ func replyLimit(ctx context.Context, method string) int {
 	if limit, ok := ctx.Value(replyLimitKey{}).(int); ok {
 		return limit
 	}
-	if strings.HasPrefix(method, "Runtime.") || strings.HasPrefix(method, "DOM.") {
+	return defaultReplyLimit(method)
+}
+
+func defaultReplyLimit(method string) int {
+	chosenByPage := strings.HasPrefix(method, "Runtime.") || strings.HasPrefix(method, "DOM.")
+	if chosenByPage {
 		return chromium.MaxScriptReply
 	}
 	return chromium.MaxReply
