@@ -51,27 +51,43 @@ func (r *Receipt) receipt() *Receipt { return r }
 
 // Call runs an in-page function that may hand out refs or come across secrets.
 func (o *Observer) Call(ctx context.Context, d *browser.Document, result Result, function string, args Args) error {
-	if _, ok := o.known[d]; !ok {
-		o.forgetGone()
-		o.known[d] = o.last + 1
-	}
-	request := Args{"next": [2]int{o.known[d], o.last + 1}}
+	lent := o.leaseFor(d)
+	request := Args{"next": [2]int{lent.Known, lent.Next}}
 	maps.Copy(request, args)
 	if err := d.Call(ctx, result, function, request); err != nil {
 		return err
 	}
 	receipt := result.receipt()
 	o.learn(receipt.Secrets...)
-	if receipt.Next <= o.last+1 {
-		return nil
-	}
-	if n := len(o.spans); n > 0 && o.spans[n-1].document == d && o.spans[n-1].to == o.last {
-		o.spans[n-1].to = receipt.Next - 1
-	} else {
-		o.spans = append(o.spans, span{o.last + 1, receipt.Next - 1, d})
-	}
-	o.last, o.known[d] = receipt.Next-1, receipt.Next
+	o.noteRefsUsed(d, receipt.Next)
 	return nil
+}
+
+func (o *Observer) leaseFor(d *browser.Document) lease {
+	if _, ok := o.known[d]; !ok {
+		o.forgetGone()
+		o.known[d] = o.last + 1
+	}
+	return lease{Known: o.known[d], Next: o.last + 1}
+}
+
+// noteRefsUsed records that a document has handed out the refs that it was lent, up to but not including next.
+func (o *Observer) noteRefsUsed(d *browser.Document, next int) {
+	first, last := o.last+1, next-1
+	if last < first {
+		return
+	}
+	o.last = last
+	o.known[d] = next
+
+	if len(o.spans) > 0 {
+		latest := &o.spans[len(o.spans)-1]
+		if latest.document == d && latest.to == first-1 {
+			latest.to = last
+			return
+		}
+	}
+	o.spans = append(o.spans, span{from: first, to: last, document: d})
 }
 
 func (o *Observer) forgetGone() {

@@ -63,7 +63,7 @@ func nameOf(file string) string { return strings.TrimSuffix(path.Base(file), ".j
 
 // Has reports whether a function, written as module.name, is exported.
 func Has(function string) bool {
-	moduleName, name, _ := strings.Cut(function, ".")
+	moduleName, name, _ := strings.Cut(strings.TrimPrefix(function, observedPrefix), ".")
 	linked, ok := modules()[moduleName]
 	return ok && slices.Contains(linked().exports, name)
 }
@@ -104,6 +104,11 @@ func skipDocComment(source string) string {
 
 // Load returns the script that defines a module and its imports, leaving out those in loaded and adding the rest to it.
 func Load(name string, loaded map[string]bool) string {
+	if inner, ok := strings.CutPrefix(name, observedPrefix); ok && !loaded[name] {
+		loaded[name] = true
+		wrapper := fmt.Sprintf("%[1]s[%[2]q] ??= %[1]s.observed.wrap(%[1]s[%[3]q]);\n", Registry, name, inner)
+		return Load("observed", loaded) + Load(inner, loaded) + wrapper
+	}
 	linked, ok := modules()[name]
 	if !ok || loaded[name] {
 		return ""
@@ -131,3 +136,8 @@ func Private(name string) string {
 		name,
 	)
 }
+
+const observedPrefix = "observed:"
+
+// Observed names the form of a function that js/dom/observed.js wraps. That takes a lease of refs before its arguments.
+func Observed(function string) string { return observedPrefix + function }

@@ -9,7 +9,7 @@ const PASSING_STATE = /^(is-|has-)|(^|-)(active|hover|focus(ed)?|open|selected|c
 const TELLING = ["data-testid", "data-test", "data-cy", "name", "aria-label", "data-id", "data-key", "for"];
 
 /** @param {string} value */
-function isStable(value) {
+export function isStable(value) {
   return value.length <= 60 && !GENERATED.test(value) && !/[\w-]{20,}/.test(value.replace(/[a-z]+[-_ ]/gi, " "));
 }
 

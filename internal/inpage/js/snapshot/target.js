@@ -4,6 +4,7 @@ import { editorKind } from "../dom/editor.js";
 import { takeSecrets } from "../dom/field.js";
 import { flow } from "../dom/flow.js";
 import { holderOf } from "../dom/holder.js";
+import { findAll } from "../dom/identity.js";
 import { holdsWords, nearest } from "../dom/match.js";
 import { nameOf } from "../dom/name.js";
 import { counter, element, refOf, remember, resume, sight } from "../dom/refs.js";
@@ -194,4 +195,10 @@ export function firstInvalid(selectors) {
       return true;
     }
   });
+}
+
+/** @param {import("../dom/identity.js").Identity} identity */
+export function findSame(identity) {
+  const [{ answer, element: found, reason }] = findAll([identity]);
+  return { answer, reason, element: found ? summary(found) : undefined };
 }
