@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -168,12 +167,11 @@ func fieldOfTarget(kind drive.Kind, word string) (name string, value any) {
 
 func (a *app) stepCommands() []*cobra.Command {
 	var commands []*cobra.Command
-	stepSchema := schema.For(reflect.TypeFor[drive.Step]())
 	for _, kind := range drive.Kinds() {
 		if _, isAction := action.Lookup(kind.Name); isAction {
 			continue
 		}
-		f := fields{stepSchema, append(kind.Fields, "dialog", "prompt_text"), strings.Fields(kind.Arguments)}
+		f := fields{kind.Schema(), append(kind.Fields, "dialog", "prompt_text"), strings.Fields(kind.Arguments)}
 		commands = append(
 			commands,
 			a.command(

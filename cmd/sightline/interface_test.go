@@ -18,9 +18,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"sightline/internal/base/schema"
-	"sightline/internal/check"
 	"sightline/internal/e2e/testkit"
 	"sightline/internal/mcp"
+	"sightline/internal/page/drive"
 	"sightline/internal/suite/checkfile"
 )
 
@@ -124,8 +124,8 @@ func (p *promises) checkFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	p.shape("check file", file.Defs["check"], true)
-	for _, kind := range check.Kinds() {
-		for _, field := range kind.Fields {
+	for _, kind := range drive.CheckKinds() {
+		for _, field := range kind.FieldsInCheck() {
 			p.add("step %s %s", kind.Name, field)
 		}
 	}

@@ -133,7 +133,7 @@ func repeat(ctx context.Context, d *drive.Driver, a *annotation.Annotation, want
 		var step drive.Step
 		if err := json.Unmarshal(encoded, &step); err != nil || !wanted(step) {
 			steps = nil
-		} else if step.Text != nil && strings.HasPrefix(*step.Text, "${") {
+		} else if typed, ok := step.Action.(*drive.TypeStep); ok && typed.Text != nil && strings.HasPrefix(*typed.Text, "${") {
 			return fault.New(
 				fault.Conflict,
 				"a step types a secret, which the note does not keep; do the steps by hand",

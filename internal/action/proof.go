@@ -142,7 +142,7 @@ func (s *Service) proveAfresh(
 		return proof{}, err
 	}
 	// A hover changes nothing, so it is safe to repeat unasked.
-	_ = repeat(ctx, fresh.Driver, a, func(step drive.Step) bool { return step.Action == "hover" })
+	_ = repeat(ctx, fresh.Driver, a, func(step drive.Step) bool { return step.Name() == "hover" })
 	found := proof{outcome: s.outcome(ctx, fresh, a)}
 	found.after, err = fresh.Picker.Again(ctx, fresh.Driver.Tab(), &a.Pick)
 	if errors.Is(err, pick.ErrNotThere) && own.after != nil {

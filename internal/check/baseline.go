@@ -25,7 +25,7 @@ const (
 )
 
 // screenshot compares the page, once that has come to rest, with a baseline.
-func (r *run) screenshot(ctx context.Context, step Step) (StepResult, error) {
+func (r *run) screenshot(ctx context.Context, step *ScreenshotStep) (StepResult, error) {
 	c := &Comparison{Name: step.Baseline(), State: Missing}
 	expected, err := r.baseline(c.Name)
 	if err != nil && !r.updates(c.Name) {
@@ -115,7 +115,7 @@ func errDamaged(name string) error {
 // steadyPicture takes pictures until one matches the baseline or two in a row are the same, and fills in the comparison.
 func (r *run) steadyPicture(
 	ctx context.Context,
-	step Step,
+	step *ScreenshotStep,
 	expected []byte,
 	c *Comparison,
 ) (d picture.Difference, taken shot.Shot, err error) {

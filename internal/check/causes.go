@@ -16,7 +16,7 @@ const RenderingSuffix = ".page.gz"
 const maxNamedCauses = 5
 
 // render records the page as a screenshot step pictures it. It is nil if that fails, since causes can be done without.
-func (r *run) render(ctx context.Context, step Step) (now *compare.Rendering) {
+func (r *run) render(ctx context.Context, step *ScreenshotStep) (now *compare.Rendering) {
 	picturing := step.picturing()
 	picturing.Secrets = r.Secrets
 	picturing.Unfolded = func(ctx context.Context, covered []snapshot.Element) (err error) {
@@ -37,7 +37,7 @@ func (r *run) render(ctx context.Context, step Step) (now *compare.Rendering) {
 }
 
 // causes names what has changed since a baseline was made, if its rendering was kept with it.
-func (r *run) causes(ctx context.Context, step Step, expected []byte) []compare.Change {
+func (r *run) causes(ctx context.Context, step *ScreenshotStep, expected []byte) []compare.Change {
 	at := slices.IndexFunc(r.Baselines, func(f drive.File) bool { return f.Name == step.Baseline()+RenderingSuffix })
 	if at < 0 {
 		return nil

@@ -2,9 +2,8 @@
 package check
 
 import (
+	"context"
 	"errors"
-	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,11 +12,8 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/audit"
 	"sightline/internal/page/drive"
-	"sightline/internal/page/picture"
 	"sightline/internal/session"
-	"sightline/snapshot"
 )
 
 // MaxSteps is the length of the longest check.
@@ -51,61 +47,20 @@ type Request struct {
 }
 
 // Step is a step of a batch, or a screenshot, an audit, a change of tab or an HTTP request.
-type Step struct {
-	drive.Step
-	Optional bool `json:"optional,omitzero" jsonschema:"Go on if this step fails."`
+type Step = drive.CheckStep
 
-	Name      string            `json:"name,omitzero" jsonschema:"The name of a screenshot's baseline."`
-	FullPage  bool              `json:"full_page,omitzero" jsonschema:"Picture the whole page, not just the viewport."`
-	Mask      drive.Values      `json:"mask,omitzero" jsonschema:"Targets to paint over, such as a clock."`
-	Hide      drive.Values      `json:"hide,omitzero" jsonschema:"Targets to leave out. They keep their room."`
-	Tolerance picture.Tolerance `json:"tolerance,omitzero" jsonschema:"What may differ from the baseline. Default: nothing."`
-
-	httpFields
-
-	auditFields
-	drive.TabsRequest
+// ownAction is a kind of step that needs more than a page, and so is registered and run by this package.
+type ownAction interface {
+	drive.Action
+	Run(ctx context.Context, r *run) (StepResult, error)
 }
 
-// Embedded by its own name, it would hide the Request field of an expect step.
-type auditFields = audit.Request
-
-// RefineSchema lists the actions.
-func (Step) RefineSchema(s *schema.Schema) {
-	action := s.Properties["action"]
-	for _, kind := range Kinds() {
-		action.Enum = append(action.Enum, kind.Name)
-	}
-}
-
-// Kind is an action of a check's step, with the fields that it takes.
-type Kind struct {
-	Name   string
-	Fields []string
-}
-
-// Kinds lists those of a batch, and then those that only a check has.
-func Kinds() (kinds []Kind) {
-	for _, kind := range drive.Kinds() {
-		kinds = append(kinds, Kind{kind.Name, append(kind.Fields, "dialog", "prompt_text", "optional")})
-	}
-	return append(kinds,
-		Kind{"screenshot", strings.Fields("name target within full_page mask hide tolerance optional")},
-		Kind{"http", strings.Fields("url method headers body content_type status text save optional")},
-		Kind{"audit", append(fieldsOf(reflect.ValueOf(audit.Request{}), true), "optional")},
-		Kind{"tabs", append(fieldsOf(reflect.ValueOf(drive.TabsRequest{}), true), "optional")})
-}
-
-// fieldsOf lists the JSON names of the fields that are set, or of all.
-func fieldsOf(object reflect.Value, all bool) (names []string) {
-	for field, value := range object.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.Anonymous {
-			names = append(names, fieldsOf(value, all)...)
-		} else if field.IsExported() && (all || !value.IsZero()) {
-			names = append(names, name)
-		}
-	}
-	return names
+// register adds a kind of step that only checks have.
+func register[T any, Pointer interface {
+	*T
+	ownAction
+}](name, summary string) {
+	drive.Register[T, Pointer](drive.Kind{Name: name, Summary: summary, OnlyInChecks: true})
 }
 
 // Statuses is a list of statuses, or all of them.
@@ -165,7 +120,7 @@ func (e Exceptions) allow(message string) bool {
 func (r Request) SessionOptions() session.Options {
 	options := r.Options
 	// Tracing slows a page down, and only an audit names source lines by it.
-	if options.Source == nil && !slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Action == "audit" }) {
+	if options.Source == nil && !slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Name() == "audit" }) {
 		options.Source = new(false)
 	}
 	return options
@@ -194,88 +149,29 @@ func (c Check) Validate() error {
 	}
 	var baselines []string
 	for i, step := range steps {
-		if _, err := step.validate(); err != nil {
+		if _, err := step.ValidateInCheck(); err != nil {
 			return fault.From(err).AtStep(i)
-		} else if step.Action != "screenshot" {
+		}
+		screenshot, ok := step.Action.(*ScreenshotStep)
+		if !ok {
 			continue
-		} else if i >= len(c.Setup)+len(c.Steps) {
+		}
+		if i >= len(c.Setup)+len(c.Steps) {
 			return invalid("a screenshot cannot be in the teardown, which also runs after a failure").AtStep(i)
 		}
 		// Some file systems ignore letter case.
-		name := strings.ToLower(step.Baseline())
+		name := strings.ToLower(screenshot.Baseline())
 		if slices.Contains(baselines, name) {
 			return invalid(
 				"an earlier screenshot is named %s too; give each a name of its own",
-				scrub.Quote(step.Baseline()),
+				scrub.Quote(screenshot.Baseline()),
 			).AtStep(i)
 		}
 		baselines = append(baselines, name)
 	}
 	if c.Page == (session.Page{}) && !slices.ContainsFunc(steps, func(s Step) bool { return s.Kind().Loads }) &&
-		(len(steps) == 0 || slices.ContainsFunc(steps, func(s Step) bool { return s.Action != "http" })) {
+		(len(steps) == 0 || slices.ContainsFunc(steps, func(s Step) bool { return !isRequest(s) })) {
 		return invalid("the check opens no page; give it a url, file_path or html")
 	}
 	return c.Options.Validate()
-}
-
-// The length is counted apart, since a counted repeat of these classes compiles to 3 MB.
-var baselineName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_ .()-]*$`)
-
-// Baseline is the name of the picture that a screenshot step is compared with.
-func (s Step) Baseline() string {
-	if s.Name == "" {
-		return "screenshot"
-	}
-	return strings.TrimSuffix(s.Name, ".png")
-}
-
-func (s Step) picturing() drive.Picturing {
-	return drive.Picturing{
-		Scope:    drive.Scope{Target: s.Target, Within: s.Within},
-		FullPage: s.FullPage,
-		Mask:     s.Mask,
-		Hide:     s.Hide,
-		Format:   "png",
-		Steady:   true,
-	}
-}
-
-func (s Step) validate() ([]snapshot.Target, error) {
-	var names []string
-	for _, kind := range Kinds() {
-		names = append(names, kind.Name)
-		if kind.Name != s.Action {
-			continue
-		}
-		for _, field := range fieldsOf(reflect.ValueOf(s), false) {
-			if field != "action" && !slices.Contains(kind.Fields, field) {
-				return nil, invalid(
-					"%s does not take %s; it takes %s",
-					s.Action,
-					field,
-					strings.Join(kind.Fields, ", "),
-				)
-			}
-		}
-		switch s.Action {
-		case "screenshot":
-			if !baselineName.MatchString(s.Baseline()) || len([]rune(s.Baseline())) > 80 {
-				return nil, invalid(
-					"a screenshot's name becomes a file's, so it is up to 80 letters, digits, spaces, dots and hyphens, not %s",
-					scrub.Quote(s.Name),
-				)
-			} else if t := s.Tolerance; t.Pixels < 0 || t.Shade != nil && (*t.Shade < 0 || *t.Shade > 254) {
-				return nil, invalid("in a tolerance, pixels is 0 or more, and shade is from 0 to 254")
-			}
-			return s.picturing().Validate()
-		case "http":
-			return nil, s.validateHTTP()
-		case "audit":
-			return nil, s.auditFields.Validate()
-		case "tabs":
-			return nil, nil
-		}
-		return s.ValidateInCheck()
-	}
-	return nil, invalid("%s is not an action; use one of %s", scrub.Quote(s.Action), strings.Join(names, ", "))
 }

@@ -28,9 +28,18 @@ import (
 
 const maxAnswerBytes = 8 << 20
 
-type httpFields struct {
-	Headers map[string]string `json:"headers,omitzero" jsonschema:"The headers of an http step's request."`
-	Save    map[string]string `json:"save,omitzero" jsonschema:"Names for parts of its answer: a path in the JSON, such as items.0.id, or header:NAME, or cookie:NAME. Later steps write ${NAME} in a file, and __NAME__ over HTTP."`
+func init() { register[HTTPStep]("http", "Send a request with the session's cookies") }
+
+// HTTPStep sends a request, and judges its answer.
+type HTTPStep struct {
+	URL         string            `json:"url,omitzero" jsonschema:"An address, or a path on the check's site."`
+	Method      string            `json:"method,omitzero" jsonschema:"Default: GET, or POST with a body."`
+	Body        drive.Body        `json:"body,omitzero" jsonschema:"Text, a form, or any JSON."`
+	ContentType string            `json:"content_type,omitzero" jsonschema:"Its type. Default: guessed from the body."`
+	Status      int               `json:"status,omitzero" jsonschema:"The status to expect. Default: any success."`
+	Text        *string           `json:"text,omitzero" jsonschema:"A text that the answer must hold."`
+	Headers     map[string]string `json:"headers,omitzero" jsonschema:"The headers of an http step's request."`
+	Save        map[string]string `json:"save,omitzero" jsonschema:"Names for parts of its answer: a path in the JSON, such as items.0.id, or header:NAME, or cookie:NAME. Later steps write ${NAME} in a file, and __NAME__ over HTTP."`
 }
 
 var (
@@ -38,7 +47,13 @@ var (
 	formBody  = regexp.MustCompile(`^[^\s=&<]+=\S*$`)
 )
 
-func (s Step) validateHTTP() error {
+func isRequest(step Step) bool {
+	_, ok := step.Action.(*HTTPStep)
+	return ok
+}
+
+// Validate checks the fields.
+func (s *HTTPStep) Validate() error {
 	if s.URL == "" {
 		return invalid("http needs url")
 	} else if _, err := drive.Address(s.URL, "http://localhost"); err != nil {
@@ -67,9 +82,12 @@ func (s Step) validateHTTP() error {
 	return nil
 }
 
+// Run sends the request.
+func (s *HTTPStep) Run(ctx context.Context, r *run) (StepResult, error) { return r.http(ctx, s) }
+
 // http sends a request with the session's cookies, under its network policy.
 // It follows no redirect, or one to a sign-in page would pass for success.
-func (r *run) http(ctx context.Context, step Step) (StepResult, error) {
+func (r *run) http(ctx context.Context, step *HTTPStep) (StepResult, error) {
 	request, err := r.newRequest(ctx, step)
 	if err != nil {
 		return StepResult{}, err
@@ -136,13 +154,18 @@ func (r *run) site() string {
 	at := slices.IndexFunc(r.all, func(s Step) bool { return s.Kind().Loads })
 	first := r.URL
 	if r.Page == (session.Page{}) {
-		first = r.all[max(at, 0)].URL
+		switch action := r.all[max(at, 0)].Action.(type) {
+		case *drive.NavigateStep:
+			first = action.URL
+		case *HTTPStep:
+			first = action.URL
+		}
 	}
 	address, _ := drive.Address(first, "")
 	return address
 }
 
-func (r *run) newRequest(ctx context.Context, step Step) (*http.Request, error) {
+func (r *run) newRequest(ctx context.Context, step *HTTPStep) (*http.Request, error) {
 	own := r.site()
 	base := r.driver.Tab().Location().URL
 	if !strings.HasPrefix(base, "http") {

@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -79,7 +78,7 @@ func Run(ctx context.Context, s *session.Turn, request Request, stepTime time.Du
 func (r *run) parseSelectors(ctx context.Context) error {
 	targets := make([][]snapshot.Target, len(r.all))
 	for i, step := range r.all {
-		targets[i], _ = step.validate()
+		targets[i], _ = step.ValidateInCheck()
 	}
 	return snapshot.CheckSelectors(ctx, r.driver.Tab(), targets)
 }
@@ -165,14 +164,14 @@ func (r *run) tearDown(ctx context.Context) {
 	lost := false
 	for i := len(r.all) - len(r.Teardown); i < len(r.all) && ctx.Err() == nil; i++ {
 		step := &r.all[i]
-		result := StepResult{Action: step.Action}
+		result := StepResult{Action: step.Name()}
 		var failure *fault.Error
-		if lost && step.Action != "http" {
+		if lost && !isRequest(*step) {
 			result.Text = "skipped, since an earlier step of the teardown failed"
 		} else if err := r.fill(step); err != nil && r.result.Failure != nil {
-			result.Text, lost = "skipped: "+fault.From(err).Message, lost || step.Action != "http"
+			result.Text, lost = "skipped: "+fault.From(err).Message, lost || !isRequest(*step)
 		} else if result, failure = r.step(ctx, i); failure != nil {
-			lost = lost || step.Action != "http"
+			lost = lost || !isRequest(*step)
 			r.fail(r.evidence(ctx, failure))
 		}
 		r.result.Teardown = append(r.result.Teardown, result)
@@ -189,21 +188,22 @@ func (r *run) step(ctx context.Context, index int) (result StepResult, _ *fault.
 	}
 	if err != nil && step.Optional && r.driver.Tab().Err() == nil {
 		result.Text, err = "skipped, as it is optional: "+fault.From(err).Message, nil
+		r.boxes = nil
 	} else if result.OK = err == nil; result.OK && r.settlesAfter(index) {
 		err = r.script.Settle(ctx)
 	}
 	// An error page or an exception explains a missing button better than the other way round.
 	// A request of the teardown is not to fail for the page that failed the check.
-	if step.Action != "http" || r.result.Failure == nil {
+	if !isRequest(*step) || r.result.Failure == nil {
 		if inPage := r.pageFault(ctx); inPage != nil {
 			err, result.Comparison = inPage, nil
 		}
 	}
-	told := cmp.Or(result.Text, step.Action)
+	told := cmp.Or(result.Text, step.Name())
 	if err != nil {
-		result.OK, result.Text, told = false, fault.From(err).Message, strings.TrimSpace(step.Action+" "+step.Target)
+		result.OK, result.Text, told = false, fault.From(err).Message, strings.TrimSpace(step.Name()+" "+step.Target())
 	}
-	result.Action, result.Text, result.DurationMS = step.Action, scrub.Clip(
+	result.Action, result.Text, result.DurationMS = step.Name(), scrub.Clip(
 		result.Text,
 		maxTextLength,
 	), time.Since(began).
@@ -232,48 +232,26 @@ func (r *run) settlesAfter(index int) bool {
 		return true
 	}
 	step, next := r.all[index], r.all[index+1]
-	fillsForm := step.Kind().EntersText && !step.Submit && next.Kind().EntersText
+	typed, isTyping := step.Action.(*drive.TypeStep)
+	fillsForm := isTyping && !typed.Submit && next.Kind().EntersText
 	return !next.Kind().Waits && !step.Kind().Prepares && !fillsForm
 }
 
 func (r *run) act(ctx context.Context, index int) (StepResult, error) {
 	step := r.all[index]
-	switch step.Action {
-	case "http":
-		return r.http(ctx, step)
-	case "screenshot":
-		return r.screenshot(ctx, step)
-	case "audit":
-		return r.audit(ctx, step)
-	case "tabs":
-		_, err := r.driver.Tabs(ctx, step.TabsRequest)
-		return StepResult{Text: fmt.Sprint("the current tab is ", r.driver.Tab().Number())}, err
+	if own, ok := step.Action.(ownAction); ok {
+		return own.Run(ctx, r)
 	}
 	done, err := r.script.Run(ctx, step.Step)
 	if done.StorageState != nil {
 		done.Text = "storage: left out of the report, since it holds a sign-in"
-	} else if step.Action == "evaluate" && string(done.Value) == "false" {
+	} else if step.Name() == "evaluate" && string(done.Value) == "false" {
 		r.result.Warnings = append(
 			r.result.Warnings,
 			Warning{"evaluate gave false, which fails no check; to assert it, use expect with that expression", &index},
 		)
 	}
 	return StepResult{Text: done.Text}, err
-}
-
-func (r *run) audit(ctx context.Context, step Step) (StepResult, error) {
-	if _, err := r.script.Rest(ctx, maxRestTime); err != nil {
-		return StepResult{}, err
-	}
-	report, err := r.session.Auditor.Run(ctx, step.auditFields)
-	if err == nil && report.Verdict == "fail" {
-		err = fault.New(fault.ExpectationFailed, "%s", report.Text())
-		if !step.Optional {
-			drawn, _ := report.Picture.Draw() // without it, the failure gets a plain picture
-			r.boxes = drawn.Data
-		}
-	}
-	return StepResult{Text: report.Text(), Issues: report.Issues}, err
 }
 
 // pageFault is an error status or an uncaught exception that the check does not allow.

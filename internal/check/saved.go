@@ -27,7 +27,11 @@ func (r *run) save(name, value string) {
 // fill puts the saved values into the texts of a step or a page.
 func (r *run) fill(pointer any) (err error) {
 	for _, step := range r.all {
-		for name := range step.Save {
+		request, ok := step.Action.(*HTTPStep)
+		if !ok {
+			continue
+		}
+		for name := range request.Save {
 			value, known := r.saved[name]
 			rewrite(reflect.ValueOf(pointer), func(text string, isJSON bool) string {
 				if !strings.Contains(text, Placeholder(name)) {
@@ -44,7 +48,7 @@ func (r *run) fill(pointer any) (err error) {
 	}
 	// A saved value can make a pattern or a target invalid.
 	if step, ok := pointer.(*Step); ok && err == nil && len(r.saved) > 0 {
-		_, err = step.validate()
+		_, err = step.ValidateInCheck()
 	}
 	return err
 }
@@ -58,7 +62,7 @@ func rewrite(v reflect.Value, change func(text string, isJSON bool) string) {
 				change(v.String(), v.Type() == reflect.TypeFor[drive.Body]() && jsontext.Value(v.String()).IsValid()),
 			)
 		}
-	case reflect.Pointer:
+	case reflect.Pointer, reflect.Interface:
 		rewrite(v.Elem(), change)
 	case reflect.Struct:
 		for field, value := range v.Fields() {

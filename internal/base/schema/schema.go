@@ -24,6 +24,17 @@ type Schema = jsonschema.Schema
 // Describer is a type that reads more than one form of JSON, and so gives its own schema.
 type Describer interface{ JSONSchema() *Schema }
 
+// Shaped is a type that reads its own JSON, and is described and measured as if it were another struct.
+type Shaped interface{ JSONShape() reflect.Type }
+
+// shapeOf is t, unless that is Shaped.
+func shapeOf(t reflect.Type) reflect.Type {
+	if t.Kind() != reflect.Struct || !t.Implements(reflect.TypeFor[Shaped]()) {
+		return t
+	}
+	return reflect.Zero(t).Interface().(Shaped).JSONShape()
+}
+
 // Refiner is a struct that adds to the schema which its fields give.
 type Refiner interface{ RefineSchema(*Schema) }
 
@@ -62,18 +73,22 @@ func collect(t reflect.Type, known map[reflect.Type]*Schema) {
 		known[t] = describer.JSONSchema()
 		return
 	}
+	shape := shapeOf(t)
 	switch t.Kind() {
 	case reflect.Slice, reflect.Array, reflect.Map:
 		collect(t.Elem(), known)
 	case reflect.Struct:
-		for _, field := range reflect.VisibleFields(t) {
+		for _, field := range reflect.VisibleFields(shape) {
 			if field.IsExported() && !field.Anonymous && field.Tag.Get("json") != "-" {
 				collect(field.Type, known)
 			}
 		}
 	}
+	if shape != t {
+		known[t] = inferred(shape, known)
+	}
 	if refiner, ok := value.(Refiner); ok {
-		s := inferred(t, known)
+		s := inferred(shape, known)
 		refiner.RefineSchema(s)
 		known[t] = s
 	}

@@ -120,7 +120,7 @@ func fieldsOf(t reflect.Type) map[string]field {
 		return known.(map[string]field)
 	}
 	fields := map[string]field{}
-	for _, f := range reflect.VisibleFields(t) {
+	for _, f := range reflect.VisibleFields(shapeOf(t)) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 		limit, _ := strconv.Atoi(f.Tag.Get("limit"))
 		if name != "" {

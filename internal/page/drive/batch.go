@@ -39,7 +39,7 @@ type StepResult struct {
 
 	element *snapshot.Element
 	end     *snapshot.Element // of a drag
-	named   *Step             // a wait or expect with no refs
+	named   *Scope            // the target of a wait or expect, with no refs
 	secret  bool
 	at      string // the address that it began on
 }
@@ -101,7 +101,7 @@ func (d *Driver) Run(ctx context.Context, request Batch) (Outcome, error) {
 		if err != nil {
 			failure = fault.From(err).AtStep(i)
 			failure.Message = d.Observer.Hide(failure.Message)
-			result = StepResult{Action: step.Action, Text: failure.Message}
+			result = StepResult{Action: step.Name(), Text: failure.Message}
 		}
 		if i > 0 && err == nil && result.at != outcome.Results[i-1].at && outcome.Results[i-1].element != nil {
 			outcome.Results[i-1].Text += ", which navigated"
@@ -166,11 +166,7 @@ func (d *Driver) baseline(ctx context.Context, first Step) (*snapshot.Snapshot, 
 func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	kind := step.Kind()
 	b.unread = nil
-	limit := StepTimeout + step.Patience()
-	if kind.extraTime != nil {
-		limit += kind.extraTime(step)
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := context.WithTimeout(ctx, StepTimeout+step.Patience())
 	defer cancel()
 	if b.unsettled && !kind.Loads {
 		if kind.Observes {
@@ -185,16 +181,16 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 		b.Context.SetDialogPolicy(dialogPolicy(ctx, step))
 	}
 	at := b.Tab().Location().URL
-	if !kind.Waits && !kind.Prepares && (!kind.Observes || kind.mayAct) {
+	if !kind.Waits && !kind.Prepares && !kind.onlyLooks() {
 		b.acted = time.Now()
 	}
-	result, err := kind.run(b, ctx, step)
+	result, err := step.Action.(pageAction).Run(ctx, b)
 	result.at = at
-	b.unsettled = b.unsettled || !kind.Observes || kind.mayAct
+	b.unsettled = b.unsettled || !kind.onlyLooks()
 	if err != nil {
 		return result, err
 	}
-	result.Action, result.OK = step.Action, true
+	result.Action, result.OK = kind.Name, true
 	if e := result.element; e != nil {
 		result.Ref, result.Healed = fmt.Sprintf("e%d", e.Ref), e.HealedFrom != 0
 		if e.Partial {

@@ -21,12 +21,12 @@ const (
 	maxBatchWaitMS, maxWaitMS = 15_000, 600_000
 )
 
-func checkCondition(s Step) error {
+func checkCondition(action string, s *ExpectStep) error {
 	switch {
 	case s.Text == nil && s.Target == "" && s.URL == "" && s.Title == nil && s.Expression+s.Matches+s.Download+s.Request == "":
 		return invalid(
 			"%s needs a text, a target, a url or an expression; there is no plain sleep, since every batch waits for what it started",
-			s.Action,
+			action,
 		)
 	case s.Text != nil && scrub.Flatten(*s.Text) == "":
 		return invalid("text must not be empty")
@@ -43,7 +43,7 @@ func checkCondition(s Step) error {
 }
 
 // poll tries a condition until it holds or its time is up, and then says what was still not so.
-func (b *batch) poll(ctx context.Context, s Step, defaultMS int) (waitedMS int64, unmet string, err error) {
+func (b *batch) poll(ctx context.Context, s *ExpectStep, defaultMS int) (waitedMS int64, unmet string, err error) {
 	start := time.Now()
 	deadline := start.Add(time.Duration(*cmp.Or(s.TimeoutMS, &defaultMS)) * time.Millisecond)
 	for {
@@ -67,7 +67,7 @@ func (b *batch) poll(ctx context.Context, s Step, defaultMS int) (waitedMS int64
 }
 
 // unmet describes the first part of a condition that does not hold now.
-func (b *batch) unmet(ctx context.Context, s Step) (string, error) {
+func (b *batch) unmet(ctx context.Context, s *ExpectStep) (string, error) {
 	tab := b.Tab()
 	not := "does not match"
 	if s.Gone {
@@ -101,7 +101,7 @@ func (b *batch) unmet(ctx context.Context, s Step) (string, error) {
 }
 
 // matches compares a text of the page with one that the step wants.
-func (s Step) matches(text, wanted string) bool {
+func (s *ExpectStep) matches(text, wanted string) bool {
 	if s.Exact {
 		return scrub.Fold(text) == scrub.Fold(wanted)
 	}
@@ -119,10 +119,11 @@ func (b *batch) nearMiss(text, wanted string) string {
 	return "; the nearest: " + b.quote(head+scrub.Fold(wanted)+tail, 200)
 }
 
-func (b *batch) unmetText(ctx context.Context, s Step, scope *snapshot.Element) (string, error) {
+func (b *batch) unmetText(ctx context.Context, s *ExpectStep, scope *snapshot.Element) (string, error) {
 	if s.Exact && scope == nil { // some element must have that text, and no more
-		s.Target, s.Text = "text="+scrub.Quote(*s.Text), nil
-		return b.unmetOnTarget(ctx, s)
+		asTarget := *s
+		asTarget.Target, asTarget.Text = "text="+scrub.Quote(*s.Text), nil
+		return b.unmetOnTarget(ctx, &asTarget)
 	}
 	text, err := b.Observer.Text(ctx, b.Tab(), scope)
 	if err != nil && scope != nil && scope.Document.Gone() {
@@ -146,7 +147,7 @@ func (b *batch) unmetText(ctx context.Context, s Step, scope *snapshot.Element) 
 	return "the page does not show the text " + b.quote(*s.Text, 200) + b.nearMiss(text, wanted), nil
 }
 
-func (b *batch) unmetOnTarget(ctx context.Context, s Step) (string, error) {
+func (b *batch) unmetOnTarget(ctx context.Context, s *ExpectStep) (string, error) {
 	target := s.target()
 	found, err := b.Observer.Visible(ctx, b.Tab(), target)
 	switch {

@@ -12,7 +12,12 @@ import (
 func asKeys(text string) string { return strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(text) }
 
 // fillEditor gives a code editor exactly a text, or types into a terminal.
-func (b *batch) fillEditor(ctx context.Context, e snapshot.Element, before field, s Step) (remark string, err error) {
+func (b *batch) fillEditor(
+	ctx context.Context,
+	e snapshot.Element,
+	before field,
+	s *TypeStep,
+) (remark string, err error) {
 	b.unsettled, b.paint = true, true
 	if _, err := b.focus(ctx, e, ""); err != nil {
 		return "", err

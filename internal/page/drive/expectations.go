@@ -18,20 +18,11 @@ import (
 
 // This file holds the conditions beyond an element's presence, text and value.
 
-type expectFields struct {
-	Matches    string             `json:"matches,omitzero" jsonschema:"A regular expression that the text must match, in Go's syntax."`
-	Attributes map[string]*string `json:"attributes,omitzero" jsonschema:"The values that the target's attributes must have. null means absent."`
-	Enabled    *bool              `json:"enabled,omitzero" jsonschema:"Whether the target is to be enabled."`
-	Focused    *bool              `json:"focused,omitzero" jsonschema:"Whether the target is to have the focus."`
-	Download   string             `json:"download,omitzero" jsonschema:"A part of the name of a file that must have been downloaded, with * as a wildcard."`
-	Request    string             `json:"request,omitzero" jsonschema:"A part of the address of a request that must have been answered since the last step that acted began."`
-}
-
-func (s Step) asksOfElement() bool {
+func (s *ExpectStep) asksOfElement() bool {
 	return s.Attributes != nil || s.Enabled != nil || s.Focused != nil || len(s.CSS) > 0
 }
 
-func checkExpectations(s Step) error {
+func checkExpectations(s *ExpectStep) error {
 	if _, err := regexp.Compile(s.Matches); err != nil {
 		return invalid("matches is not a regular expression: %v", err)
 	} else if s.asksOfElement() && (s.Target == "" || s.Gone) {
@@ -43,9 +34,9 @@ func checkExpectations(s Step) error {
 }
 
 // unmetBeyondPage judges a step's expression, download and request.
-func (b *batch) unmetBeyondPage(ctx context.Context, s Step) (string, error) {
+func (b *batch) unmetBeyondPage(ctx context.Context, s *ExpectStep) (string, error) {
 	if s.Expression != "" {
-		result, err := b.evaluate(ctx, Step{evaluateFields: s.evaluateFields})
+		result, err := (&EvaluateStep{Expression: s.Expression}).Run(ctx, b)
 		if fault.Is(err, fault.ScriptError) && !strings.Contains(err.Error(), "SyntaxError") ||
 			fault.Is(err, fault.Conflict) {
 			return fault.From(err).Message, nil // what it reads may not be there yet
@@ -92,7 +83,7 @@ func isFalse(value []byte) bool {
 	return slices.Contains([]string{"false", "null", "0", "-0", `""`, `"NaN"`, `"undefined"`}, string(value))
 }
 
-func (b *batch) unmetPattern(ctx context.Context, s Step, scope *snapshot.Element) (string, error) {
+func (b *batch) unmetPattern(ctx context.Context, s *ExpectStep, scope *snapshot.Element) (string, error) {
 	text, err := b.Observer.Text(ctx, b.Tab(), scope)
 	if text = scrub.Flatten(text); err != nil || regexp.MustCompile(s.Matches).MatchString(text) != s.Gone {
 		return "", err
@@ -100,7 +91,7 @@ func (b *batch) unmetPattern(ctx context.Context, s Step, scope *snapshot.Elemen
 	return fmt.Sprintf("the text is %s, which is not as %s expects", b.quote(text, 200), scrub.Quote(s.Matches)), nil
 }
 
-func (b *batch) unmetState(ctx context.Context, s Step, e snapshot.Element) (string, error) {
+func (b *batch) unmetState(ctx context.Context, s *ExpectStep, e snapshot.Element) (string, error) {
 	var now struct {
 		Enabled    bool               `json:"enabled"`
 		Focused    bool               `json:"focused"`

@@ -20,11 +20,9 @@ const (
 )
 
 // entry is one thing that was done, with targets that outlive the session's refs.
+// Copies of it share its Action, so that is replaced and never changed.
 type entry struct {
 	Step
-	TabsRequest
-	// Files shadows the step's, so that it can hold a name alone.
-	Files []any `json:"files,omitzero"`
 
 	// secretField names the field that Text went into, if that is a secret one.
 	secretField string
@@ -52,7 +50,7 @@ func (j *journal) amend(change func(last *entry) *entry) {
 	defer j.mu.Unlock()
 	last := &entry{}
 	// An agent may look at the page while a person types.
-	for n := len(j.entries); n > 0 && !j.overflow && (last.Action == "" || last.Kind().mayAct); n-- {
+	for n := len(j.entries); n > 0 && !j.overflow && (last.Action == nil || last.Kind().MayAct); n-- {
 		last = &j.entries[n-1]
 	}
 	if next := change(last); next != nil && len(j.entries) < maxJournalEntries {
@@ -74,75 +72,95 @@ func (d *Driver) noteStatus() {
 // note adds a step that succeeded to the journal.
 func (d *Driver) note(step Step, result StepResult) {
 	d.noteStatus()
-	if step.Kind().unrecorded {
+	if step.Kind().Unrecorded {
 		return
 	}
-	if result.named != nil {
-		step = *result.named
-	} else if step.hasRef() {
-		if result.element == nil {
+	step = step.clone()
+	if action, ok := step.Action.(scoped); ok && action.scope().hasRef() {
+		switch {
+		case result.named != nil:
+			*action.scope() = *result.named
+		case result.element != nil:
+			*action.scope() = stableScope(*result.element)
+		default:
 			return // what is gone by now cannot be named any more
 		}
-		step.Target, step.Within = stable(*result.element)
 	}
-	if end := result.end; end != nil && (Step{Target: step.To.Target}).hasRef() {
-		step.To = &Destination{Target: cmp.Or(end.Selector, end.Label())}
+	switch action := step.Action.(type) {
+	case *DragStep:
+		if end := result.end; end != nil && (Scope{Target: action.To.Target}).hasRef() {
+			action.To = &Destination{Target: cmp.Or(end.Selector, end.Label())}
+		}
+	case *UploadStep:
+		action.Files = keptFiles(action.Files)
 	}
 	e := entry{Step: step, at: result.at}
 	if result.secret {
 		e.secretField = cmp.Or(result.element.Name, "secret")
 	}
-	for _, file := range step.Files {
-		e.Files = append(e.Files, keptFile(file))
-	}
-	e.Step.Files = nil
 	d.journal.add(e)
 }
 
-func keptFile(file File) any {
-	if len(file.Content) > maxKeptFileBytes {
-		return file.Name
+func keptFiles(files []File) []File {
+	kept := slices.Clone(files)
+	for i, file := range kept {
+		if len(file.Content) > maxKeptFileBytes {
+			kept[i] = File{Name: file.Name, byPath: true}
+		}
 	}
-	return file
+	return kept
 }
 
-func (s Step) hasRef() bool {
-	target := s.target()
-	return target.IsRef() || target.Within != nil && target.Within.IsRef()
-}
-
-// withoutRefs renames the refs of a step that acts on no element, while those are still there. It is nil if that is not needed or possible.
-func (b *batch) withoutRefs(ctx context.Context, s Step) *Step {
-	target := s.target()
-	if !s.hasRef() || b.Tab().Location().Leaving {
+// withoutRefs renames the refs of a step that acts on no element, while those are still there.
+// It is nil if that is not needed or possible.
+func (b *batch) withoutRefs(ctx context.Context, locator Locator) *Scope {
+	if !locator.hasRef() || b.Tab().Location().Leaving {
 		return nil
-	} else if !target.IsRef() {
-		target = *target.Within
 	}
-	e, err := b.Observer.Resolve(ctx, b.Tab(), target)
+	target := locator.target()
+	ref := target
+	if !target.IsRef() {
+		ref = *target.Within
+	}
+	e, err := b.Observer.Resolve(ctx, b.Tab(), ref)
 	if err != nil {
 		return nil
-	} else if s.target().IsRef() {
-		s.Target, s.Within = stable(e)
-	} else {
-		s.Within = cmp.Or(e.Selector, e.Label())
 	}
-	return &s
+	if target.IsRef() {
+		return new(stableScope(e))
+	}
+	return &Scope{Target: locator.Target, Within: cmp.Or(e.Selector, e.Label())}
 }
 
 // NoteTabs adds a change of tab that succeeded to the journal.
 func (d *Driver) NoteTabs(request TabsRequest) {
 	if request != (TabsRequest{}) {
-		d.journal.add(entry{Step: Step{Action: "tabs"}, TabsRequest: request})
+		d.journal.add(entry{Step: Step{Action: &TabsStep{request}}})
 	}
 }
 
-// stable is a target for an element that does not depend on this session.
-func stable(e snapshot.Element) (target, within string) {
+// stableScope names an element in a way that does not depend on this session.
+func stableScope(e snapshot.Element) Scope {
 	if e.Within != "" {
-		return e.Label(), e.Within
+		return Scope{Target: e.Label(), Within: e.Within}
 	}
-	return cmp.Or(e.Selector, e.Label()), ""
+	return Scope{Target: cmp.Or(e.Selector, e.Label())}
+}
+
+// openedURL is the address that the entry navigates to, or "".
+func (e entry) openedURL() string {
+	if navigation, ok := e.Action.(*NavigateStep); ok {
+		return navigation.URL
+	}
+	return ""
+}
+
+// scope is the entry's target, which is empty if it has none.
+func (e entry) scope() Scope {
+	if action, ok := e.Action.(scoped); ok {
+		return *action.scope()
+	}
+	return Scope{}
 }
 
 var notInVariable = regexp.MustCompile(`[^A-Z0-9]+`)

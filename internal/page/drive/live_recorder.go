@@ -31,6 +31,12 @@ type personTarget struct {
 	Hovers []personTarget `json:"hovers"`
 }
 
+func (t personTarget) locator() Locator { return Locate(t.Target, t.Within) }
+
+func (t personTarget) hoverStep() Step {
+	return Step{Action: &HoverStep{Spot: Spot{Locator: t.locator()}}}
+}
+
 // LiveRecorder adds what a person does in the live view to the session's journal. It serves one view, whose calls must not overlap.
 type LiveRecorder struct {
 	Driver *Driver
@@ -70,7 +76,7 @@ func (w *LiveRecorder) Before(ctx context.Context, g browser.Gesture) {
 		found, _ := w.find(ctx, &g.At)
 		w.pressed, w.down = g.At, true
 		for _, hover := range found.Hovers {
-			w.add(entry{Step: Step{Action: "hover", Target: hover.Target, Within: hover.Within}})
+			w.add(entry{Step: hover.hoverStep()})
 		}
 		w.click(found, g)
 	case "mousemove":
@@ -84,11 +90,9 @@ func (w *LiveRecorder) Before(ctx context.Context, g browser.Gesture) {
 		wasDown := w.down
 		if w.down = false; wasDown && math.Hypot(g.At.X-w.pressed.X, g.At.Y-w.pressed.Y) > clickSlack {
 			w.Driver.journal.amend(func(last *entry) *entry {
-				if last.byPerson && last.Action == clickAction {
+				if last.byPerson && last.Name() == "click" {
 					last.Step = Step{
-						Action:     dragAction,
-						Point:      new(w.pressed),
-						dragFields: dragFields{To: &Destination{Point: &g.At}},
+						Action: &DragStep{Spot: Spot{Point: new(w.pressed)}, To: &Destination{Point: &g.At}},
 					}
 				}
 				return nil
@@ -108,7 +112,7 @@ func (w *LiveRecorder) Before(ctx context.Context, g browser.Gesture) {
 			w.typing = d
 		} else if g.Type == "keydown" {
 			key := strings.Join(append(modifiersOf(g), cmp.Or(strings.TrimSpace(g.Key), "Space")), "+")
-			w.add(entry{Step: Step{Action: pressAction, pressFields: pressFields{key}}})
+			w.add(entry{Step: Step{Action: &PressStep{Key: key}}})
 		}
 	}
 }
@@ -121,7 +125,7 @@ func (w *LiveRecorder) After(ctx context.Context) {
 		return
 	}
 	e := entry{
-		Step:     Step{Action: typeAction, Target: typed.Target, Within: typed.Within, Text: typed.Text},
+		Step:     Step{Action: &TypeStep{Locator: typed.locator(), Text: typed.Text}},
 		byPerson: true,
 		at:       w.Driver.Tab().Location().URL,
 	}
@@ -131,8 +135,7 @@ func (w *LiveRecorder) After(ctx context.Context) {
 	}
 	w.Driver.journal.amend(func(last *entry) *entry {
 		// A type step clicks nothing, but focuses its field and replaces all of its text.
-		if last.byPerson && (last.Action == typeAction || last.Action == clickAction) && last.Target == e.Target &&
-			last.Within == e.Within {
+		if last.byPerson && (last.Name() == "type" || last.Name() == "click") && last.scope() == e.scope() {
 			*last = e
 			return nil
 		}
@@ -143,13 +146,13 @@ func (w *LiveRecorder) After(ctx context.Context) {
 // Chose is told of an option before the focused dropdown is given it.
 func (w *LiveRecorder) Chose(ctx context.Context, label string) {
 	if found, _ := w.find(ctx, nil); found.Target != "" {
-		w.add(entry{Step: Step{Action: selectAction, Target: found.Target, Within: found.Within, Value: Values{label}}})
+		w.add(entry{Step: Step{Action: &SelectStep{Locator: found.locator(), Value: Values{label}}}})
 	}
 }
 
 // Set is told of a value that the focused field was given by a picker.
 func (w *LiveRecorder) Set(target, within, value string) {
-	w.add(entry{Step: Step{Action: typeAction, Target: target, Within: within, Text: &value}})
+	w.add(entry{Step: Step{Action: &TypeStep{Locator: Locate(target, within), Text: &value}}})
 }
 
 // Accepted is told of a dialog that the person has accepted. A step dismisses those that it does not mention.
@@ -172,7 +175,7 @@ func (w *LiveRecorder) add(e entry) {
 }
 
 func (w *LiveRecorder) click(found personTarget, g browser.Gesture) {
-	step := Step{Action: clickAction, Target: found.Target, Within: found.Within, Modifiers: modifiersOf(g)}
+	step := &ClickStep{Spot: Spot{Locator: found.locator()}, Buttons: Buttons{Modifiers: modifiersOf(g)}}
 	if found.Target == "" {
 		step.Point = &g.At
 	}
@@ -181,15 +184,17 @@ func (w *LiveRecorder) click(found personTarget, g browser.Gesture) {
 	}
 	repeated := false
 	w.Driver.journal.amend(func(last *entry) *entry {
-		repeated = g.Count > 1 && g.Count <= 3 && last.byPerson && last.Action == clickAction &&
-			last.Target == step.Target
+		earlier, isClick := last.Action.(*ClickStep)
+		repeated = g.Count > 1 && g.Count <= 3 && last.byPerson && isClick && earlier.Target == step.Target
 		if repeated {
-			last.Count = new(int(g.Count))
+			again := *earlier
+			again.Count = new(int(g.Count))
+			last.Action = &again
 		}
 		return nil
 	})
 	if !repeated {
-		w.add(entry{Step: step})
+		w.add(entry{Step: Step{Action: step}})
 	}
 }
 

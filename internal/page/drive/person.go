@@ -42,24 +42,17 @@ func (d *Driver) ChooseFiles(ctx context.Context, chosen Files) error {
 	} else if input == nil {
 		return fault.New(fault.Conflict, "the page asks for no file now")
 	}
-	step := Step{Action: "upload", Target: "input", uploadFields: uploadFields{Files: chosen.Files}}
+	step := Step{Action: &UploadStep{Locator: Locate("input", ""), Files: chosen.Files}}
 	if _, err := step.Validate(); err != nil {
 		return err
 	}
 	var described []map[string]string
-	var names []any
 	for _, file := range chosen.Files {
-		described, names = append(
-			described,
-			map[string]string{"name": file.Name, "type": typeOf(file.Name)},
-		), append(
-			names,
-			keptFile(file),
-		)
+		described = append(described, map[string]string{"name": file.Name, "type": typeOf(file.Name)})
 	}
 	d.journal.amend(func(last *entry) *entry {
-		if last.byPerson && last.Action == clickAction && last.Target != "" {
-			last.Step, last.Files = Step{Action: "upload", Target: last.Target, Within: last.Within}, names
+		if last.byPerson && last.Name() == "click" && last.Target() != "" {
+			last.Step = Step{Action: &UploadStep{Locator: Locator{Scope: last.scope()}, Files: keptFiles(chosen.Files)}}
 		}
 		return nil
 	})
@@ -81,14 +74,16 @@ func (d *Driver) StepsHere(ctx context.Context, subject *snapshot.Element) (step
 	}
 	entries = slices.DeleteFunc(
 		entries[from:],
-		func(e entry) bool { return e.Kind().Observes || e.Kind().Waits || e.Kind().Prepares || e.Files != nil },
+		func(e entry) bool {
+			return e.Kind().Observes || e.Kind().Waits || e.Kind().Prepares || e.Name() == "upload"
+		},
 	)
 	var hovers []personTarget
 	if subject != nil {
 		_ = subject.Document.Call(ctx, &hovers, "journal.hoversOf", subject.Ref) // without them the note still stands
 	}
 	for _, hover := range hovers {
-		entries = append(entries, entry{Step: Step{Action: "hover", Target: hover.Target, Within: hover.Within}})
+		entries = append(entries, entry{Step: hover.hoverStep()})
 	}
 	check, vars := recordedCheck{Steps: entries[max(0, len(entries)-maxLeadingSteps):]}, variables{}
 	check.nameSecrets(&vars)

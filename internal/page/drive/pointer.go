@@ -11,16 +11,32 @@ import (
 	"sightline/snapshot"
 )
 
-func checkPointer(s Step) error {
-	switch {
-	case (s.Target == "") == (s.Point == nil):
-		return invalid("%s needs either a target or a point", s.Action)
-	case !slices.Contains([]string{"", "left", "right", "middle"}, s.Button):
+// Spot is where a step of the mouse acts: on a target, or at a point.
+type Spot struct {
+	Locator
+	Point *browser.Point `json:"point,omitzero" jsonschema:"A place in the viewport, in CSS pixels, in place of a target."`
+}
+
+func (p Spot) validate(action string) error {
+	if (p.Target == "") == (p.Point == nil) {
+		return invalid("%s needs either a target or a point", action)
+	}
+	return nil
+}
+
+// Buttons says what is pressed in a click.
+type Buttons struct {
+	Button    string   `json:"button,omitzero" jsonschema:"left, right or middle."`
+	Count     *int     `json:"count,omitzero" jsonschema:"How many clicks: 2 is a double click."`
+	Modifiers []string `json:"modifiers,omitzero" jsonschema:"Keys to hold: Alt, Control, Meta, Shift."`
+}
+
+func (s Buttons) validate() error {
+	if !slices.Contains([]string{"", "left", "right", "middle"}, s.Button) {
 		return invalid("button must be left, right or middle")
-	case s.Count != nil && (*s.Count < 1 || *s.Count > 3):
+	}
+	if s.Count != nil && (*s.Count < 1 || *s.Count > 3) {
 		return invalid("count must be 1, 2 or 3")
-	case s.To != nil && s.To.Target == "" && s.To.Point == nil:
-		return invalid("to must be a target or a point {x, y}")
 	}
 	_, err := browser.ParseModifiers(s.Modifiers)
 	return err
@@ -30,7 +46,7 @@ var lostClicks = map[string]string{"replaced": "the page replaced it", "shifted"
 
 var plainClick = browser.Click{Button: "left", Count: 1}
 
-func (s Step) click() browser.Click {
+func (s Buttons) click() browser.Click {
 	held, _ := browser.ParseModifiers(s.Modifiers)
 	return browser.Click{Button: cmp.Or(s.Button, "left"), Count: *cmp.Or(s.Count, new(1)), Modifiers: held}
 }
@@ -38,7 +54,8 @@ func (s Step) click() browser.Click {
 // atPointOrTarget runs act with the place in the viewport that a step names.
 func (b *batch) atPointOrTarget(
 	ctx context.Context,
-	s Step,
+	verb string,
+	s Spot,
 	need intent,
 	act func(snapshot.Element, browser.Point) error,
 ) (StepResult, error) {
@@ -49,7 +66,7 @@ func (b *batch) atPointOrTarget(
 		} else if disabled && need.enabled {
 			return StepResult{}, fault.New(fault.NotActionable, "%s %s", e, problems["disabled"])
 		}
-		result := done(s.Action, e, fmt.Sprintf(" at %g,%g", s.Point.X, s.Point.Y))
+		result := done(verb, e, fmt.Sprintf(" at %g,%g", s.Point.X, s.Point.Y))
 		return result, act(e, *s.Point)
 	}
 	var result StepResult
@@ -58,7 +75,7 @@ func (b *batch) atPointOrTarget(
 		if err != nil {
 			return err
 		}
-		result = done(s.Action, e, "")
+		result = done(verb, e, "")
 		return act(e, at)
 	})
 	return result, err

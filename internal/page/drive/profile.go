@@ -118,7 +118,7 @@ func (s Speed) Text() string {
 // Profile runs steps, and measures them.
 func (d *Driver) Profile(ctx context.Context, asked Profiling) (Speed, error) {
 	if asked.Steps == nil {
-		asked.Steps = []Step{{Action: navigateAction, navigateFields: navigateFields{"reload"}}}
+		asked.Steps = []Step{{Action: &NavigateStep{Navigation{History: "reload"}}}}
 	}
 	top, err := d.Tab().Document(ctx)
 	if err = cmp.Or(d.validate(ctx, asked.Steps), err); err != nil {

@@ -127,10 +127,10 @@ func rewriteTexts(encoded []byte, change func(string) string) []byte {
 
 // placeAddresses makes the first navigation the check's page, and later ones on its site paths, so that --base-url can move them all.
 func (c *recordedCheck) placeAddresses(vars *variables) {
-	if len(c.Steps) == 0 || !c.Steps[0].Kind().Loads || c.Steps[0].URL == "" {
+	if len(c.Steps) == 0 || c.Steps[0].openedURL() == "" {
 		return
 	}
-	first, _ := Address(c.Steps[0].URL, "")
+	first, _ := Address(c.Steps[0].openedURL(), "")
 	home, err := url.Parse(first)
 	if err != nil {
 		return
@@ -142,25 +142,26 @@ func (c *recordedCheck) placeAddresses(vars *variables) {
 		), nil
 		first = home.String()
 	}
-	if c.Steps[0].URL != c.Served {
+	if c.Steps[0].openedURL() != c.Served {
 		c.URL, c.FilePath, c.HTML = first, "", ""
 	}
 	c.Steps = c.Steps[1:]
 	for i, step := range c.Steps {
-		whole, _ := Address(step.URL, "")
+		whole, _ := Address(step.openedURL(), "")
 		if path, onSite := strings.CutPrefix(
 			whole,
 			home.Scheme+"://"+home.Host+"/",
 		); step.Kind().Loads && onSite &&
 			!strings.HasPrefix(path, "/") {
-			c.Steps[i].URL = "/" + path
+			c.Steps[i].Action = OpenStep("/" + path).Action
 		} else if other, err := url.Parse(
 			whole,
 		); step.Kind().Loads && whole != "" &&
 			err == nil {
 			// A path is relative to the page that a replay is on, which from here on may be another site's.
 			if password, given := other.User.Password(); given {
-				c.Steps[i].URL = strings.Replace(whole, ":"+password+"@", ":"+vars.of("HTTP password", password)+"@", 1)
+				hidden := strings.Replace(whole, ":"+password+"@", ":"+vars.of("HTTP password", password)+"@", 1)
+				c.Steps[i].Action = OpenStep(hidden).Action
 			}
 			home = &url.URL{}
 		}
@@ -177,7 +178,7 @@ func (c *recordedCheck) nameFile(fileAt func(string) string) {
 	if first.RawQuery != "" || first.Fragment != "" {
 		name := first.Path[strings.LastIndex(first.Path, "/")+1:]
 		route := url.URL{Path: "/" + name, RawQuery: first.RawQuery, Fragment: first.Fragment}
-		c.Steps = slices.Insert(c.Steps, 0, entry{Step: Step{Action: navigateAction, URL: route.String()}})
+		c.Steps = slices.Insert(c.Steps, 0, entry{Step: OpenStep(route.String())})
 	}
 }
 
@@ -197,8 +198,10 @@ func (c *recordedCheck) nameSecrets(vars *variables) {
 		c.StorageState = vars.of("storage state", markOpen)
 	}
 	for i, step := range c.Steps {
-		if step.secretField != "" && *step.Text != "" {
-			c.Steps[i].Text = new(vars.of(step.secretField, *step.Text))
+		if typed, ok := step.Action.(*TypeStep); ok && step.secretField != "" && *typed.Text != "" {
+			named := *typed
+			named.Text = new(vars.of(step.secretField, *typed.Text))
+			c.Steps[i].Action = &named
 		}
 	}
 }

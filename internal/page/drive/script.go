@@ -26,9 +26,13 @@ func (d *Driver) NewScript() *Script {
 
 // Run runs one step, which Validate has accepted.
 func (s *Script) Run(ctx context.Context, step Step) (StepResult, error) {
+	// A change of tab must work whatever state the page is in.
+	if tabs, ok := step.Action.(*TabsStep); ok {
+		return tabs.Run(ctx, s.batch)
+	}
 	// A target is worth waiting for while anything is pending. A look waits only for the steps just before it,
 	// or every look at a page with a clock would take as long as settling may.
-	if kind := step.Kind(); kind.Observes && !kind.mayAct {
+	if step.Kind().onlyLooks() {
 		s.catchUp()
 	} else if s.batch.since = s.began; s.acted.IsZero() {
 		s.acted = time.Now()

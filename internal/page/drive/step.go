@@ -1,100 +1,199 @@
 package drive
 
 import (
-	"bytes"
-	"errors"
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"sightline/browser"
-	"sightline/internal/base/schema"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/snapshot"
 )
 
-// Step is one thing to do in a page. Which fields apply depends on its Kind.
-// Those that several kinds take are declared here. Those of one kind are in its file, and embedded here.
+// MaxSteps is the length of the longest batch.
+const MaxSteps = 100
+
+// Action is a pointer to the struct of one kind of step, such as a *ClickStep.
+type Action interface {
+	// Validate finds the mistakes in its fields that can be found without a page.
+	Validate() error
+}
+
+// pageAction is an Action that this package runs. The others belong to checks.
+type pageAction interface {
+	Action
+	Run(ctx context.Context, b *batch) (StepResult, error)
+}
+
+// An Action may also have these methods. It gets the first two by embedding a Scope or a Locator.
+type (
+	targeted interface {
+		// Targets lists the targets that it names, as written. Empty ones are ignored.
+		Targets() []string
+	}
+	scoped interface {
+		scope() *Scope
+	}
+	slow interface {
+		// extraTime adds to StepTimeout.
+		extraTime() time.Duration
+	}
+	timed interface {
+		// timeout is the timeout_ms that was given, or nil.
+		timeout() *int
+	}
+)
+
+// Step is one thing to do in a page. In JSON it is one flat object: the action's name, and then all the fields.
 type Step struct {
-	Action string `json:"action"`
-	Target string `json:"target,omitzero" jsonschema:"A ref (e3), a role and name (button \"Save\"), text=Save, or a CSS selector."`
-	Within string `json:"within,omitzero" jsonschema:"A second target that holds the first, such as row \"Ada\"."`
-	Exact  bool   `json:"exact,omitzero" jsonschema:"Match only a whole name or text."`
-	Nth    *int   `json:"nth,omitzero" jsonschema:"Which of several matches: 0 is the first, -1 the last."`
+	Action Action
+	DialogAnswer
+	// Optional lets a check go on if the step fails. A batch refuses it.
+	Optional bool
 
-	Point     *browser.Point `json:"point,omitzero" jsonschema:"A place in the viewport, in CSS pixels, in place of a target."`
-	Button    string         `json:"button,omitzero" jsonschema:"left, right or middle."`
-	Count     *int           `json:"count,omitzero" jsonschema:"How many clicks (2 is a double click), or how many matches to expect."`
-	Modifiers []string       `json:"modifiers,omitzero" jsonschema:"Keys to hold: Alt, Control, Meta, Shift."`
-	dragFields
+	// writtenName is the action of a step that was read from JSON, which may be one that does not exist.
+	writtenName string
+	// foreignFields are those that it was given, and that only other kinds take.
+	foreignFields []string
+}
 
-	Text *string `json:"text,omitzero" jsonschema:"The text to type, wait for or expect."`
-	typeFields
-	Value   Values `json:"value,omitzero" jsonschema:"An option's label or value; a list for a multiple select."`
-	Checked *bool  `json:"checked,omitzero" jsonschema:"Whether it is to be checked; false unticks."`
-	pressFields
-	uploadFields
-
-	scrollFields
-
-	URL string `json:"url,omitzero" jsonschema:"An address to open, or a part of one to match, with * as a wildcard."`
-	navigateFields
-	Title     *string `json:"title,omitzero" jsonschema:"A part of the page's title."`
-	Gone      bool    `json:"gone,omitzero" jsonschema:"Wait for, or expect, the absence instead."`
-	TimeoutMS *int    `json:"timeout_ms,omitzero" jsonschema:"At most 15000. Default: 10000 for wait, 5000 for expect."`
-	viewportFields
-
-	snapshotFields
-	consoleFields
-	evaluateFields
-
-	mockFields
-	styleFields
-	emulateFields
-	storeFields
-	expectFields
-
+// DialogAnswer says what to do with the dialogs that a step opens.
+type DialogAnswer struct {
 	Dialog     string  `json:"dialog,omitzero" jsonschema:"accept or dismiss (the default) the dialogs that this step opens."`
 	PromptText *string `json:"prompt_text,omitzero" jsonschema:"The answer to an accepted prompt."`
 }
 
-// RefineSchema lists the actions.
-func (Step) RefineSchema(s *schema.Schema) {
-	action := s.Properties["action"]
-	for _, name := range kindNames() {
-		action.Enum = append(action.Enum, name)
+func (a DialogAnswer) validate() error {
+	if !slices.Contains([]string{"", "accept", "dismiss"}, a.Dialog) {
+		return invalid("dialog must be accept or dismiss")
 	}
-}
-
-// Values is one text or a list of them. A number counts as its digits.
-type Values []string
-
-// JSONSchema lists the forms that it reads.
-func (Values) JSONSchema() *schema.Schema {
-	return schema.AnyOf(schema.Of("string"), schema.ListOf("string"))
-}
-
-// UnmarshalJSON accepts both forms.
-func (v *Values) UnmarshalJSON(data []byte) error {
-	items := []jsontext.Value{data}
-	if bytes.HasPrefix(data, []byte("[")) {
-		if err := json.Unmarshal(bytes.Clone(data), &items); err != nil {
-			return err
-		}
-	}
-	*v = make(Values, len(items))
-	for i, item := range items {
-		if item.Kind() == '0' {
-			(*v)[i] = string(item)
-		} else if item.Kind() != '"' || json.Unmarshal(item, &(*v)[i]) != nil {
-			return errors.New("must be a text or a list of texts")
-		}
+	if a.PromptText != nil && a.Dialog != "accept" {
+		return invalid(`prompt_text needs "dialog": "accept"`)
 	}
 	return nil
 }
 
-// MarshalJSON writes a single value without a list.
-func (v Values) MarshalJSON() ([]byte, error) {
-	if len(v) == 1 {
-		return json.Marshal(v[0])
+// Kind is that of the step's action, or the zero Kind if it has none.
+func (s Step) Kind() Kind {
+	if s.Action == nil {
+		return Kind{}
 	}
-	return json.Marshal([]string(v))
+	structType := reflect.TypeOf(s.Action).Elem()
+	for _, kind := range registry {
+		if kind.structType == structType {
+			return kind
+		}
+	}
+	return Kind{}
 }
+
+// Name is that of its action, such as "click".
+func (s Step) Name() string { return s.Kind().Name }
+
+// Target is the step's main target as written, or "".
+func (s Step) Target() string {
+	if action, ok := s.Action.(scoped); ok {
+		return action.scope().Target
+	}
+	return ""
+}
+
+// Targets lists every target that the step names, as written.
+func (s Step) Targets() []string {
+	action, ok := s.Action.(targeted)
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(action.Targets(), func(target string) bool { return target == "" })
+}
+
+// Patience is how much longer than StepTimeout a step may take.
+func (s Step) Patience() time.Duration {
+	if action, ok := s.Action.(slow); ok {
+		return action.extraTime()
+	}
+	timeoutMS := s.timeoutMS()
+	if timeoutMS == nil {
+		return 0
+	}
+	// The second more lets a wait of the full length end as its own error.
+	return max(time.Duration(*timeoutMS)*time.Millisecond-StepTimeout, 0) + time.Second
+}
+
+func (s Step) timeoutMS() *int {
+	if action, ok := s.Action.(timed); ok {
+		return action.timeout()
+	}
+	return nil
+}
+
+// clone copies the step and its action's struct, but not the lists and maps in that.
+func (s Step) clone() Step {
+	original := reflect.ValueOf(s.Action).Elem()
+	copied := reflect.New(original.Type())
+	copied.Elem().Set(original)
+	s.Action = copied.Interface().(Action)
+	return s
+}
+
+// Validate finds every mistake in a step of a batch that can be found without a page, and returns its targets.
+func (s Step) Validate() ([]snapshot.Target, error) {
+	kind := s.Kind()
+	if kind.Name == "" || kind.OnlyInChecks {
+		return nil, s.notAnAction(Kinds())
+	}
+
+	allowed := append(kind.Fields, "dialog")
+	if len(s.foreignFields) > 0 {
+		return nil, s.doesNotTake(s.foreignFields[0], allowed)
+	}
+	if s.Optional {
+		return nil, s.doesNotTake("optional", allowed)
+	}
+	if ms := s.timeoutMS(); ms != nil && (*ms < 0 || *ms > maxBatchWaitMS) {
+		return nil, invalid("timeout_ms must be from 0 to %d; only a check may wait longer", maxBatchWaitMS)
+	}
+	return s.validateFields()
+}
+
+// ValidateInCheck is Validate for a step of a check, which has more kinds and allows longer waits.
+func (s Step) ValidateInCheck() ([]snapshot.Target, error) {
+	kind := s.Kind()
+	if kind.Name == "" {
+		return nil, s.notAnAction(CheckKinds())
+	}
+	if len(s.foreignFields) > 0 {
+		return nil, s.doesNotTake(s.foreignFields[0], kind.FieldsInCheck())
+	}
+	if kind.OnlyInChecks && s.DialogAnswer != (DialogAnswer{}) {
+		return nil, s.doesNotTake("dialog", kind.FieldsInCheck())
+	}
+	return s.validateFields()
+}
+
+func (s Step) validateFields() ([]snapshot.Target, error) {
+	if err := s.DialogAnswer.validate(); err != nil {
+		return nil, err
+	}
+	if action, ok := s.Action.(interface{ validateTarget() error }); ok {
+		if err := action.validateTarget(); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.Action.Validate(); err != nil {
+		return nil, err
+	}
+	return parseTargets(s.Targets())
+}
+
+func (s Step) notAnAction(kinds []Kind) error {
+	return invalid("%s is not an action; use one of %s", scrub.Quote(s.writtenName), strings.Join(namesOf(kinds), ", "))
+}
+
+func (s Step) doesNotTake(field string, allowed []string) error {
+	return invalid("%s does not take %s; it takes %s", s.Name(), field, strings.Join(allowed, ", "))
+}
+
+func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }

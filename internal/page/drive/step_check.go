@@ -3,24 +3,35 @@ package drive
 import (
 	"context"
 	"strconv"
-	"strings"
 
 	"sightline/internal/base/fault"
 	"sightline/snapshot"
 )
 
 func init() {
-	register(Kind{
+	register[CheckBoxStep](Kind{
 		Name:      "check",
 		Summary:   "Set a checkbox, switch or radio button",
-		Fields:    strings.Fields("target within checked exact nth"),
-		Needed:    1,
 		Arguments: "target",
-		run:       (*batch).check,
 	})
 }
 
-func (b *batch) check(ctx context.Context, s Step) (result StepResult, err error) {
+// CheckBoxStep sets a checkbox, a switch or a radio button.
+type CheckBoxStep struct {
+	Locator
+	Checked *bool `json:"checked,omitzero" jsonschema:"Whether it is to be checked; false unticks."`
+}
+
+// Validate checks the fields.
+func (s *CheckBoxStep) Validate() error {
+	if s.Target == "" {
+		return invalid("check needs target")
+	}
+	return nil
+}
+
+// Run clicks the control unless it is as wanted, and reads it back.
+func (s *CheckBoxStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
 	wanted := strconv.FormatBool(s.Checked == nil || *s.Checked)
 	verb := map[string]string{"true": "check", "false": "uncheck"}[wanted]
 	err = b.onTarget(ctx, s.target(), func(target snapshot.Element) error {

@@ -1,30 +1,38 @@
 package drive
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"sightline/browser"
 	"sightline/snapshot"
 )
 
-const clickAction = "click"
-
 func init() {
-	register(Kind{
-		Name:      clickAction,
+	register[ClickStep](Kind{
+		Name:      "click",
 		Summary:   "Click an element or a point",
-		Fields:    strings.Fields("target within point button count modifiers exact nth"),
 		Arguments: "target?",
-		check:     checkPointer,
-		run:       (*batch).click,
 	})
 }
 
-func (b *batch) click(ctx context.Context, s Step) (StepResult, error) {
+// ClickStep clicks an element or a point.
+type ClickStep struct {
+	Spot
+	Buttons
+}
+
+// Validate checks the fields.
+func (s *ClickStep) Validate() error {
+	return cmp.Or(s.Spot.validate("click"), s.Buttons.validate())
+}
+
+// Run clicks.
+func (s *ClickStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	return b.atPointOrTarget(
 		ctx,
-		s,
+		"click",
+		s.Spot,
 		intent{enabled: true, guard: true},
 		func(e snapshot.Element, at browser.Point) error {
 			if s.Point != nil {

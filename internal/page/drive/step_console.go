@@ -2,28 +2,29 @@ package drive
 
 import (
 	"context"
-	"strings"
 )
 
 func init() {
-	register(Kind{
+	register[ConsoleStep](Kind{
 		Name:       "console",
 		Summary:    "Show the console",
-		Fields:     strings.Fields("level filter since"),
 		Observes:   true,
-		unrecorded: true,
-		check:      func(s Step) error { return LogRequest(s.consoleFields).check() },
-		run:        (*batch).console,
+		Unrecorded: true,
 	})
 }
 
-type consoleFields struct {
-	Level  string `json:"level,omitzero" jsonschema:"The least severe level to show: debug, info, warning or error."`
-	Filter string `json:"filter,omitzero" jsonschema:"Show only entries that hold this text."`
-	Since  int    `json:"since,omitzero" jsonschema:"Show only entries after this seq."`
+// ConsoleStep shows the console.
+type ConsoleStep struct {
+	LogRequest
 }
 
-func (b *batch) console(ctx context.Context, s Step) (StepResult, error) {
-	log, err := b.Console(ctx, LogRequest(s.consoleFields))
+// Validate checks the fields.
+func (s *ConsoleStep) Validate() error {
+	return s.check()
+}
+
+// Run reads the console.
+func (s *ConsoleStep) Run(ctx context.Context, b *batch) (StepResult, error) {
+	log, err := b.Console(ctx, s.LogRequest)
 	return StepResult{Text: log.Text()}, err
 }

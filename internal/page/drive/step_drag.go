@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -14,22 +13,37 @@ import (
 	"sightline/snapshot"
 )
 
-const dragAction = "drag"
-
 func init() {
-	register(Kind{
-		Name:      dragAction,
+	register[DragStep](Kind{
+		Name:      "drag",
 		Summary:   "Drag from an element or a point to another",
-		Fields:    strings.Fields("to target within point exact nth"),
-		Needed:    1,
 		Arguments: "target to",
-		check:     checkPointer,
-		run:       (*batch).drag,
 	})
 }
 
-type dragFields struct {
+// DragStep drags from an element or a point to another.
+type DragStep struct {
+	Spot
 	To *Destination `json:"to,omitzero" jsonschema:"Where a drag ends: a target or a point."`
+}
+
+// Validate checks the fields.
+func (s *DragStep) Validate() error {
+	if s.To == nil {
+		return invalid("drag needs to")
+	}
+	if s.To.Target == "" && s.To.Point == nil {
+		return invalid("to must be a target or a point {x, y}")
+	}
+	return s.validate("drag")
+}
+
+// Targets lists where it begins and ends.
+func (s *DragStep) Targets() []string {
+	if s.To == nil {
+		return s.Spot.Targets()
+	}
+	return append(s.Spot.Targets(), s.To.Target)
 }
 
 // Destination is a target or a point.
@@ -60,7 +74,8 @@ func (d Destination) MarshalJSON() ([]byte, error) {
 	return json.Marshal(d.Target)
 }
 
-func (b *batch) drag(ctx context.Context, s Step) (StepResult, error) {
+// Run drags.
+func (s *DragStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	end, err := b.Resolve(ctx, s.To.Target, "")
 	if err == nil && end == nil {
 		_, _, err = b.elementAt(ctx, *s.To.Point)
@@ -69,14 +84,20 @@ func (b *batch) drag(ctx context.Context, s Step) (StepResult, error) {
 		return StepResult{}, err
 	}
 	b.paint = true
-	result, err := b.atPointOrTarget(ctx, s, intent{enabled: true}, func(_ snapshot.Element, from browser.Point) error {
-		return final(b.Tab().Drag(ctx, from, func() (browser.Point, error) {
-			if end == nil {
-				return *s.To.Point, nil
-			}
-			return b.dropPoint(ctx, *end, from)
-		}))
-	})
+	result, err := b.atPointOrTarget(
+		ctx,
+		"drag",
+		s.Spot,
+		intent{enabled: true},
+		func(_ snapshot.Element, from browser.Point) error {
+			return final(b.Tab().Drag(ctx, from, func() (browser.Point, error) {
+				if end == nil {
+					return *s.To.Point, nil
+				}
+				return b.dropPoint(ctx, *end, from)
+			}))
+		},
+	)
 	result.end = end
 	if end != nil {
 		result.Text += " to " + end.Label()

@@ -14,21 +14,18 @@ import (
 )
 
 func init() {
-	register(Kind{
-		Name:    "emulate",
-		Summary: "Change the colour scheme, the network, the place, the clock and more, while the page runs",
-		Fields: strings.Fields(
-			"color_scheme media reduced_motion offline network cpu geolocation permissions clock reset",
-		),
+	register[EmulateStep](Kind{
+		Name:     "emulate",
+		Summary:  "Change the colour scheme, the network, the place, the clock and more, while the page runs",
 		Prepares: true,
-		check:    checkEmulate,
-		run:      (*batch).emulate,
 	})
 }
 
-type emulateFields struct {
+// EmulateStep changes the conditions under which the page runs.
+type EmulateStep struct {
 	ColorScheme string `json:"color_scheme,omitzero" jsonschema:"light or dark."`
 	Conditions
+	Reset bool `json:"reset,omitzero" jsonschema:"Take back what was set before."`
 }
 
 // Conditions are a session's options that a step can also change.
@@ -95,8 +92,9 @@ func (c Conditions) Over(now browser.Conditions) (browser.Conditions, error) {
 	return now, nil
 }
 
-func checkEmulate(s Step) error {
-	if reflect.ValueOf(s.emulateFields).IsZero() && !s.Reset {
+// Validate checks the fields.
+func (s *EmulateStep) Validate() error {
+	if len(s.given()) == 0 {
 		return invalid("emulate needs a condition to set, or reset")
 	} else if !slices.Contains([]string{"", "light", "dark", "no-preference"}, s.ColorScheme) {
 		return invalid("color_scheme must be light or dark")
@@ -105,12 +103,25 @@ func checkEmulate(s Step) error {
 	return err
 }
 
-func (b *batch) emulate(ctx context.Context, s Step) (StepResult, error) {
+// given lists the JSON names of the fields that are set.
+func (s *EmulateStep) given() []string {
+	var names []string
+	step := reflect.ValueOf(*s)
+	for _, field := range jsonFields(step.Type()) {
+		if !step.FieldByIndex(field.Index).IsZero() {
+			names = append(names, jsonName(field))
+		}
+	}
+	return names
+}
+
+// Run sets the conditions.
+func (s *EmulateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	now := b.Context.Conditions()
 	if s.Reset {
 		now = browser.Conditions{}
 	}
 	now, _ = s.Over(now)
 	now.ColorScheme, b.paint = cmp.Or(s.ColorScheme, now.ColorScheme), true
-	return StepResult{Text: "emulate " + strings.Join(s.given()[1:], ", ")}, b.Context.SetConditions(ctx, now)
+	return StepResult{Text: "emulate " + strings.Join(s.given(), ", ")}, b.Context.SetConditions(ctx, now)
 }

@@ -2,7 +2,6 @@ package drive
 
 import (
 	"context"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -10,22 +9,27 @@ import (
 	"sightline/internal/base/scrub"
 )
 
-const evaluateAction = "evaluate"
-
 func init() {
-	register(Kind{
-		Name:     evaluateAction,
+	register[EvaluateStep](Kind{
+		Name:     "evaluate",
 		Summary:  "Run JavaScript in the page",
-		Fields:   strings.Fields("expression target within"),
-		Needed:   1,
 		Observes: true,
-		mayAct:   true,
-		run:      (*batch).evaluate,
+		MayAct:   true,
 	})
 }
 
-type evaluateFields struct {
+// EvaluateStep runs JavaScript in the page.
+type EvaluateStep struct {
+	Scope
 	Expression string `json:"expression,omitzero" jsonschema:"JavaScript to run in the page."`
+}
+
+// Validate checks the fields.
+func (s *EvaluateStep) Validate() error {
+	if s.Expression == "" {
+		return invalid("evaluate needs expression")
+	}
+	return nil
 }
 
 const maxShownLength = 20_000
@@ -46,12 +50,7 @@ func (v Value) Text() string { return scrub.Clip(string(v.Value), maxShownLength
 
 // Evaluate runs JavaScript in the page's own world.
 func (d *Driver) Evaluate(ctx context.Context, request Evaluation) (Value, error) {
-	step := Step{
-		Action:         evaluateAction,
-		evaluateFields: evaluateFields{request.Expression},
-		Target:         request.Target,
-		Within:         request.Within,
-	}
+	step := Step{Action: &EvaluateStep{Scope: request.Scope, Expression: request.Expression}}
 	if _, err := step.Validate(); err != nil {
 		return Value{}, err
 	}
@@ -60,7 +59,8 @@ func (d *Driver) Evaluate(ctx context.Context, request Evaluation) (Value, error
 	return Value{result.Value}, err
 }
 
-func (b *batch) evaluate(ctx context.Context, s Step) (StepResult, error) {
+// Run evaluates the expression.
+func (s *EvaluateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	scope, err := b.Resolve(ctx, s.Target, s.Within)
 	if err != nil {
 		return StepResult{}, err

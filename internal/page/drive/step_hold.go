@@ -1,8 +1,8 @@
 package drive
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
@@ -10,31 +10,44 @@ import (
 )
 
 func init() {
-	register(Kind{
+	register[HoldStep](Kind{
 		Name:      "hold",
 		Summary:   "Press a mouse button or a key, and keep it down until a release step",
-		Fields:    strings.Fields("target within point button key exact nth"),
 		Arguments: "target?",
-		check:     checkHold,
-		run:       (*batch).hold,
 	})
 }
 
-func checkHold(s Step) error {
+// HoldStep presses a mouse button or a key, and keeps it down.
+type HoldStep struct {
+	Spot
+	Button string `json:"button,omitzero" jsonschema:"left, right or middle."`
+	Key    string `json:"key,omitzero" jsonschema:"Such as Enter, ArrowDown or Control+a."`
+}
+
+// Validate checks the fields.
+func (s *HoldStep) Validate() error {
 	if s.Key == "" {
-		return checkPointer(s)
+		return cmp.Or(s.validate("hold"), Buttons{Button: s.Button}.validate())
 	} else if s.Target != "" || s.Point != nil || s.Button != "" {
 		return invalid("hold takes either a key, or a target or a point")
 	}
-	return checkPress(s)
+	_, err := browser.ParseChord(s.Key)
+	return err
 }
 
-func (b *batch) hold(ctx context.Context, s Step) (StepResult, error) {
+// Run presses.
+func (s *HoldStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	b.paint = true
 	if s.Key != "" {
 		return StepResult{Text: "hold " + scrub.Flatten(s.Key)}, b.Tab().HoldKey(ctx, key(s.Key))
 	}
-	return b.atPointOrTarget(ctx, s, intent{enabled: true}, func(_ snapshot.Element, at browser.Point) error {
-		return b.Tab().HoldButton(ctx, at, s.click().Button)
-	})
+	return b.atPointOrTarget(
+		ctx,
+		"hold",
+		s.Spot,
+		intent{enabled: true},
+		func(_ snapshot.Element, at browser.Point) error {
+			return b.Tab().HoldButton(ctx, at, cmp.Or(s.Button, "left"))
+		},
+	)
 }

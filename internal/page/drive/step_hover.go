@@ -1,27 +1,36 @@
 package drive
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"sightline/browser"
 	"sightline/snapshot"
 )
 
 func init() {
-	register(Kind{
+	register[HoverStep](Kind{
 		Name:      "hover",
 		Summary:   "Move the mouse over an element or a point",
-		Fields:    strings.Fields("target within point button count modifiers exact nth"),
 		Arguments: "target?",
-		check:     checkPointer,
-		run:       (*batch).hover,
 	})
 }
 
-func (b *batch) hover(ctx context.Context, s Step) (StepResult, error) {
+// HoverStep moves the mouse to an element or a point.
+type HoverStep struct {
+	Spot
+	Buttons
+}
+
+// Validate checks the fields.
+func (s *HoverStep) Validate() error {
+	return cmp.Or(s.Spot.validate("hover"), s.Buttons.validate())
+}
+
+// Run moves the mouse.
+func (s *HoverStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	b.paint = true
-	return b.atPointOrTarget(ctx, s, intent{}, func(_ snapshot.Element, at browser.Point) error {
+	return b.atPointOrTarget(ctx, "hover", s.Spot, intent{}, func(_ snapshot.Element, at browser.Point) error {
 		return b.Tab().Hover(ctx, at, s.click().Modifiers)
 	})
 }

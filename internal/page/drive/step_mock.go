@@ -18,18 +18,17 @@ import (
 )
 
 func init() {
-	register(Kind{
+	register[MockStep](Kind{
 		Name:      "mock",
 		Summary:   "Answer, fail or delay the requests whose address matches. With no fields, list the mocks",
-		Fields:    strings.Fields("url method status body content_type abort delay_ms har reset"),
 		Arguments: "url?",
 		Prepares:  true,
-		check:     checkMock,
-		run:       (*batch).mock,
 	})
 }
 
-type mockFields struct {
+// MockStep answers, fails or delays requests, or lists or removes the mocks that do.
+type MockStep struct {
+	URL         string   `json:"url,omitzero" jsonschema:"A part of the address to match, with * as a wildcard."`
 	Status      int      `json:"status,omitzero" jsonschema:"The status of a mock's answer. Default: 200."`
 	Body        Body     `json:"body,omitzero" jsonschema:"The body of a mock's answer: text, or any JSON."`
 	ContentType string   `json:"content_type,omitzero" jsonschema:"Its type. Default: guessed from the body."`
@@ -37,6 +36,7 @@ type mockFields struct {
 	Method      string   `json:"method,omitzero" jsonschema:"Only requests with this method."`
 	DelayMS     int      `json:"delay_ms,omitzero" jsonschema:"Hold the answer back, up to 60000. Alone, it delays the server's own answer."`
 	HAR         *Archive `json:"har,omitzero" bulk:"true" jsonschema:"A HAR to answer from. With url, only its matching entries. The CLI, stdio and check files take a path."`
+	Reset       bool     `json:"reset,omitzero" jsonschema:"Remove the mocks of this url, or all of them."`
 }
 
 // Body is text. Any other JSON value stands for its own encoding.
@@ -55,7 +55,8 @@ func (b *Body) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func checkMock(s Step) error {
+// Validate checks the fields.
+func (s *MockStep) Validate() error {
 	answers := s.Status != 0 || s.Body != "" || s.ContentType != "" || s.Abort
 	switch {
 	case s.URL == "" && (answers || s.DelayMS != 0 && s.HAR == nil):
@@ -74,7 +75,8 @@ func checkMock(s Step) error {
 	return nil
 }
 
-func (b *batch) mock(ctx context.Context, s Step) (StepResult, error) {
+// Run changes the mocks, or lists them.
+func (s *MockStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	method, delay := strings.ToUpper(s.Method), time.Duration(s.DelayMS)*time.Millisecond
 	switch {
 	case s.Reset:

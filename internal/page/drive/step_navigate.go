@@ -9,22 +9,21 @@ import (
 	"sightline/internal/base/fault"
 )
 
-const navigateAction = "navigate"
-
 func init() {
-	register(Kind{
-		Name:    navigateAction,
+	register[NavigateStep](Kind{
+		Name:    "navigate",
 		Summary: "Open an address, or go back, forward or reload",
-		Fields:  strings.Fields("url history"),
 		Loads:   true,
-		check:   checkNavigate,
-		run:     (*batch).navigate,
 	})
 }
 
-type navigateFields struct {
-	History string `json:"history,omitzero" jsonschema:"back, forward or reload."`
+// NavigateStep opens an address, or moves in the history.
+type NavigateStep struct {
+	Navigation
 }
+
+// OpenStep is the step that opens an address.
+func OpenStep(address string) Step { return Step{Action: &NavigateStep{Navigation{URL: address}}} }
 
 // Navigation says where to go.
 type Navigation struct {
@@ -32,7 +31,8 @@ type Navigation struct {
 	History string `json:"history,omitzero" jsonschema:"back, forward or reload."`
 }
 
-func checkNavigate(s Step) error {
+// Validate checks the fields.
+func (s *NavigateStep) Validate() error {
 	if (s.URL == "") == (s.History == "") {
 		return invalid("navigate needs either url or history")
 	}
@@ -43,7 +43,8 @@ func checkNavigate(s Step) error {
 	return err
 }
 
-func (b *batch) navigate(ctx context.Context, s Step) (StepResult, error) {
+// Run goes there.
+func (s *NavigateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	tab := b.Tab()
 	var moved bool
 	var err error
@@ -80,7 +81,7 @@ func (b *batch) navigate(ctx context.Context, s Step) (StepResult, error) {
 
 // Navigate goes somewhere, and returns the page there.
 func (d *Driver) Navigate(ctx context.Context, to Navigation) (Page, error) {
-	step := Step{Action: navigateAction, URL: to.URL, navigateFields: navigateFields{to.History}}
+	step := Step{Action: &NavigateStep{to}}
 	if _, err := step.Validate(); err != nil {
 		return Page{}, err
 	}
@@ -102,7 +103,7 @@ func (d *Driver) Navigate(ctx context.Context, to Navigation) (Page, error) {
 func (d *Driver) Load(ctx context.Context, address string) error {
 	defer d.rest()
 	b := d.newBatch()
-	result, err := b.runStep(ctx, Step{Action: navigateAction, URL: address})
+	result, err := b.runStep(ctx, OpenStep(address))
 	if err != nil {
 		return err
 	} else if !strings.HasPrefix(result.Text, "navigate") {

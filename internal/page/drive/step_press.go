@@ -9,30 +9,31 @@ import (
 	"sightline/snapshot"
 )
 
-const pressAction = "press"
-
 func init() {
-	register(Kind{
-		Name:      pressAction,
+	register[PressStep](Kind{
+		Name:      "press",
 		Summary:   "Press a key, on an element or wherever the focus is",
-		Fields:    strings.Fields("key target within exact nth"),
-		Needed:    1,
 		Arguments: "key",
-		check:     checkPress,
-		run:       (*batch).press,
 	})
 }
 
-type pressFields struct {
+// PressStep presses a key.
+type PressStep struct {
+	Locator
 	Key string `json:"key,omitzero" jsonschema:"Such as Enter, ArrowDown or Control+a."`
 }
 
-func checkPress(s Step) error {
+// Validate checks the fields.
+func (s *PressStep) Validate() error {
+	if s.Key == "" {
+		return invalid("press needs key")
+	}
 	_, err := browser.ParseChord(s.Key)
 	return err
 }
 
-func (b *batch) press(ctx context.Context, s Step) (StepResult, error) {
+// Run focuses the target, if there is one, and presses the key.
+func (s *PressStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	name := scrub.Flatten(s.Key)
 	result := StepResult{Text: "press " + name}
 	if s.Target != "" {

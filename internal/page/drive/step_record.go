@@ -3,15 +3,23 @@ package drive
 import "context"
 
 func init() {
-	register(Kind{
+	register[RecordStep](Kind{
 		Name:       "record",
 		Summary:    "Give the session's steps so far as a check file",
-		unrecorded: true,
-		run:        (*batch).record,
+		Unrecorded: true,
 	})
 }
 
-func (b *batch) record(ctx context.Context, _ Step) (StepResult, error) {
+// RecordStep gives the session's steps so far as a check file.
+type RecordStep struct{}
+
+// Validate has nothing to check.
+func (s *RecordStep) Validate() error {
+	return nil
+}
+
+// Run makes the recording.
+func (s *RecordStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	recording, err := b.Record(ctx)
 	return StepResult{Text: recording.text, Check: recording.Check}, err
 }

@@ -7,14 +7,22 @@ import (
 )
 
 func init() {
-	register(Kind{
+	register[ReleaseStep](Kind{
 		Name:    "release",
 		Summary: "Let go of the held mouse button, where the mouse now is, and then of the held keys",
-		run:     (*batch).release,
 	})
 }
 
-func (b *batch) release(ctx context.Context, _ Step) (StepResult, error) {
+// ReleaseStep lets go of what hold steps have pressed.
+type ReleaseStep struct{}
+
+// Validate has nothing to check.
+func (s *ReleaseStep) Validate() error {
+	return nil
+}
+
+// Run lets go.
+func (s *ReleaseStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	b.paint = true
 	held, err := b.Tab().Release(ctx)
 	if err == nil && !held {

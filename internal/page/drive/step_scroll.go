@@ -4,32 +4,31 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sightline/browser"
 	"sightline/snapshot"
 )
 
 func init() {
-	register(Kind{
+	register[ScrollStep](Kind{
 		Name:      "scroll",
 		Summary:   "Bring an element into view, or scroll in a direction",
-		Fields:    strings.Fields("target within direction amount exact nth"),
 		Arguments: "target?",
 		Words:     map[string][]string{"direction": directions},
-		check:     checkScroll,
-		run:       (*batch).scroll,
 	})
 }
 
-type scrollFields struct {
+// ScrollStep brings an element into view, or scrolls in a direction.
+type ScrollStep struct {
+	Locator
 	Direction string `json:"direction,omitzero" jsonschema:"up, down, left or right."`
 	Amount    int    `json:"amount,omitzero" jsonschema:"Pixels to scroll. Default: most of a screen."`
 }
 
 var directions = []string{"up", "down", "left", "right"}
 
-func checkScroll(s Step) error {
+// Validate checks the fields.
+func (s *ScrollStep) Validate() error {
 	switch {
 	case s.Direction == "" && (s.Target == "" || s.Amount != 0):
 		return invalid("scroll needs a direction (up, down, left, right), or only a target to bring into view")
@@ -54,7 +53,8 @@ type scrolled struct {
 	Taken   bool           `json:"taken"`
 }
 
-func (b *batch) scroll(ctx context.Context, s Step) (result StepResult, err error) {
+// Run scrolls, and says how far.
+func (s *ScrollStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
 	b.paint = true
 	if s.Target == "" {
 		return snapshot.OnTop(ctx, b.Tab(), func(d *browser.Document) (StepResult, error) {
@@ -77,7 +77,7 @@ func (b *batch) scroll(ctx context.Context, s Step) (result StepResult, err erro
 	return result, err
 }
 
-func (b *batch) scrollBy(ctx context.Context, e snapshot.Element, s Step) (StepResult, error) {
+func (b *batch) scrollBy(ctx context.Context, e snapshot.Element, s *ScrollStep) (StepResult, error) {
 	var moved scrolled
 	if err := b.ask(
 		ctx,

@@ -11,20 +11,33 @@ import (
 	"sightline/snapshot"
 )
 
-const selectAction = "select"
-
 func init() {
-	register(Kind{
-		Name:      selectAction,
+	register[SelectStep](Kind{
+		Name:      "select",
 		Summary:   "Choose an option of a select or a combobox",
-		Fields:    strings.Fields("target value within exact nth"),
-		Needed:    2,
 		Arguments: "target value...",
-		run:       (*batch).selectOption,
 	})
 }
 
-func (b *batch) selectOption(ctx context.Context, s Step) (result StepResult, err error) {
+// SelectStep chooses options of a dropdown.
+type SelectStep struct {
+	Locator
+	Value Values `json:"value,omitzero" jsonschema:"An option's label or value; a list for a multiple select."`
+}
+
+// Validate checks the fields.
+func (s *SelectStep) Validate() error {
+	if s.Target == "" {
+		return invalid("select needs target")
+	}
+	if s.Value == nil {
+		return invalid("select needs value")
+	}
+	return nil
+}
+
+// Run chooses, and reads the choice back.
+func (s *SelectStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
 	err = b.onTarget(ctx, s.target(), func(target snapshot.Element) error {
 		e, f, err := b.control(ctx, target, "choice")
 		remark := ""

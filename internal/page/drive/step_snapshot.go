@@ -2,37 +2,28 @@ package drive
 
 import (
 	"context"
-	"strings"
 
 	"sightline/browser"
 	"sightline/snapshot"
 )
 
 func init() {
-	register(Kind{
+	register[SnapshotStep](Kind{
 		Name:       "snapshot",
 		Summary:    "Show the page as a tree with refs",
-		Fields:     strings.Fields("target within find offset max_nodes interactive depth boxes"),
 		Observes:   true,
-		unrecorded: true,
-		check:      checkSnapshot,
-		run:        (*batch).snapshot,
+		Unrecorded: true,
 	})
 }
 
-type snapshotFields struct {
-	Find        string `json:"find,omitzero" jsonschema:"Show only the lines that hold this text, with their ancestors."`
-	Offset      *int   `json:"offset,omitzero" jsonschema:"The line to start from."`
-	MaxNodes    int    `json:"max_nodes,omitzero" jsonschema:"How many lines to show, up to 100000."`
-	Interactive bool   `json:"interactive,omitzero" jsonschema:"Show only the controls."`
-	Depth       int    `json:"depth,omitzero" jsonschema:"Show only so many levels."`
-	Boxes       bool   `json:"boxes,omitzero" jsonschema:"Add each control's x, y, width and height."`
+// SnapshotStep shows the page as a tree.
+type SnapshotStep struct {
+	SnapshotRequest
 }
 
-// Scope narrows an action to one element.
-type Scope struct {
-	Target string `json:"target,omitzero" jsonschema:"One element: a ref (e3), a role and name (button \"Save\"), text=Save, or a CSS selector."`
-	Within string `json:"within,omitzero" jsonschema:"A second target that holds the first."`
+// Validate checks the fields.
+func (s *SnapshotStep) Validate() error {
+	return s.validate()
 }
 
 // SnapshotRequest says which part of the tree to show.
@@ -61,7 +52,7 @@ type Tree struct {
 // Text is the tree.
 func (t Tree) Text() string { return t.text }
 
-func checkSnapshot(s Step) error {
+func (s SnapshotRequest) validate() error {
 	if s.MaxNodes < 0 || s.MaxNodes > snapshot.MostLines {
 		return invalid("max_nodes must be from 1 to %d", snapshot.MostLines)
 	}
@@ -101,9 +92,7 @@ func (d *Driver) Snapshot(ctx context.Context, request SnapshotRequest) (Tree, e
 }
 
 func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error) {
-	if err := checkSnapshot(
-		Step{snapshotFields: snapshotFields{Offset: request.Offset, MaxNodes: request.MaxNodes, Depth: request.Depth}},
-	); err != nil {
+	if err := request.validate(); err != nil {
 		return Tree{}, err
 	}
 	scope, err := d.Resolve(ctx, request.Target, request.Within)
@@ -139,10 +128,8 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 	return tree, nil
 }
 
-func (b *batch) snapshot(ctx context.Context, s Step) (StepResult, error) {
-	tree, err := b.tree(
-		ctx,
-		SnapshotRequest{Scope{s.Target, s.Within}, s.Find, s.Offset, s.MaxNodes, s.Interactive, s.Depth, s.Boxes},
-	)
+// Run takes the snapshot.
+func (s *SnapshotStep) Run(ctx context.Context, b *batch) (StepResult, error) {
+	tree, err := b.tree(ctx, s.SnapshotRequest)
 	return StepResult{Text: tree.text}, err
 }

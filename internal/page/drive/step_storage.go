@@ -7,16 +7,24 @@ import (
 )
 
 func init() {
-	register(Kind{
+	register[StorageStep](Kind{
 		Name:       "storage",
 		Summary:    "Export cookies and storage",
 		Observes:   true,
-		unrecorded: true,
-		run:        (*batch).storage,
+		Unrecorded: true,
 	})
 }
 
-func (b *batch) storage(ctx context.Context, _ Step) (StepResult, error) {
+// StorageStep exports cookies and storage.
+type StorageStep struct{}
+
+// Validate has nothing to check.
+func (s *StorageStep) Validate() error {
+	return nil
+}
+
+// Run reads them.
+func (s *StorageStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	state, err := b.Context.Storage(ctx)
 	if err != nil {
 		return StepResult{}, err

@@ -9,29 +9,32 @@ import (
 )
 
 func init() {
-	register(Kind{
+	register[StoreStep](Kind{
 		Name:    "store",
 		Summary: "Set or clear cookies, and the page's local and session storage",
-		Fields:  strings.Fields("cookies local_storage session_storage reset"),
 		// A value may be a credential.
-		unrecorded: true,
-		check: func(s Step) error {
-			if s.Cookies == nil && s.LocalStorage == nil && s.SessionStorage == nil && !s.Reset {
-				return invalid("store needs cookies, local_storage, session_storage or reset")
-			}
-			return nil
-		},
-		run: (*batch).store,
+		Unrecorded: true,
 	})
 }
 
-type storeFields struct {
+// StoreStep sets or clears cookies, and the page's storage.
+type StoreStep struct {
 	Cookies        map[string]*string `json:"cookies,omitzero" jsonschema:"Values by name, for the page's site. null removes one."`
 	LocalStorage   map[string]*string `json:"local_storage,omitzero" jsonschema:"Values by key. null removes one."`
 	SessionStorage map[string]*string `json:"session_storage,omitzero" jsonschema:"Values by key. null removes one."`
+	Reset          bool               `json:"reset,omitzero" jsonschema:"Clear them all first."`
 }
 
-func (b *batch) store(ctx context.Context, s Step) (StepResult, error) {
+// Validate checks the fields.
+func (s *StoreStep) Validate() error {
+	if s.Cookies == nil && s.LocalStorage == nil && s.SessionStorage == nil && !s.Reset {
+		return invalid("store needs cookies, local_storage, session_storage or reset")
+	}
+	return nil
+}
+
+// Run stores the values.
+func (s *StoreStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	top, err := b.Tab().Document(ctx)
 	if err != nil {
 		return StepResult{}, err

@@ -3,30 +3,30 @@ package drive
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
 )
 
 func init() {
-	register(Kind{
+	register[StyleStep](Kind{
 		Name:       "style",
 		Summary:    "Try CSS declarations or other words on an element, and learn which line to edit",
-		Fields:     strings.Fields("target css text reset within exact nth"),
 		Arguments:  "target? css?",
-		unrecorded: true,
-		check:      checkStyle,
-		run:        (*batch).style,
+		Unrecorded: true,
 	})
 }
 
-type styleFields struct {
+// StyleStep tries declarations or other words on an element.
+type StyleStep struct {
+	Locator
+	Text  *string     `json:"text,omitzero" jsonschema:"Words to try in place of the element's own."`
 	CSS   explain.CSS `json:"css,omitzero" jsonschema:"Declarations to try, such as padding: 8px; color: red."`
 	Reset bool        `json:"reset,omitzero" jsonschema:"Take back what was tried or set before."`
 }
 
-func checkStyle(s Step) error {
+// Validate checks the fields.
+func (s *StyleStep) Validate() error {
 	if tries := len(s.CSS) > 0 || s.Text != nil; tries && s.Target == "" || !tries && !s.Reset {
 		return invalid("style needs a target with css or text; or reset")
 	}
@@ -38,7 +38,8 @@ func (d *Driver) Finder() *explain.Finder {
 	return &explain.Finder{Observer: d.Observer, Sources: d.Sources}
 }
 
-func (b *batch) style(ctx context.Context, s Step) (result StepResult, err error) {
+// Run tries them, or takes them back.
+func (s *StyleStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
 	b.paint = true
 	if s.Target == "" {
 		total := 0

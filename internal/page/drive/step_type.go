@@ -10,23 +10,29 @@ import (
 	"sightline/snapshot"
 )
 
-const typeAction = "type"
-
 func init() {
-	register(Kind{
-		Name:       typeAction,
+	register[TypeStep](Kind{
+		Name:       "type",
 		Summary:    "Replace the value of a field or an editor, or type at the focus",
-		Fields:     strings.Fields("text target within append submit exact nth"),
-		Needed:     1,
 		Arguments:  "target? text",
 		EntersText: true,
-		run:        (*batch).typeText,
 	})
 }
 
-type typeFields struct {
-	Append bool `json:"append,omitzero" jsonschema:"Add to the field's value instead of replacing it."`
-	Submit bool `json:"submit,omitzero" jsonschema:"Press Enter after typing."`
+// TypeStep replaces the value of a field, or types at the focus.
+type TypeStep struct {
+	Locator
+	Text   *string `json:"text,omitzero" jsonschema:"The text to type."`
+	Append bool    `json:"append,omitzero" jsonschema:"Add to the field's value instead of replacing it."`
+	Submit bool    `json:"submit,omitzero" jsonschema:"Press Enter after typing."`
+}
+
+// Validate checks the fields.
+func (s *TypeStep) Validate() error {
+	if s.Text == nil {
+		return invalid("type needs text")
+	}
+	return nil
 }
 
 var formats = map[string]string{
@@ -34,7 +40,8 @@ var formats = map[string]string{
 	"month": "2026-01", "week": "2026-W05", "datetime-local": "2026-01-31T13:45",
 }
 
-func (b *batch) typeText(ctx context.Context, s Step) (result StepResult, err error) {
+// Run types, and reads the field back.
+func (s *TypeStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
 	if s.Target == "" {
 		return b.typeAtFocus(ctx, s)
 	}
@@ -112,7 +119,7 @@ func (b *batch) fill(
 	ctx context.Context,
 	e snapshot.Element,
 	before field,
-	s Step,
+	s *TypeStep,
 ) (remark string, secret bool, err error) {
 	wanted := *s.Text
 	if s.Append {
@@ -175,7 +182,7 @@ func (b *batch) timesShown(ctx context.Context, e snapshot.Element, text string)
 }
 
 // typeAtFocus sends keys, and replaces nothing. Its reply names what had the focus.
-func (b *batch) typeAtFocus(ctx context.Context, s Step) (StepResult, error) {
+func (b *batch) typeAtFocus(ctx context.Context, s *TypeStep) (StepResult, error) {
 	e, takesText, err := b.focusedElement(ctx)
 	if err != nil {
 		return StepResult{}, err

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -18,19 +21,16 @@ import (
 )
 
 func init() {
-	register(Kind{
+	register[UploadStep](Kind{
 		Name:      "upload",
 		Summary:   "Give files to a file input, or to the button that opens one, or drop them",
-		Fields:    strings.Fields("target files within drop exact nth"),
-		Needed:    2,
 		Arguments: "target files...",
-		extraTime: uploadTime,
-		check:     checkUpload,
-		run:       (*batch).upload,
 	})
 }
 
-type uploadFields struct {
+// UploadStep gives files to the page.
+type UploadStep struct {
+	Locator
 	Drop  bool   `json:"drop,omitzero" jsonschema:"Drop the files on the target."`
 	Files []File `json:"files,omitzero" jsonschema:"A list of {name, content_base64}. The CLI and stdio also take paths."`
 }
@@ -39,17 +39,36 @@ type uploadFields struct {
 type File struct {
 	Name    string `json:"name"`
 	Content string `json:"content_base64" bulk:"true"`
+
+	// byPath marks a file of a recording that was too large to keep. A check file names it by its path.
+	byPath bool
 }
 
-// uploadTime allows a second for each MiB.
-func uploadTime(s Step) (extra time.Duration) {
+// MarshalJSONTo writes only the name of a file whose content was not kept.
+func (f File) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	if f.byPath {
+		return json.MarshalEncode(encoder, f.Name)
+	}
+	type plain File
+	return json.MarshalEncode(encoder, plain(f))
+}
+
+// extraTime allows a second for each MiB.
+func (s *UploadStep) extraTime() (extra time.Duration) {
 	for _, file := range s.Files {
 		extra += time.Duration(len(file.Content)>>20) * time.Second
 	}
 	return extra
 }
 
-func checkUpload(s Step) error {
+// Validate checks the fields.
+func (s *UploadStep) Validate() error {
+	if s.Target == "" {
+		return invalid("upload needs target")
+	}
+	if s.Files == nil {
+		return invalid("upload needs files")
+	}
 	for _, file := range s.Files {
 		if file.Name == "" || strings.ContainsAny(file.Name, `/\`) {
 			return invalid("each file needs a name with no folder in it, not %s", scrub.Quote(file.Name))
@@ -81,7 +100,8 @@ func typeOf(name string) string {
 	return kind
 }
 
-func (b *batch) upload(ctx context.Context, s Step) (result StepResult, err error) {
+// Run hands the files over.
+func (s *UploadStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
 	files := []map[string]string{}
 	for _, file := range s.Files {
 		files = append(files, map[string]string{"name": file.Name, "type": typeOf(file.Name)})

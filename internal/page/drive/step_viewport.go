@@ -14,20 +14,21 @@ import (
 	"sightline/snapshot"
 )
 
-const viewportAction = "viewport"
-
 func init() {
-	register(Kind{
-		Name:    viewportAction,
+	register[ViewportStep](Kind{
+		Name:    "viewport",
 		Summary: "Resize the page",
-		Fields:  strings.Fields("viewport rotate"),
-		run:     (*batch).viewport,
 	})
 }
 
-type viewportFields struct {
-	Viewport Viewport `json:"viewport,omitzero" jsonschema:"A size, phone, tablet, laptop, desktop, or null for the default."`
-	Rotate   bool     `json:"rotate,omitzero" jsonschema:"Swap width and height."`
+// ViewportStep resizes the page.
+type ViewportStep struct {
+	Resizing
+}
+
+// Validate has nothing to check, since a Viewport checks itself as it is read.
+func (s *ViewportStep) Validate() error {
+	return nil
 }
 
 const minSide, maxSide = 240, 3840
@@ -118,13 +119,14 @@ func (d *Driver) KeepSize() {
 func (d *Driver) Resize(ctx context.Context, request Resizing) (Resized, error) {
 	result, err := d.newBatch().resize(ctx, request)
 	if err == nil {
-		d.note(Step{Action: viewportAction, viewportFields: viewportFields(request)}, StepResult{})
+		d.note(Step{Action: &ViewportStep{request}}, StepResult{})
 	}
 	return result, err
 }
 
-func (b *batch) viewport(ctx context.Context, s Step) (StepResult, error) {
-	resized, err := b.resize(ctx, Resizing{s.Viewport, s.Rotate})
+// Run resizes.
+func (s *ViewportStep) Run(ctx context.Context, b *batch) (StepResult, error) {
+	resized, err := b.resize(ctx, s.Resizing)
 	resized.Pinned = false // the batch's own reminder follows
 	return StepResult{Text: resized.Text()}, err
 }
@@ -168,5 +170,5 @@ func (b *batch) resize(ctx context.Context, request Resizing) (Resized, error) {
 
 // ResizeStep is the step that gives the page a size.
 func ResizeStep(size browser.Size) Step {
-	return Step{Action: viewportAction, viewportFields: viewportFields{Viewport: Viewport{Given: true, Size: size}}}
+	return Step{Action: &ViewportStep{Resizing{Viewport: Viewport{Given: true, Size: size}}}}
 }

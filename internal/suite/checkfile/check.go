@@ -18,6 +18,7 @@ import (
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
+	"sightline/internal/page/drive"
 	"sightline/snapshot"
 )
 
@@ -159,7 +160,9 @@ var secretHeader = regexp.MustCompile(`(?i)auth|token|key|secret|cookie|session`
 func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
 	headers, written := []map[string]string{typed.Headers}, stepsOf(c.Input)
 	for _, step := range typed.AllSteps() {
-		headers = append(headers, step.Headers)
+		if request, ok := step.Action.(*check.HTTPStep); ok {
+			headers = append(headers, request.Headers)
+		}
 	}
 	for _, set := range headers {
 		for name, value := range set {
@@ -177,20 +180,16 @@ func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
 			File:    r.in[path],
 			Line:    r.at[path],
 			Phase:   phase,
-			Summary: scrub.Line(hide(r.asWritten(summary(step))), 160),
+			Summary: scrub.Line(hide(r.asWritten(summary(step.Kind(), written[i].fields))), 160),
 		}
-		s.Targets = slices.Concat([]string{step.Target, step.Within}, step.Mask, step.Hide, step.Expect)
-		if step.To != nil {
-			s.Targets = append(s.Targets, step.To.Target)
-		}
-		s.Targets = slices.DeleteFunc(s.Targets, func(target string) bool { return target == "" })
-		if step.Action == "screenshot" {
-			if s.Baseline = step.Baseline(); r.holdsLateValue(s.Baseline) {
+		s.Targets = step.Targets()
+		if screenshot, ok := step.Action.(*check.ScreenshotStep); ok {
+			if s.Baseline = screenshot.Baseline(); r.holdsLateValue(s.Baseline) {
 				r.failAt(path, "a screenshot's name must be the same in every run")
 			}
 		}
-		c.Steps, looked = append(c.Steps, s), looked || step.Action == "snapshot"
-		if target, _ := snapshot.ParseTarget(step.Target, ""); target.IsRef() && !looked {
+		c.Steps, looked = append(c.Steps, s), looked || step.Name() == "snapshot"
+		if target, _ := snapshot.ParseTarget(step.Target(), ""); target.IsRef() && !looked {
 			r.failAt(
 				path,
 				`%s is a ref, which holds only in the session that gave it; name the element as in button "Save", or let "sightline record" write the steps`,
@@ -201,20 +200,24 @@ func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
 }
 
 // summary leaves out what a step types, which may be a password.
-func summary(s check.Step) string {
-	words := []string{s.Action, s.Name, s.Key, strings.ToUpper(s.Method), s.Target}
-	if s.Within != "" {
-		words = append(words, "within", s.Within)
+func summary(kind drive.Kind, fields map[string]any) string {
+	field := func(name string) string {
+		text, _ := fields[name].(string)
+		return text
 	}
-	for _, text := range []*string{s.Text, s.Title} {
-		if text != nil && !s.Kind().EntersText {
-			words = append(words, scrub.Quote(*text))
+	words := []string{kind.Name, field("name"), field("key"), strings.ToUpper(field("method")), field("target")}
+	if within := field("within"); within != "" {
+		words = append(words, "within", within)
+	}
+	for _, name := range []string{"text", "title"} {
+		if fields[name] != nil && !kind.EntersText {
+			words = append(words, scrub.Quote(field(name)))
 		}
 	}
-	if s.Gone {
+	if fields["gone"] == true {
 		words = append(words, "gone")
 	}
-	return strings.Join(append(words, scrub.URL(s.URL), s.History), " ")
+	return strings.Join(append(words, scrub.URL(field("url")), field("history")), " ")
 }
 
 var (

@@ -12,6 +12,7 @@ import (
 	"sightline/internal/base/schema"
 	"sightline/internal/check"
 	"sightline/internal/page/audit"
+	"sightline/internal/page/drive"
 )
 
 // The fields whose value is one of a few words.
@@ -107,8 +108,18 @@ var fileSchema = sync.OnceValue(func() *schema.Schema {
 	return s
 })
 
-func kinds() []check.Kind {
-	return append(check.Kinds(), check.Kind{Name: includeAction, Fields: []string{"file", "with"}})
+// kind is an action of a file's step, with the fields that it takes.
+type kind struct {
+	Name   string
+	Fields []string
+}
+
+func kinds() []kind {
+	var all []kind
+	for _, registered := range drive.CheckKinds() {
+		all = append(all, kind{Name: registered.Name, Fields: registered.FieldsInCheck()})
+	}
+	return append(all, kind{Name: includeAction, Fields: []string{"file", "with"}})
 }
 
 // Schema is the JSON Schema of a check file, for editors.
@@ -152,7 +163,7 @@ func stepFields(action string) []string {
 	kinds := kinds()
 	return append(
 		[]string{"action"},
-		kinds[slices.IndexFunc(kinds, func(k check.Kind) bool { return k.Name == action })].Fields...)
+		kinds[slices.IndexFunc(kinds, func(k kind) bool { return k.Name == action })].Fields...)
 }
 
 func wordsOf(s *schema.Schema) (words []string) {
