@@ -11,12 +11,16 @@ export GOFLAGS := -trimpath -buildvcs=false
 export RAPID_SEED := 1
 export RAPID_NOFAILFILE := true
 
-.PHONY: build run test test-raced test-unraced lint bench race soak manifests vulncheck prepare devices reference release clients
+.PHONY: build generate run test test-raced test-unraced lint bench race soak manifests vulncheck prepare devices reference release clients
 
 build release: export GOFLAGS := -trimpath
 
-build:
+build: generate
 	CGO_ENABLED=0 go build -o bin/sightline ./cmd/sightline
+
+# Compiles the in-page JavaScript. The output is committed, so that go install needs nothing else.
+generate:
+	CGO_ENABLED=0 go generate ./internal/inpage
 
 run: build
 	@sh scripts/prepare.sh run
@@ -30,6 +34,7 @@ lint: prepare
 	CGO_ENABLED=0 $(LINT_HOME)/bin/golangci-lint run --allow-parallel-runners
 	GOOS=windows go build ./browser ./internal/chromium ./internal/base/child
 	npx biome ci --error-on-warnings
+	CGO_ENABLED=0 go run ./scripts/signatures internal/inpage/js
 	npx tsc
 
 # The race detector has nothing to watch in these, and would double their time: they make one call at a time, or drive the binary.

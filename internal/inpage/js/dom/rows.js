@@ -204,6 +204,7 @@ export function likenessTo(record, candidate) {
   return {
     hasTitle: kept.length > 0 && kept[0] === record.keys[0],
     hasMost: kept.length > 0 && 2 * weigh(kept) >= weigh(record.keys),
+    hasSeveralWords: kept.filter((key) => key.weight > WEIGHT.digits).length > 1,
     isNeighbour: record.foreign.some((title) => texts.has(title)),
   };
 }
@@ -247,16 +248,18 @@ export function findRecord(page, record) {
   }
   if (unchanged.length > 0) return { matches: unchanged, unsure: false };
 
-  const hasNeighbours = record.neighbours.some((digest) => digest !== 0);
-  const matches = [];
-  let unsure = false;
-  for (const candidate of candidates) {
-    const { hasTitle, hasMost, isNeighbour } = likenessTo(record, candidate);
-    if (isNeighbour) continue;
-    const inPlace = liesInPlace(record, candidate);
-    const isEdited = inPlace && (hasTitle || (hasMost && hasNeighbours));
-    if ((hasTitle && hasMost) || isEdited) matches.push(candidate);
-    else unsure ||= hasTitle || inPlace;
+  const rated = candidates
+    .map((place) => ({ place, inPlace: liesInPlace(record, place), ...likenessTo(record, place) }))
+    .filter((candidate) => !candidate.isNeighbour);
+  const titled = rated.filter((candidate) => candidate.hasTitle);
+  if (titled.length > 0) {
+    const sure = titled.filter((candidate) => candidate.hasMost || candidate.inPlace);
+    return { matches: sure.map((candidate) => candidate.place), unsure: true };
   }
-  return { matches, unsure };
+
+  // It may have been renamed. But when a record goes, the next one comes in at an end of the list, and may be alike.
+  const isBetweenOthers = record.neighbours.every((digest) => digest !== 0);
+  const inPlace = rated.filter((candidate) => candidate.inPlace);
+  const renamed = inPlace.filter((candidate) => candidate.hasMost && (isBetweenOthers || candidate.hasSeveralWords));
+  return { matches: renamed.map((candidate) => candidate.place), unsure: inPlace.length > 0 };
 }

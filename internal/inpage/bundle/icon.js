@@ -1,0 +1,7 @@
+// Code generated from snapshot/icon.js by go generate. DO NOT EDIT.
+//imports
+//exports iconHint
+//additions
+__sightline["icon"]??=(()=>{"use strict";const __import=(module,name)=>__sightline[module][name];let __exports;
+var PREFIXED=/^(?:fa|bi|mdi|ti|ph|pi|ri|bx|la|lucide|feather|octicon|codicon|glyphicon|anticon|el-icon|tabler-icon|icon-tabler|icon|ico|i-\w+)[-:]([a-z][\w-]*)$/i;var STYLES=/^(solid|regular|light|thin|duotone|brands|fill|bold|fw|xs|sm|md|lg|xl|spin|pulse|button|btn|only|icon|left|right|size-.*)$/;function iconOf(element){const declared=element.getAttribute("data-icon")??element.getAttribute("data-lucide")??element.getAttribute("icon");if(declared)return declared.replace(/^.*:/,"");const tested=/^(\w+)Icon$/.exec(element.getAttribute("data-testid")??"");if(tested)return tested[1].toLowerCase();if(element.localName==="use")return/#(?:icon-)?([\w-]+)$/.exec(element.href.baseVal)?.[1];if(element.localName==="img")return/([a-z][\w-]*)\.(?:svg|png|gif|webp)(?:$|\?)/i.exec(element.getAttribute("src")?.slice(-200)??"")?.[1];if(element.localName.endsWith("-icon"))return element.getAttribute("name")??void 0;return[...element.classList].map(name=>PREFIXED.exec(name)?.[1]).find(name=>name&&!STYLES.test(name))}function iconHint(control){const inner=[...control.querySelectorAll("*")];if(inner.length>20)return void 0;return[...inner,control].map(iconOf).find(Boolean)?.slice(0,40)}__exports={iconHint};
+return __exports})();

@@ -1,0 +1,7 @@
+// Code generated from picture/sheets.js by go generate. DO NOT EDIT.
+//imports dom
+//exports impose isLaid lay lift placeOf
+//additions
+__sightline["sheets"]??=(()=>{"use strict";const __import=(module,name)=>__sightline[module][name];let __exports;
+var EVERY=__import("dom","EVERY");var laid=new Map;function lay(name,root,rules){const sheets=laid.get(name)??new Map;const sheet=sheets.get(root)??new CSSStyleSheet;sheet.replaceSync(rules);if(!root.adoptedStyleSheets.includes(sheet))root.adoptedStyleSheets.push(sheet);laid.set(name,sheets.set(root,sheet))}function lift(name){for(const[root,sheet]of laid.get(name)??[])root.adoptedStyleSheets=root.adoptedStyleSheets.filter(other=>other!==sheet);laid.delete(name)}function placeOf(element){const parent=element.parentNode;if(parent===document)return":root";const own=`${CSS.escape(element.localName)}:nth-child(${[...parent?.children??[]].indexOf(element)+1})`;return`${parent instanceof Element?placeOf(parent):":host"}>${own}`}function impose(name,declarations){const rules=new Map([...laid.get(name)?.keys()??[]].map(root=>[root,""]));for(const[element,declared]of declarations){if(!element.isConnected)continue;const root=element.getRootNode();rules.set(root,`${rules.get(root)??""}${placeOf(element)}${EVERY}{${declared.replaceAll(";","!important;")}!important}`)}for(const[root,text]of rules)lay(name,root,text)}function isLaid(sheet){return[...laid.values()].some(sheets=>[...sheets.values()].includes(sheet))}__exports={impose,isLaid,lay,lift,placeOf};
+return __exports})();
