@@ -81,6 +81,7 @@ linters:
               "**/internal/page/source/**",
               "**/internal/page/picture/**",
               "**/internal/page/shot/**",
+              "**/internal/page/settle/**",
               "**/internal/page/explain/**",
               "**/internal/page/compare/**",
               "**/internal/page/trace/**",
@@ -98,6 +99,7 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/settle
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace
@@ -115,6 +117,7 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/settle
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace
@@ -133,6 +136,7 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/settle
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace
@@ -153,6 +157,7 @@ linters:
             - sightline/internal/page/source
             - sightline/internal/page/picture
             - sightline/internal/page/shot
+            - sightline/internal/page/settle
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace

@@ -3,7 +3,6 @@ package action
 import (
 	"context"
 
-	"sightline/internal/page/drive"
 	"sightline/internal/session"
 )
 
@@ -19,13 +18,15 @@ func (s *Service) inSession(ctx context.Context, call Call, work func(context.Co
 	if byPerson && call.definition.OnlyLooks {
 		enter = found.Look
 	}
-	if byPerson {
-		ctx = drive.ByPerson(ctx)
-	}
 
 	return enter(ctx, func(ctx context.Context, turn *session.Turn) error {
 		ctx, cancel := context.WithTimeout(ctx, call.definition.PageTime)
 		defer cancel()
+
+		// A guest's call runs inside another, and must leave the driver as that had it.
+		wasByPerson := turn.Driver.ByPerson
+		turn.Driver.ByPerson = byPerson
+		defer func() { turn.Driver.ByPerson = wasByPerson }()
 
 		if !byPerson {
 			found.Announce(session.Activity{Action: call.Action})

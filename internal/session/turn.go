@@ -50,7 +50,8 @@ func (s *Session) enter(ctx context.Context, asGuest chan<- func(), work Work) e
 	select {
 	case s.taken <- struct{}{}:
 		defer func() { <-s.taken }()
-		ctx = drive.WithGuests(ctx, s.guests)
+		s.driver.Guests = s.guests
+		defer func() { s.driver.Guests = nil }()
 	case asGuest <- waitUntilLeft:
 	case <-ctx.Done():
 		return whyNoTurn(ctx)

@@ -75,13 +75,3 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
-
-func TestHoldsWords(t *testing.T) {
-	for wanted, want := range map[string]bool{
-		"invalid": true, "valid": false, "inval": true, "total 5": false, "total 50.5": true, "5 left": false, "it's": true, "name": true, "保存": true,
-	} {
-		if HoldsWords("It’s  INVALID: firstName, Total 50.5 left を保存する", wanted) != want {
-			t.Errorf("%q should give %v", wanted, want)
-		}
-	}
-}

@@ -12,6 +12,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
 )
@@ -78,6 +79,10 @@ type batch struct {
 	unsettled bool
 	// paint is true after input whose effects come only with the next frame.
 	paint bool
+	// gaveInput is true when a step has given the page input since the batch last left one.
+	gaveInput bool
+	// pending is what the page was still at when it last settled, and incomplete all else that is not established.
+	pending, incomplete incomplete.List
 }
 
 func (d *Driver) newBatch() *batch { return &batch{Driver: d, since: time.Now()} }
@@ -168,21 +173,29 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	b.unread = nil
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout+step.Patience())
 	defer cancel()
+	if kind.Loads {
+		if err := b.finishBeforeLeaving(ctx); err != nil {
+			return StepResult{}, err
+		}
+	}
 	if b.unsettled && !kind.Loads {
 		if kind.Observes {
 			b.settle(ctx)
 		}
-		if err := b.arrive(ctx); err != nil {
+		if err := b.arrive(ctx, b.since); err != nil {
 			return StepResult{}, err
 		}
 	}
 	// An earlier step's answer stays in force while the steps after it only look, since its dialog may come late.
 	if step.Dialog != "" || !b.unsettled || !kind.Observes && !kind.Waits {
-		b.Context.SetDialogPolicy(dialogPolicy(ctx, step))
+		b.Context.SetDialogPolicy(b.dialogPolicy(step))
 	}
 	at := b.Tab().Location().URL
 	if !kind.Waits && !kind.Prepares && !kind.onlyLooks() {
 		b.acted = time.Now()
+		if !kind.Loads {
+			b.noteInput()
+		}
 	}
 	result, err := step.Action.(pageAction).Run(ctx, b)
 	result.at = at
@@ -204,8 +217,8 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	return result, nil
 }
 
-func dialogPolicy(ctx context.Context, step Step) browser.DialogPolicy {
-	if ctx.Value(personKey{}) != nil && step.Dialog == "" {
+func (d *Driver) dialogPolicy(step Step) browser.DialogPolicy {
+	if d.ByPerson && step.Dialog == "" {
 		return browser.DialogPolicy{Ask: true, AcceptLeaving: step.Kind().Loads}
 	}
 	// Whoever asks for a navigation means to leave.

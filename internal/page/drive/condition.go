@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/match"
+	"sightline/internal/base/poll"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -59,9 +61,9 @@ func (b *batch) poll(ctx context.Context, s *ExpectStep, defaultMS int) (waitedM
 		if unmet == "" || time.Now().After(deadline) {
 			return time.Since(start).Milliseconds(), unmet, nil
 		}
-		pause(ctx, min(max(15*time.Millisecond, time.Since(began)), time.Until(deadline)))
-		if ctx.Err() != nil {
-			return 0, "", context.Cause(ctx)
+		b.admitGuest()
+		if err := poll.Sleep(ctx, min(max(15*time.Millisecond, time.Since(began)), time.Until(deadline))); err != nil {
+			return 0, "", err
 		}
 	}
 }
@@ -73,7 +75,7 @@ func (b *batch) unmet(ctx context.Context, s *ExpectStep) (string, error) {
 	if s.Gone {
 		not = "still matches"
 	}
-	if at := tab.Location(); s.URL != "" && scrub.Matches(s.URL, at.URL) == s.Gone {
+	if at := tab.Location(); s.URL != "" && match.Address(s.URL, at.URL) == s.Gone {
 		return fmt.Sprintf("the address %s %s %s", b.address(at.URL), not, scrub.Quote(s.URL)), tab.Err()
 	}
 	if s.Title != nil {
@@ -105,7 +107,7 @@ func (s *ExpectStep) matches(text, wanted string) bool {
 	if s.Exact {
 		return scrub.Fold(text) == scrub.Fold(wanted)
 	}
-	return scrub.HoldsWords(text, wanted)
+	return match.Words(text, wanted)
 }
 
 // nearMiss quotes the words around the letters of a text that did not match.

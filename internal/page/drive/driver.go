@@ -30,6 +30,13 @@ type Driver struct {
 	// Opening heads a recording.
 	Opening Opening
 
+	// Guests, when set, brings other calls that only look. Each is run to its end while this driver only waits.
+	Guests <-chan func()
+	// ByPerson leaves the dialogs that a step does not mention for the person to answer.
+	ByPerson bool
+
+	// lastInput is when the latest call that gave the page input began to, or nil.
+	lastInput   atomic.Pointer[time.Time]
 	tab         atomic.Pointer[browser.Tab]
 	pinned      atomic.Bool
 	defaultSize browser.Size

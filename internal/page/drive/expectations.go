@@ -12,6 +12,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/match"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -49,7 +50,7 @@ func (b *batch) unmetBeyondPage(ctx context.Context, s *ExpectStep) (string, err
 		}
 	}
 	if s.Download != "" {
-		isIt := func(d browser.Download) bool { return d.State == "completed" && scrub.Matches(s.Download, d.Name) }
+		isIt := func(d browser.Download) bool { return d.State == "completed" && match.Address(s.Download, d.Name) }
 		if slices.ContainsFunc(b.Context.Downloads(), isIt) == s.Gone {
 			return fmt.Sprintf(
 				"%d file(s) were downloaded, and %s is not as expected",
@@ -63,7 +64,7 @@ func (b *batch) unmetBeyondPage(ctx context.Context, s *ExpectStep) (string, err
 	}
 	all, _ := b.Context.Requests()
 	made := slices.DeleteFunc(all, func(r browser.Request) bool {
-		return !r.MadeSince(b.acted) || !scrub.Matches(s.Request, r.URL) ||
+		return !r.MadeSince(b.acted) || !match.Address(s.Request, r.URL) ||
 			s.Method != "" && !strings.EqualFold(s.Method, r.Method)
 	})
 	isAnswered := func(r browser.Request) bool {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/page/settle"
 	"sightline/snapshot"
 )
 
@@ -34,17 +35,6 @@ func withEvents(tree string, events []string) string {
 
 // Page describes the current page as if it had just been opened.
 func (d *Driver) Page(ctx context.Context) (Page, error) { return d.newBatch().page(ctx) }
-
-// land settles a page that has just been opened, which may have sent the tab on by script.
-func (b *batch) land(ctx context.Context) error {
-	b.settle(ctx)
-	if !b.Tab().Location().Leaving {
-		return nil
-	}
-	err := b.arrive(ctx)
-	b.settle(ctx)
-	return err
-}
 
 func (b *batch) page(ctx context.Context) (Page, error) {
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
@@ -73,17 +63,8 @@ func (b *batch) page(ctx context.Context) (Page, error) {
 
 // Rest waits for the page's requests and for a hot update, for so long at most. A picture that will be compared needs that.
 func (d *Driver) Rest(ctx context.Context, longest time.Duration) error {
-	s := d.NewScript()
-	s.began = s.began.Add(-longest)
-	s.acted = time.Now().Add(-hotUpdateLead)
-	// A page that has just loaded may still be fading its progress bar out.
-	loading := &batch{Driver: d, since: d.Tab().Location().Since}
-	for until := loading.since.Add(longest * 2 / 3); time.Now().Before(until) && ctx.Err() == nil && loading.busy(ctx, until); {
-		pause(ctx, 2*pollInterval)
-	}
-	_, err := s.Rest(ctx, longest)
+	policy := settle.BeforePicture(d.Tab())
+	policy.Limit = longest
+	_, err := d.Wait(ctx, policy)
 	return err
 }
-
-// hotUpdateLead is how long before a call the work may have begun that an edit set off.
-const hotUpdateLead = 300 * time.Millisecond

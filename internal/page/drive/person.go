@@ -16,19 +16,6 @@ import (
 
 const maxLeadingSteps = 20
 
-type (
-	guestsKey struct{}
-	personKey struct{}
-)
-
-// WithGuests lets other work use the page while the calls with this context only wait.
-func WithGuests(ctx context.Context, guests <-chan func()) context.Context {
-	return context.WithValue(ctx, guestsKey{}, guests)
-}
-
-// ByPerson marks calls whose dialogs the person answers.
-func ByPerson(ctx context.Context) context.Context { return context.WithValue(ctx, personKey{}, true) }
-
 // Files answers a chooser.
 type Files struct {
 	Files []File `json:"files,omitzero" jsonschema:"None cancels the chooser."`

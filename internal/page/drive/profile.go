@@ -10,6 +10,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/poll"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -162,7 +163,7 @@ func (d *Driver) runToRest(ctx context.Context, steps []Step) error {
 	d.seen = nil
 	_, err := script.Rest(ctx, 5*time.Second)
 	if loaded := d.Tab().Location().Since; loaded.After(began) {
-		pause(ctx, time.Until(loaded.Add(minLoadWatch)))
+		return cmp.Or(err, poll.Sleep(ctx, time.Until(loaded.Add(minLoadWatch))))
 	}
 	return err
 }

@@ -6,6 +6,9 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
+	"sightline/internal/page/settle"
+	"sightline/snapshot"
 )
 
 // Script runs steps that nobody watches, one at a time, and spends nothing on telling what they changed.
@@ -69,23 +72,28 @@ func (s *Script) Settle(ctx context.Context) error {
 	return s.batch.Tab().Location().Failure
 }
 
-// Rest is Settle, and then waits so long for unanswered requests. It reports whether they all ended.
-func (s *Script) Rest(ctx context.Context, longest time.Duration) (bool, error) {
-	for deadline := time.Now().Add(longest); ; {
-		if err := s.Settle(ctx); err != nil || s.batch.Tab().Awaiting(s.began) == 0 {
-			return true, err
-		}
-		// An answer sets off work of its own.
-		for s.acted = time.Now(); s.batch.Tab().Awaiting(s.began) > 0; pause(ctx, pollInterval) {
-			if time.Now().After(deadline) || ctx.Err() != nil {
-				return false, ctx.Err()
-			}
-		}
-		s.batch.paint = true
+// Wait is Settle, and then waits as after a load for all that the script has set off. It returns what is still pending.
+// A sign of loading does not count inside the excepted elements.
+func (s *Script) Wait(ctx context.Context, limit time.Duration, except ...snapshot.Element) (incomplete.List, error) {
+	if err := s.Settle(ctx); err != nil {
+		return nil, err
 	}
+	policy := settle.AfterLoad(s.batch.Tab())
+	policy.Limit = limit
+	policy.Since = s.began
+	policy.Except = except
+	// Settle has seen to the scripts so far, so only those count that the answers to come will set off.
+	policy.ScriptsSince = time.Now()
+	return s.batch.Driver.Wait(ctx, policy)
 }
 
-// AwaitRequests waits so long for the page's unanswered requests, and for what their answers set off. It reports whether they all ended.
+// Rest is Wait, and reports only whether nothing is pending.
+func (s *Script) Rest(ctx context.Context, longest time.Duration) (bool, error) {
+	pending, err := s.Wait(ctx, longest)
+	return len(pending) == 0, err
+}
+
+// AwaitRequests is Rest for a page that no script has opened.
 func (d *Driver) AwaitRequests(ctx context.Context, longest time.Duration) (bool, error) {
 	s := d.NewScript()
 	s.began = d.Tab().Location().Since

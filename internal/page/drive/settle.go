@@ -1,150 +1,132 @@
 package drive
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
 
-	"sightline/browser"
-	"sightline/internal/base/fault"
-	"sightline/snapshot"
+	"sightline/internal/base/incomplete"
+	"sightline/internal/base/poll"
+	"sightline/internal/page/settle"
 )
 
-const (
-	maxSettleTime = 700 * time.Millisecond
-	pollInterval  = 4 * time.Millisecond
-	// How long a step waits for an obstacle to go by itself, and how long while the page is at work on the batch.
-	obstacleTimeout     = 500 * time.Millisecond
-	busyObstacleTimeout = 5 * time.Second
-)
+// pollInterval is for what costs the page nothing to ask.
+const pollInterval = 4 * time.Millisecond
 
-func pause(ctx context.Context, d time.Duration) {
-	guests, _ := ctx.Value(guestsKey{}).(<-chan func())
+// admitGuest lends the page to a guest who is waiting for it, if there is one. Call it only between looks at the page.
+func (d *Driver) admitGuest() {
+	guests := d.Guests
 	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	case look := <-guests:
-		look()
+	case visit := <-guests:
+		d.Guests = nil // a guest has no guests of its own
+		visit()
+		d.Guests = guests
+	default:
 	}
 }
 
-// settle returns as soon as nothing that the batch started is pending, and after maxSettleTime in any case.
-func (b *batch) settle(ctx context.Context) {
-	deadline := time.Now().Add(maxSettleTime)
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-	// A message between frames is pending in neither, so they must all be seen idle twice.
-	for idle := 0; ctx.Err() == nil; pause(ctx, pollInterval) {
-		idle++
-		if b.busy(ctx, deadline) {
-			idle = 0
-		} else if idle > 1 || len(b.Tab().Documents()) == 1 && len(b.Context.Tabs()) == 1 {
-			return
+// wait is settle.Wait on the current tab, and on the one that takes its place if that closes.
+func (d *Driver) wait(ctx context.Context, policy settle.Policy) (incomplete.List, error) {
+	policy.Meanwhile = d.admitGuest
+	deadline := time.Now().Add(policy.Limit)
+	for {
+		tab := d.Tab()
+		pending, err := settle.Wait(ctx, tab, policy)
+		if d.Tab() == tab {
+			return pending, err
 		}
+		policy.Limit = time.Until(deadline)
 	}
 }
 
-// busy reports whether the batch has left work pending that can end by the deadline.
-func (b *batch) busy(ctx context.Context, deadline time.Time) bool {
-	current := b.Tab()
-	for _, tab := range b.Context.Tabs() {
-		if tab.Err() != nil {
-			continue
+// Wait lets the current tab come to rest, and returns what is still pending at the policy's limit.
+// It sees a navigation through however long that takes, and fails if the tab then shows a load error.
+func (d *Driver) Wait(ctx context.Context, policy settle.Policy) (incomplete.List, error) {
+	pending, err := d.wait(ctx, policy)
+	if err == nil && d.Tab().Location().Leaving {
+		if err := d.arrive(ctx, policy.Since); err != nil {
+			return nil, err
 		}
-		// A popup that the batch opened may yet answer its opener.
-		if tab != current && tab.Opened().Before(b.since) {
-			continue
-		}
-		if b.loading(tab) || b.scriptsBusy(ctx, tab, deadline) || b.loading(tab) {
-			return true
-		}
+		pending, err = d.wait(ctx, policy)
 	}
-	return current != b.Tab()
+	return pending, cmp.Or(err, d.Tab().Location().Failure)
 }
 
-func (b *batch) loading(tab *browser.Tab) bool {
-	at := tab.Location()
-	return at.Leaving || at.Parsing && at.Since.After(b.since) || tab.Awaiting(b.since) > 0
-}
-
-func (b *batch) scriptsBusy(ctx context.Context, tab *browser.Tab, deadline time.Time) bool {
-	ctx, cancel := tab.UntilLeaving(ctx)
-	defer cancel()
-	documents := tab.Documents()
-	answers := make(chan bool, len(documents))
-	paint := b.paint
+// afterInput is the policy for what the batch has set off. It uses up the batch's need of a frame.
+func (b *batch) afterInput() settle.Policy {
+	policy := settle.AfterInput(b.since)
+	policy.Paint = b.paint
 	b.paint = false
-	for _, d := range documents {
-		go func() {
-			var busy bool
-			err := d.Call(ctx, &busy, "settle.isBusy", b.since.UnixMilli(), deadline.UnixMilli(), paint)
-			answers <- busy || errors.Is(err, browser.ErrGone)
-		}()
-	}
-	busy := len(documents) == 0
-	for range documents {
-		busy = <-answers || busy
-	}
-	return busy
+	return policy
 }
 
-// arrive waits out a navigation that an earlier step began, so that the next step meets the new page.
-func (b *batch) arrive(ctx context.Context) error {
-	tab := b.Tab()
-	for at := tab.Location(); at.Leaving && at.Pending == "" && ctx.Err() == nil; at = tab.Location() {
-		pause(ctx, pollInterval)
+// settle returns as soon as nothing that the batch started is pending, and within a moment in any case.
+// What is still pending then is kept for the reply.
+func (b *batch) settle(ctx context.Context) {
+	pending, err := b.wait(ctx, b.afterInput())
+	if err != nil {
+		return // the time is up or the tab has gone, and the next use of either fails with that
+	}
+	b.pending = pending
+}
+
+// stillWorking reports whether the batch has left work pending that can end by a deadline.
+func (b *batch) stillWorking(ctx context.Context, deadline time.Time) bool {
+	if !b.unsettled {
+		return false
+	}
+	policy := b.afterInput()
+	policy.Limit = time.Until(deadline)
+	return settle.Busy(ctx, b.Tab(), policy)
+}
+
+// arrive waits out a navigation that is under way, so that the next step meets the new page.
+// It fails if a page that has come since a time is a load error.
+func (d *Driver) arrive(ctx context.Context, since time.Time) error {
+	tab := d.Tab()
+	err := poll.Until(ctx, pollInterval, func() (bool, error) {
+		at := tab.Location()
+		onlyAskedFor := at.Leaving && at.Pending == ""
+		return !onlyAskedFor, nil
+	})
+	if err != nil {
+		return err
 	}
 	if _, err := tab.Document(ctx); err != nil {
 		return err
 	}
-	if at := tab.Location(); at.Since.After(b.since) {
-		return errors.Join(tab.AwaitParsed(ctx), at.Failure)
+
+	at := tab.Location()
+	if !at.Since.After(since) {
+		return nil
 	}
+	return cmp.Or(at.Failure, tab.AwaitParsed(ctx))
+}
+
+// land settles a page that has just been opened, which may have sent the tab on by script.
+func (b *batch) land(ctx context.Context) error {
+	b.settle(ctx)
+	if !b.Tab().Location().Leaving {
+		return nil
+	}
+	if err := b.arrive(ctx, b.since); err != nil {
+		return err
+	}
+	b.settle(ctx)
 	return nil
 }
 
 // awaitNewPage waits for the HTML of a page that the batch has gone to, which a slow script in its head holds up.
 func (b *batch) awaitNewPage(ctx context.Context) {
 	const maxParseTime = 4 * time.Second
-	if at := b.Tab().Location(); !at.Parsing || !at.Since.After(b.since) || at.Pending != "" {
+	at := b.Tab().Location()
+	isNewPage := at.Since.After(b.since) && at.Pending == ""
+	if !isNewPage || !at.Parsing {
 		return
 	}
+
 	parsing, cancel := context.WithTimeout(ctx, maxParseTime)
 	defer cancel()
-	_ = b.Tab().AwaitParsed(parsing) // the reply says if it is still loading
+	_ = b.Tab().AwaitParsed(parsing) // settle finds out whether it ended
 	b.settle(ctx)
-}
-
-// obstacle is a failure that may pass, and that came before the step did anything. Only those are retried.
-type obstacle struct {
-	error
-	// moving marks one that is known to be passing.
-	moving bool
-}
-
-func (o obstacle) Unwrap() error { return o.error }
-
-// onTarget finds a target and runs act on it, again and again while there is an obstacle and reason to wait.
-func (b *batch) onTarget(ctx context.Context, target snapshot.Target, act func(snapshot.Element) error) error {
-	for start := time.Now(); ; pause(ctx, 25*time.Millisecond) {
-		element, err := b.Observer.Resolve(ctx, b.Tab(), target)
-		switch {
-		case err == nil:
-			err = act(element)
-		case fault.Is(err, fault.NotFound) && b.Tab().Err() == nil:
-			err = obstacle{error: err}
-		case b.unsettled && (fault.Is(err, fault.Ambiguous) || fault.Is(err, fault.StaleRef)) && b.busy(ctx, start.Add(busyObstacleTimeout)):
-			err = obstacle{error: err}
-		}
-		blocked, mayPass := errors.AsType[obstacle](err)
-		if !mayPass {
-			return err
-		}
-		waited := time.Since(start)
-		if waited > busyObstacleTimeout ||
-			waited > obstacleTimeout && !blocked.moving &&
-				(!b.unsettled || !b.busy(ctx, start.Add(busyObstacleTimeout))) {
-			return blocked.error
-		}
-	}
 }

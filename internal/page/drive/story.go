@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"time"
 
+	"sightline/internal/base/poll"
 	"sightline/internal/inpage"
 )
 
@@ -19,7 +20,7 @@ func (b *batch) awaitStory(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, maxStoryTime)
 	defer cancel()
-	for ; ctx.Err() == nil; pause(ctx, 25*time.Millisecond) {
+	for ; ctx.Err() == nil; _ = poll.Sleep(ctx, 25*time.Millisecond) {
 		top, err := b.Tab().Document(ctx)
 		if err != nil {
 			return
