@@ -85,6 +85,10 @@ linters:
               "**/internal/page/explain/**",
               "**/internal/page/compare/**",
               "**/internal/page/trace/**",
+              "**/internal/page/logs/**",
+              "**/internal/page/har/**",
+              "**/internal/page/profile/**",
+              "**/internal/page/recording/**",
               "!$test",
             ]
           allow:
@@ -103,6 +107,10 @@ linters:
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace
+            - sightline/internal/page/logs
+            - sightline/internal/page/har
+            - sightline/internal/page/profile
+            - sightline/internal/page/recording
         pick:
           files: ["**/pick/*.go", "!$test"]
           allow:
@@ -121,6 +129,10 @@ linters:
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace
+            - sightline/internal/page/logs
+            - sightline/internal/page/har
+            - sightline/internal/page/profile
+            - sightline/internal/page/recording
             - sightline/pick
         drive:
           files: ["**/internal/page/drive/**", "**/internal/page/vision/**", "!$test"]
@@ -140,6 +152,10 @@ linters:
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace
+            - sightline/internal/page/logs
+            - sightline/internal/page/har
+            - sightline/internal/page/profile
+            - sightline/internal/page/recording
             - sightline/pick
             - sightline/internal/page/drive
             - sightline/internal/page/vision
@@ -161,6 +177,10 @@ linters:
             - sightline/internal/page/explain
             - sightline/internal/page/compare
             - sightline/internal/page/trace
+            - sightline/internal/page/logs
+            - sightline/internal/page/har
+            - sightline/internal/page/profile
+            - sightline/internal/page/recording
             - sightline/pick
             - sightline/internal/page/drive
             - sightline/internal/page/vision

@@ -20,7 +20,7 @@ func (o *Observer) Text(ctx context.Context, tab *browser.Tab, scope *Element) (
 	} else {
 		text, err = OnTop(ctx, tab, func(d *browser.Document) (string, error) { return o.textOf(ctx, d, 0) })
 	}
-	return o.Hide(strings.Trim(text, "\n")), err
+	return strings.Trim(text, "\n"), err
 }
 
 func (o *Observer) textOf(ctx context.Context, d *browser.Document, scope int) (string, error) {

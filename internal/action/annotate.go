@@ -179,7 +179,10 @@ func (p page) fillNote(
 	if e, err := p.Picker.Element(ctx, p.Driver.Tab(), &a.Pick); err == nil {
 		subject = &e
 	}
-	a.Steps, a.Console = p.Driver.StepsHere(ctx, subject), p.Driver.Errors(ctx)
+	a.Steps, _ = p.Driver.StepsHere(ctx, subject) // without its hovers the note still stands
+	if a.Console, err = p.Driver.Logs().PageErrors(ctx); err != nil {
+		return err
+	}
 	if err := p.keepPage(ctx, a, pictures, in.Wanted); err != nil {
 		return err
 	}

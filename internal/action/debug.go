@@ -8,8 +8,12 @@ import (
 	"time"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
+	"sightline/internal/page/har"
+	"sightline/internal/page/logs"
 	"sightline/internal/page/picture"
+	"sightline/internal/page/profile"
 )
 
 func debugActions() []Action {
@@ -17,7 +21,7 @@ func debugActions() []Action {
 		onPage(Action{
 			Name:    "har",
 			Summary: "Export the session's requests as HAR 1.2",
-		}, driven((*drive.Driver).HAR)),
+		}, page.har),
 		onPage(Action{
 			Name:     "profile",
 			Summary:  "Measure a load or some steps: Web Vitals and long tasks, with their lines",
@@ -48,17 +52,57 @@ func debugActions() []Action {
 	}
 }
 
+func (p page) console(ctx context.Context, in logs.Filter) (logs.Log[logs.Message], error) {
+	return p.Driver.Logs().Console(ctx, in)
+}
+
+func (p page) network(ctx context.Context, in logs.NetworkRequest) (logs.Requests, error) {
+	return p.Driver.Logs().Requests(ctx, in)
+}
+
+func (p page) har(ctx context.Context, in har.Request) (har.Exported, error) {
+	return har.Export(ctx, p.Driver.Logs(), in)
+}
+
+type profileRequest struct {
+	Steps       []drive.Step `json:"steps,omitzero" limit:"100" jsonschema:"What to measure. Default: a reload."`
+	ChromeTrace bool         `json:"chrome_trace,omitzero" jsonschema:"Also record a trace for Chrome's DevTools."`
+}
+
 // Profiled is how fast some steps were.
 type Profiled struct {
-	drive.Speed
+	profile.Speed
 	TraceURL string `json:"trace_url,omitzero"`
 }
 
-func (p page) profile(ctx context.Context, in drive.Profiling) (out Profiled, err error) {
-	if out.Speed, err = p.Driver.Profile(ctx, in); out.Trace != nil {
-		out.TraceURL = p.pictureURL(p.Keep(picture.Picture{Data: out.Trace, Type: "application/json"}))
+func (p page) profile(ctx context.Context, in profileRequest) (Profiled, error) {
+	steps := in.Steps
+	if steps == nil {
+		reload := &drive.NavigateStep{Navigation: drive.Navigation{History: "reload"}}
+		steps = []drive.Step{{Action: reload}}
 	}
-	return out, err
+	work, err := p.Driver.Unobserved(ctx, steps)
+	if err != nil {
+		return Profiled{}, err
+	}
+	profiler := profile.Profiler{
+		Tab:         p.Driver.Tab(),
+		Observer:    p.Driver.Observer,
+		Sources:     p.Driver.Sources,
+		ChromeTrace: in.ChromeTrace,
+	}
+	speed, err := profiler.Measure(ctx, work)
+	if err != nil || speed.Trace == nil {
+		return Profiled{Speed: speed}, err
+	}
+
+	// The trace has the address of every request.
+	scrubbed, err := scrub.NewScrubber(p.Secrets()).JSON(speed.Trace, scrub.Whole{})
+	if err != nil {
+		return Profiled{}, err
+	}
+	id := p.Keep(picture.Picture{Data: scrubbed, Type: "application/json"})
+	return Profiled{Speed: speed, TraceURL: p.pictureURL(id)}, nil
 }
 
 type traceStart struct {
@@ -66,9 +110,11 @@ type traceStart struct {
 }
 
 func (p page) startTrace(ctx context.Context, in traceStart) (said, error) {
-	err := p.Driver.StartTrace("Session "+p.Label(), nil, in.Video)
-	p.Driver.TraceStep(ctx, "the trace began", true)
-	return said{"tracing"}, err
+	if err := p.Driver.Tracer.Start("Session "+p.Label(), in.Video); err != nil {
+		return said{}, err
+	}
+	p.Driver.Tracer.Add(ctx, "the trace began", true)
+	return said{"tracing"}, nil
 }
 
 type traceRequest struct {
@@ -78,15 +124,18 @@ type traceRequest struct {
 
 func (p page) trace(ctx context.Context, in traceRequest) (File, error) {
 	format := cmp.Or(in.Format, "html")
-	data, err := p.Driver.WriteTrace(ctx, format)
-	if err == nil && in.Stop {
-		p.Driver.StopTrace()
+	data, err := p.Driver.Tracer.Write(ctx, format)
+	if err != nil {
+		return File{}, err
 	}
-	return File{
-		Data: data,
-		Name: "trace." + format,
-		Type: cmp.Or(map[string]string{"html": "text/html"}[format], "video/"+format),
-	}, err
+	if in.Stop {
+		p.Driver.Tracer.Stop()
+	}
+	mediaType := "video/" + format
+	if format == "html" {
+		mediaType = "text/html"
+	}
+	return File{Data: data, Name: "trace." + format, Type: mediaType}, nil
 }
 
 type asking struct {

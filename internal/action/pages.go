@@ -10,6 +10,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
+	"sightline/internal/page/recording"
 	"sightline/pick"
 )
 
@@ -88,11 +89,11 @@ func pageActions() []Action {
 		onPage(Action{
 			Name:    "console",
 			Summary: "Show console messages and uncaught exceptions",
-		}, driven((*drive.Driver).Console)),
+		}, page.console),
 		onPage(Action{
 			Name:    "network",
 			Summary: "Show the requests that the session's pages have made, or one of them whole",
-		}, driven((*drive.Driver).Requests)),
+		}, page.network),
 		onPage(Action{
 			Name:     "evaluate",
 			Summary:  "Run JavaScript in the page",
@@ -146,7 +147,7 @@ func (p page) tabs(ctx context.Context, in drive.TabsRequest) (drive.TabList, er
 	return list, err
 }
 
-func (p page) record(ctx context.Context, _ nothing) (drive.Recording, error) {
+func (p page) record(ctx context.Context, _ nothing) (recording.Recording, error) {
 	return p.Driver.Record(ctx)
 }
 

@@ -15,6 +15,7 @@ import (
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
+	"sightline/internal/base/scrub"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/source/project"
@@ -188,21 +189,17 @@ func (s *Service) Call(ctx context.Context, call Call) (_ Reply, err error) {
 		defer cancel()
 	}
 	call.definition = a
+	scrubber := newScrubber(call)
+	ctx = scrub.With(ctx, scrubber)
 	result, err := a.run(ctx, s, call)
 	if err != nil {
 		failure := *fault.From(annotation.Explain(err))
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) && failure.Code == fault.Timeout {
 			failure.Message = "the call passed its limit of " + limit.String() + " (--action-timeout): " + failure.Message
 		}
-		return Reply{}, &failure
+		return Reply{}, scrubbedFailure(failure, scrubber)
 	}
-	reply := Reply{Text: result.Text()}
-	if file, ok := result.(File); ok {
-		reply.File = &file
-	} else {
-		reply.JSON, err = Encode(result, reply.Text)
-	}
-	return reply, err
+	return replyOf(result, scrubber)
 }
 
 // Depart releases what a client that has disconnected had pinned.

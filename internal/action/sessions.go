@@ -183,11 +183,12 @@ func (i SessionInfo) Text() string {
 func Describe(ctx context.Context, s *session.Session) SessionInfo {
 	ctx, cancel := context.WithTimeout(ctx, time.Second) // for the title, in case the browser itself is stuck
 	defer cancel()
+	scrub.Involve(ctx, s.Secrets())
 	info := SessionInfo{
 		ID:       s.ID,
 		Name:     s.Name,
 		URL:      s.URL(),
-		Title:    s.Observer().Hide(scrub.Line(s.Tab().Title(ctx), 200)),
+		Title:    scrub.Line(s.Tab().Title(ctx), 200),
 		Viewport: s.Context().Device().Viewport,
 		Pinned:   s.Pinned(),
 		Attached: s.Context().Borrowed(),

@@ -24,7 +24,7 @@ func (r *run) render(ctx context.Context, step *ScreenshotStep) (now *compare.Re
 			ctx,
 			r.driver.Observer,
 			r.driver.Tab(),
-			func(text string) string { return r.hide(r.driver.Observer.Hide(text)) },
+			r.driver.Observer.Hide,
 			covered...)
 		return err
 	}
@@ -49,9 +49,5 @@ func (r *run) causes(ctx context.Context, step *ScreenshotStep, expected []byte)
 	}
 	before.Picture = expected
 	result, _ := compare.Renderings(ctx, r.driver.Finder(), before, now, compare.Options{Pictured: true})
-	changes := result.Changes[:min(len(result.Changes), maxNamedCauses)]
-	for i := range changes {
-		changes[i].From, changes[i].To = r.hide(changes[i].From), r.hide(changes[i].To)
-	}
-	return changes
+	return result.Changes[:min(len(result.Changes), maxNamedCauses)]
 }

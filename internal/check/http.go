@@ -113,7 +113,7 @@ func (r *run) http(ctx context.Context, step *HTTPStep) (StepResult, error) {
 	}
 	said += fmt.Sprint(" answered ", response.StatusCode)
 	unmet := func(format string, args ...any) (StepResult, error) {
-		shown := scrub.Untrusted(r.hide(scrub.Body(strings.ToValidUTF8(string(body), "?"))), 300)
+		shown := scrub.Untrusted(scrub.Body(strings.ToValidUTF8(string(body), "?")), 300)
 		return StepResult{}, fault.New(
 			fault.ExpectationFailed,
 			"%s, %s; the answer: %s",

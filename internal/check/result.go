@@ -105,26 +105,3 @@ func (r Result) Text() string {
 	}
 	return text
 }
-
-// hide runs only once the check has ended. A step that compared hidden texts would find two different secrets equal.
-func (r *Result) hide(hide func(string) string) {
-	texts := []*string{&r.Name}
-	for _, steps := range [][]StepResult{r.Results, r.Teardown} {
-		for i := range steps {
-			step := &steps[i]
-			texts = append(texts, &step.Text)
-			for j := range step.Issues {
-				texts = append(texts, &step.Issues[j].Message, &step.Issues[j].Selector)
-			}
-		}
-	}
-	for _, f := range r.Failures() {
-		texts = append(texts, &f.Message, &f.URL, &f.Snapshot, &f.Console, &f.Network)
-	}
-	for i := range r.Warnings {
-		texts = append(texts, &r.Warnings[i].Message)
-	}
-	for _, text := range texts {
-		*text = hide(*text)
-	}
-}

@@ -12,6 +12,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
+	"sightline/internal/page/logs"
 	"sightline/internal/session"
 	"sightline/snapshot"
 )
@@ -35,7 +36,6 @@ type run struct {
 	driver   *drive.Driver
 	script   *drive.Script
 	stepTime time.Duration
-	hide     func(string) string
 	result   Result
 	// boxes is the picture of an audit that failed.
 	boxes []byte
@@ -53,8 +53,8 @@ func Run(ctx context.Context, s *session.Turn, request Request, stepTime time.Du
 		driver:   s.Driver,
 		script:   s.Driver.NewScript(),
 		stepTime: stepTime,
-		hide:     scrub.Hider(request.Secrets),
 	}
+	s.Secrets().Declare(request.Secrets...)
 	r.result, r.all, r.saved = Result{Name: request.Name, Verdict: "pass"}, request.AllSteps(), map[string]string{}
 	if expired := request.StorageState.Expired(); expired != "" {
 		r.result.Warnings = []Warning{{Message: expired}}
@@ -66,11 +66,8 @@ func Run(ctx context.Context, s *session.Turn, request Request, stepTime time.Du
 	if err := work(ctx); ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	} else if err != nil {
-		failure := fault.From(err)
-		failure.Message = r.hide(failure.Message)
-		return Result{}, failure
+		return Result{}, err
 	}
-	r.result.hide(r.hide)
 	r.result.DurationMS = time.Since(began).Milliseconds()
 	return r.result, nil
 }
@@ -86,7 +83,7 @@ func (r *run) parseSelectors(ctx context.Context) error {
 // whole runs the set-up, the steps and the teardown. An error means that the check could not run.
 func (r *run) whole(ctx context.Context) (err error) {
 	if r.Trace != "" {
-		if err := r.driver.StartTrace(cmp.Or(r.Name, "check"), r.Secrets, false); err != nil {
+		if err := r.driver.Tracer.Start(cmp.Or(r.Name, "check"), false); err != nil {
 			return err
 		}
 	}
@@ -101,7 +98,7 @@ func (r *run) whole(ctx context.Context) (err error) {
 	r.tearDown(ctx)
 	if r.result.Failure != nil {
 		r.result.StorageState = nil
-		r.result.Trace, _ = r.driver.WriteTrace(ctx, "html") // there is none unless it was asked for
+		r.result.Trace, _ = r.driver.Tracer.Write(ctx, "html") // there is none unless it was asked for
 	}
 	return err
 }
@@ -218,11 +215,11 @@ func (r *run) step(ctx context.Context, index int) (result StepResult, _ *fault.
 func (r *run) trace(ctx context.Context, text string, err error) {
 	switch {
 	case err != nil:
-		r.driver.TraceStep(ctx, text+": "+fault.From(err).Message, false)
+		r.driver.Tracer.Add(ctx, text+": "+fault.From(err).Message, false)
 	case r.Trace == FullTrace:
-		r.driver.TraceStep(ctx, text, true)
+		r.driver.Tracer.Add(ctx, text, true)
 	default:
-		r.driver.TraceBriefly(ctx, text)
+		r.driver.Tracer.AddBriefly(ctx, text)
 	}
 }
 
@@ -281,10 +278,10 @@ func (r *run) evidence(ctx context.Context, cause *fault.Error) *Failure {
 	ctx, cancel := context.WithTimeout(ctx, evidenceTime)
 	defer cancel()
 	failure := &Failure{Code: cause.Code, Message: cause.Message, Step: cause.Step, URL: r.session.URL()}
-	if log, err := r.driver.Console(ctx, drive.LogRequest{}); err == nil && len(log.Entries) > 0 {
+	if log, err := r.driver.Logs().Console(ctx, logs.Filter{}); err == nil && len(log.Entries) > 0 {
 		failure.Console = log.Text()
 	}
-	if log, err := r.driver.Network(ctx, drive.LogRequest{Level: "error"}); err == nil && len(log.Entries) > 0 {
+	if log, err := r.driver.Logs().Network(ctx, logs.Filter{Level: "error"}); err == nil && len(log.Entries) > 0 {
 		failure.Network = log.Text()
 	}
 	if at := r.driver.Tab().Location(); at.Failure != nil || at.Pending != "" || at.URL == "about:blank" {
@@ -307,5 +304,5 @@ func (r *run) mayShowSecret(ctx context.Context) bool {
 		return false
 	}
 	tree, err := r.driver.Snapshot(ctx, drive.SnapshotRequest{Offset: new(0), MaxNodes: snapshot.MostLines})
-	return err != nil || r.hide(tree.Text()) != tree.Text() || r.driver.Tab().Location().Pending != ""
+	return err != nil || r.driver.Observer.Hide(tree.Text()) != tree.Text() || r.driver.Tab().Location().Pending != ""
 }

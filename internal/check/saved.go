@@ -19,8 +19,7 @@ func (r *run) save(name, value string) {
 	r.saved[name] = value
 	if !slices.Contains(r.Public, name) {
 		r.Secrets = append(r.Secrets, value)
-		r.hide = scrub.Hider(r.Secrets)
-		r.driver.HideInTrace(value)
+		r.session.Secrets().Declare(value)
 	}
 }
 

@@ -14,8 +14,10 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/action"
+	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/drive"
+	"sightline/internal/page/recording"
 	"sightline/internal/session"
 	"sightline/pick"
 )
@@ -66,7 +68,7 @@ type view struct {
 	// offering is the document of the dropdown that the person has been offered.
 	offering *browser.Document
 	offered  map[int]string
-	witness  drive.LiveRecorder
+	witness  recording.LiveRecorder
 }
 
 // Show runs until ctx ends, the link breaks or the session closes.
@@ -101,10 +103,25 @@ func (v *view) isPersons() bool { return time.Since(time.UnixMilli(v.gestured.Lo
 // tell sends {"kind": value}, unless that is what last holds, and returns what it would have sent.
 func (v *view) tell(ctx context.Context, kind string, value any, last []byte) []byte {
 	message, _ := json.Marshal(map[string]any{kind: value}, jsontext.AllowInvalidUTF8(true))
+	if kind == "state" {
+		message = v.scrubbed(message)
+	}
 	if !bytes.Equal(message, last) && v.link.Send(ctx, message, false) != nil {
 		v.cancel()
 	}
 	return message
+}
+
+// scrubbed hides the session's secrets in a state. The address keeps its parameters, and a dialog stays whole,
+// since the person edits those and sends them back.
+func (v *view) scrubbed(state []byte) []byte {
+	scrubber := scrub.NewScrubber(v.session.Secrets())
+	scrubber.KeepAddresses = true
+	scrubbed, err := scrubber.JSON(state, scrub.Whole{Values: []string{"/state/name", "/state/dialog"}})
+	if err != nil {
+		v.cancel()
+	}
+	return scrubbed
 }
 
 func (v *view) show(ctx context.Context) {

@@ -214,6 +214,8 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 	s.life, s.end = context.WithCancelCause(context.Background())
 	s.picker = pick.New(driver.Observer, sources)
 	s.auditor = &audit.Auditor{Driver: driver, Model: t.config.Vision}
+	s.learnSecrets(options)
+	scrub.Involve(ctx, s.Secrets())
 	sources.Projects.Static = s.staticRoot
 	driver.Opening, driver.FileAt = options.opening(), s.FileAt
 	driver.OnAim = func(box browser.Box) { s.Announce(Activity{Action: "steps", Box: &box}) }

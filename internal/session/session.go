@@ -15,6 +15,7 @@ import (
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
+	"sightline/internal/page/recording"
 	"sightline/internal/session/localsite"
 	"sightline/pick"
 	"sightline/snapshot"
@@ -70,7 +71,9 @@ func (s *Session) Observer() *snapshot.Observer { return s.driver.Observer }
 func (s *Session) Pinned() bool { return s.driver.Pinned() }
 
 // LiveRecorder records what a person does in the live view.
-func (s *Session) LiveRecorder() drive.LiveRecorder { return drive.LiveRecorder{Driver: s.driver} }
+func (s *Session) LiveRecorder() recording.LiveRecorder {
+	return recording.LiveRecorder{Journal: s.driver.Journal, Tab: s.driver.Tab}
+}
 
 // DownloadURL is the address at which the service gives a download.
 func (s *Session) DownloadURL(id string) string { return "/v1/sessions/" + s.ID + "/downloads/" + id }

@@ -112,7 +112,9 @@ func (t *Table) Find(idOrName string) (*Session, error) {
 	}
 	var open []string
 	for _, s := range t.sessions {
-		open = append(open, fmt.Sprintf("%s %s", s.Label(), scrub.Clip(s.URL(), 100)))
+		// These sessions have no part in the call, so its scrubber does not know their secrets.
+		address := scrub.NewScrubber(s.Secrets()).Text(s.URL())
+		open = append(open, fmt.Sprintf("%s %s", s.Label(), scrub.Clip(address, 100)))
 	}
 	return nil, fault.New(
 		code,
@@ -130,9 +132,9 @@ func (s *Session) Label() string {
 	return s.ID + " (" + s.Name + ")"
 }
 
-// URL is the address of the current tab, fit to show. It may be called at any time.
+// URL is the address of the current tab. It may be called at any time.
 func (s *Session) URL() string {
-	return s.driver.Observer.Hide(scrub.Address(s.driver.Tab().Location().URL))
+	return scrub.Address(s.driver.Tab().Location().URL)
 }
 
 // List returns the open sessions, oldest first.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
@@ -35,6 +36,7 @@ func (s *Session) Look(ctx context.Context, work Work) error {
 
 // enter waits for the turn or, unless asGuest is nil, for the call that has the turn to lend it.
 func (s *Session) enter(ctx context.Context, asGuest chan<- func(), work Work) error {
+	scrub.Involve(ctx, s.Secrets())
 	doneUsing := s.use()
 	defer doneUsing()
 

@@ -2,34 +2,108 @@ package scrub
 
 import (
 	"iter"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 )
 
-// Hidden stands for a secret value.
+// Hidden stands for a value that is known to be a secret.
 const Hidden = "(hidden)"
 
+// A page can make secrets without end, so the oldest are forgotten beyond these.
 const (
-	// A shorter value would match ordinary text all the time.
-	shortestSecret = 4
-	// From this length on, a match inside a longer word is no accident.
-	unmistakable = 8
-	maxSecrets   = 256
+	maxRemembered      = 256
+	maxRememberedBytes = 64 << 10
+	maxSpared          = 256
 )
 
-// Secrets remembers what was seen in password fields, so that it stays hidden when a page repeats it elsewhere.
+// Secrets remembers a session's secret values, so that they stay hidden wherever a page repeats them.
 // The zero value is ready, and safe for concurrent use.
 type Secrets struct {
-	mu     sync.RWMutex
-	values []string // oldest first
-	sorted []string // longest first, so that no secret is half hidden by its own prefix
-	// shown is what the page showed last, and spared the part of it that held a secret before that was one.
+	// Refresh, if set, is called before a Scrubber uses these, to learn what is new. Set it before any other use.
+	Refresh func()
+
+	mu sync.Mutex
+	// The three kinds are kept apart, so that a site which renews its tokens cannot push a password out.
+	declared         []string
+	typed, overheard recentValues
+	// shown is what the page showed last, and spared the part of it that held a word before that became a secret.
 	shown  iter.Seq[string]
 	spared []string
+	// finder is nil after a change, until it is needed again.
+	finder *finder
+}
+
+// recentValues is a bounded list, oldest first.
+type recentValues struct {
+	values []string
+	bytes  int
+}
+
+func (r *recentValues) add(value string) {
+	r.values = append(r.values, strings.Clone(value))
+	r.bytes += len(value)
+	for len(r.values) > maxRemembered || r.bytes > maxRememberedBytes && len(r.values) > 1 {
+		r.bytes -= len(r.values[0])
+		r.values = r.values[1:]
+	}
+}
+
+func isLongEnough(value string) bool {
+	return utf8.RuneCountInString(strings.TrimSpace(value)) >= shortestSecret
+}
+
+// Add remembers what a password, code or card field holds.
+func (s *Secrets) Add(values ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range values {
+		if !isLongEnough(value) || slices.Contains(s.typed.values, value) {
+			continue
+		}
+		// A value with a digit or a sign is no word, so a page that showed it was showing the secret.
+		if isWord(value) && !slices.Contains(s.declared, value) {
+			s.spareShown(value)
+		}
+		s.typed.add(value)
+		s.finder = nil
+	}
+}
+
+// Declare remembers values that the caller has called secret. They are never forgotten.
+func (s *Secrets) Declare(values ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range values {
+		if !isLongEnough(value) || slices.Contains(s.declared, value) {
+			continue
+		}
+		s.declared = append(s.declared, value)
+		s.spared = slices.DeleteFunc(s.spared, func(text string) bool { return strings.Contains(text, value) })
+		s.finder = nil
+	}
+}
+
+// Declared lists the values that the caller has called secret, which pictures paint over.
+func (s *Secrets) Declared() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.declared)
+}
+
+// Overhear remembers credentials that were seen in passing, as in a cookie.
+// It passes over those that ordinary text could hold too.
+func (s *Secrets) Overhear(values ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range values {
+		isLongWord := len(value) >= 2*shortestUnmistakable
+		if (isUnmistakable(value) || isLongWord) && !slices.Contains(s.overheard.values, value) {
+			s.overheard.add(value)
+			s.finder = nil
+		}
+	}
 }
 
 // Saw notes the texts that a page shows now. To hide a later secret in one of them would only give it away.
@@ -39,92 +113,59 @@ func (s *Secrets) Saw(texts iter.Seq[string]) {
 	s.shown = texts
 }
 
-func (s *Secrets) spare(value string) {
-	if s.shown == nil || slices.Contains(s.values, value) {
+func (s *Secrets) spareShown(word string) {
+	if s.shown == nil {
 		return
 	}
+	known := s.currentFinder()
+	word = strings.ToLower(word)
 	for text := range s.shown {
-		if len(s.spared) < maxSecrets && strings.Contains(text, value) && s.hide(text, nil) == text &&
-			!slices.Contains(s.spared, text) {
+		if len(s.spared) == maxSpared {
+			return
+		}
+		if !strings.Contains(strings.ToLower(text), word) || slices.Contains(s.spared, text) {
+			continue
+		}
+		if known == nil || len(known.find(text, true)) == 0 {
 			s.spared = append(s.spared, text)
 		}
 	}
 }
 
-// Add remembers values, with the forms that they take in addresses and in JSON.
-func (s *Secrets) Add(values ...string) {
+// currentFinder is nil while there are no secrets. Call it with the lock held.
+func (s *Secrets) currentFinder() *finder {
+	if s.finder != nil {
+		return s.finder
+	}
+	if values := slices.Concat(s.declared, s.typed.values, s.overheard.values); len(values) > 0 {
+		s.finder = newFinder(values, s.spared)
+	}
+	return s.finder
+}
+
+func (s *Secrets) find(text string, withWords bool) []span {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, value := range values {
-		if utf8.RuneCountInString(strings.TrimSpace(value)) < shortestSecret {
-			continue
-		}
-		// A value with a digit or a sign is no word, so a page that showed it was showing the secret.
-		if !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }) {
-			s.spare(value)
-		}
-		quoted, query := Quote(value), url.QueryEscape(value)
-		component := componentLiterals.Replace(query)
-		for _, form := range []string{value, Flatten(value), query, component, quoted[1 : len(quoted)-1]} {
-			if form != "" && !slices.Contains(s.values, form) {
-				s.values = append(s.values, form)
-			}
-		}
-		s.values = s.values[max(0, len(s.values)-maxSecrets):]
-		s.sorted = slices.SortedFunc(slices.Values(s.values), func(a, b string) int { return len(b) - len(a) })
+	current := s.currentFinder()
+	s.mu.Unlock()
+	if current == nil {
+		return nil
 	}
+	return current.find(text, withWords)
 }
 
-// componentLiterals turns Go's query escaping into that of encodeURIComponent.
-var componentLiterals = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
+// Replace puts what a function gives in the place of each secret, in whatever form the text has it.
+func (s *Secrets) Replace(text string, replacement func(found string) string) string {
+	return replaceSpans(text, s.find(text, true), func(found span) string { return replacement(found.of(text)) })
+}
 
-// Hide replaces every remembered value in text.
+// Hide replaces every secret in a text. What leaves as a reply needs no such call: see Scrubber.
 func (s *Secrets) Hide(text string) string {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return s.hide(text, s.spared)
+	return s.Replace(text, func(string) string { return Hidden })
 }
 
-func (s *Secrets) hide(text string, spared []string) string {
-	for i, kept := range spared {
-		if parts := strings.Split(text, kept); len(parts) > 1 {
-			for n, part := range parts {
-				parts[n] = s.hide(part, spared[i+1:])
-			}
-			return strings.Join(parts, kept)
-		}
-	}
-	for _, value := range s.sorted {
-		if len(value) >= unmistakable &&
-			strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }) {
-			text = strings.ReplaceAll(text, value, Hidden)
-		} else if strings.Contains(
-			text,
-			value,
-		) {
-			text = hideWord(text, value)
-		}
-	}
-	return text
+// Hider returns a function that scrubs text of some values, where there is no session.
+func Hider(values []string) func(string) string {
+	secrets := &Secrets{}
+	secrets.Declare(values...)
+	return NewScrubber(secrets).Text
 }
-
-func hideWord(text, word string) string {
-	var out strings.Builder
-	for {
-		at := strings.Index(text, word)
-		if at < 0 {
-			return out.String() + text
-		}
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[at+len(word):])
-		out.WriteString(text[:at])
-		if inWord(before) || inWord(after) {
-			out.WriteString(word)
-		} else {
-			out.WriteString(Hidden)
-		}
-		text = text[at+len(word):]
-	}
-}
-
-func inWord(r rune) bool { return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) }

@@ -105,17 +105,16 @@ func (d *Driver) Run(ctx context.Context, request Batch) (Outcome, error) {
 		result, err := b.runStep(ctx, step)
 		if err != nil {
 			failure = fault.From(err).AtStep(i)
-			failure.Message = d.Observer.Hide(failure.Message)
 			result = StepResult{Action: step.Name(), Text: failure.Message}
 		}
 		if i > 0 && err == nil && result.at != outcome.Results[i-1].at && outcome.Results[i-1].element != nil {
 			outcome.Results[i-1].Text += ", which navigated"
 		}
 		outcome.Results = append(outcome.Results, result)
-		if d.trace != nil && (i == len(request.Steps)-1 || !request.Steps[i+1].Kind().Waits) {
+		if d.Tracer.IsOn() && (i == len(request.Steps)-1 || !request.Steps[i+1].Kind().Waits) {
 			b.settle(ctx)
 		}
-		d.TraceStep(ctx, result.Text, err == nil)
+		d.Tracer.Add(ctx, result.Text, err == nil)
 		if err != nil {
 			break
 		}

@@ -132,7 +132,7 @@ func (b *batch) unmetText(ctx context.Context, s *ExpectStep, scope *snapshot.El
 		return "the page is navigating", nil
 	}
 	// Cells are read with a bar between them, which nobody who sees the page would type.
-	wanted := b.Observer.Hide(*s.Text)
+	wanted := *s.Text
 	switch found := s.matches(text, wanted) || s.matches(strings.ReplaceAll(text, " | ", " "), wanted); {
 	case err != nil || found != s.Gone:
 		return "", err

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/page/logs"
+	"sightline/internal/page/recording"
 	"sightline/internal/page/source"
 	"sightline/internal/page/trace"
 	"sightline/snapshot"
@@ -29,6 +31,11 @@ type Driver struct {
 	DownloadURL func(id string) string
 	// Opening heads a recording.
 	Opening Opening
+	// Journal keeps what has been done, and Tracer what came of it while it is on.
+	Journal *recording.Journal
+	Tracer  *trace.Tracer
+	// Credentials knows what the session's requests have carried.
+	Credentials *logs.Credentials
 
 	// Guests, when set, brings other calls that only look. Each is run to its end while this driver only waits.
 	Guests <-chan func()
@@ -41,14 +48,11 @@ type Driver struct {
 	pinned      atomic.Bool
 	defaultSize browser.Size
 	// seen is the whole page as the caller last knew it, or nil.
-	seen    *snapshot.Snapshot
-	journal journal
+	seen *snapshot.Snapshot
 	// unread is the text that the last read left a part of, or nil.
 	unread *longText
 	// acted is when the last step began that did more than look.
-	acted  time.Time
-	trace  *trace.Trace
-	traced traced
+	acted time.Time
 }
 
 // New starts at a tab. Its size now is what a null viewport goes back to.
@@ -56,6 +60,7 @@ func New(tab *browser.Tab, sources *source.Resolver) *Driver {
 	c := tab.Context()
 	d := &Driver{Context: c, Observer: &snapshot.Observer{}, Sources: sources, defaultSize: c.Device().Viewport}
 	d.tab.Store(tab)
+	d.connectObservers()
 	d.rest()
 	return d
 }

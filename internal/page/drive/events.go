@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
@@ -33,10 +31,10 @@ type Download struct {
 	URL string `json:"download_url"`
 }
 
-func (d *Driver) address(raw string) string { return d.Observer.Hide(scrub.Address(raw)) }
+func (d *Driver) address(raw string) string { return scrub.Address(raw) }
 
 func (d *Driver) quote(text string, limit int) string {
-	return scrub.Quote(scrub.Clip(d.Observer.Hide(text), limit))
+	return scrub.Quote(scrub.Clip(text, limit))
 }
 
 func (d *Driver) arrival(at browser.Location) string {
@@ -129,7 +127,6 @@ func (d *Driver) describe(ctx context.Context, notice browser.Notice, events *Ev
 		return fmt.Sprintf("tab %d closed; the current tab is %d", tab.Number(), d.Tab().Number())
 	case browser.DialogAnswered:
 		dialog := notice.Dialog
-		dialog.Message = d.Observer.Hide(dialog.Message)
 		events.Dialogs = append(events.Dialogs, dialog)
 		answer := "accepted"
 		if !dialog.Accepted {
@@ -150,53 +147,22 @@ func (d *Driver) describe(ctx context.Context, notice browser.Notice, events *Ev
 			download.URL,
 		)
 	case browser.ExceptionThrown:
-		return "uncaught exception " + d.quote(
-			notice.Exception.Text,
-			300,
-		) + d.locate(ctx, notice.Exception).
-			suffix() +
-			stackLines(
-				d.frames(ctx, notice.Exception.Stack),
-			)
+		stack := notice.Exception.Stack
+		place := d.Logs().Locate(ctx, stack).Suffix() + d.Logs().StackOf(ctx, stack).Lines()
+		return "uncaught exception " + d.quote(notice.Exception.Text, 300) + place
 	case browser.ErrorLogged:
-		return "console error " + d.quote(notice.Exception.Whole(ctx), 300) + d.locate(ctx, notice.Exception).suffix()
+		place := d.Logs().Locate(ctx, notice.Exception.Stack).Suffix()
+		return "console error " + d.quote(notice.Exception.Whole(ctx), 300) + place
 	default:
 		r := notice.Request
 		return fmt.Sprintf(
 			"failed request %s %s (%s)%s",
 			r.Method,
-			d.Observer.Hide(scrub.Clip(r.URL, 200)),
+			scrub.Clip(r.URL, 200),
 			cmp.Or(r.Error, strconv.Itoa(r.Status)),
-			d.whyFailed(ctx, r),
+			d.Logs().WhyFailed(ctx, r),
 		)
 	}
-}
-
-// whyFailed gives, for a script's request, the browser's reason or the start of the server's, and the line that sent it.
-func (d *Driver) whyFailed(ctx context.Context, r browser.Request) string {
-	if r.Type != "fetch" && r.Type != "xhr" {
-		return ""
-	}
-	e, err := d.Context.Exchange(ctx, r.Seq, r.Status >= 400)
-	if err != nil {
-		return ""
-	}
-	reason := scrub.Line(e.Refusal, 300)
-	if body := strings.TrimSpace(
-		string(e.Body),
-	); reason == "" && body != "" && e.Media != "text/html" &&
-		utf8.ValidString(body) {
-		reason = d.quote(scrub.Body(body), 300)
-	}
-	return strings.TrimSuffix(
-		": "+reason,
-		": ",
-	) + d.locate(ctx, browser.ConsoleEntry{Stack: e.Stack}).
-		suffix() +
-		fmt.Sprintf(
-			" [seq %d]",
-			r.Seq,
-		)
 }
 
 // download allows a small file a moment to finish, so that the reply can give its size.

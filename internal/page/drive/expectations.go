@@ -14,6 +14,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/match"
 	"sightline/internal/base/scrub"
+	"sightline/internal/page/logs"
 	"sightline/snapshot"
 )
 
@@ -46,7 +47,7 @@ func (b *batch) unmetBeyondPage(ctx context.Context, s *ExpectStep) (string, err
 		} else if isFalse(
 			result.Value,
 		) != s.Gone {
-			return "the expression gives " + b.Observer.Hide(scrub.Clip(string(result.Value), 200)), nil
+			return "the expression gives " + scrub.Clip(string(result.Value), 200), nil
 		}
 	}
 	if s.Download != "" {
@@ -76,7 +77,7 @@ func (b *batch) unmetBeyondPage(ctx context.Context, s *ExpectStep) (string, err
 	case len(made) == 0:
 		return "no request to " + scrub.Quote(s.Request) + " was made since the last step that acted", nil
 	}
-	return "the request was " + b.Observer.Hide(Exchange{made[len(made)-1]}.String()), nil
+	return "the request was " + logs.Exchange{Request: made[len(made)-1]}.String(), nil
 }
 
 // isFalse reports the JSON of a value that JavaScript takes for false.

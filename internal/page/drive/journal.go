@@ -3,78 +3,111 @@ package drive
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
-	"sightline/internal/base/scrub"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/browser"
+	"sightline/internal/page/recording"
 	"sightline/snapshot"
 )
 
-const (
-	maxJournalEntries = 1000
-	// The journal lives as long as the session, so a larger upload is kept by its name.
-	maxKeptFileBytes = 1 << 16
-)
+// The journal lives as long as the session, so a larger upload is kept by its name.
+const maxKeptFileBytes = 1 << 16
 
-// entry is one thing that was done, with targets that outlive the session's refs.
-// Copies of it share its Action, so that is replaced and never changed.
-type entry struct {
-	Step
-
-	// secretField names the field that Text went into, if that is a secret one.
-	secretField string
-	byPerson    bool
-	// at is the address that it began on.
-	at string
+// Opening is how a session was opened, in the fields of a check file.
+type Opening struct {
+	URL               string               `json:"url,omitzero"`
+	FilePath          string               `json:"file_path,omitzero"`
+	HTML              string               `json:"html,omitzero"`
+	Viewport          Viewport             `json:"viewport,omitzero"`
+	Device            string               `json:"device,omitzero"`
+	ColorScheme       string               `json:"color_scheme,omitzero"`
+	Locale            string               `json:"locale,omitzero"`
+	Timezone          string               `json:"timezone,omitzero"`
+	Headers           map[string]string    `json:"headers,omitzero"`
+	HTTPCredentials   *browser.Credentials `json:"http_credentials,omitzero"`
+	IgnoreHTTPSErrors bool                 `json:"ignore_https_errors,omitzero"`
+	Conditions
+	// SignedIn marks a session that began with a saved login.
+	SignedIn bool `json:"-"`
+	// Served is the address at which the session showed FilePath or HTML.
+	Served string `json:"-"`
 }
 
-// journal is what an agent or a person has done in a session. It is safe for concurrent use.
-type journal struct {
-	mu      sync.Mutex
-	entries []entry
-	// statuses are the error statuses of the pages that were acted on.
-	statuses []int
-	overflow bool
-}
+// Record returns what the session has done as a check, without the steps at some indexes.
+func (d *Driver) Record(ctx context.Context, omit ...int) (recording.Recording, error) {
+	d.Observer.CollectSecrets(ctx, d.Tab())
+	d.Credentials.Refresh()
+	d.Journal.NoteStatus(d.Tab().Location().Status)
 
-func (j *journal) add(e entry) {
-	j.amend(func(*entry) *entry { return &e })
-}
-
-// amend lets change alter the last entry, which is a blank one at first, or return one to follow it.
-func (j *journal) amend(change func(last *entry) *entry) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	last := &entry{}
-	// An agent may look at the page while a person types.
-	for n := len(j.entries); n > 0 && !j.overflow && (last.Action == nil || last.Kind().MayAct); n-- {
-		last = &j.entries[n-1]
+	opening, err := throughJSON[recording.Opening](d.Opening)
+	if err != nil {
+		return recording.Recording{}, err
 	}
-	if next := change(last); next != nil && len(j.entries) < maxJournalEntries {
-		j.entries = append(j.entries, *next)
-	} else if next != nil {
-		j.overflow = true
-	}
+	console, _ := d.Context.Console()
+	return d.Journal.Record(recording.Session{
+		Opening:  opening,
+		SignedIn: d.Opening.SignedIn,
+		Served:   d.Opening.Served,
+		FileAt:   d.FileAt,
+		Console:  console,
+		Secrets:  d.Observer.Secrets(),
+	}, omit)
 }
 
-func (d *Driver) noteStatus() {
-	status := d.Tab().Location().Status
-	d.journal.mu.Lock()
-	defer d.journal.mu.Unlock()
-	if status >= 400 && !slices.Contains(d.journal.statuses, status) {
-		d.journal.statuses = append(d.journal.statuses, status)
+// StepsHere gives what was done since the tab came to its present address, and then the hovers that show an element.
+// Secrets are variables, as in a recording. If the page does not tell the hovers, the steps come with the error.
+func (d *Driver) StepsHere(ctx context.Context, subject *snapshot.Element) ([]jsontext.Value, error) {
+	d.Credentials.Refresh()
+	here := recording.Here{Address: d.Tab().Location().URL, Subject: subject, Secrets: d.Observer.Secrets()}
+	return d.Journal.StepsHere(ctx, here)
+}
+
+// throughJSON gives a value as a check file has it, which is all that a recording knows of it.
+func throughJSON[T any](value any) (T, error) {
+	var converted T
+	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return converted, err
 	}
+	err = json.Unmarshal(encoded, &converted)
+	return converted, err
 }
 
 // note adds a step that succeeded to the journal.
 func (d *Driver) note(step Step, result StepResult) {
-	d.noteStatus()
-	if step.Kind().Unrecorded {
+	d.Journal.NoteStatus(d.Tab().Location().Status)
+	kind := step.Kind()
+	if kind.Unrecorded {
 		return
 	}
+	step, isNamed := withStableTargets(step, result)
+	written, err := throughJSON[recording.Step](step)
+	if !isNamed || err != nil {
+		d.Journal.NoteGap("a %s step is left out, since what it was about could no longer be named", kind.Name)
+		return
+	}
+
+	entry := recording.Entry{
+		Step:  written,
+		At:    result.at,
+		Loads: kind.Loads,
+		Acts:  !kind.Observes && !kind.Waits && !kind.Prepares,
+		Aside: kind.MayAct,
+	}
+	if whole, err := Address(written.URL, ""); kind.Loads && err == nil {
+		entry.Opens = whole
+	}
+	if result.secret {
+		entry.SecretField = cmp.Or(result.element.Name, "secret")
+	}
+	d.Journal.Add(entry)
+}
+
+// withStableTargets gives a copy of a step that has no refs. It reports false if a ref's element is not known.
+func withStableTargets(step Step, result StepResult) (Step, bool) {
 	step = step.clone()
 	if action, ok := step.Action.(scoped); ok && action.scope().hasRef() {
 		switch {
@@ -83,7 +116,7 @@ func (d *Driver) note(step Step, result StepResult) {
 		case result.element != nil:
 			*action.scope() = stableScope(*result.element)
 		default:
-			return // what is gone by now cannot be named any more
+			return step, false
 		}
 	}
 	switch action := step.Action.(type) {
@@ -94,11 +127,7 @@ func (d *Driver) note(step Step, result StepResult) {
 	case *UploadStep:
 		action.Files = keptFiles(action.Files)
 	}
-	e := entry{Step: step, at: result.at}
-	if result.secret {
-		e.secretField = cmp.Or(result.element.Name, "secret")
-	}
-	d.journal.add(e)
+	return step, true
 }
 
 func keptFiles(files []File) []File {
@@ -109,6 +138,23 @@ func keptFiles(files []File) []File {
 		}
 	}
 	return kept
+}
+
+// noteChosenFiles makes an upload of the click with which a person opened a chooser.
+func (d *Driver) noteChosenFiles(files []File) {
+	upload, err := throughJSON[recording.Step](Step{Action: &UploadStep{Files: keptFiles(files)}})
+	if err != nil {
+		d.Journal.NoteGap("an upload is left out: %v", err)
+		return
+	}
+	d.Journal.ReplaceClick(upload)
+}
+
+// NoteTabs adds a change of tab that succeeded to the journal.
+func (d *Driver) NoteTabs(request TabsRequest) {
+	if request != (TabsRequest{}) {
+		d.note(Step{Action: &TabsStep{request}}, StepResult{})
+	}
 }
 
 // withoutRefs renames the refs of a step that acts on no element, while those are still there.
@@ -132,77 +178,10 @@ func (b *batch) withoutRefs(ctx context.Context, locator Locator) *Scope {
 	return &Scope{Target: locator.Target, Within: cmp.Or(e.Selector, e.Label())}
 }
 
-// NoteTabs adds a change of tab that succeeded to the journal.
-func (d *Driver) NoteTabs(request TabsRequest) {
-	if request != (TabsRequest{}) {
-		d.journal.add(entry{Step: Step{Action: &TabsStep{request}}})
-	}
-}
-
 // stableScope names an element in a way that does not depend on this session.
 func stableScope(e snapshot.Element) Scope {
 	if e.Within != "" {
 		return Scope{Target: e.Label(), Within: e.Within}
 	}
 	return Scope{Target: cmp.Or(e.Selector, e.Label())}
-}
-
-// openedURL is the address that the entry navigates to, or "".
-func (e entry) openedURL() string {
-	if navigation, ok := e.Action.(*NavigateStep); ok {
-		return navigation.URL
-	}
-	return ""
-}
-
-// scope is the entry's target, which is empty if it has none.
-func (e entry) scope() Scope {
-	if action, ok := e.Action.(scoped); ok {
-		return *action.scope()
-	}
-	return Scope{}
-}
-
-var notInVariable = regexp.MustCompile(`[^A-Z0-9]+`)
-
-// variables gives each secret value a name.
-type variables struct {
-	names, values []string
-	known         scrub.Secrets
-}
-
-// of returns the marked name of a value's variable, which a label suggests.
-func (v *variables) of(label, value string) string {
-	at := slices.Index(v.values, value)
-	if at < 0 {
-		base := strings.Trim(notInVariable.ReplaceAllString(strings.ToUpper(label), "_"), "_0123456789")
-		if base == "" || len(base) > 30 {
-			base = "SECRET"
-		}
-		name := base
-		for n := 2; slices.Contains(v.names, name); n++ {
-			name = fmt.Sprintf("%s_%d", base, n)
-		}
-		at, v.names, v.values = len(v.names), append(v.names, name), append(v.values, value)
-		v.known.Add(value)
-	}
-	return markOpen + v.names[at] + "}"
-}
-
-// markOpen stands for the "${" of a variable until those that a text holds by chance have been escaped.
-const markOpen = "\ufdd0"
-
-var lookalike = regexp.MustCompile(`\$\{[A-Za-z_]\w*(?::-[^}\n]*)?\}`)
-
-// write is a text as a check file holds it. A secret may also have gone into an address, an expectation or a script.
-func (v *variables) write(text string, hide func(string) string) string {
-	if strings.HasPrefix(text, markOpen) {
-		return strings.Replace(text, markOpen, "${", 1)
-	}
-	for _, value := range v.values {
-		if v.known.Hide(value) != value && v.known.Hide(text) != text {
-			text = strings.ReplaceAll(text, value, v.of("", value))
-		}
-	}
-	return strings.ReplaceAll(lookalike.ReplaceAllString(hide(text), "$$$0"), markOpen, "${")
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
 
@@ -47,6 +48,8 @@ func (d *Driver) Read(ctx context.Context, request ReadRequest) (Reading, error)
 		return Reading{}, err
 	}
 	text, err := d.textToRead(ctx, scope, request.Offset)
+	// A window may begin or end inside a secret, which could not be recognised afterwards.
+	text = scrub.NewScrubber(d.Observer.Secrets()).Text(text)
 	var r Reading
 	r.Content, r.to, r.Total = excerpt(text, request.Offset)
 	r.from = min(request.Offset, r.Total)
@@ -72,7 +75,7 @@ func (d *Driver) textToRead(ctx context.Context, scope *snapshot.Element, offset
 		now.scope = scope.Ref
 	}
 	if offset > 0 && last != nil && last.scope == now.scope && maps.Equal(last.stamps, now.stamps) {
-		return d.Observer.Hide(last.text), nil
+		return last.text, nil
 	}
 	d.unread = nil
 	if now.text, err = d.Observer.Text(ctx, d.Tab(), scope); err == nil && len(now.stamps) > 0 {

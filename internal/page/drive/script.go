@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/base/fault"
 	"sightline/internal/base/incomplete"
 	"sightline/internal/page/settle"
 	"sightline/snapshot"
@@ -40,13 +39,7 @@ func (s *Script) Run(ctx context.Context, step Step) (StepResult, error) {
 	} else if s.batch.since = s.began; s.acted.IsZero() {
 		s.acted = time.Now()
 	}
-	result, err := s.batch.runStep(ctx, step)
-	if err != nil {
-		failure := *fault.From(err)
-		failure.Message = s.batch.Observer.Hide(failure.Message)
-		return result, &failure
-	}
-	return result, nil
+	return s.batch.runStep(ctx, step)
 }
 
 func (s *Script) catchUp() {
@@ -114,7 +107,7 @@ func (s *Script) Uncaught(ctx context.Context, allowed func(message string) bool
 	for _, entry := range append(entries, logged...) {
 		if entry.Uncaught && entry.Seq > since && !allowed(entry.Text) {
 			d.Observer.CollectSecrets(ctx, d.Tab())
-			return d.quote(entry.Text, 300) + d.locate(ctx, entry).suffix(), true
+			return d.quote(entry.Text, 300) + d.Logs().Locate(ctx, entry.Stack).Suffix(), true
 		}
 	}
 	return "", false

@@ -2,6 +2,8 @@ package drive
 
 import (
 	"context"
+
+	"sightline/internal/page/logs"
 )
 
 func init() {
@@ -15,16 +17,16 @@ func init() {
 
 // ConsoleStep shows the console.
 type ConsoleStep struct {
-	LogRequest
+	logs.Filter
 }
 
 // Validate checks the fields.
 func (s *ConsoleStep) Validate() error {
-	return s.check()
+	return s.Filter.Validate()
 }
 
 // Run reads the console.
 func (s *ConsoleStep) Run(ctx context.Context, b *batch) (StepResult, error) {
-	log, err := b.Console(ctx, s.LogRequest)
+	log, err := b.Logs().Console(ctx, s.Filter)
 	return StepResult{Text: log.Text()}, err
 }

@@ -15,6 +15,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
+	"sightline/internal/page/har"
 )
 
 func init() {
@@ -28,15 +29,15 @@ func init() {
 
 // MockStep answers, fails or delays requests, or lists or removes the mocks that do.
 type MockStep struct {
-	URL         string   `json:"url,omitzero" jsonschema:"A part of the address to match, with * as a wildcard."`
-	Status      int      `json:"status,omitzero" jsonschema:"The status of a mock's answer. Default: 200."`
-	Body        Body     `json:"body,omitzero" jsonschema:"The body of a mock's answer: text, or any JSON."`
-	ContentType string   `json:"content_type,omitzero" jsonschema:"Its type. Default: guessed from the body."`
-	Abort       bool     `json:"abort,omitzero" jsonschema:"Make mocked requests fail."`
-	Method      string   `json:"method,omitzero" jsonschema:"Only requests with this method."`
-	DelayMS     int      `json:"delay_ms,omitzero" jsonschema:"Hold the answer back, up to 60000. Alone, it delays the server's own answer."`
-	HAR         *Archive `json:"har,omitzero" bulk:"true" jsonschema:"A HAR to answer from. With url, only its matching entries. The CLI, stdio and check files take a path."`
-	Reset       bool     `json:"reset,omitzero" jsonschema:"Remove the mocks of this url, or all of them."`
+	URL         string       `json:"url,omitzero" jsonschema:"A part of the address to match, with * as a wildcard."`
+	Status      int          `json:"status,omitzero" jsonschema:"The status of a mock's answer. Default: 200."`
+	Body        Body         `json:"body,omitzero" jsonschema:"The body of a mock's answer: text, or any JSON."`
+	ContentType string       `json:"content_type,omitzero" jsonschema:"Its type. Default: guessed from the body."`
+	Abort       bool         `json:"abort,omitzero" jsonschema:"Make mocked requests fail."`
+	Method      string       `json:"method,omitzero" jsonschema:"Only requests with this method."`
+	DelayMS     int          `json:"delay_ms,omitzero" jsonschema:"Hold the answer back, up to 60000. Alone, it delays the server's own answer."`
+	HAR         *har.Archive `json:"har,omitzero" bulk:"true" jsonschema:"A HAR to answer from. With url, only its matching entries. The CLI, stdio and check files take a path."`
+	Reset       bool         `json:"reset,omitzero" jsonschema:"Remove the mocks of this url, or all of them."`
 }
 
 // Body is text. Any other JSON value stands for its own encoding.
@@ -92,7 +93,7 @@ func (s *MockStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 		}
 		return StepResult{Text: fmt.Sprintf("removed %d mock(s)", removed)}, nil
 	case s.HAR != nil:
-		mocks := s.HAR.mocks(s.URL, delay)
+		mocks := s.HAR.Mocks(s.URL, delay)
 		if len(mocks) == 0 {
 			return StepResult{}, invalid("the HAR has no answered request to mock")
 		}
@@ -124,7 +125,7 @@ func (s *MockStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 
 func listMocks(mocks []browser.Mock) string {
 	lines := []string{fmt.Sprintf("%d mock(s)", len(mocks))}
-	for _, m := range mocks[max(0, len(mocks)-maxEntries):] {
+	for _, m := range mocks[max(0, len(mocks)-100):] {
 		answer := fmt.Sprintf("%d, %d bytes", m.Status, len(m.Body))
 		if m.Abort {
 			answer = "fails"

@@ -92,7 +92,7 @@ func (d *Driver) Navigate(ctx context.Context, to Navigation) (Page, error) {
 		return Page{}, err
 	}
 	page, err := b.page(ctx)
-	d.TraceStep(ctx, result.Text, err == nil)
+	d.Tracer.Add(ctx, result.Text, err == nil)
 	if !strings.HasPrefix(result.Text, "navigate") {
 		page.lines = append([]string{result.Text}, page.lines...)
 	}

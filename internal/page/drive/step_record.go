@@ -21,5 +21,5 @@ func (s *RecordStep) Validate() error {
 // Run makes the recording.
 func (s *RecordStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	recording, err := b.Record(ctx)
-	return StepResult{Text: recording.text, Check: recording.Check}, err
+	return StepResult{Text: recording.Text(), Check: recording.Check}, err
 }

@@ -96,7 +96,7 @@ func (d *Driver) ListTabs(ctx context.Context) []TabInfo {
 			TabInfo{
 				tab.Number(),
 				d.address(tab.Location().URL),
-				d.Observer.Hide(scrub.Line(tab.Title(ctx), 200)),
+				scrub.Line(tab.Title(ctx), 200),
 				tab == d.Tab(),
 			},
 		)

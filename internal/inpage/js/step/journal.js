@@ -6,108 +6,97 @@ import { element } from "../dom/refs.js";
 import { selectorOf } from "../dom/selector.js";
 import { frameIds } from "../dom/watch.js";
 import { buildTree } from "../snapshot/tree.js";
+import { acted, hovered, hoversFor, isWatching, moved } from "./hovers.js";
 
 /** @typedef {{target: string, within: string, name: string}} Locator */
+/** @typedef {Locator & {frame: string, editing: string, hovers: Locator[]}} Found */
+
+/** @type {Locator} */
+const NO_TARGET = { target: "", within: "", name: "" };
+/** @type {Found} */
+const NOTHING = { ...NO_TARGET, frame: "", editing: "", hovers: [] };
 
 /** The field that keys went to last, which keeps its locator while its text changes. @type {{field: Element, locator: Locator, text: string} | null} */
 let editing = null;
 
 /** @param {Element} field */
 function textOf(field) {
-  return isTextField(field) ? field.value : field instanceof HTMLElement ? editorText(field) : "";
+  if (isTextField(field)) return field.value;
+  return field instanceof HTMLElement ? editorText(field) : "";
+}
+
+/** The innermost control that a press on an element operates. @param {Element} hit @param {ReturnType<typeof buildTree>["nodes"]} nodes */
+function controlAt(hit, nodes) {
+  const operable = new Map(nodes.filter((node) => node.operable).map((node) => [node.element, node]));
+  const candidates = [...lineage(hit)];
+  const label = closest(hit, "label");
+  if (label instanceof HTMLLabelElement && label.control) candidates.push(label.control);
+  return candidates.map((candidate) => operable.get(candidate)).find(Boolean);
 }
 
 /** @param {Element} hit @returns {Locator} */
 export function locate(hit) {
   const { nodes } = buildTree(null);
-  const operable = new Map(nodes.filter((node) => node.operable).map((node) => [node.element, node]));
-  const label = closest(hit, "label");
-  const node = [...lineage(hit), label instanceof HTMLLabelElement ? label.control : null]
-    .map((at) => at && operable.get(at))
-    .find(Boolean);
+  const node = controlAt(hit, nodes);
+  const isBackground = hit === document.body || hit === document.documentElement;
   // Where on a canvas or a slider the press came is what matters.
-  if (
-    hit instanceof HTMLCanvasElement ||
-    node?.role === "slider" ||
-    hit === document.body ||
-    hit === document.documentElement
-  )
-    return { target: "", within: "", name: "" };
-  if (!node?.element) return { target: selectorOf(hit), within: "", name: "" };
+  if (isBackground || hit instanceof HTMLCanvasElement || node?.role === "slider") return NO_TARGET;
+  if (!node?.element) return { ...NO_TARGET, target: selectorOf(hit) };
+
   const { role, name, element: control } = node;
-  const isUnique =
-    name !== "" && nodes.filter((other) => other.role === role && fold(other.name) === fold(name)).length === 1;
-  const within = isUnique ? "" : holderOf(control);
-  return { target: isUnique || within ? `${role} ${JSON.stringify(name)}` : selectorOf(control), within, name };
+  const byName = `${role} ${JSON.stringify(name)}`;
+  const namesakes = nodes.filter((other) => other.role === role && fold(other.name) === fold(name));
+  if (name !== "" && namesakes.length === 1) return { target: byName, within: "", name };
+  const within = holderOf(control);
+  return { target: within ? byName : selectorOf(control), within, name };
 }
 
-const CONTROLS = "a[href],button,input,select,summary,[role],[onclick],[tabindex]";
-const MAX_WATCHED = 3000;
-/** For each control that shows, what was under the mouse when it came, if that was its cause. @type {Map<Element, Element | null> | null} */
-let shown = null;
-/** @type {{on: Element | null, at: number}} */
-let acted = { on: null, at: 0 };
-
-const hovered = () => [...document.querySelectorAll(":hover")].at(-1) ?? null;
-
-/** Notes what has come into sight under the resting mouse. It is called before each move. */
-export function moved() {
-  const under = hovered();
-  const isCause =
-    shown !== null &&
-    under !== acted.on &&
-    Date.now() - acted.at > 300 &&
-    under?.closest(`${CONTROLS},li,[class*=menu],[class*=drop]`);
-  const controls = [...document.querySelectorAll(CONTROLS)].slice(0, MAX_WATCHED);
-  const visible = controls.filter((control) =>
-    control.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
-  );
-  shown = new Map(
-    visible.map((control) => [
-      control,
-      shown?.has(control) ? (shown.get(control) ?? null) : isCause && !control.contains(under) ? under : null,
-    ]),
-  );
+/** Locates what is hovered to show an element. A row is named by its words, which hold however the rows are sorted. @param {Element} trigger @param {Element} shown */
+function locateHover(trigger, shown) {
+  const control = closest(shown, "a[href],button,input,select,[role]") ?? shown;
+  const row = closest(control, "tr,[role=row],li,[role=listitem],article,[role=article]");
+  const isPlainPartOfRow = row?.contains(trigger) && (trigger === row || !trigger.matches("a[href],button"));
+  const rowTarget = isPlainPartOfRow ? holderOf(control) : "";
+  return rowTarget ? { ...NO_TARGET, target: rowTarget } : locate(trigger);
 }
 
-/** @param {Element} inner @returns {Element[]} */
-function hoversFor(inner) {
-  const chain = [];
-  for (let at = inner; chain.length < 4; ) {
-    const cause = shown?.get(at.closest(CONTROLS) ?? at);
-    if (!cause?.checkVisibility()) break;
-    chain.unshift(cause);
-    at = cause;
-  }
-  return chain;
+/** @param {Element} shown @returns {Locator[]} */
+function hoverLocators(shown) {
+  const locators = hoversFor(shown).map((trigger) => locateHover(trigger, shown));
+  return locators.filter(({ target }) => target);
 }
 
-/** The hovers that bring an element to the state that it is in. @param {number} ref */
+/** The hovers that bring an element to the state that it is in. @param {number} ref @returns {Locator[]} */
 export function hoversOf(ref) {
-  const [subject, under] = [element(ref), hovered()];
-  if (!subject || !shown) return [];
+  const subject = element(ref);
+  if (!subject || !isWatching()) return [];
   moved();
-  const isHovered = under && (subject.matches(":hover") || subject.matches("[role=tooltip], [role=tooltip] *"));
-  return [...hoversFor(subject), ...(isHovered ? [under] : [])].map(locate).filter(({ target }) => target);
+  const hovers = hoverLocators(subject);
+  const under = hovered();
+  if (under && subject.matches(":hover, [role=tooltip], [role=tooltip] *")) hovers.push(locate(under));
+  return hovers.filter(({ target }) => target);
 }
 
-/** The element at a point, or else the one with the focus. @param {{x: number, y: number} | null} point */
+/** The element at a point, or else the one with the focus. @param {{x: number, y: number} | null} point @returns {Found} */
 export function find(point) {
   const hit = point ? elementAt(point) : focused();
-  if (!hit) return {};
-  if (frameIds.has(hit)) return { frame: frameIds.get(hit) };
+  if (!hit) return NOTHING;
+  const frame = frameIds.get(hit);
+  if (frame) return { ...NOTHING, frame };
+
   moved();
-  const hovers = point ? hoversFor(hit).map(locate) : [];
-  // What shows after a click or a key is not the doing of a hover.
-  acted = { on: hovered(), at: Date.now() };
-  if (point) return { ...locate(hit), hovers: hovers.filter(({ target }) => target) };
-  if (!(isTextField(hit) || (hit instanceof HTMLElement && hit.isContentEditable))) return locate(hit);
-  editing = { field: hit, locator: editing?.field === hit ? editing.locator : locate(hit), text: textOf(hit) };
-  return { editing: hit instanceof HTMLInputElement ? "line" : "lines" };
+  const hovers = point ? hoverLocators(hit) : [];
+  acted();
+  const takesText = isTextField(hit) || (hit instanceof HTMLElement && hit.isContentEditable);
+  if (point || !takesText) return { ...NOTHING, ...locate(hit), hovers };
+
+  const locator = editing?.field === hit ? editing.locator : locate(hit);
+  editing = { field: hit, locator, text: textOf(hit) };
+  return { ...NOTHING, editing: hit instanceof HTMLInputElement ? "line" : "lines" };
 }
 
 /** What the last key made of its field's text, if it changed that. */
 export function typed() {
-  if (!editing || textOf(editing.field) === editing.text) return {};
+  if (!editing || textOf(editing.field) === editing.text) return null;
   return { ...editing.locator, text: textOf(editing.field), secret: isSecret(editing.field) };
 }
