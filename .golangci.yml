@@ -81,6 +81,7 @@ linters:
               "**/internal/page/source/**",
               "**/internal/page/picture/**",
               "**/internal/page/shot/**",
+              "**/internal/page/story/**",
               "**/internal/page/settle/**",
               "**/internal/page/explain/**",
               "**/internal/page/compare/**",

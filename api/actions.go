@@ -60,14 +60,11 @@ func (s *server) handle(a action.Action) echo.HandlerFunc {
 				mime.FormatMediaType("attachment", map[string]string{"filename": reply.File.Name}),
 			)
 		}
-		if reply.File.PageStatus != 0 {
-			header.Set("Sightline-Page-Status", strconv.Itoa(reply.File.PageStatus))
-		}
 		if keep := reply.File.KeepFor; keep > 0 {
 			header.Set("Cache-Control", "max-age="+strconv.Itoa(int(keep.Seconds())))
 			header.Set("Cross-Origin-Resource-Policy", "cross-origin")
 		}
-		header["Sightline-Note"] = reply.File.Notes
+		reply.File.WriteRemarks(header)
 		if reply.File.Tag != "" {
 			header.Set("ETag", reply.File.Tag)
 			header.Set("Content-Type", reply.File.Type)

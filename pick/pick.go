@@ -327,7 +327,7 @@ func (p *Picker) byTarget(ctx context.Context, tab *browser.Tab, r Request) (*Pi
 
 // Picture takes a new picture of an element with its surroundings, wherever on the page it is.
 func (p *Picker) Picture(ctx context.Context, live snapshot.Element) (*image.NRGBA, error) {
-	request := shot.Request{Element: &live, Margin: surroundings, Format: "png"}
+	request := shot.Request{Element: &live, Surroundings: surroundings, Format: "png"}
 	taken, err := shot.Take(ctx, p.observer, live.Document.Tab(), request)
 	if fault.Is(err, fault.NotActionable) || fault.Is(err, fault.TooLarge) {
 		taken, err = shot.Take(ctx, p.observer, live.Document.Tab(), shot.Request{Format: "png"})

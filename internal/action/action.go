@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/schema"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
@@ -52,8 +53,12 @@ type File struct {
 	Name string
 	// Notes say what a picture leaves out.
 	Notes []string
+	// Incomplete names what had not arrived when a picture was taken.
+	Incomplete incomplete.List
 	// PageStatus is the HTTP status of a pictured page.
 	PageStatus int
+	// PageError says why a pictured page shows an error, where its status does not.
+	PageError string
 	// KeepFor is how long anyone may show the file again, on any site. Zero means that it is private.
 	KeepFor time.Duration
 	// Tag is the ETag of such a file.
@@ -61,7 +66,18 @@ type File struct {
 }
 
 // Text makes a File a result like any other.
-func (f File) Text() string { return strings.Join(f.Notes, "; ") }
+func (f File) Text() string { return f.Incomplete.After(strings.Join(f.Remarks(), "; ")) }
+
+// Remarks are the page's error, if it has one, and the notes.
+func (f File) Remarks() []string {
+	if f.PageError == "" {
+		return f.Notes
+	}
+	return append([]string{f.PageError}, f.Notes...)
+}
+
+// ShowsError reports a picture of an error page.
+func (f File) ShowsError() bool { return f.PageStatus >= http.StatusBadRequest || f.PageError != "" }
 
 // Caller runs actions, in this process or over HTTP. Its errors have fault codes.
 type Caller interface {

@@ -6,6 +6,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/check"
+	"sightline/internal/page/story"
 	"sightline/internal/session"
 )
 
@@ -69,6 +70,9 @@ func (s *Service) onScratchPage(ctx context.Context, options session.Options, wo
 	}
 	return s.Sessions.InScratch(ctx, options, func(ctx context.Context, turn *session.Turn) error {
 		if err := turn.Load(ctx, options.Page); err != nil {
+			return err
+		}
+		if err := story.Require(ctx, turn.Tab()); err != nil {
 			return err
 		}
 		return work(ctx, turn)

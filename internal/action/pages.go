@@ -11,6 +11,7 @@ import (
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/recording"
+	"sightline/internal/page/shot"
 	"sightline/pick"
 )
 
@@ -151,14 +152,9 @@ func (p page) record(ctx context.Context, _ nothing) (recording.Recording, error
 	return p.Driver.Record(ctx)
 }
 
-func (p page) screenshot(ctx context.Context, in drive.Picturing) (File, error) {
+func (p page) screenshot(ctx context.Context, in shot.Request) (File, error) {
 	taken, err := p.Driver.Screenshot(ctx, in)
-	return File{
-		Data:       taken.Data,
-		Type:       taken.Type,
-		Notes:      taken.Notes,
-		PageStatus: p.Driver.Tab().Location().Status,
-	}, err
+	return pictureFile(taken, p.Driver.Tab().Location().Status), err
 }
 
 func (p page) pictureURL(id string) string { return "/v1/sessions/" + p.ID + "/pictures/" + id }

@@ -13,6 +13,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
+	"sightline/internal/page/shot"
 	"sightline/internal/preview"
 	"sightline/internal/session"
 )
@@ -37,10 +38,21 @@ func (s *Service) preview(ctx context.Context, _ Call, in preview.Request) (file
 	}
 	err = s.Sessions.InScratch(ctx, options, func(ctx context.Context, turn *session.Turn) error {
 		taken, err := preview.Take(ctx, turn, in)
-		file = File{Data: taken.Data, Type: taken.Type, Notes: taken.Notes, PageStatus: turn.Tab().Location().Status}
+		file = pictureFile(taken.Shot, taken.Status)
+		file.PageError = taken.StoryFailure
 		return err
 	})
 	return file, err
+}
+
+func pictureFile(taken shot.Shot, status int) File {
+	return File{
+		Data:       taken.Data,
+		Type:       taken.Type,
+		Notes:      taken.Notes,
+		Incomplete: taken.Incomplete,
+		PageStatus: status,
+	}
 }
 
 type signRequest struct {

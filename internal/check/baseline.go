@@ -53,14 +53,6 @@ func (r *run) screenshot(ctx context.Context, step *ScreenshotStep) (StepResult,
 			"%s has no baseline; run the check with --update to make it, look at it, and commit it",
 			said,
 		)
-	case showsFolded(expected, taken.Folded, step.Tolerance):
-		c.Difference = picture.PNG(difference.Picture).Data
-		err = fault.New(
-			fault.ExpectationFailed,
-			"%s differs from its baseline only because the picture is now whole: it shows what panes, bars "+
-				"and scrolling hid in the baseline; look at it, and run the check with --update",
-			said,
-		)
 	default:
 		c.Difference = picture.PNG(difference.Picture).Data
 		message := fmt.Sprintf(
@@ -75,12 +67,6 @@ func (r *run) screenshot(ctx context.Context, step *ScreenshotStep) (StepResult,
 		err = fault.New(fault.ExpectationFailed, "%s", message)
 	}
 	return StepResult{Text: strings.Join(append([]string{said}, taken.Notes...), "; "), Comparison: c}, err
-}
-
-// showsFolded reports a baseline of the page as it was before it was scrolled through.
-func showsFolded(expected, folded []byte, t picture.Tolerance) bool {
-	d, err := differ(expected, folded, t)
-	return err == nil && t.Allows(d)
 }
 
 func (r *run) updates(baseline string) bool { return r.Update || slices.Contains(r.Approve, baseline) }
@@ -120,16 +106,11 @@ func (r *run) steadyPicture(
 	c *Comparison,
 ) (d picture.Difference, taken shot.Shot, err error) {
 	picturing := step.picturing()
-	picturing.Secrets, picturing.Folded = r.Secrets, expected != nil
-	var folded []byte
 	if _, err := r.script.Rest(ctx, maxRestTime); err != nil {
 		return d, taken, err
 	}
 	for takes := 0; ; takes++ {
-		if taken, err = r.driver.Screenshot(ctx, picturing); takes == 0 {
-			folded, picturing.Folded = taken.Folded, false
-		}
-		taken.Folded = folded
+		taken, err = r.driver.Screenshot(ctx, picturing)
 		if err != nil || bytes.Equal(taken.Data, c.Actual) {
 			return d, taken, err
 		} else if takes == maxRetakes {

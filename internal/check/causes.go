@@ -7,7 +7,7 @@ import (
 
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
-	"sightline/snapshot"
+	"sightline/internal/page/shot"
 )
 
 // RenderingSuffix follows a baseline's name in that of the file which holds its elements and rules.
@@ -18,14 +18,13 @@ const maxNamedCauses = 5
 // render records the page as a screenshot step pictures it. It is nil if that fails, since causes can be done without.
 func (r *run) render(ctx context.Context, step *ScreenshotStep) (now *compare.Rendering) {
 	picturing := step.picturing()
-	picturing.Secrets = r.Secrets
-	picturing.Unfolded = func(ctx context.Context, covered []snapshot.Element) (err error) {
+	picturing.OnStage = func(ctx context.Context, stage shot.Stage) (err error) {
 		now, err = compare.Record(
 			ctx,
 			r.driver.Observer,
 			r.driver.Tab(),
 			r.driver.Observer.Hide,
-			covered...)
+			stage.Covered...)
 		return err
 	}
 	taken, err := r.driver.Screenshot(ctx, picturing)

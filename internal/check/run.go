@@ -13,6 +13,7 @@ import (
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/logs"
+	"sightline/internal/page/shot"
 	"sightline/internal/session"
 	"sightline/snapshot"
 )
@@ -293,7 +294,7 @@ func (r *run) evidence(ctx context.Context, cause *fault.Error) *Failure {
 	// An audit's picture has nothing painted over.
 	failure.Picture = r.boxes
 	if r.boxes = nil; failure.Picture == nil || r.mayShowSecret(ctx) {
-		taken, _ := r.driver.Screenshot(ctx, drive.Picturing{Secrets: r.Secrets})
+		taken, _ := r.driver.Screenshot(ctx, shot.Request{})
 		failure.Picture = taken.Data
 	}
 	return failure

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
+	"sightline/internal/page/shot"
 )
 
 func init() { register[ScreenshotStep]("screenshot", "Compare the page with a baseline") }
@@ -64,12 +66,13 @@ func (s *ScreenshotStep) Run(ctx context.Context, r *run) (StepResult, error) {
 	return r.screenshot(ctx, s)
 }
 
-func (s *ScreenshotStep) picturing() drive.Picturing {
-	return drive.Picturing{
-		Scope:    s.Scope,
+func (s *ScreenshotStep) picturing() shot.Request {
+	return shot.Request{
+		Target:   s.Target,
+		Within:   s.Within,
 		FullPage: s.FullPage,
-		Mask:     s.Mask,
-		Hide:     s.Hide,
+		Mask:     schema.Texts(s.Mask),
+		Hide:     schema.Texts(s.Hide),
 		Format:   "png",
 		Steady:   true,
 	}

@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -115,12 +114,11 @@ func (c *Client) Call(ctx context.Context, call action.Call) (action.Reply, erro
 func fileReply(header http.Header, data []byte) action.Reply {
 	_, disposition, _ := mime.ParseMediaType(header.Get("Content-Disposition"))
 	file := &action.File{
-		Data:  data,
-		Type:  header.Get("Content-Type"),
-		Name:  disposition["filename"],
-		Notes: header.Values("Sightline-Note"),
+		Data: data,
+		Type: header.Get("Content-Type"),
+		Name: disposition["filename"],
 	}
-	file.PageStatus, _ = strconv.Atoi(header.Get("Sightline-Page-Status"))
+	file.ReadRemarks(header)
 	return action.Reply{File: file, Text: file.Text()}
 }
 

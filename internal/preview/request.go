@@ -16,6 +16,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/page/drive"
+	"sightline/internal/page/shot"
 	"sightline/internal/session"
 )
 
@@ -24,7 +25,7 @@ const maxViewports, maxThumbnail, maxBlocked = 12, 3840, 200
 // Request describes a preview.
 type Request struct {
 	session.Options
-	drive.Picturing
+	shot.Request
 	Cookies   []Cookie         `json:"cookies,omitzero" jsonschema:"Set before the page loads."`
 	Block     drive.Values     `json:"block,omitzero" jsonschema:"Requests to refuse: a part of an address, in which * is any text, or one of image, font, media, script, stylesheet, xhr and fetch."`
 	Steps     []drive.Step     `json:"steps,omitzero" limit:"100" jsonschema:"Run before the picture."`
@@ -129,7 +130,7 @@ func (r Request) Validate() error {
 			return err
 		}
 	}
-	_, err := r.Picturing.Validate()
+	_, err := r.Request.Validate()
 	return cmp.Or(err, r.Options.Validate())
 }
 

@@ -1,7 +1,6 @@
 package checking
 
 import (
-	"encoding/base64"
 	"fmt"
 	"net/http"
 	"os"
@@ -93,15 +92,4 @@ func TestATableNamesItsFiles(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(cli.Dir, "out", "order-form.jpg")); err != nil {
 		t.Fatal(err)
 	}
-}
-
-// Before panes were unfolded, a full-page picture of an app shell was its viewport.
-func TestABaselineOfAFoldedPaneSaysWhyItFails(t *testing.T) {
-	t.Parallel()
-	const shell = `<!doctype html><body style="margin: 0; height: 100vh; overflow: hidden"><main style="height: 100%; overflow: auto"><p style="height: 2000px">Top<p>End`
-	folded := testkit.Shared.Do(t, "POST", "/v1/screenshot", fields{"html": shell, "format": "png"}).OK().Body
-	testkit.Shared.Do(t, "POST", "/v1/check", fields{
-		"html": shell, "steps": []fields{testkit.Step("screenshot", "", "name", "a", "full_page", true)},
-		"baselines": []fields{{"name": "a.png", "content_base64": base64.StdEncoding.EncodeToString(folded)}},
-	}).OK().Is("verdict", "fail").Has("the picture is now whole")
 }

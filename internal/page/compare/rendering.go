@@ -160,10 +160,15 @@ func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab) (r
 		ctx,
 		observer,
 		tab,
-		shot.Request{FullPage: true, Format: "png", Steady: true, Unfolded: func(ctx context.Context) (err error) {
-			r, err = Record(ctx, observer, tab, observer.Hide)
-			return err
-		}},
+		shot.Request{
+			FullPage: true,
+			Format:   "png",
+			Steady:   true,
+			OnStage: func(ctx context.Context, _ shot.Stage) (err error) {
+				r, err = Record(ctx, observer, tab, observer.Hide)
+				return err
+			},
+		},
 	)
 	if err != nil {
 		return nil, err

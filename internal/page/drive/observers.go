@@ -8,6 +8,7 @@ import (
 	"sightline/internal/base/incomplete"
 	"sightline/internal/page/logs"
 	"sightline/internal/page/recording"
+	"sightline/internal/page/shot"
 	"sightline/internal/page/trace"
 	"sightline/snapshot"
 )
@@ -42,7 +43,7 @@ func (d *Driver) snapshotForTrace(ctx context.Context) (*snapshot.Snapshot, erro
 }
 
 func (d *Driver) pictureForTrace(ctx context.Context) ([]byte, error) {
-	taken, err := d.Screenshot(ctx, Picturing{Quality: tracedQuality, Secrets: d.Observer.Secrets().Declared()})
+	taken, err := d.Screenshot(ctx, shot.Request{Quality: tracedQuality})
 	return taken.Data, err
 }
 

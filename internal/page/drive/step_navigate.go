@@ -73,8 +73,6 @@ func (s *NavigateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 		return StepResult{
 			Text: "the tab stayed where it was: there was no page to show (a download, a 204, or a refused leave-page prompt)",
 		}, err
-	} else if err == nil {
-		b.awaitStory(ctx)
 	}
 	return StepResult{Text: "navigate " + cmp.Or(s.History, b.address(s.URL))}, err
 }

@@ -130,10 +130,6 @@ func Bake(img *image.NRGBA, view View, marks []Mark) {
 	}
 }
 
-func (v View) point(p browser.Point) browser.Point {
-	return browser.Point{X: (p.X - v.Origin.X) * v.Scale, Y: (p.Y - v.Origin.Y) * v.Scale}
-}
-
 // stroke covers the pixels within a radius of a segment, and returns their bounds.
 func stroke(mask *image.Alpha, a, b browser.Point, radius float64) (touched image.Rectangle) {
 	dx, dy := b.X-a.X, b.Y-a.Y

@@ -1,7 +1,6 @@
 package shot
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -9,16 +8,9 @@ import (
 	"slices"
 
 	"sightline/browser"
-	"sightline/internal/base/fault"
+	"sightline/internal/inpage"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
-)
-
-const maxAttempts = 4
-
-var errMasksMove = fault.New(
-	fault.NotActionable,
-	"what is to be masked keeps moving or being replaced, so no picture was taken; mask something around it that stays, or hide it",
 )
 
 // mark is a box of the page to label with a ref or, with none, to paint over.
@@ -26,164 +18,207 @@ var errMasksMove = fault.New(
 type mark struct {
 	Ref int         `json:"ref"`
 	Box browser.Box `json:"box"`
+	// glimpsed marks a mask that was seen while the browser was painting, and may have gone again.
+	glimpsed bool
 }
 
-// captureMarked takes a picture between two measurements, so that a mask is known to lie on its element.
-func (c *camera) captureMarked(ctx context.Context, area browser.Box) (strip, error) {
-	if c.hasMarks() && c.isBeyond(area) {
-		// Painting may scroll a phone's page. That is undone only after the second measurement.
-		_ = c.top.Call(ctx, nil, "shield.raise")
-		defer tidy(ctx, c.top, "shield.lower")
+// masking says what a document is to watch while it is captured.
+type masking struct {
+	// Targets are the masks as they were written.
+	Targets []string `json:"targets"`
+	Secrets []string `json:"secrets"`
+}
+
+// maskedBoxes is a document's answer to where its masks lie, in its own viewport.
+type maskedBoxes struct {
+	// Sure is false if something was replaced that the document cannot account for.
+	Sure     bool          `json:"sure"`
+	Boxes    []browser.Box `json:"boxes"`
+	Glimpsed []browser.Box `json:"glimpsed"`
+}
+
+// frameBox is where a frame lies in the document around it.
+type frameBox struct {
+	// Box is the part of the frame that shows.
+	Box       browser.Box       `json:"box"`
+	Placement browser.Placement `json:"placement"`
+	// Turned says that the frame is rotated or mirrored, so that a place in it is not known outside.
+	Turned bool `json:"turned"`
+}
+
+var (
+	jsWatchMasks   = inpage.Func1[masking, inpage.Nothing]("masks.watch")
+	jsMeasureMasks = inpage.Func1[[]int, maskedBoxes]("masks.measure")
+	jsUnwatchMasks = inpage.Func[inpage.Nothing]("masks.unwatch")
+	jsFrameBox     = inpage.Func1[string, *frameBox]("marks.frameBox")
+	jsLabels       = snapshot.Func[[]mark]("marks.labels")
+)
+
+func (c *camera) hasMasks() bool { return len(c.masks.written) > 0 || len(c.secrets) > 0 }
+
+// watchMasks has each document follow what is to be masked, since that may come and go between two measurements.
+func (c *camera) watchMasks(ctx context.Context) error {
+	if !c.hasMasks() {
+		return nil
 	}
-	for range maxAttempts {
-		before, err := c.survey(ctx)
+	wanted := masking{Targets: c.masks.written, Secrets: c.secrets}
+	for _, d := range c.top.Tab().Documents() {
+		c.undoLater(d, jsUnwatchMasks)
+		err := inDocument(ctx, d, func(ctx context.Context) error {
+			_, err := jsWatchMasks(ctx, d, wanted)
+			return err
+		})
 		if err != nil {
-			return nil, err
-		}
-		data, err := c.capture(ctx, area, "png")
-		if err != nil {
-			return nil, err
-		}
-		after, err := c.survey(ctx)
-		if err != nil {
-			return nil, err
-		} else if marks, sure := agree(before, after); sure {
-			return func() (*image.RGBA, error) {
-				img, err := picture.DecodeRGBA(data)
-				if err == nil {
-					c.draw(img, area, marks)
-				}
-				return img, err
-			}, nil
+			return err
 		}
 	}
-	return nil, errMasksMove
+	return nil
 }
 
-// agree gives masks that cover both measurements. A text may change its length between them, but not its place.
-func agree(before, after []mark) ([]mark, bool) {
-	isLabel := func(m mark) bool { return m.Ref != 0 }
-	was, is := slices.DeleteFunc(slices.Clone(before), isLabel), slices.DeleteFunc(slices.Clone(after), isLabel)
-	sure := slices.EqualFunc(was, is, func(a, b mark) bool {
-		both := a.Box.Union(b.Box)
-		return math.Abs(a.Box.Y-b.Box.Y) <= 1 && both.Width <= max(a.Box.Width, b.Box.Width)+1 ||
-			a.Box.Empty() && b.Box.Empty()
-	})
-	return append(was, after...), sure
-}
-
-func (c *camera) hasMarks() bool { return c.Labels || c.Masks != nil || len(c.Secrets) > 0 }
-
+// survey measures the masks and labels of every frame, in the page's coordinates. It follows watchMasks.
 func (c *camera) survey(ctx context.Context) ([]mark, error) {
-	if !c.hasMarks() {
+	if !c.hasMasks() && !c.Labels {
 		return nil, nil
 	}
-	for range maxAttempts {
-		if marks, whole, err := c.surveyOnce(ctx); whole || err != nil {
-			return marks, err
-		}
+	masked, err := c.masks.match(ctx, c.observer, c.top.Tab())
+	if err != nil {
+		return nil, err
 	}
-	return nil, errMasksMove
-}
 
-// surveyOnce is not whole if a masked element left the page after it was found.
-func (c *camera) surveyOnce(ctx context.Context) (all []mark, whole bool, err error) {
-	var masks []snapshot.Element
-	if c.Masks != nil {
-		if masks, err = c.Masks(ctx); err != nil {
-			return nil, false, err
-		}
-	}
+	var all []mark
 	for _, d := range c.top.Tab().Documents() {
-		marks, whole, err := c.marksIn(ctx, d, refsIn(d, masks))
-		if err != nil && d.Gone() && !d.IsTop() {
-			continue
-		} else if err != nil || !whole {
-			return nil, false, err
+		err := inDocument(ctx, d, func(ctx context.Context) error {
+			marks, err := c.marksIn(ctx, d, refsIn(d, masked))
+			all = append(all, marks...)
+			return err
+		})
+		if err != nil {
+			return nil, err
 		}
-		all = append(all, marks...)
 	}
-	now := camera{top: c.top}
-	err = now.measure(ctx, "capture.metrics")
+
+	page, err := measurePage(ctx, c.top)
+	if err != nil {
+		return nil, err
+	}
 	for i := range all {
-		all[i].Box = now.onPage(all[i].Box)
+		all[i].Box = page.onPage(all[i].Box)
 	}
-	return all, true, err
+	return all, nil
 }
 
-func (c *camera) marksIn(ctx context.Context, d *browser.Document, masks []int) (marks []mark, whole bool, err error) {
-	var masked, secret []browser.Box
-	var labelled struct {
-		snapshot.Receipt
-		Labels []mark `json:"labels"`
-	}
-	if len(masks) > 0 {
-		if err = cmp.Or(
-			d.Call(ctx, nil, "steady.pause", masks),
-			d.Call(ctx, &masked, "marks.boxes", masks),
-		); masked == nil {
-			return nil, false, err
+// marksIn gives the marks of one document, in the tab's viewport.
+func (c *camera) marksIn(ctx context.Context, d *browser.Document, masked []int) ([]mark, error) {
+	var marks []mark
+	if c.hasMasks() {
+		measured, err := jsMeasureMasks(ctx, d, masked)
+		if err != nil {
+			return nil, err
+		}
+		if !measured.Sure {
+			return nil, errMasksMove
+		}
+		for _, box := range measured.Boxes {
+			marks = append(marks, mark{Box: box})
+		}
+		for _, box := range measured.Glimpsed {
+			marks = append(marks, mark{Box: box, glimpsed: true})
 		}
 	}
-	if len(c.Secrets) > 0 {
-		err = d.Call(ctx, &secret, "marks.boxesShowing", c.Secrets)
+
+	if c.Labels {
+		labels, err := jsLabels(ctx, c.observer, d)
+		if err != nil {
+			return nil, err
+		}
+		marks = append(marks, labels...)
 	}
-	if err == nil && c.Labels {
-		err = c.observer.Call(ctx, d, &labelled, "marks.labels", nil)
+
+	if len(marks) == 0 {
+		return nil, nil
 	}
-	boxes := append(masked, secret...)
-	marks = append(make([]mark, len(boxes)), labelled.Labels...)
-	for _, label := range labelled.Labels {
-		boxes = append(boxes, label.Box)
-	}
-	if err == nil && len(boxes) > 0 {
-		boxes, err = outward(ctx, d, boxes)
-	}
-	for i, box := range boxes {
-		marks[i].Box = box
-	}
-	return marks, true, err
+	return outward(ctx, d, marks)
 }
 
-// outward maps boxes of a document to the tab's viewport, cut to the frames that hold them.
-// In a frame that is turned or mirrored, each becomes the whole frame.
-func outward(ctx context.Context, d *browser.Document, boxes []browser.Box) ([]browser.Box, error) {
+// outward moves marks from a document to the tab's viewport, through the frames that hold it.
+func outward(ctx context.Context, d *browser.Document, marks []mark) ([]mark, error) {
 	for ; !d.IsTop(); d = d.Parent() {
-		var frame *struct {
-			Box       browser.Box       `json:"box"`
-			Placement browser.Placement `json:"placement"`
-			Turned    bool              `json:"turned"`
-		}
 		if d.Parent() == nil {
 			return nil, browser.ErrGone
-		} else if err := d.Parent().Call(ctx, &frame, "marks.frameBox", d.FrameID()); err != nil || frame == nil {
-			return nil, cmp.Or[error](err, errMasksMove)
 		}
-		for i, box := range boxes {
-			if frame.Placement.ScaleX != 1 && !box.Empty() {
-				box = box.Grow(1) // a scaled frame is resampled, which spreads each edge
-			}
-			if boxes[i] = frame.Placement.Box(box).Intersect(frame.Box); frame.Turned && !box.Empty() {
-				boxes[i] = frame.Box
-			}
+		frame, err := jsFrameBox(ctx, d.Parent(), d.FrameID())
+		if err != nil {
+			return nil, err
+		}
+		if frame == nil {
+			return nil, errMasksMove
+		}
+		for i := range marks {
+			marks[i].Box = frame.outside(marks[i].Box)
 		}
 	}
-	return boxes, nil
+	return marks, nil
 }
 
-func (c *camera) draw(img *image.RGBA, area browser.Box, marks []mark) {
-	view := picture.View{Origin: browser.Point{X: area.X, Y: area.Y}, Scale: float64(img.Rect.Dx()) / area.Width}
-	// A phone shrinks a wide page to fit, which spreads each edge.
-	spread := math.Abs(view.Scale/c.scale()-1) > 0.01
+// outside maps a box of the frame to the document around it.
+func (f frameBox) outside(box browser.Box) browser.Box {
+	if !box.Empty() && f.Turned {
+		return f.Box
+	}
+	if !box.Empty() && f.Placement.ScaleX != 1 {
+		box = box.Grow(1) // a scaled frame is resampled, which spreads each edge
+	}
+	return f.Placement.Box(box).Intersect(f.Box)
+}
+
+// reconcile gives marks that cover both measurements, and reports whether the masks stayed in place between them.
+func reconcile(before, after []mark) (marks []mark, agreed bool) {
+	was, is := standingMasks(before), standingMasks(after)
+	return append(was, after...), slices.EqualFunc(was, is, isSamePlace)
+}
+
+func standingMasks(marks []mark) []mark {
+	var masks []mark
 	for _, m := range marks {
-		switch rect := view.Rect(m.Box); {
+		if m.Ref == 0 && !m.glimpsed {
+			masks = append(masks, m)
+		}
+	}
+	return masks
+}
+
+// isSamePlace allows a text to change its length.
+func isSamePlace(a, b mark) bool {
+	if a.Box.Empty() && b.Box.Empty() {
+		return true
+	}
+	onSameLine := math.Abs(a.Box.Y-b.Box.Y) <= 1
+	widerHoldsBoth := a.Box.Union(b.Box).Width <= max(a.Box.Width, b.Box.Width)+1
+	return onSameLine && widerHoldsBoth
+}
+
+// develop decodes an exposure and draws its marks.
+func (c *camera) develop(taken exposure) (*image.RGBA, error) {
+	img, err := picture.DecodeRGBA(taken.data)
+	if err != nil {
+		return nil, err
+	}
+	view := picture.ViewOf(img.Rect.Dx(), taken.area)
+
+	// A phone shrinks a wide page to fit, which spreads each edge.
+	spread := 0
+	if math.Abs(view.Scale/c.scale()-1) > 0.01 {
+		spread = 2
+	}
+	for _, m := range taken.marks {
+		rect := view.Rect(m.Box)
+		switch {
 		case m.Box.Empty():
-		case m.Ref == 0 && spread:
-			picture.Mask(img, rect.Inset(-2))
 		case m.Ref == 0:
-			picture.Mask(img, rect)
+			picture.Mask(img, rect.Inset(-spread))
 		case rect.Overlaps(img.Rect):
 			picture.Label(img, rect, fmt.Sprintf("e%d", m.Ref), view.Scale)
 		}
 	}
+	return img, nil
 }

@@ -1,9 +1,7 @@
 package shot
 
 import (
-	"cmp"
 	"context"
-	"encoding/base64"
 	"image"
 	"math"
 
@@ -13,118 +11,105 @@ import (
 )
 
 const (
+	// MaxPixels is the size of the largest picture.
+	MaxPixels = 100_000_000
 	// Chromium cannot paint a taller picture in one piece on every GPU.
 	tallestPiece = 8000
-	// stripPixels is the size of the strips of a picture that is taller, or is drawn on.
+	// stripPixels is the size of the strips of a picture that is taller.
 	// Chromium lays out the whole page for each, so few and large ones are quicker.
 	stripPixels = 10 << 20
+	// A multiple of this many CSS pixels is a whole number of the picture's at every usual scale, so strips meet exactly.
+	stripUnit = 8
 )
 
 var maxSides = map[string]float64{"jpeg": 65_500, "webp": 16_383, "png": math.MaxInt32}
 
-func (c *camera) ratio() float64 { return max(1, c.top.Tab().Context().Device().Scale) }
-
-func (c *camera) scale() float64 { return cmp.Or(c.Scale, c.ratio()) }
-
+// checkSize refuses a picture that is too large, before any of it is painted.
 func (c *camera) checkSize(area browser.Box) error {
 	width, height := area.Width*c.scale(), area.Height*c.scale()
-	if err := browser.CheckPixels(width, height); err != nil {
-		return err
-	} else if max(width, height) > maxSides[c.Format] {
-		return fault.New(
-			fault.TooLarge,
-			"the picture would be %.0fx%.0f, and a side of a %s is at most %.0f; use png",
-			width,
-			height,
-			c.Format,
-			maxSides[c.Format],
-		)
+	if width*height > MaxPixels {
+		const overLimit = "the picture would be %.0fx%.0f, over the limit of 100 megapixels; " +
+			"picture a smaller part, or at a smaller scale"
+		return fault.New(fault.TooLarge, overLimit, width, height)
+	}
+	if maxSide := maxSides[c.Format]; max(width, height) > maxSide {
+		const tooLong = "the picture would be %.0fx%.0f, and a side of a %s is at most %.0f; use png"
+		return fault.New(fault.TooLarge, tooLong, width, height, c.Format, maxSide)
 	}
 	return nil
 }
 
-func (c *camera) paint(ctx context.Context, area browser.Box) (shot Shot, err error) {
-	if shot.Area, err = area, c.checkSize(area); err != nil {
-		return shot, err
+// paint pictures an area that Chromium can paint with no scrolling.
+func (c *camera) paint(ctx context.Context, area browser.Box) (Shot, error) {
+	if err := c.checkSize(area); err != nil {
+		return Shot{}, err
 	}
-	if area.Height*c.scale() <= tallestPiece {
-		// Most pages show no secret, and their picture then needs no decoding.
-		if marks, err := c.survey(ctx); err != nil {
-			return shot, err
-		} else if len(marks) == 0 {
-			shot.Type = "image/" + c.Format
-			shot.Data, err = c.capture(ctx, area, c.Format)
-			if marks, _ = c.survey(ctx); len(marks) == 0 {
-				return shot, err
-			}
-		}
+	if err := c.stage(ctx, area); err != nil {
+		return Shot{}, err
 	}
-	// A multiple of 8 CSS pixels is a whole number of the picture's at every usual ratio, so strips meet exactly.
-	step := max(8, math.Floor(min(stripPixels/(area.Width*c.scale()), tallestPiece)/c.scale()/8)*8)
-	shot.Picture, err = c.join(ctx, area, func(yield func(strip) bool) {
-		for y := 0.0; y < area.Height; y += step {
-			decode, err := c.captureMarked(
-				ctx,
-				browser.Box{X: area.X, Y: area.Y + y, Width: area.Width, Height: min(step, area.Height-y)},
-			)
-			if err != nil {
-				yield(ready(nil, err))
-				return
-			} else if !yield(decode.movedDown(int(math.Round(y * c.scale())))) {
-				return
-			}
-		}
+
+	paint := c.paintPiece
+	if area.Height*c.scale() > tallestPiece {
+		paint = c.paintStrips
+	}
+	painted, err := paint(ctx, area)
+	return Shot{Picture: painted, Area: area}, err
+}
+
+func (c *camera) paintPiece(ctx context.Context, area browser.Box) (picture.Picture, error) {
+	taken, err := c.capture(ctx, area, c.Format)
+	if err != nil {
+		return picture.Picture{}, err
+	}
+	// Most pictures have nothing drawn on them, and need no decoding.
+	if len(taken.marks) == 0 {
+		return picture.Picture{Data: taken.data, Type: "image/" + c.Format}, nil
+	}
+	return c.join(ctx, area, func(emit func(strip) bool) error {
+		emit(func() (*image.RGBA, error) { return c.develop(taken) })
+		return nil
 	})
-	return shot, err
 }
 
-func (c *camera) capture(ctx context.Context, area browser.Box, format string) ([]byte, error) {
-	shot := browser.Shot{Format: format, Quality: c.Quality, Transparent: c.Transparent, Zoom: c.scale() / c.ratio()}
-	if area != c.page.viewport() || shot.Zoom != 1 {
-		shot.Clip, shot.Beyond = &area, c.isBeyond(area)
+func (c *camera) paintStrips(ctx context.Context, area browser.Box) (picture.Picture, error) {
+	// Strips are developed in order, and each goes below the last.
+	bottom := 0
+	below := func(taken exposure) strip {
+		return func() (*image.RGBA, error) {
+			img, err := c.develop(taken)
+			if err != nil {
+				return nil, err
+			}
+			img.Rect = img.Rect.Add(image.Pt(0, bottom))
+			bottom = img.Rect.Max.Y
+			return img, nil
+		}
 	}
-	return c.top.Tab().Screenshot(ctx, shot)
+
+	return c.join(ctx, area, func(emit func(strip) bool) error {
+		for _, part := range cutIntoStrips(area, c.scale()) {
+			taken, err := c.capture(ctx, part, "png")
+			if err != nil {
+				return err
+			}
+			if !emit(below(taken)) {
+				break
+			}
+		}
+		return nil
+	})
 }
 
-func (c *camera) isBeyond(area browser.Box) bool {
-	return area.Intersect(c.page.viewport().Grow(1)) != area
-}
+func cutIntoStrips(area browser.Box, scale float64) []browser.Box {
+	rows := min(stripPixels/(area.Width*scale), tallestPiece)
+	height := max(1, math.Floor(rows/scale/stripUnit)) * stripUnit
 
-// Encode writes a picture as jpeg, png or webp.
-func Encode(
-	ctx context.Context,
-	d *browser.Document,
-	img image.Image,
-	format string,
-	quality int,
-) (picture.Picture, error) {
-	return toFormat(ctx, d, encode(img, format, quality), format, quality)
-}
-
-func encode(img image.Image, format string, quality int) picture.Picture {
-	if format == "jpeg" {
-		return picture.JPEG(img, quality)
-	}
-	return picture.PNG(img)
-}
-
-// toFormat has a document write a WebP, which Go cannot.
-func toFormat(
-	ctx context.Context,
-	d *browser.Document,
-	encoded picture.Picture,
-	format string,
-	quality int,
-) (_ picture.Picture, err error) {
-	if format == "webp" {
-		encoded.Type = "image/webp"
-		err = d.Call(
-			browser.WithReplyLimit(ctx, 128<<20),
-			&encoded.Data,
-			"picture.toWebP",
-			base64.StdEncoding.EncodeToString(encoded.Data),
-			quality,
+	var strips []browser.Box
+	for y := 0.0; y < area.Height; y += height {
+		strips = append(
+			strips,
+			browser.Box{X: area.X, Y: area.Y + y, Width: area.Width, Height: min(height, area.Height-y)},
 		)
 	}
-	return encoded, err
+	return strips
 }

@@ -1,274 +1,360 @@
 package shot
 
 import (
-	"bytes"
-	"cmp"
 	"context"
+	"errors"
 	"image"
 	"image/draw"
 	"math"
+	"time"
 
 	"sightline/browser"
-	"sightline/internal/base/fault"
+	"sightline/internal/inpage"
 	"sightline/internal/page/picture"
 )
 
-// A pane's edges may be round or shaded, so rows this close to them are taken from the next screen.
-const paneEdge = 24
+const (
+	// A pane's edges may be round or shaded, so rows this close to them are taken from the next screen.
+	paneEdge = 24
+	// A pane that shows less than this is not worth joining screens of.
+	shortestPane = 4 * paneEdge
+	// endless is a height that no page has.
+	endless = math.MaxInt32
+)
+
+// screenRequest says where to scroll a pane to. What lies over the pane shows only on the first or the last screen.
+type screenRequest struct {
+	Offset float64 `json:"offset"`
+	First  bool    `json:"first"`
+	Last   bool    `json:"last"`
+}
+
+// panePlace is how a pane stands after a scroll.
+type panePlace struct {
+	View   browser.Box `json:"view"`
+	Offset float64     `json:"offset"`
+	// Foot is the top of what lies over the pane's bottom.
+	Foot    float64      `json:"foot"`
+	Subject *browser.Box `json:"subject"`
+	// Frames are those in view.
+	Frames []string `json:"frames"`
+}
+
+// screensMissed says what the screens that were shown did not get in time.
+type screensMissed struct {
+	Rows   bool `json:"rows"`
+	Images bool `json:"images"`
+}
+
+var (
+	jsShowScreen    = inpage.Func1[screenRequest, panePlace]("screens.show")
+	jsAwaitRows     = inpage.Func1[int64, inpage.Nothing]("screens.awaitRows")
+	jsJudgeRows     = inpage.Func1[int64, inpage.Nothing]("screens.judgeRows")
+	jsScreensMissed = inpage.Func[screensMissed]("screens.missed")
+	jsAwaitPaint    = inpage.Func[inpage.Nothing]("picture.awaitPaint")
+)
 
 // screen is the page with its pane scrolled to one place. All but offset is in the picture's pixels.
 type screen struct {
 	*image.RGBA
-	pane image.Rectangle
-	// shift is how many rows of the pane's content lie above it.
+	scale float64
+	pane  image.Rectangle
+	// shift is how many rows of the pane's content lie above the pane.
 	shift int
 	// foot is the top of what lies over the pane's bottom.
 	foot   int
 	offset float64
 }
 
-type shown struct {
-	View    browser.Box  `json:"view"`
-	Offset  float64      `json:"offset"`
-	Foot    float64      `json:"foot"`
-	Subject *browser.Box `json:"subject"`
-	Frames  []string     `json:"frames"`
+// edge is paneEdge in the picture's pixels.
+func (s screen) edge() int { return int(paneEdge * s.scale) }
+
+// top and bottom are the rows of the unfolded page that the pane shows.
+func (s screen) top() int    { return s.pane.Min.Y + s.shift }
+func (s screen) bottom() int { return s.pane.Max.Y + s.shift }
+
+// rows copies a part of a screen, at its place in the unfolded page.
+func (s screen) rows(from, to int) *image.RGBA {
+	part := image.NewRGBA(image.Rect(0, from, s.Rect.Dx(), max(from, to)))
+	draw.Draw(part, part.Rect, s.RGBA, image.Pt(0, from-s.shift), draw.Src)
+	return part
 }
+
+// rowsEmitter takes the next rows of the unfolded page, and reports whether it wants more.
+type rowsEmitter func(*image.RGBA) bool
 
 // screens puts a pane's content together from what it shows at each place, and lets the page around it grow to fit.
 type screens struct {
 	*camera
-	document *browser.Document
+	plan plan
 	// outer is the part of the page that each screen shows.
 	outer browser.Box
 	// zoom is how many of the top document's pixels one of the pane's document takes.
 	zoom float64
 }
 
-// show scrolls the pane, and gives its place on the page.
-func (s *screens) show(ctx context.Context, offset float64, first, last bool) (at shown, err error) {
-	err = s.document.Call(
-		ctx,
-		&at,
-		"whole.show",
-		map[string]any{"offset": offset / cmp.Or(s.zoom, 1), "first": first, "last": last},
-	)
-	for _, id := range at.Frames {
-		if frame := s.document.Child(id); frame != nil {
-			// The first frame learns that it is in view, and the second paints.
-			tidy(ctx, frame, "dom.nextFrame")
-			tidy(ctx, frame, "dom.nextFrame")
+func (c *camera) paintScreens(ctx context.Context, p plan, content extent) (Shot, error) {
+	s := &screens{camera: c, plan: p, zoom: 1}
+	start, err := s.show(ctx, screenRequest{First: true})
+	if err != nil {
+		return Shot{}, err
+	}
+
+	s.outer = c.page.whole()
+	subjectFitsViewport := start.Subject != nil && encloses(c.page.viewport(), start.View)
+	if s.isPage(start) || subjectFitsViewport {
+		s.outer = c.page.viewport()
+	}
+	if start.View.Intersect(s.outer).Height < shortestPane {
+		return c.paintWhole(ctx, p, content)
+	}
+
+	// hidden is how much of the content the pane does not show at once.
+	hidden := max(0, math.Ceil(content.Height*s.zoom-start.View.Height))
+	area, err := s.areaOf(start, hidden)
+	if err != nil {
+		return Shot{}, err
+	}
+	if err := c.checkSize(area); err != nil {
+		return Shot{}, err
+	}
+	if err := c.stage(ctx, area); err != nil {
+		return Shot{}, err
+	}
+
+	joined, err := c.join(ctx, area, func(emit func(strip) bool) error {
+		emitRows := s.cutTo(area, emit)
+		if start.Subject != nil {
+			return s.emitContent(ctx, area.Y-start.View.Y, emitRows)
 		}
+		return s.emitPage(ctx, hidden, emitRows)
+	})
+	if err != nil {
+		return Shot{}, err
 	}
-	placement, _, failed := s.document.Placement(ctx)
-	if err = cmp.Or(err, failed, s.measure(ctx, "capture.metrics")); err != nil {
-		return at, err
-	}
-	s.zoom = placement.ScaleY
-	at.View, at.Offset = s.onPage(placement.Box(at.View)), at.Offset*s.zoom
-	at.Foot = placement.Point(browser.Point{Y: at.Foot}).Y + s.page.Scroll.Y
-	if at.Subject != nil {
-		*at.Subject = s.onPage(placement.Box(*at.Subject))
-	}
-	return at, nil
+	return Shot{Picture: joined, Area: area}, s.noteMissed(ctx)
 }
 
-func (s *screens) take(ctx context.Context, offset float64, first, last bool) (screen, error) {
-	at, err := s.show(ctx, offset, first, last)
+// areaOf gives what was asked for, in the coordinates of the unfolded page.
+func (s *screens) areaOf(start panePlace, hidden float64) (browser.Box, error) {
+	unfolded := s.outer
+	unfolded.Height += hidden
+	if start.Subject == nil && s.Clip != nil {
+		return s.Clip.within(unfolded)
+	}
+	if start.Subject == nil {
+		return unfolded, nil
+	}
+
+	paneContent := start.View
+	paneContent.Height = endless
+	unfolded.Height = endless
+	area := start.Subject.Intersect(paneContent).OnWholePixels().Intersect(unfolded)
+	if area.Empty() {
+		return area, s.errNoSize()
+	}
+	return area, nil
+}
+
+// cutTo passes on the part of some rows that lies in an area.
+func (s *screens) cutTo(area browser.Box, emit func(strip) bool) rowsEmitter {
+	return func(rows *image.RGBA) bool {
+		wanted := picture.ViewOf(rows.Rect.Dx(), s.outer).Rect(area)
+		wantsMore := rows.Rect.Max.Y < wanted.Max.Y
+		if !rows.Rect.Overlaps(wanted) {
+			return wantsMore
+		}
+		part := rows.SubImage(wanted).(*image.RGBA)
+		part.Rect = part.Rect.Sub(wanted.Min)
+		taken := emit(func() (*image.RGBA, error) { return part, nil })
+		return taken && wantsMore
+	}
+}
+
+// emitContent emits the pane's content from an offset, for as long as it is wanted.
+func (s *screens) emitContent(ctx context.Context, from float64, emit rowsEmitter) error {
+	current, err := s.take(ctx, screenRequest{Offset: from - paneEdge, First: true})
+	if err != nil {
+		return err
+	}
+	row := 0
+	previousOffset := -1.0
+	for {
+		isAtEnd := current.offset <= previousOffset
+		end := current.bottom()
+		if !isAtEnd {
+			end -= current.edge()
+		}
+		wantsMore := emit(current.rows(max(row, current.top()), end))
+		if isAtEnd || !wantsMore {
+			return nil
+		}
+
+		row = end
+		previousOffset = current.offset
+		if current, err = s.takeFollowing(ctx, current, row); err != nil {
+			return err
+		}
+	}
+}
+
+// emitPage emits the first screen's top, the pane's content, and the last screen's bottom.
+func (s *screens) emitPage(ctx context.Context, hidden float64, emit rowsEmitter) error {
+	last, err := s.take(ctx, screenRequest{Offset: hidden, Last: true})
+	if err != nil {
+		return err
+	}
+	current, err := s.take(ctx, screenRequest{First: true})
+	if err != nil {
+		return err
+	}
+	beside := newSides(current, last)
+	// From this row on, the last screen shows the rest.
+	end := min(last.foot+last.shift, last.bottom()-last.edge())
+
+	for row := 0; ; {
+		next := min(end, current.bottom()-current.edge())
+		if next <= row {
+			return errPaneHeld
+		}
+		if !emit(beside.paint(current.rows(row, next))) {
+			return nil
+		}
+		if next == end {
+			emit(beside.paint(last.rows(end, last.Rect.Dy()+last.shift)))
+			return nil
+		}
+
+		row = next
+		if current, err = s.takeFollowing(ctx, current, row); err != nil {
+			return err
+		}
+	}
+}
+
+// takeFollowing takes the screen that shows what comes after a row of the unfolded page.
+func (s *screens) takeFollowing(ctx context.Context, previous screen, row int) (screen, error) {
+	shift := row - previous.pane.Min.Y - previous.edge()
+	return s.take(ctx, screenRequest{Offset: math.Floor(float64(shift) / previous.scale)})
+}
+
+func (s *screens) take(ctx context.Context, request screenRequest) (screen, error) {
+	place, err := s.show(ctx, request)
 	if err != nil {
 		return screen{}, err
 	}
 	outer := s.outer
-	if s.scrollsItself(at) {
+	if s.isPage(place) {
 		outer = s.page.viewport()
 	}
-	decode, err := s.captureMarked(ctx, outer)
+	taken, err := s.capture(ctx, outer, "png")
 	if err != nil {
 		return screen{}, err
 	}
-	img, err := decode()
+	img, err := s.develop(taken)
 	if err != nil {
 		return screen{}, err
 	}
-	view := picture.View{Origin: browser.Point{X: outer.X, Y: outer.Y}, Scale: float64(img.Rect.Dx()) / outer.Width}
+
+	view := picture.ViewOf(img.Rect.Dx(), outer)
 	return screen{
-		img,
-		view.Rect(at.View).Intersect(img.Rect),
-		int(math.Round(at.Offset * view.Scale)),
-		int((at.Foot - outer.Y) * view.Scale),
-		at.Offset,
+		RGBA:   img,
+		scale:  view.Scale,
+		pane:   view.Rect(place.View).Intersect(img.Rect),
+		shift:  int(math.Round(place.Offset * view.Scale)),
+		foot:   int((place.Foot - outer.Y) * view.Scale),
+		offset: place.Offset,
 	}, nil
 }
 
-// scrollsItself reports that the pane is the page.
-func (s *screens) scrollsItself(at shown) bool {
-	return s.document.IsTop() && at.View == s.page.viewport() && at.Offset == s.page.Scroll.Y &&
-		s.page.PageHeight > s.page.Height*1.5
+// isPage reports that the pane is the page itself.
+func (s *screens) isPage(place panePlace) bool {
+	fillsViewport := s.plan.document.IsTop() && place.View == s.page.viewport()
+	scrollsWithPage := place.Offset == s.page.Scroll.Y && s.page.PageHeight > s.page.Height*1.5
+	return fillsViewport && scrollsWithPage
 }
 
-func (c *camera) paintScreens(ctx context.Context, p plan) (shot Shot, err error) {
-	s := &screens{camera: c, document: p.document}
-	at, err := s.show(ctx, 0, true, false)
+// show scrolls the pane and waits for what it then shows. Both offsets and the place are in the top document's terms.
+func (s *screens) show(ctx context.Context, request screenRequest) (panePlace, error) {
+	document := s.plan.document
+	began := time.Now()
+	request.Offset /= s.zoom
+	place, err := jsShowScreen(ctx, document, request)
 	if err != nil {
-		return shot, err
+		return place, err
 	}
-	if s.outer = c.page.whole(); s.scrollsItself(at) ||
-		at.View.Intersect(c.page.viewport()) == at.View && at.Subject != nil {
-		s.outer = c.page.viewport()
-	}
-	if at.View.Intersect(s.outer).Height < 4*paneEdge {
-		return c.paintWhole(ctx, p)
-	}
-	extra := max(0, math.Ceil(p.Height*s.zoom-at.View.Height))
-	unfolded := browser.Box{X: s.outer.X, Y: s.outer.Y, Width: s.outer.Width, Height: s.outer.Height + extra}
-	switch shot.Area = unfolded; {
-	case at.Subject != nil:
-		shot.Area = at.Subject.Intersect(browser.Box{X: at.View.X, Y: at.View.Y, Width: at.View.Width, Height: math.MaxInt32}).
-			OnWholePixels()
-		unfolded.Height = math.MaxInt32
-	case c.Clip != nil:
-		shot.Area, err = c.clipped(unfolded)
-	}
-	if shot.Area = shot.Area.Intersect(unfolded); err == nil && shot.Area.Empty() {
-		err = fault.New(fault.NotActionable, "%s has no size on the page, so there is nothing to picture", c.Element)
-	}
-	if err = cmp.Or(err, c.checkSize(shot.Area)); err != nil {
-		return shot, err
-	}
-	shot.Picture, err = c.join(ctx, shot.Area, func(yield func(strip) bool) {
-		var wanted image.Rectangle
-		emit := func(strip *image.RGBA) bool {
-			wanted = picture.View{
-				Origin: browser.Point{X: s.outer.X, Y: s.outer.Y},
-				Scale:  float64(strip.Rect.Dx()) / s.outer.Width,
-			}.Rect(
-				shot.Area,
-			)
-			part := strip.SubImage(wanted).(*image.RGBA)
-			part.Rect = part.Rect.Sub(wanted.Min)
-			return (part.Rect.Empty() || yield(ready(part, nil))) && strip.Rect.Max.Y < wanted.Max.Y
+	if s.plan.Virtual {
+		if err := s.awaitRows(ctx, began); err != nil {
+			return place, err
 		}
-		var err error
-		if at.Subject != nil {
-			err = s.content(ctx, shot.Area.Y-at.View.Y, emit)
-		} else {
-			err = s.unfolded(ctx, extra, emit)
-		}
-		if err != nil {
-			yield(ready(nil, err))
-		}
-	})
-	return shot, err
-}
-
-// rows is a part of a screen, at its place in the unfolded page.
-func (s screen) rows(from, to int) *image.RGBA {
-	strip := image.NewRGBA(image.Rect(0, from, s.Rect.Dx(), max(from, to)))
-	draw.Draw(strip, strip.Rect, s.RGBA, image.Pt(0, from-s.shift), draw.Src)
-	return strip
-}
-
-// edge is paneEdge in the picture's pixels.
-func (s *screens) edge(of screen) int { return int(paneEdge * float64(of.Rect.Dx()) / s.outer.Width) }
-
-// following takes the screen that shows what comes after a row of the unfolded page.
-func (s *screens) following(ctx context.Context, previous screen, row int) (screen, error) {
-	scale := float64(previous.Rect.Dx()) / s.outer.Width
-	return s.take(ctx, math.Floor(float64(row-previous.pane.Min.Y-s.edge(previous))/scale), false, false)
-}
-
-// content emits the pane's content from an offset, for as long as it is wanted.
-func (s *screens) content(ctx context.Context, from float64, emit func(*image.RGBA) bool) error {
-	at, err := s.take(ctx, from-paneEdge, true, false)
-	for row, offset := 0, -1.0; err == nil; at, err = s.following(ctx, at, row) {
-		end := at.pane.Max.Y + at.shift
-		isLast := at.offset <= offset
-		if !isLast {
-			end -= s.edge(at)
-		}
-		if !emit(at.rows(max(row, at.pane.Min.Y+at.shift), end)) || isLast {
-			return nil
-		}
-		row, offset = end, at.offset
 	}
-	return err
-}
+	if err := s.awaitFrames(ctx, place.Frames); err != nil {
+		return place, err
+	}
 
-// unfolded emits the first screen's top, the pane's content, and the last screen's bottom.
-func (s *screens) unfolded(ctx context.Context, extra float64, emit func(*image.RGBA) bool) error {
-	last, err := s.take(ctx, extra, false, true)
+	placement, _, err := document.Placement(ctx)
 	if err != nil {
+		return place, err
+	}
+	if err := s.measure(ctx); err != nil {
+		return place, err
+	}
+	s.zoom = placement.ScaleY
+	place.Offset *= s.zoom
+	place.View = s.page.onPage(placement.Box(place.View))
+	place.Foot = placement.Point(browser.Point{Y: place.Foot}).Y + s.page.Scroll.Y
+	if place.Subject != nil {
+		*place.Subject = s.page.onPage(placement.Box(*place.Subject))
+	}
+	return place, nil
+}
+
+// awaitRows waits for a list's timers, for the requests that those may send, and for the rows that the answers bring.
+func (s *screens) awaitRows(ctx context.Context, since time.Time) error {
+	if _, err := jsAwaitRows(ctx, s.plan.document, since.UnixMilli()); err != nil {
 		return err
 	}
-	first, err := s.take(ctx, 0, true, false)
-	sides, end := newSides(first, last), last.shift+min(last.foot, last.pane.Max.Y-s.edge(last))
-	for at, row := first, 0; err == nil; at, err = s.following(ctx, at, row) {
-		next := min(end, at.pane.Max.Y+at.shift-s.edge(at))
-		if next <= row {
-			return fault.New(
-				fault.NotActionable,
-				"the page keeps its pane from being scrolled, so it cannot be pictured whole; picture the viewport",
-			)
-		} else if !emit(sides.paint(at.rows(row, next))) {
-			return nil
-		} else if row = next; row == end {
-			emit(sides.paint(last.rows(end, last.Rect.Dy()+last.shift)))
-			return nil
+	if len(s.top.Tab().Unanswered(since)) > 0 {
+		if err := s.awaitRequests(ctx, since); err != nil {
+			return err
+		}
+		if _, err := jsAwaitRows(ctx, s.plan.document, since.UnixMilli()); err != nil {
+			return err
 		}
 	}
+	_, err := jsJudgeRows(ctx, s.plan.document, since.UnixMilli())
 	return err
 }
 
-// sides are what stands left and right of the pane. Each grows at its plainest row, so its top stays up and its bottom goes down.
-type sides struct {
-	first, last screen
-	columns     []image.Rectangle
-	seams       []int
-}
-
-func newSides(first, last screen) (s sides) {
-	s.first, s.last = first, last
-	if first.RGBA == nil {
-		return s
-	}
-	pane := first.pane
-	for _, column := range []image.Rectangle{image.Rect(0, pane.Min.Y, pane.Min.X, pane.Max.Y), image.Rect(pane.Max.X, pane.Min.Y, first.Rect.Dx(), pane.Max.Y)} {
-		if !column.Empty() {
-			s.columns, s.seams = append(s.columns, column), append(s.seams, plainestRow(first.RGBA, column))
+// awaitFrames waits for frames that have come into view. Another site's is painted only then.
+func (s *screens) awaitFrames(ctx context.Context, ids []string) error {
+	for _, id := range ids {
+		frame := s.plan.document.Child(id)
+		if frame == nil {
+			continue
+		}
+		err := inDocument(ctx, frame, func(ctx context.Context) error {
+			_, err := jsAwaitPaint(ctx, frame)
+			return err
+		})
+		if errors.Is(err, errFrameBusy) {
+			s.incomplete.Add("a frame did not answer, so it may be blank")
+			continue
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return s
+	return nil
 }
 
-// plainestRow is the middle of the longest run of like rows. Lower runs count for more, so that a list is not torn apart.
-func plainestRow(img *image.RGBA, column image.Rectangle) int {
-	row := func(y int) []byte { return img.Pix[img.PixOffset(column.Min.X, y):img.PixOffset(column.Max.X, y)] }
-	seam, best, start := column.Max.Y-1, 0, column.Min.Y
-	for y := column.Min.Y + 1; y < column.Max.Y; y++ {
-		if !bytes.Equal(row(y), row(y-1)) {
-			start = y
-		} else if score := (y - start) * (y - column.Min.Y); score > best {
-			seam, best = (start+y)/2, score
-		}
+func (s *screens) noteMissed(ctx context.Context) error {
+	missed, err := jsScreensMissed(ctx, s.plan.document)
+	if missed.Rows {
+		s.incomplete.Add("a list had not drawn all its rows, so a part of the picture is blank")
 	}
-	return seam
-}
-
-func (s sides) paint(strip *image.RGBA) *image.RGBA {
-	for i, column := range s.columns {
-		for y := max(strip.Rect.Min.Y, column.Min.Y); y < min(strip.Rect.Max.Y, column.Max.Y+s.last.shift); y++ {
-			source, from := s.first, min(y, s.seams[i])
-			if y-s.last.shift > s.seams[i] {
-				source, from = s.last, y-s.last.shift
-			}
-			draw.Draw(
-				strip,
-				image.Rect(column.Min.X, y, column.Max.X, y+1),
-				source.RGBA,
-				image.Pt(column.Min.X, from),
-				draw.Src,
-			)
-		}
+	if missed.Images {
+		s.incomplete.Add("some images had not loaded")
 	}
-	return strip
+	return err
 }

@@ -1,176 +1,164 @@
-// Package shot takes pictures of a page: its viewport, all of it, or one element.
+// Package shot takes every picture of a page: its viewport, all of it, one element, or a PDF.
+//
+// Take prepares the page, captures it, and puts it back. Each capture goes through one loop, in capture.go, which
+// gives a picture only if the page was not disturbed and every mask is known to lie on its element.
 package shot
 
 import (
-	"cmp"
 	"context"
-	"time"
+	"fmt"
+	"slices"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
+	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 	"sightline/internal/page/picture"
 	"sightline/snapshot"
 )
 
-// MaxPixels is the size of the largest picture.
-const MaxPixels = browser.MaxPixels
-
 // Shot is a picture, with what it leaves out.
 type Shot struct {
 	picture.Picture
-	Notes []string
-	// Folded is the page as it was before it was scrolled through and unfolded, if it had to be and that was asked for.
-	Folded []byte
 	// Area is the part of the page that it shows, in the top document's coordinates.
 	Area browser.Box
+	// Notes name what is left out knowingly, such as the rest of an endless feed.
+	Notes []string
+	// Incomplete names what had not arrived. Such a picture must not become a baseline, or be cached.
+	Incomplete incomplete.List
 }
-
-type metrics struct {
-	Scroll       browser.Point `json:"scroll"`
-	Width        float64       `json:"width"`
-	Height       float64       `json:"height"`
-	PageWidth    float64       `json:"pageWidth"`
-	PageHeight   float64       `json:"pageHeight"`
-	Notes        []string      `json:"notes"`
-	OverflowLeft float64       `json:"overflowLeft"`
-}
-
-func (m metrics) viewport() browser.Box {
-	return browser.Box{X: m.Scroll.X, Y: m.Scroll.Y, Width: m.Width, Height: m.Height}
-}
-
-func (m metrics) whole() browser.Box { return browser.Box{Width: m.PageWidth, Height: m.PageHeight} }
 
 // camera takes one picture.
 type camera struct {
 	Request
 	observer *snapshot.Observer
 	top      *browser.Document
-	page     metrics
+	// page is the top document as it was last measured.
+	page metrics
+
+	masks targetSet
+	// secrets are those declared for the session. Every picture has them painted over.
+	secrets []string
+	hidden  []snapshot.Element
+	undoing []undo
+	staged  bool
+
+	notes      []string
+	incomplete incomplete.List
 }
 
-// measure calls a function that gives the page's metrics. Scroll then counts from the page's left edge, as a picture's clip does.
-func (c *camera) measure(ctx context.Context, function string) error {
-	err := c.top.Call(ctx, &c.page, function)
-	c.page.Scroll.X += c.page.OverflowLeft
-	return err
-}
+var jsAwaitFonts = inpage.Func[bool]("picture.awaitFonts")
 
 // Take pictures the tab. Its scroll positions and focus are the same afterwards.
+// It ends soon after ctx does, even if the page no longer answers.
 func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab, r Request) (Shot, error) {
-	if err := r.Check(); err != nil {
+	if _, err := r.Validate(); err != nil {
 		return Shot{}, err
 	}
 	return snapshot.OnTop(ctx, tab, func(top *browser.Document) (Shot, error) {
-		c := &camera{Request: r, observer: observer, top: top}
-		release, err := c.holdStill(ctx)
-		defer release()
-		if err = cmp.Or(err, c.measure(ctx, "picture.prepare")); err != nil {
+		c := &camera{
+			Request:  r.withDefaults(),
+			observer: observer,
+			top:      top,
+			masks:    newTargetSet("mask", r.Mask),
+			secrets:  observer.Secrets().Declared(),
+		}
+		shot, err := c.take(ctx)
+		restoreErr := c.restoreTo(ctx, 0)
+		if err != nil {
 			return Shot{}, err
 		}
-		inView := r.Clip != nil && !r.FullPage && r.Clip.Intersect(c.page.viewport()) == *r.Clip
-		take := c.takeUnfolded
-		// A pick's crop shows the page as it is, with whatever covers the element.
-		if inView || r.Margin > 0 || r.Clip == nil && r.Element == nil && !r.FullPage && r.Format != "pdf" {
-			take = c.takeAsItIs
+		if restoreErr != nil {
+			c.note("the page did not answer afterwards, so it may not have been put back as it was")
 		}
-		shot, err := take(ctx)
-		shot.Notes = append(c.page.Notes, shot.Notes...)
-		return shot, err
+		shot.Notes = append(c.masks.notes(), c.notes...)
+		shot.Incomplete = c.incomplete
+		return shot, nil
 	})
 }
 
-// tidy undoes something in the page, even for a caller who has given up.
-func tidy(ctx context.Context, d *browser.Document, function string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-	defer cancel()
-	_ = d.Call(ctx, nil, function)
-}
-
-func (c *camera) takeAsItIs(ctx context.Context) (Shot, error) {
-	defer c.putElementBack(ctx)
-	area, err := c.area(ctx)
-	if err == nil && c.Unfolded != nil {
-		err = c.Unfolded(ctx)
+func (c *camera) take(ctx context.Context) (Shot, error) {
+	if c.Element != nil && c.Element.Document.Gone() {
+		return Shot{}, c.errElementLeft()
 	}
+	if err := c.prepare(ctx); err != nil {
+		return Shot{}, err
+	}
+	if c.needsUnfolding() {
+		return c.takeUnfolded(ctx)
+	}
+
+	area, err := c.area(ctx)
 	if err != nil {
 		return Shot{}, err
 	}
 	return c.paint(ctx, area)
 }
 
-// area is what was asked for, in the top document's coordinates and whole pixels.
-func (c *camera) area(ctx context.Context) (browser.Box, error) {
+func (c *camera) prepare(ctx context.Context) error {
+	if err := c.holdStill(ctx); err != nil {
+		return err
+	}
+	if !c.AsItIs {
+		loaded, err := jsAwaitFonts(ctx, c.top)
+		if err != nil {
+			return err
+		}
+		if !loaded {
+			c.incomplete.Add("a web font had not loaded")
+		}
+	}
+	return c.measure(ctx)
+}
+
+// needsUnfolding reports a picture that may show more than the viewport does now.
+func (c *camera) needsUnfolding() bool {
 	switch {
-	case c.Element != nil:
-		return c.elementArea(ctx)
+	case c.AsItIs, c.Surroundings > 0:
+		return false
+	case c.FullPage, c.Element != nil, c.Format == "pdf":
+		return true
 	case c.Clip != nil:
-		return c.clipped(c.page.whole())
-	case c.FullPage:
-		return c.page.whole(), nil
+		return !encloses(c.page.viewport(), c.Clip.box())
 	}
-	return c.page.viewport(), nil
+	return false
 }
 
-func (c *camera) clipped(page browser.Box) (browser.Box, error) {
-	area := c.Clip.OnWholePixels().Intersect(page)
-	if area.Empty() {
-		return area, fault.New(
-			fault.Invalid,
-			"the clip lies outside the page, which is %.0fx%.0f",
-			page.Width,
-			page.Height,
-		)
+// stage tells the caller, once, that the page stands as it will be pictured.
+func (c *camera) stage(ctx context.Context, area browser.Box) error {
+	if c.OnStage == nil || c.staged {
+		return nil
 	}
-	return area, nil
+	c.staged = true
+	masked, err := c.masks.match(ctx, c.observer, c.top.Tab())
+	if err != nil {
+		return err
+	}
+	return c.OnStage(ctx, Stage{Area: area, Covered: append(masked, c.hidden...)})
 }
 
-// onPage moves a box from the viewport's coordinates to the page's.
-func (c *camera) onPage(box browser.Box) browser.Box {
-	box.X, box.Y = box.X+c.page.Scroll.X, box.Y+c.page.Scroll.Y
-	return box
-}
-
-func (c *camera) elementArea(ctx context.Context) (browser.Box, error) {
-	var box *browser.Box
-	c.aroundFrames(ctx, "expose.aroundFrame")
-	if err := c.Element.Document.Call(ctx, &box, "expose.bring", c.Element.Ref); err != nil || box == nil {
-		return browser.Box{}, cmp.Or[error](
-			ctx.Err(),
-			fault.New(fault.StaleRef, "%s left the page; take a new snapshot", c.Element),
-		)
-	}
-	shown, err := outward(ctx, c.Element.Document, []browser.Box{*box})
-	if err = cmp.Or(err, c.measure(ctx, "capture.metrics")); err != nil {
-		return browser.Box{}, err
-	}
-	area := c.onPage(shown[0].Grow(c.Margin)).OnWholePixels()
-	// A margin is not worth painting beyond the viewport for.
-	if tight := area.Grow(-c.Margin); tight.Intersect(c.page.viewport()) == tight {
-		area = area.Intersect(c.page.viewport())
-	}
-	if area = area.Intersect(c.page.whole()); area.Empty() {
-		return area, fault.New(
-			fault.NotActionable,
-			"%s has no size on the page, so there is nothing to picture",
-			c.Element,
-		)
-	}
-	return area, nil
-}
-
-// aroundFrames calls a function in each document around the element's, with the frame that holds the element.
-func (c *camera) aroundFrames(ctx context.Context, function string) {
-	for d := c.Element.Document; d.Parent() != nil; d = d.Parent() {
-		_ = d.Parent().Call(ctx, nil, function, d.FrameID())
+func (c *camera) note(format string, args ...any) {
+	// A wide element is pictured in several parts, and each may have the same to say.
+	if sentence := fmt.Sprintf(format, args...); !slices.Contains(c.notes, sentence) {
+		c.notes = append(c.notes, sentence)
 	}
 }
 
-func (c *camera) putElementBack(ctx context.Context) {
-	if c.Element == nil {
-		return
+func (c *camera) errElementLeft() error {
+	return fault.New(fault.StaleRef, "%s left the page; take a new snapshot", c.Element)
+}
+
+// MissingStyles names each style sheet of the tab that failed to load. A page without them is not as it is meant to be.
+func MissingStyles(tab *browser.Tab) []string {
+	var sentences []string
+	for _, document := range tab.Documents() {
+		for _, request := range document.FailedResources() {
+			if request.Type == "stylesheet" {
+				address := scrub.Clip(scrub.Address(request.URL), 200)
+				sentences = append(sentences, fmt.Sprintf("the style sheet %s did not load", address))
+			}
+		}
 	}
-	for d := c.Element.Document; d != nil; d = d.Parent() {
-		tidy(ctx, d, "expose.restore")
-	}
+	return sentences
 }

@@ -1,157 +1,203 @@
 package shot
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"sightline/browser"
-	"sightline/internal/page/picture"
+	"sightline/internal/inpage"
+	"sightline/internal/page/settle"
 )
 
 const (
 	maxTourTime = 12 * time.Second
-	maxLoadTime = 2 * time.Second
+	// maxLoadTime is how long the requests are waited for that a scroll has set off.
+	maxLoadTime = 3 * time.Second
 	// A page that has grown this often, or by this many pixels, counts as endless.
-	maxGrowths, maxGrowth = 12, 20_000
+	maxGrowths      = 12
+	maxGrowthPixels = 20_000
+	// A smaller change of height is rounding.
+	leastGrowth = 2
 )
 
-// plan is what a page needs for a whole picture. It is kept in the document that scrolls.
-type plan struct {
-	// Frame, when set, holds the page's content.
-	Frame string `json:"frame"`
-	// Plain says that the page is whole as it is.
-	Plain     bool `json:"plain"`
-	ByScreens bool `json:"byScreens"`
+// tour is how scrolling through a page went.
+type tour struct {
+	InTime   bool `json:"inTime"`
+	Scrolled bool `json:"scrolled"`
+	// MayGrow says that the page may load more at its end.
+	MayGrow bool `json:"mayGrow"`
+}
 
-	Notes []string `json:"notes"`
+// extent describes a page that has been scrolled through, and brought to where its picture starts.
+type extent struct {
 	// Height is that of the scroller's content, as far as it is pictured.
 	Height float64 `json:"height"`
-	IsCut  bool    `json:"isCut"`
-
-	document *browser.Document
+	// IsCut says that it is a feed which would go on.
+	IsCut bool `json:"isCut"`
+	// Images says how waiting for the page's images went.
+	Images imageWait `json:"images"`
+	// HasSmallPane says that a pane which is not the page's main one hides some of its content.
+	HasSmallPane bool `json:"hasSmallPane"`
 }
 
-func (c *camera) plan(ctx context.Context) (p plan, err error) {
-	request := map[string]any{"ref": 0, "fresh": c.Fresh, "frames": true}
-	if p.document = c.top; c.Element != nil {
-		p.document, request["ref"] = c.Element.Document, c.Element.Ref
-	}
-	for err = p.document.Call(ctx, &p, "whole.begin", request); err == nil && p.Frame != ""; {
-		if p = (plan{document: p.document.Child(p.Frame)}); p.document == nil ||
-			p.document.Call(ctx, &p, "whole.begin", request) != nil ||
-			p.Frame == "" && !p.ByScreens {
-			// The frame shows all that it has, so the page around it decides.
-			if p.document != nil {
-				tidy(ctx, p.document, "whole.end")
-			}
-			p, request["frames"] = plan{document: c.top}, false
-			err = c.top.Call(ctx, &p, "whole.begin", request)
-		}
-	}
-	return p, err
+type imageWait struct {
+	// Waited says that some had not loaded at first, and Missing that some still have not.
+	Waited  bool `json:"waited"`
+	Missing bool `json:"missing"`
 }
 
-func (c *camera) takeUnfolded(ctx context.Context) (shot Shot, err error) {
+var (
+	jsAdvance      = inpage.Func1[int64, tour]("whole.advance")
+	jsGrowth       = inpage.Func1[int64, float64]("whole.growth")
+	jsCut          = inpage.Func[inpage.Nothing]("whole.cut")
+	jsSettle       = inpage.Func[extent]("whole.settle")
+	jsStretch      = inpage.Func[inpage.Nothing]("stretching.stretchLayers")
+	jsClearSubject = inpage.Func[inpage.Nothing]("whole.clearSubject")
+)
+
+// takeUnfolded pictures what a person would see by scrolling through the page or the element.
+func (c *camera) takeUnfolded(ctx context.Context) (Shot, error) {
+	if c.Element != nil {
+		return c.takeElement(ctx)
+	}
 	// A picture that will be refused is not worth loading anything for.
 	if c.FullPage && c.Clip == nil && c.Format != "pdf" {
 		if err := c.checkSize(c.page.whole()); err != nil {
-			return shot, err
+			return Shot{}, err
 		}
 	}
-	p, err := c.plan(ctx)
-	defer tidy(ctx, p.document, "whole.end")
-	var folded Shot
-	if err == nil && c.Folded && !p.Plain {
-		folded, err = c.takeAsItIs(ctx)
-	}
-	if err == nil {
-		err = c.unfold(ctx, &p)
-	}
-	if err == nil && c.Unfolded != nil {
-		err = c.Unfolded(ctx)
-	}
-	switch {
-	case err != nil:
-	case c.Format == "pdf":
-		shot.Picture = picture.Picture{Type: "application/pdf"}
-		shot.Data, err = c.top.Tab().Print(ctx, c.Printing)
-	case p.ByScreens:
-		shot, err = c.paintScreens(ctx, p)
-	default:
-		shot, err = c.paintWhole(ctx, p)
-	}
-	shot.Notes, shot.Folded = append(p.Notes, shot.Notes...), folded.Data
-	return shot, err
+	return c.takeTopToBottom(ctx)
 }
 
-// unfold scrolls through the page, for as long as it grows within the bounds.
-func (c *camera) unfold(ctx context.Context, p *plan) error {
-	began, grown, inTime := time.Now(), 0.0, true
-	for growths := 0; ; growths++ {
-		var tour struct {
-			InTime   bool `json:"inTime"`
-			Scrolled bool `json:"scrolled"`
-			Feeds    bool `json:"feeds"`
-		}
-		var growth float64
-		if err := p.document.Call(
-			ctx,
-			&tour,
-			"whole.advance",
-			(maxTourTime - time.Since(began)).Milliseconds(),
-		); err != nil {
-			return err
-		}
-		inTime = tour.InTime
-		if tour.Scrolled {
-			c.awaitRequests(ctx, began)
-		}
-		if !tour.Feeds {
-			break
-		} else if err := p.document.Call(ctx, &growth, "whole.growth", began.UnixMilli()); err != nil {
-			return err
-		} else if grown += growth; growth < 2 {
-			break
-		} else if growths == maxGrowths || grown > maxGrowth || !inTime {
-			inTime = true
-			_ = p.document.Call(ctx, nil, "whole.cut")
-			break
-		}
+func (c *camera) takeTopToBottom(ctx context.Context) (Shot, error) {
+	p, err := c.plan(ctx)
+	if err != nil {
+		return Shot{}, err
 	}
-	err := p.document.Call(ctx, p, "whole.settle")
-	if !inTime {
-		p.Notes = append(
-			p.Notes,
-			"the page was too long to scroll through in time, so what it shows only then may be missing at its end",
-		)
+	content, err := c.unfold(ctx, p)
+	if err != nil {
+		return Shot{}, err
 	}
-	if err == nil && c.Steady && !p.Plain {
-		err = p.document.Call(ctx, nil, "steady.hold") // for what has begun to move
+
+	switch {
+	case c.Format == "pdf":
+		printed, err := c.print(ctx, p)
+		return Shot{Picture: printed}, err
+	case p.ByScreens:
+		return c.paintScreens(ctx, p, content)
+	}
+	return c.paintWhole(ctx, p, content)
+}
+
+// unfold has the page show all that it keeps until it is scrolled to.
+func (c *camera) unfold(ctx context.Context, p plan) (extent, error) {
+	if err := c.scrollThrough(ctx, p.document); err != nil {
+		return extent{}, err
+	}
+	content, err := jsSettle(ctx, p.document)
+	if err != nil {
+		return extent{}, err
+	}
+
+	if content.Images.Missing {
+		c.incomplete.Add("some images had not loaded")
+	}
+	if content.IsCut {
+		c.note("the page keeps growing as it is scrolled, so the picture ends after %.0f px of it", content.Height)
+	}
+	if content.HasSmallPane {
+		c.note("a small pane scrolls, and is shown as far as it fits; give what it holds as the target to see it all")
+	}
+
+	// What has come into view or has just loaded may have begun to move.
+	if c.Steady && (!p.Plain || content.Images.Waited) {
+		if err := stopMotion(ctx, p.document); err != nil {
+			return extent{}, err
+		}
 	}
 	// An animation that has been ended may have made the page longer.
-	return cmp.Or(err, c.measure(ctx, "capture.metrics"))
+	return content, c.measure(ctx)
 }
 
-func (c *camera) awaitRequests(ctx context.Context, since time.Time) {
-	for deadline := time.Now().Add(maxLoadTime); c.top.Tab().Awaiting(since) > 0 && time.Now().Before(deadline) && ctx.Err() == nil; {
-		time.Sleep(10 * time.Millisecond)
+// scrollThrough goes on for as long as the page grows within the bounds.
+func (c *camera) scrollThrough(ctx context.Context, d *browser.Document) error {
+	began := time.Now()
+	grown := 0.0
+	for growths := 0; ; growths++ {
+		timeLeft := maxTourTime - time.Since(began)
+		went, err := jsAdvance(ctx, d, timeLeft.Milliseconds())
+		if err != nil {
+			return err
+		}
+		if went.Scrolled {
+			if err := c.awaitRequests(ctx, began); err != nil {
+				return err
+			}
+		}
+
+		growth := 0.0
+		if went.MayGrow {
+			if growth, err = jsGrowth(ctx, d, began.UnixMilli()); err != nil {
+				return err
+			}
+		}
+		if growth < leastGrowth {
+			if !went.InTime {
+				c.incomplete.Add(
+					"the page was too long to scroll through in time, so what it shows only then may be missing",
+				)
+			}
+			return nil
+		}
+
+		grown += growth
+		if growths == maxGrowths || grown > maxGrowthPixels || !went.InTime {
+			_, err := jsCut(ctx, d)
+			return err
+		}
 	}
 }
 
-// paintWhole pictures a page that Chromium can paint with no scrolling.
-func (c *camera) paintWhole(ctx context.Context, p plan) (Shot, error) {
-	defer c.putElementBack(ctx)
+// awaitRequests waits for the requests that scrolling has set off since a time.
+func (c *camera) awaitRequests(ctx context.Context, since time.Time) error {
+	tab := c.top.Tab()
+	if len(tab.Unanswered(since)) == 0 {
+		return nil
+	}
+	policy := settle.AfterInput(since)
+	policy.Limit = maxLoadTime
+	pending, err := settle.Wait(ctx, tab, policy)
+	c.incomplete.Merge(pending)
+	return err
+}
+
+// paintWhole pictures an unfolded page, or an element of it, with no more scrolling.
+func (c *camera) paintWhole(ctx context.Context, p plan, content extent) (Shot, error) {
 	area, err := c.area(ctx)
-	if p.IsCut && c.Element == nil {
-		area = area.Intersect(browser.Box{Width: c.page.PageWidth, Height: p.Height}.OnWholePixels())
+	if err != nil {
+		return Shot{}, err
 	}
-	if err == nil && c.Element != nil {
-		c.aroundFrames(ctx, "expose.clearFrame")
-		err = p.document.Call(ctx, nil, "whole.clearSubject")
+	if content.IsCut {
+		kept := browser.Box{Width: c.page.PageWidth, Height: content.Height}
+		area = area.Intersect(kept.OnWholePixels())
+	}
+
+	if c.Element != nil {
+		err = c.clearElement(ctx, p)
+	} else {
+		_, err = jsStretch(ctx, p.document)
 	}
 	if err != nil {
 		return Shot{}, err
 	}
 	return c.paint(ctx, area)
+}
+
+// clearElement hides the bars that lie across the element, in its own document and in those around it.
+func (c *camera) clearElement(ctx context.Context, p plan) error {
+	if err := c.aroundFrames(ctx, jsClearFrame); err != nil {
+		return err
+	}
+	_, err := jsClearSubject(ctx, p.document)
+	return err
 }

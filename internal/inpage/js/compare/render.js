@@ -5,7 +5,7 @@ import { counter, element, refOf, resume } from "../dom/refs.js";
 import { selectAll, selectorOf } from "../dom/selector.js";
 import { frameIds, pendingWork } from "../dom/watch.js";
 import { offsetOf, page } from "../picture/scroller.js";
-import { pictured } from "../picture/whole.js";
+import { pictured } from "../picture/planning.js";
 
 const sides = (/** @type {string} */ pattern) =>
   ["top", "right", "bottom", "left"].map((side) => pattern.replace("*", side));
