@@ -39,7 +39,7 @@ func (b *batch) fillEditor(
 		}
 	}
 	if text != "" {
-		if err := b.ask(ctx, e, &verdict{}, "edit.paste", snapshot.Args{"text": text}); err != nil {
+		if _, err := ask(ctx, b, e, jsPaste, textFor{Ref: e.Ref, Text: text}); err != nil {
 			return "", err
 		}
 	}

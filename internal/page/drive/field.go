@@ -31,16 +31,26 @@ type field struct {
 	HasFocus  bool     `json:"hasFocus"`
 }
 
+type controlRequest struct {
+	Ref    int    `json:"ref"`
+	Family string `json:"family"`
+}
+
+var (
+	jsControl   = snapshot.Func1[controlRequest, field]("edit.control")
+	jsReadField = snapshot.Func1[onElement, field]("edit.read")
+)
+
 // control finds the control of a family that a target stands for. Its Ref is zero if there is none.
 func (b *batch) control(ctx context.Context, e snapshot.Element, family string) (snapshot.Element, field, error) {
-	var f field
-	if err := b.ask(ctx, e, &f, "edit.control", snapshot.Args{"family": family}); err != nil {
+	f, err := ask(ctx, b, e, jsControl, controlRequest{Ref: e.Ref, Family: family})
+	if err != nil {
 		return e, f, err
 	}
 	if f.Disabled {
 		f.Problem = "disabled"
 	}
-	err := b.obstacleOf(ctx, e.Document, e, f.verdict)
+	err = b.obstacleOf(ctx, e.Document, e, f.verdict)
 	e.Ref = f.Ref
 	return e, f, err
 }
@@ -48,8 +58,7 @@ func (b *batch) control(ctx context.Context, e snapshot.Element, family string) 
 // readBack reads a control after a step. If the step re-rendered it, the one that took its place is read.
 // It reports false if there is nothing left to read.
 func (b *batch) readBack(ctx context.Context, e snapshot.Element) (field, bool, error) {
-	var f field
-	read, err := b.askAfter(ctx, e, &f, "edit.read", nil)
+	f, read, err := askAfter(ctx, b, e, jsReadField, onElement{Ref: e.Ref})
 	return f, read && f.Problem == "", err
 }
 

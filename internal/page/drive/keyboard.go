@@ -23,10 +23,27 @@ type focusing struct {
 	HearsKeys bool `json:"hearsKeys"`
 }
 
+type focusRequest struct {
+	Ref    int    `json:"ref"`
+	Select string `json:"select"`
+}
+
+// textFor is a text for an element.
+type textFor struct {
+	Ref  int    `json:"ref"`
+	Text string `json:"text"`
+}
+
+var (
+	jsFocus    = snapshot.Func1[focusRequest, focusing]("edit.focus")
+	jsSetValue = snapshot.Func1[textFor, verdict]("edit.setValue")
+	jsPaste    = snapshot.Func1[textFor, verdict]("edit.paste")
+)
+
 // focus gives an element the keyboard. selection is "all", "end", or empty to leave the caret.
 func (b *batch) focus(ctx context.Context, e snapshot.Element, selection string) (focusing, error) {
-	var f focusing
-	if err := b.ask(ctx, e, &f, "edit.focus", snapshot.Args{"select": selection}); err != nil {
+	f, err := ask(ctx, b, e, jsFocus, focusRequest{Ref: e.Ref, Select: selection})
+	if err != nil {
 		return f, err
 	}
 	if f.Problem == "" && !f.HasFocus {
@@ -54,7 +71,8 @@ func (b *batch) enter(ctx context.Context, e snapshot.Element, f field, text str
 	}
 	tab := b.Tab()
 	if f.Direct {
-		return b.ask(ctx, e, &verdict{}, "edit.setValue", snapshot.Args{"text": text})
+		_, err := ask(ctx, b, e, jsSetValue, textFor{Ref: e.Ref, Text: text})
+		return err
 	}
 	// A code editor draws only the lines in view, so only its own command selects them all.
 	if f.Rich && f.Role == "textbox" && !atEnd {

@@ -17,8 +17,9 @@ type Spot struct {
 	Point *browser.Point `json:"point,omitzero" jsonschema:"A place in the viewport, in CSS pixels, in place of a target."`
 }
 
-func (p Spot) validate(action string) error {
-	if (p.Target == "") == (p.Point == nil) {
+func (s Spot) validate(action string) error {
+	hasTarget, hasPoint := s.Target != "", s.Point != nil
+	if hasTarget == hasPoint {
 		return invalid("%s needs either a target or a point", action)
 	}
 	return nil
@@ -42,35 +43,40 @@ func (s Buttons) validate() error {
 	return err
 }
 
-var lostClicks = map[string]string{"replaced": "the page replaced it", "shifted": "it moved away"}
-
 var plainClick = browser.Click{Button: "left", Count: 1}
 
+// click is for buttons that have been validated.
 func (s Buttons) click() browser.Click {
-	held, _ := browser.ParseModifiers(s.Modifiers)
-	return browser.Click{Button: cmp.Or(s.Button, "left"), Count: *cmp.Or(s.Count, new(1)), Modifiers: held}
+	click := plainClick
+	click.Button = cmp.Or(s.Button, click.Button)
+	click.Modifiers, _ = browser.ParseModifiers(s.Modifiers)
+	if s.Count != nil {
+		click.Count = *s.Count
+	}
+	return click
 }
 
-// atPointOrTarget runs act with the place in the viewport that a step names.
+// atPointOrTarget runs act with the element and the place in the viewport that a step names.
 func (b *batch) atPointOrTarget(
 	ctx context.Context,
 	verb string,
-	s Spot,
+	spot Spot,
 	need intent,
 	act func(snapshot.Element, browser.Point) error,
 ) (StepResult, error) {
-	if s.Point != nil {
-		e, disabled, err := b.elementAt(ctx, *s.Point)
+	if point := spot.Point; point != nil {
+		e, disabled, err := b.elementAt(ctx, *point)
 		if err != nil {
 			return StepResult{}, err
-		} else if disabled && need.enabled {
+		}
+		if disabled && need.enabled {
 			return StepResult{}, fault.New(fault.NotActionable, "%s %s", e, problems["disabled"])
 		}
-		result := done(verb, e, fmt.Sprintf(" at %g,%g", s.Point.X, s.Point.Y))
-		return result, act(e, *s.Point)
+		return done(verb, e, fmt.Sprintf(" at %g,%g", point.X, point.Y)), act(e, *point)
 	}
+
 	var result StepResult
-	err := b.onTarget(ctx, s.target(), func(e snapshot.Element) error {
+	err := b.onTarget(ctx, spot.target(), func(e snapshot.Element) error {
 		at, err := b.aim(ctx, e, need)
 		if err != nil {
 			return err
@@ -90,6 +96,7 @@ func (b *batch) clickOn(ctx context.Context, e snapshot.Element) error {
 	return b.clickGuarded(ctx, e, at, plainClick)
 }
 
+// taps reports a click that is made with a finger.
 func (b *batch) taps(click browser.Click) bool {
 	return b.Context.Device().Touch && click == plainClick
 }
@@ -103,25 +110,40 @@ func (b *batch) clickOrTap(ctx context.Context, at browser.Point, click browser.
 	return b.Tab().Click(ctx, at, click)
 }
 
+type guardRelease struct {
+	Tap bool `json:"tap"`
+}
+
+// guardReport says where a click went.
+type guardReport struct {
+	verdict
+	Hit bool `json:"hit"`
+	// Lost is a key of lostClicks, if the press was followed by no click.
+	Lost string `json:"lost"`
+}
+
+var jsReleaseGuard = snapshot.Func1[guardRelease, guardReport]("clickguard.release")
+
+var lostClicks = map[string]string{"replaced": "the page replaced it", "shifted": "it moved away"}
+
 // clickGuarded clicks, and then asks the guard that aim set where the press went.
 // A press on anything else was swallowed there, so it is safe to try again.
 func (b *batch) clickGuarded(ctx context.Context, e snapshot.Element, at browser.Point, click browser.Click) error {
-	if err := b.clickOrTap(ctx, at, click); err != nil {
-		return err
+	isTap := b.taps(click)
+	clickErr := b.clickOrTap(ctx, at, click)
+	// The guard goes even after a click that failed, or it would swallow the next one.
+	seen, read, err := askAfter(ctx, b, e, jsReleaseGuard, guardRelease{Tap: isTap && clickErr == nil})
+	if clickErr != nil || !read {
+		return cmp.Or(clickErr, err)
 	}
-	var seen struct {
-		verdict
-		Hit  bool   `json:"hit"`
-		Lost string `json:"lost"`
-	}
-	if read, err := b.askAfter(ctx, e, &seen, "aim.release", snapshot.Args{"tap": b.taps(click)}); !read {
-		return err
-	}
+
+	// A frame's own document gets the events of a click on it.
 	if !seen.Hit && seen.Cover == nil && e.Role != "iframe" {
 		return fault.New(fault.NotActionable, "the click did not reach %s; take a snapshot before trying again", e)
 	}
 	// It is not tried again, since the page may have acted on the press.
-	if why := lostClicks[seen.Lost]; why != "" && click.Button == "left" && !b.taps(click) {
+	expectsClickEvent := click.Button == "left" && !isTap
+	if why := lostClicks[seen.Lost]; why != "" && expectsClickEvent {
 		return fault.New(
 			fault.NotActionable,
 			"%s got the press, but no click: %s between press and release; see what changed before trying again",

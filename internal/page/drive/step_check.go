@@ -9,11 +9,7 @@ import (
 )
 
 func init() {
-	register[CheckBoxStep](Kind{
-		Name:      "check",
-		Summary:   "Set a checkbox, switch or radio button",
-		Arguments: "target",
-	})
+	register[CheckBoxStep](Kind{Name: "check", Summary: "Set a checkbox, switch or radio button", Arguments: "target"})
 }
 
 // CheckBoxStep sets a checkbox, a switch or a radio button.
@@ -31,47 +27,65 @@ func (s *CheckBoxStep) Validate() error {
 }
 
 // Run clicks the control unless it is as wanted, and reads it back.
-func (s *CheckBoxStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
-	wanted := strconv.FormatBool(s.Checked == nil || *s.Checked)
-	verb := map[string]string{"true": "check", "false": "uncheck"}[wanted]
-	err = b.onTarget(ctx, s.target(), func(target snapshot.Element) error {
-		e, f, err := b.control(ctx, target, "toggle")
-		result = done(verb, target, "")
-		switch {
-		case err != nil:
-			return err
-		case e.Ref == 0:
-			return fault.New(
-				fault.NotActionable,
-				"%s is not a checkbox, switch or radio button; use click on it",
-				target,
-			)
-		case f.Checked == wanted || f.Checked == "" && wanted == "false":
-			result.Text += ": unchanged"
-			return nil
-		case wanted == "false" && f.Role == "radio":
-			return fault.New(fault.NotActionable, "%s cannot be unchecked; check another of its group", target)
-		}
-		if err := b.clickOn(ctx, e); err != nil {
-			return err
-		}
-		after, read, err := b.readUntil(
-			ctx,
-			e,
-			func(now field) bool { return now.Checked == wanted || now.Checked != f.Checked },
-		)
-		// A mixed box takes two clicks to reach one of its states.
-		if read && f.Checked == "mixed" && after.Checked != wanted && after.Checked != f.Checked {
-			if err = b.clickOn(ctx, e); err == nil {
-				after, read, err = b.readUntil(ctx, e, func(now field) bool { return now.Checked == wanted })
-			}
-		}
-		if err == nil && !read {
-			result.Text += ": it then left the page"
-		} else if err == nil && after.Checked != wanted {
-			return fault.New(fault.NotActionable, "%s was clicked, but the page did not let it change", target)
-		}
-		return final(err)
+func (s *CheckBoxStep) Run(ctx context.Context, b *batch) (StepResult, error) {
+	checked := s.Checked == nil || *s.Checked
+	verb := "check"
+	if !checked {
+		verb = "uncheck"
+	}
+
+	var result StepResult
+	err := b.onTarget(ctx, s.target(), func(target snapshot.Element) error {
+		remark, err := b.setChecked(ctx, target, checked)
+		result = done(verb, target, remark)
+		return err
 	})
 	return result, err
+}
+
+func (b *batch) setChecked(ctx context.Context, target snapshot.Element, checked bool) (remark string, err error) {
+	toggle, before, err := b.control(ctx, target, "toggle")
+	if err != nil {
+		return "", err
+	}
+	if toggle.Ref == 0 {
+		return "", fault.New(
+			fault.NotActionable,
+			"%s is not a checkbox, switch or radio button; use click on it",
+			target,
+		)
+	}
+
+	wanted := strconv.FormatBool(checked)
+	hasNoState := before.Checked == ""
+	if before.Checked == wanted || (hasNoState && !checked) {
+		return ": unchanged", nil
+	}
+	if !checked && before.Role == "radio" {
+		return "", fault.New(fault.NotActionable, "%s cannot be unchecked; check another of its group", target)
+	}
+
+	if err := b.clickOn(ctx, toggle); err != nil {
+		return "", err
+	}
+	after, read, err := b.readUntil(ctx, toggle, func(now field) bool { return now.Checked != before.Checked })
+
+	// A mixed box takes two clicks to reach one of its states.
+	wentTheOtherWay := before.Checked == "mixed" && after.Checked != "mixed" && after.Checked != wanted
+	if read && wentTheOtherWay {
+		if err := b.clickOn(ctx, toggle); err != nil {
+			return "", final(err)
+		}
+		after, read, err = b.readUntil(ctx, toggle, func(now field) bool { return now.Checked == wanted })
+	}
+
+	switch {
+	case err != nil:
+		return "", final(err)
+	case !read:
+		return ": it then left the page", nil
+	case after.Checked != wanted:
+		return "", fault.New(fault.NotActionable, "%s was clicked, but the page did not let it change", target)
+	}
+	return "", nil
 }

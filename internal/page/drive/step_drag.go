@@ -107,10 +107,12 @@ func (s *DragStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	return result, err
 }
 
+var jsDropPoint = snapshot.Func1[onElement, aimed]("aim.dropPoint")
+
 // dropPoint is a little past the middle of an element, because sortable lists swap only once that is crossed.
 func (b *batch) dropPoint(ctx context.Context, end snapshot.Element, from browser.Point) (browser.Point, error) {
-	var at aimed
-	if err := b.ask(ctx, end, &at, "aim.dropPoint", nil); err != nil {
+	at, err := ask(ctx, b, end, jsDropPoint, onElement{Ref: end.Ref})
+	if err != nil {
 		return from, err
 	}
 	if err := b.obstacleOf(ctx, end.Document, end, at.verdict); err != nil {

@@ -65,6 +65,39 @@ type option struct {
 	Value string `json:"value"`
 }
 
+type choiceRequest struct {
+	Ref    int      `json:"ref"`
+	Values []string `json:"values"`
+	Exact  bool     `json:"exact"`
+}
+
+type choice struct {
+	verdict
+	Refusal   string   `json:"refusal"`
+	Wanted    string   `json:"wanted"`
+	Options   []option `json:"options"`
+	Unchanged bool     `json:"unchanged"`
+}
+
+type popupRequest struct {
+	Ref   int    `json:"ref"`
+	Value string `json:"value"`
+}
+
+type optionsScroll struct {
+	FromTop bool `json:"fromTop"`
+}
+
+type optionsScrolled struct {
+	Moved bool `json:"moved"`
+}
+
+var (
+	jsChoose        = snapshot.Func1[choiceRequest, choice]("edit.choose")
+	jsPopupOf       = snapshot.Func1[popupRequest, field]("edit.popupOf")
+	jsScrollOptions = snapshot.Func1[optionsScroll, optionsScrolled]("edit.scrollOptions")
+)
+
 func (b *batch) listOptions(options []option, withValues bool) string {
 	var list []string
 	for _, o := range options {
@@ -89,14 +122,8 @@ func (b *batch) selectNative(
 	if _, err := b.aim(ctx, e, intent{enabled: true}); err != nil {
 		return "", err
 	}
-	var chosen struct {
-		verdict
-		Refusal   string   `json:"refusal"`
-		Wanted    string   `json:"wanted"`
-		Options   []option `json:"options"`
-		Unchanged bool     `json:"unchanged"`
-	}
-	if read, err := b.askAfter(ctx, e, &chosen, "edit.choose", snapshot.Args{"values": values, "exact": exact}); !read {
+	chosen, read, err := askAfter(ctx, b, e, jsChoose, choiceRequest{Ref: e.Ref, Values: values, Exact: exact})
+	if !read {
 		return "", err
 	}
 	switch wanted := scrub.Quote(chosen.Wanted); {
@@ -184,8 +211,8 @@ func (b *batch) pickOption(
 ) (picked snapshot.Element, err error) {
 	var hint string
 	find := func() error {
-		var popup field
-		if err := b.ask(ctx, e, &popup, "edit.popupOf", snapshot.Args{"value": value}); err != nil {
+		popup, err := ask(ctx, b, e, jsPopupOf, popupRequest{Ref: e.Ref, Value: value})
+		if err != nil {
 			return err
 		}
 		within := ""
@@ -236,11 +263,7 @@ func (b *batch) scrollToOption(ctx context.Context, e snapshot.Element, option s
 			if err != nil || found.Total > 0 || f.Tag == "input" && !f.Readonly {
 				return err
 			}
-			var list struct {
-				snapshot.Receipt
-				Moved bool `json:"moved"`
-			}
-			if err := b.ask(ctx, e, &list, "edit.scrollOptions", snapshot.Args{"fromTop": screen == 0}); err != nil {
+			if list, err := ask(ctx, b, e, jsScrollOptions, optionsScroll{FromTop: screen == 0}); err != nil {
 				return err
 			} else if !list.Moved {
 				break

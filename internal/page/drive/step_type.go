@@ -35,6 +35,30 @@ func (s *TypeStep) Validate() error {
 	return nil
 }
 
+type acceptance struct {
+	Accepted bool `json:"accepted"`
+}
+
+type wordsRequest struct {
+	Words string `json:"words"`
+}
+
+type wordsShown struct {
+	Times int `json:"times"`
+}
+
+type focused struct {
+	Match     snapshot.Element `json:"match"`
+	Frame     string           `json:"frame"`
+	TakesText bool             `json:"takesText"`
+}
+
+var (
+	jsAccepts    = snapshot.Func1[textFor, acceptance]("edit.accepts")
+	jsTimesShown = snapshot.Func1[wordsRequest, wordsShown]("edit.timesShown")
+	jsAtFocus    = snapshot.Func[focused]("edit.atFocus")
+)
+
 var formats = map[string]string{
 	"number": "a number such as 12.5", "range": "a number", "color": "#rrggbb", "date": "2026-01-31", "time": "13:45",
 	"month": "2026-01", "week": "2026-W05", "datetime-local": "2026-01-31T13:45",
@@ -90,11 +114,7 @@ func (b *batch) prepareField(
 		b.Observer.NoteSecret(text)
 	}
 	if format, strict := formats[f.Type]; strict {
-		var answer struct {
-			snapshot.Receipt
-			Accepted bool `json:"accepted"`
-		}
-		if err := b.ask(ctx, e, &answer, "edit.accepts", snapshot.Args{"text": text}); err != nil {
+		if answer, err := ask(ctx, b, e, jsAccepts, textFor{Ref: e.Ref, Text: text}); err != nil {
 			return e, f, err
 		} else if !answer.Accepted {
 			return e, f, fault.New(
@@ -173,11 +193,7 @@ func (b *batch) timesShown(ctx context.Context, e snapshot.Element, text string)
 	if len(words) == 0 || words[0] == text {
 		return 0
 	}
-	var shown struct {
-		snapshot.Receipt
-		Times int `json:"times"`
-	}
-	_, _ = b.askAfter(ctx, e, &shown, "edit.timesShown", snapshot.Args{"words": words[0]})
+	shown, _, _ := askAfter(ctx, b, e, jsTimesShown, wordsRequest{Words: words[0]})
 	return shown.Times
 }
 
@@ -202,7 +218,7 @@ func (b *batch) typeAtFocus(ctx context.Context, s *TypeStep) (StepResult, error
 	b.unsettled = true
 	switch {
 	case before.Editor == "code":
-		err = b.ask(ctx, e, &verdict{}, "edit.paste", snapshot.Args{"text": *s.Text})
+		_, err = ask(ctx, b, e, jsPaste, textFor{Ref: e.Ref, Text: *s.Text})
 	case takesText && before.Editor == "":
 		err = typeKeys(ctx, b.Tab(), *s.Text)
 	default:
@@ -225,13 +241,8 @@ func (b *batch) typeAtFocus(ctx context.Context, s *TypeStep) (StepResult, error
 func (b *batch) focusedElement(ctx context.Context) (e snapshot.Element, takesText bool, err error) {
 	d, err := b.Tab().Document(ctx)
 	for d != nil && err == nil {
-		var found struct {
-			snapshot.Receipt
-			Match     snapshot.Element `json:"match"`
-			Frame     string           `json:"frame"`
-			TakesText bool             `json:"takesText"`
-		}
-		err = b.Observer.Call(ctx, d, &found, "edit.atFocus", nil)
+		var found focused
+		found, err = jsAtFocus(ctx, b.Observer, d)
 		e, takesText = b.Observer.Adopt(d, found.Match), found.TakesText
 		d = d.Child(found.Frame)
 	}

@@ -9,16 +9,16 @@ import {
   isSecret,
   isTextField,
   optionLabel,
-  takeSecrets,
 } from "../dom/field.js";
 import { holdsWords } from "../dom/match.js";
 import { nameOf } from "../dom/name.js";
-import { counter, element, refOf, resume } from "../dom/refs.js";
+import { element, refOf } from "../dom/refs.js";
 import { roleOf } from "../dom/role.js";
 import { isInert, surfaceOf } from "../dom/visible.js";
 import { activity, frameIds, pendingWork } from "../dom/watch.js";
 import { follow } from "../snapshot/heal.js";
 import { summary } from "../snapshot/target.js";
+import { watchForCorrection } from "./correction.js";
 
 /** The browser draws these as pickers, where keys mean different things in each locale. */
 const SET_DIRECTLY = /^(date|time|month|week|datetime-local|range|color)$/;
@@ -34,14 +34,13 @@ const FAMILIES = {
 
 /**
  * The control that a target stands for: itself, its label's, or the only one inside it.
- * @param {{next: number[], ref: number, family: string}} request
+ * @param {{ref: number, family: string}} request
  */
-export function control({ next, ref, family }) {
-  resume(next);
+export function control({ ref, family }) {
   const target = element(ref);
   if (!target) return { problem: "gone" };
   const code = family === "text" ? codeEditorOf(target) : null;
-  if (code) return { ...state(code), ref: refOf(code), next: counter.next };
+  if (code) return { ...state(code), ref: refOf(code) };
   const selector = FAMILIES[family];
   const labelled = /** @type {HTMLLabelElement | null} */ (closest(target, "label"))?.control;
   const editor =
@@ -55,7 +54,7 @@ export function control({ next, ref, family }) {
         ? [labelled]
         : inner();
   const found = candidates.length === 1 ? candidates[0] : null;
-  return { ...(found ? state(found) : {}), ref: found ? refOf(found) : 0, next: counter.next };
+  return { ...(found ? state(found) : {}), ref: found ? refOf(found) : 0 };
 }
 
 /** The code editor that a target is a part of, or the only one that it holds. @param {Element} target */
@@ -127,7 +126,7 @@ export async function read({ ref }) {
   await nextTask();
   const field = element(ref) ?? follow(ref).element;
   if (field && editorKind(field)) await nextFrame(); // they draw at the next frame
-  return field ? { ...state(field), ref, secrets: takeSecrets() } : { problem: "gone" };
+  return field ? { ...state(field), ref } : { problem: "gone" };
 }
 
 /** Whether a field of this type can hold a value. @param {{ref: number, text: string}} request */
@@ -146,6 +145,7 @@ export async function focus({ ref, select }) {
   const field = (target && inputOf(target)) ?? target;
   if (!(field instanceof HTMLElement || field instanceof SVGElement)) return { problem: "gone" };
   if (isInert(field)) return { problem: "inert" };
+  watchForCorrection(field);
   const hadFocus = holds(field, focused());
   if (!hadFocus) field.focus({ preventScroll: true });
   const busy = () => pendingWork(Date.now() - 5, Date.now() + 30).sure > 0;
@@ -185,15 +185,14 @@ export function timesShown({ words }) {
   return { times: text.toLowerCase().split(words.toLowerCase()).length - 1 };
 }
 
-/** What has the keyboard's focus. @param {{next: number[]}} request */
-export function atFocus({ next }) {
-  resume(next);
+/** What has the keyboard's focus. */
+export function atFocus() {
   const active = focused();
   const field = editorAround(active) ?? active;
-  if (!field || field === document.body) return { next: counter.next };
+  if (!field || field === document.body) return {};
   const takesText =
     isTextField(field) || editorKind(field) !== undefined || (field instanceof HTMLElement && field.isContentEditable);
-  return { match: summary(field), frame: frameIds.get(field), takesText, next: counter.next };
+  return { match: summary(field), frame: frameIds.get(field), takesText };
 }
 
 /** The setters of this world bypass a framework's own, so the events count as a person's change. @param {Element} field */
@@ -252,10 +251,9 @@ export function choose({ ref, values, exact }) {
 
 /**
  * The list that a combobox has opened, and the name of the option that a label or a value means.
- * @param {{next: number[], ref: number, value: string}} request
+ * @param {{ref: number, value: string}} request
  */
-export function popupOf({ next, ref, value }) {
-  resume(next);
+export function popupOf({ ref, value }) {
   const box = element(ref);
   const id = box?.getAttribute("aria-controls") ?? box?.getAttribute("aria-owns") ?? "";
   const root = /** @type {Document | undefined} */ (box?.getRootNode());
@@ -268,7 +266,7 @@ export function popupOf({ next, ref, value }) {
     byValue && !options.some((option) => fold(nameOf(option, "option")) === fold(value))
       ? nameOf(byValue, "option")
       : value;
-  return { ref: list && surfaceOf(list) ? refOf(list) : 0, text, next: counter.next };
+  return { ref: list && surfaceOf(list) ? refOf(list) : 0, text };
 }
 
 /** Scrolls the open list of options by most of its height, since a long one draws only those in view. @param {{fromTop: boolean}} request */
