@@ -21,32 +21,60 @@ func (r *run) addCookies(ctx context.Context, request *http.Request) error {
 		return err
 	}
 	var pairs []string
-	for _, c := range cookies {
-		// A browser takes loopback for secure.
-		cookie := &http.Cookie{
-			Name:   c.Name,
-			Path:   c.Path,
-			Secure: c.Secure && !netpolicy.IsLoopbackHost(request.URL.Hostname()),
+	for _, cookie := range cookies {
+		belongs, err := belongsTo(cookie, request.URL)
+		if err != nil {
+			return err
 		}
-		host, shared := strings.CutPrefix(c.Domain, ".")
-		if shared {
-			cookie.Domain = host
-		}
-		// The jar only decides whether it belongs. Its own writing would change a value that has quotes.
-		jar, _ := cookiejar.New(nil)
-		if jar.SetCookies(
-			&url.URL{Scheme: "https", Host: host},
-			[]*http.Cookie{cookie},
-		); len(
-			jar.Cookies(request.URL),
-		) > 0 {
-			pairs = append(pairs, c.Name+"="+c.Value)
+		if belongs {
+			pairs = append(pairs, cookie.Name+"="+cookie.Value)
 		}
 	}
-	if pairs != nil {
+	if len(pairs) > 0 {
 		request.Header.Set("Cookie", strings.Join(pairs, "; "))
 	}
 	return nil
+}
+
+// belongsTo has a jar only decide. A jar's own writing would change a value that has quotes.
+func belongsTo(cookie browser.Cookie, address *url.URL) (bool, error) {
+	jar, err := cookiejar.New(nil)
+	if err != nil {
+		return false, err
+	}
+	// A browser takes loopback for secure.
+	needsTLS := cookie.Secure && !netpolicy.IsLoopbackHost(address.Hostname())
+	probe := &http.Cookie{Name: cookie.Name, Path: cookie.Path, Secure: needsTLS}
+	host, coversSubdomains := strings.CutPrefix(cookie.Domain, ".")
+	if coversSubdomains {
+		probe.Domain = host
+	}
+	jar.SetCookies(&url.URL{Scheme: "https", Host: host}, []*http.Cookie{probe})
+	return len(jar.Cookies(address)) > 0, nil
+}
+
+// keepCookies gives the session the cookies that an answer has set, so that a request can sign it in.
+func (r *run) keepCookies(ctx context.Context, from *url.URL, cookies []*http.Cookie) error {
+	var state browser.StorageState
+	for _, cookie := range cookies {
+		if maySet(from, cookie) {
+			state.Cookies = append(state.Cookies, browserCookie(from, cookie))
+		}
+	}
+	if len(state.Cookies) == 0 {
+		return nil
+	}
+	return r.driver.Context.Restore(ctx, state)
+}
+
+func domainOf(cookie *http.Cookie) string {
+	return strings.ToLower(strings.TrimPrefix(cookie.Domain, "."))
+}
+
+// maySet is false for a cookie of another site.
+func maySet(from *url.URL, cookie *http.Cookie) bool {
+	domain := domainOf(cookie)
+	return domain == "" || strings.HasSuffix("."+strings.ToLower(from.Hostname()), "."+domain)
 }
 
 var sameSites = map[http.SameSite]string{
@@ -55,38 +83,34 @@ var sameSites = map[http.SameSite]string{
 	http.SameSiteNoneMode:   "None",
 }
 
-// keepCookies gives the session the cookies that an answer has set, so that a request can sign it in.
-func (r *run) keepCookies(ctx context.Context, from *url.URL, cookies []*http.Cookie) error {
-	var state browser.StorageState
-	for _, c := range cookies {
-		kept := browser.Cookie{
-			Name:     c.Name,
-			Value:    c.Value,
-			URL:      from.Scheme + "://" + from.Host,
-			Path:     cmp.Or(c.Path, path.Dir(cmp.Or(from.Path, "/"))),
-			HTTPOnly: c.HttpOnly,
-			Secure:   c.Secure,
-			SameSite: sameSites[c.SameSite],
-			Expires:  -1,
-		}
-		if c.Quoted {
-			kept.Value = `"` + c.Value + `"`
-		}
-		if domain := strings.ToLower(strings.TrimPrefix(c.Domain, ".")); domain != "" {
-			if !strings.HasSuffix("."+strings.ToLower(from.Hostname()), "."+domain) {
-				continue // one site may not set another's
-			}
-			kept.Domain = "." + domain
-		}
-		if c.MaxAge != 0 {
-			kept.Expires = float64(time.Now().Unix() + int64(c.MaxAge))
-		} else if !c.Expires.IsZero() {
-			kept.Expires = float64(max(c.Expires.Unix(), 1))
-		}
-		state.Cookies = append(state.Cookies, kept)
+func browserCookie(from *url.URL, cookie *http.Cookie) browser.Cookie {
+	defaultPath := path.Dir(cmp.Or(from.Path, "/"))
+	kept := browser.Cookie{
+		Name:     cookie.Name,
+		Value:    cookie.Value,
+		URL:      from.Scheme + "://" + from.Host,
+		Path:     cmp.Or(cookie.Path, defaultPath),
+		HTTPOnly: cookie.HttpOnly,
+		Secure:   cookie.Secure,
+		SameSite: sameSites[cookie.SameSite],
+		Expires:  expiryOf(cookie),
 	}
-	if state.Cookies == nil {
-		return nil
+	if cookie.Quoted {
+		kept.Value = `"` + cookie.Value + `"`
 	}
-	return r.driver.Context.Restore(ctx, state)
+	if domain := domainOf(cookie); domain != "" {
+		kept.Domain = "." + domain
+	}
+	return kept
+}
+
+// expiryOf is in seconds since 1970, or -1 for a cookie that ends with the session.
+func expiryOf(cookie *http.Cookie) float64 {
+	switch {
+	case cookie.MaxAge != 0:
+		return float64(time.Now().Unix() + int64(cookie.MaxAge))
+	case !cookie.Expires.IsZero():
+		return float64(max(cookie.Expires.Unix(), 1)) // 0 would mean none
+	}
+	return -1
 }

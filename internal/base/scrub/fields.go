@@ -126,15 +126,15 @@ func memberCredentials(text string) []span {
 		}
 		start := len(text) - len(strings.TrimLeft(text[at+1:], " \t\r\n"))
 		var leaves []span
-		if isInString {
-			leaves = escapedStringAt(text, start)
-		} else if !isCount(name, text[start:]) {
-			leaves = leavesOfValue(text, start)
+		end := start
+		switch {
+		case isInString:
+			leaves, end = escapedStringAt(text, start)
+		case !isCount(name, text[start:]):
+			leaves, end = leavesOfValue(text, start)
 		}
-		if len(leaves) > 0 {
-			found = append(found, leaves...)
-			at = leaves[len(leaves)-1].to - 1
-		}
+		found = append(found, leaves...)
+		at = end - 1
 	}
 	return found
 }
@@ -155,28 +155,37 @@ func isCount(name, value string) bool {
 	return strings.HasSuffix(plainName(name), "tokens") && value != "" && isDigit(value[0])
 }
 
-// escapedStringAt is the content of a string whose quotes are escaped, or nothing.
-func escapedStringAt(text string, start int) []span {
+// escapedStringAt gives the content of a string whose quotes are escaped, if there is one, and where that ends.
+func escapedStringAt(text string, start int) (leaves []span, end int) {
 	const quote = `\"`
 	if !strings.HasPrefix(text[start:], quote) {
-		return nil
+		return nil, start
 	}
 	start += len(quote)
-	content, _, _ := strings.Cut(text[start:], quote)
-	if content == "" {
-		return nil
+	// A quote of the inner string has two more backslashes than the one that ends it.
+	end = start
+	for end < len(text) && text[end] != '"' && !strings.HasPrefix(text[end:], quote) {
+		switch {
+		case strings.HasPrefix(text[end:], `\\\"`) || strings.HasPrefix(text[end:], `\\\\`):
+			end += 4
+		case text[end] == '\\':
+			end += 2
+		default:
+			end++
+		}
 	}
-	return []span{{start, start + len(content)}}
+	end = min(end, len(text))
+	if end == start {
+		return nil, end
+	}
+	return []span{{start, end}}, end
 }
 
-// maxEmptyRun bounds how far the search goes on through a value without finding a leaf, which keeps it linear.
-const maxEmptyRun = 4 << 10
-
-// leavesOfValue gives the contents of the strings, and the numbers, of the JSON value at an offset. Names are no leaves.
-func leavesOfValue(text string, start int) []span {
-	var leaves []span
-	depth, lastFind := 0, start
-	for at := start; at < len(text) && at-lastFind < maxEmptyRun; {
+// leavesOfValue gives the contents of the strings, and the numbers, of the JSON value at an offset, and where that ends.
+// Names are no leaves.
+func leavesOfValue(text string, start int) (leaves []span, end int) {
+	depth, at := 0, start
+	for at < len(text) {
 		var leaf span
 		switch b := text[at]; {
 		case b == '{' || b == '[':
@@ -194,16 +203,18 @@ func leavesOfValue(text string, start int) []span {
 		default:
 			at++
 		}
-		isName := depth > 0 && leaf != span{} && strings.HasPrefix(strings.TrimLeft(text[at:], " \t\r\n"), ":")
-		if leaf.to > leaf.from && !isName {
+		if leaf.to > leaf.from && (depth == 0 || !startsWithColon(text[at:])) {
 			leaves = append(leaves, leaf)
-			lastFind = at
 		}
 		if depth <= 0 {
 			break
 		}
 	}
-	return leaves
+	return leaves, at
+}
+
+func startsWithColon(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), ":")
 }
 
 // endOfString is the offset of a string's closing quote, or the end of a text that was cut short.

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -47,6 +48,13 @@ func (c *Credentials) NoteOwnHeaders(headers map[string]string) {
 			c.secrets.Overhear(value)
 		}
 		c.learnHeader(browser.Header{Name: name, Value: value})
+	}
+}
+
+// NoteHeaders is told of the headers of a request, or of its answer, that did not go through the browser.
+func (c *Credentials) NoteHeaders(headers http.Header) {
+	for name, values := range headers {
+		c.learnHeader(browser.Header{Name: name, Value: strings.Join(values, "\n")})
 	}
 }
 
