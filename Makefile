@@ -85,7 +85,7 @@ race: prepare
 	-go run ./bench
 
 devices: prepare
-	node scripts/devices.js > browser/devices.json
+	node scripts/devices.js > internal/chromium/device/devices.json
 
 reference:
 	go test ./cmd/sightline -run 'TestReference|TestNothingPromised' -update

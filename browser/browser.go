@@ -6,8 +6,10 @@ package browser
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -24,8 +26,11 @@ import (
 
 const (
 	launchTimeout = 30 * time.Second
-	// A browser that says nothing for this many intervals is stuck.
-	heartbeatInterval, maxMissedHeartbeats = 5 * time.Second, 4
+	// cleanUpTimeout bounds what must be undone even though its caller has given up.
+	cleanUpTimeout = 5 * time.Second
+	// A browser that says nothing for maxMissedHeartbeats intervals is stuck.
+	heartbeatInterval   = 5 * time.Second
+	maxMissedHeartbeats = 4
 )
 
 // Options says which browser to start, and how.
@@ -53,30 +58,45 @@ type Browser struct {
 	headed    bool
 	version   cdpbrowser.GetVersionResult
 	helpers   helpers
+	gate      networkGate
 	closeOnce sync.Once
 
 	mu       sync.Mutex
 	contexts map[cdp.BrowserContextID]*Context
 }
 
+// Find returns the path of the browser to try first: the one named, or else the best one installed.
+func Find(named string, headed bool) (string, error) {
+	paths, err := chromium.Find(named, headed)
+	if err != nil {
+		return "", err
+	}
+	return paths[0], nil
+}
+
 // Launch starts a browser, or joins the one at options.URL. It lives until Close, not until ctx ends.
+// It refuses a browser that is older than Chromium 134.
 func Launch(ctx context.Context, options Options) (*Browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	if options.URL != "" {
 		return share(ctx, options.URL)
 	}
-	paths, err := findAll(options.Path, options.Headed)
+	paths, err := chromium.Find(options.Path, options.Headed)
 	if err != nil {
 		return nil, err
 	}
-	// Only starting one tells whether it works: Ubuntu, for one, allows a sandbox to Google Chrome and not to a downloaded Chromium.
+
+	// Only starting one tells whether it works: Ubuntu, for one, allows a sandbox to Google Chrome and not to a
+	// downloaded Chromium.
 	var failures []string
 	for _, path := range paths {
 		b, err := start(ctx, path, options)
 		if err == nil {
 			return b, nil
-		} else if failures = append(failures, err.Error()); ctx.Err() != nil {
+		}
+		failures = append(failures, err.Error())
+		if ctx.Err() != nil {
 			break
 		}
 	}
@@ -84,60 +104,83 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 }
 
 func start(ctx context.Context, path string, options Options) (*Browser, error) {
-	process, transport, err := chromium.Start(
-		ctx,
-		chromium.Options{Path: path, Headed: options.Headed, Sandboxed: options.Sandboxed()},
-	)
+	wanted := chromium.Options{Path: path, Headed: options.Headed, Sandboxed: options.Sandboxed()}
+	process, transport, err := chromium.Start(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
 	b, err := handshake(ctx, transport)
+	if fault.Is(err, fault.NoBrowser) { // it did start, and is too old
+		process.Stop()
+		return nil, err
+	}
 	if err != nil {
 		return nil, process.Failure(err)
 	}
-	b.process, b.profile, b.endpoint, b.headed = process, process.Profile, process.Endpoint, options.Headed
-	b.listen()
+
+	b.process = process
+	b.profile = process.Profile
+	b.endpoint = process.Endpoint
+	b.headed = options.Headed
+	if err := b.listen(ctx); err != nil {
+		b.Close()
+		return nil, err
+	}
 	go b.supervise()
 	return b, nil
 }
 
-func handshake(ctx context.Context, transport *chromium.Transport) (_ *Browser, err error) {
-	b := &Browser{conn: devtools.NewConn(transport), contexts: map[cdp.BrowserContextID]*Context{}}
-	if b.version, err = devtools.Call(ctx, b.conn.Root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
-		b.conn.Close(err)
+func handshake(ctx context.Context, transport *chromium.Transport) (*Browser, error) {
+	conn := devtools.NewConn(transport)
+	version, err := devtools.Call(ctx, conn.Root, cdpbrowser.GetVersion, cdp.Empty{})
+	if err == nil {
+		err = chromium.CheckVersion(version.Product, version.UserAgent)
+	}
+	if err != nil {
+		conn.Close(err)
 		return nil, err
 	}
-	return b, nil
+	return &Browser{conn: conn, version: version, contexts: map[cdp.BrowserContextID]*Context{}}, nil
 }
 
 // listen routes the browser's own events to the context that each concerns.
-func (b *Browser) listen() {
-	root := b.conn.Root
-	devtools.On(root, &b.mu, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
-		s := b.conn.Attach(e.SessionID)
-		if c := b.contexts[e.TargetInfo.BrowserContextID]; c != nil && e.TargetInfo.Type == "page" {
-			c.adopt(s, e.TargetInfo)
-			return
-		} else if c != nil && c.adoptSharedWorker(s) {
-			return
-		}
-		devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-		devtools.Send(root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.ID})
-		s.Detach()
-	})
-	toAll(b, target.DetachedFromTarget, (*Context).onTabClosed)
-	toAll(b, cdpbrowser.DownloadWillBegin, (*Context).onDownloadBegan)
-	toAll(b, cdpbrowser.DownloadProgress, (*Context).onDownloadProgress)
-	devtools.Send(root, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach:             true,
-		WaitForDebuggerOnStart: true,
-		Flatten:                new(true),
-		Filter:                 target.Filter{{Type: "page"}, {Type: "shared_worker"}},
-	})
+func (b *Browser) listen(ctx context.Context) error {
+	devtools.On(b.conn.Root, &b.mu, target.AttachedToTarget, b.onAttached)
+	offerToContexts(b, target.DetachedFromTarget, (*Context).onDetached)
+	offerToContexts(b, cdpbrowser.DownloadWillBegin, (*Context).onDownloadBegan)
+	offerToContexts(b, cdpbrowser.DownloadProgress, (*Context).onDownloadProgress)
+	return devtools.Do(ctx, b.conn.Root, target.SetAutoAttach, autoAttach("page", "shared_worker"))
 }
 
-// toAll offers an event that does not name its context to each of them.
-func toAll[E any](b *Browser, event cdp.Event[E], handle func(*Context, *E)) {
+// autoAttach holds each new target of some types before its first script, until it has been set up.
+func autoAttach(types ...string) target.SetAutoAttachParams {
+	params := target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
+	for _, kind := range types {
+		params.Filter = append(params.Filter, target.Filter{{Type: kind}}...)
+	}
+	return params
+}
+
+func (b *Browser) onAttached(e *target.EventAttachedToTarget) {
+	s := b.conn.Attach(e.SessionID)
+	if c := b.contexts[e.TargetInfo.BrowserContextID]; c != nil {
+		if e.TargetInfo.Type == "page" {
+			c.adopt(s, e.TargetInfo)
+			return
+		}
+		if c.adoptSharedWorker(s) {
+			return
+		}
+	}
+
+	// It is someone else's.
+	devtools.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	devtools.Send(b.conn.Root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: s.ID})
+	s.Detach()
+}
+
+// offerToContexts passes an event that does not name its context to each of them.
+func offerToContexts[E any](b *Browser, event cdp.Event[E], handle func(*Context, *E)) {
 	devtools.On(b.conn.Root, &b.mu, event, func(e *E) {
 		for _, c := range b.contexts {
 			c.state.Lock()
@@ -145,6 +188,24 @@ func toAll[E any](b *Browser, event cdp.Event[E], handle func(*Context, *E)) {
 			c.state.Unlock()
 		}
 	})
+}
+
+func (b *Browser) register(c *Context) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.contexts[c.id] = c
+}
+
+func (b *Browser) unregister(c *Context) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.contexts, c.id)
+}
+
+func (b *Browser) allContexts() []*Context {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Values(b.contexts))
 }
 
 // Version is the browser's product and version, such as "HeadlessChrome/156.0.8078.73".
@@ -186,17 +247,21 @@ func (b *Browser) supervise() {
 	defer b.Close()
 	ticker := time.NewTicker(heartbeatInterval)
 	defer ticker.Stop()
-	for heard, missed := b.conn.Received(), 0; missed < maxMissedHeartbeats; {
+
+	missed := 0
+	for missed < maxMissedHeartbeats {
+		before := b.conn.Received()
 		devtools.Send(b.conn.Root, cdpbrowser.GetVersion, cdp.Empty{})
-		go b.findHelpers()
+		go b.recheckNetwork()
 		select {
 		case <-b.conn.Done():
 			return
 		case <-ticker.C:
 		}
+
 		missed++
-		if b.conn.Received() != heard {
-			heard, missed = b.conn.Received(), 0
+		if b.conn.Received() != before {
+			missed = 0
 		}
 		b.checkHelpers()
 	}
@@ -209,15 +274,18 @@ func (b *Browser) Close() {
 	b.closeOnce.Do(func() {
 		b.conn.Close(ErrClosed)
 		b.releaseHelpers()
-		b.mu.Lock()
-		for _, c := range b.contexts {
-			c.end(b.Err())
+		for _, c := range b.allContexts() {
+			c.end(b.conn.Err())
 		}
-		b.mu.Unlock()
 		if b.process != nil {
 			b.process.Stop()
 		} else if b.profile != nil {
 			b.profile.Remove()
 		}
 	})
+}
+
+// forCleanUp returns a context that outlasts a caller who has given up, for a bounded time.
+func forCleanUp(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 }

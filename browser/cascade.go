@@ -61,8 +61,7 @@ type (
 // matchedStyles decodes as much of the reply as T has. Every ancestor's rules are most of it.
 func matchedStyles[T any](ctx context.Context, e Element) (got T, rulesOf func(ownStyles) []Rule, err error) {
 	d := e.document
-	in, err := d.tab.inspect(ctx, d.session)
-	if err != nil {
+	if err := d.part.inspector.Start(ctx); err != nil {
 		return got, nil, err
 	}
 	id, err := e.nodeID(ctx)
@@ -76,10 +75,7 @@ func matchedStyles[T any](ctx context.Context, e Element) (got T, rulesOf func(o
 	return got, func(own ownStyles) (rules []Rule) {
 		for _, match := range own.Matched {
 			rule := ruleOf(match)
-			rule.Sheet = Sheet{
-				d,
-				view(d.tab.state, func() *css.StyleSheetHeader { return in.sheets[match.Rule.StyleSheetID] }),
-			}
+			rule.Sheet = Sheet{document: d, header: d.part.inspector.Sheet(match.Rule.StyleSheetID)}
 			rules = append(rules, rule)
 		}
 		if given := declarations(own.Attributes); len(given) > 0 {
@@ -124,7 +120,6 @@ func ruleOf(match ruleMatch) Rule {
 	rule := Rule{
 		Selector:     "&",
 		Declarations: declarations(given.Style),
-		Layered:      len(given.Layers) > 0,
 		ByBrowser:    given.Origin != "regular",
 	}
 	place := given.Style.Range

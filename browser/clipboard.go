@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
 	"sightline/internal/base/scrub"
@@ -19,7 +18,8 @@ var clipboardScript = sync.OnceValue(func() string { return inpage.Private("clip
 
 // keepClipboard gives the pages of a context a clipboard of their own, since Chromium has one for all.
 // In a window, the clipboard stays the person's.
-func (t *Tab) keepClipboard(s *devtools.Session) {
+func (t *Tab) keepClipboard(setUp *devtools.Batch) {
+	s := setUp.Session
 	c := t.context
 	if c.browser.headed {
 		return
@@ -40,12 +40,8 @@ func (t *Tab) keepClipboard(s *devtools.Session) {
 			)
 		}
 	})
-	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
-	devtools.Send(
-		s,
-		page.AddScriptToEvaluateOnNewDocument,
-		page.AddScriptToEvaluateOnNewDocumentParams{Source: clipboardScript()},
-	)
+	devtools.Add(setUp, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
+	addScript(setUp, clipboardScript())
 }
 
 // Clipboard gives the text that the context's pages copied last, and how many times they have copied.

@@ -2,16 +2,12 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/storage"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -43,11 +39,34 @@ type Geolocation struct {
 	Longitude float64 `json:"longitude"`
 }
 
-// These commands take fields that the protocol's types would leave out when they are zero.
+// These commands take fields that the protocol's own types lack, or would leave out when they are zero.
+type (
+	networkParams struct {
+		Offline bool    `json:"offline"`
+		Latency float64 `json:"latency"`
+		// A rate of zero, like a negative one, is no limit.
+		Down float64 `json:"downloadThroughput"`
+		Up   float64 `json:"uploadThroughput"`
+	}
+	geolocationParams struct {
+		Geolocation
+		AccuracyMetres float64 `json:"accuracy"`
+	}
+	permissionParams struct {
+		Permission struct {
+			Name string `json:"name"`
+		} `json:"permission"`
+		Setting string               `json:"setting"`
+		Context cdp.BrowserContextID `json:"browserContextId"`
+	}
+)
+
 var (
-	emulateNetwork = cdp.Command[map[string]any, cdp.Empty]{Method: "Network.emulateNetworkConditions"}
-	setGeolocation = cdp.Command[map[string]any, cdp.Empty]{Method: "Emulation.setGeolocationOverride"}
-	setPermission  = cdp.Command[map[string]any, cdp.Empty]{Method: "Browser.setPermission"}
+	emulateNetwork = cdp.Command[networkParams, cdp.Empty]{Method: "Network.emulateNetworkConditions"}
+	setGeolocation = cdp.Command[geolocationParams, cdp.Empty]{Method: "Emulation.setGeolocationOverride"}
+	setPermission  = cdp.Command[permissionParams, cdp.Empty]{Method: "Browser.setPermission"}
+
+	jsShiftClock = inpage.Func1[int64, inpage.Nothing]("clock.shift")
 )
 
 // Conditions are those that hold now.
@@ -55,32 +74,57 @@ func (c *Context) Conditions() Conditions {
 	return view(&c.state, func() Conditions { return c.conditions })
 }
 
-// SetConditions applies to every tab, now and from now on.
-func (c *Context) SetConditions(ctx context.Context, wanted Conditions) error {
-	was := c.Conditions()
-	if !slices.Equal(was.granted(), wanted.granted()) {
-		if err := c.grant(ctx, wanted.granted()); err != nil {
-			_ = c.grant(ctx, was.granted())
-			return err
-		}
-	}
+// OpeningConditions are those of the context's options, or those that SetOpeningConditions gave.
+func (c *Context) OpeningConditions() Conditions {
+	return view(&c.state, func() Conditions { return c.openingConditions })
+}
+
+// SetOpeningConditions is SetConditions for those that a session begins with, and that a reset goes back to.
+func (c *Context) SetOpeningConditions(ctx context.Context, wanted Conditions) error {
 	c.state.Lock()
+	c.openingConditions = wanted
+	c.state.Unlock()
+	return c.SetConditions(ctx, wanted)
+}
+
+// SetConditions applies to every tab, now and from now on. If it fails, the old conditions stay.
+func (c *Context) SetConditions(ctx context.Context, wanted Conditions) error {
+	before := c.Conditions()
+	err := c.changeConditions(ctx, wanted)
+	if err != nil {
+		undoing, cancel := forCleanUp(ctx)
+		defer cancel()
+		_ = c.changeConditions(undoing, before) // the first error is the one to report
+	}
+	return err
+}
+
+func (c *Context) changeConditions(ctx context.Context, wanted Conditions) error {
+	c.state.Lock()
+	was := c.conditions
 	c.conditions = wanted
-	var applied []func(context.Context) (runtime.EvaluateResult, error)
+	var changes []change
 	for _, t := range c.tabs {
-		for _, s := range t.sessions {
-			t.applyConditions(s, was)
-			applied = append(applied, devtools.Begin(s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}))
-		}
-		for _, s := range t.workers {
-			t.throttle(s, was)
+		for _, p := range t.parts {
+			change := t.beginChange(p)
+			if p.isFrame() {
+				t.applyConditions(change, was)
+				awaitRenderer(change.batch)
+			} else {
+				t.throttle(change, was)
+			}
+			changes = append(changes, change)
 		}
 	}
 	c.state.Unlock()
-	for _, wait := range applied {
-		_, _ = wait(ctx) // a frame that has gone needs none of it
+
+	if err := waitForAll(ctx, changes); err != nil {
+		return err
 	}
-	return ctx.Err()
+	if slices.Equal(was.granted(), wanted.granted()) {
+		return nil
+	}
+	return c.grant(ctx, wanted.granted())
 }
 
 func (c Conditions) granted() []string {
@@ -90,104 +134,81 @@ func (c Conditions) granted() []string {
 	return c.Permissions
 }
 
+// grant gives some permissions, in place of all before.
 func (c *Context) grant(ctx context.Context, names []string) error {
-	if c.Borrowed() {
-		return errNotOurs("grant permissions")
-	}
-	root := c.browser.conn.Root
-	if err := devtools.Do(
-		ctx,
-		root,
-		cdpbrowser.ResetPermissions,
-		cdpbrowser.ResetPermissionsParams{BrowserContextID: c.id},
-	); err != nil {
+	if err := c.owner.permit("grant permissions"); err != nil {
 		return err
 	}
+	batch := devtools.NewBatch(c.browser.conn.Root)
+	devtools.Add(batch, cdpbrowser.ResetPermissions, cdpbrowser.ResetPermissionsParams{BrowserContextID: c.id})
 	for _, name := range names {
-		if devtools.Do(
-			ctx,
-			root,
-			setPermission,
-			map[string]any{
-				"permission":       map[string]string{"name": name},
-				"setting":          "granted",
-				"browserContextId": c.id,
-			},
-		) != nil &&
-			ctx.Err() == nil {
-			return fault.New(
-				fault.Invalid,
-				"%s is not a permission; use a name such as notifications, camera or clipboard-read",
-				scrub.Quote(scrub.Clip(name, 60)),
-			)
-		}
+		params := permissionParams{Setting: "granted", Context: c.id}
+		params.Permission.Name = name
+		devtools.AddChecked(batch, setPermission, params, func(err error) error {
+			if !devtools.IsInvalidParams(err) {
+				return err
+			}
+			const format = "%s is not a permission; use a name such as notifications, camera or clipboard-read"
+			return fault.New(fault.Invalid, format, scrub.Quote(scrub.Clip(name, 60)))
+		})
 	}
-	return ctx.Err()
+	return batch.Wait(ctx)
 }
 
-// applyConditions sends what differs from what a session had. It is called with the lock held.
-func (t *Tab) applyConditions(s *devtools.Session, was Conditions) {
+// applyConditions sends what differs from what a frame's session had. It is called with the lock held.
+func (t *Tab) applyConditions(change change, was Conditions) {
 	now := t.context.conditions
+	batch := change.batch
 	if now.ColorScheme != was.ColorScheme || now.Media != was.Media || now.ReducedMotion != was.ReducedMotion {
-		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: now.ColorScheme}}
-		if now.ReducedMotion {
-			features = append(features, &emulation.MediaFeature{Name: "prefers-reduced-motion", Value: "reduce"})
-		}
-		devtools.Send(
-			s,
-			emulation.SetEmulatedMedia,
-			emulation.SetEmulatedMediaParams{Media: now.Media, Features: features},
-		)
+		devtools.Add(batch, emulation.SetEmulatedMedia, now.media())
 	}
-	t.throttle(s, was)
+	t.throttle(change, was)
 	if now.CPU != was.CPU {
-		devtools.Send(s, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(now.CPU, 1)})
+		devtools.Add(batch, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(now.CPU, 1)})
 	}
-	if at := now.Geolocation; at != was.Geolocation && at != nil {
-		devtools.Send(
-			s,
-			setGeolocation,
-			map[string]any{"latitude": at.Latitude, "longitude": at.Longitude, "accuracy": 10},
-		)
-	} else if at != was.Geolocation {
-		devtools.Send(s, emulation.ClearGeolocationOverride, cdp.Empty{})
+	if now.Geolocation != was.Geolocation && change.part.kind == topFrame { // it holds for the whole tab
+		if now.Geolocation == nil {
+			devtools.Add(batch, emulation.ClearGeolocationOverride, cdp.Empty{})
+		} else {
+			devtools.Add(batch, setGeolocation, geolocationParams{Geolocation: *now.Geolocation, AccuracyMetres: 10})
+		}
 	}
 	if now.ClockShift != was.ClockShift {
 		// Scripts run in the order of their adding, so the newest shift holds.
-		script := fmt.Sprintf("%s.shift(%d);%s", inpage.Private("clock"), now.ClockShift.Milliseconds(), ownScriptMark)
-		devtools.Send(
-			s,
-			page.AddScriptToEvaluateOnNewDocument,
-			page.AddScriptToEvaluateOnNewDocumentParams{Source: script, RunImmediately: new(true)},
-		)
+		if _, err := jsShiftClock(
+			context.Background(),
+			everyDocument{batch},
+			now.ClockShift.Milliseconds(),
+		); err != nil {
+			batch.Fail(err)
+		}
 	}
 }
 
-func (t *Tab) throttle(s *devtools.Session, was Conditions) {
-	if now := t.context.conditions; now.Offline != was.Offline || now.Network != was.Network {
-		// A rate of zero, like a negative one, is no limit.
-		devtools.Send(
-			s,
-			emulateNetwork,
-			map[string]any{
-				"offline":            now.Offline,
-				"latency":            now.Network.LatencyMS,
-				"downloadThroughput": now.Network.Down,
-				"uploadThroughput":   now.Network.Up,
-			},
-		)
+func (c Conditions) media() emulation.SetEmulatedMediaParams {
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: c.ColorScheme}}
+	if c.ReducedMotion {
+		features = append(features, &emulation.MediaFeature{Name: "prefers-reduced-motion", Value: "reduce"})
 	}
+	return emulation.SetEmulatedMediaParams{Media: c.Media, Features: features}
 }
 
-// ClearCookies removes all of the context's cookies.
-func (c *Context) ClearCookies(ctx context.Context) error {
-	if c.Borrowed() {
-		return errNotOurs("change the cookies")
+// throttle is the part of applyConditions that workers need too.
+func (t *Tab) throttle(change change, was Conditions) {
+	now := t.context.conditions
+	if now.Offline == was.Offline && now.Network == was.Network {
+		return
 	}
-	return devtools.Do(
-		ctx,
-		c.browser.conn.Root,
-		storage.ClearCookies,
-		storage.ClearCookiesParams{BrowserContextID: c.id},
-	)
+	params := networkParams{
+		Offline: now.Offline,
+		Latency: now.Network.LatencyMS,
+		Down:    now.Network.Down,
+		Up:      now.Network.Up,
+	}
+	if change.part.isFrame() {
+		devtools.Add(change.batch, emulateNetwork, params)
+		return
+	}
+	// A worker that is busy or asleep answers only later, and some kinds refuse, since they follow their page's network.
+	devtools.Insist(change.part.session, emulateNetwork, params)
 }

@@ -16,25 +16,27 @@ import (
 func connect(ctx context.Context, address string) (*Browser, error) {
 	endpoint, err := url.Parse(address)
 	if err != nil || endpoint.Host == "" {
-		return nil, fault.New(
-			fault.Invalid,
-			"a browser's address looks like http://127.0.0.1:9222 or wss://example.com/path",
-		)
+		const message = "a browser's address looks like http://127.0.0.1:9222 or wss://example.com/path"
+		return nil, fault.New(fault.Invalid, message)
 	}
 	transport, err := chromium.Dial(ctx, endpoint)
-	if err == nil {
-		var b *Browser
-		if b, err = handshake(ctx, transport); err == nil {
-			b.endpoint = endpoint
-			return b, nil
-		}
+	if err != nil {
+		return nil, errNoBrowserAt(endpoint, err)
 	}
-	return nil, fault.New(
-		fault.NoBrowser,
-		"no browser answers at %s (%s); check that it runs with remote debugging on",
-		endpoint.Host,
-		scrub.Line(err.Error(), 300),
-	)
+	b, err := handshake(ctx, transport)
+	if fault.Is(err, fault.NoBrowser) { // it did answer, and is too old
+		return nil, err
+	}
+	if err != nil {
+		return nil, errNoBrowserAt(endpoint, err)
+	}
+	b.endpoint = endpoint
+	return b, nil
+}
+
+func errNoBrowserAt(endpoint *url.URL, cause error) error {
+	const format = "no browser answers at %s (%s); check that it runs with remote debugging on"
+	return fault.New(fault.NoBrowser, format, endpoint.Host, scrub.Line(cause.Error(), 300))
 }
 
 // share joins a running browser, to make contexts of our own in it.
@@ -43,28 +45,36 @@ func share(ctx context.Context, address string) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.listen()
-	if b.profile, err = chromium.NewProfile(); err == nil { // for downloads
-		b.remote, err = b.missesProxy(ctx)
-	}
-	if err != nil {
+	if err := b.prepareSharing(ctx); err != nil {
 		b.Close()
-		return nil, fault.New(
-			fault.NoBrowser,
-			"the browser at %s cannot open an isolated page: %v",
-			b.endpoint.Host,
-			err,
-		)
+		const format = "the browser at %s cannot open an isolated page: %v"
+		return nil, fault.New(fault.NoBrowser, format, b.endpoint.Host, err)
 	}
 	go b.supervise()
 	return b, nil
 }
 
+func (b *Browser) prepareSharing(ctx context.Context) error {
+	if err := b.listen(ctx); err != nil {
+		return err
+	}
+	profile, err := chromium.NewProfile() // for downloads
+	if err != nil {
+		return err
+	}
+	b.profile = profile
+	b.remote, err = b.missesProxy(ctx)
+	return err
+}
+
 // missesProxy finds out by trial, since a loopback address may be a tunnel and a host name may be this machine.
 // The proxy refuses the page, so nothing is looked up or dialled.
 func (b *Browser) missesProxy(ctx context.Context) (bool, error) {
-	nowhere, _ := netpolicy.ParseHosts("nowhere.invalid")
-	c, err := b.NewContext(ctx, ContextOptions{Policy: netpolicy.Policy{Hosts: nowhere}})
+	nowhere, err := AllowHosts("nowhere.invalid")
+	if err != nil {
+		return false, err
+	}
+	c, err := b.NewContext(ctx, ContextOptions{Policy: nowhere})
 	if err != nil {
 		return false, err
 	}
@@ -73,36 +83,43 @@ func (b *Browser) missesProxy(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+
 	_, err = tab.Navigate(ctx, "http://probe.invalid/")
 	if !fault.Is(err, fault.Forbidden) && !fault.Is(err, fault.LoadFailed) {
 		return false, err
 	}
-	return c.proxy.Failure("probe.invalid", 80) == nil, nil
+	reachedProxy := c.proxy.Failure("probe.invalid", 80) != nil
+	return !reachedProxy, nil
 }
 
 // Remote reports a browser that cannot reach this machine's loopback. It has no downloads and no admitted servers,
 // and it keeps to a policy by host names alone.
 func (b *Browser) Remote() bool { return b.remote }
 
-// guarded keeps pages from the browser's own debugging port, which would give them every session.
-func (b *Browser) guarded(policy netpolicy.Policy) netpolicy.Policy {
+// withoutDebuggingPort keeps pages from the browser's own port, which would give them every session.
+func (b *Browser) withoutDebuggingPort(policy Policy) (Policy, error) {
 	if b.endpoint == nil {
-		return policy
+		return policy, nil
 	}
-	port, _ := strconv.Atoi(chromium.PortOf(b.endpoint))
-	return policy.Without(b.endpoint.Hostname(), port)
+	port, err := strconv.Atoi(chromium.PortOf(b.endpoint))
+	if err != nil {
+		return policy, err
+	}
+	return policy.Without(b.endpoint.Hostname(), port), nil
 }
 
 // route is a context's proxy setting, and the hosts that go round it.
 // A remote browser sends whatever is refused to a dead end, which holds for workers and WebSockets too.
-func (b *Browser) route(proxy *netpolicy.Proxy, policy netpolicy.Policy) (server, bypass string, err error) {
+func (b *Browser) route(proxy *netpolicy.Proxy, policy Policy) (server, bypass string, err error) {
+	const notEvenLoopback = "<-loopback>"
 	if b.process != nil {
-		return strings.Replace(proxy.URL(), "127.0.0.1", b.process.ProxyHost, 1), "<-loopback>", nil
+		return strings.Replace(proxy.URL(), "127.0.0.1", b.process.ProxyHost, 1), notEvenLoopback, nil
 	}
 	if !b.remote {
-		return proxy.URL(), "<-loopback>", nil
+		return proxy.URL(), notEvenLoopback, nil
 	}
-	if bypass, err = policy.BypassList(); err != nil {
+	bypass, err = policy.BypassList()
+	if err != nil {
 		return "", "", fault.New(fault.Forbidden, "%v", err)
 	}
 	return chromium.DeadProxy, bypass, nil

@@ -6,6 +6,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/console"
 	"sightline/internal/chromium/devtools"
 )
 
@@ -37,43 +38,57 @@ func (c *Context) SetDialogPolicy(policy DialogPolicy) {
 }
 
 func (t *Tab) listenToDialogs(s *devtools.Session) {
-	devtools.On(s, t.state, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
-		t.dialog = &Dialog{
-			Type:    string(e.Type),
-			Message: scrub.Clip(e.Message, maxMessageLength),
-			Default: scrub.Clip(e.DefaultPrompt, maxMessageLength),
-		}
-		policy := t.context.dialogs
-		if t.context.Borrowed() && !policy.Accept {
-			s.Abort(errDialogWaits) // the page answers nothing until the person has
-			return
-		} else if (policy.Ask || t.byPerson()) && t.isAttended() {
-			return
-		}
-		text := e.DefaultPrompt
-		if policy.PromptText != nil {
-			text = *policy.PromptText
-		}
-		t.answerDialog(policy.Accept || policy.AcceptLeaving && e.Type == "beforeunload", text)
-	})
+	devtools.On(
+		s,
+		t.state,
+		page.JavascriptDialogOpening,
+		func(e *page.EventJavascriptDialogOpening) { t.onDialog(s, e) },
+	)
 }
 
+func (t *Tab) onDialog(s *devtools.Session, e *page.EventJavascriptDialogOpening) {
+	t.dialog = &Dialog{
+		Type:    string(e.Type),
+		Message: scrub.Clip(e.Message, console.MaxTextLength),
+		Default: scrub.Clip(e.DefaultPrompt, console.MaxTextLength),
+	}
+	policy := t.context.dialogs
+	if !policy.Accept && !t.context.owner.answersDialogs() {
+		s.Abort(errDialogWaits) // the page answers nothing until the person has
+		return
+	}
+	isForPerson := policy.Ask || t.byPerson()
+	if isForPerson && t.isAttended() {
+		return
+	}
+
+	text := e.DefaultPrompt
+	if policy.PromptText != nil {
+		text = *policy.PromptText
+	}
+	mayLeave := policy.AcceptLeaving && t.dialog.isLeavePrompt()
+	t.answerDialog(policy.Accept || mayLeave, text)
+}
+
+func (d *Dialog) isLeavePrompt() bool { return d.Type == "beforeunload" }
+
+// answerDialog is called with the lock held.
 func (t *Tab) answerDialog(accept bool, text string) {
 	if t.dialog == nil {
 		return
 	}
 	answered := *t.dialog
-	answered.Accepted, t.dialog = accept, nil
-	if answered.Type == "beforeunload" && !accept {
+	answered.Accepted = accept
+	t.dialog = nil
+	if answered.isLeavePrompt() && !accept {
 		t.abandonNavigation()
 		t.load.requested = time.Time{}
 	}
 	t.context.notify(Notice{Kind: DialogAnswered, Tab: t, Dialog: answered})
-	devtools.Send(
-		t.session,
-		page.HandleJavaScriptDialog,
-		page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text},
-	)
+
+	// A second try could answer the next dialog, so there is none. One that stays open shows as a page that is stuck.
+	params := page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text}
+	devtools.Send(t.session, page.HandleJavaScriptDialog, params)
 }
 
 // Dialog returns the dialog that waits for a person, or nil.

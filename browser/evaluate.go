@@ -3,31 +3,31 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/chromium/console"
 	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
 
-var presentFunction = sync.OnceValue(func() string {
-	return "function(value, element) { return " + inpage.Private(
-		"present",
-	) + ".present(value, element, " + strconv.Itoa(
-		MaxValueBytes,
-	) + ") }"
-})
+const (
+	// MaxValueBytes is the size of the largest value that Evaluate gives, as JSON.
+	MaxValueBytes = 4 << 20
+	// A character takes up to three times as many bytes in the protocol as in JSON.
+	maxValueReply = 3*MaxValueBytes + 64<<10
+	// tooLargeValue is what present.js gives for a larger value. It gives no other that JSON lacks.
+	tooLargeValue = "Infinity"
 
-// MaxValueBytes is the size of the largest value that Evaluate gives, as JSON.
-const MaxValueBytes = 4 << 20
+	evaluateGroup = "evaluate"
+)
 
 // ErrValueTooLarge is the error of an expression whose value is larger.
 var ErrValueTooLarge = fault.New(
@@ -36,85 +36,33 @@ var ErrValueTooLarge = fault.New(
 	MaxValueBytes>>20,
 )
 
-// tooLargeValue is what present.js gives for such a value. It gives no other that JSON lacks.
-const tooLargeValue = "Infinity"
+var presentFunction = sync.OnceValue(func() string {
+	const format = "function(value, element) { return %s.present(value, element, %d) }"
+	return fmt.Sprintf(format, inpage.Private("present"), MaxValueBytes)
+})
 
 // holdBack keeps a long string in the page, behind a function, for present.js to refuse. The protocol would send all of it.
-var holdBack = `((value) => typeof value === "string" && value.length > ` + strconv.Itoa(
+var holdBack = fmt.Sprintf(
+	`((value) => typeof value === "string" && value.length > %d ? () => value : value)`,
 	MaxValueBytes,
-) + ` ? () => value : value)`
+)
 
-// These would mean something else inside brackets.
-var declaration = regexp.MustCompile(`^(?:\s|//.*|(?s:/\*.*?\*/))*(?:\{|(?:async\s+)?function\b|class\b|let\b)`)
-
-// guardSize passes a plain expression's value through holdBack. Statements stay as they are, and rely on the reply's limit.
-func (d *Document) guardSize(ctx context.Context, expression string) string {
-	guarded := holdBack + "((" + strings.TrimRight(expression, "; \n\t") + "\n))"
-	if declaration.MatchString(expression) {
-		return expression
-	}
-	compiled, err := devtools.Call(
-		ctx,
-		d.session,
-		runtime.CompileScript,
-		runtime.CompileScriptParams{Expression: "async () => " + guarded},
-	)
-	if err != nil || compiled.ExceptionDetails != nil {
-		return expression
-	}
-	return guarded
-}
+// A block, a function, a class or a let would mean something else inside brackets. Comments may come first.
+var startsWithDeclaration = regexp.MustCompile(
+	`^(?:\s|//.*|(?s:/\*.*?\*/))*(?:\{|(?:async\s+)?function\b|class\b|let\b)`,
+)
 
 // Evaluate runs an expression in the page's own world, awaits it, and returns its value as JSON.
 // A function is called. With an element, that is its argument, and also `this` and `el` in a plain expression.
 func (d *Document) Evaluate(ctx context.Context, expression string, element *Element) ([]byte, error) {
-	const group = "evaluate"
-	defer devtools.Send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
-	// A character takes up to three times as many bytes in the protocol as in JSON.
-	ctx = WithReplyLimit(ctx, 3*MaxValueBytes+64<<10)
-	own := view(d.tab.state, func() string { return d.own.unique })
-	subject := &runtime.CallArgument{}
-	var reply runtime.EvaluateResult
-	var err error
-	if element == nil {
-		// Console mode allows statements, top-level await, and declaring the same name in a later call.
-		reply, err = devtools.Call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{
-			Expression: d.guardSize(
-				ctx,
-				expression,
-			),
-			UniqueContextID: own,
-			ReplMode:        new(true),
-			AwaitPromise:    new(true),
-			ObjectGroup:     group,
-		})
-	} else if subject.ObjectID, err = element.resolve(ctx, &d.own); err == nil {
-		defer d.release(subject.ObjectID)
-		var called runtime.CallFunctionOnResult
-		called, err = devtools.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: "async function(el) { return " + holdBack + "(await (" + expression + "\n)) }",
-			ObjectID:            subject.ObjectID,
-			Arguments:           []*runtime.CallArgument{subject},
-			AwaitPromise:        new(true),
-			ObjectGroup:         group,
-		})
-		reply = runtime.EvaluateResult(called)
+	if err := d.awaitSetUp(ctx); err != nil {
+		return nil, err
 	}
-	if err == nil && reply.ExceptionDetails == nil &&
-		(reply.Result.ObjectID != "" || reply.Result.UnserializableValue != "") {
-		var called runtime.CallFunctionOnResult
-		called, err = devtools.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-			FunctionDeclaration: presentFunction(),
-			UniqueContextID:     own,
-			Arguments:           []*runtime.CallArgument{asArgument(reply.Result), subject},
-			AwaitPromise:        new(true),
-			ReturnByValue:       new(true),
-		})
-		reply = runtime.EvaluateResult(called)
-	}
+	defer d.releaseGroup(evaluateGroup)
+
+	reply, err := d.evaluateAndPresent(WithReplyLimit(ctx, maxValueReply), expression, element)
 	switch {
-	case fault.Is(err, fault.TooLarge),
-		err == nil && reply.ExceptionDetails == nil && reply.Result.UnserializableValue == tooLargeValue:
+	case fault.Is(err, fault.TooLarge):
 		return nil, ErrValueTooLarge
 	case errors.Is(err, context.DeadlineExceeded):
 		devtools.Send(d.session, runtime.TerminateExecution, cdp.Empty{})
@@ -122,20 +70,101 @@ func (d *Document) Evaluate(ctx context.Context, expression string, element *Ele
 	case err != nil:
 		return nil, d.explain(err)
 	case reply.ExceptionDetails != nil:
-		return nil, fault.New(
-			fault.ScriptError,
-			"the expression threw %s",
-			scrub.Quote(scrub.Line(exceptionText(reply.ExceptionDetails), 500)),
-		)
+		thrown := scrub.Line(console.ExceptionText(reply.ExceptionDetails), 500)
+		return nil, fault.New(fault.ScriptError, "the expression threw %s", scrub.Quote(thrown))
+	case reply.Result.UnserializableValue == tooLargeValue:
+		return nil, ErrValueTooLarge
 	case len(reply.Result.Value) == 0:
-		return jsonv2.Value("null"), nil
+		return []byte("null"), nil
 	}
 	return reply.Result.Value, nil
 }
 
-func asArgument(object *runtime.RemoteObject) *runtime.CallArgument {
-	if object.ObjectID != "" {
-		return &runtime.CallArgument{ObjectID: object.ObjectID}
+func (d *Document) evaluateAndPresent(
+	ctx context.Context,
+	expression string,
+	element *Element,
+) (runtime.EvaluateResult, error) {
+	var subject runtime.RemoteObjectID
+	var reply runtime.EvaluateResult
+	var err error
+	if element == nil {
+		reply, err = d.evaluateInPage(ctx, expression)
+	} else {
+		subject, err = element.resolve(ctx, d.ownWorld())
+		if err != nil {
+			return reply, err
+		}
+		defer d.release(subject)
+		reply, err = d.evaluateOn(ctx, subject, expression)
 	}
-	return &runtime.CallArgument{Value: object.Value, UnserializableValue: object.UnserializableValue}
+	if err != nil || reply.ExceptionDetails != nil {
+		return reply, err
+	}
+
+	isJSONAlready := reply.Result.ObjectID == "" && reply.Result.UnserializableValue == ""
+	if isJSONAlready {
+		return reply, nil
+	}
+	return d.present(ctx, reply.Result, subject)
+}
+
+func (d *Document) evaluateInPage(ctx context.Context, expression string) (runtime.EvaluateResult, error) {
+	return devtools.Call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression:      d.guardSize(ctx, expression),
+		UniqueContextID: d.ownWorld().unique,
+		// Console mode allows statements, top-level await, and declaring the same name in a later call.
+		ReplMode:     new(true),
+		AwaitPromise: new(true),
+		ObjectGroup:  evaluateGroup,
+	})
+}
+
+// guardSize passes a plain expression's value through holdBack. Anything else stays as it is, and relies on the reply's limit.
+func (d *Document) guardSize(ctx context.Context, expression string) string {
+	if startsWithDeclaration.MatchString(expression) {
+		return expression
+	}
+	guarded := holdBack + "((" + strings.TrimRight(expression, "; \n\t") + "\n))"
+	trial := runtime.CompileScriptParams{Expression: "async () => " + guarded}
+	compiled, err := devtools.Call(ctx, d.session, runtime.CompileScript, trial)
+	if err != nil || compiled.ExceptionDetails != nil {
+		return expression
+	}
+	return guarded
+}
+
+func (d *Document) evaluateOn(
+	ctx context.Context,
+	subject runtime.RemoteObjectID,
+	expression string,
+) (runtime.EvaluateResult, error) {
+	called, err := devtools.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: "async function(el) { return " + holdBack + "(await (" + expression + "\n)) }",
+		ObjectID:            subject,
+		Arguments:           []*runtime.CallArgument{{ObjectID: subject}},
+		AwaitPromise:        new(true),
+		ObjectGroup:         evaluateGroup,
+	})
+	return runtime.EvaluateResult(called), err
+}
+
+// present turns a value that JSON cannot carry as it is into one that it can. The subject may be empty.
+func (d *Document) present(
+	ctx context.Context,
+	value *runtime.RemoteObject,
+	subject runtime.RemoteObjectID,
+) (runtime.EvaluateResult, error) {
+	argument := &runtime.CallArgument{ObjectID: value.ObjectID}
+	if value.ObjectID == "" {
+		argument = &runtime.CallArgument{Value: value.Value, UnserializableValue: value.UnserializableValue}
+	}
+	called, err := devtools.Call(ctx, d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: presentFunction(),
+		UniqueContextID:     d.ownWorld().unique,
+		Arguments:           []*runtime.CallArgument{argument, {ObjectID: subject}},
+		AwaitPromise:        new(true),
+		ReturnByValue:       new(true),
+	})
+	return runtime.EvaluateResult(called), err
 }

@@ -61,11 +61,9 @@ func (b *Browser) LoadWithProxy(ctx context.Context, proxy, address string) (fai
 	}
 	defer c.Close()
 	devtools.Send(root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
-	b.mu.Lock()
-	delete(b.contexts, c.id)
+	b.unregister(c)
 	c.id = made.BrowserContextID
-	b.contexts[c.id] = c
-	b.mu.Unlock()
+	b.register(c)
 	tab, err := c.NewTab(ctx)
 	if err != nil {
 		return "", err

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"sightline/internal/chromium/devtools"
+	"sightline/internal/chromium/keyboard"
 )
 
 // Gesture is one raw event of a person's mouse or keyboard, named as in the DOM.
@@ -50,7 +51,7 @@ func (t *Tab) Forward(ctx context.Context, g Gesture) {
 			Modifiers:             int64(g.Modifiers),
 		}
 		if g.Type == "keydown" {
-			event.Type, event.Text, event.Commands = "keyDown", g.Text, commandsFor(g.Key, g.Modifiers)
+			event.Type, event.Text, event.Commands = "keyDown", g.Text, keyboard.EditingCommands(g.Key, g.Modifiers)
 		}
 		_, _ = devtools.Begin(t.session, input.DispatchKeyEvent, event)(ctx)
 	case "wheel":

@@ -32,7 +32,7 @@ var (
 // Chromium starts a new network process that has no context's cookies or proxy, and never starts a new zygote.
 type helpers struct {
 	mu         sync.Mutex
-	networkPID int64
+	networkPID int64 // 0 until it has been found
 	watched    []helper
 }
 
@@ -46,55 +46,80 @@ func (b *Browser) checkHelpers() {
 	b.helpers.mu.Lock()
 	watched := b.helpers.watched
 	b.helpers.mu.Unlock()
-	for _, v := range watched {
-		if errors.Is(v.process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
-			b.giveUp(v.lost)
+	for _, helper := range watched {
+		if errors.Is(helper.process.Signal(syscall.Signal(0)), os.ErrProcessDone) {
+			b.giveUp(helper.lost)
 		}
 	}
 }
 
-// findHelpers asks the browser for its network process. Where its processes cannot be watched, this is how a new one is noticed.
-func (b *Browser) findHelpers() {
-	ctx, cancel := context.WithTimeout(context.Background(), heartbeatInterval)
-	defer cancel()
+// checkNetwork asks the browser for its network process, and gives the browser up if that is not the first one.
+// Where its processes cannot be watched, this is how a new one is noticed.
+func (b *Browser) checkNetwork(ctx context.Context) error {
 	got, err := devtools.Call(ctx, b.conn.Root, systeminfo.GetProcessInfo, cdp.Empty{})
-	i := slices.IndexFunc(
-		got.ProcessInfo,
-		func(p *systeminfo.ProcessInfo) bool { return p != nil && p.Type == "network.mojom.NetworkService" },
-	)
-	if i < 0 {
-		if err == nil && b.hasHelpers() {
-			b.giveUp(errNetworkLost)
-		}
-		return
+	if err != nil {
+		return err
 	}
-	pid := got.ProcessInfo[i].ID
+	processes := slices.DeleteFunc(got.ProcessInfo, func(p *systeminfo.ProcessInfo) bool { return p == nil })
+	var current int64
+	for _, process := range processes {
+		if process.Type == "network.mojom.NetworkService" {
+			current = process.ID
+		}
+	}
+
 	b.helpers.mu.Lock()
-	known := b.helpers.networkPID
-	if known == 0 {
-		b.helpers.networkPID = pid
+	first := b.helpers.networkPID
+	if first == 0 {
+		b.helpers.networkPID = current
 	}
 	b.helpers.mu.Unlock()
-	switch {
-	case known == 0 && b.process != nil:
-		b.watch(int(pid), errNetworkLost)
-		for _, zygote := range zygotesOf(ctx, got.ProcessInfo) {
+
+	if first != 0 && first != current {
+		b.giveUp(errNetworkLost)
+		return errNetworkLost
+	}
+	if first == 0 && current != 0 && b.process != nil {
+		b.watch(int(current), errNetworkLost)
+		for _, zygote := range zygotesOf(ctx, processes) {
 			b.watch(zygote, errZygoteLost)
 		}
-	case known != 0 && known != pid:
-		b.giveUp(errNetworkLost)
 	}
+	return nil
 }
 
-// giveUp ends the connection for a helper's sake. If the browser itself has gone, its helpers only followed.
+// recheckNetwork is checkNetwork for those who only need its effect. If it fails, the next heartbeat asks again.
+func (b *Browser) recheckNetwork() {
+	ctx, cancel := context.WithTimeout(context.Background(), heartbeatInterval)
+	defer cancel()
+	_ = b.checkNetwork(ctx)
+}
+
+// giveUp ends the connection for a helper's sake.
 func (b *Browser) giveUp(cause error) {
-	if b.process != nil && b.process.HasExited() {
-		cause = devtools.ErrBrowserLost
+	if b.process == nil {
+		b.disposeContexts(cause)
+	} else if b.process.HasExited() {
+		cause = devtools.ErrBrowserLost // its helpers only followed
 	}
 	b.conn.Close(cause)
 }
 
-func (b *Browser) hasHelpers() bool {
+// disposeContexts ends our pages in a browser that will run on. Merely disconnecting would let their paused
+// requests go first.
+func (b *Browser) disposeContexts(cause error) {
+	contexts := b.allContexts()
+	for _, c := range contexts {
+		c.end(cause)
+	}
+	var disposing sync.WaitGroup
+	for _, c := range contexts {
+		disposing.Go(func() { c.owner.dispose(c) })
+	}
+	disposing.Wait()
+}
+
+func (b *Browser) knowsNetworkProcess() bool {
 	b.helpers.mu.Lock()
 	defer b.helpers.mu.Unlock()
 	return b.helpers.networkPID != 0
@@ -103,39 +128,35 @@ func (b *Browser) hasHelpers() bool {
 func (b *Browser) watch(pid int, lost error) {
 	found, err := os.FindProcess(pid)
 	if err != nil {
-		return
+		return // the heartbeat's check remains
 	}
 	b.helpers.mu.Lock()
 	defer b.helpers.mu.Unlock()
-	b.helpers.watched = append(slices.Clip(b.helpers.watched), helper{found, lost})
+	b.helpers.watched = append(slices.Clip(b.helpers.watched), helper{process: found, lost: lost})
 }
 
 func (b *Browser) releaseHelpers() {
 	b.helpers.mu.Lock()
 	defer b.helpers.mu.Unlock()
-	for _, v := range b.helpers.watched {
-		_ = v.process.Release()
+	for _, helper := range b.helpers.watched {
+		_ = helper.process.Release() // it only frees a handle
 	}
 	b.helpers.watched = nil
 }
 
 // zygotesOf finds the parents of the renderers and of the GPU process. Only Linux has zygotes, and CDP does not list them.
-func zygotesOf(ctx context.Context, helpers []*systeminfo.ProcessInfo) (pids []int) {
-	for _, helper := range helpers {
-		if helper == nil {
+func zygotesOf(ctx context.Context, processes []*systeminfo.ProcessInfo) []int {
+	var pids []int
+	for _, process := range processes {
+		child := gopsutil.Process{Pid: int32(process.ID)}
+		parentID, err := child.PpidWithContext(ctx)
+		if err != nil || slices.Contains(pids, int(parentID)) {
 			continue
 		}
-		parent, err := (&gopsutil.Process{Pid: int32(helper.ID)}).PpidWithContext(ctx)
-		if err != nil || slices.Contains(pids, int(parent)) {
-			continue
-		}
-		if line, _ := (&gopsutil.Process{Pid: parent}).CmdlineWithContext(
-			ctx,
-		); strings.Contains(
-			line,
-			"--type=zygote",
-		) {
-			pids = append(pids, int(parent))
+		parent := gopsutil.Process{Pid: parentID}
+		commandLine, err := parent.CmdlineWithContext(ctx)
+		if err == nil && strings.Contains(commandLine, "--type=zygote") {
+			pids = append(pids, int(parentID))
 		}
 	}
 	return pids

@@ -29,10 +29,7 @@ func (m *monitor) await(ctx context.Context, ready func() bool) error {
 			m.mu.Unlock()
 			return nil
 		}
-		if m.changed == nil {
-			m.changed = make(chan struct{})
-		}
-		changed := m.changed
+		changed := m.nextChange()
 		m.mu.Unlock()
 		select {
 		case <-changed:
@@ -40,6 +37,14 @@ func (m *monitor) await(ctx context.Context, ready func() bool) error {
 			return context.Cause(ctx)
 		}
 	}
+}
+
+// nextChange gives a channel that the next Unlock closes. It is called with the lock held.
+func (m *monitor) nextChange() <-chan struct{} {
+	if m.changed == nil {
+		m.changed = make(chan struct{})
+	}
+	return m.changed
 }
 
 // view reads under the lock, and wakes nobody.

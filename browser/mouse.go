@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"slices"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
@@ -13,16 +11,10 @@ import (
 	"sightline/internal/chromium/devtools"
 )
 
-// Modifiers is a set of held keys.
-type Modifiers int64
+// pressure is what a pointer event reports for a mouse whose button is down.
+const pressure = 0.5
 
-// The bits are CDP's.
-const (
-	Alt Modifiers = 1 << iota
-	Control
-	Meta
-	Shift
-)
+var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
 
 // Click describes a press of a mouse button.
 type Click struct {
@@ -32,26 +24,42 @@ type Click struct {
 	Modifiers Modifiers
 }
 
-var buttonBits = map[string]int64{"left": 1, "right": 2, "middle": 4}
-
+// mouse is the state of a tab's mouse.
 type mouse struct {
+	at      Point
+	button  string          // held down until Release
 	dragged *input.DragData // set when a press has turned into an HTML drag
-	// at is where the mouse is. button and keys are held down until Release.
-	at     Point
-	button string
-	keys   []Chord
+}
+
+type mouseEvent = input.DispatchMouseEventParams
+
+func moveTo(at Point, held Modifiers) mouseEvent {
+	return mouseEvent{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: int64(held)}
+}
+
+// pressAt takes in click.Count which press of a double or triple click this is.
+func pressAt(at Point, click Click) mouseEvent {
+	event := releaseAt(at, click)
+	event.Type = "mousePressed"
+	event.Buttons = buttonBits[click.Button]
+	event.Force = pressure
+	return event
+}
+
+func releaseAt(at Point, click Click) mouseEvent {
+	return mouseEvent{
+		Type:       "mouseReleased",
+		X:          at.X,
+		Y:          at.Y,
+		Button:     input.MouseButton(click.Button),
+		ClickCount: int64(click.Count),
+		Modifiers:  int64(click.Modifiers),
+	}
 }
 
 func (t *Tab) listenToInput(s *devtools.Session) {
 	devtools.On(s, t.state, input.DragIntercepted, func(e *input.EventDragIntercepted) { t.mouse.dragged = e.Data })
-	devtools.On(s, t.state, page.FileChooserOpened, func(e *page.EventFileChooserOpened) {
-		if f := t.frames[e.FrameID]; f != nil && f.document.usable() && e.BackendNodeID != 0 {
-			t.chooser = &Element{f.document, e.BackendNodeID}
-			if t.byPerson() {
-				t.personsChooser = t.chooser
-			}
-		}
-	})
+	devtools.On(s, t.state, page.FileChooserOpened, t.onFileChooser)
 }
 
 // delivered forgives input whose very effect was to close the tab, or to open a dialog that is left open.
@@ -62,58 +70,72 @@ func (t *Tab) delivered(err error) error {
 	return err
 }
 
-func (t *Tab) mouseEvent(ctx context.Context, event input.DispatchMouseEventParams) error {
+// sendMouse sends events together, with the keys and the button that are held, and waits for all.
+// A move is acknowledged only at the next frame, but a press behind it flushes it at once.
+func (t *Tab) sendMouse(ctx context.Context, events ...mouseEvent) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	batch := devtools.NewBatch(t.session)
 	t.state.Lock()
-	t.mouse.at = Point{event.X, event.Y}
-	event.Modifiers |= int64(t.heldModifiers())
-	if button := t.mouse.button; button != "" && event.Type == "mouseMoved" {
-		event.Button, event.Buttons, event.Force = input.MouseButton(button), buttonBits[button], 0.5
+	for _, event := range events {
+		t.mouse.at = Point{X: event.X, Y: event.Y}
+		event.Modifiers |= int64(t.heldModifiers())
+		if button := t.mouse.button; button != "" && event.Type == "mouseMoved" {
+			event.Button = input.MouseButton(button)
+			event.Buttons = buttonBits[button]
+			event.Force = pressure
+		}
+		devtools.Add(batch, input.DispatchMouseEvent, event)
 	}
 	t.state.Unlock()
-	return t.delivered(devtools.Do(ctx, t.session, input.DispatchMouseEvent, event))
+	return t.delivered(batch.Wait(ctx))
 }
 
 // Hover moves the mouse.
 func (t *Tab) Hover(ctx context.Context, at Point, held Modifiers) error {
-	return t.mouseEvent(
-		ctx,
-		input.DispatchMouseEventParams{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: int64(held)},
-	)
+	return t.sendMouse(ctx, moveTo(at, held))
 }
 
 // Click moves the mouse, presses and releases.
 func (t *Tab) Click(ctx context.Context, at Point, click Click) error {
-	event := input.DispatchMouseEventParams{Type: "mouseMoved", X: at.X, Y: at.Y, Modifiers: int64(click.Modifiers)}
-	// A move is acknowledged only at the next frame, but the press behind it flushes it at once.
-	devtools.Send(t.session, input.DispatchMouseEvent, event)
-	event.Button = input.MouseButton(click.Button)
 	for n := range max(click.Count, 1) {
-		event.Type, event.ClickCount, event.Buttons, event.Force = "mousePressed", int64(
-			n+1,
-		), buttonBits[click.Button], 0.5
-		if err := t.mouseEvent(ctx, event); err != nil {
+		click.Count = n + 1
+		down := []mouseEvent{pressAt(at, click)}
+		if n == 0 {
+			down = []mouseEvent{moveTo(at, click.Modifiers), pressAt(at, click)}
+		}
+		if err := t.sendMouse(ctx, down...); err != nil {
+			t.abandonPress(click.Button)
 			return err
 		}
-		event.Type, event.Buttons, event.Force = "mouseReleased", 0, 0
-		if err := t.mouseEvent(ctx, event); err != nil {
+		if err := t.sendMouse(ctx, releaseAt(at, click)); err != nil {
+			t.abandonPress(click.Button)
 			return err
 		}
 	}
 	return nil
 }
 
-// Chromium requires both deltas of a wheel event, and cdproto's type leaves out a zero.
-var dispatchWheel = cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
+// abandonPress lets go of a button after a failure, outside the page, where that clicks nothing.
+func (t *Tab) abandonPress(button string) {
+	devtools.Send(t.session, input.DispatchMouseEvent, releaseAt(Point{X: -1, Y: -1}, Click{Button: button}))
+}
 
-func wheelEvent(at, delta Point, held Modifiers) map[string]any {
-	return map[string]any{
-		"type":      "mouseWheel",
-		"x":         at.X,
-		"y":         at.Y,
-		"deltaX":    delta.X,
-		"deltaY":    delta.Y,
-		"modifiers": held,
-	}
+// wheelParams is a wheel event. Chromium requires both deltas, and cdproto's type leaves out a zero.
+type wheelParams struct {
+	Type      string    `json:"type"`
+	X         float64   `json:"x"`
+	Y         float64   `json:"y"`
+	DeltaX    float64   `json:"deltaX"`
+	DeltaY    float64   `json:"deltaY"`
+	Modifiers Modifiers `json:"modifiers"`
+}
+
+var dispatchWheel = cdp.Command[wheelParams, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
+
+func wheelEvent(at, delta Point, held Modifiers) wheelParams {
+	return wheelParams{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: delta.X, DeltaY: delta.Y, Modifiers: held}
 }
 
 // Wheel moves the mouse to a point, and turns the wheel there.
@@ -121,94 +143,42 @@ func (t *Tab) Wheel(ctx context.Context, at, delta Point) error {
 	if err := t.Hover(ctx, at, 0); err != nil {
 		return err
 	}
-	return t.delivered(
-		devtools.Do(ctx, t.session, dispatchWheel, wheelEvent(at, delta, view(t.state, t.heldModifiers))),
-	)
+	event := wheelEvent(at, delta, view(t.state, t.heldModifiers))
+	return t.delivered(devtools.Do(ctx, t.session, dispatchWheel, event))
 }
 
-// Drag presses at from, moves in steps to the point that aim gives once the drag has begun, and releases.
-// It serves pointer-driven widgets and HTML drag and drop alike.
-func (t *Tab) Drag(ctx context.Context, from Point, aim func() (Point, error)) error {
-	const steps, nudge = 10, 6
-	t.state.Lock()
-	t.mouse.dragged = nil
-	t.state.Unlock()
-	devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
-	defer devtools.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
-	devtools.Send(
-		t.session,
-		input.DispatchMouseEvent,
-		input.DispatchMouseEventParams{Type: "mouseMoved", X: from.X, Y: from.Y},
-	)
-	held := input.DispatchMouseEventParams{
-		Type:       "mousePressed",
-		X:          from.X,
-		Y:          from.Y,
-		Button:     "left",
-		Buttons:    1,
-		ClickCount: 1,
-		Force:      0.5,
-	}
-	if err := t.mouseEvent(ctx, held); err != nil {
+// HoldButton presses a mouse button at a point until Release. Hover then drags.
+func (t *Tab) HoldButton(ctx context.Context, at Point, button string) error {
+	if err := t.sendMouse(ctx, moveTo(at, 0), pressAt(at, Click{Button: button, Count: 1})); err != nil {
+		t.abandonPress(button)
 		return err
 	}
-	entered := false
-	dragData := func() *input.DragData { return view(t.state, func() *input.DragData { return t.mouse.dragged }) }
-	move := func(to Point) error {
-		held.Type, held.X, held.Y, held.ClickCount = "mouseMoved", to.X, to.Y, 0
-		data := dragData()
-		if data == nil {
-			return t.mouseEvent(ctx, held)
-		}
-		event := input.DispatchDragEventParams{Type: "dragOver", X: to.X, Y: to.Y, Data: data}
-		if !entered {
-			event.Type, entered = "dragEnter", true
-		}
-		return devtools.Do(ctx, t.session, input.DispatchDragEvent, event)
-	}
-	// Both kinds of drag begin only after the pointer has moved a little.
-	err := move(Point{from.X + nudge, from.Y + nudge})
-	to := from
-	if err == nil {
-		to, err = aim()
-	}
-	for i := 1; i <= steps+2 && err == nil; i++ {
-		part := min(float64(i)/steps, 1)
-		err = move(Point{from.X + (to.X-from.X)*part, from.Y + (to.Y-from.Y)*part})
-	}
-	if data := dragData(); data != nil {
-		end := input.DispatchDragEventParams{Type: "drop", X: to.X, Y: to.Y, Data: data}
-		if err != nil {
-			end.Type = "dragCancel"
-		}
-		return errors.Join(err, devtools.Do(ctx, t.session, input.DispatchDragEvent, end))
-	}
-	held.Type, held.Buttons, held.ClickCount, held.Force = "mouseReleased", 0, 1, 0
-	return errors.Join(err, t.mouseEvent(ctx, held))
-}
-
-func interceptFileChoosers(s *devtools.Session, enabled bool) {
-	devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: enabled})
-}
-
-// FileChooser runs open, and returns the file input whose chooser that brought up, or nil if none came.
-func (t *Tab) FileChooser(ctx context.Context, open func() error) (*Element, error) {
 	t.state.Lock()
-	t.chooser = nil
-	sessions := slices.Clone(t.sessions)
-	t.state.Unlock()
-	if t.context.Borrowed() { // at other times, they are the person's
-		for _, s := range sessions {
-			interceptFileChoosers(s, true)
-			defer interceptFileChoosers(s, false)
-		}
+	defer t.state.Unlock()
+	t.mouse.button = button
+	return nil
+}
+
+// takeButton forgets the held button, and returns the mouse as it was.
+func (t *Tab) takeButton() mouse {
+	t.state.Lock()
+	defer t.state.Unlock()
+	before := t.mouse
+	t.mouse.button = ""
+	return before
+}
+
+func (t *Tab) releaseButton(ctx context.Context) (wasHeld bool, err error) {
+	before := t.takeButton()
+	if before.button == "" {
+		return false, nil
 	}
-	if err := open(); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	var chooser *Element
-	_ = t.await(ctx, func() bool { chooser = t.chooser; return chooser != nil })
-	return chooser, nil
+	return true, t.sendMouse(ctx, releaseAt(before.at, Click{Button: before.button, Count: 1}))
+}
+
+// Release lets go of the held button, and then of the held keys. It reports whether there were any.
+func (t *Tab) Release(ctx context.Context) (held bool, err error) {
+	hadButton, buttonErr := t.releaseButton(ctx)
+	hadKeys, keysErr := t.releaseKeys(ctx)
+	return hadButton || hadKeys, errors.Join(buttonErr, keysErr)
 }

@@ -15,6 +15,8 @@ const (
 	RequestFailed
 	// ErrorLogged is a console.error. Its entry is the notice's Exception.
 	ErrorLogged
+	// Unwatched is a part of a page that could not be set up or read. What it does may go unreported.
+	Unwatched
 )
 
 // Notice is one such event. Tab is always set, and of the others the one that its kind names.
@@ -25,8 +27,11 @@ type Notice struct {
 	Download  string // its id
 	Exception ConsoleEntry
 	Request   Request
+	// Problem says, as a sentence, what is Unwatched.
+	Problem string
 }
 
+// notify is called with the lock held.
 func (c *Context) notify(notice Notice) {
 	// A flood of errors must not push out a dialog or a download.
 	limit := maxNotices
@@ -36,9 +41,15 @@ func (c *Context) notify(notice Notice) {
 	case ErrorLogged:
 		limit /= 4
 	}
-	if len(c.notices) < limit && notice.Tab.number != 0 {
+	if len(c.notices) < limit && !notice.Tab.isHidden() {
 		c.notices = append(c.notices, notice)
 	}
+}
+
+func (t *Tab) noteUnwatched(problem string) {
+	t.state.Lock()
+	defer t.state.Unlock()
+	t.context.notify(Notice{Kind: Unwatched, Tab: t, Problem: problem})
 }
 
 // TakeNotices returns what has happened since it was last called.
@@ -48,22 +59,4 @@ func (c *Context) TakeNotices() []Notice {
 	notices := c.notices
 	c.notices = nil
 	return notices
-}
-
-const ringSize = 1000
-
-// ring keeps the newest entries of a log, and counts all of them.
-type ring[T any] struct {
-	entries []T
-	total   int
-}
-
-func (r *ring[T]) add(entry T) {
-	if len(r.entries) == ringSize {
-		var none T
-		r.entries[0] = none
-		r.entries = r.entries[1:]
-	}
-	r.entries = append(r.entries, entry)
-	r.total++
 }

@@ -41,9 +41,9 @@ func VisitOver(ctx context.Context, conn *websocket.Conn) (*Personal, error) {
 }
 
 func visit(b *Browser) *Personal {
-	toAll(b, target.DetachedFromTarget, (*Context).onTabClosed)
+	offerToContexts(b, target.DetachedFromTarget, (*Context).onDetached)
 	go b.supervise()
-	return &Personal{b}
+	return &Personal{browser: b}
 }
 
 // Close disconnects, and with that the browser undoes all that was set for a borrowed tab.
@@ -55,24 +55,34 @@ func (p *Personal) IsApp() bool { return strings.Contains(p.browser.version.User
 // Tabs lists the person's http and https pages, or an app's windows. The isolated contexts of programs are not theirs.
 func (p *Personal) Tabs(ctx context.Context) ([]PersonalTab, error) {
 	root := p.browser.conn.Root
-	isolated, _ := devtools.Call(ctx, root, target.GetBrowserContexts, cdp.Empty{})
-	all, err := devtools.Call(
-		ctx,
-		root,
-		target.GetTargets,
-		target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}},
-	)
+	isolated, err := devtools.Call(ctx, root, target.GetBrowserContexts, cdp.Empty{})
+	// An extension is not allowed to ask, and shows only the one tab that the person chose.
+	if err != nil && !devtools.IsRefusal(err) {
+		return nil, err
+	}
+	pages := target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}}
+	all, err := devtools.Call(ctx, root, target.GetTargets, pages)
 	if err != nil {
 		return nil, fault.New(fault.NoBrowser, "the browser does not list its tabs: %v", err)
 	}
+
 	var tabs []PersonalTab
 	for _, info := range all.TargetInfos {
-		if (isWeb(info.URL) || p.IsApp() && !strings.HasPrefix(info.URL, "devtools:")) && info.Subtype == "" &&
-			!slices.Contains(isolated.BrowserContextIDs, info.BrowserContextID) {
-			tabs = append(tabs, PersonalTab{string(info.TargetID), info.Title, info.URL})
+		if p.isPersonsPage(info) && !slices.Contains(isolated.BrowserContextIDs, info.BrowserContextID) {
+			tabs = append(tabs, PersonalTab{ID: string(info.TargetID), Title: info.Title, URL: info.URL})
 		}
 	}
 	return tabs, nil
+}
+
+func (p *Personal) isPersonsPage(info *target.Info) bool {
+	if info.Subtype != "" { // such as a page that is prerendered
+		return false
+	}
+	if p.IsApp() {
+		return !strings.HasPrefix(info.URL, "devtools:")
+	}
+	return isWeb(info.URL)
 }
 
 func isWeb(address string) bool {

@@ -137,9 +137,9 @@ func (t *Tab) awaitCaptureWithTouch(
 func (t *Tab) restoreTouch(ctx context.Context) error {
 	touch := emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5}
 	own := devtools.Begin(t.session, emulation.SetTouchEmulationEnabled, touch)
-	for _, s := range view(t.state, func() []*devtools.Session { return slices.Clone(t.sessions) }) {
-		if s != t.session {
-			devtools.Send(s, emulation.SetTouchEmulationEnabled, touch)
+	for _, p := range view(t.state, func() []*part { return slices.Clone(t.parts) }) {
+		if p.kind == crossSiteFrame {
+			devtools.Send(p.session, emulation.SetTouchEmulationEnabled, touch)
 		}
 	}
 	_, err := own(ctx)

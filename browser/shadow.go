@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -10,63 +11,109 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
+	"sightline/internal/base/fault"
 	"sightline/internal/chromium/devtools"
+	"sightline/internal/inpage"
 )
 
-// findDeclaredRoots hands closed shadow roots written in the HTML to the isolated world.
+const (
+	closedRootDeclaration = `shadowrootmode\s*=\s*["']?closed`
+	rootSearchTimeout     = 3 * time.Second
+)
+
+var (
+	jsDocumentNode = inpage.Func[Element]("watch.root")
+	jsAdoptRoot    = inpage.Func[inpage.Nothing]("watch.adoptRoot")
+)
+
+// findDeclaredRoots hands closed shadow roots written in the HTML to the isolated world, once the HTML is parsed.
 // Those made by script announce themselves; these the parser makes, and only CDP can see them.
-func (d *Document) findDeclaredRoots(ctx context.Context) {
+func (d *Document) findDeclaredRoots(ctx context.Context) error {
 	var source frame
-	due := false
-	d.tab.state.Lock()
-	if !d.rootsSought && (!d.IsTop() || d.tab.load.parsed) {
-		source, due, d.rootsSought = *d.frame, true, true
+	isDue := view(d.tab.state, func() bool {
+		source = *d.frame
+		isParsed := !d.IsTop() || d.tab.load.parsed
+		return isParsed && !d.rootsFound
+	})
+	if !isDue || !strings.HasPrefix(source.url, "http") {
+		return nil
 	}
-	d.tab.state.Unlock()
-	if !due || !strings.HasPrefix(source.url, "http") {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+
+	searching, cancel := context.WithTimeout(ctx, rootSearchTimeout)
 	defer cancel()
-	if !d.declaresClosedRoot(ctx, source) {
-		return
+	err := d.adoptDeclaredRoots(searching, source)
+
+	// A page that is too large or too busy for the search is still worth reading.
+	tooSlow := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
+	if tooSlow || fault.Is(err, fault.TooLarge) {
+		d.tab.noteUnwatched("the page could not be searched for closed shadow roots, so what lies in one is missing")
+	} else if err != nil {
+		return err
 	}
-	root, err := d.Element(ctx, "watch.root")
-	if err != nil {
-		return
-	}
-	tree, err := devtools.Call(
-		ctx,
-		d.session,
-		dom.DescribeNode,
-		dom.DescribeNodeParams{BackendNodeID: root.node, Depth: new(int64(-1)), Pierce: new(true)},
-	)
-	if err != nil {
-		return
-	}
-	for stack := []*cdp.Node{tree.Node}; len(stack) > 0; {
-		node := stack[len(stack)-1]
-		stack = append(append(stack[:len(stack)-1], node.Children...), node.ShadowRoots...)
-		if node.ShadowRootType == cdp.ShadowRootTypeClosed {
-			_ = Element{d, node.BackendNodeID}.Call(ctx, nil, "watch.adoptRoot")
-		}
-	}
+	d.tab.state.Lock()
+	defer d.tab.state.Unlock()
+	d.rootsFound = true
+	return nil
 }
 
-// declaresClosedRoot searches the HTML as it was received. Where that was not kept, the page is asked, which fetches it from the cache.
-func (d *Document) declaresClosedRoot(ctx context.Context, source frame) bool {
-	const declaration = `shadowrootmode\s*=\s*["']?closed`
+func (d *Document) adoptDeclaredRoots(ctx context.Context, source frame) error {
+	if !d.mayDeclareClosedRoot(ctx, source) {
+		return nil
+	}
+	top, err := jsDocumentNode(ctx, bareDocument{d})
+	if err != nil {
+		return err
+	}
+	wholeTree := dom.DescribeNodeParams{BackendNodeID: top.node, Depth: new(int64(-1)), Pierce: new(true)}
+	tree, err := devtools.Call(ctx, d.session, dom.DescribeNode, wholeTree)
+	if err != nil {
+		return d.explain(err)
+	}
+	for _, root := range closedRootsIn(tree.Node) {
+		if _, err := jsAdoptRoot(ctx, Element{document: d, node: root}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// bareDocument calls a document without first looking for its roots and frames.
+type bareDocument struct{ document *Document }
+
+func (s bareDocument) Call(ctx context.Context, result any, function string, args ...any) error {
+	return s.document.invoke(ctx, invocation{function: function, args: args, result: result})
+}
+
+// closedRootsIn lists the outer roots before those within them.
+func closedRootsIn(top *cdp.Node) []cdp.BackendNodeID {
+	var roots []cdp.BackendNodeID
+	for queue := []*cdp.Node{top}; len(queue) > 0; queue = queue[1:] {
+		node := queue[0]
+		if node.ShadowRootType == cdp.ShadowRootTypeClosed {
+			roots = append(roots, node.BackendNodeID)
+		}
+		queue = append(queue, node.Children...)
+		queue = append(queue, node.ShadowRoots...)
+	}
+	return roots
+}
+
+// mayDeclareClosedRoot searches the HTML as it was received. Where that was not kept, the page is asked, which fetches
+// it from the cache. It is false only if one of them was searched, since the walk of the whole tree costs far more.
+func (d *Document) mayDeclareClosedRoot(ctx context.Context, source frame) bool {
 	received, err := devtools.Call(ctx, d.session, network.SearchInResponseBody, network.SearchInResponseBodyParams{
-		RequestID: network.RequestID(source.loader), Query: declaration, IsRegex: new(true),
+		RequestID: network.RequestID(source.loader),
+		Query:     closedRootDeclaration,
+		IsRegex:   new(true),
 	})
 	if err == nil {
 		return len(received.Result) > 0
 	}
-	cached, _ := devtools.Call(
-		ctx,
-		d.session,
-		page.SearchInResource,
-		page.SearchInResourceParams{FrameID: source.id, URL: source.url, Query: declaration, IsRegex: new(true)},
-	)
-	return len(cached.Result) > 0
+	cached, err := devtools.Call(ctx, d.session, page.SearchInResource, page.SearchInResourceParams{
+		FrameID: source.id,
+		URL:     source.url,
+		Query:   closedRootDeclaration,
+		IsRegex: new(true),
+	})
+	return err != nil || len(cached.Result) > 0
 }

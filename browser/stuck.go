@@ -3,13 +3,13 @@ package browser
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"sightline/internal/base/poll"
 	"sightline/internal/chromium/devtools"
 )
 
@@ -22,42 +22,53 @@ const (
 
 // unstick ends what would keep the tab from navigating: an unanswered navigation, an open dialog, an endless script.
 // It stops a script first. A page that gets stuck again loses its renderer, and the navigation starts another.
-func (t *Tab) unstick(ctx context.Context) {
+func (t *Tab) unstick(ctx context.Context) error {
 	t.AnswerDialog(false, "")
-	at := t.Location()
-	if at.Pending != "" {
-		_ = devtools.Do(ctx, t.session, page.StopLoading, cdp.Empty{})
-		t.state.Lock()
-		t.abandonNavigation()
-		t.state.Unlock()
+	if t.Location().Pending != "" {
+		t.stopNavigation(ctx)
 	}
-	if at.URL == "about:blank" && !view(t.state, func() bool { return t.load.troubled }) || t.Err() != nil ||
-		!t.stuck(ctx) {
-		return
+
+	wasTroubled := view(t.state, func() bool { return t.load.troubled })
+	hasNoScript := t.Location().URL == blankPage && !wasTroubled
+	if hasNoScript || t.Err() != nil || !t.isStuck(ctx) {
+		return nil
 	}
-	t.state.Lock()
-	sessions, relapsed := slices.Clone(t.sessions), t.load.troubled
-	t.load.troubled = true
-	t.state.Unlock()
-	if !relapsed {
-		for _, s := range sessions {
-			devtools.Send(s, runtime.TerminateExecution, cdp.Empty{})
+
+	if !wasTroubled {
+		t.stopScripts()
+		if err := poll.Sleep(ctx, relapseTime); err != nil {
+			return err
 		}
-		time.Sleep(relapseTime)
-		if !t.stuck(ctx) {
-			return
+		if !t.isStuck(ctx) {
+			return nil
 		}
 	}
-	devtools.Send(t.session, page.Crash, cdp.Empty{})
-	_ = t.await(ctx, func() bool { return false }) // it returns once the tab is unusable
+	devtools.Send(t.session, page.Crash, cdp.Empty{}) // it is never answered
+	return t.state.await(ctx, func() bool { return t.unusable() != nil })
 }
 
-func (t *Tab) stuck(ctx context.Context) bool {
-	probe, cancel := context.WithTimeout(ctx, stuckAfter)
+func (t *Tab) stopNavigation(ctx context.Context) {
+	// The browser refuses while a document is being replaced. The navigation to come replaces that one too.
+	_ = devtools.Do(ctx, t.session, page.StopLoading, cdp.Empty{})
+	t.state.Lock()
+	defer t.state.Unlock()
+	t.abandonNavigation()
+}
+
+func (t *Tab) stopScripts() {
+	t.state.Lock()
+	defer t.state.Unlock()
+	t.load.troubled = true
+	for _, p := range t.parts {
+		if p.isFrame() {
+			devtools.Send(p.session, runtime.TerminateExecution, cdp.Empty{})
+		}
+	}
+}
+
+func (t *Tab) isStuck(ctx context.Context) bool {
+	probing, cancel := context.WithTimeout(ctx, stuckAfter)
 	defer cancel()
-	return errors.Is(
-		devtools.Do(probe, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}),
-		context.DeadlineExceeded,
-	) &&
-		ctx.Err() == nil
+	err := devtools.Do(probing, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	return errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
 }

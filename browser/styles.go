@@ -15,7 +15,6 @@ type Rule struct {
 	// Selector is the part of the rule's selector list that matches, with any nesting written out. It is empty for the style attribute.
 	Selector     string
 	Declarations []Declaration
-	Layered      bool
 	// Selectors is the whole list, as written.
 	Selectors string
 	// Layer names its cascade layer, and Conditions are the @media, @container and @supports rules around it.

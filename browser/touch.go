@@ -10,10 +10,14 @@ import (
 
 // Tap touches the screen and lets go.
 func (t *Tab) Tap(ctx context.Context, at Point) error {
-	if err := t.TouchStart(ctx, at); err != nil {
-		return err
+	err := t.TouchStart(ctx, at)
+	if err == nil {
+		err = t.TouchEnd(ctx)
 	}
-	return t.TouchEnd(ctx)
+	if err != nil {
+		t.abandonTouch()
+	}
+	return err
 }
 
 // TouchStart puts a finger on the screen, until TouchEnd or TouchCancel.
@@ -27,6 +31,12 @@ func (t *Tab) TouchEnd(ctx context.Context) error { return t.touch(ctx, "touchEn
 
 // TouchCancel ends the touch with no tap and no drop.
 func (t *Tab) TouchCancel(ctx context.Context) error { return t.touch(ctx, "touchCancel") }
+
+// abandonTouch is TouchCancel for a caller that has failed, and may have no time left.
+func (t *Tab) abandonTouch() {
+	event := input.DispatchTouchEventParams{Type: "touchCancel", TouchPoints: []*input.TouchPoint{}}
+	devtools.Send(t.session, input.DispatchTouchEvent, event)
+}
 
 func (t *Tab) touch(ctx context.Context, kind input.DispatchTouchEventType, fingers ...Point) error {
 	event := input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{}}

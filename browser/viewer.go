@@ -137,7 +137,7 @@ func (v *Viewer) Close() {
 	if len(t.viewers) == 0 {
 		devtools.Send(t.session, page.StopScreencast, cdp.Empty{})
 	}
-	if !t.isAttended() && !t.context.Borrowed() {
+	if !t.isAttended() && t.context.owner.answersDialogs() {
 		t.answerDialog(false, "")
 	}
 }

@@ -1,4 +1,4 @@
-// Prints browser/devices.json from the device list of the installed playwright-core.
+// Prints internal/chromium/device/devices.json from the device list of the installed playwright-core.
 import { devices } from "playwright-core";
 
 const rows = Object.entries(devices).map(([name, device]) => {

@@ -159,7 +159,7 @@ func (t *Table) Scratch(ctx context.Context, options Options) (*Session, error) 
 	}
 	if err == nil && !reflect.ValueOf(options.Conditions).IsZero() {
 		wanted, _ := options.Over(s.Context().Conditions())
-		err = s.Context().SetConditions(ctx, wanted)
+		err = s.Context().SetOpeningConditions(ctx, wanted)
 	}
 	if err != nil {
 		t.Remove(s)

@@ -114,10 +114,9 @@ func (o Options) contextOptions() (browser.ContextOptions, error) {
 		c.Credentials = &browser.Credentials{Username: first.User.Username(), Password: password}
 	}
 	if given := cmp.Or(o.HTTPCredentials, c.Credentials); given != nil {
-		c.Credentials = &browser.Credentials{
-			Username: given.Username,
-			Password: given.Password,
-			Origin:   cmp.Or(given.Origin, first.Scheme+"://"+first.Host),
+		c.Credentials = new(*given)
+		if given.Origin == "" && first.Host != "" {
+			c.Credentials.Origin = first.Scheme + "://" + first.Host
 		}
 	}
 	if !slices.Contains([]string{"", "light", "dark", "no-preference"}, o.ColorScheme) {

@@ -101,3 +101,9 @@ func (p Placement) Box(in Box) Box {
 func (p Placement) Inverse() Placement {
 	return Placement{X: -p.X / p.ScaleX, Y: -p.Y / p.ScaleY, ScaleX: 1 / p.ScaleX, ScaleY: 1 / p.ScaleY}
 }
+
+// Nest is the placement of a frame that lies at inner within this one.
+func (p Placement) Nest(inner Placement) Placement {
+	origin := p.Point(Point{X: inner.X, Y: inner.Y})
+	return Placement{X: origin.X, Y: origin.Y, ScaleX: p.ScaleX * inner.ScaleX, ScaleY: p.ScaleY * inner.ScaleY}
+}

@@ -17,7 +17,8 @@ func (p Policy) BypassList() (string, error) {
 			"the browser at --cdp-url is on another network, where Sightline cannot keep pages from private addresses; " +
 				"name the hosts with --allow-hosts, or leave that to the browser's network with --allow-private",
 		)
-	} else if len(p.Hosts) == 0 {
+	}
+	if len(p.Hosts) == 0 {
 		return "*;" + butLocal, nil
 	}
 	rules := []string{butLocal}

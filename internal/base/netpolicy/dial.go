@@ -18,7 +18,9 @@ func (p Policy) Dial(ctx context.Context, host string, port int) (net.Conn, erro
 		return nil, err
 	}
 	address := net.JoinHostPort(host, strconv.Itoa(port))
-	if p.Upstream.via("https", address) != nil || port != 443 && p.Upstream.via("http", address) != nil {
+	proxiesSecure := p.Upstream.via("https", address) != nil
+	proxiesPlain := port != 443 && p.Upstream.via("http", address) != nil
+	if proxiesSecure || proxiesPlain {
 		return p.dialThrough(ctx, host, port)
 	}
 	return p.dialDirect(ctx, host, port)
@@ -32,7 +34,7 @@ func (p Policy) dialDirect(ctx context.Context, host string, port int) (net.Conn
 		}
 		return p.CheckAddress(host, to)
 	}}
-	if _, err := netip.ParseAddr(canonical(host)); err == nil || !IsLoopbackHost(host) {
+	if isLiteral(host) || !IsLoopbackHost(host) {
 		return dialer.DialContext(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(port)))
 	}
 	// Browsers never ask DNS about *.localhost, and dev servers listen on either family.

@@ -65,21 +65,28 @@ func parsePattern(entry string) (Pattern, error) {
 	bad := fmt.Errorf("%q is not a host: write example.com, *.example.com or localhost:3000", entry)
 	var pattern Pattern
 	host := entry
-	if name, port, err := net.SplitHostPort(entry); err == nil {
-		host = name
-		if pattern.port, err = strconv.Atoi(port); err != nil || pattern.port < 1 || pattern.port > 65535 {
-			return pattern, bad
+	if name, digits, err := net.SplitHostPort(entry); err == nil {
+		port, err := strconv.Atoi(digits)
+		if err != nil || port < 1 || port > 65535 {
+			return Pattern{}, bad
 		}
+		host = name
+		pattern.port = port
 	}
 	host, pattern.subdomains = strings.CutPrefix(host, "*.")
 	pattern.host = canonical(host)
-	if _, err := netip.ParseAddr(
-		pattern.host,
-	); err != nil &&
-		(pattern.host == "" || strings.ContainsAny(pattern.host, "*/:@ ;<>")) {
-		return pattern, bad
+
+	isName := pattern.host != "" && !strings.ContainsAny(pattern.host, "*/:@ ;<>")
+	if !isName && !isLiteral(pattern.host) {
+		return Pattern{}, bad
 	}
 	return pattern, nil
+}
+
+// isLiteral reports a host that is written as an IP address.
+func isLiteral(host string) bool {
+	_, err := netip.ParseAddr(canonical(host))
+	return err == nil
 }
 
 func canonical(host string) string {
@@ -116,39 +123,46 @@ var (
 
 // CheckURL is all that can be said of a page's address where no Proxy sees the connection. It resolves nothing.
 func (p Policy) CheckURL(address string) error {
-	scheme, rest, _ := strings.Cut(address, "://")
-	parsed, err := url.Parse("//" + rest[:strings.IndexAny(rest+"/", `/?#\`)])
+	host, port, err := hostAndPort(address)
 	if err != nil {
-		return &Refusal{"that is not an address"}
-	}
-	host := parsed.Hostname()
-	port, err := strconv.Atoi(parsed.Port())
-	if err != nil {
-		port = 80
-		if scheme == "https" || scheme == "wss" {
-			port = 443
-		}
-	}
-	if _, notLiteral := netip.ParseAddr(host); notLiteral == nil || !IsLoopbackHost(host) {
-		return p.CheckName(host, port)
-	} else if err := p.CheckName(host, port); err != nil {
 		return err
 	}
-	return p.CheckAddress(host, netip.AddrPortFrom(netip.IPv6Loopback(), uint16(port)))
+	if err := p.CheckName(host, port); err != nil {
+		return err
+	}
+	if IsLoopbackHost(host) && !isLiteral(host) { // such a name needs no resolving
+		return p.CheckAddress(host, netip.AddrPortFrom(netip.IPv6Loopback(), uint16(port)))
+	}
+	return nil
+}
+
+// hostAndPort reads only the authority, which it ends where a browser does. The rest need not be valid.
+func hostAndPort(address string) (host string, port int, err error) {
+	scheme, authority, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(authority, `/?#\`); end >= 0 {
+		authority = authority[:end]
+	}
+	parsed, err := url.Parse("//" + authority)
+	if err != nil {
+		return "", 0, &Refusal{"that is not an address"}
+	}
+	if port, err := strconv.Atoi(parsed.Port()); err == nil {
+		return parsed.Hostname(), port, nil
+	}
+	if scheme == "https" || scheme == "wss" {
+		return parsed.Hostname(), 443, nil
+	}
+	return parsed.Hostname(), 80, nil
 }
 
 // CheckName judges a destination before its name is resolved, so that a refused name is never looked up.
 func (p Policy) CheckName(host string, port int) error {
-	if slices.ContainsFunc(
-		p.Aliases,
-		func(a Pattern) bool { return a.Matches(host, port) && (a.port != 0 || port == 80 || port == 443) },
-	) {
+	switch {
+	case p.isAlias(host, port):
 		return errService
-	} else if p.control.port != 0 &&
-		p.control.Matches(host, port) {
+	case p.control.port != 0 && p.control.Matches(host, port):
 		return errControl
-	} else if len(p.Hosts) > 0 &&
-		!slices.ContainsFunc(p.Hosts, func(h Pattern) bool { return h.Matches(host, port) }) {
+	case len(p.Hosts) > 0 && !p.lists(host, port):
 		return &Refusal{net.JoinHostPort(host, strconv.Itoa(port)) + " is not in --allow-hosts"}
 	}
 	if ip, err := netip.ParseAddr(canonical(host)); err == nil {
@@ -157,18 +171,34 @@ func (p Policy) CheckName(host string, port int) error {
 	return nil
 }
 
+func (p Policy) isAlias(host string, port int) bool {
+	isWebPort := port == 80 || port == 443
+	return slices.ContainsFunc(p.Aliases, func(alias Pattern) bool {
+		return alias.Matches(host, port) && (alias.port != 0 || isWebPort)
+	})
+}
+
+func (p Policy) lists(host string, port int) bool {
+	return slices.ContainsFunc(p.Hosts, func(pattern Pattern) bool { return pattern.Matches(host, port) })
+}
+
 // CheckAddress judges the address that host resolved to, which is the one that will be dialled.
 func (p Policy) CheckAddress(host string, to netip.AddrPort) error {
-	ip, port := unwrapped(to.Addr()), int(to.Port())
-	here := isLoopback(ip) || slices.Contains(p.Local, ip)
+	ip := unwrapped(to.Addr())
+	port := int(to.Port())
+	isHere := isLoopback(ip) || slices.Contains(p.Local, ip)
+	onServicePort := p.Service.IsValid() && to.Port() == p.Service.Port()
+	onControlPort := port != 0 && p.control.port == port
+	isInward := isHere || isPrivate(ip)
+
 	switch {
 	case isOffLimits(ip):
 		return &Refusal{host + " is a link-local, multicast or metadata address, which no page may reach"}
-	case p.Service.IsValid() && to.Port() == p.Service.Port() && (here || ip == p.Service.Addr().Unmap()):
+	case onServicePort && (isHere || ip == p.Service.Addr().Unmap()):
 		return errService
-	case port != 0 && p.control.port == port && (here || p.control.host == ip.String()):
+	case onControlPort && (isHere || p.control.host == ip.String()):
 		return errControl
-	case p.PublicOnly && (here || isPrivate(ip)) && !p.names(host, ip, port):
+	case p.PublicOnly && isInward && !p.names(host, ip, port):
 		return &Refusal{host + " is a private address; allow it with --allow-private, or name it in --allow-hosts"}
 	}
 	return nil

@@ -27,15 +27,35 @@ func Add[P, R any](b *Batch, command cdp.Command[P, R], params P) {
 func AddChecked[P, R any](b *Batch, command cdp.Command[P, R], params P, check func(error) error) {
 	reply := Begin(b.Session, command, params)
 	b.replies = append(b.replies, func(ctx context.Context) error {
-		_, err := reply(ctx)
-		if err != nil {
-			err = check(err)
+		if _, err := reply(ctx); err != nil {
+			return named(command.Method, check(err))
 		}
-		if IsRefusal(err) {
-			return fmt.Errorf("the browser refused %s: %w", command.Method, err)
-		}
-		return err
+		return nil
 	})
+}
+
+// AddThen is Add for a command whose result is of use. Wait calls use, if the command worked.
+func AddThen[P, R any](b *Batch, command cdp.Command[P, R], params P, use func(R)) {
+	reply := Begin(b.Session, command, params)
+	b.replies = append(b.replies, func(ctx context.Context) error {
+		result, err := reply(ctx)
+		if err == nil {
+			use(result)
+		}
+		return named(command.Method, err)
+	})
+}
+
+// Fail makes Wait report a command that could not even be made.
+func (b *Batch) Fail(err error) {
+	b.replies = append(b.replies, func(context.Context) error { return err })
+}
+
+func named(method string, err error) error {
+	if IsRefusal(err) {
+		return fmt.Errorf("the browser refused %s: %w", method, err)
+	}
+	return err
 }
 
 // Wait returns when every command has been answered, with the first error.

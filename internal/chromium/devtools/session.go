@@ -134,3 +134,14 @@ func On[E any](s *Session, lock sync.Locker, event cdp.Event[E], handle func(*E)
 		handle(&payload)
 	}
 }
+
+// Insist is Send for a command that undoes something, or that a page waits for: if it is refused, it is sent once more.
+// The command must be one that later commands do not contradict, since they may overtake its second sending.
+func Insist[P, R any](s *Session, command cdp.Command[P, R], params P) {
+	reply := Begin(s, command, params)
+	go func() {
+		if _, err := reply(context.Background()); IsRefusal(err) { // it ends with the session
+			Send(s, command, params)
+		}
+	}()
+}
