@@ -79,6 +79,7 @@ linters:
           files:
             [
               "**/internal/page/source/**",
+              "**/internal/page/css/**",
               "**/internal/page/picture/**",
               "**/internal/page/shot/**",
               "**/internal/page/story/**",
@@ -102,6 +103,7 @@ linters:
             - sightline/browser
             - sightline/snapshot
             - sightline/internal/page/source
+            - sightline/internal/page/css
             - sightline/internal/page/picture
             - sightline/internal/page/shot
             - sightline/internal/page/settle
@@ -124,6 +126,7 @@ linters:
             - sightline/browser
             - sightline/snapshot
             - sightline/internal/page/source
+            - sightline/internal/page/css
             - sightline/internal/page/picture
             - sightline/internal/page/shot
             - sightline/internal/page/settle
@@ -147,6 +150,7 @@ linters:
             - sightline/browser
             - sightline/snapshot
             - sightline/internal/page/source
+            - sightline/internal/page/css
             - sightline/internal/page/picture
             - sightline/internal/page/shot
             - sightline/internal/page/settle
@@ -172,6 +176,7 @@ linters:
             - sightline/browser
             - sightline/snapshot
             - sightline/internal/page/source
+            - sightline/internal/page/css
             - sightline/internal/page/picture
             - sightline/internal/page/shot
             - sightline/internal/page/settle

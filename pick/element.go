@@ -9,6 +9,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"sightline/internal/page/css"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
 )
@@ -133,8 +134,8 @@ func (p *Picker) trace(ctx context.Context, e *Element, whole bool) {
 	e.Source = &subject.Location
 	if whole {
 		p.observer.CollectSecrets(ctx, e.live.Document.Tab()) // a form keeps its password in its state
-		e.Component = subject.Component(p.observer.Hide)
-		survive(func() { e.Rules = subject.Rules() })
+		e.Component = subject.Component()
+		survive(func() { e.Rules, _ = css.NewFinder(p.sources).WinningRules(ctx, subject) })
 		survive(func() { e.Handlers = subject.Handlers() })
 	}
 }

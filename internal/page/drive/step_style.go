@@ -35,7 +35,7 @@ func (s *StyleStep) Validate() error {
 
 // Finder looks up rules and their lines, for one question.
 func (d *Driver) Finder() *explain.Finder {
-	return &explain.Finder{Observer: d.Observer, Sources: d.Sources}
+	return explain.NewFinder(d.Observer, d.Sources)
 }
 
 // Run tries them, or takes them back.

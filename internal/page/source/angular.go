@@ -11,92 +11,126 @@ import (
 
 var (
 	chainedCall = regexp.MustCompile(`\)\(\d+, "`)
-	// In a compiled template: the start of a view's function, a use of another view, or a statement that makes elements.
+	// viewStep finds three things in a compiled template.
 	viewStep = regexp.MustCompile(
-		`function (\w+_Template)\(|\b(\w+_Template)\b|ɵɵ(?:domE|e)lement(?:Start)?(?:\(\d+, "[^"]+"[^)]*\))+`,
+		`function (\w+_Template)\(` + // the start of a view's function
+			`|\b(\w+_Template)\b` + // a use of another view
+			`|ɵɵ(?:domE|e)lement(?:Start)?(?:\(\d+, "[^"]+"[^)]*\))+`, // a statement that makes elements
 	)
 	madeTag = regexp.MustCompile(`\(\d+, "([^"]+)"`)
 )
 
 // inAngular finds the instruction that made the element.
 func (s *Subject) inAngular(stack []browser.CallSite) (Location, bool) {
-	for _, frame := range stack {
-		if !strings.HasSuffix(frame.Function, "_Template") {
-			continue
-		}
-		text, offset, ok := s.generated(frame)
-		if !ok {
-			break
-		}
-		find := s.inChain
-		if strings.Contains(frame.Script.URL, "/@ng/component") {
-			find = s.inHotUpdate
-		}
-		f, tag := find(frame, text, offset)
-		if tag == nil {
-			break
-		}
-		fit, ok := markup.Compare(tag, s.chain[:1])
-		return Location{
-				Site:       place{f, tag.Start}.site(),
-				Via:        "creation-stack",
-				Confidence: certainty(f),
-			}, ok &&
-				(fit.Conflicts == 0 || s.up > 0) // the text that a host was given lies deeper in it
+	isTemplate := func(frame browser.CallSite) bool { return strings.HasSuffix(frame.Function, "_Template") }
+	i := slices.IndexFunc(stack, isTemplate)
+	if i < 0 {
+		return Location{}, false
 	}
-	return Location{}, false
+	frame := stack[i]
+	text, offset, ok := s.generated(frame)
+	if !ok {
+		return Location{}, false
+	}
+
+	var made written
+	if strings.Contains(frame.Script.URL, "/@ng/component") {
+		made = s.inHotUpdate(text, offset)
+	} else {
+		made = s.inChain(frame, text, offset)
+	}
+	if made.tag == nil {
+		return Location{}, false
+	}
+
+	// A host may seem to conflict, since the text that it was given lies deeper in it.
+	fit, ok := markup.Compare(made.tag, s.chain[:1])
+	if !ok || fit.Conflicts > 0 && s.up == 0 {
+		return Location{}, false
+	}
+	return Location{Site: made.place().site(), Via: viaCreation, Confidence: made.confidence()}, true
 }
 
 // inChain handles `elementStart(0, "a")(1, "b")`, all of which maps to the first tag.
-func (s *Subject) inChain(frame browser.CallSite, text string, offset int) (*file, *markup.Tag) {
-	start := strings.LastIndexByte(text[:offset], '\n') + 1
-	frame.Column = len(text[start:offset]) - len(strings.TrimLeft(text[start:offset], " "))
-	at, ok := s.original(frame)
+func (s *Subject) inChain(frame browser.CallSite, text string, offset int) written {
+	lineStart := strings.LastIndexByte(text[:offset], '\n') + 1
+	before := text[lineStart:offset]
+	frame.Column = len(before) - len(strings.TrimLeft(before, " "))
+	first, ok := s.original(frame)
 	if !ok {
-		return nil, nil
+		return written{}
 	}
-	tags := slices.DeleteFunc(slices.Clone(at.tags()), func(tag *markup.Tag) bool { return tag.End <= at.offset })
-	if skipped := len(chainedCall.FindAllString(text[start:min(len(text), offset+8)], -1)); skipped < len(tags) {
-		return at.file, tags[skipped]
+
+	tags := slices.DeleteFunc(slices.Clone(first.tags()), func(tag *markup.Tag) bool { return tag.End <= first.offset })
+	throughOwnCall := text[lineStart:min(len(text), offset+8)]
+	earlierCalls := len(chainedCall.FindAllString(throughOwnCall, -1))
+	if earlierCalls >= len(tags) {
+		return written{}
 	}
-	return nil, nil
+	return written{file: first.file, tag: tags[earlierCalls]}
 }
 
-// inHotUpdate needs no map, as that of an update describes generated code. With each view put where it is used,
-// the instructions are in the order of the template's tags.
-func (s *Subject) inHotUpdate(_ browser.CallSite, text string, offset int) (*file, *markup.Tag) {
-	type made struct {
-		tag  string
-		here bool
-	}
-	views, current := map[string][]made{}, ""
-	for _, step := range viewStep.FindAllStringSubmatchIndex(text, -1) {
-		if step[2] >= 0 {
-			current = text[step[2]:step[3]]
-		} else if step[4] >= 0 { // a view is declared before its one use
-			used := text[step[4]:step[5]]
+// instruction makes one element. It spans the offsets from start to end of a compiled template.
+type instruction struct {
+	tag        string
+	start, end int
+}
+
+// instructionsOf lists those of a compiled template. With each view put where it is used,
+// they are in the order of the template's tags.
+func instructionsOf(text string) []instruction {
+	views := map[string][]instruction{}
+	current := ""
+	for _, span := range viewStep.FindAllStringIndex(text, -1) {
+		step := text[span[0]:span[1]]
+		groups := viewStep.FindStringSubmatch(step)
+		declared, used := groups[1], groups[2]
+
+		switch {
+		case declared != "":
+			current = declared
+		case used != "":
+			// A view is declared before its one use.
 			inner := views[used]
 			delete(views, used)
 			views[current] = append(views[current], inner...)
-		}
-		from := step[0]
-		for _, call := range madeTag.FindAllStringSubmatchIndex(text[step[0]:step[1]], -1) {
-			to := step[0] + call[1]
-			views[current], from = append(
-				views[current],
-				made{text[step[0]+call[2] : step[0]+call[3]], from <= offset && offset < to},
-			), to
+		default:
+			views[current] = append(views[current], instructionsIn(step, span[0])...)
 		}
 	}
-	here := slices.IndexFunc(views[current], func(m made) bool { return m.here })
+	return views[current]
+}
+
+func instructionsIn(statement string, offset int) []instruction {
+	var all []instruction
+	start := offset
+	for _, call := range madeTag.FindAllStringSubmatchIndex(statement, -1) {
+		end := offset + call[1]
+		all = append(all, instruction{tag: statement[call[2]:call[3]], start: start, end: end})
+		start = end
+	}
+	return all
+}
+
+// inHotUpdate goes by the order of the instructions, since the map of an update describes generated code.
+func (s *Subject) inHotUpdate(text string, offset int) written {
+	instructions := instructionsOf(text)
+	own := slices.IndexFunc(instructions, func(i instruction) bool { return i.start <= offset && offset < i.end })
+	if own < 0 {
+		return written{}
+	}
+
 	for _, f := range s.componentFiles() {
 		tags := slices.DeleteFunc(slices.Clone(f.tags()), func(tag *markup.Tag) bool { return !tag.IsElement() })
-		if here >= 0 &&
-			slices.EqualFunc(tags, views[current], func(tag *markup.Tag, m made) bool { return tag.Name == m.tag }) {
-			return f, tags[here]
+		if slices.EqualFunc(
+			tags,
+			instructions,
+			func(tag *markup.Tag, i instruction) bool { return tag.Name == i.tag },
+		) {
+			return written{file: f, tag: tags[own]}
 		}
 	}
-	return nil, nil
+	return written{}
 }
 
 // host finds the tag of a component's host element, which is that component's call site.
@@ -104,14 +138,15 @@ func (s *Subject) host(c claim) (place, bool) {
 	if c.Up >= len(s.chain) {
 		return place{}, false
 	}
-	handle, err := s.element.Document.Element(s.ctx, "shape.relative", s.element.Ref, s.up+c.Up, -1)
-	if err != nil {
+	handle, err := s.relative(c.Up, itself)
+	if !s.could("the element's ancestors", err) {
 		return place{}, false
 	}
+
 	above := Subject{
 		query:   s.query,
-		element: s.element,
-		handle:  handle,
+		Element: s.Element,
+		Handle:  handle,
 		chain:   s.chain[c.Up:],
 		up:      s.up + c.Up,
 		hints:   hints{Framework: "angular", File: c.File},
@@ -120,6 +155,7 @@ func (s *Subject) host(c claim) (place, bool) {
 	if !ok || found.Confidence == Ambiguous {
 		return place{}, false
 	}
+
 	at, ok := s.placeOf(found.Site)
 	if ok && found.Confidence != Exact {
 		at.file = at.unconfirmed()

@@ -12,23 +12,30 @@ func (s *Subject) astroTag(f *file, c claim) (place, bool) {
 	if !ok {
 		return place{}, false
 	}
+
 	var found *markup.Tag
 	for _, tag := range f.tags() {
-		if !strings.EqualFold(tag.Name, s.chain[0].Tag) || offset < tag.Start {
+		if !strings.EqualFold(tag.Name, s.shape().Tag) || offset < tag.Start {
 			continue
 		}
+		isNear := offset <= tag.End || strings.Trim(f.text[tag.End:offset], " \t\n{<!-") == ""
+		if !isNear {
+			continue
+		}
+
 		// Where a tag's first child has its name, the place is the parent's: the child's own comes later.
-		if offset <= tag.End || strings.Trim(f.text[tag.End:offset], " \t\n{<!-") == "" {
-			if found == nil || offset > tag.Start+1 || len(tag.Children)+len(tag.Texts) == 0 && s.isEmpty() {
-				found = tag
-			}
+		isAtOwnName := offset <= tag.Start+1
+		bothEmpty := len(tag.Children)+len(tag.Texts) == 0 && s.isEmpty()
+		if found == nil || !isAtOwnName || bothEmpty {
+			found = tag
 		}
 	}
 	if found == nil {
 		return place{}, false
 	}
-	at := place{f, found.Start}
+
+	at := f.at(found.Start)
 	return at, !s.outdated(at)
 }
 
-func (s *Subject) isEmpty() bool { return len(s.chain[0].Children) == 0 && s.chain[0].Text == "" }
+func (s *Subject) isEmpty() bool { return len(s.shape().Children) == 0 && s.shape().Text == "" }

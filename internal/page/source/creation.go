@@ -19,28 +19,35 @@ const (
 
 // byCreation starts from the stack that the browser recorded when the element was created.
 func (s *Subject) byCreation(stack []browser.CallSite) (Location, bool) {
-	if s.hints.Production || slices.Contains([]string{"react", "vue", "preact"}, s.hints.Framework) {
-		return Location{}, false // these make every element deep in their own code
+	if s.hints.Production {
+		return Location{}, false
 	}
 	switch s.hints.Framework {
+	case "react", "vue", "preact":
+		return Location{}, false // these make every element deep in their own code
 	case "angular":
 		return s.inAngular(stack)
 	case "solid":
 		return s.inSolid(stack)
 	}
+
 	for _, frame := range stack {
 		at, ok := s.original(frame)
 		if !ok {
 			continue
 		}
-		if start, made := factoryAt(at); strings.EqualFold(made, s.chain[0].Tag) {
-			return Location{Site: start.site(), Via: "creation-stack", Confidence: certainty(at.file)}, true
-		} else if made != "" {
+
+		start, made := factoryAt(at)
+		if strings.EqualFold(made, s.shape().Tag) {
+			return Location{Site: start.site(), Via: viaCreation, Confidence: at.confidence()}, true
+		}
+		if made != "" {
 			continue // a helper that is told which tag to make, so its caller is the place
 		}
-		line, _, _ := strings.Cut(at.text[at.offset:], "\n")
-		if strings.Contains(strings.ReplaceAll(line, "'", `"`), `("`+s.chain[0].Tag+`"`) {
-			return Location{Site: at.site(), Via: "creation-stack", Confidence: Matched}, true
+
+		call := strings.ReplaceAll(at.restOfLine(), "'", `"`)
+		if strings.Contains(call, `("`+s.shape().Tag+`"`) {
+			return Location{Site: at.site(), Via: viaCreation, Confidence: Matched}, true
 		}
 		return s.inTemplate(at.file, stringRoots(at), stack)
 	}
@@ -52,39 +59,49 @@ var scriptFile = regexp.MustCompile(`\.(?:[cm]?[jt]s|html?)$`)
 // stringRoots lists the outermost tags in the strings of the statement at a place.
 func stringRoots(at place) []*markup.Tag {
 	tags := at.tags()
-	first := slices.IndexFunc(tags, func(tag *markup.Tag) bool { return tag.Start >= at.offset })
-	if first < 0 || tags[first].Start > at.offset+templateReach {
+	index := slices.IndexFunc(tags, func(tag *markup.Tag) bool { return tag.Start >= at.offset })
+	if index < 0 || !scriptFile.MatchString(at.name) {
 		return nil
 	}
-	code, _, backtick := strings.Cut(at.text[at.offset:tags[first].Start], "`")
-	if !backtick && !strings.ContainsAny(code, `"'`) || !scriptFile.MatchString(at.name) ||
-		strings.Contains(code, ";") ||
-		strings.Count(code, "\n") > 1 {
+	first := tags[index]
+	if first.Start > at.offset+templateReach {
 		return nil
 	}
-	rest := at.text[tags[first].Start:]
-	end := strings.Index(rest+";\n", ";\n")
-	if backtick {
-		end = max(end, strings.IndexByte(rest, '`'))
+
+	code, _, hasBacktick := strings.Cut(at.text[at.offset:first.Start], "`")
+	isInString := hasBacktick || strings.ContainsAny(code, `"'`)
+	isSameStatement := !strings.Contains(code, ";") && strings.Count(code, "\n") <= 1
+	if !isInString || !isSameStatement {
+		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(tags[first:]), func(tag *markup.Tag) bool {
-		return tag.Parent != tags[first].Parent || tag.Start > tags[first].Start+end
+
+	rest := at.text[first.Start:]
+	length := strings.Index(rest+";\n", ";\n")
+	if hasBacktick {
+		length = max(length, strings.IndexByte(rest, '`'))
+	}
+	return slices.DeleteFunc(slices.Clone(tags[index:]), func(tag *markup.Tag) bool {
+		return tag.Parent != first.Parent || tag.Start > first.Start+length
 	})
 }
 
-// madeBy reports whether a stack created an element near the picked one: an ancestor, or with twin from 0, one of its twins.
-func (s *Subject) madeBy(stack []browser.CallSite, steps, twin int) bool {
-	other, err := s.element.Document.Element(s.ctx, "shape.relative", s.element.Ref, s.up+steps, twin)
-	if err != nil {
+// madeBy reports whether a stack created a relative of the subject.
+func (s *Subject) madeBy(stack []browser.CallSite, levels, twin int) bool {
+	other, err := s.relative(levels, twin)
+	if !s.could("the elements around the element", err) {
 		return false
 	}
-	theirs, _ := other.CreationStack(s.ctx)
+	theirs, err := other.CreationStack(s.ctx)
+	if !s.could("the code that made the element", err) {
+		return false
+	}
 	return slices.EqualFunc(stack, theirs, func(a, b browser.CallSite) bool {
 		return a.Script.Is(b.Script) && a.Line == b.Line && a.Column == b.Column
 	})
 }
 
-// bestOfBatch matches among tags that became elements together. Twins that were added later upset the count, so a tie is tried again without them.
+// bestOfBatch matches among tags that became elements together.
+// Twins that were added later upset the count, so a tie is tried again without them.
 func (s *Subject) bestOfBatch(
 	tags []*markup.Tag,
 	chain markup.Chain,
@@ -94,18 +111,21 @@ func (s *Subject) bestOfBatch(
 	if len(best) < 2 {
 		return best, fit
 	}
-	chain, budget := slices.Clone(chain), maxTwins
+
+	chain = slices.Clone(chain)
+	budget := maxTwins
 	for level, shape := range chain {
 		if shape.Twins < 2 || shape.Twins > budget {
 			continue
 		}
 		budget -= shape.Twins
 		for twin := range shape.Twins {
-			if twin != shape.Index && !s.madeBy(stack, level, twin) {
-				chain[level].Twins--
-				if twin < shape.Index {
-					chain[level].Index--
-				}
+			if twin == shape.Index || s.madeBy(stack, level, twin) {
+				continue
+			}
+			chain[level].Twins--
+			if twin < shape.Index {
+				chain[level].Index--
 			}
 		}
 	}
@@ -115,9 +135,10 @@ func (s *Subject) bestOfBatch(
 // inTemplate handles elements that one call made together, by cloning a template or by setting innerHTML.
 func (s *Subject) inTemplate(f *file, roots []*markup.Tag, stack []browser.CallSite) (Location, bool) {
 	depth := 0
-	for len(roots) > 0 && depth+1 < len(s.chain) && s.madeBy(stack, depth+1, -1) {
+	for len(roots) > 0 && depth+1 < len(s.chain) && s.madeBy(stack, depth+1, itself) {
 		depth++
 	}
+
 	var candidates []*markup.Tag
 	for _, root := range roots {
 		if strings.EqualFold(root.Name, s.chain[depth].Tag) {
@@ -127,15 +148,16 @@ func (s *Subject) inTemplate(f *file, roots []*markup.Tag, stack []browser.CallS
 	if s.hints.Framework == "solid" && depth > 0 { // what an expression inserts has a template of its own
 		candidates = slices.DeleteFunc(candidates, func(tag *markup.Tag) bool { return tag.Optional })
 	}
+
 	best, fit := s.bestOfBatch(candidates, s.chain[:depth+1], stack)
 	if len(best) == 0 || fit.Conflicts > 0 {
 		return Location{}, false
 	}
-	found := located(best, func(*markup.Tag) *file { return f }, "creation-stack")
+	found := locatedAt(f.placesOf(best), viaCreation)
 	if len(best) == 1 {
-		found.Confidence = certainty(f)
+		found.Confidence = f.confidence()
 	}
-	found.Component = componentAround(place{f, best[0].Start})
+	found.Component = componentAround(f.at(best[0].Start))
 	return found, true
 }
 
@@ -145,15 +167,20 @@ var componentStart = regexp.MustCompile(
 
 // componentAround names the top-level declaration that holds a place, if it is written as a component's.
 func componentAround(at place) string {
-	if kind := path.Ext(at.name); kind == ".vue" || kind == ".svelte" || kind == ".astro" {
-		return plain(strings.TrimSuffix(path.Base(at.name), kind))
-	}
-	if isTemplateName(at.name) {
+	switch kind := path.Ext(at.name); {
+	case kind == ".vue", kind == ".svelte", kind == ".astro":
+		return safeName(strings.TrimSuffix(path.Base(at.name), kind))
+	case isTemplateName(at.name):
 		return ""
 	}
+
 	declared := componentStart.FindAllStringSubmatch(at.text[:at.offset], -1)
-	if len(declared) == 0 || declared[len(declared)-1][1][0] > 'Z' {
+	if len(declared) == 0 {
 		return ""
 	}
-	return plain(declared[len(declared)-1][1])
+	name := declared[len(declared)-1][1]
+	if isCapitalised := name[0] <= 'Z'; !isCapitalised {
+		return ""
+	}
+	return safeName(name)
 }

@@ -10,12 +10,17 @@ import (
 // rewritten reports whether a map's copy of a file is that file after a plugin changed lines in place and left no map:
 // Vite resolves imports, inspectors add attributes, and Svelte adds a rule.
 func rewritten(copied, text string) bool {
-	theirs, ours := lines(copied), lines(text)
+	theirs := lines(copied)
+	ours := lines(text)
 	if len(theirs) != len(ours) {
 		return false
 	}
 	for i, line := range ours {
-		if line != theirs[i] && (!imports(line) || !imports(theirs[i])) && !onlyAddsTo(line, theirs[i]) {
+		if line == theirs[i] {
+			continue
+		}
+		bothImport := imports(line) && imports(theirs[i])
+		if !bothImport && !onlyAddsTo(line, theirs[i]) {
 			return false
 		}
 	}
@@ -43,43 +48,50 @@ func onlyAddsTo(line, longer string) bool {
 
 // inRewritten carries a position over from such a copy. On a changed line only its tags keep their order.
 func inRewritten(f *file, copied string, line, column int) (place, bool) {
-	theirs, ours := lines(copied), lines(f.text)
+	theirs := lines(copied)
+	ours := lines(f.text)
 	if line >= min(len(theirs), len(ours)) || theirs[line] == ours[line] {
-		offset, ok := offsetOf(f.text, line, column)
-		return place{f, offset}, ok
+		return f.atPosition(line, column)
 	}
-	start, _ := offsetOf(f.text, line, 0)
-	before, ok := offsetOf(theirs[line], 0, column)
-	if ok && strings.HasPrefix(theirs[line][before:], "<") &&
-		strings.Count(theirs[line], "<") == strings.Count(ours[line], "<") {
-		parts := strings.Split(ours[line], "<")
-		start += len(strings.Join(parts[:1+strings.Count(theirs[line][:before], "<")], "<"))
+
+	at, _ := f.atPosition(line, 0)
+	offset, ok := offsetOf(theirs[line], 0, column)
+	theirTags := occurrences(theirs[line], "<")
+	ourTags := occurrences(ours[line], "<")
+	if nth := slices.Index(theirTags, offset); ok && nth >= 0 && len(theirTags) == len(ourTags) {
+		at.offset += ourTags[nth]
 	}
-	return place{f, start}, ok
+	return at, ok
 }
 
-// inEdited carries a position over from an older version of a file, as when a hot update replaced a template and kept its script.
-// The line must lie before or after all the changes, or be the only one of its kind in both versions.
+// inEdited carries a position over from an older version of a file,
+// as when a hot update replaced a template and kept its script.
 func inEdited(f *file, copied string, line, column int) (place, bool) {
-	theirs, ours := lines(copied), lines(f.text)
-	if line >= len(theirs) || strings.TrimSpace(theirs[line]) == "" {
+	line, ok := followLine(lines(copied), lines(f.text), line)
+	if !ok {
 		return place{}, false
 	}
-	only := func(among []string) bool {
-		first := slices.Index(among, theirs[line])
-		return first >= 0 && !slices.Contains(among[first+1:], theirs[line])
+	return f.unconfirmed().atPosition(line, column)
+}
+
+// followLine finds a line that lies before or after all the changes, or is the only one of its kind in both versions.
+func followLine(before, after []string, line int) (int, bool) {
+	if line >= len(before) || strings.TrimSpace(before[line]) == "" {
+		return 0, false
 	}
-	switch fromEnd := line + len(ours) - len(theirs); {
-	case line < len(ours) && slices.Equal(theirs[:line+1], ours[:line+1]):
-	case fromEnd >= 0 && slices.Equal(theirs[line:], ours[fromEnd:]):
-		line = fromEnd
-	case only(theirs) && only(ours):
-		line = slices.Index(ours, theirs[line])
-	default:
-		return place{}, false
+	if line < len(after) && slices.Equal(before[:line+1], after[:line+1]) {
+		return line, true
 	}
-	offset, ok := offsetOf(f.text, line, column)
-	return place{f.unconfirmed(), offset}, ok
+	fromEnd := line + len(after) - len(before)
+	if fromEnd >= 0 && slices.Equal(before[line:], after[fromEnd:]) {
+		return fromEnd, true
+	}
+
+	isUniqueIn := func(version []string) bool {
+		first := slices.Index(version, before[line])
+		return first >= 0 && !slices.Contains(version[first+1:], before[line])
+	}
+	return slices.Index(after, before[line]), isUniqueIn(before) && isUniqueIn(after)
 }
 
 // isEditOf reports a text that still has most of the lines of an older copy.
@@ -88,8 +100,16 @@ func isEditOf(copied, text string) bool {
 	for _, line := range lines(text) {
 		now[line] = true
 	}
-	before := slices.DeleteFunc(lines(copied), func(line string) bool { return len(strings.TrimSpace(line)) < 8 })
-	total := len(before)
-	gone := len(slices.DeleteFunc(before, func(line string) bool { return now[line] }))
+
+	total, gone := 0, 0
+	for _, line := range lines(copied) {
+		if len(strings.TrimSpace(line)) < 8 {
+			continue // any file has such lines
+		}
+		total++
+		if !now[line] {
+			gone++
+		}
+	}
 	return total > 0 && 3*gone < total
 }

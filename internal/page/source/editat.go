@@ -16,7 +16,7 @@ type written struct {
 	tag *markup.Tag
 }
 
-func (w written) place() place    { return place{w.file, w.tag.Start} }
+func (w written) place() place    { return w.at(w.tag.Start) }
 func (w written) opening() string { return w.tag.Opening(w.text) }
 func (w written) inner() string   { return w.tag.Inner(w.text) }
 
@@ -32,7 +32,7 @@ func (s *Subject) trail() []written {
 		if tag == nil {
 			break
 		}
-		trail = append(trail, written{at.file, tag})
+		trail = append(trail, written{file: at.file, tag: tag})
 	}
 	return trail
 }
@@ -52,44 +52,29 @@ func (s *Subject) editAt() *Site {
 }
 
 func (s *Subject) placeToEdit() (place, bool) {
-	trail, label := s.trail(), s.label()
+	trail := s.trail()
 	if len(trail) == 0 {
 		return place{}, false
 	}
-	last := 0
-	for last+1 < len(trail) && s.onlyPassesOn(trail[last]) {
-		last++
+
+	// The tag that decides is the first that does more than pass on what its use gives it.
+	deciding := 0
+	for deciding+1 < len(trail) && s.onlyPassesOn(trail[deciding]) {
+		deciding++
 	}
-	for i, w := range trail {
-		if at, ok := w.gives(label); ok && (i != last || !tableName.MatchString(w.tag.Name)) {
-			return at, true
-		}
-		// A cell belongs to its column, even where the rows are written out further up.
-		if i == last {
-			if at, ok := s.columnOf(trail[last:]); ok {
-				return at, true
-			}
-		}
+
+	label := s.label()
+	if at, ok := s.labelInTrail(trail, deciding, label); ok {
+		return at, true
 	}
-	w := trail[last]
-	switch {
-	case s.Location.Confidence == Ancestor:
-		if at, ok := s.outputOf(w); ok {
-			return at, true
-		}
-		if at, ok := s.textInProject(); ok {
-			return at, true
-		}
-		if at, ok := s.callThatMadeIt(); ok {
-			return at, true
-		}
-	case !w.tag.IsElement() || strings.Contains(w.tag.Name, "-"):
-		if at, ok := w.configures(label); ok {
-			return at, true
-		}
+	w := trail[deciding]
+	if at, ok := s.givenElsewhere(w, label); ok {
+		return at, true
 	}
+
 	// With no call sites to follow, the use that gave the text is looked for.
-	if last == len(trail)-1 && (len(trail) == 1 || s.onlyPassesOn(w)) && !isTemplateName(w.name) {
+	trailEndsEarly := deciding == len(trail)-1 && (len(trail) == 1 || s.onlyPassesOn(w))
+	if trailEndsEarly && !isTemplateName(w.name) {
 		if at, ok := s.useInProject(w, label); ok {
 			return at, true
 		}
@@ -97,24 +82,55 @@ func (s *Subject) placeToEdit() (place, bool) {
 	return w.place(), true
 }
 
+// labelInTrail finds the innermost tag that has the label written out, or the column of a table's cell.
+func (s *Subject) labelInTrail(trail []written, deciding int, label string) (place, bool) {
+	for i, w := range trail {
+		isDecidingTable := i == deciding && tableName.MatchString(w.tag.Name)
+		if at, ok := w.gives(label); ok && !isDecidingTable {
+			return at, true
+		}
+		if i != deciding {
+			continue
+		}
+		// A cell belongs to its column, even where the rows are written out further up.
+		if at, ok := s.columnOf(trail[deciding:]); ok {
+			return at, true
+		}
+	}
+	return place{}, false
+}
+
+// givenElsewhere serves an element that a helper or a component made, and that has no tag of its own in the project.
+func (s *Subject) givenElsewhere(w written, label string) (place, bool) {
+	if s.Location.Confidence == Ancestor {
+		if at, ok := s.outputOf(w); ok {
+			return at, true
+		}
+		if at, ok := s.textInProject(); ok {
+			return at, true
+		}
+		return s.callThatMadeIt()
+	}
+	if isPlainElement(w.tag) {
+		return place{}, false
+	}
+	return w.configures(label)
+}
+
 const maxLabel = 400
 
 // label is the text by which a person knows the element.
 func (s *Subject) label() string {
-	shape := s.chain[0]
-	label := cmp.Or(
-		shape.Text,
-		shape.Content,
-		shape.Attributes["placeholder"],
-		shape.Attributes["alt"],
-		shape.Attributes["aria-label"],
-	)
-	if len(label) > maxLabel ||
-		!strings.ContainsFunc(label, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	shape := s.shape()
+	given := shape.Attributes
+	label := cmp.Or(shape.Text, shape.Content, given["placeholder"], given["alt"], given["aria-label"])
+	if len(label) > maxLabel || !strings.ContainsFunc(label, isLetterOrDigit) {
 		return ""
 	}
 	return label
 }
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // gives finds a label where a tag has it written out: as its text, or in an attribute.
 func (w written) gives(label string) (place, bool) {
@@ -131,7 +147,7 @@ func (w written) gives(label string) (place, bool) {
 	}
 	// In a list that is written into an attribute, the entry is the place.
 	if found := quotedIn(w.opening(), label); len(found) == 1 && isShown(w.opening()[:found[0]]) {
-		return place{w.file, w.tag.Start + found[0]}, true
+		return w.at(w.tag.Start + found[0]), true
 	}
 	return place{}, false
 }
@@ -161,17 +177,16 @@ func makesUp(runs []string, label string) bool {
 // quotedIn lists the offsets at which a text stands in code as a whole string.
 func quotedIn(code, text string) []int {
 	var offsets []int
-	for from := 0; ; {
-		i := strings.Index(code[from:], text)
-		if i < 0 {
-			return offsets
+	for _, start := range occurrences(code, text) {
+		end := start + len(text)
+		if start == 0 || end == len(code) {
+			continue
 		}
-		start, end := from+i, from+i+len(text)
-		if start > 0 && end < len(code) && code[start-1] == code[end] && strings.ContainsRune("\"'`", rune(code[end])) {
+		if quote := code[start-1]; quote == code[end] && strings.IndexByte("\"'`", quote) >= 0 {
 			offsets = append(offsets, start-1)
 		}
-		from = end
 	}
+	return offsets
 }
 
 var lastName = regexp.MustCompile(`([\w-]+)["']?\s*[:=]\s*\{?\s*$`)
@@ -203,7 +218,7 @@ func (s *Subject) onlyPassesOn(w written) bool {
 		return true
 	case len(w.tag.Texts) > 0:
 		return false
-	case s.chain[0].Text != "" && slot.MatchString(w.inner()) && len(w.tag.Inside()) <= 4:
+	case s.shape().Text != "" && slot.MatchString(w.inner()) && len(w.tag.Inside()) <= 4:
 		return true
 	case onlySlot.MatchString(w.inner()):
 		// A layout holds only its children too, and is edited where it is written.
@@ -211,8 +226,11 @@ func (s *Subject) onlyPassesOn(w written) bool {
 	case strings.TrimSpace(w.inner()) != "":
 		return false
 	}
-	return forwardsProps.MatchString(w.opening()) ||
-		len(w.tag.Dynamic) > 1 && s.isWidelyUsed(componentAround(w.place()))
+
+	if forwardsProps.MatchString(w.opening()) {
+		return true
+	}
+	return len(w.tag.Dynamic) > 1 && s.isWidelyUsed(componentAround(w.place()))
 }
 
 // isWidelyUsed reports a component that three files or more use.
@@ -220,47 +238,44 @@ func (s *Subject) isWidelyUsed(component string) bool {
 	if component == "" {
 		return false
 	}
+
 	users := 0
+	opening := "<" + component
 	for _, f := range s.projectFiles(componentName) {
-		if slices.ContainsFunc(
-			[]string{" ", "\n", ">"},
-			func(end string) bool { return strings.Contains(f.text, "<"+component+end) },
-		) {
+		usedWithProps := strings.Contains(f.text, opening+" ") || strings.Contains(f.text, opening+"\n")
+		if usedWithProps || strings.Contains(f.text, opening+">") {
 			users++
 		}
 	}
 	return users >= 3
 }
 
-// configures finds a label that a component takes from its settings: a child such as <el-tab-pane label>, or a list in the file.
+// labelSettings are the names under which a component's settings give a label.
+var labelSettings = []string{"label", "title", "text", "name", "header", "description"}
+
+// configures finds a label that a component takes from its settings:
+// a child such as <el-tab-pane label>, or a list in the file.
 func (w written) configures(label string) (place, bool) {
-	if label == "" {
-		return place{}, false
-	}
 	var found []place
 	for _, tag := range w.tag.Inside() {
-		if at, ok := (written{w.file, tag}).gives(label); ok && !isPlainElement(tag) && len(tag.Texts) == 0 {
+		if isPlainElement(tag) || len(tag.Texts) > 0 {
+			continue
+		}
+		child := written{file: w.file, tag: tag}
+		if at, ok := child.gives(label); ok {
 			found = append(found, at)
 		}
 	}
-	if found == nil && !w.tag.Computed {
-		for _, offset := range quotedIn(w.text, label) {
-			if slices.Contains(
-				[]string{"label", "title", "text", "name", "header", "description"},
-				nameBefore(w.text[:offset]),
-			) {
-				found = append(found, place{w.file, offset})
-			}
+	if found != nil || w.tag.Computed {
+		return onlyOne(found)
+	}
+
+	for _, offset := range quotedIn(w.text, label) {
+		if slices.Contains(labelSettings, nameBefore(w.text[:offset])) {
+			found = append(found, w.at(offset))
 		}
 	}
 	return onlyOne(found)
 }
 
 func isPlainElement(tag *markup.Tag) bool { return tag.IsElement() && !strings.Contains(tag.Name, "-") }
-
-func onlyOne(found []place) (place, bool) {
-	if len(found) != 1 {
-		return place{}, false
-	}
-	return found[0], true
-}

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,33 +29,33 @@ func (s *Subject) utilityClass(rule browser.Rule, sheet browser.SheetInfo) strin
 	if !HasUtilities(sheet) {
 		return ""
 	}
-	classes := escapedClass.FindAllStringSubmatch(rule.Selector, -1)
+
 	// The class of a variant holds its condition, so it is the longest.
-	slices.SortStableFunc(classes, func(a, b []string) int { return len(b[1]) - len(a[1]) })
-	for _, found := range classes[:min(len(classes), 1)] {
-		if class := escape.ReplaceAllString(found[1], "$1$2"); slices.Contains(s.chain[0].Classes, class) {
-			return class
+	longest := ""
+	for _, found := range escapedClass.FindAllStringSubmatch(rule.Selector, -1) {
+		if len(found[1]) > len(longest) {
+			longest = found[1]
 		}
 	}
-	return ""
+
+	class := escape.ReplaceAllString(longest, "$1$2")
+	if !slices.Contains(s.shape().Classes, class) {
+		return ""
+	}
+	return class
 }
 
-// classSite finds where a class name is written: on the element's tag, on a use of its component, or among its variants.
-// A class that a library gave has no place.
+// classSite finds where a class name is written: on the element's tag, on a use of its component,
+// or among its variants. A class that a library gave has no place.
 func (s *Subject) classSite(class string) Site {
 	trail := s.ownTrail()
 	if len(trail) == 0 {
-		// The element was made by a call, such as h("p", {class: …}).
-		if at, ok := s.placeOf(s.Location.Site); ok && s.Location.Confidence != Ancestor {
-			if found := wordIn(at.text[at.offset:min(len(at.text), at.offset+400)], class); found != nil {
-				return place{at.file, at.offset + found[0]}.site()
-			}
-		}
-		return Site{}
+		return s.classSiteInCall(class)
 	}
+
 	for _, w := range trail {
-		if found := wordIn(w.opening(), class); found != nil {
-			return place{w.file, w.tag.Start + found[0]}.site()
+		if i := classIndex(w.opening(), class); i >= 0 {
+			return w.at(w.tag.Start + i).site()
 		}
 	}
 	for _, w := range trail {
@@ -67,43 +66,69 @@ func (s *Subject) classSite(class string) Site {
 	return Site{}
 }
 
+// classSiteInCall serves an element that was made by a call, such as h("p", {class: …}).
+func (s *Subject) classSiteInCall(class string) Site {
+	const reach = 400
+
+	call, ok := s.placeOf(s.Location.Site)
+	if !ok || s.Location.Confidence == Ancestor {
+		return Site{}
+	}
+	i := classIndex(call.ahead(reach), class)
+	if i < 0 {
+		return Site{}
+	}
+	return call.file.at(call.offset + i).site()
+}
+
 // ownTrail is the part of the trail whose tags can give the element itself a class or a style.
 func (s *Subject) ownTrail() []written {
 	if s.Location.Confidence == Ancestor {
 		return nil
 	}
+
 	trail := s.trail()
 	for i, w := range trail {
-		// Vue hands a component's class to its root element unasked.
-		isRoot := w.tag.Parent == nil || w.tag.Parent.Name == "template" && w.tag.Parent.Parent == nil
-		if _, computed := w.tag.Dynamic["class"]; !computed && !w.tag.Spreads && w.tag.IsElement() && !isRoot {
+		if !takesClassesFromUse(w.tag) {
 			return trail[:i+1]
 		}
 	}
-	if edit := s.Location.EditAt; edit != nil && len(trail) == 1 {
-		if at, ok := s.placeOf(*edit); ok {
-			if tag := markup.At(at.tags(), at.text, at.offset); tag != nil {
-				trail = append(trail, written{at.file, tag})
-			}
-		}
+
+	// Where the framework names no call sites, the place to edit is the use.
+	if len(trail) != 1 || s.Location.EditAt == nil {
+		return trail
+	}
+	if at, ok := s.placeOf(*s.Location.EditAt); ok && at.tag() != nil {
+		trail = append(trail, written{file: at.file, tag: at.tag()})
 	}
 	return trail
 }
+
+// takesClassesFromUse reports a tag to which the use of its component may add classes.
+func takesClassesFromUse(tag *markup.Tag) bool {
+	// Vue hands a component's class to its root element unasked.
+	isRoot := tag.Parent == nil || tag.IsTemplateRoot()
+	return isRoot || tag.HasComputedClasses() || !tag.IsElement()
+}
+
+// maxNames is how many of the names in a tag are looked up.
+const maxNames = 20
 
 var identifiers = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
 
 // inClassLists looks in the lists of classes that a tag names, such as buttonVariants.
 func (s *Subject) inClassLists(w written, class string) (place, bool) {
-	_, expression, computed := strings.Cut(w.opening(), "class")
-	if !computed {
+	_, expression, hasClass := strings.Cut(w.opening(), "class")
+	if !hasClass {
 		return place{}, false
 	}
-	names := identifiers.FindAllString(quotedCode.ReplaceAllString(expression, ""), 20)
+
+	names := identifiers.FindAllString(quotedCode.ReplaceAllString(expression, ""), maxNames)
 	for _, f := range s.withImports(w.file) {
 		for _, name := range names {
 			start, code := declarationOf(f.text, name)
-			if found := wordIn(code, class); found != nil {
-				return place{f, start + found[0]}, true
+			if i := classIndex(code, class); i >= 0 {
+				return f.at(start + i), true
 			}
 		}
 	}
@@ -130,22 +155,18 @@ func declarationOf(text, name string) (start int, code string) {
 	return 0, ""
 }
 
-// wordIn lists the offsets at which a class name stands in code by itself.
-func wordIn(code, word string) []int {
+// classIndex is the first offset at which a class name stands in code by itself, or -1.
+func classIndex(code, class string) int {
 	const around = " \t\n\"'`{}"
-	var offsets []int
-	for from := 0; ; {
-		i := strings.Index(code[from:], word)
-		if i < 0 {
-			return offsets
+	for _, start := range occurrences(code, class) {
+		end := start + len(class)
+		beginsWord := start > 0 && strings.IndexByte(around, code[start-1]) >= 0
+		endsWord := end == len(code) || strings.IndexByte(around+"$", code[end]) >= 0
+		if beginsWord && endsWord {
+			return start
 		}
-		start, end := from+i, from+i+len(word)
-		if start > 0 && strings.ContainsRune(around, rune(code[start-1])) &&
-			(end == len(code) || strings.ContainsRune(around+"$", rune(code[end]))) {
-			offsets = append(offsets, start)
-		}
-		from = end
 	}
+	return -1
 }
 
 var (
@@ -153,31 +174,40 @@ var (
 	styledCall = regexp.MustCompile(`^[^=]*=\s*(?:styled|css)\b`)
 )
 
-// scriptedRuleSite places a rule of emotion or styled-components: at a style prop, or at the styled(…) that a tag names.
+// scriptedRuleSite places a rule of emotion or styled-components: at a style prop, or at the styled(…) of a tag.
 func (s *Subject) scriptedRuleSite(rule browser.Rule) Site {
-	forElement := slices.ContainsFunc(
-		s.chain[0].Classes,
-		func(class string) bool { return strings.Contains(rule.Selector, "."+class) },
-	)
-	if !forElement {
+	isSelected := func(class string) bool { return strings.Contains(rule.Selector, "."+class) }
+	if !slices.ContainsFunc(s.shape().Classes, isSelected) {
 		return Site{}
 	}
+
 	for _, w := range s.ownTrail() {
-		if found := styleProp.FindStringIndex(w.opening()); found != nil && declaresAny(w.opening()[found[0]:], rule) {
-			return place{w.file, w.tag.Start + found[0] + 1}.site()
+		prop := styleProp.FindStringIndex(w.opening())
+		if prop != nil && declaresAny(w.opening()[prop[0]:], rule) {
+			return w.at(w.tag.Start + prop[0] + 1).site()
 		}
-		names := append(
-			[]string{strings.TrimPrefix(path.Ext("."+w.tag.Name), ".")},
-			identifiers.FindAllString(w.opening()[1+len(w.tag.Name):], 20)...)
-		for _, f := range s.withImports(w.file) {
-			for _, name := range names {
-				if start, code := declarationOf(f.text, name); styledCall.MatchString(code) && declaresAny(code, rule) {
-					return place{f, start}.site()
-				}
-			}
+		if at, ok := s.styledDefinition(w, rule); ok {
+			return at.site()
 		}
 	}
 	return Site{}
+}
+
+// styledDefinition finds the styled(…) or css that a tag is named after, or that its attributes name.
+func (s *Subject) styledDefinition(w written, rule browser.Rule) (place, bool) {
+	ownName := w.tag.Name[strings.LastIndexByte(w.tag.Name, '.')+1:]
+	attributes := w.opening()[1+len(w.tag.Name):]
+	names := slices.Concat([]string{ownName}, identifiers.FindAllString(attributes, maxNames))
+
+	for _, f := range s.withImports(w.file) {
+		for _, name := range names {
+			start, code := declarationOf(f.text, name)
+			if styledCall.MatchString(code) && declaresAny(code, rule) {
+				return f.at(start), true
+			}
+		}
+	}
+	return place{}, false
 }
 
 // shorthands are the starts of the properties that sx lets one write by a short name.
@@ -190,11 +220,13 @@ var shorthands = map[string]*regexp.Regexp{
 
 // declaresAny reports code that sets one of a rule's properties, in either spelling.
 func declaresAny(code string, rule browser.Rule) bool {
-	bare := strings.ToLower(strings.ReplaceAll(code, "-", ""))
+	withoutHyphens := strings.ToLower(strings.ReplaceAll(code, "-", ""))
 	return slices.ContainsFunc(rule.Declarations, func(d browser.Declaration) bool {
+		if strings.Contains(withoutHyphens, strings.ReplaceAll(d.Name, "-", "")+":") {
+			return true
+		}
 		family, _, _ := strings.Cut(d.Name, "-")
 		short := shorthands[family]
-		return strings.Contains(bare, strings.ReplaceAll(d.Name, "-", "")+":") ||
-			short != nil && short.MatchString(code)
+		return short != nil && short.MatchString(code)
 	})
 }

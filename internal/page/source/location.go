@@ -16,6 +16,15 @@ const (
 	Ancestor = "ancestor"
 )
 
+// How a Location was found, besides the ways that frameworks have.
+const (
+	viaAttribute = "attribute"
+	viaCreation  = "creation-stack"
+	viaHTML      = "html"
+	viaMatch     = "match"
+	viaTemplate  = "template"
+)
+
 // Why a Location has no line.
 const (
 	productionBuild = "production-build"

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"sightline/internal/page/source/markup"
 )
@@ -14,45 +13,58 @@ import (
 
 // useInProject finds the use of a component that gives a label, in files of the same kind as the element's own.
 func (s *Subject) useInProject(own written, label string) (place, bool) {
-	if len(label) < 3 || len(own.tag.Texts) > 0 ||
-		len(own.tag.Children) > 0 && s.chain[0].Text == "" && !s.onlyPassesOn(own) {
+	if len(label) < 3 || !s.mayShowWhatItIsGiven(own) || !s.mayLackCallSites() {
 		return place{}, false
 	}
-	// Call sites are complete where a framework gives them at all.
-	if s.Location.Confidence == Exact && s.hints.Framework != "astro" && s.hints.Framework != "svelte" ||
-		s.hints.Framework == "" {
-		return place{}, false
-	}
+
+	component := componentAround(own.place())
 	firstWord, _, _ := strings.Cut(label, " ")
-	var best []place
-	bestScore := 0
+	var best leaders[place]
 	for _, f := range s.projectFiles(componentName) {
 		if path.Ext(f.name) != path.Ext(own.name) || s.isOtherPage(f) || !strings.Contains(f.text, firstWord) {
 			continue
 		}
 		for _, tag := range f.tags() {
-			at, ok := written{f, tag}.gives(label)
+			at, ok := written{file: f, tag: tag}.gives(label)
 			if !ok || isPlainElement(tag) {
 				continue
 			}
 			score := s.page().Shows(f.tags(), tag) + s.routeBonus(f)
-			if tag.Name == componentAround(own.place()) {
+			if tag.Name == component {
 				score += 10
 			}
-			if best == nil || score > bestScore {
-				best, bestScore = []place{at}, score
-			} else if score == bestScore {
-				best = append(best, at)
-			}
+			best.offer(at, score)
 		}
 	}
-	at, ok := onlyOne(best)
+
+	at, ok := onlyOne(best.values)
 	// Outside the page's own file, the same words in a list of data are as likely to be the ones shown.
-	if ok && s.routeBonus(at.file) == 0 &&
-		slices.ContainsFunc(s.projectFiles(dataName), func(f *file) bool { return quotedIn(f.text, label) != nil }) {
+	if ok && s.routeBonus(at.file) == 0 && s.isInData(label) {
 		return place{}, false
 	}
 	return at, ok
+}
+
+func (s *Subject) mayShowWhatItIsGiven(own written) bool {
+	if len(own.tag.Texts) > 0 {
+		return false
+	}
+	return len(own.tag.Children) == 0 || s.shape().Text != "" || s.onlyPassesOn(own)
+}
+
+// mayLackCallSites is false where a framework gives call sites at all, since those are then complete.
+func (s *Subject) mayLackCallSites() bool {
+	switch s.hints.Framework {
+	case "":
+		return false
+	case "astro", "svelte":
+		return true
+	}
+	return s.Location.Confidence != Exact
+}
+
+func (s *Subject) isInData(label string) bool {
+	return slices.ContainsFunc(s.projectFiles(dataName), func(f *file) bool { return quotedIn(f.text, label) != nil })
 }
 
 var (
@@ -69,7 +81,9 @@ func (s *Subject) isPage(f *file) (is, known bool) {
 	if found == nil || strings.ContainsAny(f.name, "[@") {
 		return false, false
 	}
-	route, here := routeGroup.ReplaceAllString(found[1]+found[2], ""), strings.TrimSuffix(s.route, "/")
+
+	route := routeGroup.ReplaceAllString(found[1]+found[2], "")
+	here := strings.TrimSuffix(s.route, "/")
 	// The app may be served under a base path.
 	return route == here || route != "" && strings.HasSuffix(here, route), true
 }
@@ -100,24 +114,26 @@ var (
 	articleName = regexp.MustCompile(`\.(?:mdx?|markdown|rst)$`)
 )
 
-// textInProject finds the one place that has the element's own text: a string in code, or the start of a line of an article.
+// textInProject finds the one place that has the element's own text: a string in code, or a line of an article.
 func (s *Subject) textInProject() (place, bool) {
-	text := s.chain[0].Content
+	text := s.shape().Content
 	if len(text) < 6 {
 		return place{}, false
 	}
+
 	opening := plainStart(text)
 	var found []place
 	for _, f := range s.projectFiles(textName) {
-		if s.isOtherPage(f) {
-			continue
-		}
-		if !articleName.MatchString(f.name) {
-			for _, offset := range quotedIn(f.text, text) {
-				found = append(found, place{f, offset})
+		switch {
+		case s.isOtherPage(f):
+		case articleName.MatchString(f.name):
+			if offset, ok := lineThatStarts(f.text, opening); ok {
+				found = append(found, f.at(offset))
 			}
-		} else if offset, ok := lineThatStarts(f.text, opening); ok {
-			found = append(found, place{f, offset})
+		default:
+			for _, offset := range quotedIn(f.text, text) {
+				found = append(found, f.at(offset))
+			}
 		}
 	}
 	return onlyOne(found)
@@ -131,7 +147,7 @@ var linkTarget = regexp.MustCompile(`\]\([^)]*\)|^\s*\d+\. `)
 func plainStart(text string) string {
 	var letters []rune
 	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if isLetterOrDigit(r) {
 			letters = append(letters, r)
 		}
 		if len(letters) == comparedLetters {
@@ -145,7 +161,8 @@ func lineThatStarts(article, start string) (offset int, found bool) {
 	for line := range strings.Lines(article) {
 		letters := plainStart(linkTarget.ReplaceAllString(line[:min(len(line), 400)], ""))
 		// A paragraph may be wrapped, so its first line can be shorter than what is compared.
-		if letters != "" && letters == start || len(letters) >= comparedLetters/2 && strings.HasPrefix(start, letters) {
+		isFirstOfSeveral := len(letters) >= comparedLetters/2 && strings.HasPrefix(start, letters)
+		if letters != "" && (letters == start || isFirstOfSeveral) {
 			return offset, true
 		}
 		offset += len(line)
@@ -158,38 +175,39 @@ func lineThatStarts(article, start string) (offset int, found bool) {
 func (s *Subject) outputOf(ancestor written) (place, bool) {
 	outputs := ancestor.tag.Outputs
 	if len(outputs) == 1 && len(ancestor.tag.Children) == 0 {
-		return place{ancestor.file, outputs[0][0]}, true
+		return ancestor.at(outputs[0].Start), true
 	}
-	shape := s.chain[0]
-	said := []string{shape.Tag, shape.Content[:min(len(shape.Content), 60)], strings.Join(shape.Classes, " ")}
-	for _, name := range []string{"id", "name", "for", "href", "type", "title"} {
-		said = append(said, shape.Attributes[name])
-	}
-	wanted := markup.Words(strings.Join(said, " "))
-	var best []place
-	bestScore := 1
+
+	wanted := wordsOf(s.shape())
+	var best leaders[place]
 	for _, output := range outputs {
-		words := markup.Words(ancestor.text[output[0]:output[1]])
-		score := len(slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(wanted, word) }))
-		if score > bestScore {
-			best, bestScore = nil, score
-		}
-		if score == bestScore {
-			best = append(best, place{ancestor.file, output[0]})
+		if shared := markup.CountShared(markup.Words(ancestor.text[output.Start:output.End]), wanted); shared > 0 {
+			best.offer(ancestor.at(output.Start), shared)
 		}
 	}
-	return onlyOne(best)
+	return onlyOne(best.values)
+}
+
+func wordsOf(shape markup.Shape) []string {
+	texts := []string{shape.Tag, shape.Content[:min(len(shape.Content), 60)]}
+	texts = append(texts, shape.Classes...)
+	for _, name := range []string{"id", "name", "for", "href", "type", "title"} {
+		texts = append(texts, shape.Attributes[name])
+	}
+	return markup.Words(strings.Join(texts, " "))
 }
 
 var startsApp = regexp.MustCompile(`(?i)mount|render|hydrate|bootstrap`)
 
 // callThatMadeIt finds the app's call into a library that created the element, as for a dialog that a function opens.
 func (s *Subject) callThatMadeIt() (place, bool) {
-	stack, _ := s.handle.CreationStack(s.ctx)
-	at, ok := s.innermost(stack)
-	if !ok || s.hints.Production {
+	if s.hints.Production {
 		return place{}, false
 	}
-	line, _, _ := strings.Cut(at.text[at.offset:], "\n")
-	return at, !startsApp.MatchString(line)
+	stack, err := s.Handle.CreationStack(s.ctx)
+	if !s.could("the code that made the element", err) {
+		return place{}, false
+	}
+	at, ok := s.innermost(stack)
+	return at, ok && !startsApp.MatchString(at.restOfLine())
 }

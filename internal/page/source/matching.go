@@ -15,7 +15,8 @@ const (
 	maxMappedFiles     = 300
 	maxCandidates      = 8
 	// A bare tag with nothing around it would match too much of a whole project.
-	minEvidence, minEvidenceInLibrary = 1, 4
+	minEvidence          = 1
+	minEvidenceInLibrary = 4
 )
 
 var (
@@ -30,10 +31,14 @@ func (s *Subject) byMatching(stack []browser.CallSite) (Location, bool) {
 			return found, ok
 		}
 	}
-	// A development build names the file of each of the app's own elements, so this one is a library's, and any match would be chance.
-	if s.hints.Framework != "" && s.hints.Framework != "solid" && !s.hints.Production && !s.unusable {
+
+	// A development build names the file of each of the app's own elements.
+	// So this one is a library's, and any match would be chance.
+	namesFiles := s.hints.Framework != "" && s.hints.Framework != "solid" && !s.hints.Production
+	if namesFiles && !s.unusable {
 		return Location{}, false
 	}
+
 	// What a library made by itself, as a chart, needs more than a plain tag in common with the app's markup.
 	least := minEvidence
 	if s.hints.Framework == "" && len(stack) > 0 && isLibrary(stack[0].Script.URL) {
@@ -61,30 +66,39 @@ func (s *Subject) componentFiles() []*file {
 	own := s.componentFile()
 	if own == nil {
 		return nil
-	} else if external := templateURL.FindStringSubmatch(own.text); external != nil {
-		if template, _ := s.open(path.Join(path.Dir(own.name), external[1]), nil); template != nil {
+	}
+	if external := templateURL.FindStringSubmatch(own.text); external != nil {
+		if template := s.openNamed(path.Join(path.Dir(own.name), external[1])); template != nil {
 			return []*file{own, template}
 		}
 	}
 	return []*file{own}
 }
 
+// matchIn wants some least evidence of a tag. With 0, the files are known to hold the element.
 func (s *Subject) matchIn(files []*file, least int) (Location, bool) {
 	var tags []*markup.Tag
 	owners := map[*markup.Tag]*file{}
 	for _, f := range files {
 		for _, tag := range f.tags() {
-			if tag.Name == s.chain[0].Tag && (least == 0 || s.explainsClasses(f, tag)) {
-				tags, owners[tag] = append(tags, tag), f
+			if tag.Name == s.shape().Tag && (least == 0 || s.explainsClasses(f, tag)) {
+				tags = append(tags, tag)
+				owners[tag] = f
 			}
 		}
 	}
+
 	best, fit := markup.Best(tags, s.chain)
 	if len(best) == 0 || fit.Conflicts > 0 || fit.Evidence < least {
 		return Location{}, false
 	}
-	found := located(best, func(tag *markup.Tag) *file { return owners[tag] }, "match")
-	found.Component = componentAround(place{owners[best[0]], best[0].Start})
+
+	var places []place
+	for _, tag := range best {
+		places = append(places, owners[tag].at(tag.Start))
+	}
+	found := locatedAt(places, viaMatch)
+	found.Component = componentAround(places[0])
 	return found, true
 }
 
@@ -95,46 +109,66 @@ var (
 
 // explainsClasses keeps a library's element, which nearly always has classes, from matching a bare tag of the app.
 func (s *Subject) explainsClasses(f *file, tag *markup.Tag) bool {
-	inherits := tag.Parent != nil && tag.Parent.Name == "template" && tag.Parent.Parent == nil ||
-		strings.Contains(tag.Name, "-")
-	return inherits || givesClasses.MatchString(f.text[tag.Start:tag.End]) ||
-		!slices.ContainsFunc(s.chain[0].Classes, func(class string) bool { return !frameworkClass.MatchString(class) })
+	getsClassesUnasked := tag.IsTemplateRoot() || strings.Contains(tag.Name, "-")
+	if getsClassesUnasked || givesClasses.MatchString(tag.Opening(f.text)) {
+		return true
+	}
+	isWritten := func(class string) bool { return !frameworkClass.MatchString(class) }
+	return !slices.ContainsFunc(s.shape().Classes, isWritten)
 }
 
-// located reports the best-fitting tags: one is a match, and several are a tie.
-func located(best []*markup.Tag, owner func(*markup.Tag) *file, via string) Location {
-	found := Location{Site: place{owner(best[0]), best[0].Start}.site(), Via: via, Confidence: Matched}
-	if len(best) > 1 {
-		found.Confidence = Ambiguous
-		for _, tag := range best[:min(len(best), maxCandidates)] {
-			found.Candidates = append(found.Candidates, place{owner(tag), tag.Start}.site())
-		}
+// locatedAt reports the places that fit best: one is a match, and several are a tie.
+func locatedAt(best []place, via string) Location {
+	found := Location{Site: best[0].site(), Via: via, Confidence: Matched}
+	if len(best) == 1 {
+		return found
+	}
+
+	found.Confidence = Ambiguous
+	for _, at := range best[:min(len(best), maxCandidates)] {
+		found.Candidates = append(found.Candidates, at.site())
 	}
 	return found
 }
 
+func (f *file) placesOf(tags []*markup.Tag) []place {
+	var places []place
+	for _, tag := range tags {
+		places = append(places, f.at(tag.Start))
+	}
+	return places
+}
+
+// mappedFiles are the project's files with markup that the maps of the page's scripts name.
 func (s *Subject) mappedFiles() []*file {
-	scripts, _ := s.element.Document.Scripts(s.ctx)
+	scripts, err := s.Element.Document.Scripts(s.ctx)
+	if !s.could("the page's scripts", err) {
+		return nil
+	}
+
 	var files []*file
 	for _, script := range scripts[:min(len(scripts), maxSearchedScripts)] {
-		info, err := script.Info(s.ctx)
-		if err != nil || isLibrary(info.URL) {
+		if info, ok := s.appScript(script); ok {
+			files = s.appendMappedFiles(files, s.mapOfScript(info))
+		}
+	}
+	return files
+}
+
+func (q *query) appendMappedFiles(files []*file, m loadedMap) []*file {
+	if m.Map == nil {
+		return files
+	}
+	for _, source := range m.Sources() {
+		if len(files) == maxMappedFiles || q.ctx.Err() != nil {
+			break
+		}
+		name := pathOf(source.Name, m.base)
+		if !holdsMarkup.MatchString(name) {
 			continue
 		}
-		m := s.loadMap(info.Hash+info.URL, info.MapURL, info.URL)
-		if m.Map == nil {
-			continue
-		}
-		for _, source := range m.Sources() {
-			if name := pathOf(
-				source.Name,
-				m.base,
-			); holdsMarkup.MatchString(name) && len(files) < maxMappedFiles &&
-				s.ctx.Err() == nil {
-				if f, fresh := s.open(name, source.Content); fresh && !slices.Contains(files, f) {
-					files = append(files, f)
-				}
-			}
+		if f, fresh := q.open(name, source.Content); fresh && !slices.Contains(files, f) {
+			files = append(files, f)
 		}
 	}
 	return files

@@ -2,35 +2,22 @@ package source
 
 import (
 	"context"
-	"regexp"
-	"time"
+	"strings"
 
 	"sightline/browser"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/page/source/markup"
 	"sightline/internal/page/source/project"
 )
-
-// A file may be added to a project at any time.
-const indexLifetime = 30 * time.Second
 
 // Resolver answers for the pages of one session. Calls must not overlap, except those to Site and Projects.
 type Resolver struct {
 	Projects project.Finder
 
-	maps      mapCache
-	files     map[string]*file
-	fileBytes int
-	scripts   map[string]string
-	indexed   fileIndex
-}
-
-// fileIndex lists the files of a project.
-type fileIndex struct {
-	root   project.Root
-	at     time.Time
-	files  []string
-	has    map[string]bool
-	byKind map[*regexp.Regexp][]string
+	maps    boundedCache[loadedMap]
+	files   boundedCache[*file]
+	scripts boundedCache[string]
+	indexed fileIndex
 }
 
 // Site returns the project of a page that a tab shows.
@@ -38,29 +25,39 @@ func (r *Resolver) Site(ctx context.Context, tab *browser.Tab, address string) p
 	return r.Projects.Of(ctx, address, tab.Loaded())
 }
 
-// query is the state of one question about a page.
+// query is the state of one question about a page. The subjects of one question share what its pointers and maps hold.
 type query struct {
 	*Resolver
+	claimsSeen
 	ctx     context.Context //nolint:containedctx // a query lives for one call
 	tab     *browser.Tab
 	address string
 	root    project.Root
+	// route is the path of the tab's address now.
+	route string
+
 	// opened spares reading a file again for each frame of a stack.
 	opened map[openedKey]*file
 	// unfetched holds the maps that this question has waited for in vain.
 	unfetched map[string]bool
-	// route is the path of the tab's address now.
-	route string
-	// digest is what the whole page shows. An element and its ancestors share it.
+	// digest is what the whole page shows, once that has been needed.
 	digest *markup.Page
-	// named is the first project file that a claim pointed at, even if the claim then failed.
+	unread *incomplete.List
+}
+
+// claimsSeen is what is learned about one subject from claims that do not hold.
+type claimsSeen struct {
+	// named is the first project file that a claim pointed at.
 	named *file
-	// outside is set when a claim pointed out of the project, and unusable when a map could not be read or believed.
-	outside, unusable bool
+	// outside is set when a claim pointed out of the project.
+	outside bool
+	// unusable is set when a map could not be read or believed.
+	unusable bool
 }
 
 func (r *Resolver) ask(ctx context.Context, tab *browser.Tab, address string) *query {
-	if address == "" || address[0] != 'h' { // a frame with no address of its own belongs to its page
+	// A frame with no address of its own belongs to its page.
+	if !strings.HasPrefix(address, "http") {
 		address = tab.Location().URL
 	}
 	return &query{
@@ -69,29 +66,32 @@ func (r *Resolver) ask(ctx context.Context, tab *browser.Tab, address string) *q
 		tab:       tab,
 		address:   address,
 		root:      r.Site(ctx, tab, address).Root,
-		digest:    &markup.Page{},
+		route:     pathOf(tab.Location().URL, ""),
 		opened:    map[openedKey]*file{},
 		unfetched: map[string]bool{},
-		route:     pathOf(tab.Location().URL, ""),
+		digest:    &markup.Page{},
+		unread:    &incomplete.List{},
 	}
 }
 
-func (q *query) index() *fileIndex {
-	if q.indexed.root != q.root || time.Since(q.indexed.at) > indexLifetime {
-		q.indexed = fileIndex{q.root, time.Now(), q.root.Index(), map[string]bool{}, map[*regexp.Regexp][]string{}}
-		for _, name := range q.indexed.files {
-			q.indexed.has[name] = true
-		}
+// could reports whether something was read. If not, the answer goes on without it, and Incomplete says so.
+func (q *query) could(what string, err error) bool {
+	if err != nil {
+		q.unread.Add("%s could not be read, so a source line may be missing or less exact: %v", what, err)
 	}
-	return &q.indexed
+	return err == nil
 }
+
+// Incomplete names what the browser failed to tell, so far.
+func (q *query) Incomplete() incomplete.List { return *q.unread }
 
 // LocateStack returns the innermost place of a stack that is in the project.
 func (r *Resolver) LocateStack(ctx context.Context, tab *browser.Tab, stack []browser.CallSite) (Site, bool) {
-	if at, ok := r.ask(ctx, tab, "").innermost(stack); ok {
-		return at.site(), true
+	at, ok := r.ask(ctx, tab, "").innermost(stack)
+	if !ok {
+		return Site{}, false
 	}
-	return Site{}, false
+	return at.site(), true
 }
 
 func (q *query) innermost(stack []browser.CallSite) (place, bool) {
@@ -101,4 +101,21 @@ func (q *query) innermost(stack []browser.CallSite) (place, bool) {
 		}
 	}
 	return place{}, false
+}
+
+// maxCachedBytes bounds each of a Resolver's caches.
+const maxCachedBytes = 32 << 20
+
+// boundedCache starts afresh when it is full. The zero value is ready.
+type boundedCache[V any] struct {
+	values map[string]V
+	bytes  int
+}
+
+func (c *boundedCache[V]) put(key string, value V, bytes int) {
+	if c.values == nil || c.bytes+bytes > maxCachedBytes {
+		*c = boundedCache[V]{values: map[string]V{}}
+	}
+	c.values[key] = value
+	c.bytes += len(key) + bytes
 }

@@ -3,129 +3,97 @@ package source
 import (
 	"crypto/sha256"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"sightline/browser"
-	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/cssfile"
 	"sightline/internal/page/source/project"
 )
 
-const (
-	maxRules, maxProperties = 16, 24
-	maxSearchedSheets       = 150
-)
+const maxSearchedSheets = 150
 
-// Rules lists the CSS rules that win at least one property on the element, the strongest first.
-func (s *Subject) Rules() []Rule {
-	matched, _ := s.handle.Rules(s.ctx)
-	sheets := map[string]browser.SheetInfo{}
-	var rules []Rule
-	for i, won := range winners(matched) {
-		if len(won) == 0 || len(rules) == maxRules {
-			continue
-		}
-		from := matched[len(matched)-1-i]
-		rule := Rule{Selector: scrub.Names(from.Selector, 200), Properties: map[string]string{}}
-		for _, d := range won[:min(len(won), maxProperties)] {
-			rule.Properties[scrub.Untrusted(d.Name, 60)] = scrub.Untrusted(
-				relativeURL.ReplaceAllString(d.Value, "$1"),
-				120,
-			)
-		}
-		if id := from.Sheet.ID(); id != "" {
-			if _, read := sheets[id]; !read {
-				sheets[id], _ = from.Sheet.Info(s.ctx)
-			}
-			site := s.ruleSite(from, sheets[id])
-			rule.File, rule.Line = site.File, site.Line
-		} else if from.Selector == "" {
-			rule.Selector, rule.File, rule.Line = "style attribute", s.Location.File, s.Location.Line
-		}
-		rules = append(rules, rule)
-	}
-	return rules
-}
-
-var relativeURL = regexp.MustCompile(`(url\([^)?#]*)[?#][^)"']*`)
-
-// winners gives the declarations that each rule wins, for the rules in reverse order.
-func winners(matched []browser.Rule) [][]browser.Declaration {
-	won := make([][]browser.Declaration, len(matched))
-	taken := map[string]bool{}
-	for _, important := range []bool{true, false} {
-		for i, rule := range slices.Backward(matched) {
-			for _, d := range slices.Backward(rule.Declarations) {
-				if d.Invalid || d.Important != important ||
-					!slices.ContainsFunc(d.Longhands, func(name string) bool { return !taken[name] }) {
-					continue
-				}
-				for _, name := range d.Longhands {
-					taken[name] = true
-				}
-				if !strings.HasPrefix(d.Name, "--tw-") {
-					won[len(matched)-1-i] = append(won[len(matched)-1-i], d)
-				}
-			}
-		}
-	}
-	return won
-}
-
-func (s *Subject) ruleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
-	// A utility class is generated from the markup that uses it, so that is the line to change.
-	class := s.utilityClass(rule, sheet)
+// RuleSite finds where a rule that matches the subject is written.
+func (s *Subject) RuleSite(rule browser.Rule, sheet browser.SheetInfo) Site {
 	if sheet.ByScript && sheet.MapURL == "" {
 		return s.scriptedRuleSite(rule)
 	}
-	if sheet.MapURL != "" && class == "" {
-		if at, ok := s.mapped(s.mapOf(sheet), rule.Line, rule.Column); ok {
-			// Scoping rewrites a sheet after its map was made, so the map may be right about the file alone.
-			if slices.ContainsFunc(
-				at.rules(),
-				func(r *cssfile.Rule) bool { return !strings.Contains(between(at.text, r.Offset, at.offset), "\n") },
-			) {
-				return at.site()
-			} else if at, ok = findRule(
-				[]*file{at.file},
-				rule,
-			); ok {
-				return at.site()
-			}
+
+	// A utility class is generated from the markup that uses it, so a map or a library's name says nothing of it.
+	class := s.utilityClass(rule, sheet)
+	if class == "" {
+		if at, ok := s.mappedRule(rule, sheet); ok {
+			return at.site()
 		}
 	}
-	named := s.filesOf(sheet)
-	if at, ok := verbatim(named, sheet, rule.Line, rule.Column); ok {
+
+	ownFiles := s.filesOf(sheet)
+	if at, ok := verbatim(ownFiles, sheet, rule.Line, rule.Column); ok {
 		return at.site()
 	}
-	if class == "" && (isLibrary(sheet.DevID) || isLibrary(sheet.URL)) {
+	if class == "" && isLibrarySheet(sheet) {
 		return Site{}
 	}
-	if at, ok := findRule(named, rule); ok {
+
+	if at, ok := findRule(ownFiles, rule); ok {
 		return at.site()
-	} else if at, ok := findRule(s.styleFiles(), rule); ok {
+	}
+	if at, ok := findRule(s.styleFiles(), rule); ok {
 		return at.site()
-	} else if class != "" {
+	}
+	if class != "" {
 		return s.classSite(class)
 	}
 	return Site{}
 }
 
-func (q *query) mapOf(sheet browser.SheetInfo) loadedMap {
+func isLibrarySheet(sheet browser.SheetInfo) bool {
+	return isLibrary(sheet.DevID) || isLibrary(sheet.URL)
+}
+
+func (q *query) mappedRule(rule browser.Rule, sheet browser.SheetInfo) (place, bool) {
+	at, ok := q.mappedInSheet(sheet, rule.Line, rule.Column)
+	if !ok || at.rule() != nil {
+		return at, ok
+	}
+	// Scoping rewrites a sheet after its map was made, so the map may be right about the file alone.
+	return findRule([]*file{at.file}, rule)
+}
+
+func (q *query) mappedInSheet(sheet browser.SheetInfo, line, column int) (place, bool) {
+	if sheet.MapURL == "" {
+		return place{}, false
+	}
 	hash := sha256.Sum256([]byte(sheet.Text))
-	return q.loadMap(string(hash[:]), sheet.MapURL, sheet.URL)
+	return q.mapped(q.loadMap(string(hash[:]), sheet.MapURL, sheet.URL), line, column)
+}
+
+// rule is the one that begins at the place, or else the first that begins on its line. It may be nil.
+func (p place) rule() *cssfile.Rule {
+	var onLine *cssfile.Rule
+	start := p.lineStart()
+	end := start + len(p.line())
+	for _, rule := range p.rules() {
+		if rule.Offset == p.offset {
+			return rule
+		}
+		if onLine == nil && start <= rule.Offset && rule.Offset <= end {
+			onLine = rule
+		}
+	}
+	return onLine
 }
 
 // filesOf lists the files that a sheet may have been served from.
 func (q *query) filesOf(sheet browser.SheetInfo) []*file {
-	if sheet.DevID != "" {
-		if f, _ := q.open(pathOf(sheet.DevID, ""), nil); f != nil {
-			return []*file{f}
-		}
-	} else if sheet.URL != "" {
+	if sheet.DevID == "" && sheet.URL != "" {
 		return q.servedFiles(sheet.URL)
+	}
+	if sheet.DevID == "" {
+		return nil
+	}
+	if f := q.openNamed(sheet.DevID); f != nil {
+		return []*file{f}
 	}
 	return nil
 }
@@ -133,48 +101,64 @@ func (q *query) filesOf(sheet browser.SheetInfo) []*file {
 // verbatim finds a place of a sheet in the file that holds the sheet as it was served.
 func verbatim(files []*file, sheet browser.SheetInfo, line, column int) (place, bool) {
 	text := project.Normalize(sheet.Text)
-	offset, inText := offsetOf(text, line, column)
+	offset, ok := offsetOf(text, line, column)
+	if !ok {
+		return place{}, false
+	}
 	for _, f := range files {
-		if inText && strings.Count(f.text, text) == 1 {
-			return place{f, strings.Index(f.text, text) + offset}, true
+		if at, ok := f.within(text, offset); ok {
+			return at, true
 		}
 	}
 	return place{}, false
 }
 
-func between(text string, a, b int) string { return text[min(a, b):max(a, b)] }
-
 // findRule searches files for the selector, and wants agreement on a property and one best answer.
-func findRule(files []*file, rule browser.Rule) (found place, ok bool) {
+func findRule(files []*file, rule browser.Rule) (place, bool) {
 	declarations := map[string]string{}
 	for _, d := range rule.Declarations {
 		declarations[d.Name] = d.Value
 	}
-	best := 1
+
+	const selectorAlone = 1
+	var found place
+	best := selectorAlone
 	for _, f := range files {
-		if match, agreement := cssfile.Find(f.rules(), rule.Selector, declarations); agreement > best && match != nil {
-			found, ok, best = place{f, match.Offset}, true, agreement
-		} else if agreement >= best {
-			ok, best = false, agreement
+		match, agreement := cssfile.Find(f.rules(), rule.Selector, declarations)
+		if agreement < best {
+			continue
 		}
+		found = place{}
+		if agreement > best && match != nil {
+			found = f.at(match.Offset)
+		}
+		best = agreement
 	}
-	return found, ok
+	return found, found.file != nil
 }
 
 // styleFiles are where a rule may be when its sheet names no file, or only the one that imports it.
 func (s *Subject) styleFiles() []*file {
-	var files []*file
 	if s.root.Dir == "" {
 		return nil
 	}
-	for _, name := range s.index().files {
-		ownFile := name == s.Location.File ||
-			path.Dir(name) == path.Dir(s.Location.File) && strings.HasSuffix(name, "/"+path.Base(s.hints.File))
-		if len(files) < maxSearchedSheets && (cssfile.IsStylesheet(name) || ownFile) {
-			if f := s.read(name); f != nil {
-				files = append(files, f)
-			}
+
+	names := slices.DeleteFunc(slices.Clone(s.index().files), func(name string) bool {
+		return !cssfile.IsStylesheet(name) && !s.isOwnFile(name)
+	})
+	var files []*file
+	for _, name := range names[:min(len(names), maxSearchedSheets)] {
+		if f := s.read(name); f != nil {
+			files = append(files, f)
 		}
 	}
 	return files
+}
+
+// isOwnFile reports the file of the subject's tag, or that of its component beside it.
+func (s *Subject) isOwnFile(name string) bool {
+	if name == s.Location.File {
+		return true
+	}
+	return path.Dir(name) == path.Dir(s.Location.File) && strings.HasSuffix(name, "/"+path.Base(s.hints.File))
 }

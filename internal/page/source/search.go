@@ -5,6 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"sightline/internal/page/source/project"
 )
 
 // The bounds of a search through a project's files.
@@ -15,13 +18,59 @@ const (
 	maxImports          = 40
 )
 
+// A file may be added to a project at any time.
+const indexLifetime = 30 * time.Second
+
+// fileIndex lists the files of a project.
+type fileIndex struct {
+	root   project.Root
+	at     time.Time
+	files  []string
+	has    map[string]bool
+	byKind map[*regexp.Regexp][]string
+}
+
+func (q *query) index() *fileIndex {
+	if q.indexed.root == q.root && time.Since(q.indexed.at) <= indexLifetime {
+		return &q.indexed
+	}
+
+	q.indexed = fileIndex{
+		root:   q.root,
+		at:     time.Now(),
+		files:  q.root.Index(),
+		has:    map[string]bool{},
+		byKind: map[*regexp.Regexp][]string{},
+	}
+	for _, name := range q.indexed.files {
+		q.indexed.has[name] = true
+	}
+	return &q.indexed
+}
+
+// ofKind lists the files whose names match, without the tests.
+func (index *fileIndex) ofKind(kind *regexp.Regexp) []string {
+	names, listed := index.byKind[kind]
+	if listed {
+		return names
+	}
+
+	for _, name := range index.files {
+		if len(names) < maxSearchedFiles && kind.MatchString(name) && !testName.MatchString(index.root.InApp(name)) {
+			names = append(names, name)
+		}
+	}
+	index.byKind[kind] = names
+	return names
+}
+
 // read returns a file of the project, from the cache unless it has changed.
 func (q *query) read(name string) *file {
 	if q.root.Dir == "" {
 		return nil
 	}
 	stamp := q.root.Stamp(name)
-	if known := q.files[name]; known != nil && known.stamp == stamp && stamp.Size > 0 {
+	if known := q.files.values[name]; known != nil && known.stamp == stamp && stamp.Size > 0 {
 		return known
 	}
 	text, ok := q.root.Read(name)
@@ -42,23 +91,16 @@ func (q *query) projectFiles(kind *regexp.Regexp) []*file {
 	if q.root.Dir == "" {
 		return nil
 	}
-	names, listed := q.index().byKind[kind]
-	if !listed {
-		for _, name := range q.indexed.files {
-			if kind.MatchString(name) && !testName.MatchString(q.root.InApp(name)) && len(names) < maxSearchedFiles {
-				names = append(names, name)
-			}
-		}
-		q.indexed.byKind[kind] = names
-	}
+
 	var files []*file
 	bytes := 0
-	for _, name := range names {
+	for _, name := range q.index().ofKind(kind) {
 		if bytes > maxSearchedBytes || q.ctx.Err() != nil {
 			break
 		}
 		if f := q.read(name); f != nil && len(f.text) <= maxSearchedFileSize {
-			files, bytes = append(files, f), bytes+len(f.text)
+			files = append(files, f)
+			bytes += len(f.text)
 		}
 	}
 	return files
@@ -82,26 +124,36 @@ func (q *query) withImports(files ...*file) []*file {
 	return all
 }
 
-// imported reads no bundler's settings: an alias is taken to stand for the folder that is nearest to the importer.
+// importEndings are what a bundler tries after an import's path.
+var importEndings = []string{"", ".tsx", ".ts", ".jsx", ".js", "/index.tsx", "/index.ts", "/index.jsx", "/index.js"}
+
 func (q *query) imported(from *file, specifier string) *file {
-	var stems []string
-	if strings.HasPrefix(specifier, ".") {
-		stems = []string{path.Join(path.Dir(from.name), specifier)}
-	} else {
-		rest := importAlias.ReplaceAllString(specifier, "")
-		for dir := path.Dir(from.name); ; dir = path.Dir(dir) {
-			stems = append(stems, path.Join(dir, rest), path.Join(dir, "lib", rest))
-			if dir == "." || dir == "/" {
-				break
-			}
-		}
+	if q.root.Dir == "" {
+		return nil
 	}
-	for _, stem := range stems {
-		for _, ending := range []string{"", ".tsx", ".ts", ".jsx", ".js", "/index.tsx", "/index.ts", "/index.jsx", "/index.js"} {
-			if q.root.Dir != "" && q.index().has[stem+ending] {
+	for _, stem := range importStems(path.Dir(from.name), specifier) {
+		for _, ending := range importEndings {
+			if q.index().has[stem+ending] {
 				return q.read(stem + ending)
 			}
 		}
 	}
 	return nil
+}
+
+// importStems reads no bundler's settings: an alias is taken to stand for the folder that is nearest to the importer.
+func importStems(folder, specifier string) []string {
+	if strings.HasPrefix(specifier, ".") {
+		return []string{path.Join(folder, specifier)}
+	}
+
+	var stems []string
+	rest := importAlias.ReplaceAllString(specifier, "")
+	for {
+		stems = append(stems, path.Join(folder, rest), path.Join(folder, "lib", rest))
+		if folder == path.Dir(folder) {
+			return stems
+		}
+		folder = path.Dir(folder)
+	}
 }

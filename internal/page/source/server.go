@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sightline/internal/inpage"
 	"sightline/internal/page/source/markup"
 	"sightline/internal/page/source/project"
 )
@@ -19,9 +20,12 @@ const (
 	pageEvidence    = 3
 )
 
+var jsPage = inpage.Func1[int, markup.Page]("shape.page")
+
 var (
 	templateName = regexp.MustCompile(
-		`\.(?:html?|erb|rhtml|ejs|eta|jinja2?|j2|njk|nunjucks|twig|liquid|hbs|handlebars|mustache|php|phtml|tmpl|tpl|gohtml|gotmpl|h?eex|tera)$`,
+		`\.(?:html?|erb|rhtml|ejs|eta|jinja2?|j2|njk|nunjucks|twig|liquid|` +
+			`hbs|handlebars|mustache|php|phtml|tmpl|tpl|gohtml|gotmpl|h?eex|tera)$`,
 	)
 	// These are rendered on a server too, before or in place of the browser.
 	serverRendered = regexp.MustCompile(templateName.String() + `|\.(?:vue|svelte|astro|[jt]sx)$`)
@@ -39,11 +43,13 @@ func (s *Subject) isTemplate(f *file) bool {
 // fromServer finds an element that a server wrote: in the page's own file, or else in the project's templates.
 func (s *Subject) fromServer() (Location, bool) {
 	// A frame with no address, as from srcdoc, was not parsed from its page's file.
-	if !strings.HasPrefix(s.element.Document.URL(), "http") {
+	if !strings.HasPrefix(s.Element.Document.URL(), "http") {
 		return Location{}, false
 	}
+
 	static, ok := s.inStaticHTML()
-	if ok && (static.Confidence == Exact && s.hints.Framework != "astro" || s.root.FoundBy == project.ByFile) {
+	isCertain := static.Confidence == Exact && s.hints.Framework != "astro"
+	if ok && (isCertain || s.root.FoundBy == project.ByFile) {
 		return static, true
 	}
 	if found, ok := s.searchIn(s.projectFiles(s.templateKinds()), weakEvidence); ok {
@@ -68,34 +74,32 @@ func (s *Subject) searchIn(files []*file, least int) (Location, bool) {
 	if len(files) == 0 {
 		return Location{}, false
 	}
+
+	parent := s.chain[min(1, len(s.chain)-1)]
 	searched := make([]markup.File, len(files))
 	for i, f := range files {
-		searched[i] = markup.File{
-			Name:  f.name,
-			Bonus: s.routeBonus(f),
-			Tags:  f.searchTags(s.chain[0].Tag, s.chain[min(1, len(s.chain)-1)].Tag),
-		}
+		searched[i] = markup.File{Name: f.name, Bonus: s.routeBonus(f), Tags: f.searchTags(s.shape().Tag, parent.Tag)}
 	}
-	candidates := slices.DeleteFunc(markup.Search(searched, s.chain, s.page()), func(c markup.Candidate) bool {
+
+	var best leaders[place]
+	for _, c := range markup.Search(searched, s.chain, s.page()) {
 		// A tag that says little of itself is in every project many times. It needs the page's word for its file.
 		saysLittle := c.Local < tellingEvidence || len(s.chain) <= 2
-		return c.Local < least || c.Total < least || saysLittle && c.Total < c.Local+pageEvidence && len(files) > 2
-	})
-	if len(candidates) == 0 {
+		needsPagesWord := saysLittle && len(files) > 2
+		if min(c.Local, c.Total) < least || needsPagesWord && c.Total < c.Local+pageEvidence {
+			continue
+		}
+		best.offer(files[c.File].at(c.Tag.Start), c.Total)
+	}
+	if best.values == nil {
 		return Location{}, false
 	}
-	var best []*markup.Tag
-	owners := map[*markup.Tag]*file{}
-	for _, c := range candidates {
-		if c.Total == candidates[0].Total {
-			best, owners[c.Tag] = append(best, c.Tag), files[c.File]
-		}
-	}
-	found := located(best, func(tag *markup.Tag) *file { return owners[tag] }, "match")
+
+	found := locatedAt(best.values, viaMatch)
 	if isTemplateName(found.File) {
-		found.Via = "template"
+		found.Via = viaTemplate
 	}
-	found.Component = componentAround(place{owners[best[0]], best[0].Start})
+	found.Component = componentAround(best.values[0])
 	return found, true
 }
 
@@ -107,18 +111,13 @@ func (f *file) searchTags(name, parent string) []*markup.Tag {
 	return f.writtenTags()
 }
 
-// writtenTags reads a template as a template, and any other file as tags does.
-func (f *file) writtenTags() []*markup.Tag {
-	if isTemplateName(f.name) {
-		return f.template()
-	}
-	return f.tags()
-}
-
 // page is read once for a question, and only if it is needed.
 func (s *Subject) page() markup.Page {
 	if s.digest.IDs == nil {
-		_ = s.element.Document.Call(s.ctx, s.digest, "shape.page", s.element.Ref)
+		digest, err := jsPage(s.ctx, s.Element.Document, s.Element.Ref)
+		if s.could("the rest of the page", err) {
+			*s.digest = digest
+		}
 	}
 	return *s.digest
 }
@@ -130,19 +129,17 @@ func (s *Subject) inStaticHTML() (Location, bool) {
 			continue
 		}
 		best, fit := s.bestOfBatch(f.tree(), s.chain, nil)
-		// A server may answer with a page of its own making, which has only its outline in common with this file.
-		if len(best) == 0 ||
-			fit.Conflicts > 0 && fit.Evidence < 6*fit.Conflicts+len(s.chain) && (!fit.Placed || fit.Conflicts > 1) {
+		if len(best) == 0 || s.sharesOnlyOutline(fit) {
 			continue
 		}
 		// A file that only has the page's name must also have its content.
-		isNamesake := !slices.Contains([]string{".", "public"}, path.Dir(s.root.InApp(f.name))) &&
-			!strings.Contains(s.route, path.Dir(s.root.InApp(f.name)))
-		if isNamesake && s.page().Shows(f.tree(), best[0]) < -2 {
+		if s.liesElsewhere(f) && s.page().Shows(f.tree(), best[0]) < -2 {
 			continue
 		}
-		found := located(best, func(*markup.Tag) *file { return f }, "html")
-		if len(best) == 1 && fit.Placed && fit.Conflicts == 0 && s.element.Document.Traced() {
+
+		found := locatedAt(f.placesOf(best), viaHTML)
+		fitsFully := len(best) == 1 && fit.Placed && fit.Conflicts == 0
+		if fitsFully && s.Element.Document.Traced() {
 			found.Confidence = Exact
 		}
 		return found, true
@@ -150,12 +147,27 @@ func (s *Subject) inStaticHTML() (Location, bool) {
 	return Location{}, false
 }
 
+// sharesOnlyOutline tells a page of a server's own making from a file's page that a script has changed a little.
+func (s *Subject) sharesOnlyOutline(fit markup.Fit) bool {
+	const evidencePerConflict = 6
+	if fit.Conflicts == 0 || fit.Conflicts == 1 && fit.Placed {
+		return false
+	}
+	return fit.Evidence < evidencePerConflict*fit.Conflicts+len(s.chain)
+}
+
+// liesElsewhere reports a file whose folder is neither served as it is, nor part of the page's address.
+func (s *Subject) liesElsewhere(f *file) bool {
+	folder := path.Dir(s.root.InApp(f.name))
+	return folder != "." && folder != "public" && !strings.Contains(s.route, folder)
+}
+
 // provesProject asks of a tag in plain HTML that the page shows more of its file, since many pages have a tag like it.
 func (s *Subject) provesProject() bool {
 	if s.Location.Confidence != Exact && s.Location.Confidence != Matched {
 		return false
 	}
-	if s.Location.Via != "html" && s.Location.Via != "template" && s.Location.Via != "match" {
+	if !slices.Contains([]string{viaHTML, viaTemplate, viaMatch}, s.Location.Via) {
 		return s.Location.Confidence == Exact
 	}
 	if s.root.FoundBy == project.ByFile {

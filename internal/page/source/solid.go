@@ -16,61 +16,70 @@ var (
 	controlFlow   = regexp.MustCompile(`^_\$|^(?:For|Index|Show|Switch|Match|Suspense|ErrorBoundary)$`)
 )
 
-// inSolid reads a stack that holds the cloning of a template, unless a library did that, and then the components around it.
-func (s *Subject) inSolid(stack []browser.CallSite) (found Location, ok bool) {
+// inSolid reads a stack that holds the cloning of a template, unless a library did that,
+// and then the components around it.
+func (s *Subject) inSolid(stack []browser.CallSite) (found Location, isPlaced bool) {
 	for _, frame := range stack {
-		at, mapped := s.original(frame)
-		if !mapped || len(found.UsedAt) == maxUsedAt {
+		at, isInProject := s.original(frame)
+		if !isInProject || len(found.UsedAt) == maxUsedAt {
 			continue
 		}
 		text, offset, _ := s.generated(frame)
-		if !ok && clonesHere.MatchString(text[offset:]) {
+
+		if !isPlaced && clonesHere.MatchString(text[offset:]) {
 			s.named = at.file
-			found, ok = s.inTemplate(at.file, solidRoot(at, s.sharing(at, frame, text[:offset], templateCall)), stack)
-			if !ok {
-				return found, false
+			earlier := s.sharing(at, frame, text[:offset], templateCall)
+			found, isPlaced = s.inTemplate(at.file, solidRoot(at, earlier), stack)
+			if !isPlaced {
+				return Location{}, false
 			}
-		} else if call := componentCall.FindStringSubmatch(text[offset:]); call != nil && !controlFlow.MatchString(call[1]) {
-			if site, known := callSite(
-				at,
-				call[1],
-				s.sharing(at, frame, text[:offset], regexp.MustCompile(regexp.QuoteMeta(call[0]+","))),
-			); known &&
-				ok {
-				found.UsedAt = append(found.UsedAt, site)
-			} else if known {
-				found, ok = Location{Site: site, Via: "creation-stack", Confidence: Matched}, true
-			}
+			continue
+		}
+
+		site, isUse := s.solidUse(at, frame, text, offset)
+		if isUse && isPlaced {
+			found.UsedAt = append(found.UsedAt, site)
+		} else if isUse {
+			found = Location{Site: site, Via: viaCreation, Confidence: Matched}
+			isPlaced = true
 		}
 	}
-	return found, ok
+	return found, isPlaced
 }
 
-// sharing counts the earlier calls of a kind that map to the same place. The compiler gives its calls no position, so each
-// inherits that of earlier code: the second of those that share one belongs to the second tag from there on.
+// solidUse finds the tag of the component that a frame creates, if it creates one of the app's.
+func (s *Subject) solidUse(at place, frame browser.CallSite, text string, offset int) (Site, bool) {
+	call := componentCall.FindStringSubmatch(text[offset:])
+	if call == nil || controlFlow.MatchString(call[1]) {
+		return Site{}, false
+	}
+	sameCall := regexp.MustCompile(regexp.QuoteMeta(call[0] + ","))
+	return callSite(at, call[1], s.sharing(at, frame, text[:offset], sameCall))
+}
+
+// sharing counts the earlier calls of a kind that map to the same place. The compiler gives its calls no position,
+// so each inherits that of earlier code: the second of those that share one belongs to the second tag from there on.
 func (s *Subject) sharing(at place, frame browser.CallSite, before string, kind *regexp.Regexp) int {
-	skipped := 0
+	count := 0
 	for _, call := range slices.Backward(kind.FindAllStringIndex(before, -1)) {
-		frame.Line, frame.Column = strings.Count(
-			before[:call[0]],
-			"\n",
-		), call[0]-strings.LastIndexByte(
-			before[:call[0]],
-			'\n',
-		)-1
-		if earlier, ok := s.original(frame); !ok || earlier.name != at.name || earlier.offset != at.offset {
+		upToCall := before[:call[0]]
+		frame.Line = strings.Count(upToCall, "\n")
+		frame.Column = len(upToCall) - strings.LastIndexByte(upToCall, '\n') - 1
+
+		earlier, ok := s.original(frame)
+		if !ok || earlier.name != at.name || earlier.offset != at.offset {
 			break
 		}
-		skipped++
+		count++
 	}
-	return skipped
+	return count
 }
 
 // solidRoot finds the tag that a template was compiled from.
 func solidRoot(at place, skipped int) []*markup.Tag {
 	roots := slices.DeleteFunc(slices.Clone(at.tags()), func(tag *markup.Tag) bool {
-		return tag.Start < at.offset-1 || !tag.IsElement() ||
-			tag.Parent != nil && tag.Parent.IsElement() && !tag.Optional
+		isInParentsTemplate := tag.Parent != nil && tag.Parent.IsElement() && !tag.Optional
+		return tag.Start < at.offset-1 || !tag.IsElement() || isInParentsTemplate
 	})
 	return roots[min(skipped, len(roots)):min(skipped+1, len(roots))]
 }
@@ -80,11 +89,16 @@ func callSite(at place, component string, skipped int) (Site, bool) {
 	for _, tag := range at.tags() {
 		if tag.Name != component || tag.Start < at.offset-1 {
 			continue
-		} else if skipped--; skipped < 0 {
-			site := place{at.file, tag.Start}.site()
-			site.Component = componentAround(place{at.file, tag.Start})
-			return site, true
 		}
+		if skipped > 0 {
+			skipped--
+			continue
+		}
+
+		use := at.file.at(tag.Start)
+		site := use.site()
+		site.Component = componentAround(use)
+		return site, true
 	}
 	return Site{}, false
 }

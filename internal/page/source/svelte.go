@@ -17,25 +17,41 @@ func preprocessedLine(f *file, c claim) (int, bool) {
 	if len(c.Peers) == 0 || !strings.Contains(f.text, " lang=") {
 		return c.Line, true
 	}
-	written := map[peer]bool{}
-	line, offset := 1, 0
-	for _, tag := range f.tags() {
-		line, offset = line+strings.Count(f.text[offset:tag.Start], "\n"), tag.Start
-		written[peer{tag.Name, line}] = true
-	}
+
+	written := peersIn(f)
 	fits := func(shift int) bool {
-		return !slices.ContainsFunc(c.Peers, func(p peer) bool {
-			return !written[peer{p.Tag, p.Line + shift}] && !written[peer{"svelte:element", p.Line + shift}]
-		})
+		for _, p := range c.Peers {
+			line := p.Line + shift
+			if !written[peer{Tag: p.Tag, Line: line}] && !written[peer{Tag: "svelte:element", Line: line}] {
+				return false
+			}
+		}
+		return true
 	}
 	if fits(0) {
 		return c.Line, true
 	}
-	shifts := map[int]bool{}
+
+	var shifts []int
 	for p := range written {
-		if shift := p.Line - c.Peers[0].Line; fits(shift) {
-			shifts[shift], line = true, c.Line+shift
+		shift := p.Line - c.Peers[0].Line
+		if !slices.Contains(shifts, shift) && fits(shift) {
+			shifts = append(shifts, shift)
 		}
 	}
-	return line, len(shifts) == 1
+	if len(shifts) != 1 {
+		return 0, false
+	}
+	return c.Line + shifts[0], true
+}
+
+func peersIn(f *file) map[peer]bool {
+	written := map[peer]bool{}
+	line, offset := 1, 0
+	for _, tag := range f.tags() {
+		line += strings.Count(f.text[offset:tag.Start], "\n")
+		offset = tag.Start
+		written[peer{Tag: tag.Name, Line: line}] = true
+	}
+	return written
 }

@@ -10,24 +10,18 @@ import (
 // useOf finds a use of a component in a file by its name, its values and its text.
 // It serves Vue 2, and Vue 3 where the runtime is bundled and so records no places.
 func (s *Subject) useOf(f *file, c claim) (place, bool) {
-	var best []*markup.Tag
-	bestScore := 0
+	var best leaders[place]
 	for _, tag := range f.tags() {
-		if !slices.ContainsFunc(c.Names, func(name string) bool { return name != "" && sameName(name, tag.Name) }) {
-			continue
-		}
-		switch score := s.scoreUse(tag, c.Values); {
-		case best == nil || score > bestScore:
-			best, bestScore = []*markup.Tag{tag}, score
-		case score == bestScore:
-			best = append(best, tag)
+		if slices.ContainsFunc(c.Names, func(name string) bool { return name != "" && sameName(name, tag.Name) }) {
+			best.offer(f.at(tag.Start), s.scoreUse(tag, c.Values))
 		}
 	}
-	if best == nil {
+	if best.values == nil {
 		return place{}, false
 	}
-	s.tie = located(best, func(*markup.Tag) *file { return f }, "").Candidates
-	return place{f.unconfirmed(), best[0].Start}, true
+
+	s.tie = locatedAt(best.values, viaMatch).Candidates
+	return f.unconfirmed().at(best.values[0].offset), true
 }
 
 // sameName takes el-button, ElButton and el_button as one name.
@@ -38,49 +32,57 @@ func sameName(a, b string) bool {
 
 func (s *Subject) scoreUse(tag *markup.Tag, values []string) int {
 	score := 0
-	count := func(agrees bool) {
-		if agrees {
-			score += 2
-		} else {
-			score--
-		}
-	}
 	for name, value := range tag.Attributes {
-		if !strings.HasPrefix(name, "@") && !strings.HasPrefix(name, "v-") && name != "ref" && name != "style" {
-			count(slices.Contains(values, value))
+		isDirective := strings.HasPrefix(name, "@") || strings.HasPrefix(name, "v-")
+		if !isDirective && name != "ref" && name != "style" {
+			score += agreement(slices.Contains(values, value))
 		}
 	}
 	for _, class := range tag.Classes {
-		count(
-			slices.ContainsFunc(
-				s.chain,
-				func(shape markup.Shape) bool { return slices.Contains(shape.Classes, class) },
-			),
-		)
+		score += agreement(s.hasClassInChain(class))
 	}
-	// The content of the element is that of the component, or a part of it.
-	for _, inner := range append(tag.Inside(), tag) {
-		for _, text := range inner.Texts {
-			if strings.Contains(s.chain[0].Content, text) {
+	return score + s.scoreContent(tag) + s.scoreSurroundings(tag)
+}
+
+func agreement(agrees bool) int {
+	if agrees {
+		return 2
+	}
+	return -1
+}
+
+func (s *Subject) hasClassInChain(class string) bool {
+	return slices.ContainsFunc(s.chain, func(shape markup.Shape) bool { return slices.Contains(shape.Classes, class) })
+}
+
+// scoreContent looks for what a use holds in the element, whose content is the component's, or a part of it.
+func (s *Subject) scoreContent(use *markup.Tag) int {
+	content := s.shape().Content
+	score := 0
+	for _, tag := range append(use.Inside(), use) {
+		for _, text := range tag.Texts {
+			if strings.Contains(content, text) {
 				score += 3
 			}
 		}
-		for _, name := range []string{"label", "placeholder"} {
-			if value := inner.Attributes[name]; inner != tag && value != "" &&
-				strings.Contains(s.chain[0].Content, value) {
+	}
+
+	for _, tag := range use.Inside() {
+		for _, value := range []string{tag.Attributes["label"], tag.Attributes["placeholder"]} {
+			if value != "" && strings.Contains(content, value) {
 				score++
 			}
 		}
 	}
-	// Where it stands tells uses apart that say nothing of themselves.
-	for outer := tag.Parent; outer != nil; outer = outer.Parent {
+	return score
+}
+
+// scoreSurroundings tells uses apart that say nothing of themselves, by where they stand.
+func (s *Subject) scoreSurroundings(use *markup.Tag) int {
+	score := 0
+	for outer := use.Parent; outer != nil; outer = outer.Parent {
 		if len(outer.Classes) > 0 {
-			count(
-				slices.ContainsFunc(
-					s.chain,
-					func(shape markup.Shape) bool { return slices.Contains(shape.Classes, outer.Classes[0]) },
-				),
-			)
+			score += agreement(s.hasClassInChain(outer.Classes[0]))
 		}
 		if label := outer.Attributes["label"]; label != "" && s.isLabelledBy(label) {
 			score += 3

@@ -2,137 +2,200 @@
 import { boxOf, intersect, lineage, parentOf } from "../dom/dom.js";
 import { movers } from "./hidden.js";
 import { automaticMinimum, sizeSuspects } from "./size.js";
-import { flexesAlong, itemKind, labelOf, layoutParent, px, specified, styleOf, suspect, trial } from "./suspect.js";
+import {
+  flexesAlong,
+  isOutOfFlow,
+  itemKind,
+  labelOf,
+  layoutParent,
+  px,
+  specified,
+  styleOf,
+  suspect,
+  trial,
+  unlessNeutral,
+} from "./suspect.js";
 
 /** @typedef {import("./suspect.js").Suspect} Suspect */
 /** @typedef {import("./suspect.js").Finding} Finding */
 /** @typedef {import("./suspect.js").Axis} Axis */
+/** @typedef {import("./suspect.js").Candidate} Candidate */
 
 const AXES = /** @type {const} */ (["width", "height"]);
 const OVERFLOW = { width: "overflow-x", height: "overflow-y" };
+/** Makes a box endless from top to bottom. */
+const ANY_HEIGHT = { y: -1e7, height: 2e7 };
+const CONTAINING = ["transform", "translate", "scale", "rotate", "filter", "perspective", "backdrop-filter"];
+const MAX_DEPTH = 30;
+const MAX_CHILDREN = 500;
+const MAX_OVERFLOWED_ANCESTORS = 6;
 
 /** @param {Element} element @param {Axis} axis */
-const excessOf = (element, axis) =>
-  axis === "width" ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+function excessOf(element, axis) {
+  return axis === "width" ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+}
 
-/** @param {Element} element */
-const holdsFixed = (element) =>
-  ["transform", "translate", "scale", "rotate", "filter", "perspective", "backdrop-filter"].some(
-    (name) => styleOf(element, name) !== "none",
-  ) ||
-  /paint|layout|strict|content/.test(styleOf(element, "contain")) ||
-  /transform/.test(styleOf(element, "will-change"));
+/**
+ * Whether an element is the containing block even of what is fixed.
+ * @param {Element} element
+ */
+function holdsFixed(element) {
+  if (CONTAINING.some((property) => styleOf(element, property) !== "none")) return true;
+  if (/paint|layout|strict|content/.test(styleOf(element, "contain"))) return true;
+  return styleOf(element, "will-change").includes("transform");
+}
 
-/** The ancestors whose overflow applies to an element. One that is positioned escapes those in between. @param {Element} element */
+/**
+ * The ancestors whose overflow applies to an element. One that is positioned escapes those in between.
+ * @param {Element} element
+ */
 function* containers(element) {
-  let position = styleOf(element, "position");
   if (element.matches(":modal,:popover-open")) return;
+
+  let innerPosition = styleOf(element, "position");
   for (const outer of lineage(parentOf(element))) {
-    const own = styleOf(outer, "position");
-    const escapes = position === "fixed" || (position === "absolute" && own === "static");
-    if (/^(inline|contents)$/.test(styleOf(outer, "display")) || (escapes && !holdsFixed(outer))) continue;
+    const position = styleOf(outer, "position");
+    const hasBox = !/^(inline|contents)$/.test(styleOf(outer, "display"));
+    const escapes = innerPosition === "fixed" || (innerPosition === "absolute" && position === "static");
+    if (!hasBox || (escapes && !holdsFixed(outer))) continue;
     yield outer;
-    position = own;
+    innerPosition = position;
   }
 }
 
-/** The page's own overflow belongs to the viewport. @param {Element} box */
+/**
+ * The box that clips. The page's own overflow belongs to the viewport.
+ * @param {Element} box
+ */
 function windowOf(box) {
-  const isPage =
-    box === document.documentElement ||
-    (box === document.body && styleOf(document.documentElement, "overflow") === "visible");
-  return isPage ? { x: 0, y: -1e7, width: innerWidth, height: 2e7 } : boxOf(box);
+  const rootPassesOn = styleOf(document.documentElement, "overflow") === "visible";
+  const isPage = box === document.documentElement || (box === document.body && rootPassesOn);
+  return isPage ? { x: 0, width: innerWidth, ...ANY_HEIGHT } : boxOf(box);
+}
+
+/** @param {Element} element @param {Axis} axis @returns {Finding | undefined} */
+function whyClippedByAncestor(element, axis) {
+  const size = () => boxOf(element)[axis];
+  for (const outer of containers(element)) {
+    const overflow = styleOf(outer, OVERFLOW[axis]);
+    const lost = () => size() - intersect(boxOf(element), windowOf(outer))[axis];
+
+    // What can be scrolled to is not cut off, but a menu in a short pane is as good as that.
+    const isCutMenu = isOutOfFlow(element) && lost() >= 1;
+    if (/auto|scroll/.test(overflow) && !isCutMenu) return undefined;
+    const clips = overflow !== "visible" || /paint|strict|content/.test(styleOf(outer, "contain"));
+    if (!clips || lost() < 1) continue;
+
+    const where = axis === "width" ? " at the side" : "";
+    const summary = `is clipped: ${Math.round(lost())} of its ${px(size())} are cut off${where}`;
+    const clipper = suspect(outer, overflow === "visible" ? "contain" : `${OVERFLOW[axis]} overflow-x overflow-y`);
+    const isAllLost = () => lost() >= size();
+    const moved = isAllLost() ? movers(element, isAllLost).slice(0, 1) : [];
+    const small = sizeSuspects(outer, axis).slice(0, 1);
+    return { effect: "clipped", summary, suspects: [clipper, ...moved, ...small] };
+  }
+  return undefined;
+}
+
+/** @param {Element} element @param {Axis} axis @returns {Finding | undefined} */
+function whyClipsContent(element, axis) {
+  const excess = excessOf(element, axis);
+  const clips = /hidden|clip/.test(styleOf(element, OVERFLOW[axis]));
+  if (excess < 2 || !clips || element.matches("html,body,input")) return undefined;
+
+  const suspects = [];
+  if (styleOf(element, "-webkit-line-clamp") !== "none") suspects.push(suspect(element, "-webkit-line-clamp"));
+  suspects.push(suspect(element, OVERFLOW[axis]));
+  suspects.push(...remedies(element, element, axis, () => excessOf(element, axis)).slice(0, 2));
+  return { effect: "clipped", summary: `clips its content: ${px(excess)} of its ${axis} are cut off`, suspects };
 }
 
 /** @param {Element} element @returns {Finding | undefined} */
 export function whyClipped(element) {
-  const box = boxOf(element);
-  for (const axis of AXES) {
-    for (const outer of containers(element)) {
-      const overflow = styleOf(outer, OVERFLOW[axis]);
-      const contains = /paint|strict|content/.test(styleOf(outer, "contain"));
-      const lost = () => boxOf(element)[axis] - intersect(boxOf(element), windowOf(outer))[axis];
-      const scrolls = /auto|scroll/.test(overflow);
-      // What can be scrolled to is not cut off, but a menu in a short pane is as good as that.
-      if (scrolls && !(/absolute|fixed/.test(styleOf(element, "position")) && lost() >= 1)) break;
-      if ((overflow === "visible" && !contains) || lost() < 1) continue;
-      const summary = `is clipped: ${Math.round(lost())} of its ${px(box[axis])} are cut off${axis === "width" ? " at the side" : ""}`;
-      const clipper = suspect(outer, overflow === "visible" ? "contain" : `${OVERFLOW[axis]} overflow-x overflow-y`);
-      const moved = lost() >= box[axis] ? movers(element, () => lost() >= boxOf(element)[axis]).slice(0, 1) : [];
-      const small = sizeSuspects(outer, axis).slice(0, 1);
-      return { effect: "clipped", summary, suspects: [clipper, ...moved, ...small] };
+  for (const why of [whyClippedByAncestor, whyClipsContent]) {
+    for (const axis of AXES) {
+      const finding = why(element, axis);
+      if (finding) return finding;
     }
   }
-  for (const axis of AXES) {
-    const excess = excessOf(element, axis);
-    if (excess < 2 || !/hidden|clip/.test(styleOf(element, OVERFLOW[axis])) || element.matches("html,body,input"))
-      continue;
-    const clamp = styleOf(element, "-webkit-line-clamp") === "none" ? [] : [suspect(element, "-webkit-line-clamp")];
-    const suspects = [
-      ...clamp,
-      suspect(element, OVERFLOW[axis]),
-      ...remedies(element, element, axis, () => excessOf(element, axis)).slice(0, 2),
-    ];
-    return { effect: "clipped", summary: `clips its content: ${px(excess)} of its ${axis} are cut off`, suspects };
-  }
+  return undefined;
 }
 
-/** From an element down to the innermost one that reaches as far. @param {Element} element @param {Axis} axis */
+/**
+ * How far an element reaches, with what overflows it.
+ * @param {Element} element @param {Axis} axis
+ */
+function endOf(element, axis) {
+  const box = boxOf(element);
+  const start = axis === "width" ? box.x : box.y;
+  const overflows = styleOf(element, OVERFLOW[axis]) === "visible";
+  const excess = overflows ? Math.max(excessOf(element, axis), 0) : 0;
+  return start + box[axis] + excess;
+}
+
+/**
+ * From an element down to the innermost one that reaches as far.
+ * @param {Element} element @param {Axis} axis
+ */
 function farthest(element, axis) {
-  const endOf = (/** @type {Element} */ part) => {
-    const reach = styleOf(part, OVERFLOW[axis]) === "visible" ? Math.max(excessOf(part, axis), 0) : 0;
-    return boxOf(part)[axis === "width" ? "x" : "y"] + boxOf(part)[axis] + reach;
-  };
   const chain = [element];
-  for (let at = element; at.children.length > 0 && chain.length < 30 && at.localName !== "svg"; chain.push(at)) {
-    const children = [...at.children].slice(0, 500).filter((child) => child.checkVisibility());
+  let current = element;
+  while (chain.length < MAX_DEPTH && current.localName !== "svg") {
+    const children = [...current.children].slice(0, MAX_CHILDREN).filter((child) => child.checkVisibility());
     if (children.length === 0) break;
-    at = children.reduce((best, child) => (endOf(child) > endOf(best) ? child : best));
+    current = children.reduce((best, child) => (endOf(child, axis) > endOf(best, axis) ? child : best));
+    chain.push(current);
   }
   return chain;
 }
 
-/** What may make one element too large, with the declarations that switch each off. @param {Element} part @param {Axis} axis @returns {[Suspect, string][]} */
-function candidates(part, axis) {
-  /** @type {[Suspect, string][]} */
-  const all = [];
-  /** @param {string} property @param {string} neutral @param {string} [remark] */
-  const own = (property, neutral, remark) =>
-    specified(part, property) !== neutral && all.push([suspect(part, property, remark), `${property}:${neutral}`]);
-  if (itemKind(part) && specified(part, `min-${axis}`) === "auto" && specified(part, axis) === "auto")
-    all.push([automaticMinimum(part, axis), `min-${axis}:0`]);
-  own(`min-${axis}`, "auto");
-  own(axis, "auto");
-  own(`max-${axis}`, "none");
-  if (flexesAlong(part, axis)) {
-    own("flex-shrink", "1");
-    own("flex-basis", "auto");
+/** @param {Element} part @returns {Candidate[]} */
+function widthCandidates(part) {
+  const display = styleOf(part, "display");
+  const all = unlessNeutral(part, { "text-wrap-mode": "wrap" });
+  /** @param {string} properties @param {string} off @param {string} remark */
+  const add = (properties, off, remark) => all.push({ suspect: suspect(part, properties, remark), off });
+
+  if (display.includes("grid")) all.push(...unlessNeutral(part, { "grid-template-columns": "none" }));
+  const paddingRemark = "its padding adds to its width; give it box-sizing: border-box";
+  add("box-sizing padding-left padding-right", "box-sizing:border-box", paddingRemark);
+  if (display.includes("flex")) add("flex-wrap display", "flex-wrap:wrap", "its items do not wrap");
+  if (part.matches("img,video,svg,canvas,iframe")) add("max-width", "max-width:100%", "give it max-width: 100%");
+  if (part.children.length === 0) {
+    add("overflow-wrap", "overflow-wrap:anywhere", "a long word does not break; give it overflow-wrap: anywhere");
   }
-  const sides = axis === "width" ? ["left", "right"] : ["top", "bottom"];
-  for (const side of sides) own(side, "auto");
-  for (const side of sides) own(`margin-${side}`, "0px");
-  for (const property of ["transform", "translate"]) own(property, "none");
-  if (axis === "height") return all;
-  own("text-wrap-mode", "wrap");
-  if (styleOf(part, "display").includes("grid")) own("grid-template-columns", "none");
-  all.push([
-    suspect(
-      part,
-      "box-sizing padding-left padding-right",
-      "its padding adds to its width; give it box-sizing: border-box",
-    ),
-    "box-sizing:border-box",
-  ]);
-  if (styleOf(part, "display").includes("flex"))
-    all.push([suspect(part, "flex-wrap display", "its items do not wrap"), "flex-wrap:wrap"]);
-  if (part.matches("img,video,svg,canvas,iframe"))
-    all.push([suspect(part, "max-width", "give it max-width: 100%"), "max-width:100%"]);
-  if (part.children.length === 0)
-    all.push([
-      suspect(part, "overflow-wrap", "a long word does not break; give it overflow-wrap: anywhere"),
-      "overflow-wrap:anywhere",
-    ]);
   return all;
+}
+
+/**
+ * What may make one element too large.
+ * @param {Element} part @param {Axis} axis
+ * @returns {Candidate[]}
+ */
+function candidates(part, axis) {
+  const all = [];
+  const isUnsized = specified(part, `min-${axis}`) === "auto" && specified(part, axis) === "auto";
+  if (itemKind(part) && isUnsized) all.push(automaticMinimum(part, axis));
+  all.push(...unlessNeutral(part, { [`min-${axis}`]: "auto", [axis]: "auto", [`max-${axis}`]: "none" }));
+  if (flexesAlong(part, axis)) all.push(...unlessNeutral(part, { "flex-shrink": "1", "flex-basis": "auto" }));
+
+  const [start, end] = axis === "width" ? ["left", "right"] : ["top", "bottom"];
+  all.push(...unlessNeutral(part, { [start]: "auto", [end]: "auto" }));
+  all.push(...unlessNeutral(part, { [`margin-${start}`]: "0px", [`margin-${end}`]: "0px" }));
+  all.push(...unlessNeutral(part, { transform: "none", translate: "none" }));
+  return axis === "width" ? [...all, ...widthCandidates(part)] : all;
+}
+
+/**
+ * Orders remedies that do equally well. What stops the content from shrinking is most likely the mistake,
+ * and the holder's own width is most likely meant.
+ * @param {Suspect} found @param {Element} holder @param {Axis} axis
+ */
+function innocenceOf(found, holder, axis) {
+  const isAutomaticMinimum = found.near !== undefined;
+  if (isAutomaticMinimum) return -1;
+  if (found.element === holder && axis === "width" && found.properties[0].endsWith(axis)) return 2;
+  return found.remark ? 1 : 0;
 }
 
 /**
@@ -142,57 +205,57 @@ function candidates(part, axis) {
 function remedies(element, holder, axis, excess) {
   const before = excess();
   const around = [...lineage(element)];
-  const parts = [...farthest(element, axis).reverse(), ...around.slice(1, around.indexOf(holder) + 1)];
-  const tried = parts
-    .flatMap((part) => candidates(part, axis))
-    .map(([found, off]) => ({ found, left: Math.max(Math.round(trial(found.element, off, excess)), 0) }));
-  // Of equal remedies, the one that stops the content from shrinking is the mistake, and the holder's size is most likely meant.
-  const rank = (/** @type {Suspect} */ found) =>
-    found.near
-      ? -1
-      : found.element === holder && found.properties[0].endsWith(axis) && axis === "width"
-        ? 2
-        : found.remark
-          ? 1
-          : 0;
-  return tried
-    .filter(({ left }) => left < before - 1)
-    .sort((a, b) => a.left - b.left || rank(a.found) - rank(b.found))
-    .map(({ found }) => found)
-    .slice(0, 3);
+  const upToHolder = around.slice(1, around.indexOf(holder) + 1);
+  const parts = [...farthest(element, axis).reverse(), ...upToHolder];
+
+  const helpful = [];
+  for (const candidate of parts.flatMap((part) => candidates(part, axis))) {
+    const left = Math.max(Math.round(trial(candidate.suspect.element, candidate.off, excess)), 0);
+    const innocence = innocenceOf(candidate.suspect, holder, axis);
+    if (left < before - 1) helpful.push({ suspect: candidate.suspect, left, innocence });
+  }
+
+  helpful.sort((a, b) => a.left - b.left || a.innocence - b.innocence);
+  return helpful.slice(0, 3).map((remedy) => remedy.suspect);
+}
+
+/** @param {Element} element @returns {Finding | undefined} */
+function whyOverflowsAncestor(element) {
+  if (isOutOfFlow(element)) return undefined;
+
+  let next = layoutParent(element);
+  for (let level = 0; next && level < MAX_OVERFLOWED_ANCESTORS; level++) {
+    const outer = next;
+    if (styleOf(outer, "overflow-x") !== "visible") break;
+
+    const beyond = () => boxOf(element).width - intersect(boxOf(element), { ...boxOf(outer), ...ANY_HEIGHT }).width;
+    if (styleOf(outer, "display") !== "inline" && beyond() >= 2) {
+      const summary = `overflows ${labelOf(outer)} by ${px(beyond())}`;
+      return { effect: "overflowing", summary, suspects: remedies(element, outer, "width", beyond) };
+    }
+    next = layoutParent(outer);
+  }
+  return undefined;
+}
+
+/** @param {Element} element @param {Axis} axis @returns {Finding | undefined} */
+function whyContentOverflows(element, axis) {
+  const excess = excessOf(element, axis);
+  if (excess < 2) return undefined;
+  if (styleOf(element, OVERFLOW[axis]) !== "visible" || styleOf(element, "display") === "inline") return undefined;
+
+  // Letters reach a little out of a tight line, and a page is meant to be longer than the window.
+  const isHarmless = excess < Number.parseFloat(styleOf(element, "font-size")) / 2 || element.matches("html,body");
+  if (axis === "height" && isHarmless) return undefined;
+
+  const suspects = remedies(element, element, axis, () => excessOf(element, axis));
+  if (suspects.length === 0) return undefined;
+  return { effect: "overflowing", summary: `has content that overflows its ${axis} by ${px(excess)}`, suspects };
 }
 
 /** @param {Element} element @returns {Finding | undefined} */
 export function whyOverflowing(element) {
-  if (!/absolute|fixed/.test(styleOf(element, "position"))) {
-    let holder = layoutParent(element);
-    for (let level = 0; holder && level < 6; holder = layoutParent(holder), level++) {
-      const outer = holder;
-      const beyond = () =>
-        boxOf(element).width - intersect(boxOf(element), { ...boxOf(outer), y: -1e7, height: 2e7 }).width;
-      if (styleOf(outer, "overflow-x") !== "visible") break;
-      if (styleOf(outer, "display") === "inline" || beyond() < 2) continue;
-      return {
-        effect: "overflowing",
-        summary: `overflows ${labelOf(outer)} by ${px(beyond())}`,
-        suspects: remedies(element, outer, "width", beyond),
-      };
-    }
-  }
-  for (const axis of AXES) {
-    const excess = excessOf(element, axis);
-    const isTight =
-      axis === "height" &&
-      (excess < Number.parseFloat(styleOf(element, "font-size")) / 2 || element.matches("html,body"));
-    if (
-      excess < 2 ||
-      isTight ||
-      styleOf(element, OVERFLOW[axis]) !== "visible" ||
-      styleOf(element, "display") === "inline"
-    )
-      continue;
-    const suspects = remedies(element, element, axis, () => excessOf(element, axis));
-    if (suspects.length > 0)
-      return { effect: "overflowing", summary: `has content that overflows its ${axis} by ${px(excess)}`, suspects };
-  }
+  return (
+    whyOverflowsAncestor(element) ?? whyContentOverflows(element, "width") ?? whyContentOverflows(element, "height")
+  );
 }

@@ -9,54 +9,119 @@ import { impose, lay, lift } from "../picture/sheets.js";
  * @property {Element} element
  * @property {string[]} properties Longhands. The first one that is declared is the cause.
  * @property {string} [remark]
- * @property {Suspect} [near] Gives the line, if none of the properties is declared.
+ * @property {boolean} [trapsZIndex] It makes a stacking context that a z-index cannot reach out of.
+ * @property {Suspect[]} [near] Give the line, if none of the properties is declared.
+ */
+
+/**
+ * A suspect that is yet to be confirmed.
+ * @typedef {object} Candidate
+ * @property {Suspect} suspect
+ * @property {string} off The declarations that switch it off.
  */
 
 /** @typedef {{effect: string, summary: string, suspects: Suspect[]}} Finding */
 /** @typedef {"width" | "height"} Axis */
 
-/** @param {Element} element @param {string} properties @param {string} [remark] @returns {Suspect} */
-export const suspect = (element, properties, remark) => ({ element, properties: properties.split(" "), remark });
+const MAX_WATCHED_DESCENDANTS = 2000;
 
-/** @param {Element} element */
-export const labelOf = (element) => pathOf(element).split(" > ").at(-1) ?? "";
-
-/** @param {Element} element @param {string} property */
-export const styleOf = (element, property) => getComputedStyle(element).getPropertyValue(property);
-
-/** The value before layout turns auto and percentages into pixels. @param {Element} element @param {string} property */
-export const specified = (element, property) => String(element.computedStyleMap().get(property) ?? "");
-
-/** @param {number} length */
-export const px = (length) => `${Math.round(length * 10) / 10} px`;
-
-/** The nearest ancestor that has a box. @param {Element} element */
-export const layoutParent = (element) =>
-  [...lineage(parentOf(element))].find((outer) => styleOf(outer, "display") !== "contents");
-
-/** Whether an element is laid out by a flex or a grid container. @param {Element} element */
-export function itemKind(element) {
-  const parent = layoutParent(element);
-  return (
-    (parent &&
-      !/absolute|fixed/.test(styleOf(element, "position")) &&
-      /flex|grid/.exec(styleOf(parent, "display"))?.[0]) ||
-    ""
-  );
-}
-
-/** Whether an element is a flex item whose main axis is this one. @param {Element} element @param {Axis} axis */
-export function flexesAlong(element, axis) {
-  const parent = layoutParent(element);
-  return (
-    itemKind(element) === "flex" &&
-    !!parent &&
-    styleOf(parent, "flex-direction").startsWith("row") === (axis === "width")
-  );
+/**
+ * @param {Element} element
+ * @param {string} properties Separated by spaces.
+ * @param {string} [remark]
+ * @returns {Suspect}
+ */
+export function suspect(element, properties, remark) {
+  return { element, properties: properties.split(" "), remark };
 }
 
 /**
- * Measures with some declarations forced. No frame is drawn meanwhile and the DOM stays as it is, so the page cannot tell.
+ * A candidate for each of some properties that does not have its neutral value.
+ * @param {Element} element
+ * @param {Record<string, string>} neutralValues
+ * @returns {Candidate[]}
+ */
+export function unlessNeutral(element, neutralValues) {
+  return Object.entries(neutralValues)
+    .filter(([property, neutral]) => specified(element, property) !== neutral)
+    .map(([property, neutral]) => ({ suspect: suspect(element, property), off: `${property}:${neutral}` }));
+}
+
+/** @param {Element} element */
+export function labelOf(element) {
+  return pathOf(element).split(" > ").at(-1) ?? "";
+}
+
+/** @param {Element} element @param {string} property */
+export function styleOf(element, property) {
+  return getComputedStyle(element).getPropertyValue(property);
+}
+
+/**
+ * The value before layout turns auto and percentages into pixels.
+ * @param {Element} element @param {string} property
+ */
+export function specified(element, property) {
+  return String(element.computedStyleMap().get(property) ?? "");
+}
+
+/** @param {number} length */
+export function px(length) {
+  return `${Math.round(length * 10) / 10} px`;
+}
+
+/** @param {string} computedColor */
+export function isTransparent(computedColor) {
+  return /^rgba.*, 0\)$/.test(computedColor);
+}
+
+/** @param {Element} element */
+export function isOutOfFlow(element) {
+  return /absolute|fixed/.test(styleOf(element, "position"));
+}
+
+/** @param {Element} element */
+export function firstOwnText(element) {
+  return [...element.childNodes].find((node) => node instanceof Text && node.data.trim());
+}
+
+/** @param {Element} element */
+export function rootOf(element) {
+  return /** @type {Document | ShadowRoot} */ (element.getRootNode());
+}
+
+/**
+ * The nearest ancestor that has a box.
+ * @param {Element} element
+ */
+export function layoutParent(element) {
+  return [...lineage(parentOf(element))].find((outer) => styleOf(outer, "display") !== "contents");
+}
+
+/**
+ * The kind of container that lays an element out: "flex", "grid", or "" for any other.
+ * @param {Element} element
+ */
+export function itemKind(element) {
+  const parent = layoutParent(element);
+  if (!parent || isOutOfFlow(element)) return "";
+  return /flex|grid/.exec(styleOf(parent, "display"))?.[0] ?? "";
+}
+
+/**
+ * Whether an element is a flex item whose main axis is this one.
+ * @param {Element} element @param {Axis} axis
+ */
+export function flexesAlong(element, axis) {
+  const parent = layoutParent(element);
+  if (!parent || itemKind(element) !== "flex") return false;
+  const mainAxis = styleOf(parent, "flex-direction").startsWith("row") ? "width" : "height";
+  return mainAxis === axis;
+}
+
+/**
+ * Measures with some declarations forced. No frame is drawn meanwhile and the DOM stays as it is,
+ * so the page cannot tell.
  * @template T
  * @param {Element} element @param {string} declarations @param {() => T} measure
  */
@@ -69,20 +134,28 @@ export function trial(element, declarations, measure) {
   }
 }
 
-/** Runs trials, and keeps them from starting transitions or moving what is scrolled. @template T @param {Element} element @param {() => T} work */
+/**
+ * Runs trials, and keeps them from starting transitions or moving what is scrolled.
+ * @template T
+ * @param {Element} element @param {() => T} work
+ */
 export function quietly(element, work) {
-  const around = [...lineage(element), ...[...element.querySelectorAll("*")].slice(0, 2000)];
-  const scrolled = around.map((box) => ({ box, left: box.scrollLeft, top: box.scrollTop }));
-  const roots = new Set(around.map((box) => /** @type {Document | ShadowRoot} */ (box.getRootNode())));
-  for (const root of roots)
-    lay("quiet", root, `${EVERY} { transition-duration: 0s !important; transition-delay: 0s !important }`);
+  const descendants = [...element.querySelectorAll("*")].slice(0, MAX_WATCHED_DESCENDANTS);
+  const around = [...lineage(element), ...descendants];
+  const positions = around.map((box) => ({ box, left: box.scrollLeft, top: box.scrollTop }));
+
+  const noTransitions = `${EVERY} { transition-duration: 0s !important; transition-delay: 0s !important }`;
+  for (const root of new Set(around.map(rootOf))) lay("quiet", root, noTransitions);
+
   try {
     return work();
   } finally {
     lift("trial");
     boxOf(element); // the old styles must be back before transitions are
-    for (const { box, left, top } of scrolled)
-      if (box.scrollLeft !== left || box.scrollTop !== top) box.scrollTo({ left, top, behavior: "instant" });
+    for (const { box, left, top } of positions) {
+      const hasMoved = box.scrollLeft !== left || box.scrollTop !== top;
+      if (hasMoved) box.scrollTo({ left, top, behavior: "instant" });
+    }
     lift("quiet");
   }
 }

@@ -3,19 +3,23 @@
 package cssfile
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tdewolff/parse/v2/css"
 )
+
+const maxDepth = 50
 
 // Rule is one block of a file, with its selectors resolved through any nesting.
 type Rule struct {
-	Offset    int
+	Offset int
+	// Statements are its own declarations, and lines such as @apply and @include, in order.
+	Statements []Statement
+
 	selectors []string
-	// declarations maps each property to its value, both as written.
-	declarations map[string]string
-	// statements are its declarations, and lines such as @apply and @include.
-	statements []Statement
 }
 
 // Statement is one declaration of a rule. For an at-rule, Name is its keyword.
@@ -24,170 +28,134 @@ type Statement struct {
 	Offset      int
 }
 
-// Statements lists what the rule itself holds, in order.
-func (r *Rule) Statements() []Statement { return r.statements }
-
-var (
-	styleBlock = regexp.MustCompile("(?s)<style[^>]*>(.*?)</style>|(?:styles:\\s*\\[?\\s*|css)`(.*?)`")
-	// What compilers add to scope a selector, and the wrappers with which authors escape that.
-	scoping = regexp.MustCompile(
-		`\[(?:data-v-|_ngcontent-|data-astro-cid-)[^\]]*\]|:where\(\.(?:svelte|s)-[\w-]+\)|\.svelte-\w+|\.s-[\w-]{10,}`,
-	)
-	escapeHatch = regexp.MustCompile(`:(?:deep|global|slotted)\(([^)]*)\)`)
-	hostScope   = regexp.MustCompile(`\[_nghost-[^\]]*\]`)
-	moduleClass = regexp.MustCompile(
-		`\._([\w-]+?)_[a-z0-9]{5}_\d+|\.[\w-]+?-module__[\w-]{6}__([\w-]+)|\.[A-Za-z]+_([a-zA-Z][\w-]*?)__[\w-]{5}\b`,
-	)
-	combinator = regexp.MustCompile(`\s*([>+~])\s*`)
-)
-
-const maxDepth, maxSelectors = 50, 200
-
-// Normalize takes out of a selector what a compiler adds, and what may be spelled in several ways.
-func Normalize(selector string) string {
-	selector = hostScope.ReplaceAllString(scoping.ReplaceAllString(selector, ""), ":host")
-	selector = moduleClass.ReplaceAllString(escapeHatch.ReplaceAllString(selector, " $1"), ".$1$2$3")
-	selector = combinator.ReplaceAllString(strings.Join(strings.Fields(selector), " "), "$1")
-	return strings.NewReplacer(`"`, "", `'`, "", "::", ":").Replace(selector)
-}
-
 // IsStylesheet reports a file that holds nothing but styles.
 func IsStylesheet(name string) bool {
-	return slices.ContainsFunc(
-		[]string{".css", ".scss", ".less", ".pcss"},
-		func(suffix string) bool { return strings.HasSuffix(name, suffix) },
-	)
+	return slices.Contains([]string{".css", ".scss", ".less", ".pcss"}, path.Ext(name))
 }
+
+// styleBlock captures the content of a <style> element, or else of a template string of styles.
+var styleBlock = regexp.MustCompile("(?s)<style[^>]*>(.*?)</style>|(?:styles:\\s*\\[?\\s*|css)`(.*?)`")
 
 // Parse lists the rules of a file.
 func Parse(name, text string) []*Rule {
 	if IsStylesheet(name) {
-		return parse(text, 0, len(text))
+		return parseBlock(text, 0)
 	}
+
 	var rules []*Rule
-	for _, block := range styleBlock.FindAllStringSubmatchIndex(text, -1) {
-		rules = append(rules, parse(text, max(block[2], block[4]), max(block[3], block[5]))...)
+	for _, groups := range styleBlock.FindAllStringSubmatchIndex(text, -1) {
+		// The group that did not match is at -1.
+		start := max(groups[2], groups[4])
+		end := max(groups[3], groups[5])
+		rules = append(rules, parseBlock(text[start:end], start)...)
 	}
 	return rules
 }
 
-func parse(text string, from, to int) []*Rule {
-	var rules []*Rule
-	open := []*Rule{{declarations: map[string]string{}}}
-	var statement strings.Builder
-	start := -1
-	for at := from; at < to; at++ {
-		rest := text[at:to]
-		skip := func(end string) int {
-			if i := strings.Index(rest[1:], end); i >= 0 {
-				return i + len(end)
-			}
-			return len(rest) - 1
-		}
-		switch c := rest[0]; {
-		case strings.HasPrefix(rest, "/*"):
-			at += skip("*/")
-		case strings.HasPrefix(rest, "//") && (at == from || text[at-1] <= ' '):
-			at += skip("\n")
-		case c == '"' || c == '\'' || strings.HasPrefix(rest, "#{") || strings.HasPrefix(rest, "${"):
-			length := skip(map[byte]string{'"': `"`, '\'': "'", '#': "}", '$': "}"}[c])
-			statement.WriteString(rest[:length+1])
-			at += length
-		case c == '{' && len(open) < maxDepth:
-			rule := nest(open[len(open)-1], strings.TrimSpace(statement.String()), max(start, from))
-			rules, open, start = append(rules, rule), append(open, rule), -1
-			statement.Reset()
-		case c == ';' || c == '}':
-			open[len(open)-1].add(strings.TrimSpace(statement.String()), max(start, from))
-			statement.Reset()
-			if c == '}' && len(open) > 1 {
-				open = open[:len(open)-1]
-			}
-			start = -1
-		default:
-			statement.WriteByte(c)
-			if start < 0 && c > ' ' {
-				start = at
-			}
+// parser gathers tokens until a brace or a semicolon says what they were.
+type parser struct {
+	rules []*Rule
+	// open holds the rules around the current token, after one that stands for the top level.
+	open    []*Rule
+	pending strings.Builder
+	// start is the offset of the pending text.
+	start int
+}
+
+// parseBlock reads styles that begin at an offset of their file.
+func parseBlock(text string, offset int) []*Rule {
+	p := parser{open: []*Rule{{}}}
+	for t := range tokens(text) {
+		p.take(t, offset+t.offset)
+	}
+	return p.rules
+}
+
+func (p *parser) take(t token, offset int) {
+	if p.pending.Len() == 0 {
+		p.start = offset
+		if t.kind == css.WhitespaceToken {
+			return
 		}
 	}
-	return rules
+
+	current := p.open[len(p.open)-1]
+	switch {
+	case t.kind == css.LeftBraceToken && len(p.open) < maxDepth:
+		rule := &Rule{Offset: p.start, selectors: nest(current.selectors, p.flush())}
+		p.rules = append(p.rules, rule)
+		p.open = append(p.open, rule)
+	case t.kind == css.SemicolonToken:
+		current.add(p.flush(), p.start)
+	case t.kind == css.RightBraceToken:
+		current.add(p.flush(), p.start)
+		p.open = p.open[:max(1, len(p.open)-1)]
+	default:
+		p.pending.WriteString(t.text)
+	}
+}
+
+func (p *parser) flush() string {
+	defer p.pending.Reset()
+	return strings.TrimSpace(p.pending.String())
 }
 
 func (r *Rule) add(statement string, offset int) {
-	if keyword, rest, _ := strings.Cut(
-		statement,
-		" ",
-	); strings.HasPrefix(keyword, "@") &&
-		!strings.HasSuffix(keyword, ":") {
-		r.statements = append(r.statements, Statement{keyword, rest, offset})
-	} else if property, value, ok := strings.Cut(
-		statement,
-		":",
-	); ok {
-		property, value = strings.TrimSpace(property), strings.TrimSpace(value)
-		r.declarations[property], r.statements = value, append(r.statements, Statement{property, value, offset})
+	// In Less, "@name: value" is a variable.
+	keyword, rest, _ := strings.Cut(statement, " ")
+	if strings.HasPrefix(keyword, "@") && !strings.HasSuffix(keyword, ":") {
+		r.Statements = append(r.Statements, Statement{Name: keyword, Value: rest, Offset: offset})
+		return
 	}
-}
 
-func nest(parent *Rule, header string, offset int) *Rule {
-	rule := &Rule{Offset: offset, declarations: map[string]string{}}
-	if strings.HasPrefix(header, "@") {
-		rule.selectors = parent.selectors
-		return rule
+	if property, value, ok := strings.Cut(statement, ":"); ok {
+		declaration := Statement{Name: strings.TrimSpace(property), Value: strings.TrimSpace(value), Offset: offset}
+		r.Statements = append(r.Statements, declaration)
 	}
-	for _, own := range splitList(header) {
-		if len(parent.selectors) == 0 {
-			rule.selectors = append(rule.selectors, Normalize(own))
-		} else if !strings.Contains(own, "&") {
-			own = "& " + own
-		}
-		for _, outer := range parent.selectors {
-			if len(rule.selectors) < maxSelectors && len(outer)*strings.Count(own, "&") < 1000 {
-				rule.selectors = append(rule.selectors, Normalize(strings.ReplaceAll(own, "&", outer)))
-			}
-		}
-	}
-	return rule
-}
-
-// splitList splits at the commas that are in no brackets.
-func splitList(list string) []string {
-	var parts []string
-	depth, start := 0, 0
-	for i, c := range list {
-		depth += strings.Count("([", string(c)) - strings.Count(")]", string(c))
-		if c == ',' && depth == 0 {
-			parts, start = append(parts, strings.TrimSpace(list[start:i])), i+1
-		}
-	}
-	return append(parts, strings.TrimSpace(list[start:]))
 }
 
 // Find returns the rule with a selector that agrees best with some declarations, and how well. It gives nil for a tie.
 func Find(rules []*Rule, selector string, declarations map[string]string) (best *Rule, agreement int) {
 	wanted := Normalize(selector)
 	for _, rule := range rules {
-		// The browser reports a natively nested selector as it was written.
-		if !slices.ContainsFunc(rule.selectors, func(own string) bool {
-			return own == wanted || strings.HasPrefix(wanted, "&") && strings.HasSuffix(own, wanted[1:])
-		}) {
+		if !rule.hasSelector(wanted) {
 			continue
 		}
-		score := 1
-		for property, value := range declarations {
-			if written, ok := rule.declarations[property]; ok {
-				score += 2
-				if written == value {
-					score++
-				}
-			}
-		}
-		if score > agreement {
+		switch score := rule.agreementWith(declarations); {
+		case score > agreement:
 			best, agreement = rule, score
-		} else if score == agreement {
+		case score == agreement:
 			best = nil
 		}
 	}
 	return best, agreement
+}
+
+func (r *Rule) hasSelector(wanted string) bool {
+	// The browser reports a natively nested selector as it was written.
+	ending, isNested := strings.CutPrefix(wanted, "&")
+	return slices.ContainsFunc(r.selectors, func(own string) bool {
+		return own == wanted || isNested && strings.HasSuffix(own, ending)
+	})
+}
+
+// agreementWith gives 1 for the selector, 2 for each property that the rule has, and 1 more for the same value.
+func (r *Rule) agreementWith(declarations map[string]string) int {
+	written := map[string]string{}
+	for _, statement := range r.Statements {
+		written[statement.Name] = statement.Value
+	}
+
+	score := 1
+	for property, value := range declarations {
+		own, ok := written[property]
+		if !ok {
+			continue
+		}
+		score += 2
+		if own == value {
+			score++
+		}
+	}
+	return score
 }

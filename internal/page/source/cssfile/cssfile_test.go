@@ -34,3 +34,16 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestStatementsKeepTheirPlaceAmongCommentsAndInterpolations(t *testing.T) {
+	const text = "// it's {\n.a-#{$b} {\n  /* ; */ top: 0;\n  background: url(//x/a;b);\n  content: \"\\\"}\";\n  @apply p-2\n}"
+	rules := Parse("a.scss", text)
+	if len(rules) != 1 || len(rules[0].Statements) != 4 {
+		t.Fatalf("got %+v", rules)
+	}
+	for _, statement := range rules[0].Statements {
+		if !strings.HasPrefix(text[statement.Offset:], statement.Name) {
+			t.Errorf("%s is said to be at %q", statement.Name, text[statement.Offset:])
+		}
+	}
+}

@@ -28,8 +28,8 @@ var delimiters = []struct {
 	{"{{- /*", "*/", silent},
 	{"{#", "#}", silent},
 	{"<%#", "%>", silent},
-	{"{!!", "!!}", func(string) byte { return markOutput }},
-	{"{{{", "}}}", func(string) byte { return markOutput }},
+	{"{!!", "!!}", output},
+	{"{{{", "}}}", output},
 	{"{{", "}}", classifyBraces},
 	{"{%", "%}", classifyStatement},
 	{"<%", "%>", classifyCode},
@@ -37,6 +37,7 @@ var delimiters = []struct {
 }
 
 func silent(string) byte { return markSilent }
+func output(string) byte { return markOutput }
 
 var (
 	firstWord  = regexp.MustCompile(`^[\s~+-]*([#/^]?\w*)`)
@@ -48,7 +49,9 @@ var (
 	goOpenWord = regexp.MustCompile(`^(?:if|range|with|block|define|#\w*|\^\w+)$`)
 	assignment = regexp.MustCompile(`^[\s-]*\$\w+\s*:?=`)
 	codeOpens  = regexp.MustCompile(
-		`^[\s=-]*(?:if|unless|case|while|for)\b[^{}]*$|(?:\bdo(?:\s*\|[^|]*\|)?|\{(?:\s*\|[^|]*\|)?|\)\s*:)[\s_-]*$`,
+		`^[\s=-]*(?:if|unless|case|while|for)\b[^{}]*$` + // Ruby's keywords
+			// "do |x|", "{", or PHP's "if (…):"
+			`|(?:\bdo(?:\s*\|[^|]*\|)?|\{(?:\s*\|[^|]*\|)?|\)\s*:)[\s_-]*$`,
 	)
 	codeCloses = regexp.MustCompile(`^[\s_-]*(?:end(?:if|for|foreach|while)?\b|\})`)
 	codeWrites = regexp.MustCompile(`^[=-]\s*\S|\b(?:echo|print|include|require)`)
@@ -89,7 +92,9 @@ func classifyBraces(code string) byte {
 // classifyCode reads Ruby, JavaScript or PHP.
 func classifyCode(code string) byte {
 	code = strings.TrimPrefix(code, "php")
-	opens, closes := codeOpens.MatchString(code), codeCloses.MatchString(code)
+	opens := codeOpens.MatchString(code)
+	closes := codeCloses.MatchString(code)
+
 	switch {
 	case opens && closes, elseWord.MatchString(firstWord.FindStringSubmatch(code)[1]):
 		return markElse
@@ -111,14 +116,20 @@ func bladeAt(rest, whole string) (length int, mark byte) {
 	if found == nil {
 		return 0, 0
 	}
-	word, length := found[1], len(found[0])
-	for depth := strings.Count(found[2], "("); depth > 0 && length < len(rest); length++ {
-		depth += strings.Count(rest[length:length+1], "(") - strings.Count(rest[length:length+1], ")")
+	word := found[1]
+	hasArguments := found[2] != ""
+	length = len(found[0])
+	if hasArguments {
+		length += lengthToClosing(rest[length:])
 	}
+
 	switch {
-	case word == "php" && found[2] == "":
-		return max(length, strings.Index(rest, "@endphp")+len("@endphp")), markSilent
-	case strings.HasPrefix(word, "else"), word == "empty" && found[2] == "":
+	case word == "php" && !hasArguments:
+		if _, after, closed := strings.Cut(rest, "@endphp"); closed {
+			length = len(rest) - len(after)
+		}
+		return length, markSilent
+	case strings.HasPrefix(word, "else"), word == "empty" && !hasArguments:
 		return length, markElse
 	case strings.HasPrefix(word, "end"):
 		return length, markClose
@@ -126,44 +137,58 @@ func bladeAt(rest, whole string) (length int, mark byte) {
 		return length, markSilent
 	case strings.Contains(whole, "@end"+word):
 		return length, markOpen
-	case found[2] != "" || word == "csrf":
+	case hasArguments || word == "csrf":
 		return length, markOutput
 	}
 	return 0, 0 // such as Alpine's @click, or an address
 }
 
+// lengthToClosing measures code that follows an opening bracket, through the bracket that closes that.
+func lengthToClosing(code string) int {
+	depth := 1
+	for i := range len(code) {
+		switch code[i] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if depth == 0 {
+			return i + 1
+		}
+	}
+	return len(code)
+}
+
 // mask returns a template with its directives masked, and where each of those ends, by where it starts.
 func mask(text string, blade bool) (masked string, ends map[int]int) {
-	out := []byte(strings.Map(func(r rune) rune {
-		if strings.ContainsRune(marks, r) {
-			return ' '
-		}
-		return r
-	}, text))
-	if len(out) != len(text) { // not UTF-8
-		return "", nil
-	}
+	out := []byte(text)
 	ends = map[int]int{}
 	// A delimiter that is never closed is looked for once.
 	unclosed := map[string]bool{}
-	for at := 0; at < len(text); at++ {
-		length, mark := 0, byte(0)
-		switch text[at] {
-		case '{', '<':
+
+	for at := 0; at < len(text); {
+		var length int
+		var mark byte
+		switch c := text[at]; {
+		case c == '{' || c == '<':
 			length, mark = directiveAt(text[at:], unclosed)
-		case '@':
-			if blade && (at == 0 || !isWordByte(text[at-1])) {
-				length, mark = bladeAt(text[at:], text)
-			}
+		case c == '@' && blade && !followsWord(text, at):
+			length, mark = bladeAt(text[at:], text)
+		case c >= markOutput && c <= markSilent:
+			out[at] = ' ' // the file's own control character must not pass for a mark
 		}
 		if length == 0 {
+			at++
 			continue
 		}
-		for i := range length {
+
+		out[at] = mark
+		for i := 1; i < length; i++ {
 			out[at+i] = markSilent
 		}
-		out[at], ends[at] = mark, at+length
-		at += length - 1
+		ends[at] = at + length
+		at += length
 	}
 	return string(out), ends
 }
@@ -188,6 +213,10 @@ func directiveAt(rest string, unclosed map[string]bool) (length int, mark byte) 
 
 // HasDirectives reports a text that a server would fill in before it sends it.
 func HasDirectives(text string) bool {
-	return strings.Contains(text, "{%") || strings.Contains(text, "{{") || strings.Contains(text, "<%") ||
-		strings.Contains(text, "<?php")
+	for _, opening := range []string{"{%", "{{", "<%", "<?php"} {
+		if strings.Contains(text, opening) {
+			return true
+		}
+	}
+	return false
 }

@@ -9,50 +9,50 @@ import (
 
 const placeAttribute = "data-sightline-place"
 
-// ParseHTML finds the tags of an HTML file in the tree that a browser builds of it, with implied and unclosed tags resolved.
-// An implied tag has a Start of -1.
+// ParseHTML finds the tags of an HTML file in the tree that a browser builds of it,
+// with implied and unclosed tags resolved. An implied tag has a Start of -1.
 func ParseHTML(text string) []*Tag {
-	// The parser keeps no positions, so each start tag first gets its own as an attribute.
-	var marked strings.Builder
-	tokens := html.NewTokenizer(strings.NewReader(text))
-	for offset := 0; ; {
-		kind := tokens.Next()
-		if kind == html.ErrorToken {
-			break
-		}
-		raw := string(tokens.Raw())
-		if cut := strings.IndexAny(
-			raw,
-			" \t\r\n\f/>",
-		); cut > 0 &&
-			(kind == html.StartTagToken || kind == html.SelfClosingTagToken) {
-			fmt.Fprintf(&marked, `%s %s="%d %d" %s`, raw[:cut], placeAttribute, offset, offset+len(raw), raw[cut:])
-		} else {
-			marked.WriteString(raw)
-		}
-		offset += len(raw)
-	}
-	document, err := html.Parse(strings.NewReader(marked.String()))
+	document, err := html.Parse(strings.NewReader(withPlaces(text)))
 	if err != nil {
 		return nil
 	}
+
 	var tags []*Tag
 	made := map[*html.Node]*Tag{}
 	for node := range document.Descendants() {
 		parent := made[node.Parent]
 		switch {
-		case node.Type == html.TextNode && parent != nil && strings.TrimSpace(node.Data) != "":
-			parent.Texts = append(parent.Texts, strings.Join(strings.Fields(node.Data), " "))
 		case node.Type == html.ElementNode:
-			tag := elementTag(node, parent)
-			made[node], tags = tag, append(tags, tag)
+			made[node] = elementTag(node, parent)
+			tags = append(tags, made[node])
+		case node.Type == html.TextNode && parent != nil && strings.TrimSpace(node.Data) != "":
+			parent.Texts = append(parent.Texts, squash(node.Data))
 		}
 	}
 	return tags
 }
 
+// withPlaces gives each start tag its offsets as an attribute, since the parser keeps no positions.
+func withPlaces(text string) string {
+	var marked strings.Builder
+	tokens := html.NewTokenizer(strings.NewReader(text))
+	start := 0
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		raw := string(tokens.Raw())
+		end := start + len(raw)
+
+		isStartTag := kind == html.StartTagToken || kind == html.SelfClosingTagToken
+		if afterName := strings.IndexAny(raw, " \t\r\n\f/>"); isStartTag && afterName > 0 {
+			raw = fmt.Sprintf(`%s %s="%d %d" %s`, raw[:afterName], placeAttribute, start, end, raw[afterName:])
+		}
+		marked.WriteString(raw)
+		start = end
+	}
+	return marked.String()
+}
+
 func elementTag(node *html.Node, parent *Tag) *Tag {
-	tag := &Tag{Name: node.Data, Start: -1, Attributes: map[string]string{}, Parent: parent}
+	tag := &Tag{Name: node.Data, Start: -1, Attributes: map[string]string{}}
 	for _, attribute := range node.Attr {
 		switch attribute.Key {
 		case placeAttribute:
@@ -66,7 +66,7 @@ func elementTag(node *html.Node, parent *Tag) *Tag {
 		}
 	}
 	if parent != nil {
-		parent.Children = append(parent.Children, tag)
+		parent.adopt(tag)
 	}
 	return tag
 }

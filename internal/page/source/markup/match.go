@@ -50,30 +50,52 @@ func (f Fit) score() int {
 
 // Compare returns the fit of a tag, or false if the tag cannot have made the element.
 func Compare(tag *Tag, chain Chain) (Fit, bool) {
-	if len(chain) == 0 || tag.Start < 0 || !strings.EqualFold(tag.Name, chain[0].Tag) || !tag.IsElement() {
+	if len(chain) == 0 || tag.Start < 0 {
 		return Fit{}, false
 	}
-	fit := Fit{Placed: true}
-	fit.Evidence, fit.Conflicts = literals(tag, chain[0])
+	if !tag.isNamed(chain[0]) || !tag.IsElement() {
+		return Fit{}, false
+	}
+
+	fit := literals(tag, chain[0])
+	fit.Placed = true
 	for level := 1; level < len(chain); level++ {
 		fit.Placed = fit.Placed && hasPlace(tag, chain[level-1])
 		parent, direct := elementAround(tag)
-		// A component or the parser can put elements between the two.
-		for parent != nil && level < len(chain) && !strings.EqualFold(parent.Name, chain[level].Tag) && (!direct || chain[level].Tag == "tbody") {
-			level++
-		}
-		if parent == nil || level == len(chain) {
+		if parent == nil {
 			break
-		} else if !strings.EqualFold(parent.Name, chain[level].Tag) {
+		}
+
+		level = skipWrappers(parent, chain, level, direct)
+		if level == len(chain) {
+			break
+		}
+		if !parent.isNamed(chain[level]) {
 			return fit, false
 		}
-		evidence, conflicts := literals(parent, chain[level])
-		if conflicts > 0 && !direct {
+
+		outer := literals(parent, chain[level])
+		if outer.Conflicts > 0 && !direct {
 			break
 		}
-		fit.Evidence, fit.Conflicts, tag = fit.Evidence+1+evidence/2, fit.Conflicts+conflicts, parent
+		fit.Evidence += 1 + outer.Evidence/2
+		fit.Conflicts += outer.Conflicts
+		tag = parent
 	}
 	return fit, true
+}
+
+func (t *Tag) isNamed(shape Shape) bool { return strings.EqualFold(t.Name, shape.Tag) }
+
+// skipWrappers passes over the elements that a component or the parser may have put below a parent.
+func skipWrappers(parent *Tag, chain Chain, level int, direct bool) int {
+	for ; level < len(chain); level++ {
+		mayBeWrapper := !direct || chain[level].Tag == "tbody"
+		if parent.isNamed(chain[level]) || !mayBeWrapper {
+			break
+		}
+	}
+	return level
 }
 
 // elementAround returns the nearest ancestor that is an element, and whether the tag is sure to be its direct child.
@@ -91,7 +113,7 @@ func hasPlace(tag *Tag, shape Shape) bool {
 	}
 	twins := slices.DeleteFunc(
 		slices.Clone(tag.Parent.Children),
-		func(sibling *Tag) bool { return sibling.Name != tag.Name },
+		func(other *Tag) bool { return other.Name != tag.Name },
 	)
 	if len(twins) == 1 {
 		return true
@@ -101,60 +123,97 @@ func hasPlace(tag *Tag, shape Shape) bool {
 	return len(twins) == shape.Twins && slices.Index(twins, tag) == shape.Index
 }
 
-func literals(tag *Tag, shape Shape) (evidence, conflicts int) {
-	count := func(agrees bool, weight int) {
-		if agrees {
-			evidence += weight
-		} else {
-			conflicts++
-		}
+// count adds a literal of some weight, which the page either shows or contradicts.
+func (f *Fit) count(agrees bool, weight int) {
+	if agrees {
+		f.Evidence += weight
+	} else {
+		f.Conflicts++
 	}
+}
+
+// A Shape's attributes and texts are cut at these lengths, so longer ones cannot be compared.
+const (
+	maxAttributeLength = 300
+	maxTextLength      = 2000
+)
+
+// literals compares what one tag has written out with an element.
+func literals(tag *Tag, shape Shape) Fit {
+	var fit Fit
 	for _, class := range tag.Classes {
-		count(slices.Contains(shape.Classes, class), 2)
+		fit.count(slices.Contains(shape.Classes, class), 2)
 	}
+	fit.countAttributes(tag, shape)
+
+	comparesText := len(tag.Texts) > 0 && len(shape.Text) < maxTextLength && tag.Name != "textarea"
+	switch {
+	case comparesText && shape.Text == "" && strings.Contains(shape.Content, tag.Texts[0]):
+		// A component has put the text deeper.
+		fit.Evidence += 2
+		return fit
+	case comparesText:
+		fit.count(showsTexts(tag, shape), 6)
+	case shape.Text != "" && holdsOnlyElements(tag):
+		fit.Conflicts++
+	}
+
+	fit.countChildren(tag, shape)
+	return fit
+}
+
+func (f *Fit) countAttributes(tag *Tag, shape Shape) {
 	for name, value := range tag.Attributes {
 		actual, present := shape.Attributes[name]
 		switch {
 		case name == "id":
-			count(actual == value, 8)
-		case name == "src" || name == "href" || name == "value": // bundlers and users rewrite these
-			if present && actual == value {
-				evidence += 3
+			f.count(actual == value, 8)
+		case !present:
+		case name == "src" || name == "href" || name == "value":
+			// Bundlers and users rewrite these, so a difference means nothing.
+			if actual == value {
+				f.Evidence += 3
 			}
-		case present && len(value) < 300:
-			count(actual == value, 3)
+		case len(value) < maxAttributeLength:
+			f.count(actual == value, 3)
 		}
 	}
-	if len(tag.Texts) > 0 && len(shape.Text) < 2000 && tag.Name != "textarea" {
-		shown := strings.ReplaceAll(shape.Text, " ", "")
-		if shown == "" && strings.Contains(shape.Content, tag.Texts[0]) { // a component has put the text deeper
-			return evidence + 2, conflicts
-		}
-		written := strings.ReplaceAll(strings.Join(tag.Texts, ""), " ", "")
-		partly := !slices.ContainsFunc(
-			tag.Texts,
-			func(text string) bool { return !strings.Contains(shown, strings.ReplaceAll(text, " ", "")) },
-		)
-		count(shown == written || tag.Computed && partly, 6)
-	} else if shape.Text != "" && len(tag.Texts) == 0 && !tag.Computed && len(tag.Children) > 0 && !slices.ContainsFunc(tag.Children, func(c *Tag) bool { return !c.IsElement() }) {
-		conflicts++
-	}
+}
+
+func (f *Fit) countChildren(tag *Tag, shape Shape) {
 	if len(tag.Children) > 0 && slices.Contains(shape.Children, tag.Children[0].Name) {
-		evidence++
+		f.Evidence++
 	}
-	for _, child := range tag.Children[:min(len(tag.Children), 4)] {
+	for _, child := range first(tag.Children, 4) {
 		if len(child.Texts) > 0 && len(child.Texts[0]) > 2 && strings.Contains(shape.Content, child.Texts[0]) {
-			evidence += 2
+			f.Evidence += 2
 		}
 	}
-	return evidence, conflicts
+}
+
+// showsTexts reports an element that has the tag's texts, and others only if the tag also holds an expression.
+func showsTexts(tag *Tag, shape Shape) bool {
+	shown := withoutSpaces(shape.Text)
+	if !tag.Computed {
+		return shown == withoutSpaces(strings.Join(tag.Texts, ""))
+	}
+	isMissing := func(text string) bool { return !strings.Contains(shown, withoutSpaces(text)) }
+	return !slices.ContainsFunc(tag.Texts, isMissing)
+}
+
+func holdsOnlyElements(tag *Tag) bool {
+	mayHoldText := len(tag.Texts) > 0 || tag.Computed || slices.ContainsFunc(tag.Children, isComponent)
+	return len(tag.Children) > 0 && !mayHoldText
 }
 
 // Best returns the tags that fit an element best, with their fit. More than one is a tie.
 func Best(tags []*Tag, chain Chain) (best []*Tag, bestFit Fit) {
 	for _, tag := range tags {
-		switch fit, ok := Compare(tag, chain); {
-		case !ok:
+		fit, ok := Compare(tag, chain)
+		if !ok {
+			continue
+		}
+		switch {
 		case best == nil || fit.score() > bestFit.score():
 			best, bestFit = []*Tag{tag}, fit
 		case fit.score() == bestFit.score():

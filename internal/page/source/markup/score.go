@@ -7,33 +7,41 @@ import (
 
 // scoreInPlace scores a tag with its siblings and ancestors. It is false if the tag cannot have made the element.
 func scoreInPlace(tag *Tag, chain Chain) (int, bool) {
-	if !tag.AnyName && (!strings.EqualFold(tag.Name, chain[0].Tag) || !tag.IsElement()) {
+	const hopeless = -12
+
+	mayHaveName := tag.AnyName || tag.isNamed(chain[0]) && tag.IsElement()
+	if !mayHaveName {
 		return 0, false
 	}
 	score := scoreAlone(tag, chain[0])
 	if tag.AnyName {
 		score -= 3
 	}
-	if score < -12 {
+	if score < hopeless {
 		return 0, false
 	}
-	// What agrees counts less with each level, or a tag deep in a layout would beat every tag at the top of a page's template.
-	// What disagrees counts in full.
-	weigh := func(fit, depth int) int { return min(fit, fit>>depth) }
-	for level, depth := 0, 0; ; depth++ {
+
+	level := 0
+	for depth := 0; ; depth++ {
 		score += weigh(scoreAmongSiblings(tag, chain[level]), depth)
 		parent, direct := elementAround(tag)
 		if parent == nil || level == len(chain)-1 {
 			return score, true
 		}
+
 		next, fit := levelOf(parent, chain, level, direct && !tag.Optional)
 		if next < 0 {
 			return score, !direct // a component may show its children somewhere else
 		}
 		score += weigh(fit+3, depth+1)
-		tag, level = parent, next
+		tag = parent
+		level = next
 	}
 }
+
+// weigh halves what agrees with each level, or a tag deep in a layout would beat every tag at the top of a template.
+// What disagrees counts in full.
+func weigh(score, depth int) int { return min(score, score>>depth) }
 
 // levelOf finds the ancestor above a level that a tag fits best, or gives -1.
 func levelOf(tag *Tag, chain Chain, below int, direct bool) (level, fit int) {
@@ -42,9 +50,10 @@ func levelOf(tag *Tag, chain Chain, below int, direct bool) (level, fit int) {
 	if !direct {
 		reach *= 3
 	}
+
 	for skipped := 0; skipped <= reach && below+1+skipped < len(chain); skipped++ {
 		shape := chain[below+1+skipped]
-		if !strings.EqualFold(tag.Name, shape.Tag) {
+		if !tag.isNamed(shape) {
 			continue
 		}
 		score := scoreAlone(tag, shape) - skipped
@@ -52,7 +61,8 @@ func levelOf(tag *Tag, chain Chain, below int, direct bool) (level, fit int) {
 			score -= 8 * skipped
 		}
 		if level < 0 || score > fit {
-			level, fit = below+1+skipped, score
+			level = below + 1 + skipped
+			fit = score
 		}
 	}
 	return level, fit
@@ -63,27 +73,14 @@ func scoreAmongSiblings(tag *Tag, shape Shape) int {
 	if tag.Parent == nil {
 		return scoreNeighbour(tag.rootBefore, shape.Before) + scoreNeighbour(tag.rootAfter, shape.After)
 	}
+
 	siblings := tag.Parent.Children
 	index := slices.Index(siblings, tag)
-	certainTwins := func(among []*Tag) (count int) {
-		for _, sibling := range among {
-			if sibling.Name == tag.Name && tag.branch.implies(sibling.branch) {
-				count++
-			}
-		}
-		return count
-	}
-	before, after := certainTwins(siblings[:index]), certainTwins(siblings[index+1:])
 	score := 0
-	switch following := shape.Twins - shape.Index - 1; {
-	case !tag.Parent.IsElement():
-	case before > shape.Index || after > following:
-		score = -8
-	case before == shape.Index && after == following:
-		score = 3
-	case before == shape.Index || after == following:
-		score = 1
+	if tag.Parent.IsElement() {
+		score = scoreTwins(certainTwins(tag, siblings[:index]), certainTwins(tag, siblings[index+1:]), shape)
 	}
+
 	if index > 0 {
 		score += scoreNeighbour(siblings[index-1], shape.Before)
 	}
@@ -91,6 +88,32 @@ func scoreAmongSiblings(tag *Tag, shape Shape) int {
 		score += scoreNeighbour(siblings[index+1], shape.After)
 	}
 	return score
+}
+
+// certainTwins counts the siblings that have a tag's name, and are rendered whenever it is.
+func certainTwins(tag *Tag, siblings []*Tag) int {
+	count := 0
+	for _, sibling := range siblings {
+		if sibling.Name == tag.Name && tag.branch.implies(sibling.branch) {
+			count++
+		}
+	}
+	return count
+}
+
+// scoreTwins compares the numbers of twins that are written before and after a tag with those in the page.
+func scoreTwins(before, after int, shape Shape) int {
+	shownBefore := shape.Index
+	shownAfter := shape.Twins - shape.Index - 1
+	switch {
+	case before > shownBefore || after > shownAfter:
+		return -8
+	case before == shownBefore && after == shownAfter:
+		return 3
+	case before == shownBefore || after == shownAfter:
+		return 1
+	}
+	return 0
 }
 
 func scoreNeighbour(tag *Tag, shape *Shape) int {
@@ -102,22 +125,9 @@ func scoreNeighbour(tag *Tag, shape *Shape) int {
 
 // scoreAlone compares what a tag says of itself with an element.
 func scoreAlone(tag *Tag, shape Shape) int {
-	return scoreClasses(
-		tag,
-		shape,
-	) + scoreAttributes(
-		tag,
-		shape,
-	) + scoreText(
-		tag,
-		shape,
-	) + scoreChildren(
-		tag,
-		shape,
-	) + scoreWords(
-		tag,
-		shape,
-	)
+	ofOpening := scoreClasses(tag, shape) + scoreAttributes(tag, shape)
+	ofContent := scoreText(tag, shape) + scoreChildren(tag, shape) + scoreWords(tag, shape)
+	return ofOpening + ofContent
 }
 
 // scoreWords looks for the words of a tag's expressions in the names of the fields that the element holds.
@@ -125,11 +135,8 @@ func scoreWords(tag *Tag, shape Shape) int {
 	if len(tag.words) == 0 || len(shape.InnerNames) == 0 {
 		return 0
 	}
-	shared := slices.DeleteFunc(
-		Words(strings.Join(shape.InnerNames, " ")),
-		func(word string) bool { return !slices.Contains(tag.words, word) },
-	)
-	return 5 * min(len(shared), 3)
+	shared := CountShared(Words(strings.Join(shape.InnerNames, " ")), tag.words)
+	return 5 * min(shared, 3)
 }
 
 func points(agrees bool, gain, loss int) int {
@@ -140,15 +147,12 @@ func points(agrees bool, gain, loss int) int {
 }
 
 func scoreClasses(tag *Tag, shape Shape) int {
-	score, unexplained, absent := 0, 0, 0
+	score := 0
 	for _, class := range tag.Classes {
 		score += points(slices.Contains(shape.Classes, class), 4, 11)
 	}
-	for _, class := range tag.MaybeClasses {
-		if !slices.Contains(shape.Classes, class) {
-			absent++
-		}
-	}
+
+	unexplained := 0
 	for _, class := range shape.Classes {
 		switch {
 		case slices.Contains(tag.Classes, class):
@@ -158,7 +162,9 @@ func scoreClasses(tag *Tag, shape Shape) int {
 			unexplained++
 		}
 	}
-	if _, computed := tag.Dynamic["class"]; computed || tag.Spreads {
+
+	if tag.HasComputedClasses() {
+		absent := len(tag.MaybeClasses) - CountShared(tag.MaybeClasses, shape.Classes)
 		return score - min(unexplained, 2) - min(absent, 6)
 	}
 	if len(tag.Classes) == 0 && unexplained > 0 {
@@ -168,19 +174,7 @@ func scoreClasses(tag *Tag, shape Shape) int {
 }
 
 // writtenAttributes are those that a script seldom adds.
-var writtenAttributes = []string{
-	"id",
-	"type",
-	"name",
-	"href",
-	"src",
-	"alt",
-	"placeholder",
-	"for",
-	"action",
-	"target",
-	"itemprop",
-}
+var writtenAttributes = strings.Fields("id type name href src alt placeholder for action target itemprop")
 
 func scoreAttributes(tag *Tag, shape Shape) int {
 	score := 0
@@ -191,10 +185,11 @@ func scoreAttributes(tag *Tag, shape Shape) int {
 			score += points(actual == value, 16, 24)
 		case !present && slices.Contains(writtenAttributes, name):
 			score -= 8
-		case present && len(value) < 300:
+		case present && len(value) < maxAttributeLength:
 			score += points(actual == value, 5, 12)
 		}
 	}
+
 	for name, literal := range tag.Dynamic {
 		actual, present := shape.Attributes[name]
 		if slices.Contains(writtenAttributes, name) {
@@ -206,10 +201,12 @@ func scoreAttributes(tag *Tag, shape Shape) int {
 			}
 		}
 	}
+
 	for name, actual := range shape.Attributes {
 		_, literal := tag.Attributes[name]
 		_, computed := tag.Dynamic[name]
-		if !literal && !computed && !tag.Spreads && slices.Contains(writtenAttributes, name) {
+		isExplained := literal || computed || tag.Spreads
+		if !isExplained && slices.Contains(writtenAttributes, name) {
 			score -= 5
 		} else if computed && saysAny(actual, tag.Phrases) {
 			score += 4
@@ -219,11 +216,12 @@ func scoreAttributes(tag *Tag, shape Shape) int {
 }
 
 func scoreText(tag *Tag, shape Shape) int {
-	if tag.Name == "textarea" || len(shape.Text) >= 2000 {
+	if tag.Name == "textarea" || len(shape.Text) >= maxTextLength {
 		return 0
 	}
+
 	score := 0
-	for _, text := range tag.Texts[:min(len(tag.Texts), 3)] {
+	for _, text := range first(tag.Texts, 3) {
 		shown := strings.Contains(shape.Text, text) || strings.Contains(shape.Content, text)
 		if isTelling(text) {
 			score += points(shown, 10, 16)
@@ -231,13 +229,16 @@ func scoreText(tag *Tag, shape Shape) int {
 			score += points(shown, 2, 8)
 		}
 	}
+
+	// Text that the tag does not account for speaks against it.
 	switch {
 	case tag.Computed || tag.Spreads:
 	case len(tag.Texts) == 0 && shape.Text != "" && !slices.ContainsFunc(tag.Children, isComponent):
 		score -= 14
-	case len(strings.ReplaceAll(shape.Text, " ", "")) > len(strings.ReplaceAll(strings.Join(tag.Texts, ""), " ", "")):
+	case len(withoutSpaces(shape.Text)) > len(withoutSpaces(strings.Join(tag.Texts, ""))):
 		score -= 10
 	}
+
 	if saysAny(shape.Text, tag.Phrases) {
 		score += 8
 	}
@@ -247,32 +248,54 @@ func scoreText(tag *Tag, shape Shape) int {
 	return score
 }
 
-func isComponent(tag *Tag) bool { return !tag.IsElement() }
-
 func scoreChildren(tag *Tag, shape Shape) int {
-	if len(shape.Children) > 0 && len(tag.Children) == 0 && !tag.Computed && !tag.Spreads {
-		return points(len(tag.Classes)+len(tag.Attributes) > 0, -8, 20) // a script may fill an element that it can find
+	isWrittenEmpty := len(tag.Children) == 0 && !tag.Computed && !tag.Spreads
+	if isWrittenEmpty && len(shape.Children) > 0 {
+		// A script may fill an element that it can find.
+		if len(tag.Classes)+len(tag.Attributes) > 0 {
+			return -8
+		}
+		return -20
 	}
+
 	score := 0
-	for _, child := range tag.Children[:min(len(tag.Children), 6)] {
-		if child.IsElement() && slices.Contains(shape.Children, child.Name) {
-			score += 2
-		} else if child.IsElement() && !child.Optional {
-			score -= 5
+	for _, child := range first(tag.Children, 6) {
+		score += scoreChild(child, shape) + scoreInner(child, shape)
+		for _, grandchild := range first(child.Children, 3) {
+			score += scoreInner(grandchild, shape)
 		}
-		for _, name := range []string{"id", "name", "for"} {
-			if value, ok := child.Attributes[name]; ok && shape.Content != "" && !child.Optional {
-				score += points(slices.Contains(shape.InnerNames, value), 3, 8)
-			}
+	}
+	return score
+}
+
+// scoreChild looks for a child's tag and names in its parent's element.
+func scoreChild(child *Tag, parent Shape) int {
+	score := 0
+	if child.IsElement() && slices.Contains(parent.Children, child.Name) {
+		score += 2
+	} else if child.IsElement() && !child.Optional {
+		score -= 5
+	}
+	if parent.Content == "" || child.Optional {
+		return score
+	}
+
+	for _, name := range []string{"id", "name", "for"} {
+		if value, ok := child.Attributes[name]; ok {
+			score += points(slices.Contains(parent.InnerNames, value), 3, 8)
 		}
-		for _, inner := range append([]*Tag{child}, child.Children[:min(len(child.Children), 3)]...) {
-			if len(inner.Classes) > 0 && containsAll(shape.InnerClasses, inner.Classes) {
-				score += 2
-			}
-			if saysAny(shape.Content, inner.Texts) || saysAny(shape.Content, inner.Phrases) {
-				score += 3
-			}
-		}
+	}
+	return score
+}
+
+// scoreInner looks for a tag's classes and words in an element around it.
+func scoreInner(inner *Tag, outer Shape) int {
+	score := 0
+	if len(inner.Classes) > 0 && containsAll(outer.InnerClasses, inner.Classes) {
+		score += 2
+	}
+	if saysAny(outer.Content, inner.Texts) || saysAny(outer.Content, inner.Phrases) {
+		score += 3
 	}
 	return score
 }

@@ -51,36 +51,52 @@ const (
 func Search(files []File, chain Chain, page Page) []Candidate {
 	page.filesWith = countClasses(files)
 	found := searchOne(files, chain, page)
-	// If an ancestor is best explained by a tag whose content an expression writes, the element is a helper's, however well it fits elsewhere.
-	for level := 1; level < min(len(chain), checkedAncestors+1) && len(found) > 0; level++ {
+	if len(found) == 0 {
+		return nil
+	}
+
+	// If an ancestor is best explained by a tag whose content an expression writes, the element is a helper's,
+	// however well it fits elsewhere.
+	for level := 1; level < min(len(chain), checkedAncestors+1); level++ {
 		ancestors := searchOne(files, chain[level:], page)
+		if len(ancestors) == 0 || len(ancestors[0].Tag.Outputs) == 0 {
+			continue
+		}
 		for i, candidate := range found {
-			written := directAncestor(candidate.Tag, level)
-			if written == nil || len(ancestors) == 0 || len(ancestors[0].Tag.Outputs) == 0 {
-				continue
-			}
-			doubt := 30
-			if rank := slices.IndexFunc(ancestors, func(c Candidate) bool { return c.Tag == written }); rank >= 0 {
-				doubt = 3 * max(0, ancestors[0].Local-ancestors[rank].Local)
-			} else if scoreAlone(written, chain[level]) < 0 || !strings.EqualFold(written.Name, chain[level].Tag) {
-				doubt = 4 // a script has changed the ancestor, or put another in between
-			}
+			doubt := doubtOf(directAncestor(candidate.Tag, level), ancestors, chain[level])
 			found[i].Local -= doubt
 			found[i].Total -= doubt
 		}
 	}
+
 	slices.SortStableFunc(found, byTotal)
 	return found
 }
 
+// doubtOf says how much worse the tag that is written around a candidate explains an ancestor than the best one does.
+func doubtOf(written *Tag, ancestors []Candidate, shape Shape) int {
+	if written == nil {
+		return 0
+	}
+	if rank := slices.IndexFunc(ancestors, func(c Candidate) bool { return c.Tag == written }); rank >= 0 {
+		return 3 * max(0, ancestors[0].Local-ancestors[rank].Local)
+	}
+	if scoreAlone(written, shape) < 0 || !written.isNamed(shape) {
+		return 4 // a script has changed the ancestor, or put another in between
+	}
+	return 30
+}
+
+// countClasses counts the files that have each class.
 func countClasses(files []File) map[string]int {
-	counts, lastFile := map[string]int{}, map[string]int{}
-	for i, file := range files {
+	counts := map[string]int{}
+	for _, file := range files {
+		seen := map[string]bool{}
 		for _, tag := range file.Tags {
 			for _, class := range tag.Classes {
-				if lastFile[class] != i+1 {
+				if !seen[class] {
+					seen[class] = true
 					counts[class]++
-					lastFile[class] = i + 1
 				}
 			}
 		}
@@ -112,12 +128,14 @@ func searchOne(files []File, chain Chain, page Page) []Candidate {
 		}
 	}
 	slices.SortStableFunc(found, byTotal)
+
 	// Of many equal tags, any may be the one, so the cut falls between scores.
 	for i := maxCompared; i < len(found); i++ {
 		if found[i].Total < found[maxCompared-1].Total || i > 20*maxCompared {
 			found = found[:i]
 		}
 	}
+
 	for i, candidate := range found {
 		file := files[candidate.File]
 		found[i].Total += file.Bonus + page.Shows(file.Tags, candidate.Tag)
@@ -132,33 +150,47 @@ func searchOne(files []File, chain Chain, page Page) []Candidate {
 // Shows scores how much of what is written around a tag is in the page.
 func (p Page) Shows(tags []*Tag, around *Tag) int {
 	index := max(0, slices.Index(tags, around))
+	neighbours := tags[max(0, index-neighbourhood):min(len(tags), index+neighbourhood)]
+
 	shown, missing := 0, 0
-	for _, tag := range tags[max(0, index-neighbourhood):min(len(tags), index+neighbourhood)] {
-		count := func(present bool, points int) {
-			if present {
-				shown += points
-			} else if around.branch.implies(tag.branch) && tag.IsElement() {
-				missing += 2 * points
-			}
-		}
-		if id, ok := tag.Attributes["id"]; ok {
-			count(slices.Contains(p.IDs, id), 3)
-		}
-		isRare := slices.ContainsFunc(tag.Classes, func(class string) bool { return p.filesWith[class] <= 3 })
-		if present := containsAll(p.Classes, tag.Classes); isRare || !present {
-			count(present, 1)
-		}
-		if i := slices.IndexFunc(tag.Texts, isTelling); i >= 0 {
-			count(strings.Contains(p.Text, tag.Texts[i]), 2)
-		}
-		if slices.ContainsFunc(
-			tag.Phrases,
-			func(phrase string) bool { return isTelling(phrase) && strings.Contains(p.Text, phrase) },
-		) {
-			shown++
+	for _, tag := range neighbours {
+		present, absent := p.weighTag(tag)
+		shown += present
+		isAlwaysRendered := around.branch.implies(tag.branch) && tag.IsElement()
+		if isAlwaysRendered {
+			missing += 2 * absent
 		}
 	}
 	return min(shown, 12) + shown/6 - min(missing, 40)
+}
+
+// weighTag adds up the marks of a tag that the page has, and those that it lacks.
+func (p Page) weighTag(tag *Tag) (present, absent int) {
+	count := func(isInPage bool, weight int) {
+		if isInPage {
+			present += weight
+		} else {
+			absent += weight
+		}
+	}
+
+	if id, ok := tag.Attributes["id"]; ok {
+		count(slices.Contains(p.IDs, id), 3)
+	}
+
+	hasRareClass := slices.ContainsFunc(tag.Classes, func(class string) bool { return p.filesWith[class] <= 3 })
+	if hasAll := containsAll(p.Classes, tag.Classes); hasRareClass || !hasAll {
+		count(hasAll, 1)
+	}
+
+	if i := slices.IndexFunc(tag.Texts, isTelling); i >= 0 {
+		count(strings.Contains(p.Text, tag.Texts[i]), 2)
+	}
+	isShown := func(phrase string) bool { return isTelling(phrase) && strings.Contains(p.Text, phrase) }
+	if slices.ContainsFunc(tag.Phrases, isShown) {
+		present++
+	}
+	return present, absent
 }
 
 // isTelling reports a text that is unlikely to be in a page by chance.

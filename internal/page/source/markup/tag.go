@@ -29,8 +29,8 @@ type Tag struct {
 	Texts []string
 	// Phrases are texts that it may show: those under a condition, and the strings in its expressions.
 	Phrases []string
-	// Outputs are the offsets at which a template's expressions write directly into it, as pairs of start and end.
-	Outputs [][2]int
+	// Outputs are the expressions of a template that write directly into it.
+	Outputs []Span
 	// words are those of its Outputs. A helper that is told `:email` writes a field of that name.
 	words []string
 	// Computed is true when it also holds an expression.
@@ -44,6 +44,9 @@ type Tag struct {
 	// The tags at the top of a template have no parent to list them.
 	rootBefore, rootAfter *Tag
 }
+
+// Span is a part of a file, by byte offsets.
+type Span struct{ Start, End int }
 
 // branch is a part of a file that is rendered as a whole, or not at all. The file itself is the nil branch.
 type branch struct{ parent *branch }
@@ -62,21 +65,30 @@ func newTag(name string, start int) *Tag {
 	return &Tag{Name: name, Start: start, Attributes: map[string]string{}, Dynamic: map[string][]string{}}
 }
 
-var notElements = []string{
-	"template",
-	"slot",
-	"component",
-	"ng-container",
-	"ng-template",
-	"ng-content",
-	"transition",
-	"teleport",
-}
+var notElements = strings.Fields("template slot component ng-container ng-template ng-content transition teleport")
 
 // IsElement reports a tag that becomes an element of the same name, unlike a component or a fragment.
 func (t *Tag) IsElement() bool {
-	return t.Name[0] >= 'a' && t.Name[0] <= 'z' && !strings.ContainsAny(t.Name, ".:") &&
-		!slices.Contains(notElements, t.Name)
+	isLowerCase := t.Name[0] >= 'a' && t.Name[0] <= 'z'
+	return isLowerCase && !strings.ContainsAny(t.Name, ".:") && !slices.Contains(notElements, t.Name)
+}
+
+func isComponent(tag *Tag) bool { return !tag.IsElement() }
+
+// IsTemplateRoot reports a tag at the top of a Vue component's template.
+func (t *Tag) IsTemplateRoot() bool {
+	return t.Parent != nil && t.Parent.Name == "template" && t.Parent.Parent == nil
+}
+
+// HasComputedClasses reports a tag to which an expression may give any class.
+func (t *Tag) HasComputedClasses() bool {
+	_, computed := t.Dynamic["class"]
+	return computed || t.Spreads
+}
+
+func (t *Tag) adopt(child *Tag) {
+	child.Parent = t
+	t.Children = append(t.Children, child)
 }
 
 // Opening is the tag as it is written in its file's text.
@@ -89,7 +101,8 @@ func (t *Tag) Inner(text string) string { return text[t.End:max(t.End, t.Close)]
 func (t *Tag) Inside() []*Tag {
 	var all []*Tag
 	for _, child := range t.Children {
-		all = append(append(all, child), child.Inside()...)
+		all = append(all, child)
+		all = append(all, child.Inside()...)
 	}
 	return all
 }
@@ -119,7 +132,7 @@ func At(tags []*Tag, text string, offset int) *Tag {
 	// The scan may have taken it for a comment or a comparison.
 	for _, start := range []int{offset, offset - 1} {
 		if start >= 0 && start < len(text) && text[start] == '<' {
-			if tag, _ := (&scanner{text: text}).openingTag(start); tag != nil {
+			if tag, _ := openingTag(text, start); tag != nil {
 				return tag
 			}
 		}
@@ -135,3 +148,19 @@ func Words(text string) []string {
 	slices.Sort(words)
 	return slices.Compact(words)
 }
+
+// CountShared counts the words that are also among the others.
+func CountShared(words, others []string) int {
+	count := 0
+	for _, word := range words {
+		if slices.Contains(others, word) {
+			count++
+		}
+	}
+	return count
+}
+
+func withoutSpaces(text string) string { return strings.ReplaceAll(text, " ", "") }
+
+// first is the start of a list, up to a length.
+func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }

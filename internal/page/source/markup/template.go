@@ -66,7 +66,8 @@ func (s *templateScanner) parent() *Tag {
 func (s *templateScanner) closeTag(name string, at int) {
 	for i, tag := range slices.Backward(s.open) {
 		if tag.Name == name {
-			tag.Close, s.open = at, s.open[:i]
+			tag.Close = at
+			s.open = s.open[:i]
 			return
 		}
 	}
@@ -81,17 +82,21 @@ var endedBy = map[string][]string{
 
 func (s *templateScanner) addTag(token nethtml.Token, start, end int) {
 	tag := newTag(s.nameOf(token), start)
-	tag.End, tag.branch = end, s.branch
+	tag.End = end
+	tag.branch = s.branch
 	s.readAttributes(tag, token)
+	s.readOutputsInOpening(tag)
+
 	for s.parent() != nil && slices.Contains(endedBy[s.parent().Name], tag.Name) {
 		s.closeTag(s.parent().Name, start)
 	}
 	if parent := s.parent(); parent != nil {
-		tag.Parent, tag.Optional = parent, parent.branch != s.branch
-		parent.Children = append(parent.Children, tag)
+		tag.Optional = parent.branch != s.branch
+		parent.adopt(tag)
 	} else {
 		s.addRoot(tag)
 	}
+
 	s.tags = append(s.tags, tag)
 	if token.Type == nethtml.StartTagToken && !slices.Contains(voidTags, tag.Name) && len(s.open) < maxDepth {
 		s.open = append(slices.Clip(s.open), tag)
@@ -100,7 +105,8 @@ func (s *templateScanner) addTag(token nethtml.Token, start, end int) {
 
 func (s *templateScanner) addRoot(tag *Tag) {
 	if s.lastRoot != nil {
-		s.lastRoot.rootAfter, tag.rootBefore = tag, s.lastRoot
+		s.lastRoot.rootAfter = tag
+		tag.rootBefore = s.lastRoot
 	}
 	s.lastRoot = tag
 }
@@ -111,12 +117,15 @@ func (s *templateScanner) readAttributes(tag *Tag, token nethtml.Token) {
 	for _, attribute := range token.Attr {
 		depth += depthChange(attribute.Key)
 		tag.Spreads = tag.Spreads || strings.ContainsRune(attribute.Key, markOutput)
+
 		name := strings.Trim(attribute.Key, marks)
 		certain, possible := pieces(attribute.Val)
 		dynamic := depth > 0 || strings.ContainsAny(attribute.Val, marks)
 		if depth > 0 {
-			certain, possible = nil, append(certain, possible...)
+			possible = append(certain, possible...)
+			certain = nil
 		}
+
 		switch {
 		case name == "class":
 			tag.addClasses(certain, possible)
@@ -129,6 +138,9 @@ func (s *templateScanner) readAttributes(tag *Tag, token nethtml.Token) {
 			tag.Attributes[name] = attribute.Val
 		}
 	}
+}
+
+func (s *templateScanner) readOutputsInOpening(tag *Tag) {
 	for at := tag.Start; at < tag.End; at++ {
 		if s.masked[at] == markOutput {
 			found := stringsIn(s.text[at:s.ends[at]])
@@ -146,15 +158,18 @@ var branchMark = regexp.MustCompile("[\x02-\x04]")
 
 // pieces splits an attribute's value into what is always written, and what is written under a condition.
 func pieces(value string) (certain, possible []string) {
-	depth, from := 0, 0
-	for _, mark := range append(branchMark.FindAllStringIndex(value, -1), []int{len(value), len(value)}) {
-		piece := strings.ReplaceAll(value[from:mark[0]], string(markSilent), "")
+	marksBetween := branchMark.FindAllString(value, -1)
+	depth := 0
+	for i, piece := range branchMark.Split(value, -1) {
+		if i > 0 {
+			depth += depthChange(marksBetween[i-1])
+		}
+		piece = strings.ReplaceAll(piece, string(markSilent), "")
 		if depth > 0 {
 			possible = append(possible, piece)
 		} else {
 			certain = append(certain, piece)
 		}
-		depth, from = depth+depthChange(value[mark[0]:mark[1]]), mark[1]
 	}
 	return certain, possible
 }
@@ -218,17 +233,21 @@ func (s *templateScanner) follow(mark byte, start, end int) {
 		parent.Computed = true
 		if mark == markOutput || strings.HasPrefix(s.text[start:], "<%=") {
 			parent.words = append(parent.words, Words(s.text[start:end])...)
-			parent.Outputs = append(parent.Outputs, [2]int{start, end})
+			parent.Outputs = append(parent.Outputs, Span{Start: start, End: end})
 			parent.Phrases = append(parent.Phrases, stringsIn(s.text[start:end])...)
 		}
 	}
+
 	last := len(s.before) - 1
 	switch {
 	case mark == markOpen && last < maxDepth:
-		s.branch, s.before = &branch{s.branch}, append(s.before, s.open)
+		s.branch = &branch{parent: s.branch}
+		s.before = append(s.before, s.open)
 	case mark == markElse && last >= 0:
-		s.branch, s.open = &branch{s.branch.parent}, s.before[last]
+		s.branch = &branch{parent: s.branch.parent}
+		s.open = s.before[last]
 	case mark == markClose && last >= 0:
-		s.branch, s.before = s.branch.parent, s.before[:last]
+		s.branch = s.branch.parent
+		s.before = s.before[:last]
 	}
 }

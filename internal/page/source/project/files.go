@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"sightline/internal/base/userfile"
 )
 
 const (
@@ -18,18 +20,22 @@ const (
 
 // Read returns a file of the project, by its slash-separated path in Dir. Links that lead outside are refused.
 func (r Root) Read(name string) (string, bool) {
+	// Files such as .env hold secrets, and no source.
+	if strings.HasPrefix(path.Base(name), ".") {
+		return "", false
+	}
 	dir, err := os.OpenRoot(r.Dir)
 	if err != nil {
 		return "", false
 	}
 	defer dir.Close()
+
 	// Opening a pipe would block.
-	if info, err := dir.Stat(
-		filepath.FromSlash(name),
-	); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes ||
-		strings.HasPrefix(path.Base(name), ".") {
+	info, err := dir.Stat(filepath.FromSlash(name))
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
 		return "", false
 	}
+
 	file, err := dir.Open(filepath.FromSlash(name))
 	if err != nil {
 		return "", false
@@ -41,7 +47,7 @@ func (r Root) Read(name string) (string, bool) {
 
 // Normalize removes the differences between two copies of a text that move no line or column.
 func Normalize(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	return strings.ReplaceAll(strings.TrimPrefix(text, userfile.BOM), "\r\n", "\n")
 }
 
 // Guesses lists the paths in Dir that a page may mean by a name, likeliest first, without searching.
@@ -52,55 +58,56 @@ func (r Root) Guesses(name string) []string {
 			absolute = slices.Insert(absolute, 0, filepath.Join(resolved, filepath.Base(native)))
 		}
 	}
+
 	var guesses []string
 	for _, candidate := range absolute {
-		if relative, err := filepath.Rel(
-			r.Dir,
-			candidate,
-		); err == nil && filepath.IsLocal(relative) &&
-			!slices.Contains(guesses, filepath.ToSlash(relative)) {
-			guesses = append(guesses, filepath.ToSlash(relative))
+		relative, err := filepath.Rel(r.Dir, candidate)
+		if err != nil || !filepath.IsLocal(relative) {
+			continue
+		}
+		if guess := filepath.ToSlash(relative); !slices.Contains(guesses, guess) {
+			guesses = append(guesses, guess)
 		}
 	}
 	return guesses
 }
 
-var unindexed = []string{
-	"node_modules",
-	"dist",
-	"build",
-	"out",
-	"target",
-	"vendor",
-	"coverage",
-	"__pycache__",
-	"site-packages",
-	"bower_components",
-	"staticfiles",
-}
+// unindexed are the folders of dependencies and of output.
+var unindexed = strings.Fields(
+	"node_modules dist build out target vendor coverage __pycache__ site-packages bower_components staticfiles",
+)
 
 // Index lists the project's own files, as far as a bound, those of the app first.
 func (r Root) Index() []string {
 	var files []string
 	visited := 0
 	for _, top := range slices.Compact([]string{r.App, r.Dir}) {
-		_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
-			relative, _ := filepath.Rel(r.Dir, name)
-			relative = filepath.ToSlash(relative)
+		visit := func(name string, entry fs.DirEntry, err error) error {
 			visited++
-			switch {
-			case visited > maxIndexed:
+			if visited > maxIndexed {
 				return fs.SkipAll
-			case err != nil || name == top:
-			case entry.IsDir() && (name == r.App || slices.Contains(unindexed, entry.Name()) || r.IsGenerated(relative+"/")):
+			}
+			if err != nil || name == top {
+				return nil //nolint:nilerr // a folder that cannot be read is left out
+			}
+
+			relative, _ := filepath.Rel(r.Dir, name) // it lies in Dir
+			relative = filepath.ToSlash(relative)
+			if entry.IsDir() && (name == r.App || r.isUnindexed(relative)) {
 				return fs.SkipDir
-			case entry.Type().IsRegular() && !r.IsGenerated(relative):
+			}
+			if entry.Type().IsRegular() && !r.IsGenerated(relative) {
 				files = append(files, relative)
 			}
-			return nil //nolint:nilerr // a folder that cannot be read is left out
-		})
+			return nil
+		}
+		_ = filepath.WalkDir(top, visit) // visit returns no error
 	}
 	return files
+}
+
+func (r Root) isUnindexed(folder string) bool {
+	return slices.Contains(unindexed, path.Base(folder)) || r.IsGenerated(folder+"/")
 }
 
 // Stamp changes when a file does. It is the zero value for a file that is not there.
@@ -115,7 +122,7 @@ func (r Root) Stamp(name string) Stamp {
 	if err != nil {
 		return Stamp{}
 	}
-	return Stamp{r.Dir, info.Size(), info.ModTime().UnixNano()}
+	return Stamp{Dir: r.Dir, Size: info.Size(), Modified: info.ModTime().UnixNano()}
 }
 
 // InApp shortens a path in Dir to one in App, if it lies there.
@@ -125,17 +132,19 @@ func (r Root) InApp(name string) string {
 }
 
 var (
-	// Frameworks write their code to folders such as .nuxt and .svelte-kit. People write .storybook and the themes of two site tools.
+	// Frameworks write their code to folders such as .nuxt and .svelte-kit.
 	generatedName = regexp.MustCompile(
 		`(?:^|/)(?:\.[^/]+|__generated__|storage/framework|var/cache)/|\.(?:gen|generated)\.\w+$`,
 	)
+	// People write .storybook, and the themes of two site tools.
 	writtenFolder = regexp.MustCompile(
 		`(?:^|/)\.(?:storybook|vitepress/theme|vuepress/components|vitepress/$|vuepress/$)`,
 	)
 	siteOutput = regexp.MustCompile(`^(?:public|_site|site)/`)
 	// siteSettings are the files of Hugo, Zola, Jekyll, Hexo, Eleventy and MkDocs.
 	siteSettings = strings.Fields(
-		"hugo.toml hugo.yaml hugo.yml hugo.json config.toml config/_default _config.yml .eleventy.js eleventy.config.js mkdocs.yml",
+		"hugo.toml hugo.yaml hugo.yml hugo.json config.toml config/_default _config.yml " +
+			".eleventy.js eleventy.config.js mkdocs.yml",
 	)
 )
 

@@ -14,6 +14,8 @@ import (
 // serverLifetime is how long a running process is taken to still have its port.
 const serverLifetime = 30 * time.Second
 
+const maxSightings = 100
+
 // Site says which project an origin belongs to.
 type Site struct {
 	Origin string
@@ -77,22 +79,30 @@ type sighting struct {
 	fromPath Root
 }
 
-// Of gives the project of a page that was loaded at some time. It stays the same while that page is open, whoever gets the port.
+// Of gives the project of a page that was loaded at some time.
+// It stays the same while that page is open, whoever gets the port.
 func (f *Finder) Of(ctx context.Context, address string, loaded time.Time) Site {
 	origin := Origin(address)
 	f.mu.Lock()
 	defer f.mu.Unlock()
+
 	seen := f.seen[origin]
-	if !seen.at.After(loaded) {
-		if time.Since(seen.scanned) > serverLifetime || !seen.server.isRunning(ctx) {
-			seen.server, seen.scanned = f.listener(ctx, origin), time.Now()
-		}
-		seen.at, seen.late, seen.fromPath = time.Now(), seen.server.startedAfter(ctx, loaded), Root{}
-		if f.seen == nil || len(f.seen) > 100 {
-			f.seen = map[string]sighting{}
-		}
-		f.seen[origin] = seen
+	if seen.at.After(loaded) {
+		return f.site(origin, seen)
 	}
+
+	if time.Since(seen.scanned) > serverLifetime || !seen.server.isRunning(ctx) {
+		seen.server = f.listener(ctx, origin)
+		seen.scanned = time.Now()
+	}
+	seen.at = time.Now()
+	seen.late = seen.server.startedAfter(ctx, loaded)
+	seen.fromPath = Root{}
+
+	if f.seen == nil || len(f.seen) > maxSightings {
+		f.seen = map[string]sighting{}
+	}
+	f.seen[origin] = seen
 	return f.site(origin, seen)
 }
 
@@ -131,23 +141,30 @@ func (f *Finder) listener(ctx context.Context, origin string) Server {
 	if _, ours := f.static(origin); ours || !f.Discovers(origin) {
 		return Server{}
 	}
-	parsed, _ := url.Parse(origin)
-	port, _ := strconv.Atoi(parsed.Port())
-	if port == 0 {
+	parsed, err := url.Parse(origin)
+	if err != nil {
 		return Server{}
 	}
-	for _, server := range Servers(ctx, port) {
-		return server
+	port, err := strconv.Atoi(parsed.Port())
+	if err != nil || port == 0 {
+		return Server{}
 	}
-	return Server{}
+
+	servers := Servers(ctx, port)
+	if len(servers) == 0 {
+		return Server{}
+	}
+	return servers[0]
 }
 
 func (f *Finder) site(origin string, seen sighting) Site {
 	site := Site{Origin: origin, Server: seen.server.Dir}
 	served, static := f.static(origin)
 	if static {
-		site.Server, site.Static = served.App, true
+		site.Server = served.App
+		site.Static = true
 	}
+
 	link, linked := f.Links.Find(origin, site.Server)
 	switch {
 	case f.Fixed != nil:
@@ -160,7 +177,9 @@ func (f *Finder) site(origin string, seen sighting) Site {
 		site.Root, _ = Around(site.Server, ByProcess)
 	}
 	site.Root = cmp.Or(site.Root, seen.fromPath)
+
 	// Another machine's name is the project's for good.
-	site.Certain = site.Root.Dir != "" && (!IsLocal(origin) || site.Root.runs(site.Server) && !seen.late)
+	sentByOwnServer := site.Root.runs(site.Server) && !seen.late
+	site.Certain = site.Root.Dir != "" && (!IsLocal(origin) || sentByOwnServer)
 	return site
 }

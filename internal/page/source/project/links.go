@@ -31,13 +31,11 @@ type Links struct {
 // Add puts a link in the place of those for the same site, and returns those.
 // An agent cannot overrule a person, and then added is false.
 func (l *Links) Add(link Link) (replaced []Link, added bool) {
-	if known, ok := l.Find(
-		link.Origin,
-		link.Server,
-	); ok && known.Root.FoundBy == ByPerson &&
-		link.Root.FoundBy != ByPerson {
+	known, isKnown := l.Find(link.Origin, link.Server)
+	if isKnown && known.Root.FoundBy == ByPerson && link.Root.FoundBy != ByPerson {
 		return nil, false
 	}
+
 	replaced = l.Remove(link.Origin, link.Server)
 	l.mu.Lock()
 	defer l.mu.Unlock()

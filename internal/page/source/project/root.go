@@ -29,7 +29,7 @@ type Root struct {
 // Named checks a folder that a person or an agent names as a root.
 func Named(dir, by string) (Root, error) {
 	resolved, err := filepath.EvalSymlinks(dir)
-	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(dir) {
+	if err != nil || !filepath.IsAbs(dir) || !isFolder(resolved) {
 		return Root{}, fault.New(
 			fault.Invalid,
 			"the project root must be the absolute path of a folder on the service's machine",
@@ -44,13 +44,24 @@ func Named(dir, by string) (Root, error) {
 	return Root{Dir: resolved, FoundBy: by, App: resolved}, nil
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // tooWide reports the home folder, those above it, and the file system's root.
 func tooWide(dir string) bool {
+	if dir == filepath.Dir(dir) {
+		return true
+	}
 	home, err := os.UserHomeDir()
-	if resolved, linkErr := filepath.EvalSymlinks(home); linkErr == nil {
+	if err != nil {
+		return false
+	}
+	if resolved, err := filepath.EvalSymlinks(home); err == nil {
 		home = resolved
 	}
-	return dir == filepath.Dir(dir) || err == nil && Holds(dir, home)
+	return Holds(dir, home)
 }
 
 // Holds reports whether path is dir or lies in it.
@@ -64,12 +75,16 @@ var repositoryMarks = []string{".git", ".hg", ".jj"}
 // Around makes a root of an app's folder, widened to the repository that holds it.
 func Around(app, by string) (Root, bool) {
 	root, err := Named(app, by)
-	if repository := above(root.Dir, repositoryMarks...); err == nil && repository != "" {
+	if err != nil {
+		return Root{}, false
+	}
+	if repository := above(root.Dir, repositoryMarks...); repository != "" {
 		root.Dir = repository
 	}
-	return root, err == nil
+	return root, true
 }
 
+// above is the nearest folder, from dir upwards, that holds one of the markers, or "".
 func above(dir string, markers ...string) string {
 	for ; !tooWide(dir); dir = filepath.Dir(dir) {
 		for _, marker := range markers {
@@ -81,22 +96,14 @@ func above(dir string, markers ...string) string {
 	return ""
 }
 
-var manifests = []string{
-	"package.json",
-	"deno.json",
-	"go.mod",
-	"Cargo.toml",
-	"pyproject.toml",
-	"Gemfile",
-	"composer.json",
-}
+var manifests = strings.Fields("package.json deno.json go.mod Cargo.toml pyproject.toml Gemfile composer.json")
 
 // OfPath finds the project of a source file that a page names, if a manifest lies above that.
 func OfPath(file string) (Root, bool) {
-	if info, err := os.Stat(
-		file,
-	); err != nil || !filepath.IsAbs(file) || !info.Mode().IsRegular() ||
-		strings.Contains(file, "node_modules") {
+	if !filepath.IsAbs(file) || strings.Contains(file, "node_modules") {
+		return Root{}, false
+	}
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return Root{}, false
 	}
 	app := above(filepath.Dir(filepath.Clean(file)), manifests...)
@@ -122,6 +129,11 @@ func (r Root) runs(server string) bool {
 	if server == "" || r.Dir == "" {
 		return false
 	}
+	if Holds(r.Dir, server) {
+		return true
+	}
+
+	// A monorepo's server may work in a folder above the app's.
 	repository := above(r.Dir, repositoryMarks...)
-	return Holds(r.Dir, server) || Holds(server, r.Dir) && repository != "" && Holds(repository, server)
+	return Holds(server, r.Dir) && repository != "" && Holds(repository, server)
 }

@@ -28,20 +28,28 @@ var forwarder = regexp.MustCompile(
 
 // Servers lists the listeners that could be an app under development. A port of 0 means all.
 func Servers(ctx context.Context, port int) []Server {
+	// Where the system tells nothing, or only a part, a root can still be named.
 	connections, _ := net.ConnectionsWithoutUidsWithContext(ctx, "tcp")
+
 	var servers []Server
+	listed := map[int]bool{}
 	for _, c := range connections {
-		listed := slices.ContainsFunc(servers, func(s Server) bool { return s.Port == int(c.Laddr.Port) })
-		if c.Status != "LISTEN" || c.Pid == 0 || int(c.Pid) == os.Getpid() || listed ||
-			port != 0 && int(c.Laddr.Port) != port {
+		listening := int(c.Laddr.Port)
+		isOthersListener := c.Status == "LISTEN" && c.Pid != 0 && int(c.Pid) != os.Getpid()
+		isWanted := port == 0 || listening == port
+		if !isOthersListener || !isWanted || listed[listening] {
 			continue
 		}
+
 		owner := &process.Process{Pid: c.Pid}
 		name, _ := owner.NameWithContext(ctx)
-		if dir, err := owner.CwdWithContext(ctx); err == nil && !forwarder.MatchString(name) && !tooWide(dir) {
-			servers = append(servers, Server{int(c.Laddr.Port), name, dir, c.Pid})
+		dir, err := owner.CwdWithContext(ctx)
+		if err == nil && !forwarder.MatchString(name) && !tooWide(dir) {
+			listed[listening] = true
+			servers = append(servers, Server{Port: listening, Program: name, Dir: dir, pid: c.Pid})
 		}
 	}
+
 	slices.SortFunc(servers, func(a, b Server) int { return a.Port - b.Port })
 	return servers
 }

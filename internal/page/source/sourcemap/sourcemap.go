@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sightline/internal/base/userfile"
 )
 
 // Source is one original file of a map.
@@ -56,21 +58,20 @@ type document struct {
 
 // Parse reads a map.
 func Parse(data []byte) (*Map, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = bytes.TrimPrefix(data, []byte(userfile.BOM))
 	if bytes.HasPrefix(data, []byte(")]}'")) { // a guard against being run as a script
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
+
 	var d document
-	if err := json.Unmarshal(
-		data,
-		&d,
-		jsontext.AllowInvalidUTF8(true),
-		jsontext.AllowDuplicateNames(true),
-	); err != nil {
+	err := json.Unmarshal(data, &d, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	if err != nil {
 		return nil, err
-	} else if d.Version != 3 {
+	}
+	if d.Version != 3 {
 		return nil, errors.New("not a version 3 source map")
 	}
+
 	m := &Map{}
 	if d.Sections == nil {
 		m.sections = append(m.sections, newSection(d, 0, 0))
@@ -107,55 +108,70 @@ func (m *Map) Sources() []*Source {
 
 // Find maps a generated position. It never looks at another line: a guess would be worse than no answer.
 func (m *Map) Find(line, column int) (Position, bool) {
-	i := sort.Search(len(m.sections), func(i int) bool {
-		return m.sections[i].line > line || m.sections[i].line == line && m.sections[i].column > column
+	next := sort.Search(len(m.sections), func(i int) bool {
+		s := m.sections[i]
+		return s.line > line || s.line == line && s.column > column
 	})
-	if i == 0 {
+	if next == 0 {
 		return Position{}, false
 	}
-	s := m.sections[i-1]
-	line -= s.line
-	if line == 0 {
+
+	s := m.sections[next-1]
+	if line == s.line {
 		column -= s.column
 	}
+	return s.find(line-s.line, column)
+}
+
+func (s *section) find(line, column int) (Position, bool) {
 	if line < 0 || line >= len(s.lines()) {
 		return Position{}, false
 	}
 	segments := s.lines()[line]
-	j := sort.Search(len(segments), func(j int) bool { return int(segments[j].generated) > column })
-	if j == 0 {
+	next := sort.Search(len(segments), func(i int) bool { return int(segments[i].generated) > column })
+	if next == 0 {
 		return Position{}, false
 	}
-	found := segments[j-1]
-	if found.source < 0 || int(found.source) >= len(s.sources) || found.line < 0 || found.column < 0 {
+
+	found := segments[next-1]
+	if min(found.source, found.line, found.column) < 0 || int(found.source) >= len(s.sources) {
 		return Position{}, false
 	}
-	return Position{s.sources[found.source], int(found.line), int(found.column)}, true
+	return Position{Source: s.sources[found.source], Line: int(found.line), Column: int(found.column)}, true
 }
 
 const (
 	base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 	// With these, a map of nothing but separators cannot take much more memory than its own size.
-	maxLines, maxSegments = 1 << 20, 1 << 22
+	maxLines    = 1 << 20
+	maxSegments = 1 << 22
 )
 
 // decode stops at the first malformed digit, and keeps the lines before it.
 func decode(mappings string) [][]segment {
 	var lines [][]segment
-	var state [5]int32
+	// Each field of a segment is given as its distance from that of the segment before.
+	var current segment
 	count := 0
+
 	for line := range strings.SplitSeq(mappings, ";") {
 		var segments []segment
-		state[0] = 0
+		current.generated = 0
 		for text := range strings.SplitSeq(line, ",") {
-			fields, ok := addFields(text, &state)
+			deltas, fields, ok := readVLQs(text)
 			count++
 			if !ok || count > maxSegments || len(lines) > maxLines {
 				return lines
-			} else if fields >= 4 {
-				segments = append(segments, segment{state[0], state[1], state[2], state[3]})
+			}
+
+			current.generated += deltas[0]
+			current.source += deltas[1]
+			current.line += deltas[2]
+			current.column += deltas[3]
+			if fields >= 4 {
+				segments = append(segments, current)
 			} else if fields > 0 {
-				segments = append(segments, segment{generated: state[0], source: -1})
+				segments = append(segments, segment{generated: current.generated, source: -1})
 			}
 		}
 		sort.SliceStable(segments, func(a, b int) bool { return segments[a].generated < segments[b].generated })
@@ -164,19 +180,30 @@ func decode(mappings string) [][]segment {
 	return lines
 }
 
-// addFields adds the base64 VLQ deltas of one segment to state.
-func addFields(text string, state *[5]int32) (fields int, ok bool) {
-	value, shift := int64(0), 0
+// readVLQs reads the numbers of one segment. Each digit holds five bits, and a sixth that says whether more follow.
+func readVLQs(text string) (numbers [5]int32, count int, ok bool) {
+	const valueBits, continues = 0b11111, 0b100000
+
+	var value int64
+	shift := 0
 	for i := range len(text) {
 		digit := strings.IndexByte(base64Digits, text[i])
-		if digit < 0 || shift > 30 || fields == len(state) {
-			return fields, false
+		if digit < 0 || shift > 30 || count == len(numbers) {
+			return numbers, count, false
 		}
-		value, shift = value|int64(digit&31)<<shift, shift+5
-		if digit&32 == 0 {
-			state[fields] += int32(value >> 1 * (1 - 2*(value&1)))
-			fields, value, shift = fields+1, 0, 0
+		value |= int64(digit&valueBits) << shift
+		shift += 5
+		if digit&continues != 0 {
+			continue
 		}
+
+		// The lowest bit is the sign.
+		numbers[count] = int32(value >> 1)
+		if value&1 == 1 {
+			numbers[count] = -numbers[count]
+		}
+		count++
+		value, shift = 0, 0
 	}
-	return fields, shift == 0
+	return numbers, count, shift == 0
 }

@@ -1,0 +1,7 @@
+// Code generated from explain/inactive.js by go generate. DO NOT EDIT.
+//imports suspect
+//exports whyInactive
+//additions
+__sightline["inactive"]??=(()=>{"use strict";const __import=(module,name)=>__sightline[module][name];let __exports;
+var itemKind=__import("suspect","itemKind");var styleOf=__import("suspect","styleOf");var REPLACED="img,svg,video,canvas,iframe,input,select,textarea,button";var NEEDS_A_BOX=/^((min-|max-)?(width|height)|margin-(top|bottom)|transform|overflow(-.)?)$/;var NEEDS_A_POSITION=/^(top|right|bottom|left|inset)$/;var FOR_CONTAINERS=/^(justify-content|align-items|(row-|column-)?gap|flex-(direction|wrap)|grid-template.*)$/;var FOR_ITEMS=/^(flex|flex-(grow|shrink|basis)|order|grid-(area|row|column))$/;function whyInactive(subject,property){const display=styleOf(subject,"display");const isInline=display==="inline"&&!subject.matches(REPLACED);if(isInline&&NEEDS_A_BOX.test(property))return"the display is inline";const isItem=itemKind(subject)!=="";const needsPosition=NEEDS_A_POSITION.test(property)||property==="z-index"&&!isItem;if(needsPosition&&styleOf(subject,"position")==="static")return"the position is static";const isContainer=/flex|grid/.test(display)||styleOf(subject,"column-count")!=="auto";if(!isContainer&&FOR_CONTAINERS.test(property))return`the display is ${display}`;if(!isItem&&FOR_ITEMS.test(property))return"the parent is no flex or grid container";if(property==="text-overflow"&&styleOf(subject,"overflow-x")==="visible")return"the overflow is visible";return""}__exports={whyInactive};
+return __exports})();
