@@ -37,7 +37,7 @@ func (l personalTabList) Text() string {
 
 func (s *Service) personalTabs(ctx context.Context, _ Call, in session.Whose) (personalTabList, error) {
 	tabs, err := s.Sessions.PersonalTabs(ctx, in)
-	return personalTabList{tabs}, err
+	return personalTabList{Tabs: tabs}, err
 }
 
 type attachRequest struct {

@@ -183,7 +183,8 @@ func (s *Service) ask(ctx context.Context, call Call, in asking) (out answered, 
 }
 
 type answering struct {
-	Answer string `json:"answer,omitzero" jsonschema:"Default: Done."`
+	Answer     string `json:"answer,omitzero" jsonschema:"Default: Done."`
+	QuestionID string `json:"question_id,omitzero" jsonschema:"Which of the session's questions. Default: the first."`
 }
 
 func (s *Service) answer(_ context.Context, call Call, in answering) (said, error) {
@@ -191,5 +192,5 @@ func (s *Service) answer(_ context.Context, call Call, in answering) (said, erro
 	if err != nil {
 		return said{}, err
 	}
-	return said{"answered"}, found.Answer(cmp.Or(in.Answer, "Done"))
+	return said{"answered"}, found.Answer(in.QuestionID, cmp.Or(in.Answer, "Done"))
 }

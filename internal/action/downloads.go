@@ -23,15 +23,12 @@ func (l downloadList) Text() string {
 	})
 }
 
-func (s *Service) downloads(_ context.Context, call Call, _ nothing) (list downloadList, _ error) {
+func (s *Service) downloads(_ context.Context, call Call, _ nothing) (downloadList, error) {
 	found, err := s.Sessions.Find(call.ID)
 	if err != nil {
-		return list, err
+		return downloadList{}, err
 	}
-	for _, d := range found.Context().Downloads() {
-		list.Downloads = append(list.Downloads, drive.Download{Download: d, URL: found.DownloadURL(d.ID)})
-	}
-	return list, nil
+	return downloadList{Downloads: found.Downloads()}, nil
 }
 
 // OpenDownload waits for a session's download to end, and gives it as a stream. The File has its name and type only.
@@ -40,21 +37,24 @@ func (s *Service) OpenDownload(ctx context.Context, session, id string) (File, *
 	if err != nil {
 		return File{}, nil, err
 	}
+
 	ctx, cancel := context.WithTimeout(ctx, s.Settings.ActionTimeout)
 	defer cancel()
-	info, file, err := found.Context().OpenDownload(ctx, id)
-	return File{
-		Name: info.Name,
-		Type: cmp.Or(mime.TypeByExtension(path.Ext(info.Name)), "application/octet-stream"),
-	}, file, err
+	info, content, err := found.Context().OpenDownload(ctx, id)
+	if err != nil {
+		return File{}, nil, err
+	}
+	mediaType := cmp.Or(mime.TypeByExtension(path.Ext(info.Name)), "application/octet-stream")
+	return File{Name: info.Name, Type: mediaType}, content, nil
 }
 
 func (s *Service) download(ctx context.Context, call Call, in named) (File, error) {
-	whole, file, err := s.OpenDownload(ctx, call.ID, in.Name)
+	file, content, err := s.OpenDownload(ctx, call.ID, in.Name)
 	if err != nil {
 		return File{}, err
 	}
-	defer file.Close()
-	whole.Data, err = io.ReadAll(file)
-	return whole, err
+	defer content.Close()
+
+	file.Data, err = io.ReadAll(content)
+	return file, err
 }

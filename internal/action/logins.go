@@ -2,56 +2,25 @@ package action
 
 import (
 	"context"
-	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
+	"go.uber.org/zap"
 
+	"sightline/browser"
 	"sightline/internal/base/fault"
-	"sightline/internal/page/drive"
-	"sightline/internal/page/source/project"
 	"sightline/internal/session"
 )
 
-// loginPath is where the login of a project at an address is kept. Another project on the same port has another.
-func (s *Service) loginPath(site project.Site) string {
-	return filepath.Join(
-		s.Settings.DataDir,
-		"logins",
-		fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(site.Origin+"\n"+site.Root.Dir))),
-	)
-}
-
-func (s *Service) keptLogin(ctx context.Context, typed string) (login *session.SavedLogin) {
-	address, err := drive.Address(typed, "")
-	if err != nil || s.Settings.DataDir == "" {
-		return nil
-	}
-	stored, err := os.ReadFile(s.loginPath(s.projectAt(ctx, address)))
-	if err != nil || json.Unmarshal(stored, &login) != nil {
-		return nil
-	}
-	return login
-}
-
-func (s *Service) saveLogin(ctx context.Context, from *session.Turn, path string) error {
-	state, err := from.Driver.Context.Storage(ctx)
-	if err != nil {
-		return err
-	}
-	encoded, _ := json.Marshal(state)
-	_ = os.MkdirAll(filepath.Dir(path), 0o700) // the write says what is wrong
-	if err = os.WriteFile(path+".partial", encoded, 0o600); err == nil {
-		err = os.Rename(path+".partial", path)
-	}
-	if err != nil {
-		return fault.New(fault.StorageFailed, "the login cannot be kept: %v", err)
-	}
-	return nil
-}
+const (
+	loginsFolder = "logins"
+	// maxRefreshTime bounds the saving of each login while the service stops.
+	maxRefreshTime = 5 * time.Second
+)
 
 type loginChoice struct {
 	Keep *bool `json:"keep,omitzero" jsonschema:"true keeps the session's cookies and storage, and false forgets them. Default: only ask."`
@@ -67,30 +36,98 @@ func (p page) login(ctx context.Context, in loginChoice) (loginState, error) {
 	if p.service.Settings.DataDir == "" {
 		return loginState{}, fault.New(fault.Forbidden, "this service has no data folder to keep a login in")
 	}
-	path := p.service.loginPath(p.Project(ctx, p.URL()))
-	if in.Keep != nil && *in.Keep {
-		return loginState{true}, p.service.saveLogin(ctx, p.Turn, path)
-	} else if in.Keep != nil {
-		os.Remove(path)
+
+	path := p.service.sitePath(loginsFolder, p.Project(ctx, p.URL()))
+	switch {
+	case in.Keep == nil:
+		return loginState{Kept: isKept(path)}, nil
+	case *in.Keep:
+		return loginState{Kept: true}, saveLogin(ctx, p.Session, path)
+	default:
+		return loginState{Kept: false}, forgetLogin(path)
 	}
-	_, err := os.Stat(path)
-	return loginState{err == nil}, nil
 }
 
-// refreshLogins stores again, before the service stops, the kept logins that people have gone on using. A site may have renewed its cookies.
-func (s *Service) refreshLogins() {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-	defer cancel()
-	if _, err := os.Stat(filepath.Join(s.Settings.DataDir, "logins")); err != nil || s.Settings.DataDir == "" {
-		return
+func isKept(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func saveLogin(ctx context.Context, from *session.Session, path string) error {
+	state, err := from.Context().Storage(ctx)
+	if err != nil {
+		return err
 	}
-	for _, open := range s.Sessions.List() {
-		path := s.loginPath(open.Project(ctx, open.URL()))
-		if _, err := os.Stat(path); err == nil && open.WasWatched() && !open.Context().Borrowed() {
-			_ = open.Do(
-				ctx,
-				func(ctx context.Context, turn *session.Turn) error { return s.saveLogin(ctx, turn, path) },
-			)
+	if err := writeKept(path, state); err != nil {
+		return fault.New(fault.StorageFailed, "the login cannot be kept: %v", err)
+	}
+	from.HoldLogin(path)
+	return nil
+}
+
+func forgetLogin(path string) error {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fault.New(fault.StorageFailed, "the login cannot be forgotten: %v", err)
+	}
+	return nil
+}
+
+// addLogin gives an open session a kept login, unless the session has a state of its own for that site.
+func addLogin(ctx context.Context, to *session.Session, kept keptForSite) error {
+	if kept.login == nil || to.HoldsLogin(kept.loginPath) || to.Context().Borrowed() {
+		return nil
+	}
+
+	login := browser.StorageState(*kept.login)
+	own, err := to.Context().Storage(ctx)
+	if err != nil || wouldReplace(login, own) {
+		return err
+	}
+	if err := to.Context().Restore(ctx, login); err != nil {
+		return err
+	}
+	to.HoldLogin(kept.loginPath)
+	return nil
+}
+
+// wouldReplace reports whether a login has a cookie, or the storage of an origin, that a session has too.
+func wouldReplace(login, own browser.StorageState) bool {
+	for _, cookie := range own.Cookies {
+		isSame := func(other browser.Cookie) bool { return other.Name == cookie.Name && other.Domain == cookie.Domain }
+		if slices.ContainsFunc(login.Cookies, isSame) {
+			return true
 		}
 	}
+	for _, stored := range own.Origins {
+		isSame := func(other browser.OriginStorage) bool { return other.Origin == stored.Origin }
+		if slices.ContainsFunc(login.Origins, isSame) {
+			return true
+		}
+	}
+	return false
+}
+
+// refreshLogins stores again, before the service stops, the kept logins that people have gone on using.
+// A site may have renewed its cookies.
+func (s *Service) refreshLogins() {
+	for _, open := range s.Sessions.List() {
+		if err := s.refreshLogin(open); err != nil {
+			s.Log.Warn("a kept login stays as it was", zap.String("session", open.ID), zap.Error(err))
+		}
+	}
+}
+
+func (s *Service) refreshLogin(open *session.Session) error {
+	if !open.WasWatched() || open.Context().Borrowed() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), maxRefreshTime)
+	defer cancel()
+
+	// A session that began without the login is signed out, and must not replace it.
+	path := s.sitePath(loginsFolder, open.Project(ctx, open.URL()))
+	if !open.HoldsLogin(path) || !isKept(path) {
+		return nil
+	}
+	return open.Do(ctx, func(ctx context.Context, _ *session.Turn) error { return saveLogin(ctx, open, path) })
 }

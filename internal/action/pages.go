@@ -135,6 +135,7 @@ func (p page) resize(ctx context.Context, in drive.Resizing) (drive.Resized, err
 	resized, err := p.Driver.Resize(ctx, in)
 	if err == nil && p.client == Workbench {
 		p.Driver.KeepSize()
+		p.keepSize(ctx)
 		resized.Pinned = false
 	}
 	return resized, err
@@ -148,8 +149,8 @@ func (p page) tabs(ctx context.Context, in drive.TabsRequest) (drive.TabList, er
 	return list, err
 }
 
-func (p page) record(ctx context.Context, _ nothing) (recording.Recording, error) {
-	return p.Driver.Record(ctx)
+func (p page) record(ctx context.Context, in trimming) (recording.Recording, error) {
+	return p.Driver.Record(ctx, in.Omit...)
 }
 
 func (p page) screenshot(ctx context.Context, in shot.Request) (File, error) {

@@ -31,6 +31,7 @@ type Service struct {
 	Sessions *session.Table
 	Log      *zap.Logger
 
+	startedAt    time.Time
 	metrics      *metrics
 	links        project.Links
 	signer       signer
@@ -63,7 +64,7 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{Settings: settings, Log: log, cursors: map[string]int64{}}
+	s := &Service{Settings: settings, Log: log, startedAt: time.Now(), cursors: map[string]int64{}}
 	s.demoURL = sync.OnceValues(s.startDemo)
 	s.Sessions = session.NewTable(session.Config{
 		Browser: BrowserOptions(settings),

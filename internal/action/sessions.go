@@ -100,14 +100,19 @@ func (o opened) Text() string {
 }
 
 func (s *Service) create(ctx context.Context, call Call, in newSession) (opened, error) {
-	if call.Client == Workbench && in.StorageState == nil && in.URL != "" {
-		in.StorageState = s.keptLogin(ctx, in.URL)
-	}
+	in.Page = s.typedPage(call, in.Page)
+	kept := s.keptFor(ctx, call, in.Page)
+	in.Options = kept.fillIn(in.Options)
+
 	made, page, err := s.Sessions.Open(ctx, in.Name, in.Options)
 	if err != nil {
 		return opened{}, err
 	}
-	return opened{ID: made.ID, Name: made.Name, Warning: in.StorageState.Expired(), Page: page}, nil
+	if kept.login != nil && in.StorageState == kept.login {
+		made.HoldLogin(kept.loginPath)
+	}
+	warning := cmp.Or(kept.problem, in.StorageState.Expired())
+	return opened{ID: made.ID, Name: made.Name, Warning: warning, Page: page}, nil
 }
 
 func (s *Service) open(ctx context.Context, call Call, in session.Options) (out opened, err error) {
@@ -137,8 +142,14 @@ func (s *Service) open(ctx context.Context, call Call, in session.Options) (out 
 }
 
 func (s *Service) reopen(ctx context.Context, call Call, in session.Options) (out opened, err error) {
+	in.Page = s.typedPage(call, in.Page)
+	kept := s.keptFor(ctx, call, in.Page)
+
 	err = s.inSession(ctx, call, func(ctx context.Context, p page) (err error) {
-		out.ID, out.Name = p.ID, p.Name
+		out = opened{ID: p.ID, Name: p.Name, Warning: kept.problem}
+		if err := addLogin(ctx, p.Session, kept); err != nil {
+			return err
+		}
 		if in.Viewport.Given {
 			_, err = p.resize(ctx, drive.Resizing{Viewport: in.Viewport})
 		}
@@ -161,8 +172,9 @@ type SessionInfo struct {
 	// Attached marks a tab of a person's own browser.
 	Attached bool      `json:"attached,omitzero"`
 	OpenedAt time.Time `json:"opened_at"`
-	// Asks is what an agent waits for the person to answer.
-	Asks *session.Question `json:"asks,omitzero"`
+	// Questions are what agents wait for the person to answer, and Asks is the first of them.
+	Questions []session.Question `json:"questions,omitzero"`
+	Asks      *session.Question  `json:"asks,omitzero"`
 	// Error says why the session or its page cannot be used.
 	Error *fault.Error `json:"error,omitzero"`
 }
@@ -193,7 +205,9 @@ func Describe(ctx context.Context, s *session.Session) SessionInfo {
 		Pinned:   s.Pinned(),
 		Attached: s.Context().Borrowed(),
 		OpenedAt: s.Opened,
-		Asks:     s.Question(),
+	}
+	if info.Questions = s.Questions(); len(info.Questions) > 0 {
+		info.Asks = &info.Questions[0]
 	}
 	if err := cmp.Or(s.Context().Err(), s.Tab().Err(), s.Tab().Location().Failure); err != nil {
 		info.Error = fault.From(err)
@@ -203,6 +217,8 @@ func Describe(ctx context.Context, s *session.Session) SessionInfo {
 
 type sessionList struct {
 	Sessions []SessionInfo `json:"sessions"`
+	// ServiceStartedAt lets a caller tell a session that was closed from one that ended with the service.
+	ServiceStartedAt time.Time `json:"service_started_at"`
 }
 
 func (l sessionList) Text() string {
@@ -217,7 +233,8 @@ func linesOr[T any](empty string, items []T, line func(T) string) string {
 	return cmp.Or(strings.Join(lines, "\n"), empty)
 }
 
-func (s *Service) list(ctx context.Context, _ Call, _ nothing) (list sessionList, _ error) {
+func (s *Service) list(ctx context.Context, _ Call, _ nothing) (sessionList, error) {
+	list := sessionList{ServiceStartedAt: s.startedAt}
 	for _, open := range s.Sessions.List() {
 		list.Sessions = append(list.Sessions, Describe(ctx, open))
 	}

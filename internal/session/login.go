@@ -14,6 +14,16 @@ import (
 	"sightline/internal/base/scrub"
 )
 
+// endsWithSession is the time of expiry of a cookie that has none.
+const endsWithSession = -1
+
+var (
+	errNotAState = errors.New(
+		"must be an object with cookies and origins, as the storage action gives it, or a list of cookies",
+	)
+	errNotCookies = errors.New("is a list, but not of cookies, each with a name, a value and a domain")
+)
+
 // SavedLogin is a storage state that may hold fields which only Playwright knows, or a bare list of cookies.
 type SavedLogin browser.StorageState
 
@@ -28,56 +38,79 @@ type exportedCookie struct {
 
 var sameSites = map[string]string{"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
 
+func (e exportedCookie) partitionSite() string {
+	site := e.Partition
+	if key, isObject := site.(map[string]any); isObject {
+		site = key["topLevelSite"]
+		if site == nil {
+			site = key["sourceOrigin"]
+		}
+	}
+	text, _ := site.(string)
+	return text
+}
+
+func (e exportedCookie) normalized() browser.Cookie {
+	cookie := e.Cookie
+	cookie.Expires = cmp.Or(e.Expires, e.ExpirationDate, e.Expiry, endsWithSession)
+	cookie.SameSite = sameSites[strings.ToLower(e.SameSite)]
+	cookie.PartitionKey = e.partitionSite()
+	if cookie.URL == "" {
+		cookie.Path = cmp.Or(cookie.Path, "/")
+	}
+	return cookie
+}
+
 // UnmarshalJSON skips the fields that it does not know.
 func (l *SavedLogin) UnmarshalJSON(data []byte) error {
-	var exported []exportedCookie
-	if jsontext.Value(data).Kind() != '[' {
-		if json.Unmarshal(data, (*browser.StorageState)(l)) != nil ||
-			l.Cookies == nil && l.Origins == nil && len(data) > 2 {
-			return errors.New(
-				"must be an object with cookies and origins, as the storage action gives it, or a list of cookies",
-			)
-		}
-	} else if json.Unmarshal(data, &exported) != nil {
-		return errors.New("is a list, but not of cookies, each with a name, a value and a domain")
+	if jsontext.Value(data).Kind() == '[' {
+		return l.readCookieList(data)
 	}
-	for _, c := range exported {
-		c.Expires, c.SameSite = cmp.Or(
-			c.Expires,
-			c.ExpirationDate,
-			c.Expiry,
-			-1,
-		), sameSites[strings.ToLower(c.SameSite)]
-		if key, isObject := c.Partition.(map[string]any); isObject {
-			c.Partition = cmp.Or(key["topLevelSite"], key["sourceOrigin"])
-		}
-		if c.PartitionKey, _ = c.Partition.(string); c.URL == "" {
-			c.Path = cmp.Or(c.Path, "/")
-		}
-		l.Cookies = append(l.Cookies, c.Cookie)
+	if json.Unmarshal(data, (*browser.StorageState)(l)) != nil {
+		return errNotAState
+	}
+
+	isEmptyObject := len(data) <= len("{}")
+	if l.Cookies == nil && l.Origins == nil && !isEmptyObject {
+		return errNotAState
+	}
+	return nil
+}
+
+func (l *SavedLogin) readCookieList(data []byte) error {
+	var exported []exportedCookie
+	if json.Unmarshal(data, &exported) != nil {
+		return errNotCookies
+	}
+	for _, cookie := range exported {
+		l.Cookies = append(l.Cookies, cookie.normalized())
 	}
 	return nil
 }
 
 // Expired names the cookies that the browser will drop for their age. It is empty if there are none.
 func (l *SavedLogin) Expired() string {
+	if l == nil {
+		return ""
+	}
+
 	var names []string
-	var last float64
-	for _, c := range cmp.Or(l, &SavedLogin{}).Cookies {
-		if c.Expires > 0 && c.Expires < float64(time.Now().Unix()) {
-			names, last = append(names, scrub.Quote(c.Name)), max(last, c.Expires)
+	var latest float64
+	now := float64(time.Now().Unix())
+	for _, cookie := range l.Cookies {
+		if cookie.Expires > 0 && cookie.Expires < now {
+			names = append(names, scrub.Quote(cookie.Name))
+			latest = max(latest, cookie.Expires)
 		}
 	}
 	if names == nil {
 		return ""
 	}
+
+	when := time.Unix(int64(latest), 0).UTC().Format("2006-01-02 15:04 UTC")
 	return fmt.Sprintf(
-		"%d of the saved login's %d cookies had expired by %s, and are left out: %s; if the page is signed out, save the login again",
-		len(
-			names,
-		),
-		len(l.Cookies),
-		time.Unix(int64(last), 0).UTC().Format("2006-01-02 15:04 UTC"),
-		scrub.Clip(strings.Join(names, ", "), 200),
+		"%d of the saved login's %d cookies had expired by %s, and are left out: %s; "+
+			"if the page is signed out, save the login again",
+		len(names), len(l.Cookies), when, scrub.Clip(strings.Join(names, ", "), 200),
 	)
 }

@@ -45,13 +45,16 @@ type Session struct {
 	end    context.CancelCauseFunc
 	idled  bool // guarded by the table
 
+	questions questions
+	// heldLogins has the names of the kept logins that the session goes on from.
+	heldLogins sync.Map
+
 	mu       sync.Mutex
 	lastUsed time.Time
 	users    int
 	watched  bool
 	watchers map[chan Activity]bool
 	pinnedBy string
-	question *Question
 	sites    map[string]*localsite.Site
 }
 

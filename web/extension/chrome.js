@@ -1,2 +1,5 @@
-/** The browser's interface for extensions. @type {any} */
-export const chrome = /** @type {any} */ (globalThis).chrome;
+/**
+ * The browser's interface for extensions.
+ * @type {any}
+ */
+export const chrome = Reflect.get(globalThis, "chrome");

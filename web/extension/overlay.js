@@ -1,29 +1,53 @@
 // The workbench's Comment mode, over the person's own tab.
-import { startAdjust } from "../static/adjust.js";
-import { freeze, startCard, stores } from "../static/card.js";
-import { startComment } from "../static/comment.js";
+import { freeze } from "../static/comment/draft.js";
+import { startCommentMode } from "../static/comment/mode.js";
+import { useStore } from "../static/comment/storage.js";
 import { byId } from "../static/dom.js";
-import { startDrawing } from "../static/drawing.js";
-import { call, given } from "../static/service.js";
-import { startStage } from "../static/stage.js";
+import { call, pairing } from "../static/service.js";
+import { focusStage, startStage } from "../static/stage.js";
 import { state, update, watch } from "../static/state.js";
 import { chrome } from "./chrome.js";
 
-const handed = await chrome.runtime.sendMessage({ pass: location.hash.slice(1) });
-if (handed) {
-  Object.assign(given, { origin: handed.origin, token: handed.token });
-  const kept = new Map(Object.entries(await chrome.storage.session.get()));
-  const store = {
-    getItem: (/** @type {string} */ key) => kept.get(key) ?? null,
-    setItem: (/** @type {string} */ key, /** @type {string} */ value) => chrome.storage.session.set({ [key]: value }),
-    removeItem: (/** @type {string} */ key) => chrome.storage.session.remove(key),
+/** @import { DraftStore } from "../static/comment/storage.js" */
+/** @import { Capture } from "../static/types.js" */
+
+/** @typedef {{origin: string, token: string, tabId: number, session: string, capture: Capture}} Handover */
+
+/**
+ * The extension has one storage for all tabs, so each tab's keys begin with its id.
+ * @param {number} tabId
+ * @returns {Promise<DraftStore>}
+ */
+async function openStore(tabId) {
+  const storage = chrome.storage.session;
+  const atStart = await storage.get();
+  const ownKey = (/** @type {string} */ key) => `${tabId}.${key}`;
+  return {
+    getItem: (key) => atStart[ownKey(key)] ?? null,
+    setItem: (key, value) => storage.set({ [ownKey(key)]: value }),
+    removeItem: (key) => storage.remove(ownKey(key)),
   };
-  Object.assign(stores, { lasting: () => store, ofTab: () => store });
-  update({ session: handed.session, page: { ...(await call("GET", `/v1/sessions/${handed.session}`)), scale: 1 } });
-  for (const start of [startComment, startDrawing, startStage, startCard, startAdjust]) start();
-  await freeze(handed.capture);
-  byId("screen").hidden = byId("guide").hidden = false;
-  document.body.classList.add("ready");
-  byId("keys").focus();
-  watch(["draft"], () => state.draft || chrome.runtime.sendMessage({ done: true }));
 }
+
+/** @param {Handover} handover */
+async function start({ origin, token, tabId, session, capture }) {
+  Object.assign(pairing, { origin, token });
+  useStore(await openStore(tabId));
+  const page = await call("GET", `/v1/sessions/${session}`);
+  update({ session, page: { ...page, scale: 1 } });
+
+  startStage();
+  startCommentMode();
+  await freeze({ capture });
+  byId("screen").hidden = false;
+  byId("guide").hidden = false;
+  document.body.classList.add("ready");
+  focusStage();
+
+  watch(["draft"], () => {
+    if (!state.draft) chrome.runtime.sendMessage({ done: true });
+  });
+}
+
+const handover = await chrome.runtime.sendMessage({ pass: location.hash.slice(1) });
+if (handover) await start(handover);

@@ -1,108 +1,131 @@
-// Lends the tab to the service when the person presses the key, and keeps its overlay and markers.
-import { pause } from "../static/dom.js";
-import { act, given, openSocket } from "../static/service.js";
-import { spread } from "../static/spread.js";
+// Lends a tab to the service when the person presses the key, and opens the frame for a note in it.
+import { messageOf } from "../static/dom.js";
+import { act, openSocket, pairing } from "../static/service.js";
+import { pause } from "../static/timing.js";
 import { chrome } from "./chrome.js";
-import { draw } from "./page.js";
-import { isShowing, lend } from "./relay.js";
+import { showFrame, showMarkers, tabsWithFrame } from "./display.js";
+import { lend } from "./relay.js";
+
+/** @import { Capture, Marker } from "../static/types.js" */
 
 /**
  * @typedef {object} Loan
  * @property {string} session
- * @property {{number: number, box: import("../static/state.js").Box, gone: boolean, hidden?: boolean}[]} markers
- * @property {{pass: string, capture: object}} [overlay] The pass is good once, for the frame that was opened with it.
+ * @property {Marker[]} markers
+ * @property {{pass: string, capture: Capture}} [handover] The pass is good once, for the frame that was opened with it.
  */
 
-/** @type {Map<number, Loan>} */
+const STEADY_MS = 400;
+const MAX_SLIDE_MS = 3000;
+const MEASURE_EVERY_MS = 40;
+
+/**
+ * By tab.
+ * @type {Map<number, Loan>}
+ */
 const loans = new Map();
 
-/** @param {number} tabId @param {string} frame @param {object[]} markers */
-const drawIn = (tabId, frame, markers) =>
-  chrome.scripting.executeScript({ target: { tabId }, func: draw, args: [frame, markers] });
-
 /** @param {number} tabId */
-async function showMarkers(tabId) {
-  if (isShowing.has(tabId)) return;
-  const shown =
-    loans.get(tabId)?.markers.filter(({ gone, hidden, box }) => !gone && !hidden && box.y + box.height > 0) ?? [];
-  const places = spread(
-    shown.map(({ box }) => box),
-    24,
-    (await chrome.tabs.get(tabId)).width,
-  );
-  if (!isShowing.has(tabId))
-    await drawIn(
-      tabId,
-      "",
-      shown.map(({ number }, index) => ({ ...places[index], number })),
-    );
+function drawMarkers(tabId) {
+  return showMarkers(tabId, loans.get(tabId)?.markers ?? []);
 }
 
-/** The browser slides in a bar about the debugger, which shrinks the page. A picture from before that would be stale. @param {number} tabId */
+/** @param {number} tabId */
+function closeFrame(tabId) {
+  tabsWithFrame.delete(tabId);
+  return drawMarkers(tabId);
+}
+
+/**
+ * The browser slides in a bar about the debugger, which shrinks the page. A picture from before that would be stale.
+ * @param {number} tabId
+ */
 async function awaitSteadyHeight(tabId) {
-  const [steadyMs, deadline] = [400, Date.now() + 3000];
-  for (let known = 0, since = Date.now(); Date.now() - since < steadyMs && Date.now() < deadline; await pause(40)) {
+  const deadline = Date.now() + MAX_SLIDE_MS;
+  let lastHeight = 0;
+  let steadyAt = Date.now() + STEADY_MS;
+  while (Date.now() < Math.min(steadyAt, deadline)) {
     const { height } = await chrome.tabs.get(tabId);
-    if (height !== known) [known, since] = [height, Date.now()];
+    if (height !== lastHeight) steadyAt = Date.now() + STEADY_MS;
+    lastHeight = height;
+    await pause(MEASURE_EVERY_MS);
   }
 }
 
 /** @param {number} tabId */
-async function borrow(tabId) {
+async function startLoan(tabId) {
   const session = await lend(tabId, () => {
     loans.delete(tabId);
-    close(tabId);
+    closeFrame(tabId);
   });
   /** @type {Loan} */
   const loan = { session, markers: [] };
   loans.set(tabId, loan);
-  openSocket(`/v1/sessions/${session}/live?only=markers`).onmessage = ({ data }) => {
+
+  const markerSocket = openSocket(`/v1/sessions/${session}/live?only=markers`);
+  markerSocket.onmessage = ({ data }) => {
     loan.markers = JSON.parse(data).markers ?? [];
-    showMarkers(tabId).catch(() => {}); // the tab may be loading, or gone
+    drawMarkers(tabId);
   };
   return loan;
 }
 
 /** @param {number} tabId */
-function close(tabId) {
-  isShowing.delete(tabId);
-  showMarkers(tabId).catch(() => {});
+async function openFrame(tabId) {
+  const earlierLoan = loans.get(tabId);
+  const loan = earlierLoan ?? (await startLoan(tabId));
+  tabsWithFrame.add(tabId);
+  if (!earlierLoan) await awaitSteadyHeight(tabId);
+
+  await showFrame(tabId, "");
+  const pass = crypto.randomUUID();
+  loan.handover = { pass, capture: await act(loan.session, "capture") };
+  await showFrame(tabId, chrome.runtime.getURL(`overlay.html#${pass}`));
 }
 
-/** @param {number} tabId */
-async function point(tabId) {
-  Object.assign(given, (await chrome.storage.local.get("service")).service);
-  if (!given.token) return chrome.runtime.openOptionsPage();
-  if (isShowing.has(tabId)) return close(tabId);
-  const known = loans.get(tabId);
-  const loan = known ?? (await borrow(tabId));
-  isShowing.add(tabId);
-  if (!known) await awaitSteadyHeight(tabId);
-  await drawIn(tabId, "", []);
-  loan.overlay = { pass: crypto.randomUUID(), capture: await act(loan.session, "capture") };
-  await drawIn(tabId, chrome.runtime.getURL(`overlay.html#${loan.overlay.pass}`), []);
+/** @param {{id: number}} tab */
+async function onKey({ id: tabId }) {
+  try {
+    const { service } = await chrome.storage.local.get("service");
+    Object.assign(pairing, service);
+    if (!pairing.token) await chrome.runtime.openOptionsPage();
+    else if (tabsWithFrame.has(tabId)) await closeFrame(tabId);
+    else await openFrame(tabId);
+  } catch (error) {
+    closeFrame(tabId);
+    chrome.tabs.create({ url: `extension/pair.html#${encodeURIComponent(messageOf(error))}` });
+  }
 }
 
-chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
+/**
+ * @param {number} tabId
+ * @param {{status?: string}} change
+ */
+function onTabUpdated(tabId, { status }) {
+  if (status === "complete" && loans.has(tabId)) drawMarkers(tabId);
+}
 
-chrome.action.onClicked.addListener((/** @type {{id: number}} */ { id: tabId }) =>
-  point(tabId).catch((error) => {
-    close(tabId);
-    chrome.tabs.create({ url: `extension/pair.html#${encodeURIComponent(error.message)}` });
-  }),
-);
+/**
+ * Gives the frame the token and its capture. A web page may put overlay.html in a frame too, but has no pass for it.
+ * @param {{pass?: string, done?: boolean}} message
+ * @param {{tab?: {id: number}}} sender
+ * @param {(answer: unknown) => void} reply
+ */
+function onFrameMessage({ pass, done }, { tab }, reply) {
+  if (tab && done) closeFrame(tab.id);
 
-chrome.tabs.onUpdated.addListener((/** @type {number} */ tabId, /** @type {{status?: string}} */ { status }) => {
-  if (status === "complete" && loans.has(tabId) && !isShowing.has(tabId)) close(tabId);
-});
+  const loan = tab && loans.get(tab.id);
+  if (!loan?.handover || loan.handover.pass !== pass) {
+    reply(null);
+    return;
+  }
+  reply({ ...pairing, tabId: tab?.id, session: loan.session, capture: loan.handover.capture });
+  loan.handover = undefined;
+}
 
-// A web page may put overlay.html in a frame, but has no pass for it.
-chrome.runtime.onMessage.addListener(
-  (/** @type {any} */ message, /** @type {any} */ sender, /** @type {(answer: unknown) => void} */ reply) => {
-    const loan = loans.get(sender.tab?.id);
-    if (message.done) close(sender.tab.id);
-    if (!message.pass || !loan || loan.overlay?.pass !== message.pass) return reply(null);
-    reply({ ...given, session: loan.session, capture: loan.overlay?.capture });
-    loan.overlay = undefined;
-  },
-);
+// The token must be out of reach of the scripts that run in pages. Older browsers cannot set this, and refuse it.
+Promise.allSettled([chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" })]);
+
+chrome.action.onClicked.addListener(onKey);
+chrome.tabs.onUpdated.addListener(onTabUpdated);
+chrome.runtime.onMessage.addListener(onFrameMessage);

@@ -1,36 +1,104 @@
 // Small tools for the document. Text always goes in as text, never as markup.
+/** @import { Box } from "./types.js" */
 
-/** @param {string} id @returns {any} */
-export const byId = (id) => document.getElementById(id);
+/** @typedef {Node | string | false | undefined | null} Child A false one is left out. */
+
+const TOAST_BASE_MS = 3000;
+const TOAST_MS_PER_LETTER = 40;
+
+/**
+ * @param {string} id
+ * @returns {any}
+ */
+export function byId(id) {
+  return document.getElementById(id);
+}
+
+/**
+ * Replaces an element's children.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flatMap((child) => child || []));
+}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, unknown>} [properties]
- * @param {(Node | string | false | undefined | null)[]} children
+ * @param {Child[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  for (const child of children) if (child) element.append(child);
+  fill(element, ...children);
   return element;
 }
 
-/** @param {string} label @param {() => unknown} action @param {Record<string, unknown>} [more] */
-export function button(label, action, more = {}) {
-  return make("button", { type: "button", className: "plain", onclick: guarded(action), ...more }, label);
+/**
+ * A button with a border.
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Record<string, unknown>} [properties]
+ */
+export function button(label, action, properties = {}) {
+  return make("button", { type: "button", onclick: guarded(action), ...properties }, label);
 }
 
-/** @param {string} tag @param {Record<string, string | number>} attributes */
+/**
+ * A button that is only its label.
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {Record<string, unknown>} [properties]
+ */
+export function plainButton(label, action, properties = {}) {
+  return button(label, action, { className: "plain", ...properties });
+}
+
+/**
+ * Sets a list's options. It leaves them alone unless they differ, since the list may be open.
+ * @param {HTMLSelectElement} select
+ * @param {{value: string, label: string}[]} options
+ * @param {string} chosen
+ */
+export function setOptions(select, options, chosen) {
+  if (hasChanged(select, options)) fill(select, ...options.map(({ value, label }) => make("option", { value }, label)));
+  select.value = chosen;
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Reports whether an element is to show other data than when this was last asked.
+ * @param {Element} element
+ * @param {unknown} data
+ */
+export function hasChanged(element, data) {
+  const encoded = JSON.stringify(data);
+  if (drawnFrom.get(element) === encoded) return false;
+  drawnFrom.set(element, encoded);
+  return true;
+}
+
+/**
+ * An element of SVG.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
 export function shape(tag, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   return element;
 }
 
-/** @param {import("./state.js").Box} box @param {string} [kind] */
-export function outline({ x, y, width, height }, kind = "") {
-  return shape("rect", { x, y, width, height, rx: 2, class: `box ${kind}` });
+/**
+ * @param {Box} box
+ * @param {string} [classes]
+ */
+export function outline({ x, y, width, height }, classes = "") {
+  return shape("rect", { x, y, width, height, rx: 2, class: `box ${classes}` });
 }
 
 let toastTimer = 0;
@@ -39,50 +107,48 @@ let toastTimer = 0;
 export function toast(text) {
   byId("toast").textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => byId("toast").replaceChildren(), 3000 + text.length * 40);
+  const readingTime = TOAST_BASE_MS + text.length * TOAST_MS_PER_LETTER;
+  toastTimer = window.setTimeout(() => fill(byId("toast")), readingTime);
 }
 
-/** Makes a handler whose failure the person is told of. @param {(event: any) => unknown} action */
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * Tells the person of a failure.
+ * @param {unknown} error
+ */
+export function report(error) {
+  toast(messageOf(error));
+}
+
+/**
+ * Makes a handler whose failure the person is told of.
+ * @param {(event: any) => unknown} action
+ */
 export function guarded(action) {
   return async (/** @type {Event} */ event) => {
     try {
       await action(event);
     } catch (error) {
-      toast(/** @type {Error} */ (error).message);
+      report(error);
     }
   };
 }
 
 /**
- * Asks in a modal dialog. Each question has its own, since the page may ask while another is open.
- * @param {string} title
- * @param {(Node | false)[]} body
- * @param {{yes?: string, no?: string, signal?: AbortSignal}} [options] An empty `no` leaves that button out.
- * @returns {Promise<boolean>}
+ * Shows a word and a spinner in the address bar while some work lasts.
+ * @template T
+ * @param {string} word
+ * @param {Promise<T>} work
  */
-export function ask(title, body, { yes = "OK", no = "Cancel", signal } = {}) {
-  const dialog = make("dialog", { ariaLabel: title });
-  const agree = make("button", { className: "primary", value: "yes" }, yes);
-  const answers = make("div", { className: "row" }, no && button(no, () => dialog.close(), { className: "" }), agree);
-  dialog.append(make("form", { method: "dialog" }, make("h2", {}, title), ...body, answers));
-  signal?.addEventListener("abort", () => dialog.close());
-  document.body.append(dialog);
-  dialog.showModal();
-  if (!dialog.querySelector("input, textarea")) agree.focus();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    }),
-  );
-}
-
-/** @param {number} ms */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** Has the browser save a file. @param {Blob} blob @param {string} name */
-export function saveFile(blob, name) {
-  const link = make("a", { href: URL.createObjectURL(blob), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+export async function whileShowing(word, work) {
+  byId("working").textContent = word;
+  try {
+    return await work;
+  } finally {
+    fill(byId("working"));
+  }
 }

@@ -1,29 +1,65 @@
-import { startAdjust } from "./adjust.js";
-import { startAudit } from "./audit.js";
-import { restoreDraft, startCard } from "./card.js";
-import { startComment } from "./comment.js";
-import { startDrawing } from "./drawing.js";
-import { startLive } from "./live.js";
-import { startNotes } from "./notes.js";
-import { startProject } from "./project.js";
-import { startPrompts } from "./prompts.js";
+// Starts the parts of the workbench.
+import { startClipboard } from "./browse/clipboard.js";
+import { startFiles } from "./browse/files.js";
+import { startInput } from "./browse/input.js";
+import { startLive } from "./browse/live.js";
+import { startPrompts } from "./browse/prompts.js";
+import { startAudit } from "./comment/audit.js";
+import { restoreDraft } from "./comment/draft.js";
+import { startExpect } from "./comment/expect.js";
+import { startCommentMode } from "./comment/mode.js";
+import { claimWindowStorage } from "./comment/storage.js";
+import { startMarkers } from "./markers.js";
+import { followNotes } from "./notes/feed.js";
+import { startNoteList } from "./notes/list.js";
 import { takeTokenFromLink } from "./service.js";
+import { startAddressBar } from "./shell/address.js";
+import { startAttach } from "./shell/attach.js";
+import { startHome } from "./shell/home.js";
+import { startLastPage } from "./shell/lastpage.js";
+import { startPastedPictures } from "./shell/pasted.js";
+import { startProject } from "./shell/project.js";
+import { startQuestions } from "./shell/question.js";
+import { startRecording } from "./shell/recording.js";
+import { startSessions } from "./shell/sessions.js";
+import { startSizes } from "./shell/sizes.js";
+import { startTabs } from "./shell/tabs.js";
+import { startTrouble } from "./shell/trouble.js";
 import { startStage } from "./stage.js";
-import { startSubjects } from "./subjects.js";
-import { startToolbar } from "./toolbar.js";
 
 takeTokenFromLink();
-addEventListener("hashchange", () => location.hash.includes("token=") && location.reload());
-startComment();
-startDrawing();
+addEventListener("hashchange", () => {
+  if (location.hash.includes("token=")) location.reload();
+});
+claimWindowStorage();
+
 startStage();
-startLive();
-startCard();
-startAdjust();
-startPrompts();
-startSubjects();
-startProject();
-startNotes();
+startMarkers();
+
+startCommentMode();
+startExpect();
 startAudit();
-await startToolbar();
+
+startLive();
+startInput();
+startClipboard();
+startFiles();
+startPrompts();
+
+startAddressBar();
+startSizes();
+startTabs();
+startTrouble();
+startHome();
+startLastPage();
+startQuestions();
+startPastedPictures();
+startAttach();
+startProject();
+startRecording();
+
+startNoteList();
+followNotes();
+
+await startSessions();
 await restoreDraft();

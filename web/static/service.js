@@ -1,101 +1,146 @@
-// Calls to the service. The token stays in this origin's storage: a cookie would also go to every app on another port.
-import { ask, make } from "./dom.js";
+// Calls to the service.
+// The token stays in this origin's storage: a cookie would also go to every app on another port.
+import { ask } from "./dialog.js";
+import { make } from "./dom.js";
 
-const TOKEN = "sightline.token";
+const TOKEN_KEY = "sightline.token";
 
-/** The extension gives the service's origin and the token itself. */
-export const given = { origin: "", token: "" };
-
-const tokenNow = () => given.token || localStorage.getItem(TOKEN);
+/** The extension is not served by the service, so it sets the origin and the token itself. */
+export const pairing = { origin: "", token: "" };
 
 export class ServiceError extends Error {
-  /** @param {string} code @param {string} message */
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
   constructor(code, message) {
     super(message);
     this.code = code;
   }
 }
 
+/**
+ * @param {unknown} error
+ * @param {string[]} codes
+ */
+export function hasCode(error, ...codes) {
+  return error instanceof ServiceError && codes.includes(error.code);
+}
+
+function currentToken() {
+  return pairing.token || localStorage.getItem(TOKEN_KEY) || "";
+}
+
 export function takeTokenFromLink() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!token) return;
-  localStorage.setItem(TOKEN, token);
+  localStorage.setItem(TOKEN_KEY, token);
   history.replaceState(null, "", location.pathname);
 }
 
-/** @type {Promise<void> | null} */
+/**
+ * All the requests that were refused wait for this one dialog.
+ * @type {Promise<void> | null}
+ */
 let signingIn = null;
 
 async function signIn() {
   const field = make("input", { type: "password", required: true, autocomplete: "off" });
-  const help = make("p", {}, "Open the link that “sightline workbench” prints, or paste what “sightline token” shows.");
-  const refused =
-    localStorage.getItem(TOKEN) !== null && make("p", { className: "bad" }, "The service did not accept that token.");
-  if (await ask("Sign in", [refused, help, make("label", {}, "Token", field)], { yes: "Sign in", no: "" }))
-    localStorage.setItem(TOKEN, field.value.trim());
+  const wasRefused = localStorage.getItem(TOKEN_KEY) !== null;
+  const body = [
+    wasRefused && make("p", { className: "bad" }, "The service did not accept that token."),
+    make("p", {}, "Open the link that “sightline workbench” prints, or paste what “sightline token” shows."),
+    make("label", {}, "Token", field),
+  ];
+  if (await ask("Sign in", body, { yes: "Sign in", no: "" })) localStorage.setItem(TOKEN_KEY, field.value.trim());
   signingIn = null;
 }
 
-/** @param {string} method @param {string} path @param {object} [body] @returns {Promise<Response>} */
-export async function request(method, path, body) {
-  const token = tokenNow();
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {string} token
+ */
+async function send(method, path, body, token) {
   // A header cannot hold every character that may be pasted, and fetch would fail as if the service were away.
-  const headers = { Authorization: `Bearer ${token?.replace(/[^ -~]/g, "?")}`, "Sightline-Client": "workbench" };
-  const response = await fetch(given.origin + path, { method, headers, body: body && JSON.stringify(body) }).catch(
-    () => {
-      throw new ServiceError("unreachable", "The service cannot be reached.");
-    },
-  );
-  if (response.ok) return response;
-  if (response.status === 401 && !given.token) {
-    if (token === localStorage.getItem(TOKEN)) signingIn ??= signIn();
-    await signingIn;
-    return request(method, path, body);
+  const printable = token.replace(/[^ -~]/g, "?");
+  const headers = { Authorization: `Bearer ${printable}`, "Sightline-Client": "workbench" };
+  try {
+    return await fetch(pairing.origin + path, { method, headers, body: body && JSON.stringify(body) });
+  } catch {
+    throw new ServiceError("unreachable", "The service cannot be reached.");
   }
-  const { error } = await response
-    .json()
-    .catch(() => ({ error: { code: "unreachable", message: `The service answered ${response.status}.` } }));
-  throw new ServiceError(error.code, error.message);
 }
 
-/** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
+/** @param {Response} response */
+async function errorOf(response) {
+  try {
+    const { error } = await response.json();
+    return new ServiceError(error.code, error.message);
+  } catch {
+    // A proxy in front of the service has answered.
+    return new ServiceError("unreachable", `The service answered ${response.status}.`);
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<Response>}
+ */
+async function request(method, path, body) {
+  const token = currentToken();
+  const response = await send(method, path, body, token);
+  if (response.ok) return response;
+
+  const canSignIn = response.status === 401 && !pairing.token;
+  if (!canSignIn) throw await errorOf(response);
+
+  if (token === currentToken()) signingIn ??= signIn();
+  await signingIn;
+  return request(method, path, body);
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>} The reply's JSON.
+ */
 export async function call(method, path, body) {
-  return (await request(method, path, body)).json();
+  const response = await request(method, path, body);
+  return response.json();
 }
 
-/** @param {string} session @param {string} action @param {object} [body] */
+/**
+ * Runs an action in a session.
+ * @param {string} session
+ * @param {string} action
+ * @param {object} [body]
+ */
 export function act(session, action, body = {}) {
   return call("POST", `/v1/sessions/${session}/${action}`, body);
 }
 
-/** An <img> cannot send the token, so pictures are fetched. @param {HTMLImageElement} image @param {string} path */
-export async function loadPicture(image, path) {
-  showBlob(image, await (await request("GET", path)).blob());
-  await image.decode();
+/**
+ * Gets a picture or a download. An <img> or a link could not send the token.
+ * @param {string} path
+ */
+export async function fetchFile(path) {
+  const response = await request("GET", path);
+  return response.blob();
 }
 
-/** @param {HTMLImageElement} image @param {Blob} blob */
-export function showBlob(image, blob) {
-  const old = image.src;
-  image.src = URL.createObjectURL(blob);
-  if (old) URL.revokeObjectURL(old);
-}
-
-/** @param {string} path */
+/**
+ * A WebSocket can send no header, so the token goes as a subprotocol, in base64url.
+ * @param {string} path
+ */
 export function openSocket(path) {
-  const bytes = new TextEncoder().encode(tokenNow() ?? "");
-  const token = btoa(String.fromCharCode(...bytes))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
-  return new WebSocket((given.origin || location.origin).replace("http", "ws") + path, ["sightline", `token.${token}`]);
-}
-
-/** @param {Blob} blob @returns {Promise<string>} */
-export function toBase64(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = Object.assign(new FileReader(), { onerror: () => reject(reader.error) });
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
-    reader.readAsDataURL(blob);
-  });
+  const bytes = new TextEncoder().encode(currentToken());
+  const base64 = btoa(String.fromCharCode(...bytes));
+  const token = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const origin = (pairing.origin || location.origin).replace("http", "ws");
+  return new WebSocket(origin + path, ["sightline", `token.${token}`]);
 }

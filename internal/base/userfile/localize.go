@@ -42,7 +42,7 @@ func NamesPage(input map[string]any) bool {
 func localizePage(input map[string]any) error {
 	address, _ := input["url"].(string)
 	isStep := input["action"] != nil
-	if !isStep && input["file_path"] == nil && isFile(address) {
+	if !isStep && input["file_path"] == nil && IsFile(address) {
 		delete(input, "url")
 		input["file_path"] = PathOf(address)
 	}
@@ -135,8 +135,8 @@ func PathOf(typed string) string {
 	return filepath.FromSlash(path)
 }
 
-// isFile tells a path from an address. "/login" is a path on the current site unless such a file exists.
-func isFile(typed string) bool {
+// IsFile tells a path from an address. "/login" is a path on the current site unless such a file exists.
+func IsFile(typed string) bool {
 	if typed == "." {
 		return true
 	}

@@ -1,9 +1,7 @@
 // The workbench with no mouse, and under axe-core.
 import assert from "node:assert/strict";
 import { assertNear, becomes } from "./person.js";
-import { setUp } from "./setup.js";
-
-const { service, trial } = await setUp();
+import { service, trial } from "./setup.js";
 
 trial("everything needed for a note works by keyboard", async (person) => {
   const press = async (keys) => {

@@ -2,12 +2,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { assertNear, becomes, eventually } from "./person.js";
-import { RED, setUp } from "./setup.js";
-
-const { service, trial } = await setUp();
-
-const add = (html) => service.evaluate(`document.body.insertAdjacentHTML("beforeend", ${JSON.stringify(html)})`);
-const post = (id, action, body = {}) => service.call("POST", `/v1/annotations/${id}/${action}`, body);
+import { add, CLIPBOARD, post, RED, service, trial } from "./setup.js";
 
 /** Adds to the page's file, so that it is there after a load too. */
 async function extend(file, html) {
@@ -28,14 +23,14 @@ trial("words typed on a region, or dropped with Esc, are kept, and a double clic
   assert.deepEqual([note.comment, others], ["a sharp spot", []]);
 
   await person.$(".note input").fill("half a reply");
-  await post(note.id, "dismiss");
+  await post(note, "dismiss");
   await person.$("#filter").selectOption("resolved");
-  await post(note.id, "reopen");
+  await post(note, "reopen");
   await person.$("#filter").selectOption("all");
   await becomes(() => person.$(".note input").inputValue(), "half a reply");
   await person.$(".note input").evaluate(({ form }) => [form.requestSubmit(), form.requestSubmit()]);
   await person.reads(".note .message:last-of-type", /half a reply/);
-  await post(note.id, "reply", { message: "Which?" });
+  await post(note, "reply", { message: "Which?" });
   await person.reads(".note .status", "answered");
   assert.equal((await service.notes())[0].thread.filter(({ body }) => body === "half a reply").length, 1);
 });
@@ -52,6 +47,18 @@ trial("eight windows work, share no draft, and overwrite no newer text", async (
     await last.locator(".note").waitFor();
   }
   assert.equal(await last.locator("#card").isVisible(), false);
+  const wordsOfNewCard = async () => {
+    await last.locator("#comment").click();
+    await last.locator("#screen.commenting").waitFor();
+    await last.locator("#picture").click();
+    const words = await last.locator("#card-text:focus").inputValue();
+    await last.locator("#browse").click();
+    return words;
+  };
+  assert.equal(await wordsOfNewCard(), "");
+  await person.page.goto("about:blank");
+  await becomes(wordsOfNewCard, "Mine");
+
   await last.getByRole("button", { name: "Edit" }).click();
   await service.call("PATCH", `/v1/annotations/${note.id}`, { comment: "Newer" });
   await last.locator("dialog textarea").fill("Older");
@@ -78,15 +85,17 @@ trial(
     await person.click("#copy");
     await becomes(() => person.page.evaluate(() => navigator.clipboard.readText()), "by button");
   },
-  { permissions: ["clipboard-read", "clipboard-write"] },
+  CLIPBOARD,
 );
 
 trial("a person answers their own dialog, and comments, while an agent waits", async (person) => {
-  await add(`<button id=sure style="left: 400px; top: 40px" onclick="answers.push(confirm('Sure?'))">Sure</button>`);
+  await add(`<button id=sure style="left: 400px; top: 40px" onclick="answers.push(confirm('Sure?'))">Sure</button>
+    <button id=end style="left: 400px; top: 140px" onclick="this.textContent = 'Finished'">End</button>`);
+  const end = await person.onScreen("#end");
   const at = await person.onScreen("#sure");
   const red = await person.onScreen("#red");
   let waited = false;
-  const waiting = service.act("wait", { text: "Never", timeout_ms: 6000 }).catch((error) => (waited = error.message));
+  const waiting = service.act("wait", { text: "Finished", timeout_ms: 15000 }).finally(() => (waited = true));
   await person.reads("#working", "Agent at work");
   await person.mouse.click(...at);
   await person.button("OK", "dialog").click();
@@ -95,6 +104,7 @@ trial("a person answers their own dialog, and comments, while an agent waits", a
   await person.write("Meanwhile");
   await person.save();
   assert.equal(waited, false);
+  await person.mouse.click(...end);
   await waiting;
   assert.deepEqual(await service.evaluate("answers"), [true]);
 });
@@ -166,7 +176,7 @@ trial("a note leads to its page, and offers the steps that showed its element", 
       { action: "viewport", viewport: "900x600" },
     ],
   });
-  assert.match((await post(region.id, "resolve")).thread.at(-1).body, /No after picture: .*only after some steps/);
+  assert.match((await post(region, "resolve")).thread.at(-1).body, /No after picture: .*only after some steps/);
   await person.$(`#note-${note.id} p.words`).click();
   await person.button("Replay", "dialog").click();
   await becomes(() => service.evaluate("[box.open, innerWidth, location.search]"), [true, 1280, ""]);
@@ -200,7 +210,7 @@ trial("a text note's pictures are of one area, and a hover is kept", async (pers
   await person.comment();
   await person.drag("#first", "#last");
   await person.write("Quote");
-  const quote = await post((await person.save()).id, "resolve");
+  const quote = await post(await person.save(), "resolve");
   const { width, height } = await person.look(quote.crop_url);
   assertNear(await person.look(quote.after_url), { width, height });
   await person.click({ x: 900, y: 500 });
@@ -210,24 +220,15 @@ trial("a text note's pictures are of one area, and a hover is kept", async (pers
   await person.$("#screen.commenting").waitFor();
   await person.click("#green");
   await person.write("Too red");
-  const hover = await post((await person.save()).id, "resolve");
+  const hover = await post(await person.save(), "resolve");
   for (const picture of [hover.crop_url, hover.after_url]) await person.seesColour(picture, [0.5, 0.5], RED);
 });
-
-const paste = (person, selector) =>
-  person.$(selector).evaluate(async (target) => {
-    const canvas = new OffscreenCanvas(600, 400);
-    Object.assign(canvas.getContext("2d"), { fillStyle: "rgb(220 0 0)" }).fillRect(0, 0, 600, 400);
-    const clipboardData = new DataTransfer();
-    clipboardData.items.add(new File([await canvas.convertToBlob()], "shot.png", { type: "image/png" }));
-    target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-  });
 
 trial("notes are collected and sent together, with a reference, or on a pasted picture", async (person) => {
   await person.comment();
   await person.click("#green");
   await person.write("Like this");
-  await paste(person, "#card-text");
+  await person.pastePicture("#card-text");
   await person.$("#card-reference").waitFor();
   await person.button("Collect").click();
   await person.reads(".note .status", "not sent");
@@ -236,7 +237,7 @@ trial("notes are collected and sent together, with a reference, or on a pasted p
   const [sent] = await eventually(async () => ((await service.notes()).length === 1 ? service.notes() : assert.fail()));
   await person.seesColour(sent.reference_url, [0.5, 0.5], RED);
 
-  await paste(person, "body");
+  await person.pastePicture("body");
   await person.reads("#toast", /Drag a region/);
   const { x, y } = await person.$("#picture").boundingBox();
   await person.mouse.move(x + 50, y + 50);
@@ -272,7 +273,7 @@ trial("an adjustment is seen, sent, and checked on resolving", async (person, fi
     ["background-color: rgb(220 0 0); width: 150px", false, 120],
   );
   writeFileSync(file, readFileSync(file, "utf8").replace("width: 120px", "width: 150px"));
-  await post(note.id, "resolve");
+  await post(note, "resolve");
   await person.reads(
     ".outcome.unmet",
     /width 120px → 150px on 3 .swatch +index.html:11[\s\S]*reaches 2 other[\s\S]*NOT as wanted: background-color/,

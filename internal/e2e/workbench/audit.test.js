@@ -1,9 +1,7 @@
 // An audit's boxes, and the notes that are made from them.
 import assert from "node:assert/strict";
 import { assertNear, becomes } from "./person.js";
-import { setUp } from "./setup.js";
-
-const { service, trial } = await setUp();
+import { service, trial } from "./setup.js";
 
 trial("an issue is boxed where its element is, and one click makes it a note", async (person) => {
   await service.evaluate(`document.body.innerHTML = '<p id="faint" style="position:absolute;left:100px;top:900px;width:300px;height:40px;margin:0;color:#ddd">Hard to read</p>' +

@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { assertNear, becomes, eventually } from "./person.js";
-import { BLUE, ON_RED, RED, setUp } from "./setup.js";
+import { BLUE, CLIPBOARD, ON_RED, RED, service, trial } from "./setup.js";
 
-const { service, trial } = await setUp();
 const pageSize = () => service.evaluate("[innerWidth, innerHeight]");
 const pictureSize = async (person) => Object.values(await person.look("#picture")).slice(0, 2);
 
@@ -26,7 +25,7 @@ trial(
     await becomes(() => service.evaluate("scrollY"), 1000);
     await person.seesColour("#picture", [760 / 1280, 330 / 720], BLUE);
   },
-  { permissions: ["clipboard-read", "clipboard-write"] },
+  CLIPBOARD,
 );
 
 trial("the page's dialogs are put to the person, even two that read the same", async (person) => {

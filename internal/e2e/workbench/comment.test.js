@@ -1,9 +1,8 @@
 // Pointing at the page, drawing on it, and the draft of a note.
 import assert from "node:assert/strict";
 import { assertNear, becomes, eventually } from "./person.js";
-import { BLUE, GREEN, ON_RED, RED, setUp, WHITE } from "./setup.js";
+import { BLUE, GREEN, ON_RED, RED, service, trial, WHITE } from "./setup.js";
 
-const { service, trial } = await setUp("demo");
 const MIDDLE = [0.5, 0.5];
 const selectors = (note) => note.elements.map((element) => element.selector);
 
@@ -11,6 +10,10 @@ trial(
   "the link from `serve demo` shows the demo, and a click picks the element with its crop and line",
   async (person) => {
     const green = { r: 0x1f, g: 0x6b, b: 0x47 };
+    await service.stop();
+    await service.start("demo");
+    await person.page.goto("about:blank");
+    await person.arrive();
     await person.seesPage();
     assert.equal(person.page.url(), `${service.origin}/`);
     const before = await person.$("#picture").boundingBox();

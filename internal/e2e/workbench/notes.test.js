@@ -2,10 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { assertNear, becomes, eventually } from "./person.js";
-import { BLUE, ON_RED, RED, setUp } from "./setup.js";
+import { BLUE, CLIPBOARD, ON_RED, post, RED, service, trial } from "./setup.js";
 
-const { service, trial } = await setUp();
-const post = (note, action, body = {}) => service.call("POST", `/v1/annotations/${note.id}/${action}`, body);
 const edit = (file, from, to) => writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
 
 trial(
@@ -93,7 +91,7 @@ trial(
     await becomes(listed, ["Two"]);
     assert.equal((await service.notes()).length, 1);
   },
-  { permissions: ["clipboard-read", "clipboard-write"] },
+  CLIPBOARD,
 );
 
 trial("a resolved note shows before and after, and leaves the person's page alone", async (person, file) => {

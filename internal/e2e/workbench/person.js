@@ -40,7 +40,7 @@ export class Person {
   /** Script errors, and anything asked of another origin. */
   faults = [];
 
-  static async arrive(browser, service, { link = service.link, ...options } = {}) {
+  static async prepare(browser, service, options) {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
     context.setDefaultTimeout(PATIENCE);
     const page = await context.newPage();
@@ -53,8 +53,11 @@ export class Person {
       "console",
       (message) => message.text().includes("Content Security Policy") && person.faults.push(message.text()),
     );
-    await page.goto(link);
     return person;
+  }
+
+  arrive(link = this.service.link) {
+    return this.page.goto(link);
   }
 
   $(selector) {
@@ -166,6 +169,32 @@ export class Person {
 
   async seesColour(picture, point, colour) {
     await eventually(async () => assertNear((await this.look(picture, point)).colours[0], colour, 14));
+  }
+
+  /** Pastes a red picture. With noise in its lowest quarter, it is as large as a screenshot of a photo. */
+  pastePicture(selector, { width = 600, height = 400, noisy = false } = {}) {
+    const paste = async (target, { width, height, noisy }) => {
+      const canvas = new OffscreenCanvas(width, height);
+      const context = canvas.getContext("2d");
+      context.fillStyle = "rgb(220 0 0)";
+      context.fillRect(0, 0, width, height);
+      if (noisy) {
+        const noise = context.createImageData(width, height / 4);
+        for (let i = 0; i < noise.data.length; i++) noise.data[i] = Math.random() * 256;
+        context.putImageData(noise, 0, (height * 3) / 4);
+      }
+      const blob = await canvas.convertToBlob();
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File([blob], "shot.png", { type: "image/png" }));
+      target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+      return blob.size;
+    };
+    return this.$(selector).evaluate(paste, { width, height, noisy });
+  }
+
+  async enterAddress(address) {
+    await this.$("#address").fill(address);
+    await this.keyboard.press("Enter");
   }
 
   async violations() {

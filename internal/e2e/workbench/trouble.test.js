@@ -1,12 +1,8 @@
 // Signing in, and what the person sees when a server, a page or the service goes away.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { becomes } from "./person.js";
-import { BLUE, ON_RED, RED, setUp } from "./setup.js";
-
-const { service, trial } = await setUp();
+import { BLUE, ON_RED, RED, service, startSite, trial } from "./setup.js";
 
 /** The processes that draw pages for this test's own service. */
 function renderers() {
@@ -34,21 +30,17 @@ trial(
   { session: null, link: service.origin },
 );
 
-trial("a stopped dev server is named, and can be opened again", async (person) => {
-  const server = createServer((_, response) =>
-    response.setHeader("Content-Type", "text/html").end("<body bgcolor=#0000dc>"),
-  );
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  await person.$("#address").fill(`127.0.0.1:${port}`);
-  await person.keyboard.press("Enter");
+trial("a stopped dev server is named, and can be opened again", async (person, _, t) => {
+  const site = await startSite(t, (_, response) => {
+    response.setHeader("Content-Type", "text/html").end("<body bgcolor=#0000dc>");
+  });
+  site.stop();
+  await person.enterAddress(`127.0.0.1:${site.port}`);
   await person.reads("#trouble", /^http:.+nothing listens there/);
-  await once(server.listen(port, "127.0.0.1").unref(), "listening");
+  await site.start();
   await person.button("Open it again").click();
   await person.$("#trouble").waitFor({ state: "hidden" });
   await person.seesColour("#picture", ON_RED, BLUE);
-  server.close();
 });
 
 trial("a crashed page says so, and can be opened again", async (person) => {

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually } from "./person.js";
-import { BLUE, RED, setUp } from "./setup.js";
+import { BLUE, RED, service, trial } from "./setup.js";
 import { startVite } from "./vite.js";
 
 const APP = {
@@ -26,8 +26,6 @@ export function Basket() {
   );
 }`,
 };
-
-const { service, trial } = await setUp();
 
 trial(
   "a note on a Vite app is fixed by an MCP client, and the workbench shows the proof",

@@ -3,31 +3,19 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { after } from "node:test";
 import { becomes, eventually } from "./person.js";
-import { setUp } from "./setup.js";
+import { add, service, startSite, trial } from "./setup.js";
 
-const { service, trial } = await setUp();
-
-const site = createServer((request, response) => {
+function serveAccounts(request, response) {
   if (request.url === "/never") return;
   const isKnown = request.headers.authorization === `Basic ${btoa("ada:sesame")}`;
-  if (request.url === "/private" && !isKnown)
-    response.writeHead(401, { "WWW-Authenticate": "Basic", "Content-Type": "text/html" });
-  else
-    response.writeHead(200, {
-      "Content-Type": "text/html",
-      ...(request.url === "/in" && { "Set-Cookie": "user=ada; HttpOnly" }),
-    });
+  response.setHeader("Content-Type", "text/html");
+  if (request.url === "/private" && !isKnown) response.writeHead(401, { "WWW-Authenticate": "Basic" });
+  if (request.url === "/in") response.setHeader("Set-Cookie", "user=ada; HttpOnly");
   response.end(`<p>${isKnown ? "Known" : "Stranger"} ${request.headers.cookie ?? ""}<a id=never href=/never>On</a>`);
-}).listen(0, "127.0.0.1");
-await once(site, "listening");
-const origin = `http://127.0.0.1:${site.address().port}`;
-after(() => site.close().closeAllConnections());
+}
 
-const add = (html) => service.evaluate(`document.body.insertAdjacentHTML("beforeend", ${JSON.stringify(html)})`);
 const shows = (pattern) => becomes(() => service.evaluate("document.body.innerText"), pattern);
 
 trial("files, dates, colours, suggestions and downloads", async (person) => {
@@ -51,7 +39,8 @@ trial("files, dates, colours, suggestions and downloads", async (person) => {
   assert.equal(readFileSync(await (await download).path(), "utf8"), "hello");
 });
 
-trial("a password prompt, a stopped load, and the leave-page prompt on reload", async (person) => {
+trial("a password prompt, a stopped load, and the leave-page prompt on reload", async (person, _, t) => {
+  const { origin } = await startSite(t, serveAccounts);
   await service.act("navigate", { url: `${origin}/private` });
   await person.button("Sign in").click();
   await person.page.getByLabel("User").fill("ada");
@@ -69,7 +58,9 @@ trial("a password prompt, a stopped load, and the leave-page prompt on reload", 
   assert.equal(await service.evaluate("window.unsaved"), true);
 });
 
-trial("the address, the size and a kept login come back after a restart", async (person) => {
+trial("the address, the size and a kept login come back after a restart", async (person, _, t) => {
+  const site = await startSite(t, serveAccounts);
+  const { origin } = site;
   await service.act("steps", {
     steps: [`${origin}/in`, `${origin}/account`].map((url) => ({ action: "navigate", url })),
   });
@@ -83,18 +74,34 @@ trial("the address, the size and a kept login come back after a restart", async 
   await person.reads("#toast", /Saved/);
   const logins = join(service.dir, "data", "logins");
   assert.equal(statSync(join(logins, readdirSync(logins)[0])).mode & 0o777, 0o600);
+
+  // The service is back before the app is.
   await service.stop();
+  site.stop();
   await person.reads("#trouble", /has stopped/);
   await service.start();
+  await person.reads("#awaited-address", `${origin}/account`);
+  await site.start();
   await shows(/user=ada/);
   assert.deepEqual(await service.evaluate("[location.pathname, innerWidth]"), ["/account", 768]);
+
+  // An agent's session is signed out. Although it is in view at the next stop, it must not replace the login.
+  const { id } = await service.call("POST", "/v1/sessions", { name: "agent", url: `${origin}/agent` });
+  await person.$("#sessions").selectOption(id);
+  await becomes(() => person.$("#address").inputValue(), `${origin}/agent`);
+  await person.page.goto("about:blank");
+  await service.stop();
+  await service.start(`${origin}/orders`);
+  assert.deepEqual(await service.evaluate("[/user=ada/.test(document.body.innerText), innerWidth]"), [true, 768]);
+
+  await person.arrive();
   await person.$("#project:enabled").waitFor();
   await keep(false);
   await becomes(() => readdirSync(logins), []);
 });
 
 /** Starts Firefox, and gives a function that sends it commands of WebDriver BiDi. */
-async function startFirefox() {
+async function startFirefox(t) {
   const profile = join(service.dir, "firefox");
   mkdirSync(profile);
   // Whatever it would fetch for itself goes to a proxy that is not there.
@@ -119,7 +126,7 @@ async function startFirefox() {
     ["--headless", "--profile", profile, "--remote-debugging-port", "0", "--width", "1440", "--height", "900"],
     { env: service.env },
   );
-  after(() => firefox.kill());
+  t.after(() => firefox.kill());
   let output = "";
   firefox.stderr.on("data", (chunk) => (output += chunk));
   await once(firefox, "spawn");
@@ -139,8 +146,8 @@ async function startFirefox() {
     });
 }
 
-trial("in Firefox, a person browses and makes a note", async () => {
-  const send = await startFirefox();
+trial("in Firefox, a person browses and makes a note", async (_person, _file, t) => {
+  const send = await startFirefox(t);
   await send("session.new", { capabilities: {} });
   const [{ context }] = (await send("browsingContext.getTree", {})).contexts;
   await send("browsingContext.navigate", { context, url: service.link, wait: "complete" });
@@ -181,6 +188,26 @@ trial("in Firefox, a person browses and makes a note", async () => {
   await becomes(() => read("document.querySelector('.note .words')?.textContent ?? ''"), "From Firefox");
   assert.equal((await service.notes())[0].elements[0].name, "Red");
   await send("browser.close", {});
+});
+
+trial("questions reach a tab in the background, and none hides another or wipes an answer", async (person) => {
+  await person.page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
+  await service.call("POST", "/v1/sessions", { name: "other", html: "Other" });
+  const askOther = (question) => service.call("POST", "/v1/sessions/other/ask", { question, timeout_seconds: 60 });
+  const gaveUp = service.act("ask", { question: "Abandoned?", timeout_seconds: 1 });
+  await becomes(() => person.page.title(), "The agent asks · Sightline");
+  await gaveUp;
+
+  const first = askOther("First?");
+  await person.reads("#question p", "The agent asks: First?");
+  await person.$("#answer").fill("Half an");
+  const second = askOther("Second?");
+  await person.reads("#question small", "1 more after this");
+  await person.keyboard.type(" answer\n");
+  assert.equal((await first).answer, "Half an answer");
+  await person.reads("#question p", "The agent asks: Second?");
+  await person.button("Done", "#question").click();
+  assert.equal((await second).answer, "Done");
 });
 
 trial("an agent hands the page over, and gets the answer", async (person) => {

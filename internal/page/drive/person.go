@@ -2,11 +2,14 @@ package drive
 
 import (
 	"context"
+	"errors"
 
+	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/inpage"
 )
 
-// This file holds what a person at the workbench needs of the driver, beyond what an agent does.
+var jsCancelChooser = inpage.Func[inpage.Nothing]("person.cancelChooser")
 
 // Files answers a chooser.
 type Files struct {
@@ -15,23 +18,46 @@ type Files struct {
 
 // ChooseFiles answers the file chooser that a person has opened.
 func (d *Driver) ChooseFiles(ctx context.Context, chosen Files) error {
-	input := d.Tab().AskedForFiles(true)
 	if len(chosen.Files) == 0 {
-		return nil
-	} else if input == nil {
-		return fault.New(fault.Conflict, "the page asks for no file now")
+		return d.cancelChooser(ctx)
 	}
-	step := Step{Action: &UploadStep{Locator: Locate("input", ""), Files: chosen.Files}}
-	if _, err := step.Validate(); err != nil {
+	upload := UploadStep{Locator: Locate("input", ""), Files: chosen.Files}
+	if err := upload.Validate(); err != nil {
 		return err
 	}
+	input := d.Tab().TakePersonsChooser()
+	if input == nil {
+		return fault.New(fault.Conflict, "the page asks for no file now")
+	}
+
 	var described []map[string]string
 	for _, file := range chosen.Files {
 		described = append(described, map[string]string{"name": file.Name, "type": typeOf(file.Name)})
 	}
-	d.noteChosenFiles(chosen.Files)
 	if err := stage(ctx, input.Document(), chosen.Files); err != nil {
 		return err
 	}
-	return input.Call(ctx, nil, "upload.attach", described)
+	var outcome struct {
+		Refusal string `json:"refusal"`
+	}
+	// The element is gone when choosing a file has submitted its form.
+	if err := input.Call(ctx, &outcome, "upload.attach", described); err != nil && !errors.Is(err, browser.ErrGone) {
+		return err
+	}
+	if outcome.Refusal != "" {
+		return fault.New(fault.NotActionable, "the page takes only one file here")
+	}
+	d.noteChosenFiles(chosen.Files)
+	return nil
+}
+
+func (d *Driver) cancelChooser(ctx context.Context) error {
+	input := d.Tab().TakePersonsChooser()
+	if input == nil {
+		return nil
+	}
+	if _, err := jsCancelChooser(ctx, input); err != nil && !errors.Is(err, browser.ErrGone) {
+		return err
+	}
+	return nil
 }

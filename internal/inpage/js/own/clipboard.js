@@ -1,97 +1,129 @@
 // Gives the page the session's own clipboard, which Go keeps. Chromium has one clipboard for all its contexts.
 
-/** Content by its type. @typedef {Record<string, string>} Content */
+/** @typedef {Record<string, string>} Content Texts by their media types. */
 
-const global = /** @type {any} */ (window);
-/** Takes content as JSON to write it, or "" to ask for it. @type {(payload: string) => void} */
-const tellGo = global.__sightlineClipboard;
-delete global.__sightlineClipboard;
+const BINDING = "__sightlineClipboard";
+const PLAIN_TEXT = "text/plain";
+
+/**
+ * Takes a request, or content to write, as clipboard.go describes them.
+ * @type {((payload: string) => void) | undefined}
+ */
+const tellGo = Reflect.get(window, BINDING);
+Reflect.deleteProperty(window, BINDING);
+
+// The page may replace these later.
 const { parse, stringify } = JSON;
+const readRequest = `read ${window.origin}`;
+
+/**
+ * What the page's handlers have put in a copy event.
+ * @type {WeakMap<DataTransfer, Content>}
+ */
+const copying = new WeakMap();
 
 /** @param {Content} content */
 function write(content) {
-  tellGo(stringify(content));
+  tellGo?.(stringify(content));
 }
 
-/** @param {(content: Content) => void} use */
-function read(use) {
-  addEventListener("sightline:clipboard", (event) => use(parse(/** @type {CustomEvent} */ (event).detail)), {
-    once: true,
+/**
+ * @param {string} request
+ * @returns {Promise<Content>}
+ */
+function read(request) {
+  return new Promise((resolve) => {
+    const receive = (/** @type {Event} */ event) => resolve(parse(/** @type {CustomEvent} */ (event).detail));
+    addEventListener("sightline:clipboard", receive, { once: true });
+    tellGo?.(request);
   });
-  tellGo("");
 }
 
 /** @param {EventTarget} target */
-function selectedIn(target) {
-  if (target instanceof HTMLInputElement && target.type === "password") return "";
-  const isField =
-    target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.selectionStart !== null);
-  return isField
-    ? target.value.slice(target.selectionStart ?? 0, target.selectionEnd ?? 0)
-    : String(getSelection() ?? "");
+function selectedTextIn(target) {
+  const isField = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement;
+  if (isField && target.type === "password") return "";
+  if (isField && target.selectionStart !== null)
+    return target.value.slice(target.selectionStart, target.selectionEnd ?? 0);
+  return String(getSelection() ?? "");
 }
-
-/** What the page's handlers have put in a copy event. @type {WeakMap<DataTransfer, Content>} */
-const copying = new WeakMap();
 
 /** @param {ClipboardEvent} event */
 function onCopy(event) {
   if (!event.isTrusted || !event.clipboardData) return;
   copying.set(event.clipboardData, {});
-  const text = selectedIn(event.composedPath()[0]);
-  if (text) write({ "text/plain": text });
+  const text = selectedTextIn(event.composedPath()[0]);
+  if (text) write({ [PLAIN_TEXT]: text });
 }
 
-/** Replaces the browser's paste by one of the session's content. @param {ClipboardEvent} event */
-function onPaste(event) {
+/**
+ * Replaces the browser's paste by one of the session's content.
+ * @param {ClipboardEvent} event
+ */
+async function onPaste(event) {
   if (!event.isTrusted) return;
   const [target] = event.composedPath();
   event.preventDefault();
   event.stopImmediatePropagation();
-  read((content) => {
-    const clipboardData = new DataTransfer();
-    for (const [type, data] of Object.entries(content)) clipboardData.setData(type, data);
-    const wanted = target.dispatchEvent(
-      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
-    );
-    if (wanted && content["text/plain"]) document.execCommand("insertText", false, content["text/plain"]);
-  });
+
+  const content = await read("paste");
+  const clipboardData = new DataTransfer();
+  for (const [type, data] of Object.entries(content)) clipboardData.setData(type, data);
+  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  const isLeftToBrowser = target.dispatchEvent(paste);
+  if (isLeftToBrowser && content[PLAIN_TEXT]) document.execCommand("insertText", false, content[PLAIN_TEXT]);
 }
 
-/** @returns {Promise<Content>} */
-const contentNow = () => new Promise(read);
-
-const methods = {
+/** They replace those of navigator.clipboard. */
+const clipboardMethods = {
   /** @param {string} text */
   async writeText(text) {
-    write({ "text/plain": String(text) });
+    write({ [PLAIN_TEXT]: String(text) });
   },
+
   async readText() {
-    return (await contentNow())["text/plain"] ?? "";
+    const content = await read(readRequest);
+    return content[PLAIN_TEXT] ?? "";
   },
+
   /** @param {ClipboardItem[]} items */
   async write([item]) {
-    const types = item.types.filter((type) => type.startsWith("text/"));
-    write(
-      Object.fromEntries(await Promise.all(types.map(async (type) => [type, await (await item.getType(type)).text()]))),
-    );
+    /** @type {Content} */
+    const content = {};
+    for (const type of item.types) {
+      if (!type.startsWith("text/")) continue;
+      const blob = await item.getType(type);
+      content[type] = await blob.text();
+    }
+    write(content);
   },
+
   async read() {
-    const parts = Object.entries(await contentNow()).map(([type, data]) => [type, new Blob([data], { type })]);
-    return parts.length > 0 ? [new ClipboardItem(Object.fromEntries(parts))] : [];
+    const content = await read(readRequest);
+    const blobs = Object.entries(content).map(([type, data]) => [type, new Blob([data], { type })]);
+    return blobs.length > 0 ? [new ClipboardItem(Object.fromEntries(blobs))] : [];
   },
 };
+
+/** Writes what a page's copy handler sets. */
+function followSetData() {
+  DataTransfer.prototype.setData = new Proxy(DataTransfer.prototype.setData, {
+    apply(original, transfer, [type, data]) {
+      const content = copying.get(transfer);
+      if (content) {
+        content[/^text$/i.test(type) ? PLAIN_TEXT : type] = String(data);
+        write(content);
+      }
+      return Reflect.apply(original, transfer, [type, data]);
+    },
+  });
+}
 
 if (typeof tellGo === "function") {
   addEventListener("copy", onCopy, true);
   addEventListener("cut", onCopy, true);
   addEventListener("paste", onPaste, true);
-  if (global.Clipboard) Object.assign(Clipboard.prototype, methods);
-  DataTransfer.prototype.setData = new Proxy(DataTransfer.prototype.setData, {
-    apply(original, self, [type, data]) {
-      const content = copying.get(self);
-      if (content) write(Object.assign(content, { [/^text$/i.test(type) ? "text/plain" : type]: String(data) }));
-      return Reflect.apply(original, self, [type, data]);
-    },
-  });
+  // A page that is not secure has no navigator.clipboard.
+  if ("Clipboard" in window) Object.assign(Clipboard.prototype, clipboardMethods);
+  followSetData();
 }

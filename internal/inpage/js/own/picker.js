@@ -1,4 +1,10 @@
-// Turns showOpenFilePicker into the chooser of a file input, which is the only kind that the protocol can answer.
+// Makes the pickers that a script opens into ones that Sightline can answer.
+
+/**
+ * The input that stands in for showOpenFilePicker. It is held here, so that it lasts until it is answered.
+ * @type {HTMLInputElement | undefined}
+ */
+let waitingInput;
 
 /** @param {File} file */
 function handleOf(file) {
@@ -12,20 +18,37 @@ function handleOf(file) {
   };
 }
 
-const global = /** @type {any} */ (window);
-if (global.showOpenFilePicker) {
-  global.showOpenFilePicker = (/** @type {{multiple?: boolean}} */ options = {}) =>
-    new Promise((resolve) => {
-      const input = Object.assign(document.createElement("input"), {
-        type: "file",
-        multiple: Boolean(options.multiple),
-      });
-      input.onchange = () => resolve([...(input.files ?? [])].map(handleOf));
-      // Held here, so that it lasts until it is answered.
-      waiting = input;
-      waiting.click();
-    });
+/**
+ * The chooser of a file input is the only kind that the protocol can answer.
+ * @param {{multiple?: boolean}} [options]
+ */
+function showOpenFilePicker(options = {}) {
+  return new Promise((resolve, reject) => {
+    const input = document.createElement("input");
+    input.type = "file";
+    input.multiple = Boolean(options.multiple);
+    input.onchange = () => resolve([...(input.files ?? [])].map(handleOf));
+    input.oncancel = () => reject(new DOMException("The user aborted a request.", "AbortError"));
+    waitingInput = input;
+    waitingInput.click();
+  });
 }
 
-/** @type {HTMLInputElement | undefined} */
-let waiting;
+/**
+ * Announces each call of showPicker by an event. While a person browses, dropdown.js cancels that and has the workbench
+ * show the picker, since no picture of the page would.
+ * @param {HTMLInputElement | HTMLSelectElement} prototype
+ */
+function announceShowPicker(prototype) {
+  if (!prototype.showPicker) return;
+  prototype.showPicker = new Proxy(prototype.showPicker, {
+    apply(original, field, args) {
+      const event = new Event("sightline:picker", { bubbles: true, cancelable: true, composed: true });
+      if (field.dispatchEvent(event)) Reflect.apply(original, field, args);
+    },
+  });
+}
+
+if ("showOpenFilePicker" in window) Object.assign(window, { showOpenFilePicker });
+announceShowPicker(HTMLInputElement.prototype);
+announceShowPicker(HTMLSelectElement.prototype);
