@@ -62,10 +62,10 @@ func (s *server) handle(a action.Action) echo.HandlerFunc {
 		}
 		if keep := reply.File.KeepFor; keep > 0 {
 			header.Set("Cache-Control", "max-age="+strconv.Itoa(int(keep.Seconds())))
-			header.Set("Cross-Origin-Resource-Policy", "cross-origin")
 		}
 		reply.File.WriteRemarks(header)
 		if reply.File.Tag != "" {
+			header.Set("Cross-Origin-Resource-Policy", "cross-origin")
 			header.Set("ETag", reply.File.Tag)
 			header.Set("Content-Type", reply.File.Type)
 			http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(reply.File.Data))

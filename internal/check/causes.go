@@ -2,11 +2,9 @@ package check
 
 import (
 	"context"
-	"encoding/base64"
-	"slices"
 
+	"sightline/internal/base/fault"
 	"sightline/internal/page/compare"
-	"sightline/internal/page/drive"
 	"sightline/internal/page/shot"
 )
 
@@ -15,38 +13,29 @@ const RenderingSuffix = ".page.gz"
 
 const maxNamedCauses = 5
 
-// render records the page as a screenshot step pictures it. It is nil if that fails, since causes can be done without.
-func (r *run) render(ctx context.Context, step *ScreenshotStep) (now *compare.Rendering) {
-	picturing := step.picturing()
-	picturing.OnStage = func(ctx context.Context, stage shot.Stage) (err error) {
-		now, err = compare.Record(
-			ctx,
-			r.driver.Observer,
-			r.driver.Tab(),
-			r.driver.Observer.Hide,
-			stage.Covered...)
-		return err
-	}
-	taken, err := r.driver.Screenshot(ctx, picturing)
-	if err != nil {
+// record notes how the page is rendered for its picture. A page that is too large for that is compared without causes.
+func (s *sitting) record(ctx context.Context, stage shot.Stage) error {
+	rendering, err := compare.RecordStage(ctx, s.driver.Observer, s.driver.Tab(), stage)
+	s.rendering = rendering
+	if fault.Is(err, fault.TooLarge) {
 		return nil
 	}
-	now.Picture, now.Area = taken.Data, taken.Area
-	return now
+	return err
 }
 
-// causes names what has changed since a baseline was made, if its rendering was kept with it.
-func (r *run) causes(ctx context.Context, step *ScreenshotStep, expected []byte) []compare.Change {
-	at := slices.IndexFunc(r.Baselines, func(f drive.File) bool { return f.Name == step.Baseline()+RenderingSuffix })
-	if at < 0 {
-		return nil
+// causes names what has changed since the baseline was made, if its rendering was kept with it.
+func (s *sitting) causes(ctx context.Context) ([]compare.Change, error) {
+	stored, err := s.baselineFile(s.comparison.Name + RenderingSuffix)
+	if err != nil {
+		return nil, err
 	}
-	stored, _ := base64.StdEncoding.DecodeString(r.Baselines[at].Content)
-	before, now := compare.Decode(stored), r.render(ctx, step)
+	before, now := compare.Decode(stored), s.rendering
 	if before == nil || now == nil {
-		return nil
+		return nil, nil
 	}
-	before.Picture = expected
-	result, _ := compare.Renderings(ctx, r.driver.Finder(), before, now, compare.Options{Pictured: true})
-	return result.Changes[:min(len(result.Changes), maxNamedCauses)]
+	before.Picture = s.expected
+	now.Picture = s.taken.Data
+
+	result, err := compare.Renderings(ctx, s.driver.Finder(), before, now, compare.Options{Pictured: true})
+	return result.Changes[:min(len(result.Changes), maxNamedCauses)], err
 }

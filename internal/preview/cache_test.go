@@ -11,9 +11,9 @@ func TestTheCacheIsBoundedAndKeepsNoFailure(t *testing.T) {
 	var cache Cache[int]
 	renders := 0
 	get := func(key string, life time.Duration, failure error) int {
-		value, _, _ := cache.Get(t.Context(), key, life, func(context.Context) (int, int, error) {
+		value, _, _ := cache.Get(t.Context(), key, func(context.Context) (Rendered[int], error) {
 			renders++
-			return renders, maxCachedBytes * 2 / 5, failure
+			return Rendered[int]{Value: renders, Bytes: maxCachedBytes * 2 / 5, KeepFor: life}, failure
 		})
 		return value
 	}
@@ -32,6 +32,8 @@ func TestTheCacheIsBoundedAndKeepsNoFailure(t *testing.T) {
 		{"d", time.Hour, errors.New("failed"), 5},
 		{"d", -time.Second, nil, 6},
 		{"d", time.Hour, nil, 7},
+		{"e", 0, nil, 8},
+		{"e", 0, nil, 9},
 	} {
 		if got := get(c.key, c.life, c.failure); got != c.want {
 			t.Fatalf("call %d gives render %d, want %d", i, got, c.want)

@@ -3,24 +3,19 @@ package preview
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"reflect"
 	"slices"
-	"strconv"
-	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/shot"
 	"sightline/internal/session"
 )
 
-const maxViewports, maxThumbnail, maxBlocked = 12, 3840, 200
+const (
+	maxViewports = 12
+	maxBlocked   = 200
+)
 
 // Request describes a preview.
 type Request struct {
@@ -47,65 +42,20 @@ type Cookie struct {
 	SameSite string  `json:"sameSite,omitzero"`
 }
 
-// Wait is a condition, or a time.
-type Wait struct {
-	Condition *drive.Condition
-	Delay     time.Duration
-}
-
-// JSONSchema lists the forms that it reads.
-func (Wait) JSONSchema() *schema.Schema {
-	return schema.AnyOf(schema.Of("string"), schema.Of("integer"), schema.For(reflect.TypeFor[drive.Condition]()))
-}
-
-// UnmarshalJSON accepts each form.
-func (w *Wait) UnmarshalJSON(data []byte) error {
-	text := string(data)
-	isText := json.Unmarshal(data, &text) == nil
-	if ms, err := strconv.Atoi(cmp.Or(text, string(data))); err == nil {
-		if ms < 0 || ms > int(drive.StepTimeout.Milliseconds()) {
-			return fmt.Errorf("must be from 0 to %d milliseconds", drive.StepTimeout.Milliseconds())
-		}
-		w.Delay = time.Duration(ms) * time.Millisecond
-	} else if isText && text != "" {
-		w.Condition = &drive.Condition{Scope: drive.Scope{Target: text}}
-	} else if json.Unmarshal(data, &w.Condition, json.RejectUnknownMembers(true)) != nil {
-		return errors.New(
-			"must be a target, milliseconds, or an object of text, target, within, url, gone and timeout_ms",
-		)
-	}
-	return nil
-}
-
-// Thumbnail is a width, with a height or with zero.
-type Thumbnail browser.Size
-
-// JSONSchema lists the forms that it reads.
-func (Thumbnail) JSONSchema() *schema.Schema {
-	return schema.AnyOf(schema.Of("integer"), schema.Of("string"), schema.Numbers("width", "height"))
-}
-
-// UnmarshalJSON accepts 320, "320", "320x180" and {width, height}.
-func (t *Thumbnail) UnmarshalJSON(data []byte) (err error) {
-	var text string
-	if json.Unmarshal(data, &text) != nil {
-		text = string(data)
-	}
-	if data[0] == '{' {
-		err = json.Unmarshal(data, (*browser.Size)(t), json.RejectUnknownMembers(true))
-	} else if t.Width, err = strconv.Atoi(text); err != nil {
-		_, err = fmt.Sscanf(text+"$", "%dx%d$", &t.Width, &t.Height)
-	}
-	if err != nil || t.Width < 1 || t.Height < 0 || max(t.Width, t.Height) > maxThumbnail {
-		return fmt.Errorf("must be a width, or WIDTHxHEIGHT, from 1 to %d", maxThumbnail)
-	}
-	return nil
-}
-
 func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
 
 // Validate finds every mistake that can be found without a browser.
 func (r Request) Validate() error {
+	if err := cmp.Or(r.checkOwnFields(), r.checkSteps()); err != nil {
+		return err
+	}
+	if _, err := r.Request.Validate(); err != nil {
+		return err
+	}
+	return r.Options.Validate()
+}
+
+func (r Request) checkOwnFields() error {
 	switch {
 	case r.Page == (session.Page{}):
 		return invalid("give the url, file_path or html of the page")
@@ -120,49 +70,71 @@ func (r Request) Validate() error {
 	case r.Thumbnail.Width > 0 && r.FormatName() == "pdf":
 		return invalid("a pdf has no thumbnail; choose jpeg, png or webp")
 	}
+	return nil
+}
+
+func (r Request) checkSteps() error {
 	for i, step := range r.Steps {
 		if _, err := step.Validate(); err != nil {
 			return fault.From(err).AtStep(i)
 		}
 	}
-	if r.Wait.Condition != nil {
-		if _, err := r.Wait.Condition.Step().Validate(); err != nil {
-			return err
-		}
+	if r.Wait.Condition == nil {
+		return nil
 	}
-	_, err := r.Request.Validate()
-	return cmp.Or(err, r.Options.Validate())
+	_, err := r.Wait.Condition.Step().Validate()
+	return err
 }
 
 // SessionOptions are those of the session that the preview needs.
 func (r Request) SessionOptions() (session.Options, error) {
 	options := r.Options
+	options.Source = new(false)
 	// As the device's own ratio, a scale also gets the page's sharper images.
-	options.Source, options.PixelRatio = new(false), r.Scale
+	options.PixelRatio = r.Scale
 	if len(r.Viewports) > 0 {
 		options.Viewport = r.Viewports[0]
 	}
 	if len(r.Cookies) == 0 {
 		return options, nil
 	}
-	home := "http://127.0.0.1" // where files and HTML are served; a cookie knows no port
-	if r.URL != "" {
-		var err error
-		if home, err = drive.Address(r.URL, ""); err != nil {
-			return options, err
-		}
+
+	home, err := r.cookieAddress()
+	if err != nil {
+		return options, err
 	}
-	login := *cmp.Or(options.StorageState, &session.SavedLogin{})
-	for _, c := range r.Cookies {
-		cookie := browser.Cookie{
-			Name: c.Name, Value: c.Value, URL: c.URL, Domain: c.Domain, Path: cmp.Or(c.Path, "/"),
-			Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite,
-		}
-		if c.URL == "" && c.Domain == "" {
-			cookie.URL = home
-		}
-		login.Cookies = append(login.Cookies, cookie)
+	var login session.SavedLogin
+	if options.StorageState != nil {
+		login = *options.StorageState
+		login.Cookies = slices.Clone(login.Cookies)
+	}
+	for _, cookie := range r.Cookies {
+		login.Cookies = append(login.Cookies, cookie.forBrowser(home))
 	}
 	options.StorageState = &login
 	return options, nil
+}
+
+func (r Request) cookieAddress() (string, error) {
+	if r.URL == "" {
+		return "http://127.0.0.1", nil // where files and HTML are served; a cookie knows no port
+	}
+	return drive.Address(r.URL, "")
+}
+
+func (c Cookie) forBrowser(home string) browser.Cookie {
+	if c.URL == "" && c.Domain == "" {
+		c.URL = home
+	}
+	return browser.Cookie{
+		Name:     c.Name,
+		Value:    c.Value,
+		URL:      c.URL,
+		Domain:   c.Domain,
+		Path:     cmp.Or(c.Path, "/"),
+		Expires:  c.Expires,
+		HTTPOnly: c.HTTPOnly,
+		Secure:   c.Secure,
+		SameSite: c.SameSite,
+	}
 }

@@ -11,6 +11,11 @@ import (
 	"sightline/internal/base/fault"
 )
 
+var errWrongSignature = fault.New(
+	fault.Forbidden,
+	"the signature does not fit this address; POST /v1/screenshot/sign makes one",
+)
+
 // Signed is the query of an address that gives one preview without the token, until it expires.
 type Signed struct {
 	Request   string `json:"request" jsonschema:"The JSON of a preview's request."`
@@ -38,14 +43,15 @@ func (s Signed) Query() string {
 
 // Verify returns how much longer the address holds.
 func (s Signed) Verify(secret string, now time.Time) (time.Duration, error) {
-	given, _ := hex.DecodeString(s.Signature)
-	seconds, err := strconv.ParseInt(s.Expires, 10, 64)
-	if secret == "" || err != nil || len(s.Signature) != 2*sha256.Size || !hmac.Equal(given, s.digest(secret)) {
-		return 0, fault.New(
-			fault.Forbidden,
-			"the signature does not fit this address; POST /v1/screenshot/sign makes one",
-		)
+	given, err := hex.DecodeString(s.Signature)
+	if err != nil || secret == "" || !hmac.Equal(given, s.digest(secret)) {
+		return 0, errWrongSignature
 	}
+	seconds, err := strconv.ParseInt(s.Expires, 10, 64)
+	if err != nil {
+		return 0, errWrongSignature
+	}
+
 	expires := time.Unix(seconds, 0)
 	if !now.Before(expires) {
 		return 0, fault.New(

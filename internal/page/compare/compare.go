@@ -1,21 +1,22 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
+	"sightline/internal/page/css"
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
 )
 
 const (
 	maxChanges = 20
-	// A shadow or an outline reaches about this far beyond its box.
-	reach = 48
+	// maxDescribed bounds the causes that are looked up, since some turn out to be one, or to lose.
+	maxDescribed = 3 * maxChanges
+	maxUnseen    = 5
 )
 
 // Options narrow a comparison.
@@ -30,48 +31,31 @@ type Options struct {
 	Stateless bool
 }
 
-// cause is a change with its evidence.
-type cause struct {
-	Change
-	// elements are those that changed alike, and felt those further in that changed with them. gone are nodes of the page before.
-	elements, felt, gone []int
-	moves                bool
-	// needsPixels marks one that counts only if the pictures differ there, and onlyIfFelt one that must have changed something further in.
-	needsPixels, onlyIfFelt bool
-	size                    int
-	longhands               []string
-
-	// These are set for an edited declaration.
-	edit    *edit
-	rule    *ruleDifference
-	written string
-}
-
+// comparison is the state of one. An index is that of a node of the later rendering, unless it says otherwise.
 type comparison struct {
-	*explain.Finder
 	Options
+	finder        *explain.Finder
 	before, after *side
 	grid          *grid
-	causes        []*cause
-	byKey         map[string]*cause
-	// edited holds the edited declarations of each element, and governor the cause that may stand behind any of its values.
-	edited        map[int][]*cause
-	governor      []*cause
-	hasLayoutEdit bool
-	// only is the index of the Only element. touched marks the elements of causes.
-	only              int
-	excluded, touched []bool
-	repaints          []int
-	unseen            []string
-}
 
-// nodes and styles give those of a paired element, before and after.
-func (c *comparison) nodes(i int) (was, is *node) {
-	return &c.before.Nodes[c.after.twin[i]], &c.after.Nodes[i]
-}
+	// subject is the node of Only or Subject, or noNode. excluded marks what is not to be reported.
+	subject  int
+	excluded []bool
 
-func (c *comparison) styles(i int) (was, is map[string]string) {
-	return c.before.style(c.after.twin[i]), c.after.style(i)
+	causes []*cause
+	byKey  map[causeKey]*cause
+	// edits holds the edited declarations of each element.
+	edits map[int][]*cause
+	// inheritedCause is, for each node, the cause around it that may stand behind any of its values.
+	inheritedCause []*cause
+	hasLayoutEdit  bool
+	// unseen names the edits that change nothing in this state.
+	unseen []string
+
+	// touched marks the elements of causes.
+	touched []bool
+	// repainted are images and canvases that show something else.
+	repainted []int
 }
 
 // Renderings compares an earlier rendering with one that was just taken, whose page is asked for the lines.
@@ -81,144 +65,145 @@ func Renderings(
 	before, after *Rendering,
 	options Options,
 ) (Result, error) {
-	g, err := newGrid(before, after)
+	c, err := newComparison(before, after, options)
 	if err != nil {
 		return Result{}, err
+	}
+	c.finder = finder
+	if err := c.findScope(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := c.findEdits(ctx); err != nil {
+		return Result{}, err
+	}
+	c.findCauses()
+	return c.result(ctx)
+}
+
+func newComparison(before, after *Rendering, options Options) (*comparison, error) {
+	differences, err := newGrid(before, after)
+	if err != nil {
+		return nil, err
 	}
 	c := &comparison{
-		Finder:   finder,
-		Options:  options,
-		before:   newSide(before),
-		after:    newSide(after),
-		grid:     g,
-		byKey:    map[string]*cause{},
-		edited:   map[int][]*cause{},
-		governor: make([]*cause, len(after.Nodes)),
-		touched:  make([]bool, len(after.Nodes)),
+		Options:        options,
+		before:         newSide(before),
+		after:          newSide(after),
+		grid:           differences,
+		subject:        noNode,
+		excluded:       make([]bool, len(after.Nodes)),
+		byKey:          map[causeKey]*cause{},
+		edits:          map[int][]*cause{},
+		inheritedCause: make([]*cause, len(after.Nodes)),
+		touched:        make([]bool, len(after.Nodes)),
 	}
 	pair(c.before, c.after)
-	subject, err := c.exclude(ctx)
-	if err == nil {
-		err = c.findEdits(ctx)
-	}
-	if err != nil {
-		return Result{}, err
-	}
+	return c, nil
+}
+
+// findCauses adds all that is not an edited rule, and puts the causes in order. It asks nothing of the page.
+func (c *comparison) findCauses() {
 	c.hasLayoutEdit = slices.ContainsFunc(c.causes, func(found *cause) bool { return found.moves })
 	c.findElements()
-	c.dropUnseen()
-	c.keepVisible()
+	c.dropInvisibleElements()
+	c.keepVisibleCauses()
 	c.countMoved()
-	c.findPixels()
-	c.causes = slices.DeleteFunc(
-		c.causes,
-		func(found *cause) bool { return found.Count == 0 || c.Stateless && found.Property == stateProperty },
-	)
-	// What has a cause comes before what has none.
-	slices.SortStableFunc(
-		c.causes,
-		func(a, b *cause) int { return cmp.Or(cmp.Compare(rankOf(a), rankOf(b)), b.size-a.size) },
-	)
-	return c.result(ctx, subject), ctx.Err()
+	c.findUnexplained()
+
+	c.causes = slices.DeleteFunc(c.causes, c.isLeftOut)
+	slices.SortStableFunc(c.causes, byImportance)
 }
 
-func rankOf(found *cause) int {
+func (c *comparison) isLeftOut(found *cause) bool {
 	switch {
-	case found.Kind == "pixels":
-		return 2
-	// A chart may be drawn again for many reasons.
-	case found.size <= 1 || found.Kind == "image" && found.Property == "":
-		return 1
+	case found.Count == 0:
+		return true
+	case found.Property == stateProperty:
+		return c.Stateless
+	// What a page that is still loading lacks may only be late.
+	case found.Kind == kindRemoved:
+		return c.after.Loading
+	case found.Kind == kindAdded:
+		return c.before.Loading
 	}
-	return 0
+	return false
 }
 
-// exclude marks what is not to be reported, and returns the subject's index or -1.
-func (c *comparison) exclude(ctx context.Context) (int, error) {
-	c.excluded = make([]bool, len(c.after.Nodes))
-	top, chosen := c.after.Nodes[0].document, cmp.Or(c.Only, c.Subject)
-	var reply struct {
-		Subject int   `json:"subject"`
-		Ignored []int `json:"ignored"`
-	}
-	invalid := -1
-	if len(c.Ignore) > 0 {
-		if err := top.Call(ctx, &invalid, "target.firstInvalid", c.Ignore); err != nil {
-			return 0, err
-		} else if invalid >= 0 {
-			return 0, fault.New(fault.Invalid, "in ignore, %q is not a CSS selector", c.Ignore[invalid])
-		} else if err := top.Call(ctx, &reply, "render.indexesOf", 0, c.Ignore); err != nil {
-			return 0, err
-		}
-	}
-	for _, i := range slices.DeleteFunc(reply.Ignored, func(i int) bool { return i < 0 }) {
-		c.excluded[i] = true
-	}
-	subject := -1
-	if chosen != nil && chosen.Document.Call(ctx, &reply, "render.indexesOf", chosen.Ref, []string{}) == nil {
-		subject = slices.IndexFunc(
-			c.after.Nodes,
-			func(n node) bool { return n.document == chosen.Document && n.index == reply.Subject },
-		)
-	}
-	c.only = subject
-	inside := make([]bool, len(c.excluded))
-	for i, n := range c.after.Nodes {
-		inside[i] = c.Only == nil || i == subject || i > 0 && inside[n.Parent]
-		if c.excluded[i] = c.excluded[i] || i > 0 && c.excluded[n.Parent]; c.excluded[i] {
-			c.claim(i, cellSide)
-		}
-	}
-	for i := range inside {
-		c.excluded[i] = c.excluded[i] || !inside[i] && !c.holds(i, subject)
-	}
-	return subject, nil
+// nodes gives those of a paired element, before and after.
+func (c *comparison) nodes(i int) (was, is *node) {
+	return &c.before.Nodes[c.after.twin[i]], &c.after.Nodes[i]
 }
 
-// holds reports whether one element is, or lies around, another.
-func (c *comparison) holds(outer, inner int) bool {
-	for inner > outer {
-		inner = c.after.Nodes[inner].Parent
-	}
-	return inner == outer && outer >= 0
+// styles gives those of a paired element, before and after.
+func (c *comparison) styles(i int) (was, is style) {
+	return c.before.style(c.after.twin[i]), c.after.style(i)
 }
 
-func (c *comparison) result(ctx context.Context, subject int) Result {
-	result := Result{
-		Same:    len(c.causes) == 0,
-		Changes: []Change{},
-		Notes:   c.after.Notes,
-		before:  c.before.Rendering,
-		after:   c.after.Rendering,
-	}
+func (c *comparison) isPaired(i int) bool { return c.after.twin[i] != noNode }
+
+func (c *comparison) result(ctx context.Context) (Result, error) {
+	result := Result{Changes: []Change{}, Notes: slices.Clone(c.after.Notes)}
+	result.before, result.after = c.before.Rendering, c.after.Rendering
+
 	for n, found := range c.causes {
-		if len(result.Changes) == maxChanges || n == 3*maxChanges {
-			result.Notes = append(result.Notes, fmt.Sprintf("%d smaller changes are left out", len(c.causes)-n))
+		if len(result.Changes) == maxChanges || n == maxDescribed {
+			result.note("%d smaller changes are left out", len(c.causes)-n)
 			break
 		}
-		if !c.describe(ctx, found) && len(c.causes) > 1 && (len(result.Changes) > 0 || n < len(c.causes)-1) {
+		wins, err := c.describe(ctx, found)
+		if err != nil {
+			return Result{}, err
+		}
+		// An edit that loses is told only if nothing else explains the pictures.
+		isLastResort := len(result.Changes) == 0 && n == len(c.causes)-1
+		if !wins && !isLastResort {
 			continue
 		}
-		for _, i := range found.elements {
-			if c.holds(subject, i) || c.holds(i, subject) && found.Kind == "style" && explain.Inherits(found.Property) {
-				found.OnSubject = true
-			} else if subject >= 0 {
-				found.Elsewhere++
-			}
+		if found.hiddenByState {
+			result.note("%s of %s shows only once the mouse and the focus have left it", found.Property, found.Selector)
 		}
+		c.markSubject(found)
 		result.add(found.Change)
 	}
+
+	c.addRemarks(&result)
+	result.Incomplete.Merge(c.finder.Incomplete)
+	result.Same = len(c.causes) == 0 && len(result.Incomplete) == 0
+	return result, context.Cause(ctx)
+}
+
+// markSubject notes whether a cause touches the subject, and how many other elements it does.
+func (c *comparison) markSubject(found *cause) {
+	if c.subject == noNode {
+		return
+	}
+	isInherited := found.Kind == kindStyle && css.Inherits(found.Property)
+	for _, i := range found.elements {
+		if c.after.holds(c.subject, i) || (isInherited && c.after.holds(i, c.subject)) {
+			found.OnSubject = true
+		} else {
+			found.Elsewhere++
+		}
+	}
+}
+
+func (c *comparison) addRemarks(result *Result) {
 	if was, is := c.before.Viewport, c.after.Viewport; was != is {
-		result.Notes = append(
-			result.Notes,
-			fmt.Sprintf("the viewport was %dx%d, and is %dx%d", was.Width, was.Height, is.Width, is.Height),
-		)
+		result.note("the viewport was %dx%d, and is %dx%d", was.Width, was.Height, is.Width, is.Height)
 	}
-	if result.Same && len(c.unseen) > 0 {
-		result.Notes = append(
-			result.Notes,
-			"these were edited, but do not show in this state: "+c.Clean(strings.Join(c.unseen, ", "), 300),
-		)
+	if len(c.causes) == 0 && len(c.unseen) > 0 {
+		named := strings.Join(c.unseen[:min(len(c.unseen), maxUnseen)], ", ")
+		result.note("these were edited, but do not show in this state: %s", scrub.Names(named, 400))
 	}
-	return result
+
+	for _, sentence := range c.before.Incomplete {
+		result.Incomplete.Add("before: %s", sentence)
+	}
+	for _, sentence := range c.after.Incomplete {
+		result.Incomplete.Add("after: %s", sentence)
+	}
+}
+
+func (r *Result) note(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }

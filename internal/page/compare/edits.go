@@ -8,161 +8,248 @@ import (
 	"strings"
 
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/explain"
+	"sightline/internal/inpage"
+	"sightline/internal/page/css"
 	"sightline/internal/page/source/cssfile"
 )
 
-const maxEditedRules = 400
-
-// editedRule is a rule whose declarations differ. One that is new has no Was, and one that is gone no Is.
-type editedRule struct {
-	Selector string `json:"selector"`
-	Was      string `json:"was"`
-	Is       string `json:"is"`
-}
-
-// ruleDifference mirrors differ in stylerules.js.
+// ruleDifference is what the page says of an editedRule.
 type ruleDifference struct {
-	Plain    string   `json:"plain"`
-	Pseudos  []string `json:"pseudos"`
-	Elements []int    `json:"elements"`
-	Edits    []edit   `json:"edits"`
+	// Plain is the selector without its pseudo-elements, and Pseudos are those.
+	Plain   string   `json:"plain"`
+	Pseudos []string `json:"pseudos"`
+	// Elements are the nodes that it matches.
+	Elements     []int               `json:"elements"`
+	Declarations []editedDeclaration `json:"declarations"`
 }
 
-type edit struct {
+type editedDeclaration struct {
 	Name      string   `json:"name"`
 	Longhands []string `json:"longhands"`
 	// Values holds what it was and is, by each name that it may be written with.
-	Values map[string][2]string `json:"values"`
+	Values map[string]valueChange `json:"values"`
 }
 
-func editedRules(before, after [][3]string) (edited []editedRule) {
-	without := func(rules, others [][3]string, spell func(string) string) [][3]string {
-		known := map[[3]string]bool{}
-		for _, rule := range others {
-			known[[3]string{spell(rule[0]), rule[1], rule[2]}] = true
-		}
-		return slices.DeleteFunc(
-			slices.Clone(rules),
-			func(rule [3]string) bool { return known[[3]string{spell(rule[0]), rule[1], rule[2]}] },
-		)
-	}
-	for _, spell := range []func(string) string{strings.TrimSpace, cssfile.Normalize} {
-		before, after = without(before, after, spell), without(after, before, spell)
-	}
-	waiting := map[string][]int{}
-	for i, rule := range before {
-		key := cssfile.Normalize(rule[0]) + rule[1]
-		waiting[key] = append(waiting[key], i)
-	}
-	var whole []editedRule
-	for _, rule := range after {
-		if key := cssfile.Normalize(rule[0]) + rule[1]; len(waiting[key]) > 0 {
-			was := &before[waiting[key][0]]
-			edited, waiting[key], was[0] = append(edited, editedRule{rule[0], was[2], rule[2]}), waiting[key][1:], ""
-		} else {
-			whole = append(whole, editedRule{rule[0], "", rule[2]})
-		}
-	}
-	for _, rule := range before {
-		if rule[0] != "" {
-			whole = append(whole, editedRule{rule[0], rule[2], ""})
-		}
-	}
-	edited = append(edited, whole...)
-	return edited[:min(len(edited), maxEditedRules)]
+type valueChange struct {
+	Was string `json:"was"`
+	Is  string `json:"is"`
 }
 
-// paintOnly are the properties that move nothing.
-var paintOnly = regexp.MustCompile(
-	`color$|^(background|outline|text-decoration|mask|fill|stroke|opacity|z-index|visibility|filter|clip-path|cursor|transition|object-)|shadow$|radius$`,
+// edit is one declaration of an edited rule.
+type edit struct {
+	editedDeclaration
+	rule    editedRule
+	matched ruleDifference
+}
+
+var jsDiffer = inpage.Func1[[]editedRule, []ruleDifference]("ruleedits.differ")
+
+var (
+	// paintOnly are the properties that move nothing.
+	paintOnly = regexp.MustCompile(`(color|shadow|radius)$|` +
+		`^(background|outline|text-decoration|mask|fill|stroke|opacity|z-index|visibility|filter|clip-path|cursor|transition|object-)`)
+	stateSelector = regexp.MustCompile(`:(hover|focus|active)`)
 )
 
 // findEdits makes a cause of each edited declaration that shows.
 func (c *comparison) findEdits(ctx context.Context) error {
-	rules := editedRules(c.before.Rules, c.after.Rules)
-	var differences []ruleDifference
-	if len(rules) > 0 {
-		if err := c.after.Nodes[0].document.Call(ctx, &differences, "stylerules.differ", rules); err != nil {
+	edits, err := c.editsOf(ctx, editedRules(c.before.rulesInForce(), c.after.rulesInForce()))
+	if err != nil {
+		return err
+	}
+	for _, e := range edits {
+		if err := c.addEdit(ctx, e); err != nil {
 			return err
 		}
 	}
+
+	dormant := editedRules(c.before.dormantRules(), c.after.dormantRules())
+	dormant = slices.DeleteFunc(dormant, func(r editedRule) bool { return !r.isChanged() })
+	edits, err = c.editsOf(ctx, dormant[:min(len(dormant), maxUnseen)])
+	for _, e := range edits {
+		c.unseen = append(c.unseen, e.label())
+	}
+	return err
+}
+
+func (c *comparison) editsOf(ctx context.Context, rules []editedRule) ([]*edit, error) {
+	if len(rules) == 0 {
+		return nil, nil
+	}
+	differences, err := jsDiffer(ctx, c.top(), rules)
+	if err != nil {
+		return nil, err
+	}
+	var edits []*edit
 	for i, difference := range differences {
-		rule := rules[i]
-		for _, e := range difference.Edits {
-			found := &cause{
-				Change: Change{
-					Kind:     "style",
-					Edited:   rule.Was != "" && rule.Is != "",
-					Selector: cssfile.Normalize(rule.Selector),
-					Property: e.Name,
-					From:     e.Values[e.Name][0],
-					To:       e.Values[e.Name][1],
-				},
-				moves:   !paintOnly.MatchString(e.Name),
-				edit:    &e,
-				rule:    &differences[i],
-				written: rule.Selector,
-			}
-			for _, element := range difference.Elements {
-				if c.after.twin[element] < 0 {
-					continue
-				}
-				// A rule that comes or goes with a class is that class's doing.
-				onlyMatching := (rule.Was == "" || rule.Is == "") && c.mayBeNewlyMatched(element)
-				if !onlyMatching && c.feels(element, e, difference) {
-					found.elements = append(found.elements, element)
-				}
-			}
-			// A tool may write a declaration twice, for old browsers and new. One of the two may go when it is edited.
-			if len(found.elements) > 0 && (found.To != "" || !c.isTold(found.elements[0], e.Longhands[0])) {
-				c.causes = append(c.causes, found)
-				c.noteEdit(found)
-			} else if rule.Was != "" && rule.Is != "" && len(c.unseen) < 3 {
-				c.unseen = append(c.unseen, scrub.Clip(found.Selector, 60)+" { "+e.Name+" }")
-			}
+		for _, declaration := range difference.Declarations {
+			edits = append(edits, &edit{editedDeclaration: declaration, rule: rules[i], matched: difference})
 		}
+	}
+	return edits, nil
+}
+
+func (e *edit) label() string {
+	label := scrub.Clip(cssfile.Normalize(e.rule.Selector), 60) + " { " + e.Name + " }"
+	if conditions := strings.TrimSpace(e.rule.conditions); conditions != "" {
+		label += " under " + scrub.Clip(conditions, 60)
+	}
+	return label
+}
+
+func (c *comparison) addEdit(ctx context.Context, e *edit) error {
+	value := e.Values[e.Name]
+	found := &cause{
+		Change: Change{
+			Kind:     kindStyle,
+			Edited:   e.rule.isChanged(),
+			Selector: cssfile.Normalize(e.rule.Selector),
+			Property: e.Name,
+			From:     value.Was,
+			To:       value.Is,
+		},
+		elements: c.elementsChangedBy(e),
+		moves:    !paintOnly.MatchString(e.Name),
+		edit:     e,
+	}
+	if len(found.elements) == 0 && e.rule.isChanged() && !c.Pictured {
+		hidden, err := c.elementsHidingByState(ctx, found)
+		if err != nil {
+			return err
+		}
+		found.elements = hidden
+		found.hiddenByState = len(hidden) > 0
+	}
+
+	// A tool may write a declaration twice, for old browsers and new. One of the two may go when it is edited.
+	isSpareCopy := len(found.elements) > 0 && value.Is == "" && c.isExplainedByEdit(found.elements[0], e.Longhands[0])
+	if len(found.elements) > 0 && !isSpareCopy {
+		c.causes = append(c.causes, found)
+		c.noteEdit(found)
+	} else if e.rule.isChanged() {
+		c.unseen = append(c.unseen, e.label())
 	}
 	return nil
 }
 
-func (c *comparison) mayBeNewlyMatched(element int) bool {
-	for i := element; i >= 0; i = c.after.Nodes[i].Parent {
-		if was, is := c.nodes(i); was.Class != is.Class && !slices.Equal(classesOf(was), classesOf(is)) {
+func (c *comparison) elementsChangedBy(e *edit) []int {
+	var changed []int
+	for _, element := range e.matched.Elements {
+		if !c.isPaired(element) {
+			continue
+		}
+		// A rule that comes or goes with a class is that class's doing.
+		if !e.rule.isChanged() && c.isInReclassed(element) {
+			continue
+		}
+		if c.mayHaveChanged(element, e) {
+			changed = append(changed, element)
+		}
+	}
+	return changed
+}
+
+// elementsHidingByState finds where an edit loses only because the mouse or the focus happens to rest there,
+// as it does on a button that has just been clicked.
+func (c *comparison) elementsHidingByState(ctx context.Context, found *cause) ([]int, error) {
+	var hiding []int
+	for _, element := range found.edit.matched.Elements {
+		if !c.isPaired(element) || c.after.Nodes[element].State == "" {
+			continue
+		}
+		live, err := c.lookUp(ctx, element, "")
+		if err != nil {
+			return nil, err
+		}
+		if live == nil {
+			continue
+		}
+
+		contest := css.Contest(live.ownRules(), found.edit.Longhands[0], live.RTL)
+		stateless := slices.IndexFunc(contest, func(d css.Declared) bool {
+			return !stateSelector.MatchString(d.Rule.Selector)
+		})
+		if stateless > 0 && found.edit.isRule(contest[stateless].Rule) {
+			hiding = append(hiding, element)
+		}
+	}
+	return hiding, nil
+}
+
+// isInReclassed reports a paired element whose classes have changed, or those of one around it.
+func (c *comparison) isInReclassed(element int) bool {
+	for i := element; i != noNode; i = c.after.Nodes[i].Parent {
+		if isReclassed(c.nodes(i)) {
 			return true
 		}
 	}
 	return false
 }
 
-// feels reports an element that an edit may have changed. Where the property is recorded, that is known.
-func (c *comparison) feels(element int, e edit, rule ruleDifference) bool {
+// mayHaveChanged reports an element that an edit may have changed. Where the property is recorded, that is known.
+func (c *comparison) mayHaveChanged(element int, e *edit) bool {
 	// A variable of the root reaches the whole page, which in a pane goes on beyond the root's box.
-	if strings.HasPrefix(e.Name, "--") && element == 0 && !c.grid.isSame() {
+	if css.IsVariable(e.Name) && element == 0 && !c.grid.isSame() {
 		return true
 	}
+
+	// Neither pseudo-elements nor the parts of a drawing are recorded, and like siblings share one record of styles.
+	isUnrecorded := len(e.matched.Pseudos) > 0 ||
+		c.after.Nodes[element].Tag == "svg" ||
+		strings.Contains(e.matched.Plain, ":nth-")
 	was, is := c.styles(element)
-	before, after := c.nodes(element)
 	for _, longhand := range e.Longhands {
-		for _, name := range []string{explain.Physical(longhand, false), explain.Physical(longhand, true)} {
-			if _, recorded := is[name]; recorded && was[name] != is[name] {
+		for _, name := range []string{css.Physical(longhand, false), css.Physical(longhand, true)} {
+			_, hasValue := is[name]
+			if hasValue && was[name] != is[name] {
 				return true
-			} else if !recorded || len(rule.Pseudos) > 0 || after.Tag == "svg" || strings.Contains(rule.Plain, ":nth-") {
-				return before.Place != after.Place ||
-					c.grid.changed(after.box().Grow(cellSide)) > 0 && (c.grid != nil || !after.box().Empty())
+			}
+			if !hasValue || isUnrecorded {
+				return c.looksChanged(element)
 			}
 		}
 	}
 	return false
 }
 
-// noteEdit marks the elements' changed values as told. A variable may stand behind any value further in.
-func (c *comparison) noteEdit(found *cause) {
-	family, _, _ := strings.Cut(found.edit.Name, "-")
-	for _, element := range found.elements {
-		if strings.HasPrefix(found.edit.Name, "--") || family == "animation" || family == "all" {
-			c.governor[element] = cmp.Or(c.governor[element], found)
-		}
-		c.edited[element] = append(c.edited[element], found)
+func (c *comparison) looksChanged(element int) bool {
+	was, is := c.nodes(element)
+	if was.box() != is.box() {
+		return true
 	}
+	if c.grid == nil {
+		return !is.box().Empty()
+	}
+	return c.grid.changed(is.box().Grow(cellSide)) > 0
+}
+
+// noteEdit marks the elements' changed values as explained. A variable may stand behind any value further in.
+func (c *comparison) noteEdit(found *cause) {
+	name := found.edit.Name
+	reachesAnyValue := css.IsVariable(name) || familyOf(name) == "animation" || name == "all"
+	for _, element := range found.elements {
+		if reachesAnyValue {
+			c.inheritedCause[element] = cmp.Or(c.inheritedCause[element], found)
+		}
+		c.edits[element] = append(c.edits[element], found)
+	}
+}
+
+// isExplainedByEdit reports a value that an edited declaration on the element stands for.
+func (c *comparison) isExplainedByEdit(element int, property string) bool {
+	for _, found := range c.edits[element] {
+		for _, longhand := range found.edit.Longhands {
+			isOfFamily := strings.HasPrefix(css.Physical(longhand, false), familyOf(property))
+			if isOfFamily || css.Physical(longhand, true) == property {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// familyOf gives "border" for "border-top-color".
+func familyOf(property string) string {
+	family, _, _ := strings.Cut(property, "-")
+	return family
 }

@@ -8,50 +8,57 @@ import (
 	"sightline/internal/base/scrub"
 )
 
-const maxRemembered, maxRememberedBytes = 8, 64 << 20
+const (
+	maxRemembered      = 8
+	maxRememberedBytes = 64 << 20
+)
 
 // Memory keeps a session's newest renderings by name. The zero value is ready. Calls must not overlap.
 type Memory struct {
-	names      []string
-	renderings []*Rendering
+	// kept has the oldest first.
+	kept []namedRendering
 }
 
-// Keep holds a rendering, in place of any with that name.
+type namedRendering struct {
+	name string
+	*Rendering
+}
+
+// Keep holds a rendering, in place of any with that name. It drops the oldest ones to stay within its limits.
 func (m *Memory) Keep(name string, r *Rendering) {
 	for i := range r.Nodes {
-		r.Nodes[i].document = nil // or it would outlive its page
+		r.Nodes[i].live = liveNode{} // or its document would outlive its page
 	}
-	if at := slices.Index(m.names, name); at >= 0 {
-		m.drop(at)
-	}
-	m.names, m.renderings = append(m.names, name), append(m.renderings, r)
-	size := 0
-	for at := len(m.names) - 1; at >= 0; at-- {
-		if size += m.renderings[at].Size(); m.renderings[at] != r &&
-			(size > maxRememberedBytes || len(m.names)-at > maxRemembered) {
-			m.drop(at)
-		}
+	m.kept = slices.DeleteFunc(m.kept, func(old namedRendering) bool { return old.name == name })
+	m.kept = append(m.kept, namedRendering{name: name, Rendering: r})
+
+	for len(m.kept) > 1 && m.isOverLimits() {
+		m.kept = slices.Delete(m.kept, 0, 1)
 	}
 }
 
-func (m *Memory) drop(at int) {
-	m.names, m.renderings = slices.Delete(m.names, at, at+1), slices.Delete(m.renderings, at, at+1)
+func (m *Memory) isOverLimits() bool {
+	size := 0
+	for _, one := range m.kept {
+		size += one.Size()
+	}
+	return size > maxRememberedBytes || len(m.kept) > maxRemembered
 }
 
 // Find returns the rendering with a name.
 func (m *Memory) Find(name string) (*Rendering, error) {
-	if at := slices.Index(m.names, name); at >= 0 {
-		return m.renderings[at], nil
-	} else if len(m.names) == 0 {
-		return nil, fault.New(
-			fault.NotFound,
-			"nothing is remembered in this session; call remember before the edit, and compare after it",
-		)
+	var names []string
+	for _, one := range m.kept {
+		if one.name == name {
+			return one.Rendering, nil
+		}
+		names = append(names, one.name)
 	}
-	return nil, fault.New(
-		fault.NotFound,
-		"nothing is remembered as %s; there is %s",
-		scrub.Quote(scrub.Clip(name, 64)),
-		strings.Join(m.names, ", "),
-	)
+
+	if len(names) == 0 {
+		const empty = "nothing is remembered in this session; call remember before the edit, and compare after it"
+		return nil, fault.New(fault.NotFound, empty)
+	}
+	asked := scrub.Quote(scrub.Clip(name, 64))
+	return nil, fault.New(fault.NotFound, "nothing is remembered as %s; there is %s", asked, strings.Join(names, ", "))
 }

@@ -1,165 +1,167 @@
 package compare
 
 import (
-	"hash/maphash"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
-
-	"sightline/internal/page/source/cssfile"
 )
 
-// side is a rendering with what pairing needs.
-type side struct {
-	*Rendering
-	children [][]int
-	// content is the same for two nodes that hold the same tags and text.
-	content []uint64
-	// twin is the node's index on the other side, or -1.
-	twin []int
-	// faded marks what is in something wholly transparent.
-	faded  []bool
-	values map[int]map[string]string
-}
-
-var seed = maphash.MakeSeed()
-
-func newSide(r *Rendering) *side {
-	n := len(r.Nodes)
-	s := &side{
-		r,
-		make([][]int, n),
-		make([]uint64, n),
-		slices.Repeat([]int{-1}, n),
-		make([]bool, n),
-		map[int]map[string]string{},
-	}
-	for i := 1; i < n; i++ {
-		s.children[r.Nodes[i].Parent] = append(s.children[r.Nodes[i].Parent], i)
-		s.faded[i] = s.faded[r.Nodes[i].Parent] || s.style(i)["opacity"] == "0"
-	}
-	for i := n - 1; i >= 0; i-- {
-		node := &r.Nodes[i]
-		s.content[i] = maphash.Comparable(
-			seed,
-			[3]string{node.Tag, node.Text, node.Attributes["src"] + node.Attributes["drawing"]},
-		)
-		for _, child := range s.children[i] {
-			s.content[i] = s.content[i]*1099511628211 + s.content[child]
-		}
-	}
-	return s
-}
-
-// style gives a node's computed values.
-func (s *side) style(i int) map[string]string {
-	index := s.Nodes[i].Style
-	if s.values[index] == nil {
-		s.values[index] = map[string]string{}
-		for at, value := range strings.Split(s.Styles[index], "\n") {
-			if at < len(s.Properties) {
-				s.values[index][s.Properties[at]] = value
-			}
-		}
-	}
-	return s.values[index]
-}
-
-// paints reports a node of which something may be seen.
-func (s *side) paints(i int) bool {
-	return i >= 0 && !s.faded[i] && s.style(i)["visibility"] == "visible" && s.shows(i)
-}
-
-var hashed = regexp.MustCompile(`\d|__|^(svelte|s)-`)
-
-// classesOf leaves out the hashes that change with a file's text.
-func classesOf(n *node) (classes []string) {
-	for class := range strings.FieldsSeq(n.Class) {
-		if hashed.MatchString(class) {
-			class = strings.TrimPrefix(cssfile.Normalize("."+class), ".")
-		}
-		if class != "" {
-			classes = append(classes, class)
-		}
-	}
-	return classes
-}
-
-type key struct {
-	text    string
+// likeness is what two nodes must share to be paired.
+type likeness struct {
+	name    string
 	content uint64
 }
 
 // likenesses are tried in turn, each on what those before have left between their pairs.
-var likenesses = []func(s *side, i int) key{
-	func(s *side, i int) key { return key{s.Nodes[i].Class, s.content[i]} },
-	func(s *side, i int) key { return key{"", s.content[i]} },
-	func(s *side, i int) key {
-		return key{text: s.Nodes[i].Tag + "#" + s.Nodes[i].ID + " " + s.Nodes[i].Class}
-	},
-	func(s *side, i int) key {
-		return key{text: s.Nodes[i].Tag + " " + strings.Join(classesOf(&s.Nodes[i]), " ")}
-	},
-	func(s *side, i int) key { return key{text: s.Nodes[i].Tag} },
+var likenesses = []func(n *node, content uint64) likeness{
+	func(n *node, content uint64) likeness { return likeness{name: n.Class, content: content} },
+	func(_ *node, content uint64) likeness { return likeness{content: content} },
+	func(n *node, _ uint64) likeness { return likeness{name: n.Tag + "#" + n.ID + " " + n.Class} },
+	func(n *node, _ uint64) likeness { return likeness{name: n.Tag + " " + strings.Join(n.classes(), " ")} },
+	func(n *node, _ uint64) likeness { return likeness{name: n.Tag} },
 }
+
+func (s *side) likenessOf(i, level int) likeness { return likenesses[level](&s.Nodes[i], s.content[i]) }
+
+type pairing struct{ before, after *side }
 
 // pair finds each node's twin, from the root down.
 func pair(before, after *side) {
-	before.twin[0], after.twin[0] = 0, 0
-	for i, was := range after.twin {
-		if was >= 0 {
-			align(before, after, before.children[was], after.children[i], 0)
+	if before.cropped {
+		for i, isInPicture := range after.inPicture() {
+			after.outside[i] = !isInPicture
+		}
+	}
+
+	p := pairing{before: before, after: after}
+	p.link(0, 0)
+	for i := range after.Nodes {
+		if twin := after.twin[i]; twin != noNode {
+			p.pairChildren(before.children[twin], after.children[i])
+		}
+	}
+}
+
+func (p pairing) link(was, is int) {
+	p.before.twin[was] = is
+	p.after.twin[is] = was
+}
+
+func (p pairing) pairChildren(was, is []int) {
+	if !p.before.cropped {
+		p.align(was, is, 0)
+		return
+	}
+
+	var inside, outside []int
+	for _, i := range is {
+		if p.after.outside[i] {
+			outside = append(outside, i)
+		} else {
+			inside = append(inside, i)
+		}
+	}
+	p.align(was, inside, 0)
+	p.pairPushedOut(was, outside)
+}
+
+// pairPushedOut finds, beyond the picture, the nodes that were in it. They have not been removed.
+func (p pairing) pairPushedOut(was, outside []int) {
+	for _, old := range was {
+		if p.before.twin[old] != noNode {
+			continue
+		}
+		oldNode, oldText := &p.before.Nodes[old], p.before.textOf(old)
+		at := slices.IndexFunc(outside, func(i int) bool {
+			isAlike := p.after.Nodes[i].Tag == oldNode.Tag && p.after.Nodes[i].Class == oldNode.Class
+			return isAlike && p.after.twin[i] == noNode && strings.Contains(p.after.textOf(i), oldText)
+		})
+		if at >= 0 {
+			p.link(old, outside[at])
 		}
 	}
 }
 
 // align pairs two lists of siblings, and keeps their order.
-func align(before, after *side, was, is []int, level int) {
+func (p pairing) align(was, is []int, level int) {
 	if len(was) == 0 || len(is) == 0 || level == len(likenesses) {
 		return
 	}
-	keyOf := likenesses[level]
-	link := func(a, b int) { before.twin[a], after.twin[b] = b, a }
-	for len(was) > 0 && len(is) > 0 && keyOf(before, was[0]) == keyOf(after, is[0]) {
-		link(was[0], is[0])
-		was, is = was[1:], is[1:]
+	was, is = p.pairEnds(was, is, level)
+
+	var next match
+	for _, found := range longestInOrder(p.candidates(was, is, level)) {
+		p.align(was[next.was:found.was], is[next.is:found.is], level+1)
+		p.link(was[found.was], is[found.is])
+		next = match{was: found.was + 1, is: found.is + 1}
 	}
-	for len(was) > 0 && len(is) > 0 && keyOf(before, was[len(was)-1]) == keyOf(after, is[len(is)-1]) {
-		link(was[len(was)-1], is[len(is)-1])
-		was, is = was[:len(was)-1], is[:len(is)-1]
-	}
-	waiting := map[key][]int{}
-	for at, i := range was {
-		waiting[keyOf(before, i)] = append(waiting[keyOf(before, i)], at)
-	}
-	var candidates [][2]int
-	for at, i := range is {
-		if k := keyOf(after, i); len(waiting[k]) > 0 {
-			candidates, waiting[k] = append(candidates, [2]int{waiting[k][0], at}), waiting[k][1:]
-		}
-	}
-	var from [2]int
-	for _, found := range inOrder(candidates) {
-		align(before, after, was[from[0]:found[0]], is[from[1]:found[1]], level+1)
-		link(was[found[0]], is[found[1]])
-		from = [2]int{found[0] + 1, found[1] + 1}
-	}
-	align(before, after, was[from[0]:], is[from[1]:], level+1)
+	p.align(was[next.was:], is[next.is:], level+1)
 }
 
-// inOrder keeps the most pairs whose first numbers rise.
-func inOrder(pairs [][2]int) (kept [][2]int) {
-	ends, previous := []int{-1}, make([]int, len(pairs))
-	for i, p := range pairs {
-		length := sort.Search(len(ends)-1, func(n int) bool { return pairs[ends[n+1]][0] > p[0] })
-		if previous[i] = ends[length]; length+1 == len(ends) {
+// pairEnds pairs the nodes with which both lists begin and end, and returns the rest.
+func (p pairing) pairEnds(was, is []int, level int) (restWas, restIs []int) {
+	linkIfAlike := func(a, b int) bool {
+		isAlike := p.before.likenessOf(a, level) == p.after.likenessOf(b, level)
+		if isAlike {
+			p.link(a, b)
+		}
+		return isAlike
+	}
+	for min(len(was), len(is)) > 0 && linkIfAlike(was[0], is[0]) {
+		was, is = was[1:], is[1:]
+	}
+	for min(len(was), len(is)) > 0 && linkIfAlike(was[len(was)-1], is[len(is)-1]) {
+		was, is = was[:len(was)-1], is[:len(is)-1]
+	}
+	return was, is
+}
+
+// match is a position in each of two lists.
+type match struct{ was, is int }
+
+// candidates matches each new node with the first old one that is like it and still free.
+func (p pairing) candidates(was, is []int, level int) []match {
+	free := map[likeness][]int{}
+	for at, i := range was {
+		key := p.before.likenessOf(i, level)
+		free[key] = append(free[key], at)
+	}
+
+	var matches []match
+	for at, i := range is {
+		key := p.after.likenessOf(i, level)
+		if waiting := free[key]; len(waiting) > 0 {
+			matches = append(matches, match{was: waiting[0], is: at})
+			free[key] = waiting[1:]
+		}
+	}
+	return matches
+}
+
+// longestInOrder keeps the most matches that do not cross: the longest rising subsequence of their old positions.
+func longestInOrder(matches []match) []match {
+	const none = -1
+	// ends[n] is the match that ends the best run of n+1 so far, and previous links each to the one before it.
+	var ends []int
+	previous := make([]int, len(matches))
+	for i, m := range matches {
+		length := sort.Search(len(ends), func(n int) bool { return matches[ends[n]].was > m.was })
+		previous[i] = none
+		if length > 0 {
+			previous[i] = ends[length-1]
+		}
+		if length == len(ends) {
 			ends = append(ends, i)
 		}
-		ends[length+1] = i
+		ends[length] = i
 	}
-	for i := ends[len(ends)-1]; i >= 0; i = previous[i] {
-		kept = append(kept, pairs[i])
+	if len(ends) == 0 {
+		return nil
+	}
+
+	var kept []match
+	for i := ends[len(ends)-1]; i != none; i = previous[i] {
+		kept = append(kept, matches[i])
 	}
 	slices.Reverse(kept)
 	return kept

@@ -8,7 +8,7 @@ import (
 )
 
 func list(texts []string) *side {
-	r := &Rendering{Format: format, Nodes: []node{{Parent: -1, Tag: "ul"}}, Styles: []string{""}}
+	r := &Rendering{Nodes: []node{{Parent: -1, Tag: "ul"}}, Styles: []string{""}}
 	for _, text := range texts {
 		r.Nodes = append(r.Nodes, node{Tag: "li", Text: text})
 	}

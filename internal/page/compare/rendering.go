@@ -5,218 +5,113 @@
 package compare
 
 import (
-	"bytes"
-	"cmp"
-	"compress/gzip"
-	"context"
-	"io"
-	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"sightline/browser"
-	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/shot"
-	"sightline/snapshot"
 )
 
-const format, maxStoredBytes = 1, 64 << 20
+// Rendering is how a page was rendered at one time.
+type Rendering struct {
+	// Nodes are its elements, each after its parent. Those of a frame follow those of the document around it.
+	Nodes []node
+	// Each of the Styles has a line for each of the Properties.
+	Properties []string
+	Styles     []string
+	// Rules are the top document's.
+	Rules    []rule
+	Viewport browser.Size
 
-// node mirrors render.js. Its names are short, since a page has many and they are stored.
+	// Picture is a PNG of the Area of the page, or nil.
+	Picture []byte
+	Area    browser.Box
+	Notes   []string
+	// Incomplete names what could not be read or waited for.
+	Incomplete incomplete.List
+	// Loading says that the page had not come to rest, so that it may lack content.
+	Loading bool
+
+	// Address and Scroll are where the page was.
+	Address string
+	Scroll  browser.Point
+
+	// cropped says that it holds only what its picture shows.
+	cropped bool
+}
+
+// node is an element. Its JSON names are short, since a page has many and they are stored.
 type node struct {
-	Parent     int               `json:"p"`
-	Tag        string            `json:"n"`
-	ID         string            `json:"i,omitzero"`
-	Class      string            `json:"c,omitzero"`
-	Text       string            `json:"t,omitzero"`
-	Place      [4]float64        `json:"b"`
+	Parent int    `json:"p"`
+	Tag    string `json:"n"`
+	ID     string `json:"i,omitzero"`
+	Class  string `json:"c,omitzero"`
+	// Text is its own, without that of its children.
+	Text string `json:"t,omitzero"`
+	// Partial says that Text is only the part that a picture shows.
+	Partial bool `json:"e,omitzero"`
+	// Place is its x, y, width and height on the page.
+	Place [4]float64 `json:"b"`
+	// Style is an index into the rendering's Styles.
 	Style      int               `json:"s"`
 	Attributes map[string]string `json:"a,omitempty"`
 	Inline     string            `json:"y,omitzero"`
-	// State is :hover or :focus.
+	// State is :hover, :focus, both or neither.
 	State string `json:"h,omitzero"`
-	Frame string `json:"f,omitzero"`
+	// Unread marks a frame whose content could not be recorded.
+	Unread bool `json:"u,omitzero"`
 
-	// These are set in a rendering that was just taken: the node's document, and its place in that one's record.
+	// live is set in a rendering that was just taken.
+	live liveNode
+}
+
+type liveNode struct {
 	document *browser.Document
-	index    int
+	// index is the node's place in its document's record.
+	index int
+	// shown says that the picture shows some of it, and shownText is that part of its text.
+	shown     bool
+	shownText string
+}
+
+// rule is a style rule.
+type rule struct {
+	Selector string `json:"selector"`
+	// Conditions are those of the at-rules around it.
+	Conditions   string `json:"conditions"`
+	Declarations string `json:"declarations"`
+	// Dormant says that it cannot apply now: its media query does not hold, or the page lacks its classes.
+	Dormant bool `json:"dormant"`
+	// Shown says that it matches something that the picture shows.
+	Shown bool `json:"shown"`
 }
 
 func (n *node) box() browser.Box {
 	return browser.Box{X: n.Place[0], Y: n.Place[1], Width: n.Place[2], Height: n.Place[3]}
 }
 
-// Rendering is how a page was rendered at one time. A node comes after its parent.
-type Rendering struct {
-	Format int    `json:"format"`
-	Nodes  []node `json:"nodes"`
-	// Each of the Styles has a line for each of the Properties.
-	Properties []string `json:"properties"`
-	Styles     []string `json:"styles"`
-	// Rules are the top document's, each as its selector, its conditions and its declarations.
-	Rules    [][3]string  `json:"rules"`
-	Viewport browser.Size `json:"viewport"`
-	// Area is the part of the page that the Picture shows, which is a PNG or nil.
-	Area    browser.Box `json:"area"`
-	Picture []byte      `json:"-"`
-	Notes   []string    `json:"-"`
-	// Scroll is where a remembered page was scrolled to.
-	Scroll browser.Point `json:"-"`
-}
+func (n *node) setBox(box browser.Box) { n.Place = [4]float64{box.X, box.Y, box.Width, box.Height} }
 
-// ScrollPosition gives the page's, and then moves it to another unless that is nil.
-func ScrollPosition(ctx context.Context, tab *browser.Tab, to *browser.Point) (browser.Point, error) {
-	return snapshot.OnTop(ctx, tab, func(top *browser.Document) (was browser.Point, err error) {
-		err = top.Call(ctx, &was, "render.scrollPosition", to)
-		return was, err
-	})
-}
+// isPage reports the elements whose background is that of the whole page.
+func (n *node) isPage() bool { return n.Tag == "html" || n.Tag == "body" }
 
-// Record notes the tab's elements and rules as they stand, with no picture.
-// hide takes secrets out of the page's text, and nothing inside the covered elements is noted.
-func Record(
-	ctx context.Context,
-	observer *snapshot.Observer,
-	tab *browser.Tab,
-	hide func(string) string,
-	covered ...snapshot.Element,
-) (*Rendering, error) {
-	return snapshot.OnTop(ctx, tab, func(top *browser.Document) (*Rendering, error) {
-		ctx := browser.WithReplyLimit(ctx, maxStoredBytes)
-		r := &Rendering{Format: format, Viewport: tab.Context().Device().Viewport}
-		if err := r.add(ctx, observer, top, -1, covered); err != nil {
-			return nil, err
-		}
-		for i := range r.Nodes {
-			n := &r.Nodes[i]
-			n.Text, n.Inline, n.Frame = hide(n.Text), hide(n.Inline), ""
-			for name, value := range n.Attributes {
-				n.Attributes[name] = hide(value)
-			}
-		}
-		return r, top.Call(ctx, &r.Rules, "stylerules.list")
-	})
-}
-
-// add appends a document's nodes, and then those of its frames.
-func (r *Rendering) add(
-	ctx context.Context,
-	observer *snapshot.Observer,
-	d *browser.Document,
-	owner int,
-	covered []snapshot.Element,
-) error {
-	refs := []int{}
-	for _, e := range covered {
-		refs = append(refs, e.Ref)
+// label names a node briefly, by an id or a class that a person wrote.
+func (n *node) label() string {
+	tag := scrub.Tag(n.Tag)
+	isGenerated := strings.ContainsAny(n.ID, ":«_0123456789")
+	if n.ID != "" && !isGenerated {
+		return tag + "#" + n.ID
 	}
-	var reply struct {
-		snapshot.Receipt
-		Rendering
-		TooMany bool `json:"tooMany"`
-	}
-	if err := observer.Call(ctx, d, &reply, "render.record", snapshot.Args{"covered": refs}); err != nil {
-		return err
-	} else if reply.TooMany {
-		return fault.New(fault.TooLarge, "the page has over 100,000 elements, which is too many to compare")
-	}
-	first := len(r.Nodes)
-	for i, n := range reply.Nodes {
-		n.document, n.index, n.Style, n.Parent = d, i, n.Style+len(r.Styles), n.Parent+first
-		if i == 0 {
-			n.Parent = owner
-		}
-		if owner >= 0 && !n.box().Empty() {
-			n.Place[0], n.Place[1] = n.Place[0]+r.Nodes[owner].Place[0], n.Place[1]+r.Nodes[owner].Place[1]
-		}
-		r.Nodes = append(r.Nodes, n)
-	}
-	r.Properties, r.Styles = reply.Properties, append(r.Styles, reply.Styles...)
-	for i, n := range reply.Nodes {
-		if n.Frame == "" || n.box().Empty() {
-			continue
-		} else if child := d.Child(n.Frame); child != nil {
-			_ = r.add(
-				ctx,
-				observer,
-				child,
-				first+i,
-				covered,
-			) // a frame that does not answer is still compared by its pixels
+	for _, class := range n.classes() {
+		if isUtility := strings.ContainsAny(class, ":[/"); !isUtility {
+			return tag + "." + class
 		}
 	}
-	return ctx.Err()
-}
-
-// Take records the tab with a picture of its whole page.
-func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab) (r *Rendering, err error) {
-	if top, err := tab.Document(ctx); err == nil {
-		_ = top.Call(ctx, nil, "render.awaitDrawing") // the picture reports a page that has gone
-	}
-	taken, err := shot.Take(
-		ctx,
-		observer,
-		tab,
-		shot.Request{
-			FullPage: true,
-			Format:   "png",
-			Steady:   true,
-			OnStage: func(ctx context.Context, _ shot.Stage) (err error) {
-				r, err = Record(ctx, observer, tab, observer.Hide)
-				return err
-			},
-		},
-	)
-	if err != nil {
-		return nil, err
-	}
-	r.Picture, r.Area, r.Notes = taken.Data, taken.Area, taken.Notes
-	return r, nil
+	return tag
 }
 
 // Size is about the number of bytes that the rendering holds.
 func (r *Rendering) Size() int {
-	return len(r.Picture) + 250*len(r.Nodes) + 1000*len(r.Styles) + 200*len(r.Rules)
-}
-
-// Encode writes all but the picture, as gzipped JSON.
-func (r *Rendering) Encode() []byte {
-	var out bytes.Buffer
-	packed := gzip.NewWriter(&out)
-	_ = json.MarshalWrite(
-		packed,
-		r,
-		json.Deterministic(true),
-		jsontext.AllowInvalidUTF8(true),
-	) // writing to memory cannot fail
-	_ = packed.Close()
-	return out.Bytes()
-}
-
-// Decode reads what Encode wrote. It gives nil for anything else, since causes can be done without.
-func Decode(data []byte) *Rendering {
-	var r Rendering
-	packed, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil || json.UnmarshalRead(io.LimitReader(packed, maxStoredBytes), &r) != nil || r.Format != format ||
-		len(r.Nodes) == 0 {
-		return nil
-	}
-	for i, n := range r.Nodes {
-		if n.Parent >= i || n.Parent < min(i-1, 0) || n.Style < 0 || n.Style >= len(r.Styles) {
-			return nil
-		}
-	}
-	return &r
-}
-
-// label names a node briefly.
-func (n *node) label() string {
-	if n.ID != "" && !strings.ContainsAny(n.ID, ":«_0123456789") {
-		return n.Tag + "#" + n.ID
-	}
-	classes := slices.DeleteFunc(classesOf(n), func(class string) bool { return strings.ContainsAny(class, ":[/") })
-	return scrub.Tag(n.Tag) + strings.TrimSuffix("."+cmp.Or(classes...), ".")
+	const nodeBytes, styleBytes, ruleBytes = 300, 1000, 200
+	return len(r.Picture) + nodeBytes*len(r.Nodes) + styleBytes*len(r.Styles) + ruleBytes*len(r.Rules)
 }

@@ -185,3 +185,6 @@ func stableScope(e snapshot.Element) Scope {
 	}
 	return Scope{Target: cmp.Or(e.Selector, e.Label())}
 }
+
+// EnteredSecret reports a step that has typed into the field of a password, a code or a card.
+func (r StepResult) EnteredSecret() bool { return r.secret }

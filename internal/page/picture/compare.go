@@ -1,20 +1,23 @@
 package picture
 
 import (
-	"cmp"
 	"image"
 	"image/color"
-	"image/draw"
 
 	"github.com/disintegration/imaging"
 )
 
-// A colour may be off by this much of 255 through rounding or dithering.
-const rounding = 3
+const (
+	// A colour may be off by this much of 255 through rounding or dithering.
+	rounding = 3
+	// One changed digit is easy to miss in a whole page, so a frame is drawn this far around what differs.
+	frameMargin = 12
+	frameWidth  = 2
+)
 
 var (
-	changedColor  = color.NRGBA{0xe1, 0x00, 0x2d, 0xff}
-	smoothedColor = color.NRGBA{0xff, 0xd0, 0x4d, 0xff}
+	changedColor  = color.NRGBA{R: 0xe1, G: 0x00, B: 0x2d, A: 0xff}
+	smoothedColor = color.NRGBA{R: 0xff, G: 0xd0, B: 0x4d, A: 0xff}
 )
 
 // Tolerance is what a comparison lets pass. The zero value allows only for rounding.
@@ -25,64 +28,107 @@ type Tolerance struct {
 }
 
 // Allows reports a difference that is small enough. A change of size never is.
-func (t Tolerance) Allows(d Difference) bool { return !d.Resized && d.Pixels <= t.Pixels }
+func (t Tolerance) Allows(d Difference) bool { return !d.Resized() && d.Pixels <= t.Pixels }
+
+func (t Tolerance) shade() int {
+	if t.Shade == nil {
+		return rounding
+	}
+	return *t.Shade
+}
 
 // Difference is how two pictures differ.
 type Difference struct {
 	// Pixels is how many differ, and Area is the box around them.
-	Pixels  int
-	Area    image.Rectangle
-	Resized bool
+	Pixels int
+	Area   image.Rectangle
+
+	ExpectedSize, ActualSize image.Point
 	// Picture is the expected one, faded, with those pixels in red and those tolerated as anti-aliasing in yellow.
 	Picture *image.NRGBA
 }
 
+// Resized reports pictures of two sizes.
+func (d Difference) Resized() bool { return d.ExpectedSize != d.ActualSize }
+
 // Compare finds the pixels that differ. What only one picture has, since it is larger, differs too.
 func Compare(expected, actual image.Image, t Tolerance) Difference {
-	shade := *cmp.Or(t.Shade, new(rounding))
-	a, b := imaging.Clone(expected), imaging.Clone(actual)
-	all, shared := a.Rect.Union(b.Rect), a.Rect.Intersect(b.Rect)
-	d := Difference{Resized: a.Rect != b.Rect, Picture: image.NewNRGBA(all)}
+	pictures := picturePair{before: imaging.Clone(expected), after: imaging.Clone(actual)}
+	pictures.shared = pictures.before.Rect.Intersect(pictures.after.Rect)
+	all := pictures.before.Rect.Union(pictures.after.Rect)
+	d := Difference{
+		ExpectedSize: expected.Bounds().Size(),
+		ActualSize:   actual.Bounds().Size(),
+		Picture:      image.NewNRGBA(all),
+	}
+
 	for y := range all.Dy() {
 		for x := range all.Dx() {
-			at, shown := image.Pt(x, y), changedColor
-			if !at.In(shared) {
-				if !at.In(a.Rect) && !at.In(b.Rect) {
-					continue
-				}
-			} else if before, after := tone(a, x, y), tone(b, x, y); distance(before, after) <= shade {
-				gray := uint8(255 - (765-before[0]-before[1]-before[2])/12)
-				shown = color.NRGBA{gray, gray, gray, 0xff}
-			} else if t.AntiAliasing && isSmoothing(a, b, at, shared) {
-				shown = smoothedColor
-			}
+			shown := pictures.judge(image.Pt(x, y), t)
 			d.Picture.SetNRGBA(x, y, shown)
 			if shown == changedColor {
-				d.Pixels, d.Area = d.Pixels+1, d.Area.Union(image.Rect(x, y, x+1, y+1))
+				d.Pixels++
+				d.Area = d.Area.Union(pixelAt(image.Pt(x, y)))
 			}
 		}
 	}
-	// One changed digit is easy to miss in a whole page.
-	if frame := d.Area.Inset(-12); d.Pixels > 0 {
-		for _, side := range []image.Rectangle{
-			{frame.Min, image.Pt(frame.Max.X, frame.Min.Y+2)},
-			{frame.Min, image.Pt(frame.Min.X+2, frame.Max.Y)},
-			{image.Pt(frame.Min.X, frame.Max.Y-2), frame.Max},
-			{image.Pt(frame.Max.X-2, frame.Min.Y), frame.Max},
-		} {
-			draw.Draw(d.Picture, side, image.NewUniform(changedColor), image.Point{}, draw.Src)
-		}
+	if d.Pixels > 0 {
+		drawFrame(d.Picture, d.Area.Inset(-frameMargin), frameWidth, changedColor)
 	}
 	return d
 }
 
-type rgb [3]int
-
-func tone(img *image.NRGBA, x, y int) rgb {
-	pixel := img.Pix[y*img.Stride+x*4:]
-	return rgb{int(pixel[0]), int(pixel[1]), int(pixel[2])}
+type picturePair struct {
+	before, after *image.NRGBA
+	shared        image.Rectangle
 }
 
-func distance(a, b rgb) int { return max(abs(a[0]-b[0]), abs(a[1]-b[1]), abs(a[2]-b[2])) }
+// judge gives the colour that a pixel has in the picture of the difference.
+func (p picturePair) judge(at image.Point, t Tolerance) color.NRGBA {
+	if !at.In(p.shared) {
+		if at.In(p.before.Rect) || at.In(p.after.Rect) {
+			return changedColor
+		}
+		return color.NRGBA{}
+	}
+
+	before := toneAt(p.before, at)
+	switch {
+	case distance(before, toneAt(p.after, at)) <= t.shade():
+		return before.faded()
+	case t.AntiAliasing && p.isSmoothing(at):
+		return smoothedColor
+	}
+	return changedColor
+}
+
+func pixelAt(at image.Point) image.Rectangle { return image.Rect(at.X, at.Y, at.X+1, at.Y+1) }
+
+// tone is a pixel's red, green and blue.
+type tone [3]int
+
+func toneAt(img *image.NRGBA, at image.Point) tone {
+	pixel := img.Pix[img.PixOffset(at.X, at.Y):]
+	return tone{int(pixel[0]), int(pixel[1]), int(pixel[2])}
+}
+
+// faded is a grey with a quarter of the tone's darkness.
+func (t tone) faded() color.NRGBA {
+	darkness := 0
+	for _, channel := range t {
+		darkness += 255 - channel
+	}
+	grey := uint8(255 - darkness/len(t)/4)
+	return color.NRGBA{R: grey, G: grey, B: grey, A: 0xff}
+}
+
+// distance is the largest difference in one channel.
+func distance(a, b tone) int {
+	largest := 0
+	for i := range a {
+		largest = max(largest, abs(a[i]-b[i]))
+	}
+	return largest
+}
 
 func abs(n int) int { return max(n, -n) }

@@ -6,22 +6,32 @@ import (
 	"github.com/disintegration/imaging"
 )
 
-// A PNG that is larger than this is likely a photograph, which a JPEG holds in a fraction of the bytes.
-const largePNG = 150_000
+const (
+	// A PNG that is larger than this is likely a photograph, which a JPEG holds in a fraction of the bytes.
+	largePNG = 150_000
+	// A picture is not made worse or smaller than this, whatever its bytes.
+	lowQuality   = 55
+	shortestSide = 64
+)
 
 // Fit brings a picture within a longest side and some bytes, and returns the factor by which it shrank.
-func Fit(p Picture, longest, bytes int) (Picture, float64, error) {
+func Fit(p Picture, maxSide, maxBytes int) (Picture, float64, error) {
 	size, err := Dimensions(p.Data)
-	side := max(size.Width, size.Height)
-	fits := side <= longest && len(p.Data) <= bytes
-	if err != nil || fits && (p.Type != "image/png" || len(p.Data) <= largePNG) {
+	if err != nil {
 		return p, 1, err
 	}
+	side := max(size.Width, size.Height)
+	fits := side <= maxSide && len(p.Data) <= maxBytes
+	mayBePhotograph := p.Type == "image/png" && len(p.Data) > largePNG
+	if fits && !mayBePhotograph {
+		return p, 1, nil
+	}
+
 	img, err := Decode(p.Data)
 	if err != nil {
 		return p, 1, err
 	}
-	fitted, newSide := fitJPEG(img, min(side, longest), bytes)
+	fitted, newSide := fitJPEG(img, min(side, maxSide), maxBytes)
 	if fits && len(p.Data) < 2*len(fitted.Data) {
 		return p, 1, nil // text and flat colours, which a PNG keeps sharp
 	}
@@ -29,20 +39,24 @@ func Fit(p Picture, longest, bytes int) (Picture, float64, error) {
 }
 
 // fitJPEG gives up some quality first, and then size. It returns the longest side that is left.
-func fitJPEG(img image.Image, side, bytes int) (Picture, int) {
-	const lowQuality, shortestSide = 55, 64
-	for quality := DefaultQuality; ; quality = lowQuality {
+func fitJPEG(img image.Image, side, maxBytes int) (Picture, int) {
+	bounds := img.Bounds()
+	quality := DefaultQuality
+	for {
 		scaled := img
-		if bounds := img.Bounds(); side < max(bounds.Dx(), bounds.Dy()) {
+		if side < max(bounds.Dx(), bounds.Dy()) {
 			scaled = imaging.Fit(img, side, side, imaging.Box)
 		}
 		encoded := JPEG(scaled, quality)
-		if len(encoded.Data) <= bytes || side <= shortestSide {
+		if len(encoded.Data) <= maxBytes || side <= shortestSide {
 			return encoded, side
 		}
-		if quality == lowQuality || len(encoded.Data) > 2*bytes {
+
+		qualityMayDo := quality != lowQuality && len(encoded.Data) <= 2*maxBytes
+		if !qualityMayDo {
 			side = side * 3 / 4
 		}
+		quality = lowQuality
 	}
 }
 
@@ -54,19 +68,23 @@ type Pieces struct {
 }
 
 // Cut divides a picture into at most count JPEGs of at most a width and a height, and of some bytes in all.
-func Cut(data []byte, width, height, count, bytes int) (Pieces, error) {
+func Cut(data []byte, width, height, count, maxBytes int) (Pieces, error) {
 	img, err := Decode(data)
 	if err != nil {
 		return Pieces{}, err
 	}
 	bounds := img.Bounds()
-	rows := max(height, height*bounds.Dx()/width)
-	count = min(count, (bounds.Dy()+rows-1)/rows)
-	cut := Pieces{Shown: min(bounds.Dy(), count*rows), Height: bounds.Dy()}
-	for top := 0; top < cut.Shown; top += rows {
-		part := imaging.Crop(img, image.Rect(0, top, bounds.Dx(), top+rows))
-		encoded, _ := fitJPEG(part, min(width, max(part.Rect.Dx(), part.Rect.Dy())), bytes/count)
-		cut.Parts = append(cut.Parts, encoded)
+	// A wider picture is scaled down, so each of its parts can hold more rows.
+	partRows := max(height, height*bounds.Dx()/width)
+	partsNeeded := (bounds.Dy() + partRows - 1) / partRows
+	count = min(count, partsNeeded)
+
+	pieces := Pieces{Shown: min(bounds.Dy(), count*partRows), Height: bounds.Dy()}
+	for top := 0; top < pieces.Shown; top += partRows {
+		part := imaging.Crop(img, image.Rect(0, top, bounds.Dx(), top+partRows))
+		side := min(width, max(part.Rect.Dx(), part.Rect.Dy()))
+		encoded, _ := fitJPEG(part, side, maxBytes/count)
+		pieces.Parts = append(pieces.Parts, encoded)
 	}
-	return cut, nil
+	return pieces, nil
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"math"
 
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/font"
@@ -11,39 +12,58 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-var (
-	labelColor = image.NewUniform(color.NRGBA{0xc2, 0x18, 0x5b, 0xff})
-	maskColor  = image.NewUniform(color.NRGBA{0xff, 0x00, 0xff, 0xff})
+// A tag's measures, before it is zoomed.
+const (
+	letterWidth = 8
+	tagPadding  = 2
+	tagHeight   = 14
+	tagBaseline = 11
 )
 
-// Mask paints over an area.
-func Mask(img draw.Image, area image.Rectangle) {
-	draw.Draw(img, area, maskColor, image.Point{}, draw.Src)
+var (
+	labelColor = color.NRGBA{R: 0xc2, G: 0x18, B: 0x5b, A: 0xff}
+	maskColor  = color.NRGBA{R: 0xff, G: 0x00, B: 0xff, A: 0xff}
+)
+
+func fill(img draw.Image, area image.Rectangle, paint color.Color) {
+	draw.Draw(img, area, image.NewUniform(paint), image.Point{}, draw.Src)
 }
 
-// Outline draws the edges of an area, and returns their width.
-func Outline(img draw.Image, area image.Rectangle, scale float64) (zoom int) {
-	zoom = max(1, int(scale+0.5))
-	for _, edge := range []image.Rectangle{
-		image.Rect(area.Min.X, area.Min.Y, area.Max.X, area.Min.Y+zoom), image.Rect(area.Min.X, area.Max.Y-zoom, area.Max.X, area.Max.Y),
-		image.Rect(area.Min.X, area.Min.Y, area.Min.X+zoom, area.Max.Y), image.Rect(area.Max.X-zoom, area.Min.Y, area.Max.X, area.Max.Y),
-	} {
-		draw.Draw(img, edge, labelColor, image.Point{}, draw.Src)
-	}
-	return zoom
+// drawFrame paints the inside of an area's edges.
+func drawFrame(img draw.Image, area image.Rectangle, width int, paint color.Color) {
+	left, top, right, bottom := area.Min.X, area.Min.Y, area.Max.X, area.Max.Y
+	fill(img, image.Rect(left, top, right, top+width), paint)
+	fill(img, image.Rect(left, bottom-width, right, bottom), paint)
+	fill(img, image.Rect(left, top, left+width, bottom), paint)
+	fill(img, image.Rect(right-width, top, right, bottom), paint)
+}
+
+// zoomFor is the whole number nearest to a scale, which keeps lines and letters sharp.
+func zoomFor(scale float64) int { return max(1, int(math.Round(scale))) }
+
+// Mask paints over an area.
+func Mask(img draw.Image, area image.Rectangle) { fill(img, area, maskColor) }
+
+// Outline draws the edges of an area.
+func Outline(img draw.Image, area image.Rectangle, scale float64) {
+	drawFrame(img, area, zoomFor(scale), labelColor)
 }
 
 // TagSize is the size of what Label writes.
 func TagSize(text string, scale float64) image.Point {
-	return image.Pt(8*len(text)+4, 14).Mul(max(1, int(scale+0.5)))
+	return image.Pt(letterWidth*len(text)+2*tagPadding, tagHeight).Mul(zoomFor(scale))
 }
 
 // Label outlines an area, and writes a short text above its corner.
 func Label(img draw.Image, area image.Rectangle, text string, scale float64) {
-	zoom, size := Outline(img, area, scale), TagSize(text, 1)
+	Outline(img, area, scale)
+
+	size := TagSize(text, 1)
 	tag := imaging.New(size.X, size.Y, labelColor)
-	(&font.Drawer{Dst: tag, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(2, 11)}).DrawString(text)
-	tag = imaging.Resize(tag, tag.Rect.Dx()*zoom, 0, imaging.NearestNeighbor)
+	pen := font.Drawer{Dst: tag, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(tagPadding, tagBaseline)}
+	pen.DrawString(text)
+	tag = imaging.Resize(tag, size.X*zoomFor(scale), 0, imaging.NearestNeighbor)
+
 	corner := image.Pt(max(area.Min.X, 0), max(area.Min.Y-tag.Rect.Dy(), 0))
 	draw.Draw(img, tag.Rect.Add(corner), tag, image.Point{}, draw.Src)
 }

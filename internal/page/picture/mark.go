@@ -2,9 +2,7 @@ package picture
 
 import (
 	"cmp"
-	"image"
 	"image/color"
-	"image/draw"
 	"math"
 	"regexp"
 	"slices"
@@ -17,10 +15,24 @@ import (
 )
 
 const (
-	maxMarks, maxPoints = 256, 4096
-	widestMark          = 64
+	maxMarks   = 256
+	maxPoints  = 4096
+	widestMark = 64
 	// A bound on the pixels that a region's marks may visit, so that a scribble cannot hold the service.
-	maxInk = 4e8
+	maxVisitedPixels = 4e8
+
+	defaultInk       = "#e11d48"
+	defaultWidth     = 3
+	highlighterAlpha = 0x59
+	ellipseSegments  = 64
+	// barbAngle lies between an arrow's shaft and each half of its head, in radians.
+	barbAngle = 0.5
+)
+
+var (
+	tools    = []string{"pen", "arrow", "rectangle", "rect", "ellipse", "highlighter"}
+	hexColor = regexp.MustCompile(`^#([0-9a-fA-F]{3}){1,2}$`)
+	hexDigit = regexp.MustCompile(`[0-9a-fA-F]`)
 )
 
 // Mark is one stroke that a person drew, in the CSS pixels of the viewport.
@@ -31,124 +43,116 @@ type Mark struct {
 	Points []browser.Point `json:"points" jsonschema:"In the viewport. A shape spans the first and the last."`
 }
 
-var hexColor = regexp.MustCompile(`^#([0-9a-fA-F]{3}){1,2}$`)
-
-func (m Mark) ink() (color.NRGBA, bool) {
-	name := cmp.Or(m.Color, "#e11d48")
-	named, ok := colornames.Map[name]
-	ink := color.NRGBA{named.R, named.G, named.B, 0xff}
-	if hexColor.MatchString(name) {
-		if len(name) == 4 {
-			name = string([]byte{'#', name[1], name[1], name[2], name[2], name[3], name[3]})
-		}
-		rgb, _ := strconv.ParseUint(name[1:], 16, 32)
-		ink, ok = color.NRGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff}, true
+func parseColor(written string) (color.NRGBA, bool) {
+	if !hexColor.MatchString(written) {
+		named, known := colornames.Map[written]
+		return color.NRGBA{R: named.R, G: named.G, B: named.B, A: 0xff}, known
 	}
-	if m.Tool == "highlighter" {
-		ink.A = 0x59
+	digits := written[1:]
+	if len(digits) == 3 {
+		digits = hexDigit.ReplaceAllString(digits, "$0$0")
 	}
-	return ink, ok
+	rgb, err := strconv.ParseUint(digits, 16, 32)
+	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}, err == nil
 }
 
-func (m Mark) width() float64 { return cmp.Or(m.Width, 3) }
+func (m Mark) ink() (ink color.NRGBA, known bool) {
+	ink, known = parseColor(cmp.Or(m.Color, defaultInk))
+	if m.Tool == "highlighter" {
+		ink.A = highlighterAlpha
+	}
+	return ink, known
+}
+
+func (m Mark) width() float64 { return cmp.Or(m.Width, defaultWidth) }
 
 // CheckMarks finds the mistakes in a region's marks.
 func CheckMarks(marks []Mark) error {
 	if len(marks) > maxMarks {
 		return fault.New(fault.Invalid, "a region holds at most %d marks", maxMarks)
 	}
-	ink := 0.0
+	visited := 0.0
 	for _, m := range marks {
-		switch _, known := m.ink(); {
-		case !slices.Contains([]string{"pen", "arrow", "rectangle", "rect", "ellipse", "highlighter"}, m.Tool):
-			return fault.New(fault.Invalid, "a mark's tool must be pen, arrow, rectangle, ellipse or highlighter")
-		case !known:
-			return fault.New(fault.Invalid, "a mark's color must be #rrggbb or a CSS colour name")
-		case m.Width < 0 || m.Width > widestMark:
-			return fault.New(fault.Invalid, "a mark's width must be from 1 to %d", widestMark)
-		case len(m.Points) == 0 || len(m.Points) > maxPoints:
-			return fault.New(fault.Invalid, "a mark needs 1 to %d points", maxPoints)
+		if err := m.check(); err != nil {
+			return err
 		}
-		for _, path := range m.paths() {
-			for i, p := range path {
-				from := path[max(i-1, 0)]
-				ink += (math.Hypot(p.X-from.X, p.Y-from.Y) + m.width()) * (m.width() + 8) * 4
-			}
-		}
+		visited += m.visitedPixels()
 	}
-	if ink > maxInk {
-		return fault.New(
-			fault.Invalid,
-			"the marks of a region are too long to draw; check that their points lie in the viewport",
-		)
+	if visited > maxVisitedPixels {
+		const tooLong = "the marks of a region are too long to draw; check that their points lie in the viewport"
+		return fault.New(fault.Invalid, tooLong)
 	}
 	return nil
 }
 
-// paths gives the mark as lines through points. The workbench draws the same shapes.
-func (m Mark) paths() [][]browser.Point {
-	a, b := m.Points[0], m.Points[len(m.Points)-1]
+func (m Mark) check() error {
+	_, isColor := m.ink()
+	switch {
+	case !slices.Contains(tools, m.Tool):
+		return fault.New(fault.Invalid, "a mark's tool must be pen, arrow, rectangle, ellipse or highlighter")
+	case !isColor:
+		return fault.New(fault.Invalid, "a mark's color must be #rrggbb or a CSS colour name")
+	case m.Width < 0 || m.Width > widestMark:
+		return fault.New(fault.Invalid, "a mark's width must be from 1 to %d", widestMark)
+	case len(m.Points) == 0 || len(m.Points) > maxPoints:
+		return fault.New(fault.Invalid, "a mark needs 1 to %d points", maxPoints)
+	}
+	return nil
+}
+
+// visitedPixels estimates the work of drawing a mark. The squares around a stroke overlap, and are wider than it.
+func (m Mark) visitedPixels() float64 {
+	const extraWidth, overlap = 8, 4
+	visited := 0.0
+	for _, s := range m.segments() {
+		visited += (s.length() + m.width()) * (m.width() + extraWidth) * overlap
+	}
+	return visited
+}
+
+// segments gives the mark as straight lines. The workbench draws the same shapes.
+func (m Mark) segments() []segment {
+	first, last := m.Points[0], m.Points[len(m.Points)-1]
 	switch m.Tool {
 	case "rectangle", "rect":
-		return [][]browser.Point{{a, {X: b.X, Y: a.Y}, b, {X: a.X, Y: b.Y}, a}}
+		return through(first, browser.Point{X: last.X, Y: first.Y}, last, browser.Point{X: first.X, Y: last.Y}, first)
 	case "ellipse":
-		var outline []browser.Point
-		for i := range 65 {
-			sin, cos := math.Sincos(float64(i) * math.Pi / 32)
-			outline = append(
-				outline,
-				browser.Point{X: (a.X + b.X + (b.X-a.X)*cos) / 2, Y: (a.Y + b.Y + (b.Y-a.Y)*sin) / 2},
-			)
-		}
-		return [][]browser.Point{outline}
+		return through(ellipseBetween(first, last)...)
 	case "arrow":
-		barb := func(turn float64) browser.Point {
-			sin, cos := math.Sincos(math.Atan2(a.Y-b.Y, a.X-b.X) + turn)
-			return browser.Point{X: b.X + cos*(8+2*m.width()), Y: b.Y + sin*(8+2*m.width())}
-		}
-		return [][]browser.Point{{a, b}, {barb(0.5), b, barb(-0.5)}}
+		shaft := segment{from: first, to: last}
+		return []segment{shaft, m.barb(shaft, barbAngle), m.barb(shaft, -barbAngle)}
 	}
-	return [][]browser.Point{m.Points}
+	return through(m.Points...)
 }
 
-// Bake draws checked marks into a picture, whose size stays as it is.
-func Bake(img *image.NRGBA, view View, marks []Mark) {
-	// A stroke is gathered in a mask first, so that a highlighter is no darker where it crosses itself.
-	mask := image.NewAlpha(img.Rect)
-	for _, m := range marks {
-		var touched image.Rectangle
-		for _, path := range m.paths() {
-			for i, p := range path {
-				touched = touched.Union(
-					stroke(mask, view.point(path[max(i-1, 0)]), view.point(p), m.width()*view.Scale/2),
-				)
-			}
-		}
-		ink, _ := m.ink()
-		draw.DrawMask(img, touched, image.NewUniform(ink), image.Point{}, mask, touched.Min, draw.Over)
-		draw.Draw(mask, touched, image.Transparent, image.Point{}, draw.Src)
+// through joins points. It begins with a segment of no length, so that a single point is a dot.
+func through(points ...browser.Point) []segment {
+	var segments []segment
+	previous := points[0]
+	for _, point := range points {
+		segments = append(segments, segment{from: previous, to: point})
+		previous = point
 	}
+	return segments
 }
 
-// stroke covers the pixels within a radius of a segment, and returns their bounds.
-func stroke(mask *image.Alpha, a, b browser.Point, radius float64) (touched image.Rectangle) {
-	dx, dy := b.X-a.X, b.Y-a.Y
-	length := math.Hypot(dx, dy)
-	// Short pieces keep the visited area close to the line, even for a long diagonal.
-	reach := int(2*radius) + 3
-	for along := 0.0; along <= length+radius; along += radius + 1 {
-		part := min(along/max(length, 1e-9), 1)
-		centre := image.Pt(int(a.X+dx*part), int(a.Y+dy*part))
-		area := image.Rectangle{centre, centre}.Inset(-reach).Intersect(mask.Rect)
-		touched = touched.Union(area)
-		for y := area.Min.Y; y < area.Max.Y; y++ {
-			for x := area.Min.X; x < area.Max.X; x++ {
-				px, py := float64(x)+0.5-a.X, float64(y)+0.5-a.Y
-				t := min(max((px*dx+py*dy)/max(length*length, 1e-9), 0), 1)
-				cover := min(max(radius+0.5-math.Hypot(px-t*dx, py-t*dy), 0), 1)
-				mask.Pix[mask.PixOffset(x, y)] = max(mask.Pix[mask.PixOffset(x, y)], uint8(cover*255))
-			}
-		}
+func ellipseBetween(corner, opposite browser.Point) []browser.Point {
+	centre := browser.Point{X: (corner.X + opposite.X) / 2, Y: (corner.Y + opposite.Y) / 2}
+	radiusX, radiusY := opposite.X-centre.X, opposite.Y-centre.Y
+
+	var outline []browser.Point
+	for i := range ellipseSegments + 1 {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / ellipseSegments)
+		outline = append(outline, browser.Point{X: centre.X + radiusX*cos, Y: centre.Y + radiusY*sin})
 	}
-	return touched
+	return outline
+}
+
+// barb is one half of an arrow's head.
+func (m Mark) barb(shaft segment, turn float64) segment {
+	tip := shaft.to
+	length := 8 + 2*m.width()
+	backwards := math.Atan2(shaft.from.Y-tip.Y, shaft.from.X-tip.X)
+	sin, cos := math.Sincos(backwards + turn)
+	return segment{from: tip, to: browser.Point{X: tip.X + cos*length, Y: tip.Y + sin*length}}
 }

@@ -8,65 +8,88 @@ const (
 	// An edge that moves by half a pixel changes the pixels on it by about half of its contrast. More is new ink.
 	smoothingShare = 0.62
 	// How far the edge that a pixel lies on is looked for, and how far the tones of its word.
-	edgeReach, wordReach = 2, 6
+	edgeReach = 2
+	wordReach = 6
+	// Changes of which this share goes one way are a change of colour.
+	oneWayShare = 0.9
 )
 
-// span is the range of tones in a part of a picture.
-type span struct{ low, high rgb }
+// toneRange holds the lowest and the highest value of each channel in a part of a picture.
+type toneRange struct{ low, high tone }
 
-func spanOf(img *image.NRGBA, area image.Rectangle) span {
-	s := span{low: rgb{255, 255, 255}}
+func toneRangeOf(img *image.NRGBA, area image.Rectangle) toneRange {
+	r := toneRange{low: tone{255, 255, 255}}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			for i, value := range tone(img, x, y) {
-				s.low[i], s.high[i] = min(s.low[i], value), max(s.high[i], value)
+			for i, value := range toneAt(img, image.Pt(x, y)) {
+				r.low[i] = min(r.low[i], value)
+				r.high[i] = max(r.high[i], value)
 			}
 		}
 	}
-	return s
+	return r
 }
 
-func (s span) contrast() int { return distance(s.low, s.high) }
+func (r toneRange) contrast() int { return distance(r.low, r.high) }
 
-func (s span) beyond(t rgb) (most int) {
+// excess is how far a tone lies outside the range.
+func (r toneRange) excess(t tone) int {
+	most := 0
 	for i, value := range t {
-		most = max(most, s.low[i]-value, value-s.high[i])
+		most = max(most, r.low[i]-value, value-r.high[i])
 	}
 	return most
 }
 
+func (p picturePair) around(at image.Point, reach int) image.Rectangle {
+	return pixelAt(at).Inset(-reach).Intersect(p.shared)
+}
+
+func (p picturePair) contrasts(area image.Rectangle) (before, after int) {
+	return toneRangeOf(p.before, area).contrast(), toneRangeOf(p.after, area).contrast()
+}
+
 // isSmoothing reports a pixel whose change an edge explains that has moved by less than a pixel.
-func isSmoothing(a, b *image.NRGBA, at image.Point, shared image.Rectangle) bool {
-	pixel := image.Rectangle{at, at.Add(image.Pt(1, 1))}
-	before, after := tone(a, at.X, at.Y), tone(b, at.X, at.Y)
-	edge := pixel.Inset(-edgeReach).Intersect(shared)
-	contrast := max(spanOf(a, edge).contrast(), spanOf(b, edge).contrast())
-	// The tail of a comma is faint, and close to an edge, but a full stop has nothing there that could have moved.
-	beside := pixel.Inset(-1).Intersect(shared)
-	if change := distance(
-		before,
-		after,
-	); float64(change) > smoothingShare*float64(contrast) ||
-		change > 2*min(spanOf(a, beside).contrast(), spanOf(b, beside).contrast())+faint {
+func (p picturePair) isSmoothing(at image.Point) bool {
+	before, after := toneAt(p.before, at), toneAt(p.after, at)
+	change := distance(before, after)
+
+	edgeBefore, edgeAfter := p.contrasts(p.around(at, edgeReach))
+	edgeContrast := max(edgeBefore, edgeAfter)
+	if float64(change) > smoothingShare*float64(edgeContrast) {
 		return false
 	}
+
+	// The tail of a comma is faint, and close to an edge, but a full stop has nothing there that could have moved.
+	besideBefore, besideAfter := p.contrasts(p.around(at, 1))
+	if change > 2*min(besideBefore, besideAfter)+faint {
+		return false
+	}
+
 	// Text in another shade changes each pixel only a little, but brings a tone that was not there, and all one way.
-	word := pixel.Inset(-wordReach).Intersect(shared)
-	newTone := max(spanOf(a, word).beyond(after), spanOf(b, word).beyond(before)) > rounding+contrast/8
-	return !newTone || !changesOneWay(a, b, word)
+	word := p.around(at, wordReach)
+	novelty := max(toneRangeOf(p.before, word).excess(after), toneRangeOf(p.after, word).excess(before))
+	isNewTone := novelty > rounding+edgeContrast/8
+	return !isNewTone || !p.changesOneWay(word)
 }
 
 // changesOneWay tells a change of colour from a move, which takes ink from one pixel and gives it to the next.
-func changesOneWay(a, b *image.NRGBA, area image.Rectangle) bool {
-	var net rgb
+func (p picturePair) changesOneWay(area image.Rectangle) bool {
+	var netByChannel tone
 	total := 0
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			after := tone(b, x, y)
-			for i, value := range tone(a, x, y) {
-				net[i], total = net[i]+after[i]-value, total+abs(after[i]-value)
+			before, after := toneAt(p.before, image.Pt(x, y)), toneAt(p.after, image.Pt(x, y))
+			for i := range before {
+				netByChannel[i] += after[i] - before[i]
+				total += abs(after[i] - before[i])
 			}
 		}
 	}
-	return (abs(net[0])+abs(net[1])+abs(net[2]))*10 > total*9
+
+	net := 0
+	for _, change := range netByChannel {
+		net += abs(change)
+	}
+	return float64(net) > oneWayShare*float64(total)
 }

@@ -18,12 +18,14 @@ type workQuery struct {
 	Paint bool  `json:"paint"`
 }
 
-// loadingSign has neither field if the page shows none.
+// loadingSign has no field if the page shows none.
 type loadingSign struct {
 	// Words are those of a text such as "Loading…".
 	Words string `json:"words,omitzero"`
 	// Marked is true for a busy region or a progress bar.
 	Marked bool `json:"marked,omitzero"`
+	// Empty is true for a page that shows nothing, while a script of it waits.
+	Empty bool `json:"empty,omitzero"`
 }
 
 var (
@@ -114,6 +116,9 @@ func (w *waiter) signIn(ctx context.Context, document *browser.Document) (string
 	sign, err := jsLoadingSign(ctx, document, except)
 	if err != nil || sign == (loadingSign{}) {
 		return "", err
+	}
+	if sign.Empty {
+		return "nothing yet", nil
 	}
 	if !document.IsTop() {
 		// A frame that is out of view may say what it likes.

@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/poll"
@@ -22,6 +20,8 @@ const (
 )
 
 var storyAddress = regexp.MustCompile(`/iframe(?:\.html)?\?(?:.*&)?id=[^&]+--`)
+
+var jsState = inpage.Func[Outcome]("story.state")
 
 // Outcome is how a story went.
 type Outcome struct {
@@ -79,11 +79,5 @@ func look(ctx context.Context, tab *browser.Tab) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	state, err := top.Evaluate(ctx, inpage.Private("story")+".state()", nil)
-	if err != nil {
-		return Outcome{}, err
-	}
-	var outcome Outcome
-	err = json.Unmarshal(state, &outcome)
-	return outcome, err
+	return jsState(ctx, top.OwnWorld())
 }

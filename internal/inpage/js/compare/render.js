@@ -1,213 +1,333 @@
 // Records how a document is rendered: its elements, their boxes and their styles.
 import { clip, eachChild, holds, lineage, nextFrame, squash } from "../dom/dom.js";
-import { isSecret, takeSecrets } from "../dom/field.js";
-import { counter, element, refOf, resume } from "../dom/refs.js";
-import { selectAll, selectorOf } from "../dom/selector.js";
+import { isSecret } from "../dom/field.js";
+import { element as elementOf, refOf } from "../dom/refs.js";
+import { selectAll } from "../dom/selector.js";
 import { frameIds, pendingWork } from "../dom/watch.js";
-import { offsetOf, page } from "../picture/scroller.js";
+import { metrics } from "../pick/capture.js";
+import { newCutouts } from "../picture/cutouts.js";
 import { pictured } from "../picture/planning.js";
+import { offsetOf, page } from "../picture/scroller.js";
+import { hash, kindOf, PROPERTIES, stylesOf, withoutOrigin } from "./computed.js";
+import { shownPartOf } from "./inpicture.js";
 
-const sides = (/** @type {string} */ pattern) =>
-  ["top", "right", "bottom", "left"].map((side) => pattern.replace("*", side));
+/** @typedef {import("../dom/dom.js").Box} Box */
+/** @typedef {import("../dom/dom.js").Point} Point */
 
-/** Layout turns these into pixels, and then they would change with whatever moves. So they are read as they were specified. */
-const LAID_OUT = [
-  ..."width height min-width min-height transform translate grid-template-columns grid-template-rows".split(" "),
-  ...["*", "margin-*", "padding-*"].flatMap(sides),
-];
-const PLAIN = [
-  ...(
-    "display position float z-index opacity visibility overflow-x overflow-y box-sizing max-width max-height aspect-ratio " +
-    "color background-color background-image background-size background-position box-shadow text-shadow filter clip-path outline-style outline-color " +
-    "font-family font-size font-weight font-style line-height letter-spacing text-align text-transform text-decoration-line text-overflow white-space " +
-    "vertical-align list-style-type flex-direction flex-wrap flex-grow flex-shrink flex-basis order justify-content align-items align-self " +
-    "row-gap column-gap grid-column-start grid-column-end object-fit rotate scale fill stroke " +
-    "border-top-left-radius border-top-right-radius border-bottom-right-radius border-bottom-left-radius"
-  ).split(" "),
-  ...["border-*-width", "border-*-color", "border-*-style"].flatMap(sides),
-];
-const TOLD =
-  "alt title aria-label placeholder role type disabled open hidden aria-expanded aria-selected aria-checked data-state".split(
-    " ",
-  );
-const CONTENT = /^(href|src|srcset|alt|title|value|for|name|aria-(label.*|describedby|controls)|data-sightline-try)$/;
+/**
+ * @typedef {object} RecordedNode The names are short, since they are stored. Go's node explains each.
+ * @property {number} p
+ * @property {string} n
+ * @property {string} [i]
+ * @property {string} [c]
+ * @property {string} [t]
+ * @property {[number, number, number, number]} b
+ * @property {number} s
+ * @property {Record<string, string>} [a]
+ * @property {string} [y]
+ * @property {string} [h]
+ */
+
+/** @typedef {{node: RecordedNode, isFrame?: boolean, frame?: string, shown?: boolean, shownText?: string}} Entry */
+
+/**
+ * @typedef {object} Kind What like elements in like places share.
+ * @property {number} id
+ * @property {number} style An index into the recording's styles.
+ * @property {boolean} isHidden
+ * @property {boolean} isFixed
+ */
+
+/**
+ * @typedef {object} Recording
+ * @property {Entry[]} entries
+ * @property {Element[]} elements Those of the entries.
+ * @property {Map<Element, number>} indexes
+ * @property {Set<Element>} covered What the picture masks or hides. Their content is not recorded.
+ * @property {Map<string, Kind>} kinds
+ * @property {Map<string, number>} styles
+ * @property {Set<Element>} hovered
+ * @property {Set<Element>} focused
+ * @property {Element | null} pane A pane that is pictured screen by screen.
+ * @property {Box | null} area What the picture shows, in the viewport's coordinates, if that is asked about.
+ * @property {import("../picture/cutouts.js").Cutouts} cutouts
+ */
+
+/**
+ * @typedef {object} Surroundings
+ * @property {number} parent The index of the element around.
+ * @property {string} context Tells apart the places in which like elements may have other styles.
+ * @property {Point} shift What turns the viewport's coordinates into the picture's.
+ */
+
+const RECORDED_ATTRIBUTE =
+  /^(alt|title|placeholder|role|type|disabled|open|hidden|aria-(label|expanded|selected|checked)|data-state)$/;
 const UNRENDERED = /^(head|script|style|template|link|meta|noscript|br|option|source|sightline-overlay)$/;
-export const MAX_ELEMENTS = 100000;
+/** The parts of a drawing that a build or a render names anew. */
+const GENERATED_NAMES = /\b(id|class|data-[\w-]+)="[^"]*"|#[\w:«»-]+\)/g;
+const MAX_ELEMENTS = 100000;
+const LONGEST_ATTRIBUTE = 200;
+const LONGEST_INLINE_STYLE = 2000;
+const LONGEST_TEXT = 600;
+/** A chart takes about a second to draw itself in. */
+const MAX_DRAWING_MS = 1500;
 
-/** The elements of the last record, in its order. @type {Element[]} */
-let listed = [];
-/** @type {Map<Element, number>} */
-let indexes = new Map();
-/** Those that the picture covers, whose content is not recorded. @type {Set<Element | null | undefined>} */
-let bare = new Set();
+/**
+ * What Go's later questions need of the last recording.
+ * @type {Pick<Recording, "elements" | "indexes" | "covered"> & {shown: Set<Element>}}
+ */
+let last = { elements: [], indexes: new Map(), covered: new Set(), shown: new Set() };
 
-/** Two builds of one app differ in their port. @param {string} text */
-export const withoutOrigin = (text) => text.replaceAll(location.origin, "");
-
-/** @param {string} text */
-function hash(text) {
-  let sum = 0;
-  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
-  return (sum >>> 0).toString(36);
+/** @param {string} address */
+function pathOf(address) {
+  return clip(withoutOrigin(address).split(/[?#]/)[0], LONGEST_ATTRIBUTE);
 }
 
 /** @param {Element} element */
 function attributesOf(element) {
   /** @type {Record<string, string>} */
-  const told = {};
-  for (const name of element.getAttributeNames())
-    if (TOLD.includes(name)) told[name] = clip(element.getAttribute(name) ?? "", 200);
-  if (element instanceof HTMLAnchorElement && element.href)
-    told.href = clip(withoutOrigin(element.href).split(/[?#]/)[0], 200);
-  if (element instanceof HTMLImageElement) told.src = clip(withoutOrigin(element.currentSrc).split("?")[0], 200);
-  if (element instanceof SVGElement)
-    told.drawing = hash(element.innerHTML.replace(/\b(id|class|data-[\w-]+)="[^"]*"|#[\w:«»-]+\)/g, ""));
-  if (element.matches(":checked")) told.checked = "";
-  return told;
+  const attributes = {};
+  for (const name of element.getAttributeNames()) {
+    if (RECORDED_ATTRIBUTE.test(name)) attributes[name] = clip(element.getAttribute(name) ?? "", LONGEST_ATTRIBUTE);
+  }
+  if (element instanceof HTMLAnchorElement && element.href) attributes.href = pathOf(element.href);
+  if (element instanceof HTMLImageElement) attributes.src = pathOf(element.currentSrc);
+  if (element instanceof SVGElement) attributes.drawing = hash(element.innerHTML.replace(GENERATED_NAMES, ""));
+  if (element.matches(":checked")) attributes.checked = "";
+  return attributes;
 }
 
 /** @param {Element} element */
-function fieldText(element) {
+function fieldValueOf(element) {
   if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? "";
-  const isField =
-    element instanceof HTMLTextAreaElement ||
-    (element instanceof HTMLInputElement && !/checkbox|radio/.test(element.type));
-  return isField && !isSecret(element) ? element.value : "";
+  const isInput = element instanceof HTMLInputElement && !/checkbox|radio/.test(element.type);
+  if (!isInput && !(element instanceof HTMLTextAreaElement)) return "";
+  return isSecret(element) ? "" : element.value;
 }
 
-/** Elements that share it match the same rules, but for rare selectors. So the styles of one stand for all. @param {Element} element */
-function kindOf(element) {
-  let kind = `${element.localName}${element.previousElementSibling?.className ?? 0}|${element.nextElementSibling ? 1 : 0}`;
-  for (const name of element.getAttributeNames())
-    kind += CONTENT.test(name) ? ` ${name}` : ` ${name}=${element.getAttribute(name)}`;
+/** @param {Element} element */
+function ownTextOf(element) {
+  let text = fieldValueOf(element);
+  // The text in a textarea is only its first value.
+  if (element instanceof HTMLTextAreaElement) return text;
+  eachChild(element, (child) => {
+    if (child instanceof Text) text += child.data;
+  });
+  return text;
+}
+
+/**
+ * A long text ends with a hash, so that a change further on still shows.
+ * @param {string} raw
+ */
+function tidied(raw) {
+  const text = squash(raw);
+  return text.length > LONGEST_TEXT ? text.slice(0, LONGEST_TEXT - 10) + hash(text) : text;
+}
+
+/**
+ * @param {Recording} recording
+ * @param {Element} element
+ * @param {string} key
+ */
+function kindFor({ kinds, styles }, element, key) {
+  const known = kinds.get(key);
+  if (known) return known;
+
+  const values = stylesOf(element);
+  const style = styles.get(values) ?? styles.size;
+  styles.set(values, style);
+  const { display, position } = getComputedStyle(element);
+  const kind = { id: kinds.size, style, isHidden: display === "none", isFixed: position === "fixed" };
+  kinds.set(key, kind);
   return kind;
 }
 
-/** @param {Element} element */
-function stylesOf(element) {
-  const [map, style] = [element.computedStyleMap(), getComputedStyle(element)];
-  const values = [
-    ...LAID_OUT.map((name) => String(map.get(name))),
-    ...PLAIN.map((name) => style.getPropertyValue(name)),
-  ];
-  return withoutOrigin(
-    values.map((value) => (value.length > 400 ? value.slice(0, 200) + hash(withoutOrigin(value)) : value)).join("\n"),
-  );
+/**
+ * @param {Element} element
+ * @param {Point} shift
+ * @returns {RecordedNode["b"]}
+ */
+function placeOf(element, shift) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  if (width + height === 0) return [0, 0, 0, 0];
+  // Layout counts in 64ths of a pixel.
+  const round = (/** @type {number} */ length) => Math.round(length * 64) / 64;
+  return [round(x + shift.x), round(y + shift.y), round(width), round(height)];
 }
 
-/** @param {{next: number[], covered: number[]}} request What is covered in the picture is recorded as a bare box. */
-export function record({ next, covered }) {
-  resume(next);
-  bare = new Set(covered.map((ref) => element(ref)));
-  [listed, indexes] = [[], new Map()];
-  const pane = pictured();
-  /** @type {object[]} */
-  const nodes = [];
-  /** @type {Map<string, {kind: number, style: number, display: string, fixed: boolean}>} */
-  const kinds = new Map();
-  /** @type {Map<string, number>} */
-  const styles = new Map();
-  const [hovered, focused] = [
-    new Set(document.querySelectorAll(":hover")),
-    new Set(document.querySelectorAll(":focus-within")),
-  ];
-  /** @param {Element} element @param {number} parent @param {string} context @param {number} dx @param {number} dy */
-  const visit = (element, parent, context, dx, dy) => {
-    if (UNRENDERED.test(element.localName) || listed.length > MAX_ELEMENTS) return;
-    const state = (hovered.has(element) ? ":hover" : "") + (focused.has(element) ? ":focus" : "");
-    const attributes = bare.has(element) ? {} : attributesOf(element);
-    const key = `${context} ${kindOf(element)}${state}${"checked" in attributes}`;
-    let known = kinds.get(key);
-    if (!known) {
-      const [values, { display, position }] = [stylesOf(element), getComputedStyle(element)];
-      if (!styles.has(values)) styles.set(values, styles.size);
-      known = { kind: kinds.size, style: styles.get(values) ?? 0, display, fixed: position === "fixed" };
-      kinds.set(key, known);
-    }
-    if (known.fixed && !(pane && holds(element, pane))) [dx, dy] = [0, 0];
-    const index = listed.push(element) - 1;
-    indexes.set(element, index);
-    const { x, y, width, height } = element.getBoundingClientRect();
-    const box =
-      width + height === 0
-        ? [0, 0, 0, 0]
-        : [x + dx, y + dy, width, height].map((length) => Math.round(length * 64) / 64);
-    const id = element.getAttribute("id") ?? undefined;
-    const node = {
-      p: parent,
+/**
+ * @param {Recording} recording
+ * @param {Element} element
+ * @param {Entry} entry
+ */
+function noteShownPart({ area, cutouts }, element, entry) {
+  if (!area) return;
+  const { shown, text } = shownPartOf(element, fieldValueOf(element), area, cutouts);
+  entry.shown = shown;
+  if (entry.node.t) entry.shownText = tidied(text);
+}
+
+/**
+ * @param {Recording} recording
+ * @param {Element} element
+ * @param {Surroundings} around
+ */
+function visit(recording, element, around) {
+  const { entries, pane } = recording;
+  if (UNRENDERED.test(element.localName) || entries.length > MAX_ELEMENTS) return;
+
+  const isCovered = recording.covered.has(element);
+  const attributes = isCovered ? {} : attributesOf(element);
+  const state = (recording.hovered.has(element) ? ":hover" : "") + (recording.focused.has(element) ? ":focus" : "");
+  const kind = kindFor(recording, element, `${around.context} ${kindOf(element)}${state}${"checked" in attributes}`);
+  const staysInViewport = kind.isFixed && !(pane && holds(element, pane));
+  const shift = staysInViewport ? { x: 0, y: 0 } : around.shift;
+  const hasContent = !kind.isHidden && !isCovered && !(element instanceof SVGElement);
+
+  /** @type {Entry} */
+  const entry = {
+    node: {
+      p: around.parent,
       n: element.localName,
-      i: id,
+      i: element.getAttribute("id") ?? undefined,
       c: element.getAttribute("class") ?? undefined,
-      t: "",
-      b: box,
-      s: known.style,
-    };
-    nodes.push(
-      Object.assign(node, {
-        a: attributes,
-        y: element.getAttribute("style")?.slice(0, 2000),
-        h: state || undefined,
-        f: bare.has(element) ? undefined : frameIds.get(element),
-      }),
-    );
-    if (known.display === "none" || element instanceof SVGElement || bare.has(element)) return;
-    const [kind, inner] = [known.kind, element === pane && pane !== page() ? dy + offsetOf(pane) : dy];
-    let [text, position] = [fieldText(element), 0];
-    eachChild(element, (child) => {
-      if (child instanceof Element) visit(child, index, `${kind}.${position++ % 2}`, dx, inner);
-      else if (child instanceof Text && element.localName !== "textarea") text += child.data;
-    });
-    node.t = squash(text);
-    if (node.t.length > 600) node.t = node.t.slice(0, 590) + hash(node.t);
+      t: hasContent ? tidied(ownTextOf(element)) : undefined,
+      b: placeOf(element, shift),
+      s: kind.style,
+      a: attributes,
+      y: element.getAttribute("style")?.slice(0, LONGEST_INLINE_STYLE),
+      h: state || undefined,
+    },
   };
-  visit(document.documentElement, -1, "", scrollX, scrollY);
-  const properties = [...LAID_OUT, ...PLAIN];
-  return {
-    next: counter.next,
-    nodes,
-    styles: [...styles.keys()],
-    properties,
-    secrets: takeSecrets(),
-    tooMany: listed.length > MAX_ELEMENTS,
-  };
+  if (hasContent && (frameIds.has(element) || element instanceof HTMLIFrameElement)) {
+    entry.isFrame = true;
+    entry.frame = frameIds.get(element);
+  }
+  noteShownPart(recording, element, entry);
+
+  const index = entries.length;
+  entries.push(entry);
+  recording.elements.push(element);
+  recording.indexes.set(element, index);
+  if (!hasContent) return;
+
+  const innerShift = element === pane && pane !== page() ? { x: shift.x, y: shift.y + offsetOf(pane) } : shift;
+  let position = 0;
+  eachChild(element, (child) => {
+    if (!(child instanceof Element)) return;
+    // Odd and even rows are often striped.
+    visit(recording, child, { parent: index, context: `${kind.id}.${position % 2}`, shift: innerShift });
+    position++;
+  });
 }
 
-/** The place in the last record of an element, or of the nearest recorded one around it. @param {Element} element */
-export function indexOf(element) {
-  for (const outer of lineage(element)) if (indexes.has(outer)) return indexes.get(outer) ?? -1;
+/**
+ * Go gives a part of the page for the top document, and a part of the viewport for a frame's.
+ * @param {Box} area
+ */
+function inViewport(area) {
+  if (window !== top) return area;
+  return { ...area, x: area.x - scrollX - metrics().overflowLeft, y: area.y - scrollY };
+}
+
+/** @param {{covered: number[], pictured: Box | null}} request */
+export function record(request) {
+  const pane = pictured();
+  /** @type {Recording} */
+  const recording = {
+    entries: [],
+    elements: [],
+    indexes: new Map(),
+    covered: new Set(request.covered.flatMap((ref) => elementOf(ref) ?? [])),
+    kinds: new Map(),
+    styles: new Map(),
+    hovered: new Set(document.querySelectorAll(":hover")),
+    focused: new Set(document.querySelectorAll(":focus-within")),
+    pane,
+    area: request.pictured && inViewport(request.pictured),
+    cutouts: newCutouts(pane),
+  };
+  visit(recording, document.documentElement, { parent: -1, context: "", shift: { x: scrollX, y: scrollY } });
+
+  const { entries, elements, indexes, covered, styles } = recording;
+  last = { elements, indexes, covered, shown: withAncestors(elements.filter((_, index) => entries[index].shown)) };
+  return { nodes: entries, styles: [...styles.keys()], properties: PROPERTIES, tooMany: entries.length > MAX_ELEMENTS };
+}
+
+/** @param {Element[]} elements */
+function withAncestors(elements) {
+  /** @type {Set<Element>} */
+  const all = new Set();
+  for (const element of elements) {
+    for (const outer of lineage(element)) {
+      if (all.has(outer)) break;
+      all.add(outer);
+    }
+  }
+  return all;
+}
+
+/**
+ * The place in the last record of an element, or of the nearest recorded one around it, or else -1.
+ * @param {Element} element
+ */
+function indexOf(element) {
+  for (const outer of lineage(element)) {
+    const index = last.indexes.get(outer);
+    if (index !== undefined) return index;
+  }
   return -1;
 }
 
-/** The same, but -1 for what a covered element holds. @param {Element} element */
-export function shownIndexOf(element) {
+/**
+ * The same, but -1 for what a covered element holds.
+ * @param {Element} element
+ */
+export function uncoveredIndexOf(element) {
   const index = indexOf(element);
-  return listed[index] !== element && bare.has(listed[index]) ? -1 : index;
+  const recorded = last.elements[index];
+  return recorded !== element && last.covered.has(recorded) ? -1 : index;
 }
 
-/** @param {{next: number[], index: number, inner: string}} request A selector in `inner` may choose a part of a drawing. */
-export function refAt({ next, index, inner }) {
-  resume(next);
-  const outer = listed[index];
-  const chosen = (inner && outer instanceof SVGElement && !outer.matches(inner) && outer.querySelector(inner)) || outer;
-  const rtl = getComputedStyle(chosen).direction === "rtl";
-  return {
-    ref: chosen.isConnected ? refOf(chosen) : 0,
-    rtl,
-    selector: chosen.isConnected ? selectorOf(chosen) : "",
-    next: counter.next,
-  };
+/**
+ * Whether the last record's picture shows an element or something in it, or the drawing that it is a part of.
+ * @param {Element} element
+ */
+export function isInPicture(element) {
+  if (!(element instanceof SVGElement)) return last.shown.has(element);
+  return last.shown.has(last.elements[indexOf(element)]);
 }
 
-/** @param {number} ref @param {string[]} selectors */
-export function indexesOf(ref, selectors) {
-  const subject = element(ref);
-  return {
-    subject: subject ? indexOf(subject) : -1,
-    ignored: selectors.flatMap((selector) => selectAll(selector).map(indexOf)),
-  };
+/** @param {number} ref */
+export function indexOfRef(ref) {
+  const element = elementOf(ref);
+  return element ? indexOf(element) : -1;
 }
 
-/** Gives the page's scroll position, and moves to another if there is one. @param {{x: number, y: number} | null} to */
+/** @param {string[]} selectors */
+export function indexesMatching(selectors) {
+  const matching = selectors.flatMap((selector) => selectAll(selector));
+  return matching.map(indexOf).filter((index) => index >= 0);
+}
+
+/**
+ * A ref for a recorded element, or 0 if it has left the page.
+ * @param {{index: number, inner: string}} request A selector in `inner` may choose a part of a drawing.
+ */
+export function refAt({ index, inner }) {
+  const outer = last.elements[index];
+  if (!outer?.isConnected) return { ref: 0, rtl: false };
+
+  const meansPart = inner !== "" && outer instanceof SVGElement && !outer.matches(inner);
+  const chosen = (meansPart ? outer.querySelector(inner) : null) ?? outer;
+  return { ref: refOf(chosen), rtl: getComputedStyle(chosen).direction === "rtl" };
+}
+
+/**
+ * Gives the page's scroll position, and moves to another if there is one.
+ * @param {Point | null} to
+ */
 export async function scrollPosition(to) {
   const was = { x: scrollX, y: scrollY };
   if (to && (to.x !== was.x || to.y !== was.y)) {
@@ -217,14 +337,13 @@ export async function scrollPosition(to) {
   return was;
 }
 
-/** A chart takes about a second to draw itself in. */
-const MAX_DRAWING_MS = 1500;
 let drawsForEver = false;
 
 /** Waits for a script that animates a canvas, which gives no other sign. One that does not end is waited for once. */
 export async function awaitDrawing() {
   const deadline = Date.now() + MAX_DRAWING_MS;
-  while (!drawsForEver && document.querySelector("canvas") && pendingWork(0, 0).rapid > 0) {
+  const isDrawing = () => document.querySelector("canvas") !== null && pendingWork(0, 0).rapid > 0;
+  while (!drawsForEver && isDrawing()) {
     await nextFrame();
     drawsForEver = Date.now() > deadline;
   }

@@ -2,7 +2,10 @@
 import { allRoots, boxOf, closest, holds, intersect, queryAll, squash, viewportBox } from "../dom/dom.js";
 import { element } from "../dom/refs.js";
 import { isPainted } from "../dom/visible.js";
+import { pendingWork } from "../dom/watch.js";
 
+/** A timer that is due later than this, in milliseconds, is no part of loading. */
+const MAX_DRAWING_DELAY = 30000;
 const MARKED = "[aria-busy=true],progress:indeterminate,[role=progressbar]:not([aria-valuenow],progress)";
 /** Words in these are what the page is about, or what a person wrote. */
 const CONTENT = "a[href],code,pre,textarea,option,script,style,[contenteditable]";
@@ -55,7 +58,7 @@ function* mentionsOfLoading() {
 
 /**
  * @param {number[]} except The refs of elements in which no sign counts.
- * @returns {{words?: string, marked?: boolean}}
+ * @returns {{words?: string, marked?: boolean, empty?: boolean}}
  */
 export function sign(except) {
   const excepted = except.map((ref) => element(ref));
@@ -68,5 +71,17 @@ export function sign(except) {
       return { words: squash(holder.textContent ?? "") };
     }
   }
-  return {};
+  return isEmptyButAtWork() ? { empty: true } : {};
+}
+
+/** An app that has yet to draw itself shows nothing at all. A frame may be meant to be empty. */
+function isEmptyButAtWork() {
+  if (window !== top || pendingWork(0, Date.now() + MAX_DRAWING_DELAY).sure === 0) return false;
+  if (document.body?.innerText.trim()) return false;
+  return !queryAll("*", document.body ?? document).some(showsSomething);
+}
+
+/** @param {Element} candidate */
+function showsSomething(candidate) {
+  return isInView(candidate) && (!candidate.firstElementChild || candidate.matches("svg,select"));
 }
