@@ -1,13 +1,13 @@
 package snapshot
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
+// A diff of more lines is shown only if it is much shorter than the page.
 const maxDiff = 30
 
 // hunk is one run of changed lines.
@@ -17,6 +17,8 @@ type hunk struct {
 	Context        string
 	Removed, Added []string
 }
+
+func (h hunk) end() int { return h.At + len(h.Removed) }
 
 func (s *Snapshot) all() []string { return slices.Concat([]string{s.Header()}, s.Notes, s.Lines) }
 
@@ -30,14 +32,10 @@ func diff(before, after *Snapshot) []hunk {
 			Removed: old[change.Start:change.End],
 			Added:   current[change.ReplStart:change.ReplEnd],
 		}
-		if last := len(hunks) - 1; last >= 0 && hunks[last].At+len(hunks[last].Removed) == next.At {
-			hunks[last].Removed, hunks[last].Added = slices.Concat(
-				hunks[last].Removed,
-				next.Removed,
-			), slices.Concat(
-				hunks[last].Added,
-				next.Added,
-			)
+		if len(hunks) > 0 && hunks[len(hunks)-1].end() == next.At {
+			last := &hunks[len(hunks)-1]
+			last.Removed = slices.Concat(last.Removed, next.Removed)
+			last.Added = slices.Concat(last.Added, next.Added)
 			continue
 		}
 		if change.Start > 0 {
@@ -48,18 +46,7 @@ func diff(before, after *Snapshot) []hunk {
 	return hunks
 }
 
-// Changes is the text that tells a reader of before what after shows: "no change", a diff,
-// or after itself where a diff would be too long to follow.
-func Changes(before, after *Snapshot) (text string, changed bool) {
-	window := after.Window(-1, 0)
-	whole := window.Text
-	if before == nil || before.Document != after.Document {
-		return whole, true
-	}
-	hunks := diff(before, after)
-	if len(hunks) == 0 {
-		return redrawn(before, after)
-	}
+func diffLines(hunks []hunk) []string {
 	var lines []string
 	for i, hunk := range hunks {
 		if i > 0 {
@@ -75,41 +62,34 @@ func Changes(before, after *Snapshot) (text string, changed bool) {
 			lines = append(lines, "+ "+line)
 		}
 	}
-	text = strings.Join(lines, "\n")
-	if len(lines) <= maxDiff && len(text) <= len(whole) || len(text) <= len(whole)/2 {
-		return text, true
-	}
-	const preamble = "(much has changed, so here is the page as it is now)\n"
-	// On a long page, the changes may lie outside the window that the viewport would choose.
-	if first := hunks[0].At - 1 - len(before.Notes); first >= window.To {
-		around := *after
-		around.inView = first - 1
-		whole = around.Window(-1, 0).Text
-	}
-	return preamble + whole, true
+	return lines
 }
 
-// redrawn tells of the drawings that have changed, on a page whose lines have not.
-func redrawn(before, after *Snapshot) (text string, changed bool) {
-	var places []string
-	for _, now := range after.drawings {
-		sameDrawing := func(old drawing) bool { return old.Tag == now.Tag && old.Box == now.Box }
-		if slices.ContainsFunc(before.drawings, sameDrawing) && !slices.Contains(before.drawings, now) {
-			places = append(
-				places,
-				fmt.Sprintf(
-					"the %s at %.0f,%.0f (%.0fx%.0f)",
-					now.Tag,
-					now.Box.X,
-					now.Box.Y,
-					now.Box.Width,
-					now.Box.Height,
-				),
-			)
-		}
+// Changes is the text that tells a reader of before what after shows: "no change", a diff,
+// or after itself where a diff would be too long to follow.
+func Changes(before, after *Snapshot) (text string, changed bool) {
+	window := after.Window(-1, 0)
+	if before == nil || before.Document != after.Document {
+		return window.Text, true
 	}
-	if len(places) == 0 {
-		return "no change", false
+	hunks := diff(before, after)
+	if len(hunks) == 0 {
+		return changesOfLook(before, after)
 	}
-	return "something was drawn in " + strings.Join(places, " and ") + "; a screenshot shows what", true
+
+	lines := diffLines(hunks)
+	text = strings.Join(lines, "\n")
+	isShort := len(lines) <= maxDiff && len(text) <= len(window.Text)
+	if isShort || len(text) <= len(window.Text)/2 {
+		return text, true
+	}
+
+	// On a long page, the changes may lie outside the window that the viewport would choose.
+	headLines := 1 + len(before.Notes)
+	if firstChanged := hunks[0].At - headLines; firstChanged >= window.To {
+		around := *after
+		around.inView = firstChanged - 1
+		window = around.Window(-1, 0)
+	}
+	return "(much has changed, so here is the page as it is now)\n" + window.Text, true
 }

@@ -10,15 +10,17 @@ type edition struct {
 func (e edition) next(number int, sent []node) edition {
 	nodes := make([]node, 0, max(len(sent), len(e.nodes)+8))
 	for _, n := range sent {
-		if n.Kept == nil {
-			// Whether a frame has loaded is added to its line later.
-			if n.Role != "iframe" {
-				n.drawn = &drawnLine{}
-			}
-			nodes = append(nodes, n)
-		} else {
-			nodes = append(nodes, e.nodes[n.Kept[0]:][:n.Kept[1]]...)
+		if n.Kept != nil {
+			nodes = append(nodes, e.nodes[n.Kept.Start:n.Kept.Start+n.Kept.Length]...)
+			continue
 		}
+		// Whether a frame has loaded is added to its line later, so that line cannot be kept.
+		if !n.isFrame() {
+			n.drawn = &drawnLine{}
+		}
+		nodes = append(nodes, n)
 	}
-	return edition{number, nodes}
+	return edition{number: number, nodes: nodes}
 }
+
+func (n node) isFrame() bool { return n.Role == "iframe" }

@@ -16,7 +16,6 @@ type Identity struct {
 	Hook     int        `json:"hook,omitzero"`
 	Text     int        `json:"text,omitzero"`
 	Context  int        `json:"context,omitzero"`
-	Wording  int        `json:"wording,omitzero"`
 	Heading  int        `json:"heading,omitzero"`
 	Path     []int      `json:"path,omitempty"`
 	Siblings []int      `json:"siblings,omitempty"`

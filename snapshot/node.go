@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sightline/internal/base/scrub"
 )
@@ -24,29 +25,34 @@ type node struct {
 	MoreOptions int      `json:"m"`
 	TestID      string   `json:"t"`
 	Icon        string   `json:"i"`
-	Frame       string   `json:"f"`
+	Title       string   `json:"l"`
+	Selection   string   `json:"x"`
+	Formats     []string `json:"y"`
+	Frame       frame    `json:"f"`
 	InView      bool     `json:"w"`
 	Cells       [][]node `json:"c"`
-	// Kept stands for a run of the last edition's nodes, by its start and length.
-	Kept []int `json:"k"`
+	// Kept stands for a run of the last edition's nodes.
+	Kept *run `json:"k"`
 
 	// drawn is shared by the copies of a node that outlives its walk.
 	drawn *drawnLine
 }
 
+// run is a range of an edition's nodes.
+type run struct {
+	Start  int `json:"start"`
+	Length int `json:"length"`
+}
+
 // drawnLine is a node's line, with all else that the line depends on.
 type drawnLine struct {
-	text    string
-	depth   int
-	secrets int64
+	text  string
+	depth int
 }
 
 // renderer writes nodes as lines. Roles and states come from fixed lists, and all else is quoted.
 type renderer struct {
-	hide   func(string) string
 	buffer []byte
-	// secrets changes whenever hide may have.
-	secrets int64
 }
 
 // keptLine is line, but draws a node of an earlier walk again only if the result could differ.
@@ -54,8 +60,9 @@ func (r *renderer) keptLine(n *node) string {
 	if n.drawn == nil {
 		return r.line(*n)
 	}
-	if n.drawn.text == "" || n.drawn.depth != n.Depth || n.drawn.secrets != r.secrets {
-		*n.drawn = drawnLine{r.line(*n), n.Depth, r.secrets}
+	isCurrent := n.drawn.text != "" && n.drawn.depth == n.Depth
+	if !isCurrent {
+		*n.drawn = drawnLine{text: r.line(*n), depth: n.Depth}
 	}
 	return n.drawn.text
 }
@@ -70,19 +77,23 @@ func (r *renderer) line(n node) string {
 		if i > 0 {
 			r.write(" |")
 		}
-		if len(cell) == 0 {
-			r.write(` ""`)
-		}
-		for _, item := range cell {
-			r.write(" ")
-			if item.Role == "text" {
-				r.quote(item.Name)
-			} else {
-				r.item(item)
-			}
-		}
+		r.cell(cell)
 	}
 	return string(r.buffer)
+}
+
+func (r *renderer) cell(items []node) {
+	if len(items) == 0 {
+		r.write(` ""`)
+	}
+	for _, item := range items {
+		r.write(" ")
+		if item.Role == "text" {
+			r.quote(item.Name)
+		} else {
+			r.item(item)
+		}
+	}
 }
 
 func (r *renderer) item(n node) {
@@ -94,29 +105,43 @@ func (r *renderer) item(n node) {
 	if n.Ref != 0 {
 		r.write(" [ref=e", strconv.Itoa(n.Ref), "]")
 	}
-	if n.TestID != "" {
-		r.write(" [testid=")
-		r.quote(scrub.Clip(n.TestID, 100))
-		r.write("]")
-	}
-	if n.Icon != "" {
-		r.write(" [icon=")
-		r.quote(n.Icon)
-		r.write("]")
-	}
+	r.hint("testid", scrub.Clip(n.TestID, 100))
+	r.hint("icon", n.Icon)
+	r.hint("title", n.Title)
 	for _, state := range n.States {
 		r.write(" [", state, "]")
 	}
+
+	r.value(n)
+	r.hint("selection", n.Selection)
+	if len(n.Formats) > 0 {
+		r.write(" [format=", strings.Join(n.Formats, ","), "]")
+	}
+}
+
+// hint writes a text of the page in brackets, unless it is empty.
+func (r *renderer) hint(name, text string) {
+	if text == "" {
+		return
+	}
+	r.write(" [", name, "=")
+	r.quote(text)
+	r.write("]")
+}
+
+// value writes what a control holds, and what it offers.
+func (r *renderer) value(n node) {
 	if n.Secret {
 		r.write(" = ", scrub.Hidden)
 	} else if n.Value != "" {
 		r.write(" = ")
 		r.quote(n.Value)
 	}
-	for i, option := range n.Options {
-		if i == 0 {
-			r.write(" options")
-		}
+
+	if len(n.Options) > 0 {
+		r.write(" options")
+	}
+	for _, option := range n.Options {
 		r.write(" ")
 		r.quote(option)
 	}
@@ -131,7 +156,7 @@ func (r *renderer) write(parts ...string) {
 	}
 }
 
-func (r *renderer) quote(text string) { r.buffer = scrub.AppendQuote(r.buffer, r.hide(text)) }
+func (r *renderer) quote(text string) { r.buffer = scrub.AppendQuote(r.buffer, text) }
 
 // names yields the name of each node, and of each item in its cells.
 func names(nodes []node) iter.Seq[string] {

@@ -3,28 +3,22 @@ package snapshot
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
-	"sync/atomic"
-	"time"
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 )
 
-// A frame that takes longer is left out, so that one stuck advertisement cannot hide the page.
-const frameTimeout = 3 * time.Second
-
 // Observer looks at the tabs of one browser context. It numbers their elements, and never uses a number twice.
 // The zero value is ready. Calls must not overlap.
 type Observer struct {
-	last    int
-	spans   []span
+	// last is the highest ref so far.
+	last  int
+	spans []span
+	// known is the ref after the last that each document has handed out.
 	known   map[*browser.Document]int
 	secrets scrub.Secrets
-	// learned counts the additions to secrets.
-	learned atomic.Int64
 	// editions are what each large document last sent, so that it need send only what has changed.
 	editions map[*browser.Document]edition
 }
@@ -92,7 +86,8 @@ func (o *Observer) noteRefsUsed(d *browser.Document, next int) {
 
 func (o *Observer) forgetGone() {
 	if o.known == nil {
-		o.known, o.editions = map[*browser.Document]int{}, map[*browser.Document]edition{}
+		o.known = map[*browser.Document]int{}
+		o.editions = map[*browser.Document]edition{}
 	}
 	maps.DeleteFunc(o.editions, func(d *browser.Document, _ edition) bool { return d.Gone() })
 	maps.DeleteFunc(o.known, func(d *browser.Document, _ int) bool { return d.Gone() })
@@ -107,64 +102,4 @@ func (o *Observer) documentOf(ref int) *browser.Document {
 		}
 	}
 	return nil
-}
-
-// Hide replaces, in any text, the values that the Observer has seen in password, code and card fields.
-// It may be called at any time.
-func (o *Observer) Hide(text string) string { return o.secrets.Hide(text) }
-
-// NoteSecret adds a value to those that Hide replaces.
-func (o *Observer) NoteSecret(value string) { o.learn(value) }
-
-func (o *Observer) learn(secrets ...string) {
-	if len(secrets) > 0 {
-		o.secrets.Add(secrets...)
-		o.learned.Add(1)
-	}
-}
-
-// CollectSecrets learns what the tab's secret fields hold now. Call it before Hide on text that no snapshot preceded.
-func (o *Observer) CollectSecrets(ctx context.Context, tab *browser.Tab) {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	ctx, stop := tab.UntilLeaving(ctx)
-	defer stop()
-	for _, d := range tab.Documents() {
-		var values []string
-		if d.Call(ctx, &values, "field.takeSecrets") == nil {
-			o.learn(values...)
-		}
-	}
-}
-
-// OnTop runs look on the tab's top document, and again if a navigation replaces that meanwhile.
-func OnTop[T any](ctx context.Context, tab *browser.Tab, look func(*browser.Document) (T, error)) (T, error) {
-	for {
-		d, err := tab.Document(ctx)
-		if err != nil {
-			var none T
-			return none, err
-		}
-		result, err := look(d)
-		if !errors.Is(err, browser.ErrGone) || ctx.Err() != nil {
-			return result, err
-		}
-		time.Sleep(5 * time.Millisecond)
-	}
-}
-
-// inFrame runs look on a frame's document, and reports whether that worked in time.
-func inFrame(
-	ctx context.Context,
-	parent *browser.Document,
-	frameID string,
-	look func(context.Context, *browser.Document) error,
-) bool {
-	child := parent.Child(frameID)
-	if child == nil {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
-	defer cancel()
-	return look(ctx, child) == nil
 }

@@ -97,7 +97,7 @@ func TestNoPageTextForgesALine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := tricky.Draw(t, "text")
 		field := node{Role: "textbox", Name: text, Ref: 1, Value: text, TestID: text, Options: []string{text}}
-		line := (&renderer{hide: func(s string) string { return s }}).line(
+		line := new(renderer).line(
 			node{Role: "row", Cells: [][]node{{{Role: "text", Name: text}}, {field}}},
 		)
 		if quoted.ReplaceAllString(line, "Q") != "row Q | textbox Q [ref=e1] [testid=Q] = Q options Q" ||

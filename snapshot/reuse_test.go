@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -9,6 +8,8 @@ import (
 	"os"
 	"strconv"
 	"testing"
+
+	"github.com/go-json-experiment/json"
 
 	"sightline/browser"
 )
@@ -64,21 +65,19 @@ func (p *changingPage) change(random *rand.Rand) string {
 
 // disagreement is how a walk that reuses parts differs from a full one, or "".
 func (p *changingPage) disagreement(options Options) string {
-	if len(diff(p.take(options), p.take(Options{afresh: true, Unseen: true}))) == 0 {
+	fullWalk := Options{afresh: true, Unseen: true}
+	if len(diff(p.take(options), p.take(fullWalk))) == 0 {
 		return ""
 	}
 	for {
 		// The browser moves :hover by itself some time after a change, so the page must be seen to hold still.
-		before, reused, after := p.take(
-			Options{afresh: true, Unseen: true},
-		), p.take(
-			options,
-		), p.take(
-			Options{afresh: true, Unseen: true},
-		)
+		before := p.take(fullWalk)
+		reused := p.take(options)
+		after := p.take(fullWalk)
 		if len(diff(reused, after)) == 0 {
 			return ""
-		} else if len(diff(before, after)) == 0 {
+		}
+		if len(diff(before, after)) == 0 {
 			return fmt.Sprintf("%+v", diff(reused, after))
 		}
 	}
@@ -88,8 +87,8 @@ func (p *changingPage) disagreement(options Options) string {
 func (p *changingPage) sent() int {
 	d, err := p.tab.Document(p.Context())
 	p.must(err)
-	var w walk
-	p.must(p.Call(p.Context(), d, &w, "snapshot.collect", Args{"lines": MostLines, "held": p.editions[d].number}))
+	w, err := jsCollect(p.Context(), &p.Observer, d, walkRequest{Lines: MostLines, Held: p.editions[d].number})
+	p.must(err)
 	return len(w.Nodes)
 }
 

@@ -1,10 +1,11 @@
 package snapshot
 
 import (
-	"encoding/json"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
@@ -32,11 +33,13 @@ type Target struct {
 	selector string
 }
 
+const targetForms = `a ref (e3), a role and name (button "Save"), text=Save or a CSS selector`
+
 var (
 	refForm = regexp.MustCompile(`^(?:@|ref=)?e(\d+)$`)
 	// A whole line of a snapshot may be pasted, and then its ref decides.
 	lineWithRef = regexp.MustCompile(`^(?:[a-z]+ +(?:"(?:[^"\\]|\\.)*" *)?)?\[ref=e(\d+)\]`)
-	roleForm    = regexp.MustCompile(`(?s)^([A-Za-z]+) +(?:"(.*)"|'(.*)')(?: +\[[a-z]+(?:=\w+)?\])*$`)
+	roleForm    = regexp.MustCompile(`(?s)^([A-Za-z]+) +(?:"(.*)"|'(.*)')(?: +\[[a-z ]+(?:=\w+)?\])*$`)
 	testIDForm  = regexp.MustCompile(`^(?:[a-z]+ +)?\[testid=(".*")\]$`)
 	brokenRef   = regexp.MustCompile(`^(?:@|\[?ref=)`)
 	bareWord    = regexp.MustCompile(`^[a-z]+$`)
@@ -53,47 +56,80 @@ func ParseTarget(target, within string) (Target, error) {
 		}
 		t.Within = &outer
 	}
-	ref := refForm.FindStringSubmatch(t.written)
-	if ref == nil {
-		ref = lineWithRef.FindStringSubmatch(t.written)
+	err := t.parse()
+	return t, err
+}
+
+// parse fills in the fields of the form that the target is written in.
+func (t *Target) parse() error {
+	if t.written == "" {
+		return fault.New(fault.Invalid, "the target is empty; give %s", targetForms)
 	}
-	text, isText := strings.CutPrefix(t.written, "text=")
-	switch role, testID := roleForm.FindStringSubmatch(t.written), testIDForm.FindStringSubmatch(t.written); {
-	case t.written == "":
-		return t, fault.New(
-			fault.Invalid,
-			`the target is empty; give a ref (e3), a role and name (button "Save"), text=Save or a CSS selector`,
-		)
-	case ref != nil:
-		t.ref, _ = strconv.Atoi(ref[1])
-		if t.ref == 0 {
-			t.ref = -1 // well formed, and never handed out
+	if ref, ok := parseRef(t.written); ok {
+		t.ref = ref
+		return nil
+	}
+	if brokenRef.MatchString(t.written) {
+		const message = "%s is not a ref; a ref is an e and a number from a snapshot, such as e3"
+		return fault.New(fault.Invalid, message, scrub.Quote(t.written))
+	}
+	if text, ok := strings.CutPrefix(t.written, "text="); ok {
+		return t.setText(unquote(text))
+	}
+
+	if parts := roleForm.FindStringSubmatch(t.written); parts != nil {
+		role, inDoubleQuotes, inSingleQuotes := parts[1], parts[2], parts[3]
+		name := unescape(inDoubleQuotes + inSingleQuotes)
+		if role == "text" {
+			return t.setText(name)
 		}
-	case brokenRef.MatchString(t.written):
-		return t, fault.New(
-			fault.Invalid,
-			"%s is not a ref; a ref is an e and a number from a snapshot, such as e3",
-			scrub.Quote(t.written),
-		)
-	case isText && len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"':
-		t.text = unescape(text[1 : len(text)-1])
-	case isText:
-		t.text = text
-	case role != nil && role[1] == "text":
-		t.text, isText = unescape(role[2]+role[3]), true
-	case role != nil:
-		t.role, t.name = strings.ToLower(role[1]), new(unescape(role[2]+role[3]))
-	case testID != nil:
-		t.selector = "[data-testid=" + testID[1] + "]"
-	case bareWord.MatchString(t.written):
-		t.role, t.selector = t.written, t.written
-	default:
-		t.selector = t.written
+		t.role = strings.ToLower(role)
+		t.name = &name
+		return nil
 	}
-	if isText && scrub.Flatten(t.text) == "" {
-		return t, fault.New(fault.Invalid, "text= needs the text to look for")
+	if parts := testIDForm.FindStringSubmatch(t.written); parts != nil {
+		t.selector = "[data-testid=" + parts[1] + "]"
+		return nil
 	}
-	return t, nil
+
+	t.selector = t.written
+	if bareWord.MatchString(t.written) {
+		t.role = t.written
+	}
+	return nil
+}
+
+// parseRef gives -1 for a ref that is well formed, and that no element can have.
+func parseRef(written string) (int, bool) {
+	parts := refForm.FindStringSubmatch(written)
+	if parts == nil {
+		parts = lineWithRef.FindStringSubmatch(written)
+	}
+	if parts == nil {
+		return 0, false
+	}
+	ref, err := strconv.Atoi(parts[1])
+	if err != nil || ref == 0 {
+		return -1, true
+	}
+	return ref, true
+}
+
+func (t *Target) setText(text string) error {
+	if scrub.Flatten(text) == "" {
+		return fault.New(fault.Invalid, "text= needs the text to look for")
+	}
+	t.text = text
+	return nil
+}
+
+// unquote takes the quotes off a text that has them.
+func unquote(text string) string {
+	isQuoted := len(text) > 2 && strings.HasPrefix(text, `"`) && strings.HasSuffix(text, `"`)
+	if !isQuoted {
+		return text
+	}
+	return unescape(text[1 : len(text)-1])
 }
 
 // unescape reads the inside of a quoted name, which a person may also have typed with no escapes.
@@ -107,6 +143,18 @@ func unescape(inside string) string {
 
 // IsRef reports a target that names one element for as long as that lives.
 func (t Target) IsRef() bool { return t.ref != 0 }
+
+// matchesToList is how many matches a search must describe. Zero means a few.
+func (t Target) matchesToList() int {
+	switch {
+	case t.Nth == nil:
+		return t.Listed
+	case *t.Nth < 0:
+		return maxNth
+	default:
+		return min(*t.Nth, maxNth) + 1
+	}
+}
 
 // String is the target as it was written, on one line.
 func (t Target) String() string {

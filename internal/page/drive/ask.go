@@ -88,6 +88,8 @@ func (b *batch) obstacleOf(ctx context.Context, d *browser.Document, e snapshot.
 		return obstacle{error: b.intercepted(ctx, d, e, *v.Cover), moving: v.Passing}
 	case v.Problem == "":
 		return nil
+	case v.Problem == "hidden" && e.HoverOn != "":
+		return obstacle{error: fault.New(fault.NotActionable, "%s shows only on hover; hover %s first", e, e.HoverOn)}
 	case v.Problem == "gone":
 		return obstacle{error: fault.New(fault.StaleRef, "%s left the page; take a snapshot and use a ref from it", e)}
 	}

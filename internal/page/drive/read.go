@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -22,9 +23,10 @@ type ReadRequest struct {
 
 // Reading is one window of a page's text.
 type Reading struct {
-	Content    string `json:"content"`
-	Total      int    `json:"total"`
-	NextOffset int    `json:"next_offset,omitzero"`
+	Content    string          `json:"content"`
+	Total      int             `json:"total"`
+	NextOffset int             `json:"next_offset,omitzero"`
+	Incomplete incomplete.List `json:"incomplete,omitempty"`
 
 	from, to int
 }
@@ -35,7 +37,7 @@ func (r Reading) Text() string {
 	if r.NextOffset > 0 {
 		head += fmt.Sprintf("; go on with offset=%d", r.NextOffset)
 	}
-	return joinLines(head, r.Content)
+	return r.Incomplete.After(joinLines(head, r.Content))
 }
 
 // Read returns visible text.
@@ -47,18 +49,19 @@ func (d *Driver) Read(ctx context.Context, request ReadRequest) (Reading, error)
 	if err != nil {
 		return Reading{}, err
 	}
-	text, err := d.textToRead(ctx, scope, request.Offset)
+	whole, err := d.textToRead(ctx, scope, request.Offset)
+	if err != nil {
+		return Reading{}, err
+	}
+
 	// A window may begin or end inside a secret, which could not be recognised afterwards.
-	text = scrub.NewScrubber(d.Observer.Secrets()).Text(text)
-	var r Reading
-	r.Content, r.to, r.Total = excerpt(text, request.Offset)
-	r.from = min(request.Offset, r.Total)
-	if r.to < r.Total {
-		r.NextOffset = r.to
-	} else {
+	text := scrub.NewScrubber(d.Observer.Secrets()).Text(whole.Text)
+	reading := excerpt(text, request.Offset)
+	reading.Incomplete = whole.Incomplete
+	if reading.NextOffset == 0 {
 		d.unread = nil
 	}
-	return r, err
+	return reading, nil
 }
 
 // longText is a text that is being read window by window, with the state of the page that it came from.
@@ -68,20 +71,29 @@ type longText struct {
 	stamps map[*browser.Document]string
 }
 
-// textToRead walks the page for a first window. A later one is cut from the same text, unless a step has run or the page shows a sign of change.
-func (d *Driver) textToRead(ctx context.Context, scope *snapshot.Element, offset int) (text string, err error) {
-	last, now := d.unread, &longText{stamps: d.stamps(ctx)}
+// textToRead walks the page for a first window.
+// A later one is cut from the same text, unless a step has run or the page shows a sign of change.
+func (d *Driver) textToRead(ctx context.Context, scope *snapshot.Element, offset int) (snapshot.Reading, error) {
+	now := &longText{stamps: d.stamps(ctx)}
 	if scope != nil {
 		now.scope = scope.Ref
 	}
-	if offset > 0 && last != nil && last.scope == now.scope && maps.Equal(last.stamps, now.stamps) {
-		return last.text, nil
+	last := d.unread
+	isUnchanged := last != nil && last.scope == now.scope && maps.Equal(last.stamps, now.stamps)
+	if offset > 0 && isUnchanged {
+		return snapshot.Reading{Text: last.text}, nil
 	}
+
 	d.unread = nil
-	if now.text, err = d.Observer.Text(ctx, d.Tab(), scope); err == nil && len(now.stamps) > 0 {
+	reading, err := d.Observer.Read(ctx, d.Tab(), scope)
+	if err != nil {
+		return reading, err
+	}
+	if len(now.stamps) > 0 && len(reading.Incomplete) == 0 {
+		now.text = reading.Text
 		d.unread = now
 	}
-	return now.text, err
+	return reading, nil
 }
 
 // stamps has a value for each document that changes when the document does. It is nil if one does not answer.
@@ -90,22 +102,23 @@ func (d *Driver) stamps(ctx context.Context) map[*browser.Document]string {
 	defer cancel()
 	stamps := map[*browser.Document]string{}
 	for _, document := range d.Tab().Documents() {
-		var reply struct {
-			snapshot.Receipt
-			Stamp string `json:"stamp"`
-		}
-		if d.Observer.Call(ctx, document, &reply, "snapshot.stamp", nil) != nil {
+		stamp, err := d.Observer.Stamp(ctx, document)
+		if err != nil {
 			return nil
 		}
-		stamps[document] = reply.Stamp
+		stamps[document] = stamp
 	}
 	return stamps
 }
 
-// excerpt returns the window of text that starts at offset, where it ends, and the length of the whole, all in code points.
-func excerpt(text string, offset int) (content string, end, total int) {
+// excerpt cuts the window that starts at offset from a text. It counts in code points.
+func excerpt(text string, offset int) Reading {
 	points := []rune(text)
 	from := min(offset, len(points))
-	end = min(from+readLength, len(points))
-	return string(points[from:end]), end, len(points)
+	to := min(from+readLength, len(points))
+	reading := Reading{Content: string(points[from:to]), Total: len(points), from: from, to: to}
+	if to < len(points) {
+		reading.NextOffset = to
+	}
+	return reading
 }

@@ -11,10 +11,13 @@ func TestExcerptsAddUpToTheWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Repeat(rapid.String().Draw(t, "piece"), rapid.IntRange(0, 3000).Draw(t, "times"))
 		joined := ""
-		for end, total := 0, 1; end < total; {
-			var content string
-			content, end, total = excerpt(text, end)
-			joined += content
+		for offset := 0; ; {
+			window := excerpt(text, offset)
+			joined += window.Content
+			offset = window.NextOffset
+			if offset == 0 {
+				break
+			}
 		}
 		if joined != text {
 			t.Fatal("text was lost or repeated")

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sightline/browser"
+	"sightline/internal/base/incomplete"
 	"sightline/snapshot"
 )
 
@@ -45,12 +46,13 @@ type Tree struct {
 	Offset     int              `json:"offset"`
 	NextOffset int              `json:"next_offset,omitzero"`
 	Dialogs    []browser.Dialog `json:"dialogs"`
+	Incomplete incomplete.List  `json:"incomplete,omitempty"`
 
 	text string
 }
 
 // Text is the tree.
-func (t Tree) Text() string { return t.text }
+func (t Tree) Text() string { return t.Incomplete.After(t.text) }
 
 func (s SnapshotRequest) validate() error {
 	if s.MaxNodes < 0 || s.MaxNodes > snapshot.MostLines {
@@ -72,13 +74,15 @@ func checkOffset(offset *int) error {
 // take is a snapshot that the caller will see.
 func (d *Driver) take(ctx context.Context, options snapshot.Options) (*snapshot.Snapshot, error) {
 	taken, err := d.Observer.Take(ctx, d.Tab(), options)
-	if err == nil && options.Scope == nil {
-		d.seen = taken
-		if taken.Unwalked >= 0 || options.Boxes {
-			d.seen = nil
-		}
+	if err != nil || options.Scope != nil {
+		return taken, err
 	}
-	return taken, err
+	d.seen = taken
+	// A later diff can start only from the whole page, in its plain form.
+	if taken.Unwalked >= 0 || options.Boxes {
+		d.seen = nil
+	}
+	return taken, nil
 }
 
 // Snapshot shows the page as a tree.
@@ -99,17 +103,7 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 	if err != nil {
 		return Tree{}, err
 	}
-	offset, options := 0, snapshot.Options{Scope: scope, Boxes: request.Boxes}
-	if request.Offset != nil {
-		offset = *request.Offset
-	} else if scope == nil && request.Find == "" {
-		offset, options.FromViewport = -1, true
-	}
-	outlined := request.Interactive || request.Depth > 0
-	if request.Find == "" && !outlined {
-		options.Lines = max(offset, 0) + max(request.MaxNodes, snapshot.DefaultLines)
-		options.OneReply = offset <= 0 && request.MaxNodes == 0
-	}
+	offset, options := request.plan(scope)
 	taken, err := d.take(ctx, options)
 	if err != nil {
 		return Tree{}, err
@@ -117,19 +111,46 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 	if request.Find != "" {
 		taken, _ = taken.Find(request.Find)
 	}
-	if outlined {
+	if request.isOutline() {
 		taken = taken.Outline(request.Interactive, request.Depth)
 	}
 	window := taken.Window(offset, request.MaxNodes)
-	tree := Tree{URL: taken.URL, Title: taken.Title, Viewport: taken.Viewport, Offset: window.From, text: window.Text}
+	tree := Tree{
+		URL:        taken.URL,
+		Title:      taken.Title,
+		Viewport:   taken.Viewport,
+		Offset:     window.From,
+		Incomplete: taken.Incomplete,
+		text:       window.Text,
+	}
 	if window.More {
 		tree.NextOffset = window.To
 	}
 	return tree, nil
 }
 
+func (s SnapshotRequest) isOutline() bool { return s.Interactive || s.Depth > 0 }
+
+// plan gives the line to start from, or -1 for the viewport's, and says how much of the page must be walked.
+func (s SnapshotRequest) plan(scope *snapshot.Element) (offset int, options snapshot.Options) {
+	options = snapshot.Options{Scope: scope, Boxes: s.Boxes}
+	if s.Offset != nil {
+		offset = *s.Offset
+	} else if scope == nil && s.Find == "" {
+		offset = -1
+		options.FromViewport = true
+	}
+
+	showsEveryLine := s.Find == "" && !s.isOutline()
+	if showsEveryLine {
+		options.Lines = max(offset, 0) + max(s.MaxNodes, snapshot.DefaultLines)
+		options.OneReply = offset <= 0 && s.MaxNodes == 0
+	}
+	return offset, options
+}
+
 // Run takes the snapshot.
 func (s *SnapshotStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	tree, err := b.tree(ctx, s.SnapshotRequest)
-	return StepResult{Text: tree.text}, err
+	return StepResult{Text: tree.Text()}, err
 }

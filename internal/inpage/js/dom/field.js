@@ -77,6 +77,11 @@ export function editorText(editor) {
   return placeholder && squash(text) === squash(placeholder) ? "" : text;
 }
 
+/** The text of a button that is written as an input, or "" for any other element. @param {Element} element */
+export function buttonText(element) {
+  return element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type) ? element.value : "";
+}
+
 /** @param {HTMLOptionElement} option */
 export function optionLabel(option) {
   return squash(option.label || option.text);

@@ -1,6 +1,31 @@
 // Where a frame's document lies in the document that holds it.
 import { intersect, viewportBox } from "./dom.js";
-import { frameOwners } from "./watch.js";
+import { frameIds, frameOwners } from "./watch.js";
+
+/**
+ * @typedef {object} Frame
+ * @property {string} id Empty until Go has said which frame the element holds.
+ * @property {string} label
+ * @property {boolean} deferred It will load only when the page is scrolled near it, and shows nothing until then.
+ */
+
+/** @param {Element} owner */
+function isDeferred(owner) {
+  if (!(owner instanceof HTMLIFrameElement) || owner.loading !== "lazy") return false;
+  const { width, height } = intersect(owner.getBoundingClientRect(), viewportBox());
+  const inner = width * height === 0 ? owner.contentDocument : null;
+  return inner?.URL === "about:blank" && !inner.body?.hasChildNodes();
+}
+
+/**
+ * @param {Element} owner
+ * @returns {Frame}
+ */
+export function frameOf(owner) {
+  const address = (owner.getAttribute("src") ?? "").split(/[?#]/)[0];
+  const label = owner.getAttribute("title") || address || owner.getAttribute("name") || owner.id;
+  return { id: frameIds.get(owner) ?? "", label: label.slice(0, 200), deferred: isDeferred(owner) };
+}
 
 /** @param {string} id */
 export function locate(id) {

@@ -1,5 +1,5 @@
 // "Is this the same element?" One description, and one search for it. Both work on outlines, and never read the DOM.
-import { digestOf, pageCache, placesAround, placesIn, textDigest, textsOf, wordingOf } from "./outline.js";
+import { digestOf, placesAround, placesIn, textDigest } from "./outline.js";
 import { describeRecord, findRecord, recordAround } from "./rows.js";
 
 /** @typedef {import("./outline.js").Page} Page */
@@ -14,7 +14,6 @@ import { describeRecord, findRecord, recordAround } from "./rows.js";
  * @property {number} [hook] Its test id, id or field name, if nothing else in its scope had the same.
  * @property {number} [text] Its label, or else all its text.
  * @property {number} [context] The text of the nearest element around it that says more.
- * @property {number} [wording] That text without its digits.
  * @property {number} [heading] The last heading before it.
  * @property {number[]} [path] The positions that lead to it in its scope.
  * @property {number[]} [siblings] The texts of the elements before and after it.
@@ -25,11 +24,6 @@ import { describeRecord, findRecord, recordAround } from "./rows.js";
  */
 
 /** @typedef {{answer: "found", place: Place} | {answer: "gone" | "unsure", reason: string, place?: undefined}} Result */
-
-/** What these hold is too much to be an element's context. */
-const WHOLE_PAGE = new Set(["html", "body", "main", "form"]);
-
-const cachedContext = /** @type {ReturnType<typeof pageCache<Map<Place, number>>>} */ (pageCache());
 
 /** @param {Place} place */
 export function textOf({ node }) {
@@ -46,19 +40,6 @@ function holderOf(place) {
 export function contextOf(place) {
   const holder = holderOf(place);
   return holder ? textDigest(holder.node) : 0;
-}
-
-/**
- * What the page says around an element, apart from numbers. It is 0 where that is the whole page.
- * @param {Page} page
- * @param {Place} place
- */
-export function wordingAround(page, place) {
-  const known = cachedContext(page, "wordings", () => new Map());
-  const holder = placesAround(place).find((outer) => textsOf(outer.node, place.node).length > 0);
-  if (!holder || WHOLE_PAGE.has(holder.node.tag)) return 0;
-  if (!known.has(holder)) known.set(holder, wordingOf(textsOf(holder.node).join("")));
-  return known.get(holder) ?? 0;
 }
 
 /** @param {Place} place */
@@ -100,7 +81,6 @@ export function describe(page, place) {
     hook: others.some((other) => other.node.hook === hook) ? 0 : digestOf(hook),
     text,
     context: contextOf(place),
-    wording: wordingAround(page, place),
     heading: headingOf(place),
     path: pathTo(place, scope),
     siblings: siblingsOf(place),

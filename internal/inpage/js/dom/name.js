@@ -1,82 +1,115 @@
 // Accessible names, after accname 1.2 and HTML-AAM, and as Chromium computes them where the two leave room.
 import { clip, eachChild, shadowOf, squash } from "./dom.js";
 import { currentValue, isSecret, isTextField } from "./field.js";
+import { generatedText, withoutIcons } from "./generated.js";
 import { labelsOf, styleAfter, styleBefore, styleOf } from "./kept.js";
 import { NAMED_BY_CONTENT, roleOf } from "./role.js";
 import { doubt } from "./stale.js";
 
 const MAX_NAME = 10_000;
+const MAX_CONTENT = 2000;
+const MAX_ELEMENTS = 500;
 const UNRENDERED = /^(script|style|template|noscript|title|desc|head)$/;
 const EMBEDDED = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
-// These are not part of the name of what holds them.
+/** These are not part of the name of what holds them. */
 const APART = /^(menu|menubar|tree|treegrid|grid|listbox|dialog|navigation|main|tabpanel|toolbar|tablist|radiogroup)$/;
+/** What these add to a name can change without a sign. */
+const LIVE = /^(svg|input|select|textarea)$/;
 
 /**
  * @typedef {object} Traversal
  * @property {Set<Element>} seen
  * @property {boolean} referenced Inside the target of an aria-labelledby.
- * @property {boolean} withHidden That target is itself hidden, so hidden content counts.
+ * @property {boolean} withHidden What is being named is itself hidden, so hidden content counts.
  * @property {string} role The role of the element being named.
  */
 
-/** @param {Element} element @param {string} role */
-export function nameOf(element, role) {
-  const walk = { seen: new Set([element]), referenced: false, withHidden: false, role };
-  const name =
-    squash(fromAuthor(element, walk)) ||
-    squash(fromHost(element, walk)) ||
-    (NAMED_BY_CONTENT.has(role) && squash(fromContent(element, styleOf(element), walk))) ||
-    squash(fromTooltip(element));
-  const kept = clip(name, MAX_NAME);
-  // Icon fonts draw private-use characters, which read as nothing.
-  return /[\ue000-\uf8ff]/.test(kept) ? squash(kept.replace(/[\ue000-\uf8ff]/g, "")) : kept;
+/** @param {string} text */
+function tidy(text) {
+  return text === "" ? "" : squash(withoutIcons(text));
 }
 
-/** @param {Element} element @param {Traversal} walk @returns {string} */
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @param {boolean} [withHidden] Whether to name it as if it were shown.
+ */
+export function nameOf(element, role, withHidden = false) {
+  const walk = { seen: new Set([element]), referenced: false, withHidden, role };
+  let name = tidy(fromAuthor(element, walk)) || tidy(fromHost(element, walk));
+  if (!name && NAMED_BY_CONTENT.has(role)) name = tidy(fromContent(element, styleOf(element), walk));
+  name ||= tidy(fromTooltip(element));
+  if (!name && NAMED_BY_CONTENT.has(role)) name = innerTitle(element);
+  return clip(name, MAX_NAME);
+}
+
+/** The tooltip that a person gets over the icon of a control. @param {Element} control */
+export function innerTitle(control) {
+  return tidy(control.querySelector("[title]")?.getAttribute("title") ?? "");
+}
+
+/**
+ * @param {Element} element
+ * @param {Traversal} walk
+ * @returns {string}
+ */
 function fromAuthor(element, walk) {
-  const refers = !walk.referenced && element.hasAttribute("aria-labelledby");
-  if (refers) doubt();
-  const labels = refers ? (element.ariaLabelledByElements ?? []) : [];
-  const referenced = labels.map((label) => {
-    const withHidden =
-      !label.checkVisibility({ visibilityProperty: true }) || label.closest("[aria-hidden=true]") !== null;
-    const inner = { ...walk, referenced: true, withHidden };
-    if (label !== element) return fromDescendant(label, inner);
-    return (
-      element.getAttribute("aria-label") || fromHost(element, inner) || fromContent(element, styleOf(element), inner)
-    );
+  const label = element.getAttribute("aria-label")?.trim() ?? "";
+  if (walk.referenced || !element.hasAttribute("aria-labelledby")) return label;
+
+  doubt();
+  const texts = (element.ariaLabelledByElements ?? []).map((source) => {
+    const isShown = source.checkVisibility({ visibilityProperty: true }) && !source.closest("[aria-hidden=true]");
+    const inner = { ...walk, referenced: true, withHidden: !isShown };
+    if (source !== element) return fromDescendant(source, inner);
+    return label || fromHost(element, inner) || fromContent(element, styleOf(element), inner);
   });
-  return referenced.join(" ").trim() || (element.getAttribute("aria-label") ?? "").trim();
+  return texts.join(" ").trim() || label;
 }
 
-/** @param {Element} element @param {Traversal} walk @returns {string} */
+/** @param {HTMLInputElement} input */
+function fromInput(input) {
+  switch (input.type) {
+    case "image":
+      return input.alt || input.value || input.title || "Submit";
+    case "file":
+      return input.title || "Choose File";
+    case "button":
+      return input.value;
+    case "submit":
+      return input.getAttribute("value") ?? "Submit";
+    case "reset":
+      return input.getAttribute("value") ?? "Reset";
+    default:
+      return "";
+  }
+}
+
+/**
+ * The name that HTML or SVG gives an element.
+ * @param {Element} element
+ * @param {Traversal} walk
+ * @returns {string}
+ */
 function fromHost(element, walk) {
   const labels = labelsOf(element);
   if (labels.length > 0) {
     doubt();
-    const text = labels
-      .map((label) => fromDescendant(label, { ...walk, withHidden: !label.checkVisibility() }))
-      .join(" ");
-    if (text.trim()) return text;
+    const texts = labels.map((label) => fromDescendant(label, { ...walk, withHidden: !label.checkVisibility() }));
+    if (texts.join("").trim()) return texts.join(" ");
   }
-  /** @param {string} selector */
-  const child = (selector) => element.querySelector(`:scope > ${selector}`);
+
   switch (element.localName) {
-    case "input": {
-      const { type, value, alt } = /** @type {HTMLInputElement} */ (element);
-      if (type === "image") return alt || value || element.getAttribute("title") || "Submit";
-      if (type === "file") return element.getAttribute("title") || "Choose File";
-      if (type === "button" || (element.hasAttribute("value") && (type === "submit" || type === "reset"))) return value;
-      return type === "submit" ? "Submit" : type === "reset" ? "Reset" : "";
-    }
+    case "input":
+      return fromInput(/** @type {HTMLInputElement} */ (element));
     case "img":
     case "area":
       return element.getAttribute("alt") ?? "";
     case "svg":
-      return child("title")?.textContent ?? "";
+      return element.querySelector(":scope > title")?.textContent ?? "";
     case "fieldset":
     case "table": {
-      const caption = child(":is(legend,caption)");
+      const caption = element.querySelector(":scope > :is(legend,caption)");
       return caption ? fromDescendant(caption, walk) : "";
     }
     default:
@@ -86,65 +119,64 @@ function fromHost(element, walk) {
 
 /** @param {Element} element */
 function fromTooltip(element) {
-  const hint = isTextField(element) ? element.placeholder : "";
-  return element.getAttribute("title") || hint || element.getAttribute("aria-placeholder") || "";
+  const placeholder = isTextField(element) ? element.placeholder : "";
+  return element.getAttribute("title") || placeholder || element.getAttribute("aria-placeholder") || "";
 }
 
-/** @param {CSSStyleDeclaration} style That of a pseudo-element. */
-function generated(style) {
-  const content = style.content;
-  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
-  /** @type {string[]} */
-  const parts = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const text = parts
-    .slice(parts.indexOf("/") + 1)
-    .filter((part) => part.startsWith('"'))
-    .map((part) =>
-      part
-        .slice(1, -1)
-        .replace(
-          /\\([0-9a-f]{1,6}) ?|\\(.)/g,
-          (_, hex, plain) => plain ?? String.fromCodePoint(Number.parseInt(hex, 16)),
-        ),
-    )
-    .join("");
-  return style.display === "inline" ? text : ` ${text} `;
-}
-
-/** @param {string} text @param {string} transform */
+/**
+ * A text as `text-transform` shows it.
+ * @param {string} text
+ * @param {string} transform
+ */
 export function transformed(text, transform) {
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
-  return transform === "capitalize" ? text.replace(/(^|\s)\p{Ll}/gu, (start) => start.toUpperCase()) : text;
+  if (transform === "capitalize") return text.replace(/(^|\s)\p{Ll}/gu, (start) => start.toUpperCase());
+  return text;
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {Traversal} walk @returns {string} */
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Traversal} walk
+ * @returns {string}
+ */
 function fromContent(element, style, walk) {
-  let text = generated(styleBefore(element));
-  const shown = walk.withHidden || style.visibility === "visible";
+  const isShown = walk.withHidden || style.visibility === "visible";
+  let text = generatedText(styleBefore(element))?.spoken ?? "";
   eachChild(element, (child) => {
-    if (child instanceof Text) text += shown ? child.data : "";
-    else if (child instanceof Element && text.length < 2000) text += fromDescendant(child, walk);
+    if (child instanceof Text && isShown) text += child.data;
+    if (child instanceof Element && text.length < MAX_CONTENT) text += fromDescendant(child, walk);
   });
-  return text + generated(styleAfter(element));
+  return text + (generatedText(styleAfter(element))?.spoken ?? "");
 }
 
-/** @param {Element} element @param {Traversal} walk @returns {string} */
+/**
+ * @param {Element} element
+ * @param {Traversal} walk
+ * @returns {string}
+ */
 function fromDescendant(element, walk) {
-  if (walk.seen.has(element) || UNRENDERED.test(element.localName) || walk.seen.size > 500) return "";
+  const tag = element.localName;
+  if (walk.seen.has(element) || UNRENDERED.test(tag) || walk.seen.size > MAX_ELEMENTS) return "";
   walk.seen.add(element);
-  if (/^(svg|input|select|textarea)$/.test(element.localName) || shadowOf(element)) doubt();
+  if (LIVE.test(tag) || shadowOf(element)) doubt();
+
   const style = styleOf(element);
   const display = style.display;
   if (!walk.withHidden && (display === "none" || element.getAttribute("aria-hidden") === "true")) return "";
-  if (element.localName === "br") return " ";
+  if (tag === "br") return " ";
+
   const role = roleOf(element);
   if (EMBEDDED.test(role)) return isSecret(element) ? " " : ` ${currentValue(element, role) ?? ""} `;
-  if (!walk.referenced && (APART.test(role) || (role === "group" && walk.role === "treeitem"))) return " ";
-  const shown = walk.withHidden || style.visibility === "visible";
-  const given = shown ? fromAuthor(element, walk) || fromHost(element, walk) : "";
+  const isSubtree = role === "group" && walk.role === "treeitem";
+  if (!walk.referenced && (APART.test(role) || isSubtree)) return " ";
+
+  const isShown = walk.withHidden || style.visibility === "visible";
+  const given = isShown ? fromAuthor(element, walk) || fromHost(element, walk) : "";
   if (given) return ` ${given} `;
+
   const text = fromContent(element, style, walk);
-  if (!text.trim() && shown && role) return ` ${fromTooltip(element)} `;
+  if (isShown && role && tidy(text) === "") return ` ${fromTooltip(element)} `;
   return display === "inline" || display === "contents" ? text : ` ${text} `;
 }

@@ -2,26 +2,36 @@
 import { revision } from "./watch.js";
 
 /** @typedef {import("../snapshot/tree.js").TreeNode} TreeNode */
-/** @typedef {import("../snapshot/tree.js").Surrounding} Surrounding */
 
 /**
- * @typedef {object} Sighting
- * @property {string} role
- * @property {string} name
- * @property {string} hook The id, test id or field name that a selector would use.
- * @property {Surrounding | null} around
- * @property {Sighting[]} twins All that had the same role and name then, itself included.
+ * The page as one walk showed it.
+ * @typedef {object} View
+ * @property {number} number
+ * @property {import("./outline.js").Outline} outline
+ * @property {TreeNode[]} controls
  * @property {number} revision
  * @property {number} time
  */
 
+/**
+ * @typedef {object} Entry
+ * @property {WeakRef<Element> | null} element Null once the element has been parted from the ref.
+ * @property {View | null} view The last in which the caller saw it.
+ * @property {Element | null} seenElement What it was there, which finds it in that view.
+ * @property {string} role As it was there.
+ * @property {string} name
+ */
+
 const MAX_DEAD = 20000;
+/** A view holds a copy of the whole page, so a ref whose element is gone keeps one only for so many walks. */
+const VIEWS_KEPT = 16;
 
 /** @type {WeakMap<Element, number>} */
 const numbers = new WeakMap();
-/** @type {Map<number, {element: WeakRef<Element> | null, seen?: Sighting}>} */
+/** @type {Map<number, Entry>} */
 const entries = new Map();
 let pruneAt = MAX_DEAD;
+let views = 0;
 
 /** Go owns the counter, which all of a session's documents share. It comes with each call and goes back with the result. */
 export const counter = { next: 0 };
@@ -46,9 +56,14 @@ export function refOf(element) {
   if (number === undefined) {
     number = counter.next++;
     numbers.set(element, number);
-    entries.set(number, { element: new WeakRef(element) });
+    entries.set(number, { element: new WeakRef(element), view: null, seenElement: null, role: "", name: "" });
   }
   return number;
+}
+
+/** The ref of an element, or 0 if it has none yet. @param {Element} element */
+export function knownRef(element) {
+  return numbers.get(element) ?? 0;
 }
 
 /** The element of a ref, while it is in the document. @param {number} ref */
@@ -57,57 +72,44 @@ export function element(ref) {
   return found?.isConnected ? found : null;
 }
 
-/** @param {TreeNode[]} nodes @returns {Map<Element, Sighting>} */
-export function sight(nodes) {
-  /** @type {Map<string, Map<string, Sighting[]>>} */
-  const groups = new Map();
-  const sightings = new Map();
-  const now = revision();
-  const time = Date.now();
-  for (const node of nodes) {
-    const { role, name, element, operable, around = null } = node;
-    if (!operable || !element) continue;
-    const ofRole = groups.get(role) ?? new Map();
-    const twins = ofRole.get(name) ?? [];
-    if (twins.length === 0) groups.set(role, ofRole.set(name, twins));
-    node.hook ??=
-      element.getAttribute("data-testid") ?? element.getAttribute("id") ?? element.getAttribute("name") ?? "";
-    const sighting = { role, name, hook: node.hook, around, twins, revision: now, time };
-    twins.push(sighting);
-    sightings.set(element, sighting);
-  }
-  return sightings;
+/** What the caller last saw of a ref's element. @param {number} ref */
+export function lastSeen(ref) {
+  return entries.get(ref);
 }
 
 /**
  * Notes what the caller is about to see.
- * @param {Map<Element, Sighting>} sightings
- * @param {boolean} shown False for a walk that the caller will not see, or that covers only part of the page.
+ * @param {{outline: View["outline"], controls: TreeNode[]}} tree
+ * @param {boolean} replaces False for a walk that the caller will not see as a whole. That tells only of new refs.
  */
-export function remember(sightings, shown) {
-  for (const [seenElement, sighting] of sightings) {
-    const entry = entries.get(numbers.get(seenElement) ?? 0);
-    if (entry && (shown || !entry.seen)) entry.seen = sighting;
+export function remember({ outline, controls }, replaces) {
+  const view = { number: ++views, outline, controls, revision: revision(), time: Date.now() };
+  for (const control of controls) {
+    const entry = control.element && entries.get(knownRef(control.element));
+    if (!entry || (entry.view && !replaces)) continue;
+    entry.view = view;
+    entry.role = control.role;
+    entry.name = control.name;
+    entry.seenElement = control.element ?? null;
   }
-  if (entries.size > pruneAt) {
-    for (const ref of entries.keys()) if (!element(ref)) entries.delete(ref);
-    pruneAt = entries.size + MAX_DEAD;
-  }
+  if (views % VIEWS_KEPT === 0 || entries.size > pruneAt) forgetDead();
 }
 
-/** @param {number} ref */
-export function lastSeen(ref) {
-  return entries.get(ref)?.seen;
-}
-
-/** @param {Element} of */
-export function lastSeenAs(of) {
-  return lastSeen(numbers.get(of) ?? 0);
+function forgetDead() {
+  const hasTooMany = entries.size > pruneAt;
+  for (const [ref, entry] of entries) {
+    const isOld = entry.view !== null && entry.view.number <= views - 2 * VIEWS_KEPT;
+    if ((!isOld && !hasTooMany) || element(ref)) continue;
+    if (hasTooMany) entries.delete(ref);
+    entry.view = null;
+    entry.seenElement = null;
+  }
+  if (hasTooMany) pruneAt = entries.size + MAX_DEAD;
 }
 
 /** Parts an element from its ref. It gets a new one when it is next shown. @param {Element} reused */
 export function retire(reused) {
-  const entry = entries.get(numbers.get(reused) ?? 0);
+  const entry = entries.get(knownRef(reused));
   if (entry) entry.element = null;
   numbers.delete(reused);
   losses.count++;

@@ -4,7 +4,7 @@ import { touch } from "./stale.js";
 
 /** The properties that a walk reads outside of measuring, and those that alter their computed values. */
 const READ =
-  /^(all|display|position|float|opacity|visibility|overflow(-[xy]|-block|-inline)?|content(-visibility)?|cursor|writing-mode|appearance|(-webkit-)?(line-clamp|box-orient))$/;
+  /^(all|display|position|float|opacity|visibility|overflow(-[xy]|-block|-inline)?|content(-visibility)?|cursor|transform|scale|rotate|translate|clip(-path)?|left|right|order|flex-direction|writing-mode|appearance|(-webkit-)?(line-clamp|box-orient))$/;
 /** An escape, a string, or any one character. */
 const TOKEN = /\\.|"(?:[^"\\]|\\.)*"|./gs;
 const QUOTED = /\\.|"(?:[^"\\]|\\.)*"/gs;

@@ -173,7 +173,7 @@ export function neighboursOf(place) {
 /**
  * @param {Page} page
  * @param {Place} record
- * @param {Place} subject The element in it that is being described.
+ * @param {Place} [subject] The element in it that is being described.
  * @returns {RecordKey}
  */
 export function describeRecord(page, record, subject) {
@@ -214,9 +214,20 @@ export function likenessTo(record, candidate) {
  * @param {RecordKey} record
  * @param {Place} candidate
  */
-function liesInPlace(record, candidate) {
+export function liesInPlace(record, candidate) {
   const sameSpot = candidate.index === record.position && candidate.parent?.children.length === record.count;
   return sameSpot && neighboursOf(candidate).every((digest, side) => digest === record.neighbours[side]);
+}
+
+/**
+ * Whether a record's neighbours are all gone, as on the next page of a list. A title that is left may then be chance.
+ * @param {Page} page
+ * @param {RecordKey} record
+ */
+export function isListReplaced(page, record) {
+  if (record.foreign.length === 0 || !page.byShape.has(record.shape)) return false;
+  const { texts, wholes } = censusOf(page, record.shape);
+  return wholes.size > 1 && !record.foreign.some((title) => texts.has(title));
 }
 
 /**
@@ -253,6 +264,7 @@ export function findRecord(page, record) {
     .filter((candidate) => !candidate.isNeighbour);
   const titled = rated.filter((candidate) => candidate.hasTitle);
   if (titled.length > 0) {
+    if (isListReplaced(page, record)) return { matches: [], unsure: true };
     const sure = titled.filter((candidate) => candidate.hasMost || candidate.inPlace);
     return { matches: sure.map((candidate) => candidate.place), unsure: true };
   }

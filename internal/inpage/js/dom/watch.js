@@ -29,6 +29,8 @@ export const activity = {
   guard: null,
   /** Hears of each changed node, once a walk has kept something. @type {((node: Node, whole: boolean) => void) | null} */
   touch: null,
+  /** Hears of each change, once a snapshot has been taken. @type {((records: MutationRecord[]) => void) | null} */
+  restyle: null,
   /** How many pictures are keeping each kind of event from the page. */
   hushed: { resize: 0, scroll: 0 },
   /** Sees the events that a picture can cause before the page does. @type {((event: Event) => void) | null} */
@@ -46,6 +48,7 @@ function noteMutations(records) {
   activity.revision++;
   if (records.some(altersElements)) activity.structure++;
   activity.changedAt = Date.now();
+  activity.restyle?.(records);
   if (!activity.touch) return;
   for (const { type, target, addedNodes } of records) {
     // The first summary or legend is treated unlike the others.
@@ -136,7 +139,13 @@ function toShield(event) {
 
 /** @param {Document | ShadowRoot} root @param {EventTarget} top */
 function observe(root, top) {
-  changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  changes.observe(root, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    attributeOldValue: true,
+    characterData: true,
+  });
   typeChanges.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
   top.addEventListener("sightline:clickable", onClickable, true);
   top.addEventListener("change", onChange, true);

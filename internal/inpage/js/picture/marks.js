@@ -1,7 +1,7 @@
 // Measures what is to be drawn over a picture: masks, secrets and the labels of refs.
 import { allRoots, boxOf, eachChild, intersect, lineage, parentOf, textRects, viewportBox } from "../dom/dom.js";
 import { locate } from "../dom/frames.js";
-import { refOf, remember, sight } from "../dom/refs.js";
+import { refOf, remember } from "../dom/refs.js";
 import { isOnTop, surfaceOf } from "../dom/visible.js";
 import { frameOwners } from "../dom/watch.js";
 import { buildTree } from "../snapshot/tree.js";
@@ -124,9 +124,9 @@ export function frameBox(id) {
 
 /** The refs and boxes of all that can be operated and is not covered. */
 export function labels() {
-  const { nodes } = buildTree(null);
+  const tree = buildTree(null);
   const labelled = [];
-  for (const { operable, element } of nodes) {
+  for (const { operable, element } of tree.nodes) {
     const surface = operable && element ? surfaceOf(element) : null;
     if (!element || !surface) continue;
     const box = boxOf(surface);
@@ -134,6 +134,6 @@ export function labels() {
     const isCovered = intersect(box, viewportBox()).height > 0 && !isOnTop(surface);
     if (!isCovered) labelled.push({ ref: refOf(element), box });
   }
-  remember(sight(nodes), false);
+  remember(tree, false);
   return labelled.slice(0, MAX_LABELS);
 }

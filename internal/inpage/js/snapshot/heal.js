@@ -1,147 +1,166 @@
-// Finds the element that a ref means after the page has rendered it anew.
-import { holds, lineage } from "../dom/dom.js";
-import { element, lastSeen, lastSeenAs, retire, sight } from "../dom/refs.js";
+// Finds the element that a ref means after the page has rendered it anew, or given it to another record.
+import { lineage } from "../dom/dom.js";
+import { describe, headingOf, search, textOf } from "../dom/lookup.js";
+import { pageOf, placesAround, textDigest, textsOf, wordingOf } from "../dom/outline.js";
+import { element, knownRef, lastSeen, retire } from "../dom/refs.js";
+import { findSuspects, isInRecord, showsAnotherRecord } from "../dom/reuse.js";
+import { likenessTo } from "../dom/rows.js";
 import { activity, revision } from "../dom/watch.js";
 import { buildTree } from "./tree.js";
 
-/** @typedef {import("../dom/refs.js").Sighting} Sighting */
-/** @typedef {import("./tree.js").Surrounding} Surrounding */
+/** @typedef {import("../dom/outline.js").Outline} Outline */
+/** @typedef {import("../dom/outline.js").Place} Place */
+/** @typedef {import("../dom/refs.js").Entry} Entry */
+/** @typedef {import("../dom/refs.js").View} View */
 
-/** @type {WeakMap<Sighting[], Map<Surrounding, number>>} */
-const censuses = new WeakMap();
+/** What these hold is too much to be an element's surroundings. */
+const WHOLE_PAGE = new Set(["html", "body", "main", "form"]);
+const FIELD_ROLES = /box$|^(radio|switch|slider|spinbutton)$/;
 
-/** How many twins each surrounding holds. @param {Sighting[]} twins */
-function census(twins) {
-  let counts = censuses.get(twins);
+/** @type {WeakMap<View, Map<string, number>>} */
+const twinCounts = new WeakMap();
+
+/**
+ * Whether other controls had the same role and name.
+ * @param {View} view
+ * @param {{role: string, name: string}} control
+ */
+function hasTwins(view, { role, name }) {
+  let counts = twinCounts.get(view);
   if (!counts) {
     counts = new Map();
-    for (const twin of twins) for (let at = twin.around; at; at = at.outer) counts.set(at, (counts.get(at) ?? 0) + 1);
-    censuses.set(twins, counts);
+    for (const other of view.controls) {
+      const key = `${other.role} ${other.name}`;
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+    }
+    twinCounts.set(view, counts);
   }
-  return counts;
-}
-
-/**
- * Identifies the row, card or label that an element belongs to.
- * Among twins, that is the largest part of the page that holds no other twin.
- * @param {Sighting} sighting
- * @returns {string} Empty when nothing tells it from its twins.
- */
-function placeOf(sighting) {
-  /** @type {Surrounding[]} */
-  const own = [];
-  const counts = census(sighting.twins);
-  for (let at = sighting.around; at && counts.get(at) === 1; at = at.outer) own.push(at);
-  const telling = own.filter((at) => at.texts > (sighting.role === "button" || isField(sighting) ? 0 : 1));
-  const row = telling.find((at) => at.kind === "row");
-  if (sighting.twins.length > 1) return own.length > 0 ? `text ${(telling.at(-1) ?? own[own.length - 1]).digest}` : "";
-  if (row) return `text ${row.digest}`;
-  const nearest = telling[0];
-  if (!nearest || nearest.kind === "page" || isField(sighting)) return `under ${nearest?.heading ?? 0}`;
-  // The only element with some id is still itself when a count beside it has changed.
-  return sighting.hook ? `under ${nearest.heading} ${nearest.wording}` : `text ${nearest.digest}`;
-}
-
-/** A field's label is its surroundings. @param {Sighting} sighting */
-function isField({ role, name }) {
-  return name !== "" && /box$|^(radio|switch|slider|spinbutton)$/.test(role);
-}
-
-/** Whether a sighting of today stands in a place of the past. @param {Sighting} sighting @param {string} place */
-function standsIn(sighting, place) {
-  if (place.startsWith("under")) return placeOf(sighting) === place;
-  const counts = census(sighting.twins);
-  for (let at = sighting.around; at && counts.get(at) === 1; at = at.outer)
-    if (`text ${at.digest}` === place) return true;
-  return false;
-}
-
-/** The surroundings of an element, innermost first. @param {Sighting} sighting */
-function surroundingsOf(sighting) {
-  const all = [];
-  for (let at = sighting.around; at; at = at.outer) all.push(at);
-  return all;
-}
-
-/** How many surroundings out the row or card of an element is, or -1. @param {Sighting} sighting */
-function recordDepth(sighting) {
-  const all = surroundingsOf(sighting);
-  const counts = census(sighting.twins);
-  const row = all.findIndex((at) => at.kind === "row" && at.lead && counts.get(at) === 1);
-  return row >= 0 || sighting.twins.length === 1 ? row : all.findLastIndex((at) => at.lead && counts.get(at) === 1);
-}
-
-/** Whether any surrounding begins with another text than it did. @param {Sighting} was @param {Sighting} current */
-function hasNewLead(was, current) {
-  for (let before = was.around, after = current.around; before && after; before = before.outer, after = after.outer) {
-    if (before.lead?.digest !== after.lead?.digest) return true;
-  }
-  return false;
-}
-
-/**
- * Whether the row around an element has been given to another record, as a virtual list does.
- * A record is known by its first text. A change of that alone may be an edit, a count or a clock.
- * @param {Sighting} was @param {Sighting} current @param {Element} live
- */
-function showsAnotherRecord(was, current, live) {
-  if (!hasNewLead(was, current)) return false;
-  const depth = recordDepth(was);
-  const [before, after] = [surroundingsOf(was)[depth], surroundingsOf(current)[depth]];
-  if (!before?.lead || !after?.lead || before.lead.digest === after.lead.digest) return false;
-  if (activity.scrolledAt > was.time) return true;
-  const record = [...lineage(live)][depth + 1];
-  const acted = activity.inputAt > was.time;
-  // What is done in a row may change it, or remove its record and move the next one up.
-  if (acted && record && holds(record, activity.pressed?.deref() ?? null)) {
-    const mayHaveGone = current.twins.length < was.twins.length || before.wording !== after.wording;
-    return mayHaveGone && was.twins.some((twin) => surroundingsOf(twin)[depth]?.digest === after.digest);
-  }
-  if (!acted && before.wording === after.wording) return false;
-  const restChanged = ((before.digest - before.lead.digest) | 0) !== ((after.digest - after.lead.digest) | 0);
-  return restChanged || (before.texts === before.lead.texts && was.twins.length > 1);
-}
-
-/** Gives new refs to the elements whose rows show other records now, so that the old refs cannot act on those. @param {Map<Element, Sighting>} now */
-export function retireReused(now) {
-  for (const [live, current] of now) {
-    const was = lastSeenAs(live);
-    if (was && was.revision !== current.revision && showsAnotherRecord(was, current, live)) retire(live);
-  }
-}
-
-/**
- * Finds the element that a ref means now.
- * @param {number} ref
- * @returns {{element: Element | null, healed?: boolean, was?: Sighting}}
- */
-export function follow(ref) {
-  const live = element(ref);
-  const was = lastSeen(ref);
-  if (!was || (live && was.revision === revision())) return { element: live, was };
-  if (live && was.twins.length === 1 && recordDepth(was) < 0) return { element: live, was };
-
-  const now = sight(buildTree(null).controls);
-  const place = placeOf(was);
-  const wasUnique = place !== "" && was.twins.every((twin) => twin === was || placeOf(twin) !== place);
-  const current = live && now.get(live);
-  if (live && (!current || standsIn(current, place))) return { element: live, was };
-  const recycled = live && current && showsAnotherRecord(was, current, live);
-  if (live && was.twins.length === 1 && !recycled) return { element: live, was };
-  const inPlace = wasUnique ? [...now].filter(([, s]) => s.role === was.role && standsIn(s, place)) : [];
-  const byHook = inPlace.filter(
-    ([, s]) => was.hook !== "" && s.hook === was.hook && (s.name === was.name || was.twins.length === 1),
-  );
-  const matches = byHook.length === 1 ? byHook : inPlace.filter(([, s]) => s.name === was.name);
-  if (matches.length === 1) return { element: matches[0][0], healed: matches[0][0] !== live, was };
-  // A list that reuses its elements can leave this one standing in what was another's row.
-  const inAnothersRow =
-    current && was.twins.some((twin) => twin !== was && placeOf(twin) !== place && standsIn(current, placeOf(twin)));
-  return { element: inAnothersRow || recycled ? null : live, was };
+  return (counts.get(`${role} ${name}`) ?? 0) > 1;
 }
 
 /** Whether the element's role and name told it from all others when it was last seen. @param {number} ref */
 export function isUnique(ref) {
   const seen = lastSeen(ref);
-  return seen !== undefined && seen.name !== "" && seen.twins.length === 1;
+  if (!seen?.view || seen.name === "") return false;
+  const twins = seen.view.controls.filter(({ role, name }) => name === seen.name && role === seen.role);
+  return twins.length === 1;
+}
+
+/** @param {View} view */
+function signsSince(view) {
+  const acted = activity.inputAt >= view.time;
+  const isLastThingDone = acted && activity.inputAt >= activity.scrolledAt;
+  const target = isLastThingDone ? activity.pressed?.deref() : null;
+  return { scrolled: activity.scrolledAt > view.time, acted, aroundLastInput: new Set(lineage(target ?? null)) };
+}
+
+/**
+ * Makes a test of whether an element shows another record now than in an earlier view.
+ * @param {View} view
+ * @param {Outline} outline The whole page as it is now.
+ */
+function reuseTest(view, outline) {
+  const signs = signsSince(view);
+  /** @type {Set<Element> | null} */
+  const suspects = view.outline.element === outline.element ? new Set() : null;
+  if (suspects) findSuspects(view.outline, outline, signs, suspects);
+
+  return (/** @type {Element} */ live, /** @type {Entry} */ seen) => {
+    if (suspects && !suspects.has(live)) return false;
+    return showsAnotherRecord(pageOf(view.outline), pageOf(outline), live, hasTwins(view, seen), signs);
+  };
+}
+
+/**
+ * Gives new refs to the controls whose rows show other records now, so that the old refs cannot act on those.
+ * @param {import("./tree.js").TreeNode[]} controls Those that the caller is about to see.
+ * @param {() => Outline} wholePage
+ */
+export function retireReused(controls, wholePage) {
+  const now = revision();
+  /** @type {Map<View, ReturnType<typeof reuseTest>>} */
+  const tests = new Map();
+  for (const { element: live } of controls) {
+    const seen = live && lastSeen(knownRef(live));
+    if (!live || !seen?.view || seen.view.revision === now) continue;
+
+    let isReused = tests.get(seen.view);
+    if (!isReused) {
+      isReused = reuseTest(seen.view, wholePage());
+      tests.set(seen.view, isReused);
+    }
+    if (isReused(live, seen)) retire(live);
+  }
+}
+
+/** What the page says right around a control, or "" if that is the whole page. @param {Place} place */
+function textAround(place) {
+  const holder = placesAround(place).find((outer) => textsOf(outer.node, place.node).length > 0);
+  return holder && !WHOLE_PAGE.has(holder.node.tag) ? textsOf(holder.node, place.node).join("") : "";
+}
+
+/**
+ * The search allows for edits, as a note needs. To act on what it finds, the control must also say what it did.
+ * @param {import("../dom/lookup.js").Identity} identity
+ * @param {Place} was
+ * @param {Place} found
+ */
+function isSafeToActOn(identity, was, found) {
+  const hasSameHook = Boolean(identity.hook) && was.node.hook === found.node.hook;
+  if (was.node.role !== found.node.role || (textOf(was) !== textOf(found) && !hasSameHook)) return false;
+
+  const { record } = identity;
+  if (record) {
+    const isThatRecord = (/** @type {Place} */ outer) =>
+      textDigest(outer.node) === record.whole || likenessTo(record, outer).hasTitle;
+    return placesAround(found).some(isThatRecord);
+  }
+
+  if (headingOf(was) !== headingOf(found)) return false;
+  // A field's label is its surroundings.
+  if (was.node.label !== "" && FIELD_ROLES.test(was.node.role) && !identity.twins) return true;
+  const [before, after] = [textAround(was), textAround(found)];
+  if (identity.twins && before === "") return false;
+  // The only element with some id is still itself when a count beside it has changed.
+  return hasSameHook ? wordingOf(before) === wordingOf(after) : before === after;
+}
+
+/**
+ * @param {View} view
+ * @param {Element} seenElement
+ * @param {ReturnType<typeof buildTree>} tree
+ */
+function findReplacement(view, seenElement, tree) {
+  const before = pageOf(view.outline);
+  const was = before.byElement.get(seenElement);
+  if (!was) return null;
+
+  const identity = describe(before, was);
+  const { place } = search(pageOf(tree.outline), identity);
+  if (!place || !isSafeToActOn(identity, was, place)) return null;
+  const found = place.node.element;
+  return tree.controls.some((control) => control.element === found) ? found : null;
+}
+
+/**
+ * Finds the element that a ref means now.
+ * @param {number} ref
+ * @returns {{element: Element | null, healed?: boolean, was?: Entry}}
+ */
+export function follow(ref) {
+  const live = element(ref);
+  const entry = lastSeen(ref);
+  const was = entry?.role ? entry : undefined;
+  if (!was?.view || !was.seenElement) return { element: live, was };
+
+  const { view } = was;
+  if (live && (view.revision === revision() || !isInRecord(pageOf(view.outline), live))) return { element: live, was };
+
+  const tree = buildTree(null);
+  if (live && !reuseTest(view, tree.outline)(live, was)) return { element: live, was };
+
+  const replacement = findReplacement(view, was.seenElement, tree);
+  // The list has just been judged to have reused this very element.
+  if (!replacement || replacement === live) return { element: null, was };
+  return { element: replacement, healed: true, was };
 }

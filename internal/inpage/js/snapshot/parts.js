@@ -5,7 +5,6 @@ import { moment, touch } from "../dom/stale.js";
 import { revision } from "../dom/watch.js";
 
 /** @typedef {import("./tree.js").TreeNode} TreeNode */
-/** @typedef {import("./tree.js").Surrounding} Surrounding */
 /** A node, or all those of a part, which are seldom needed one by one. @typedef {TreeNode | object[]} Nested */
 
 /**
@@ -17,10 +16,8 @@ import { revision } from "../dom/watch.js";
  * @property {TreeNode[]} children What it gave the node around it.
  * @property {Nested[]} nodes
  * @property {TreeNode[]} controls
- * @property {Surrounding} own
- * @property {number} headings How many it holds.
- * @property {number} headingBefore
- * @property {number} count Its lines that count towards a limit.
+ * @property {import("../dom/outline.js").Outline} outline
+ * @property {number} lines Those that count towards a limit.
  * @property {number} visits
  */
 
@@ -38,7 +35,9 @@ let cost = 0;
 export function beginKeeping() {
   // The parser attaches shadow roots without a sign.
   if (document.readyState === "loading" || elementCount() < FEWEST_ELEMENTS) return 0;
-  if (rest.walks-- > 0 && elementCount() < 2 * rest.elements) return 0;
+  rest.walks--;
+  if (rest.walks >= 0 && elementCount() < 2 * rest.elements) return 0;
+
   cost = touchRestyled(elementCount());
   if (cost === Infinity) {
     endKeeping(0);
@@ -63,27 +62,4 @@ export function keep(element, part) {
 /** @param {any} element @returns {Part | undefined} */
 export function partOf(element) {
   return element[PART];
-}
-
-/**
- * Puts a part's controls into the surroundings of this walk. The old ones stay as they are, since they say what a ref last showed.
- * @param {Part} part @param {Surrounding | null} around @param {number} heading
- */
-export function rehome(part, around, heading) {
-  // The nodes are in page order, so the last copy at each level is the only one that can be needed again.
-  /** @type {Surrounding[][]} */
-  const [originals, copies] = [[], []];
-  /** @param {Surrounding | null | undefined} old @returns {Surrounding | null} */
-  const copy = (old) => {
-    const level = (old?.level ?? -1) - part.own.level;
-    if (!old || level < 0) return around;
-    if (originals[level] !== old) {
-      const { digest, wording, texts, lead, kind } = old;
-      const last = part.headings > 0 ? old.heading : heading;
-      copies[level] = { outer: copy(old.outer), level: old.level, digest, wording, heading: last, texts, lead, kind };
-      originals[level] = old;
-    }
-    return copies[level];
-  };
-  for (const node of part.controls) node.around = copy(node.around);
 }

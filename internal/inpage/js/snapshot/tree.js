@@ -1,28 +1,20 @@
-// Builds the snapshot's tree: one node for each line.
+// Builds the snapshot's tree, with one node for each line, and the outline that says later what each ref meant.
 import { clip, fold, squash } from "../dom/dom.js";
-import { allEditors, editorKind, inputOf, linesOf } from "../dom/editor.js";
-import { currentValue, isSecret, optionLabel, statesOf } from "../dom/field.js";
+import { allEditors } from "../dom/editor.js";
 import { flow } from "../dom/flow.js";
+import { hookOf } from "../dom/identity.js";
 import { nameOf } from "../dom/name.js";
+import { addText, newOutline } from "../dom/outline.js";
 import { CELLS, CONTAINERS, CONTROLS, NAMED_BY_CONTENT, roleOf } from "../dom/role.js";
 import { doubt, probe, trail } from "../dom/stale.js";
-import { clickables, frameIds, refreshClickables } from "../dom/watch.js";
-import { iconHint } from "./icon.js";
-import { beginKeeping, endKeeping, keep, partOf, rehome } from "./parts.js";
+import { refreshClickables } from "../dom/watch.js";
+import { addHints, editorNode, elementNode, hoverNodes, LEAVES, MAX_NAME } from "./nodes.js";
+import { holdsItems, isInviting, isOperable, LISTS } from "./operable.js";
+import { beginKeeping, endKeeping, keep, partOf } from "./parts.js";
 import { shrink, splitText } from "./shrink.js";
 
-/**
- * What surrounds an element: one of its ancestors, as a digest of the text in it.
- * @typedef {object} Surrounding
- * @property {Surrounding | null} outer
- * @property {number} level How many are around it.
- * @property {number} digest
- * @property {number} wording The same without digits.
- * @property {number} heading The digest of the last heading before its end.
- * @property {number} texts How many pieces of text in it are not a button's.
- * @property {Surrounding | null} lead The element around its first text that is not a button's.
- * @property {"row" | "page" | ""} kind
- */
+/** @typedef {import("../dom/flow.js").Visitor} Visitor */
+/** @typedef {import("../dom/outline.js").Outline} Outline */
 
 /**
  * @typedef {object} TreeNode
@@ -31,428 +23,462 @@ import { shrink, splitText } from "./shrink.js";
  * @property {TreeNode[]} children
  * @property {Element} [element]
  * @property {boolean} [operable]
- * @property {Surrounding | null} [around]
+ * @property {boolean} [onHover] It shows only while the mouse is over what holds it.
  * @property {string[]} [states]
  * @property {string} [value]
  * @property {boolean} [secret]
+ * @property {string} [selection]
+ * @property {string[]} [formats]
  * @property {string[]} [options]
  * @property {number} [moreOptions]
  * @property {string} [testid]
  * @property {string} [icon]
- * @property {string} [frame]
+ * @property {string} [title]
+ * @property {import("../dom/frames.js").Frame} [frame]
  * @property {TreeNode[][]} [cells]
- * @property {string} [hook] As in a Sighting.
  * @property {number} [sentAt] Its place among the lines that Go last got.
  * @property {boolean} [inView] The first line that the viewport shows.
  */
 
-const MAX_NAME = 200;
-const MAX_OPTIONS = 50;
-const MAX_CODE = 4000;
+/**
+ * What the lines of an element take from the elements around it.
+ * @typedef {object} Context
+ * @property {TreeNode} parent
+ * @property {Outline} outline
+ * @property {string} cursor
+ * @property {boolean} inOperable Its lines may be folded into another's.
+ * @property {boolean} inControl It is part of a control that acts as a whole.
+ * @property {boolean} inLabel Its text is on the line of the label's control.
+ * @property {boolean} inRow
+ * @property {boolean} isItem Its parent takes clicks for it.
+ * @property {boolean} preformatted
+ */
+
+/**
+ * @typedef {object} Limit
+ * @property {number} [lines] Stop some way past this many lines,
+ * @property {number} [letters] or this many letters,
+ * @property {boolean} [fromViewport] counted from the viewport.
+ * @property {boolean} [afresh] Take nothing from earlier walks.
+ */
+
 /** A walk that may stop before this many lines does not pay for finding the changes. */
 const LONG_WALK = 1000;
-const ROW_LIKE = /(^|[\s_-])(row|card|item|tile|entry)(\s|$)/i;
-const LISTS = new Set(["ul", "ol", "tbody"]);
-const LEAVES = new Set("img canvas video audio iframe progressbar meter".split(" "));
 /** The roles that get a node, whether or not a person can operate them. */
 const KEPT = new Set([...CONTROLS, ...CONTAINERS, ...CELLS, ...LEAVES, "heading"]);
-
-/** FNV-1a over the characters above some code, which leaves white space out. @param {string} text @param {number} [above] */
-function digestOf(text, above = 32) {
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) {
-    const unit = text.charCodeAt(i);
-    if (unit > above) hash = Math.imul(hash ^ unit, 16777619);
-  }
-  return hash;
-}
+const SHOWS_VALUE = new Set(["textbox", "searchbox", "combobox", "spinbutton"]);
+/** A pointer inside one of these is no control of its own. Inside a list, a day or a card that merely listens, it is. */
+const ACTS_AS_A_WHOLE = new Set([...NAMED_BY_CONTENT, ...SHOWS_VALUE, "slider", "columnheader", "rowheader"]);
 
 /**
- * Whether a person can operate an element that has no such role.
- * @param {Element} element
- * @param {string} tag
- * @param {string} role
- * @param {boolean} pointed Whether a special cursor begins at it.
- * @param {boolean} inControl
+ * A script sets a field without a sign. Long lists often have a box to tick in each row, so those are probed.
+ * @param {HTMLInputElement} input
  */
-function isOperable(element, tag, role, pointed, inControl) {
-  if (tag === "html" || tag === "body" || LISTS.has(tag)) return false;
-  if (tag === "label" && (element.hasAttribute("for") || /** @type {HTMLLabelElement} */ (element).control))
-    return false;
-  if (pointed) return !inControl;
-  const focusable = element.hasAttribute("tabindex");
-  if (role === "gridcell" || (focusable && CELLS.has(role))) return true;
-  // A list that listens does so for its items.
-  const delegated =
-    (tag === "li" || tag === "tr") && element.parentElement !== null && clickables.has(element.parentElement);
-  const handled =
-    delegated ||
-    clickables.has(element) ||
-    element.hasAttribute("onclick") ||
-    element.getAttribute("draggable") === "true";
-  if (!handled && !(focusable && !role && Number(element.getAttribute("tabindex")) >= 0)) return false;
-  if (CONTAINERS.has(role) && !/^(row|listitem|article|group)$/.test(role)) return false;
-  // A listener on a large part of the page is there to hear clicks on what is inside.
-  return probe(() => {
-    const { width, height } = element.getBoundingClientRect();
-    return width * height > 0 && (width * height < (innerWidth * innerHeight) / 2 || element.childElementCount === 0);
-  });
-}
-
-/** A script sets a field without a sign. Long lists often have a box to tick in each row, so those are probed. @param {HTMLInputElement} input */
 function relyOn(input) {
-  if (input.type !== "checkbox" && input.type !== "radio") doubt();
-  else if (trail.probes)
-    probe(() => `${input.checked} ${input.indeterminate} ${input.clientWidth > 1} ${input.matches(":user-invalid")}`);
-}
-
-/** @param {TreeNode} node @param {Element} element */
-function describe(node, element) {
-  const states = statesOf(element, node.role);
-  if (states.length > 0) node.states = states;
-  if (node.role === "link" || node.role === "heading") return;
-  const value = currentValue(element, node.role);
-  if (isSecret(element)) node.secret = value !== "";
-  else if (value) node.value = clip(value, 1000);
-  if (element instanceof HTMLSelectElement) {
-    const enabled = [...element.options].filter((option) => !option.matches(":disabled") && !option.hidden);
-    node.options = enabled.slice(0, MAX_OPTIONS).map((option) => clip(optionLabel(option), MAX_NAME));
-    node.moreOptions = Math.max(0, enabled.length - MAX_OPTIONS);
-  }
-}
-
-/** No more than the length of a node's line. @param {TreeNode} node @returns {number} */
-function leastLength(node) {
-  let length =
-    node.name.length +
-    (node.role === "text" ? ' ""'.length : node.role.length) +
-    (node.operable ? " [ref=e1]".length : 0);
-  for (const cell of node.cells ?? []) for (const item of cell) length += leastLength(item);
-  return length;
+  if (input.type !== "checkbox" && input.type !== "radio") return doubt();
+  if (!trail.probes) return;
+  probe(() => `${input.checked} ${input.indeterminate} ${input.clientWidth > 1} ${input.matches(":user-invalid")}`);
 }
 
 /**
- * @param {Element | null} scope
- * @param {{lines?: number, letters?: number, fromViewport?: boolean, afresh?: boolean}} [limit]
- *   Stop some way past this many lines or letters, counted from the viewport if so asked.
- *   A long walk of the page reuses the parts that have not changed since the last, unless it is to be made afresh.
+ * No more than the length of a node's line.
+ * @param {TreeNode} node
+ * @returns {number}
  */
-export function buildTree(scope, { lines = Infinity, letters = Infinity, fromViewport = false, afresh = false } = {}) {
-  refreshClickables();
-  const made = scope || afresh || fromViewport || letters < Infinity || lines < LONG_WALK ? 0 : beginKeeping();
-  Object.assign(trail, { visits: 0, doubted: 0, probes: made ? [] : null });
-  /** @type {TreeNode} */
-  const root = { role: "", name: "", children: [] };
-  /** Every node that has an element, even where a later pass folds it into another line. @type {import("./parts.js").Nested[]} */
-  const nodes = [];
-  /** Those of them that a person may operate. @type {TreeNode[]} */
-  const controls = [];
-  let parent = root;
-  /** @type {Surrounding | null} */
-  let around = null;
-  let [run, digest, wording, texts, heading, headings, count] = ["", 0, 0, 0, 0, 0, 0];
-  let [cursor, inControl, inButton, inLabel, rowsOpen] = ["auto", false, false, false, 0];
-  let seeking = fromViewport;
-  let markNext = false;
-  let written = 0;
-  /** How many elements are in parts. */
-  let covered = 0;
-  let preformatted = false;
-  const editors = new Set(allEditors());
-  /** @type {Element | null} */
-  let stoppedAt = null;
-
-  /** @param {TreeNode} node */
-  function add(node) {
-    if (markNext) node.inView = true;
-    markNext = false;
-    parent.children.push(node);
+function leastLength(node) {
+  let length = node.name.length + (node.role === "text" ? ' ""'.length : node.role.length);
+  if (node.operable) length += " [ref=e1]".length;
+  for (const cell of node.cells ?? []) {
+    for (const item of cell) length += leastLength(item);
   }
-
-  /** Counts the lines that are sure to stay, so that stopping early never leaves too few. @param {number} length */
-  function tally(length) {
-    if (rowsOpen > 0 || inControl || seeking) return;
-    count++;
-    written += length;
-  }
-
-  function flush() {
-    if (run === "") return;
-    const text = preformatted ? run.replace(/^\n+/, "").trimEnd() : squash(run);
-    run = "";
-    if (text === "") return;
-    for (const name of splitText(text)) add({ role: "text", name, children: [] });
-    tally('text ""\n'.length + text.length);
-  }
-
-  /** @param {Element} element @param {string} role @param {boolean} operable @param {() => void} content */
-  function addElement(element, role, operable, content) {
-    flush();
-    const named = role !== "clickable" && role !== "row" && role !== "listitem" && !CELLS.has(role);
-    /** @type {TreeNode} */
-    const node = {
-      role,
-      name: clip(named ? nameOf(element, role) : "", MAX_NAME),
-      children: [],
-      element,
-      operable,
-      around,
-    };
-    if (operable || role === "heading" || role === "row" || LEAVES.has(role)) describe(node, element);
-    if (role === "iframe") node.frame = frameIds.get(element);
-    if (role === "heading") [heading, headings] = [digestOf(node.name), headings + 1];
-    if (node.value && element.hasAttribute("readonly")) digest = (digest + digestOf(node.value)) | 0;
-    add(node);
-    nodes.push(node);
-    if (operable) controls.push(node);
-    const outer = { parent, inControl, inButton };
-    parent = node;
-    inControl ||= operable || NAMED_BY_CONTENT.has(role);
-    inButton ||= role === "button";
-    if (role === "row") rowsOpen++;
-    // A value is already on the line, and the inside of a picture says nothing.
-    if (role !== "img" && !(node.value !== undefined && /^(textbox|searchbox|combobox|spinbutton)$/.test(role)))
-      content();
-    flush();
-    if (role === "row") rowsOpen--;
-    ({ parent, inControl, inButton } = outer);
-    shrink(node, parent);
-    if (operable && !node.name) node.testid = element.getAttribute("data-testid") ?? undefined;
-    if (operable && !node.name && node.children.length === 0) node.icon = iconHint(element);
-    if (operable || role === "row" || role === "heading") tally(leastLength(node));
-  }
-
-  /** An editor is one line, whatever it is made of. @param {Element} editor */
-  function addEditor(editor) {
-    doubt();
-    flush();
-    const terminal = editorKind(editor)?.terminal;
-    const label = inputOf(editor)?.getAttribute("aria-label") ?? "";
-    const code = linesOf(editor);
-    const value = terminal ? code.slice(-MAX_CODE) : clip(code, MAX_CODE);
-    // Ace names its field after the place of the caret.
-    const name = clip(squash(label.replace(/,? ?Cursor at row.*/, "")), MAX_NAME);
-    /** @type {TreeNode} */
-    const node = {
-      role: "textbox",
-      name,
-      children: [],
-      element: editor,
-      operable: true,
-      around,
-      value,
-      states: [terminal ? "terminal" : "code"],
-    };
-    add(node);
-    nodes.push(node);
-    controls.push(node);
-    tally(leastLength(node));
-  }
-
-  /** @param {HTMLImageElement} image */
-  function addAreas(image) {
-    doubt();
-    const map = /** @type {Document} */ (image.getRootNode()).querySelector(
-      `map[name="${CSS.escape(image.useMap.slice(1))}"]`,
-    );
-    for (const area of map?.querySelectorAll("area[href]") ?? []) addElement(area, "link", true, () => {});
-  }
-
-  /** All that the lines of a block take from what is around it. */
-  function setting() {
-    const flags = +inControl + 2 * +inButton + 4 * +inLabel + 8 * +(rowsOpen > 0) + 16 * +(parent.role === "row");
-    return `${cursor} ${flags} ${around?.level}`;
-  }
-
-  /** Begins a block. @param {Element} element @returns {(own: Surrounding) => void} Keeps what has been added since, if nothing was in doubt. */
-  function beginPart(element) {
-    const [first, probes] = [trail.visits, trail.probes ?? []];
-    const children = parent.children.length;
-    const from = {
-      probes: probes.length,
-      children,
-      nodes: nodes.length,
-      controls: controls.length,
-      heading,
-      headings,
-      count,
-      covered,
-    };
-    return (own) => {
-      const visits = trail.visits - first;
-      // A cell with little in it goes with its row.
-      if (trail.doubted >= first || stoppedAt || (rowsOpen > 0 && visits < 3)) return;
-      covered = from.covered + visits + 1;
-      keep(element, {
-        made,
-        setting: setting(),
-        probes: probes.slice(from.probes),
-        children: parent.children.slice(from.children),
-        nodes: nodes.slice(from.nodes),
-        controls: controls.slice(from.controls),
-        own,
-        headings: headings - from.headings,
-        headingBefore: from.heading,
-        count: count - from.count,
-        visits,
-      });
-    };
-  }
-
-  /** Adds what an earlier walk kept of an element, if that still holds. @param {Element} element @param {number} changed */
-  function recall(element, changed) {
-    const part = partOf(element);
-    if (!part) return false;
-    const fits = part.made > changed && part.setting === setting() && !preformatted && count + part.count < lines;
-    if (
-      !fits ||
-      (part.headings > 0 && part.headingBefore !== heading) ||
-      part.probes.some(({ read, result }) => read() !== result)
-    ) {
-      keep(element, undefined);
-      return false;
-    }
-    flush();
-    rehome(part, around, heading);
-    for (const child of part.children) parent.children.push(child);
-    nodes.push(part.nodes);
-    for (const control of part.controls) controls.push(control);
-    for (const held of part.probes) trail.probes?.push(held);
-    for (let at = around; at && !at.lead; at = at.outer) at.lead = part.own.lead;
-    digest = (digest + part.own.digest) | 0;
-    wording = (wording + part.own.wording) | 0;
-    texts += part.own.texts;
-    if (part.headings > 0) heading = part.own.heading;
-    headings += part.headings;
-    count += part.count;
-    covered += part.visits + 1;
-    trail.visits += part.visits;
-    return true;
-  }
-
-  const outcome = flow(scope, {
-    recall: made ? recall : undefined,
-    done: () => stoppedAt !== null,
-    text(node) {
-      const text = node.data;
-      const hash = digestOf(text);
-      digest = (digest + hash) | 0;
-      if (hash !== 0) wording = (wording + digestOf(text, 57)) | 0;
-      if (hash !== 0 && !inButton) {
-        texts++;
-        for (let at = around; at && !at.lead; at = at.outer) at.lead = around;
-      }
-      if (!inLabel) run += text;
-    },
-    element(element, tag, style, block, content, inline) {
-      if (block) flush();
-      if ((count > lines || written > letters) && rowsOpen === 0 && !inControl) {
-        stoppedAt = element;
-        return;
-      }
-      if (seeking && block && startsInView(element, style)) {
-        seeking = false;
-        markNext = true;
-      }
-      if (editors.size > 0 && editors.has(element)) return addEditor(element);
-      const endPart = made && block && !preformatted && trail.doubted < trail.visits ? beginPart(element) : null;
-      if (tag === "input") relyOn(/** @type {HTMLInputElement} */ (element));
-      let role = roleOf(element, tag);
-      const outer = { cursor, inLabel, digest, wording, texts };
-      if (!LISTS.has(tag)) cursor = style.cursor;
-      const pointed = cursor !== outer.cursor && /^(pointer|grab|move|\w+-resize)$/.test(cursor);
-      const operable = CONTROLS.has(role) || role === "canvas" || isOperable(element, tag, role, pointed, inControl);
-      const kept = KEPT.has(role);
-      if (operable && (!kept || role === "listitem" || role === "img" || role === "cell"))
-        role = role === "cell" ? role : "clickable";
-      // It has no role for a screen reader, and a person can still click it.
-      if ((role === "button" || role === "link") && element.getAttribute("aria-hidden") === "true") role = "clickable";
-      if (operable) inLabel = false;
-      if (tag === "label") inLabel = namesItsControl(/** @type {HTMLLabelElement} */ (element));
-      const isRow =
-        role === "row" ||
-        role === "article" ||
-        tag === "li" ||
-        role === "listitem" ||
-        (block && ROW_LIKE.test(element.getAttribute("class") ?? ""));
-      const kind = isRow ? "row" : tag === "body" || tag === "main" || tag === "form" ? "page" : "";
-      /** @type {Surrounding} */
-      const own = {
-        outer: around,
-        level: around ? around.level + 1 : 0,
-        digest: 0,
-        wording: 0,
-        heading: 0,
-        texts: 0,
-        lead: null,
-        kind,
-      };
-      const spaced = !block && !inline;
-      if (spaced) run += " ";
-      const inside = () => {
-        around = own;
-        if (tag === "pre") {
-          preformatted = true;
-          content();
-          flush();
-          preformatted = false;
-        } else content();
-        around = own.outer;
-      };
-      if (operable || kept) addElement(element, role, operable, inside);
-      else inside();
-      if (tag === "img" && /** @type {HTMLImageElement} */ (element).useMap)
-        addAreas(/** @type {HTMLImageElement} */ (element));
-      if (block) flush();
-      else if (spaced) run += " ";
-      own.digest = (digest - outer.digest) | 0;
-      own.wording = (wording - outer.wording) | 0;
-      own.texts = texts - outer.texts;
-      own.heading = heading;
-      ({ cursor, inLabel } = outer);
-      endPart?.(own);
-    },
-  });
-  flush();
-  trail.probes = null;
-  if (made && !outcome.modal && !stoppedAt) endKeeping(covered);
-  return {
-    root,
-    get nodes() {
-      return /** @type {TreeNode[]} */ (nodes.flat(Infinity));
-    },
-    controls,
-    kept: made > 0,
-    stoppedAt: /** @type {Element | null} */ (stoppedAt),
-    ...outcome,
-  };
+  return length;
 }
 
 /** A label's text is left out where the control's line already has it. @param {HTMLLabelElement} label */
 function namesItsControl(label) {
-  const control = label.control;
+  const control = /** @type {HTMLInputElement | null} */ (label.control);
   if (!control || control.hasAttribute("aria-hidden")) return false;
-  if (!control.checkVisibility() && !/^(checkbox|radio|file)$/.test(/** @type {HTMLInputElement} */ (control).type))
-    return false;
-  if (!control.hasAttribute("aria-label") && !control.hasAttribute("aria-labelledby"))
-    return (label.textContent ?? "").length < MAX_NAME;
-  return fold(nameOf(control, roleOf(control))).includes(fold(label.textContent ?? ""));
+  const isDrawnByLabel = /^(checkbox|radio|file)$/.test(control.type);
+  if (!control.checkVisibility() && !isDrawnByLabel) return false;
+
+  const text = label.textContent ?? "";
+  const hasOwnName = control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby");
+  if (!hasOwnName) return text.length < MAX_NAME;
+  return fold(nameOf(control, roleOf(control))).includes(fold(text));
 }
 
-/** Whether a block of the scrolling content begins in or below the viewport. @param {Element} element @param {CSSStyleDeclaration} style */
+/**
+ * Whether a block of the scrolling content begins in or below the viewport.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
 function startsInView(element, style) {
-  const rect = element.getBoundingClientRect();
-  if (
-    rect.height === 0 ||
-    rect.bottom <= 0 ||
-    (rect.top < 0 && rect.height > innerHeight / 2) ||
-    style.position === "fixed"
-  )
-    return false;
+  const { top, bottom, height } = element.getBoundingClientRect();
+  const beginsFarAbove = top < 0 && height > innerHeight / 2;
+  if (height === 0 || bottom <= 0 || beginsFarAbove || style.position === "fixed") return false;
+
   // A bar that stays in view says nothing of where the page is.
   for (let at = /** @type {Element | null} */ (element); at; at = at.parentElement) {
     if (at.scrollTop > 0) return true;
     if (/fixed|sticky/.test(getComputedStyle(at).position)) return false;
   }
   return false;
+}
+
+/**
+ * The role that an element's line has, or "" if it gets none.
+ * @param {Element} element
+ * @param {string} role
+ * @param {boolean} operable
+ */
+function roleInTree(element, role, operable) {
+  // It has no role for a screen reader, and a person can still click it.
+  if (role === "button" || role === "link") return element.getAttribute("aria-hidden") === "true" ? "clickable" : role;
+  if (!KEPT.has(role)) return operable ? "clickable" : "";
+  return operable && (role === "listitem" || role === "img") ? "clickable" : role;
+}
+
+/** @implements {Visitor} */
+class TreeBuilder {
+  /**
+   * @param {Element} root
+   * @param {Limit} limit
+   * @param {number} made The time for the parts that this walk keeps, or 0 if it keeps none.
+   */
+  constructor(root, { lines = Infinity, letters = Infinity, fromViewport = false }, made) {
+    this.maxLines = lines;
+    this.maxLetters = letters;
+    this.made = made;
+    this.legibleOnly = true;
+    this.quick = true;
+    this.editors = new Set(allEditors());
+    this.recall = made ? this.recallPart : undefined;
+
+    /** @type {TreeNode} */
+    this.root = { role: "", name: "", children: [] };
+    /** Every node that has an element, even where a later pass folds it into another line. @type {import("./parts.js").Nested[]} */
+    this.nodes = [];
+    /** Those of them that a person may operate. @type {TreeNode[]} */
+    this.controls = [];
+    /** It holds the outline of the walk's root. */
+    this.outlineHolder = newOutline(root, "", "", "");
+    /** @type {Context} */
+    this.context = {
+      parent: this.root,
+      outline: this.outlineHolder,
+      cursor: "auto",
+      inOperable: false,
+      inControl: false,
+      inLabel: false,
+      inRow: false,
+      isItem: false,
+      preformatted: false,
+    };
+
+    /** Text that has no line yet. */
+    this.run = "";
+    this.lines = 0;
+    this.letters = 0;
+    /** How many elements are in parts. */
+    this.covered = 0;
+    this.seeksViewport = fromViewport;
+    this.nextIsInView = false;
+    /** @type {Element | null} */
+    this.stoppedAt = null;
+  }
+
+  done() {
+    return this.stoppedAt !== null;
+  }
+
+  /** @param {Text} node */
+  text(node) {
+    this.generated(node.data);
+  }
+
+  /** @param {string} text */
+  generated(text) {
+    addText(this.context.outline, text);
+    if (!this.context.inLabel) this.run += text;
+  }
+
+  /** @param {Element} hidden */
+  onHover(hidden) {
+    if (this.context.inControl) return;
+    for (const node of hoverNodes(hidden)) this.addLeaf(node);
+  }
+
+  /** @type {Visitor["element"]} */
+  element(element, tag, style, block, content, inline) {
+    if (block) this.endText();
+    if (this.isFull()) {
+      this.stoppedAt = element;
+      return;
+    }
+    if (this.seeksViewport && block && startsInView(element, style)) {
+      this.seeksViewport = false;
+      this.nextIsInView = true;
+    }
+    if (this.editors.size > 0 && this.editors.has(element)) {
+      doubt();
+      return this.addLeaf(editorNode(element));
+    }
+
+    const outer = this.context;
+    const canKeep = this.made && block && !outer.preformatted && trail.doubted < trail.visits;
+    const start = canKeep ? this.startOfPart() : null;
+    if (tag === "input") relyOn(/** @type {HTMLInputElement} */ (element));
+    const isSpaced = !block && !inline;
+    if (isSpaced) this.run += " ";
+
+    const node = this.open(element, tag, style);
+    const { outline } = this.context;
+    // A value is already on the line, and the inside of a picture says nothing.
+    const isLeaf = node && (node.role === "img" || (node.value !== undefined && SHOWS_VALUE.has(node.role)));
+    if (!isLeaf) content();
+    if (node || tag === "pre") this.endText();
+    this.context = outer;
+
+    if (node) this.close(node, element, outline);
+    else if (outline.content.length === 0) this.addTooltip(element);
+    if (tag === "img") this.addAreas(/** @type {HTMLImageElement} */ (element));
+    if (block) this.endText();
+    if (isSpaced) this.run += " ";
+    if (start) this.keepPart(element, start, outline);
+  }
+
+  isFull() {
+    const isOverLimit = this.lines > this.maxLines || this.letters > this.maxLetters;
+    return isOverLimit && !this.context.inRow && !this.context.inOperable;
+  }
+
+  /**
+   * Enters an element, and gives its node if it has one.
+   * @param {Element} element
+   * @param {string} tag
+   * @param {CSSStyleDeclaration} style
+   */
+  open(element, tag, style) {
+    const outer = this.context;
+    const ownRole = roleOf(element, tag);
+    const cursor = LISTS.has(tag) ? outer.cursor : style.cursor;
+    const invited = outer.isItem || (cursor !== outer.cursor && isInviting(cursor));
+    const operable =
+      CONTROLS.has(ownRole) || ownRole === "canvas" || isOperable(element, tag, ownRole, invited, outer.inControl);
+    const role = roleInTree(element, ownRole, operable);
+
+    const outline = newOutline(element, tag, element.getAttribute("class") ?? "", ownRole);
+    outer.outline.content.push(outline);
+    const inner = { ...outer, outline, cursor, isItem: false };
+    if (tag === "pre") inner.preformatted = true;
+    if (tag === "label") inner.inLabel = namesItsControl(/** @type {HTMLLabelElement} */ (element));
+    if (!role) {
+      this.context = inner;
+      return null;
+    }
+
+    this.endText();
+    const node = elementNode(element, role, operable);
+    this.add(node);
+    inner.parent = node;
+    inner.inRow ||= role === "row";
+    inner.inOperable ||= operable || NAMED_BY_CONTENT.has(role);
+    inner.inControl ||= operable && (ACTS_AS_A_WHOLE.has(role) || invited);
+    inner.isItem = !outer.inControl && holdsItems(element, role);
+    if (inner.isItem) inner.inControl = false;
+    if (operable && tag !== "label") inner.inLabel = false;
+    this.context = inner;
+    return node;
+  }
+
+  /**
+   * Finishes a node that has all its children.
+   * @param {TreeNode} node
+   * @param {Element} element
+   * @param {Outline} outline
+   */
+  close(node, element, outline) {
+    const wasOperable = node.operable;
+    shrink(node, this.context.parent);
+    addHints(node, element);
+    if (wasOperable) {
+      outline.label = node.name;
+      outline.hook = hookOf(element);
+    }
+    // These say which record a row shows, as its text does.
+    if (node.role === "img") addText(outline, node.name);
+    if (node.value && element.hasAttribute("readonly")) addText(outline, node.value);
+    if (wasOperable || node.role === "row" || node.role === "heading") this.count(leastLength(node));
+  }
+
+  /** @param {TreeNode} node */
+  add(node) {
+    if (this.nextIsInView) node.inView = true;
+    this.nextIsInView = false;
+    this.context.parent.children.push(node);
+    if (node.element) this.nodes.push(node);
+    if (node.operable) this.controls.push(node);
+  }
+
+  /** Adds a node whose element is not walked. @param {TreeNode} node */
+  addLeaf(node) {
+    this.endText();
+    this.add(node);
+    this.count(leastLength(node));
+    if (!node.element) return;
+
+    const { element, role, name } = node;
+    const outline = newOutline(
+      element,
+      element.localName,
+      element.getAttribute("class") ?? "",
+      roleOf(element) || role,
+    );
+    outline.label = name;
+    outline.hook = hookOf(element);
+    this.context.outline.content.push(outline);
+  }
+
+  /** An empty element with a tooltip is an icon, such as a status. @param {Element} element */
+  addTooltip(element) {
+    const title = this.context.inOperable ? null : element.getAttribute("title");
+    if (!title || !probe(() => element.getBoundingClientRect().width > 0)) return;
+    this.addLeaf({ role: "img", name: clip(squash(title), MAX_NAME), children: [] });
+  }
+
+  /** @param {HTMLImageElement} image */
+  addAreas(image) {
+    if (!image.useMap) return;
+    doubt();
+    const root = /** @type {Document} */ (image.getRootNode());
+    const map = root.querySelector(`map[name="${CSS.escape(image.useMap.slice(1))}"]`);
+    for (const area of map?.querySelectorAll("area[href]") ?? []) this.addLeaf(elementNode(area, "link", true));
+  }
+
+  /** Gives the text since the last line a line of its own. */
+  endText() {
+    if (this.run === "") return;
+    const text = this.context.preformatted ? this.run.replace(/^\n+/, "").trimEnd() : squash(this.run);
+    this.run = "";
+    if (text === "") return;
+    for (const name of splitText(text)) this.add({ role: "text", name, children: [] });
+    this.count('text ""\n'.length + text.length);
+  }
+
+  /** Counts only the lines that are sure to stay, so that stopping early never leaves too few. @param {number} length */
+  count(length) {
+    if (this.context.inRow || this.context.inOperable || this.seeksViewport) return;
+    this.lines++;
+    this.letters += length;
+  }
+
+  /** All that the lines of a block take from what is around it. */
+  setting() {
+    const { cursor, inOperable, inControl, inLabel, inRow, isItem, parent } = this.context;
+    let flags = 0;
+    for (const flag of [inOperable, inControl, inLabel, inRow, isItem, parent.role === "row"]) {
+      flags = 2 * flags + Number(flag);
+    }
+    return cursor + flags;
+  }
+
+  /** How far the walk has come, so that what a block adds can be told from the rest. */
+  startOfPart() {
+    return {
+      visits: trail.visits,
+      probes: trail.probes?.length ?? 0,
+      children: this.context.parent.children.length,
+      nodes: this.nodes.length,
+      controls: this.controls.length,
+      lines: this.lines,
+      covered: this.covered,
+    };
+  }
+
+  /**
+   * Keeps what a block has added, if nothing in it was in doubt.
+   * @param {Element} element
+   * @param {ReturnType<TreeBuilder["startOfPart"]>} start
+   * @param {Outline} outline
+   */
+  keepPart(element, start, outline) {
+    const visits = trail.visits - start.visits;
+    const goesWithItsRow = this.context.inRow && visits < 3;
+    if (trail.doubted >= start.visits || this.stoppedAt || goesWithItsRow) return;
+
+    this.covered = start.covered + visits + 1;
+    keep(element, {
+      made: this.made,
+      setting: this.setting(),
+      probes: trail.probes?.slice(start.probes) ?? [],
+      children: this.context.parent.children.slice(start.children),
+      nodes: this.nodes.slice(start.nodes),
+      controls: this.controls.slice(start.controls),
+      outline,
+      lines: this.lines - start.lines,
+      visits,
+    });
+  }
+
+  /**
+   * Adds what an earlier walk kept of an element, if that still holds.
+   * @param {Element} element
+   * @param {number} changed
+   */
+  recallPart(element, changed) {
+    const part = partOf(element);
+    if (!part) return false;
+    const isCurrent = part.made > changed && part.setting === this.setting() && !this.context.preformatted;
+    const fits = this.lines + part.lines < this.maxLines;
+    if (!isCurrent || !fits || part.probes.some(({ read, result }) => read() !== result)) {
+      keep(element, undefined);
+      return false;
+    }
+
+    this.endText();
+    const { parent, outline } = this.context;
+    for (const child of part.children) parent.children.push(child);
+    for (const control of part.controls) this.controls.push(control);
+    for (const held of part.probes) trail.probes?.push(held);
+    this.nodes.push(part.nodes);
+    outline.content.push(part.outline);
+    this.lines += part.lines;
+    this.covered += part.visits + 1;
+    trail.visits += part.visits;
+    return true;
+  }
+}
+
+/**
+ * A long walk of the whole page reuses the parts that have not changed since the last.
+ * @param {Element | null} scope
+ * @param {Limit} [limit]
+ */
+export function buildTree(scope, limit = {}) {
+  refreshClickables();
+  const { lines = Infinity, letters = Infinity } = limit;
+  const isLong = !scope && !limit.fromViewport && letters === Infinity && lines >= LONG_WALK;
+  const made = isLong && !limit.afresh ? beginKeeping() : 0;
+  trail.visits = 0;
+  trail.doubted = 0;
+  trail.probes = made ? [] : null;
+
+  const builder = new TreeBuilder(scope ?? document.documentElement, limit, made);
+  const { modal, tooDeep } = flow(scope, builder);
+  builder.endText();
+  trail.probes = null;
+  if (made && !modal && !builder.stoppedAt) endKeeping(builder.covered);
+
+  return {
+    root: builder.root,
+    get nodes() {
+      return /** @type {TreeNode[]} */ (builder.nodes.flat(Infinity));
+    },
+    controls: builder.controls,
+    outline: builder.outlineHolder,
+    kept: made > 0,
+    stoppedAt: builder.stoppedAt,
+    modal,
+    tooDeep,
+  };
 }

@@ -1,0 +1,7 @@
+// Code generated from dom/hover.js by go generate. DO NOT EDIT.
+//imports cssindex dom visible
+//exports hoverHolder isRevealedByHover
+//additions
+__sightline["hover"]??=(()=>{"use strict";const __import=(module,name)=>__sightline[module][name];let __exports;
+var anyOf=__import("cssindex","anyOf");var cssIndexOf=__import("cssindex","cssIndexOf");var lineage=__import("dom","lineage");var parentOf=__import("dom","parentOf");var isPainted=__import("visible","isPainted");function isRevealedByHover(element,way,index){const selectors=index.revealed[way];if(selectors.length===0||element.hasAttribute("hidden"))return false;return element.matches(anyOf(selectors))&&!parentOf(element)?.matches(":hover")}function concealmentOf(element){const style=getComputedStyle(element);if(style.display==="none")return"display";if(style.opacity==="0")return"opacity";return style.visibility==="visible"?"place":"visibility"}function hoverHolder(element){const around=[...lineage(element)];const shownAt=around.findIndex(isPaintedItself);if(shownAt<=0)return null;const index=cssIndexOf(element.getRootNode());const hidden=around.slice(0,shownAt);return hidden.some(inner=>isRevealedByHover(inner,concealmentOf(inner),index))?around[shownAt]:null}function isPaintedItself(element){const{width,height}=element.getBoundingClientRect();return width>0&&height>0&&isPainted(element)}__exports={hoverHolder,isRevealedByHover};
+return __exports})();
