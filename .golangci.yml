@@ -192,7 +192,7 @@ linters:
             - sightline/internal/page/vision
             - sightline/internal/page/audit
         session:
-          files: ["**/internal/session/**", "**/internal/notes/**", "!$test"]
+          files: ["**/internal/session/**", "**/internal/state/**", "**/internal/notes/**", "!$test"]
           deny:
             - pkg: sightline/internal/check
             - pkg: sightline/internal/preview

@@ -57,11 +57,6 @@ func (t *Tab) keepClipboard(setUp *devtools.Batch) {
 		return
 	}
 
-	devtools.On(setUp.Session, t.state, runtime.BindingCalled, func(e *runtime.EventBindingCalled) {
-		if e.Name == clipboardBinding {
-			t.onClipboard(setUp.Session, e)
-		}
-	})
 	devtools.Add(setUp, runtime.AddBinding, runtime.AddBindingParams{Name: clipboardBinding})
 	addScript(setUp, clipboardScript())
 }

@@ -69,6 +69,7 @@ type Context struct {
 	clipboard string // as JSON, by type
 	copies    int
 	mocks     []Mock
+	writes    withholding
 	blocked   []string
 	dialogs   DialogPolicy
 	notices   []Notice

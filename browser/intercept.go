@@ -49,6 +49,8 @@ func (t *Tab) intercept(change change) {
 	// Chromium's own patterns would miss an address that is encoded in another way than a mock's.
 	if t.offline() || c.hasRules() || c.needsNetworkGate() {
 		patterns = append(patterns, &fetch.RequestPattern{URLPattern: "*"})
+	} else if c.writes.isOn {
+		patterns = append(patterns, writingPatterns...)
 	}
 	if len(patterns) == 0 {
 		return
@@ -89,9 +91,13 @@ func (t *Tab) onRequestPaused(s *devtools.Session, e *fetch.EventRequestPaused) 
 
 	headers := t.context.headersFor(e.Request)
 	mock, isMocked := newestMatch(t.context.mocks, e.Request)
+	goesToServer := !isMocked || mock.PassOn
+	if goesToServer && t.context.withholds(s, e) {
+		return
+	}
 	answer := func() {
 		switch {
-		case !isMocked || mock.PassOn:
+		case goesToServer:
 			t.context.sendOn(s, e, headers)
 		case mock.Abort:
 			failRequest(s, e, network.ErrorReasonFailed)

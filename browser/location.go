@@ -34,6 +34,7 @@ type load struct {
 	abandoned int   // counts navigations that ended without a page
 	requested time.Time
 	pending   *navigation
+	restored  bool // its document was kept alive in the history, and not loaded again
 	troubled  bool // its script was stopped once, or a navigation away from it timed out
 }
 
@@ -85,7 +86,12 @@ func (l *load) isParsing() bool { return l.loader != "" && !l.parsed }
 
 func (t *Tab) listenToLoads(p *part) {
 	s := p.session
-	devtools.On(s, t.state, page.FrameNavigated, func(e *page.EventFrameNavigated) { t.onCommitted(e.Frame) })
+	devtools.On(s, t.state, page.FrameNavigated, func(e *page.EventFrameNavigated) {
+		t.onCommitted(e.Frame)
+		if t.isMain(e.Frame.ID) {
+			t.load.restored = e.Type == "BackForwardCacheRestore"
+		}
+	})
 	if p.kind != topFrame {
 		return
 	}

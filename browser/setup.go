@@ -107,6 +107,8 @@ func (t *Tab) setUpWorker(s *devtools.Session, kind partKind) {
 func (t *Tab) finishSetUp(setUp change) {
 	p := setUp.part
 	t.startLogs(setUp)
+	devtools.On(p.session, t.state, runtime.BindingCalled, func(e *runtime.EventBindingCalled) { t.onBinding(p, e) })
+	t.withholdMessages(setUp)
 	if !p.isFrame() {
 		t.throttle(setUp, Conditions{})
 	}
@@ -123,6 +125,16 @@ func (t *Tab) finishSetUp(setUp change) {
 
 	devtools.Insist(p.session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	go t.confirmSetUp(setUp)
+}
+
+// onBinding hears the functions through which the scripts of js/own call us.
+func (t *Tab) onBinding(p *part, e *runtime.EventBindingCalled) {
+	switch e.Name {
+	case clipboardBinding:
+		t.onClipboard(p.session, e)
+	case withheldBinding:
+		t.context.onWithheldInPage(e.Payload)
+	}
 }
 
 func (t *Tab) onChildAttached(e *target.EventAttachedToTarget) {

@@ -3,14 +3,13 @@ package pick
 import (
 	"context"
 	"errors"
-	"image"
-	"maps"
+	"net/url"
 	"slices"
+	"strings"
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/picture"
-	"sightline/internal/page/shot"
+	"sightline/internal/inpage"
 	"sightline/snapshot"
 )
 
@@ -19,212 +18,204 @@ var ErrNotThere = errors.New(
 	"the element is not on the page as it loads now: it may have been removed, or show only after some steps",
 )
 
-// IsArea is true for a pick that has a place, and no element to follow.
-func (p *Pick) IsArea() bool { return len(p.Elements) == 0 || p.Kind == "region" || p.Kind == "page" }
+// An area is known by this many of the elements in it.
+const maxAreaAnchors = 8
 
+// Anchor is an element by which a pick is found again. It may be stored as JSON.
+type Anchor struct {
+	// Index is its place in the pick's Elements.
+	Index    int               `json:"index"`
+	Identity snapshot.Identity `json:"identity"`
+}
+
+// IsArea is true for a pick that is of a place, and not of elements.
+func (p *Pick) IsArea() bool {
+	return len(p.Elements) == 0 || p.Kind == KindRegion || p.Kind == KindPage
+}
+
+// anchorIndexes chooses the elements that stand for a pick: all that were chosen, or some that lie in its area.
+func (p *Pick) anchorIndexes() []int {
+	if p.ImageOnly {
+		return nil
+	}
+
+	var indexes []int
+	innermostAround := -1
+	for i, e := range p.Elements {
+		shared := e.Box.Intersect(p.Box).Area()
+		switch {
+		case !p.IsArea(), shared > e.Box.Area()/2:
+			indexes = append(indexes, i)
+		case shared > p.Box.Area()/2:
+			innermostAround = i
+		}
+	}
+
+	switch {
+	case !p.IsArea():
+		return indexes
+	case len(indexes) == 0 && innermostAround >= 0:
+		return []int{innermostAround}
+	}
+	return firstOf(indexes, maxAreaAnchors)
+}
+
+// SetAnchors describes the elements of a pick that was just made, so that they can be found in a later page.
+// One that cannot be described any more is known by its selector and its words.
+func (p *Pick) SetAnchors(ctx context.Context) {
+	p.Anchors = p.anchorsFromClues()
+	for i, anchor := range p.Anchors {
+		identity, err := snapshot.Identify(ctx, p.Elements[anchor.Index].live)
+		if err == nil {
+			p.Anchors[i].Identity = identity
+		}
+	}
+}
+
+func (p *Pick) anchorsFromClues() []Anchor {
+	var anchors []Anchor
+	for _, i := range p.anchorIndexes() {
+		anchors = append(anchors, Anchor{Index: i, Identity: p.Elements[i].identityFromClue()})
+	}
+	return anchors
+}
+
+func (e Element) identityFromClue() snapshot.Identity {
+	return snapshot.IdentityFromClue(
+		snapshot.Clue{Selector: e.Selector, Tag: e.Tag, Text: e.Text, Nearby: e.NearbyText},
+	)
+}
+
+func (p *Pick) anchors() []Anchor {
+	if len(p.Anchors) > 0 {
+		return p.Anchors
+	}
+	return p.anchorsFromClues()
+}
+
+// isIn reports whether a document may be the one that an element was picked in.
+// A frame is known by its path, since a local app may come back on another port.
 func (e Element) isIn(d *browser.Document) bool {
-	return d.IsTop() == (e.Frame == "") && (d.IsTop() || scrub.URL(d.URL()) == e.Frame)
+	if d.IsTop() || e.Frame == "" {
+		return d.IsTop() && e.Frame == ""
+	}
+	return pathOf(scrub.URL(d.URL())) == pathOf(e.Frame)
 }
 
-func (e Element) clue() snapshot.Args {
-	return snapshot.Args{"selector": e.Selector, "tag": e.Tag, "text": e.Text, "nearby": e.NearbyText}
+func pathOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return address
+	}
+	return parsed.Path
 }
 
-// Again pictures what an earlier pick was of, as it is now.
-// An area has no element to follow, so the tab is scrolled to where it was and that place is pictured.
-func (p *Picker) Again(ctx context.Context, tab *browser.Tab, earlier *Pick) (*image.NRGBA, error) {
-	if earlier.IsArea() {
-		return p.areaAgain(ctx, tab, earlier)
-	}
-	live, err := p.Element(ctx, tab, earlier)
-	if err != nil {
-		return nil, err
-	}
-	whole, err := p.Picture(ctx, live)
-	if err != nil || earlier.Kind != "text" {
-		return whole, err
-	}
-	return samePart(whole, earlier, max(1, tab.Context().Device().Scale)), nil
+// Sighting is one element of an earlier pick, as a page has it now.
+type Sighting struct {
+	// Was is the element as it was picked.
+	Was Element
+	snapshot.Finding
 }
 
-// samePart cuts, from a picture of an element, the part where a quotation was.
-func samePart(whole *image.NRGBA, earlier *Pick, scale float64) *image.NRGBA {
-	holder := earlier.Elements[0].Box
-	// The picture has the element's surroundings, as far as the page goes.
-	origin := browser.Point{
-		X: max(holder.X-surroundings, -earlier.Scroll.X),
-		Y: max(holder.Y-surroundings, -earlier.Scroll.Y),
-	}
-	if part := picture.Crop(
-		whole,
-		picture.View{Origin: origin, Scale: scale},
-		earlier.Box.Grow(surroundings),
-	); !part.Rect.Empty() {
-		return part
-	}
-	return whole
+// Sightings are those of a pick's anchors, in order.
+type Sightings []Sighting
+
+// Found keeps the elements that are there.
+func (s Sightings) Found() Sightings {
+	return slices.DeleteFunc(slices.Clone(s), func(one Sighting) bool { return one.Answer != snapshot.Found })
 }
+
+// isEnough says whether enough of a pick's anchors were found. An area may lose some of what lay in it.
+func (p *Pick) isEnough(found, all int) bool {
+	if p.IsArea() {
+		return 2*found >= all
+	}
+	return found > 0
+}
+
+// IsThere says whether a page has what a pick was of.
+func (p *Pick) IsThere(sightings Sightings) bool {
+	return p.isEnough(len(sightings.Found()), len(sightings))
+}
+
+// Search looks in a tab for the elements of an earlier pick.
+func (p *Picker) Search(ctx context.Context, tab *browser.Tab, earlier *Pick) (Sightings, error) {
+	var sightings Sightings
+	for _, anchor := range earlier.anchors() {
+		was := earlier.Elements[anchor.Index]
+		finding, err := p.searchFor(ctx, tab, was, anchor.Identity)
+		if err != nil {
+			return nil, err
+		}
+		if finding.Answer != snapshot.Found && isNamedBySelector(was, anchor.Identity) {
+			bySelector, err := p.searchFor(ctx, tab, was, was.identityFromClue())
+			if err != nil {
+				return nil, err
+			}
+			if bySelector.Answer == snapshot.Found {
+				finding = bySelector
+			}
+		}
+		sightings = append(sightings, Sighting{Was: was, Finding: finding})
+	}
+	return sightings, nil
+}
+
+// isNamedBySelector reports an element that its selector still means after an edit to its words and its neighbours,
+// such as the page's only h1. In a row, or where it counts siblings, a selector may come to mean another element.
+func isNamedBySelector(e Element, identity snapshot.Identity) bool {
+	return identity.Clue == nil && identity.Record == nil && !strings.Contains(e.Selector, ":nth-of-type")
+}
+
+func (p *Picker) searchFor(
+	ctx context.Context,
+	tab *browser.Tab,
+	was Element,
+	identity snapshot.Identity,
+) (snapshot.Finding, error) {
+	best := snapshot.Finding{Answer: snapshot.Gone, Reason: "its frame is not on the page"}
+	for _, d := range tab.Documents() {
+		if !was.isIn(d) {
+			continue
+		}
+		finding, err := p.observer.Find(ctx, d, identity)
+		if err != nil || finding.Answer == snapshot.Found {
+			return finding, err
+		}
+		if best.Answer != snapshot.Unsure {
+			best = finding
+		}
+	}
+	return best, nil
+}
+
+var (
+	jsScrollTo = inpage.Func1[browser.Point, inpage.Nothing]("markers.scrollPage")
+	jsReveal   = inpage.Func1[int, inpage.Nothing]("markers.reveal")
+)
 
 // Reveal scrolls a tab to where an earlier pick was made. It gives ErrNotThere if the page lacks what was picked.
 func (p *Picker) Reveal(ctx context.Context, tab *browser.Tab, earlier *Pick) error {
 	top, err := tab.Document(ctx)
-	if err == nil {
-		err = top.Call(ctx, nil, "scroll.to", earlier.Scroll)
-	}
-	if err != nil || earlier.ImageOnly {
+	if err != nil {
 		return err
 	}
-	// A region is known by the elements that lay in it. One of those that a dialog adds tells that the dialog is missing.
-	inside := slices.DeleteFunc(
-		slices.Clone(earlier.Elements),
-		func(e Element) bool { return e.Box.Intersect(earlier.Box).Area() < e.Box.Area()/2 },
-	)
-	if !earlier.IsArea() {
-		inside = earlier.Elements[:1]
+	if _, err := jsScrollTo(ctx, top, earlier.Scroll); err != nil {
+		return err
 	}
-	inside = inside[:min(len(inside), 8)]
-	missing := 0
-	for i, e := range inside {
-		live, err := p.Element(ctx, tab, &Pick{Elements: []Element{e}})
-		if err != nil {
-			missing++
-		} else if i == missing {
-			_ = live.Document.Call(ctx, nil, "pick.reveal", live.Ref)
-		}
+
+	sightings, err := p.Search(ctx, tab, earlier)
+	if err != nil {
+		return err
 	}
-	if 2*missing > len(inside) {
+	found := sightings.Found()
+	if !earlier.IsThere(sightings) {
 		return ErrNotThere
 	}
-	return nil
-}
-
-// Changed reports whether the first element of an earlier pick now has other text, styles or attributes.
-func (p *Picker) Changed(ctx context.Context, tab *browser.Tab, earlier *Pick) (bool, error) {
-	live, err := p.Element(ctx, tab, earlier)
-	if err != nil {
-		return false, err
+	if len(found) == 0 {
+		return nil // it is an area with nothing in it
 	}
-	now, err := p.describe(ctx, live)
-	was := earlier.Elements[0]
-	return err == nil &&
-		(now.Text != was.Text || !maps.Equal(now.Styles, was.Styles) || !maps.Equal(now.Attributes, was.Attributes)), err
-}
-
-// Element finds the first element of an earlier pick, or gives ErrNotThere.
-func (p *Picker) Element(ctx context.Context, tab *browser.Tab, earlier *Pick) (snapshot.Element, error) {
-	for _, d := range tab.Documents() {
-		var found struct {
-			snapshot.Receipt
-			Ref int `json:"ref"`
-		}
-		if !earlier.IsArea() && earlier.Elements[0].isIn(d) &&
-			p.observer.Call(ctx, d, &found, "pick.again", earlier.Elements[0].clue()) == nil &&
-			found.Ref != 0 {
-			return snapshot.Element{Ref: found.Ref, Document: d}, nil
-		}
-	}
-	return snapshot.Element{}, ErrNotThere
-}
-
-func (p *Picker) areaAgain(ctx context.Context, tab *browser.Tab, earlier *Pick) (*image.NRGBA, error) {
-	if err := p.Reveal(ctx, tab, earlier); err != nil {
-		return nil, err
-	}
-	taken, err := shot.Take(ctx, p.observer, tab, shot.Request{Format: "png"})
-	if err != nil {
-		return nil, err
-	}
-	img, err := picture.Decode(taken.Data)
-	if err != nil {
-		return nil, err
-	}
-	return picture.Crop(
-		img,
-		picture.View{Scale: float64(img.Bounds().Dx()) / float64(earlier.Viewport.Width)},
-		earlier.Box,
-	), nil
-}
-
-// Whereabouts is where an earlier pick lies in the viewport now.
-type Whereabouts struct {
-	Box browser.Box `json:"box"`
-	// Gone is true when its element is not there, and Box is then the place where it was.
-	Gone bool `json:"gone"`
-	// Hidden is true when a pane has scrolled it out of sight.
-	Hidden bool `json:"hidden,omitzero"`
-}
-
-// anchor is the element that a pick moves with. For an area, that is one which lies in it.
-func (p *Pick) anchor() *Element {
-	for i, e := range p.Elements {
-		if !p.IsArea() || !e.Box.Empty() && e.Box.Intersect(p.Box).Area() > 0.9*e.Box.Area() {
-			return &p.Elements[i]
-		}
-	}
-	return nil
-}
-
-// Follow finds earlier picks in a tab. It hands out no refs, so it may run beside any other call.
-func Follow(ctx context.Context, tab *browser.Tab, picks []*Pick) ([]Whereabouts, error) {
-	found := make([]Whereabouts, len(picks))
-	for _, d := range tab.Documents() {
-		var clues []snapshot.Args
-		var owners []int
-		for i, p := range picks {
-			if anchor := p.anchor(); anchor != nil && anchor.isIn(d) {
-				clues, owners = append(clues, anchor.clue()), append(owners, i)
-			}
-		}
-		if len(clues) == 0 && !d.IsTop() {
-			continue
-		}
-		var reply struct {
-			Scroll browser.Point  `json:"scroll"`
-			Boxes  []*browser.Box `json:"boxes"`
-			Hidden []bool         `json:"hidden"`
-		}
-		placement, _, err := d.Placement(ctx)
-		if err == nil {
-			err = d.Call(ctx, &reply, "pick.locate", clues)
-		}
-		if err != nil {
-			return nil, err
-		}
-		for i, p := range picks {
-			if d.IsTop() {
-				moved := browser.Placement{
-					X:      p.Scroll.X - reply.Scroll.X,
-					Y:      p.Scroll.Y - reply.Scroll.Y,
-					ScaleX: 1,
-					ScaleY: 1,
-				}
-				found[i] = Whereabouts{Box: moved.Box(p.Box).Rounded(), Gone: !p.IsArea()}
-			}
-		}
-		for i, box := range reply.Boxes {
-			if box == nil {
-				continue
-			}
-			now := placement.Box(*box)
-			if p := picks[owners[i]]; p.IsArea() {
-				now = browser.Placement{
-					X:      now.X - p.anchor().Box.X,
-					Y:      now.Y - p.anchor().Box.Y,
-					ScaleX: 1,
-					ScaleY: 1,
-				}.Box(
-					p.Box,
-				)
-			}
-			found[owners[i]] = Whereabouts{Box: now.Rounded(), Hidden: reply.Hidden[i]}
-		}
-	}
-	return found, nil
-}
-
-// IsInView reports whether a tab is scrolled as it was at an earlier pick.
-func IsInView(ctx context.Context, tab *browser.Tab, earlier *Pick) bool {
-	var now Capture
-	top, err := tab.Document(ctx)
-	return err == nil && top.Call(ctx, &now, "capture.metrics") == nil && now.Scroll == earlier.Scroll
+	first := found[0].Element
+	_, err = jsReveal(ctx, first.Document, first.Ref)
+	return err
 }

@@ -2,12 +2,14 @@ package pick
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"runtime/debug"
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/css"
 	"sightline/internal/page/source"
@@ -63,89 +65,153 @@ type Element struct {
 	live snapshot.Element
 }
 
-func (p *Picker) clean(text string, limit int) string {
-	return scrub.Untrusted(p.observer.Hide(text), limit)
-}
-
-func (p *Picker) finishOutline(o *Outline, placement browser.Placement) {
-	o.Ref, o.Number = fmt.Sprintf("e%d", o.Number), 0
-	o.Tag, o.Name, o.Selector = scrub.Tag(o.Tag), p.clean(o.Name, 200), p.clean(o.Selector, 1000)
+func (o *Outline) finish(placement browser.Placement) {
+	o.Ref = fmt.Sprintf("e%d", o.Number)
+	o.Number = 0
+	o.Tag = scrub.Tag(o.Tag)
+	o.Name = scrub.Untrusted(o.Name, 200)
+	o.Selector = scrub.Untrusted(o.Selector, 1000)
 	o.Box = placement.Box(o.Box).Rounded()
 }
 
 // finish makes what the page said of an element fit to show, and moves its boxes into the tab's viewport.
-func (p *Picker) finish(e *Element, d *browser.Document, placement browser.Placement) {
+func (e *Element) finish(d *browser.Document, placement browser.Placement) {
 	e.live = snapshot.Element{Ref: e.Number, Document: d}
-	p.finishOutline(&e.Outline, placement)
+	e.Outline.finish(placement)
 	for i := range e.Ancestors {
-		p.finishOutline(&e.Ancestors[i], placement)
+		e.Ancestors[i].finish(placement)
 	}
-	e.Text, e.NearbyText, e.Path = p.clean(e.Text, 300), p.clean(e.NearbyText, 200), p.clean(e.Path, 300)
-	e.Link, e.ColumnHeader = p.clean(scrub.URL(e.Link), 300), p.clean(e.ColumnHeader, 100)
+
+	e.Text = scrub.Untrusted(e.Text, 300)
+	e.NearbyText = scrub.Untrusted(e.NearbyText, 200)
+	e.Path = scrub.Untrusted(e.Path, 300)
+	e.Link = scrub.Untrusted(scrub.URL(e.Link), 300)
+	e.ColumnHeader = scrub.Untrusted(e.ColumnHeader, 100)
+
 	for name, value := range e.Attributes {
 		switch name {
 		case "href", "src":
-			e.Attributes[name] = p.clean(scrub.URL(value), 200)
+			e.Attributes[name] = scrub.Untrusted(scrub.URL(value), 200)
 		case "class":
-			e.Attributes[name] = scrub.Names(p.observer.Hide(value), 200)
+			e.Attributes[name] = scrub.Names(value, 200)
 		default:
-			e.Attributes[name] = p.clean(value, 200)
+			e.Attributes[name] = scrub.Untrusted(value, 200)
 		}
 	}
 	for name, value := range e.Styles {
-		e.Styles[name] = p.clean(value, 200)
+		e.Styles[name] = scrub.Untrusted(value, 200)
 	}
 	if !d.IsTop() {
-		e.Frame = p.clean(scrub.URL(d.URL()), 300)
+		e.Frame = scrub.Untrusted(scrub.URL(d.URL()), 300)
 	}
 }
+
+var jsDescribe = snapshot.Func1[int, *Element]("pick.describe")
 
 func (p *Picker) describe(ctx context.Context, live snapshot.Element) (Element, error) {
-	var reply struct {
-		snapshot.Receipt
-		Element *Element `json:"element"`
-	}
 	placement, _, err := live.Document.Placement(ctx)
-	if err == nil {
-		err = p.observer.Call(ctx, live.Document, &reply, "pick.describe", snapshot.Args{"ref": live.Ref})
-	}
 	if err != nil {
 		return Element{}, err
-	} else if reply.Element == nil {
+	}
+	e, err := jsDescribe(ctx, p.observer, live.Document, live.Ref)
+	if err != nil {
+		return Element{}, err
+	}
+	if e == nil {
 		return Element{}, errStale("the element has left the page")
 	}
-	p.finish(reply.Element, live.Document, placement)
-	return *reply.Element, nil
+	e.finish(live.Document, placement)
+	return *e, nil
 }
 
-// trace adds an element's source and, if asked, its rules and handlers.
-func (p *Picker) trace(ctx context.Context, e *Element, whole bool) {
+// Describe says how an element is now, with its place in the source but not its rules.
+func (p *Picker) Describe(ctx context.Context, live snapshot.Element) (Element, error) {
+	e, err := p.describe(ctx, live)
+	if err != nil {
+		return Element{}, err
+	}
+	_ = p.trace(ctx, &e, placeOnly) // its Source then has no line
+	return e, nil
+}
+
+// Live is the element in the page where it was just picked. One that was read from JSON has none.
+func (e Element) Live() snapshot.Element { return e.live }
+
+// traceDepth says how much of an element's source to look for.
+type traceDepth int
+
+const (
+	placeOnly traceDepth = iota
+	withRulesAndHandlers
+)
+
+func (r Request) depth() traceDepth {
+	if r.Brief {
+		return placeOnly
+	}
+	return withRulesAndHandlers
+}
+
+// trace adds an element's source, and returns what of that could not be read.
+func (p *Picker) trace(ctx context.Context, e *Element, depth traceDepth) incomplete.List {
 	if p.sources == nil {
-		return
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, sourceTimeout)
 	defer cancel()
-	e.Source = &source.Location{Reason: "no-line"}
+
+	var missing incomplete.List
 	var subject *source.Subject
-	survive(func() { subject, _ = p.sources.Locate(ctx, e.live) })
-	if subject == nil {
-		return
+	err := survive(func() (err error) {
+		subject, err = p.sources.Locate(ctx, e.live)
+		return err
+	})
+	if err != nil {
+		e.Source = &source.Location{Reason: "no-line"}
+		missing.Add("the source of <%s> was not found: %v", e.Tag, err)
+		return missing
 	}
 	e.Source = &subject.Location
-	if whole {
-		p.observer.CollectSecrets(ctx, e.live.Document.Tab()) // a form keeps its password in its state
-		e.Component = subject.Component()
-		survive(func() { e.Rules, _ = css.NewFinder(p.sources).WinningRules(ctx, subject) })
-		survive(func() { e.Handlers = subject.Handlers() })
+
+	if depth == withRulesAndHandlers {
+		missing = p.traceWorkings(ctx, e, subject)
 	}
+	missing.Merge(subject.Incomplete())
+	return missing
+}
+
+// traceWorkings adds an element's component, handlers and rules.
+func (p *Picker) traceWorkings(ctx context.Context, e *Element, subject *source.Subject) incomplete.List {
+	p.observer.CollectSecrets(ctx, e.live.Document.Tab()) // a form keeps its password in its state
+	e.Component = subject.Component()
+
+	finder := css.NewFinder(p.sources)
+	rulesErr := survive(func() (err error) {
+		e.Rules, err = finder.WinningRules(ctx, subject)
+		return err
+	})
+	handlersErr := survive(func() error {
+		e.Handlers = subject.Handlers()
+		return nil
+	})
+
+	missing := finder.Incomplete
+	if rulesErr != nil {
+		missing.Add("the rules of <%s> were not read: %v", e.Tag, rulesErr)
+	}
+	if handlersErr != nil {
+		missing.Add("the handlers of <%s> were not read: %v", e.Tag, handlersErr)
+	}
+	return missing
 }
 
 // survive runs one part of a pick. Those parts read whatever a page and a project hold, and a fault in one must not cost the note.
-func survive(part func()) {
+func survive(part func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Printf("a part of a pick was left out: %v\n%s", cause, debug.Stack())
+			err = errors.New("it met a fault in Sightline, which the service's log has")
 		}
 	}()
-	part()
+	return part()
 }

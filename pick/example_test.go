@@ -51,11 +51,8 @@ func Example() {
 func ExampleNewSources() {
 	dir := must(os.MkdirTemp("", "site"))
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(
-		filepath.Join(dir, "index.html"),
-		[]byte("<!doctype html>\n<h1>Shop</h1>\n<button>Save</button>"),
-		0o600,
-	); err != nil {
+	page := []byte("<!doctype html>\n<h1>Shop</h1>\n<button>Save</button>")
+	if err := os.WriteFile(filepath.Join(dir, "index.html"), page, 0o600); err != nil {
 		panic(err)
 	}
 	site := httptest.NewServer(http.FileServer(http.Dir(dir)))

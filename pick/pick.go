@@ -4,23 +4,24 @@ import (
 	"context"
 	"errors"
 	"image"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/picture"
-	"sightline/internal/page/shot"
 	"sightline/snapshot"
 )
 
+// The kinds of pick.
 const (
-	// A crop shows this much around what was picked.
-	surroundings = 24
-	maxSelected  = 500
+	KindElement = "element"
+	KindMulti   = "multi"
+	KindText    = "text"
+	KindRegion  = "region"
+	KindPage    = "page"
 )
 
 // Pick is what was pointed at.
@@ -45,8 +46,12 @@ type Pick struct {
 	Scroll     browser.Point `json:"scroll"`
 	// RootFoundBy says how the project root was found, and is empty if none was.
 	RootFoundBy string `json:"root_found_by,omitzero"`
+	// Incomplete says what of the elements' source could not be read.
+	Incomplete incomplete.List `json:"incomplete,omitempty"`
 	// Crop is the picture of it, or nil for a brief pick.
 	Crop *image.NRGBA `json:"-"`
+	// Anchors are set by SetAnchors. Without them, a pick is found again by its selectors and its words.
+	Anchors []Anchor `json:"-"`
 }
 
 // Mapping says that the crop's pixel (x, y) shows the viewport's point (Crop.X + x/Scale, Crop.Y + y/Scale).
@@ -64,17 +69,60 @@ func (p *Picker) Pick(ctx context.Context, tab *browser.Tab, r Request) (*Pick, 
 	if err := r.Check(); err != nil {
 		return nil, err
 	}
-	var result *Pick
-	var err error
+
+	find := p.inCapture
 	if r.Target != "" {
-		result, err = p.byTarget(ctx, tab, r)
-	} else {
-		result, err = p.inCapture(ctx, tab, r)
+		find = p.byTarget
 	}
-	if err == nil && p.sources != nil {
+	result, err := find(ctx, tab, r)
+	if err != nil {
+		return nil, err
+	}
+	if p.sources != nil {
 		result.RootFoundBy = p.sources.Site(ctx, tab, tab.Location().URL).Root.FoundBy
 	}
-	return result, err
+	return result, nil
+}
+
+func (p *Picker) inCapture(ctx context.Context, tab *browser.Tab, r Request) (*Pick, error) {
+	c, err := p.Find(r.CaptureID)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := r.surroundingsIn(c); err != nil { // a mistake counts for more than a page that has moved on
+		return nil, err
+	}
+
+	result, err := p.inPage(ctx, tab, c, r)
+	if errors.Is(err, browser.ErrGone) {
+		err = errStale("the page was replaced")
+	}
+	switch {
+	case fault.Is(err, fault.StaleCapture) && r.Region != nil:
+		return p.Frozen(r, err)
+	case err != nil:
+		return nil, err
+	case r.Brief:
+		return result, nil
+	}
+	return result, p.addCrop(result, c)
+}
+
+// inPage asks the page that a capture is of.
+func (p *Picker) inPage(ctx context.Context, tab *browser.Tab, c *Capture, r Request) (*Pick, error) {
+	if c.document.Gone() || c.document.Tab() != tab {
+		return nil, browser.ErrGone
+	}
+	ctx, cancel := tab.UntilLeaving(ctx)
+	defer cancel()
+
+	switch {
+	case r.Region != nil:
+		return p.inRegion(ctx, c, r)
+	case r.TextRange != nil:
+		return p.ofText(ctx, c, r)
+	}
+	return p.atPoints(ctx, c, r)
 }
 
 // Frozen answers a request from the capture's picture alone, after Pick has failed because the page moved on.
@@ -83,206 +131,89 @@ func (p *Picker) Frozen(r Request, failure error) (*Pick, error) {
 	if err != nil {
 		return nil, err
 	}
-	points, region, err := r.places(c)
+	area, err := r.surroundingsIn(c)
 	if err != nil {
 		return nil, err
 	}
-	result := p.blank(c, "region", region)
-	for i, point := range points {
-		if around := (browser.Box{X: point.X, Y: point.Y}).Grow(80); i == 0 {
-			result.Box = around
-		} else {
-			result.Box = result.Box.Union(around)
-		}
-	}
-	result.Box, result.ImageOnly = result.Box.Intersect(c.bounds()), true
+
+	result := blank(c, KindRegion, area)
+	result.ImageOnly = true
 	result.Reason, _, _ = strings.Cut(fault.From(failure).Message, ";") // the rest is a remedy
 	return result, p.addCrop(result, c)
 }
 
-func (p *Picker) blank(c *Capture, kind string, box browser.Box) *Pick {
+// surroundingsIn gives the request's region, or one around its points.
+func (r Request) surroundingsIn(c *Capture) (browser.Box, error) {
+	if r.Region != nil {
+		return r.regionIn(c)
+	}
+	points, err := r.pointsIn(c)
+	if err != nil {
+		return browser.Box{}, err
+	}
+
+	const reach = 80
+	var boxes []browser.Box
+	for _, point := range points {
+		boxes = append(boxes, browser.Box{X: point.X, Y: point.Y}.Grow(reach))
+	}
+	return union(boxes).Intersect(c.bounds()), nil
+}
+
+func union(boxes []browser.Box) browser.Box {
+	if len(boxes) == 0 {
+		return browser.Box{}
+	}
+	all := boxes[0]
+	for _, box := range boxes[1:] {
+		all = all.Union(box)
+	}
+	return all
+}
+
+func blank(c *Capture, kind string, box browser.Box) *Pick {
 	return &Pick{
 		Kind:       kind,
 		Box:        box.Rounded(),
 		ObservedAt: time.Now(),
-		URL:        scrub.Line(p.observer.Hide(scrub.Route(c.URL)), 1000),
+		URL:        scrub.Line(scrub.Route(c.URL), 1000),
 		Viewport:   browser.Size{Width: c.Width, Height: c.Height},
 		Scroll:     c.Scroll,
 	}
 }
 
-func (p *Picker) addCrop(result *Pick, c *Capture) (err error) {
-	// A region is the person's own choice of surroundings.
-	area := result.Box
-	if result.Kind != "region" && result.Kind != "page" {
-		area = area.Grow(surroundings)
-	}
-	pixels := picture.View{Scale: c.Scale}.Rect(area.Intersect(c.bounds()))
-	area = browser.Placement{ScaleX: 1 / c.Scale, ScaleY: 1 / c.Scale}.Box(browser.Box{
-		X: float64(pixels.Min.X), Y: float64(pixels.Min.Y), Width: float64(pixels.Dx()), Height: float64(pixels.Dy()),
-	})
-	result.Mapping = &Mapping{area.Rounded(), c.Scale}
-	result.Crop, err = p.crop(c, area)
-	return err
-}
-
-func (p *Picker) inCapture(ctx context.Context, tab *browser.Tab, r Request) (*Pick, error) {
-	c, err := p.Find(r.CaptureID)
-	if err != nil {
-		return nil, err
-	}
-	points, region, err := r.places(c)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := tab.UntilLeaving(ctx)
-	defer cancel()
-	var result *Pick
-	switch {
-	case c.document.Gone() || c.document.Tab() != tab:
-		err = browser.ErrGone
-	case r.Region != nil:
-		result, err = p.inRegion(ctx, c, region, r)
-	case r.TextRange != nil:
-		result, err = p.ofText(ctx, c, points[0], points[1], r)
-	default:
-		result, err = p.atPoints(ctx, c, points, r)
-	}
-	if errors.Is(err, browser.ErrGone) {
-		err = errStale("the page was replaced")
-	}
-	if fault.Is(err, fault.StaleCapture) && r.Region != nil {
-		return p.Frozen(r, err)
-	} else if err != nil || r.Brief {
-		return result, err
-	}
-	return result, p.addCrop(result, c)
-}
-
-// elementAt descends through frames to what is painted at a point.
-func (p *Picker) elementAt(
-	ctx context.Context,
-	c *Capture,
-	point browser.Point,
-) (found snapshot.Element, onText bool, _ error) {
-	for d := c.document; d != nil; {
-		var reply struct {
-			snapshot.Receipt
-			Stale  string `json:"stale"`
-			Ref    int    `json:"ref"`
-			Frame  string `json:"frame"`
-			OnText bool   `json:"onText"`
-		}
-		placement, window, err := d.Placement(ctx)
-		if err == nil && !window.Contains(point) {
-			break // on the frame's border
-		} else if err == nil {
-			err = p.observer.Call(
-				ctx,
-				d,
-				&reply,
-				"pick.at",
-				snapshot.Args{"capture": c.ID, "point": placement.Inverse().Point(point)},
-			)
-		}
-		if err != nil {
-			return found, false, err
-		} else if reply.Stale != "" {
-			return found, false, errStale(reply.Stale)
-		}
-		found, onText, d = snapshot.Element{Ref: reply.Ref, Document: d}, reply.OnText, d.Child(reply.Frame)
-	}
-	return found, onText, nil
-}
-
-func (p *Picker) atPoints(ctx context.Context, c *Capture, points []browser.Point, r Request) (*Pick, error) {
-	var chosen []snapshot.Element
-	allOnText := true
-	for _, point := range points {
-		live, onText, err := p.elementAt(ctx, c, point)
-		allOnText = allOnText && onText
-		if err != nil {
-			return nil, err
-		} else if !slices.Contains(chosen, live) {
-			chosen = append(chosen, live)
-		}
-	}
-	result, err := p.ofElements(ctx, c, chosen, r)
-	if err == nil {
-		result.OnText = allOnText
-	}
-	return result, err
-}
-
+// ofElements makes a pick of some elements, with their source.
 func (p *Picker) ofElements(ctx context.Context, c *Capture, chosen []snapshot.Element, r Request) (*Pick, error) {
 	result, err := p.describeAll(ctx, c, chosen)
 	if err != nil {
 		return nil, err
 	}
 	for i := range result.Elements {
-		p.trace(ctx, &result.Elements[i], !r.Brief)
+		result.Incomplete.Merge(p.trace(ctx, &result.Elements[i], r.depth()))
 	}
 	return result, nil
 }
 
 // describeAll makes a pick of some elements, without their source.
 func (p *Picker) describeAll(ctx context.Context, c *Capture, chosen []snapshot.Element) (*Pick, error) {
-	result := p.blank(c, "element", browser.Box{})
-	if len(chosen) > 1 {
-		result.Kind = "multi"
-	}
-	for i, live := range chosen {
+	var elements []Element
+	var boxes []browser.Box
+	for _, live := range chosen {
 		e, err := p.describe(ctx, live)
 		if err != nil {
 			return nil, err
 		}
-		result.Elements = append(result.Elements, e)
-		if i == 0 {
-			result.Box = e.Box
-		}
-		result.Box = result.Box.Union(e.Box).Rounded()
+		elements = append(elements, e)
+		boxes = append(boxes, e.Box)
 	}
-	return result, nil
-}
 
-func (p *Picker) ofText(ctx context.Context, c *Capture, from, to browser.Point, r Request) (*Pick, error) {
-	start, _, err := p.elementAt(ctx, c, from)
-	if err == nil {
-		_, _, err = p.elementAt(ctx, c, to)
+	kind := KindElement
+	if len(chosen) > 1 {
+		kind = KindMulti
 	}
-	if err != nil {
-		return nil, err
-	}
-	var reply struct {
-		snapshot.Receipt
-		Ref  int         `json:"ref"`
-		Text string      `json:"text"`
-		Box  browser.Box `json:"box"`
-	}
-	placement, _, err := start.Document.Placement(ctx)
-	if inward := placement.Inverse(); err == nil {
-		err = p.observer.Call(
-			ctx,
-			start.Document,
-			&reply,
-			"pick.selection",
-			snapshot.Args{"from": inward.Point(from), "to": inward.Point(to)},
-		)
-	}
-	if err != nil {
-		return nil, err
-	} else if reply.Text == "" {
-		return nil, fault.New(fault.NotFound, "there is no text between those points; pick a region instead")
-	}
-	result, err := p.ofElements(ctx, c, []snapshot.Element{{Ref: reply.Ref, Document: start.Document}}, r)
-	if err == nil {
-		result.Kind, result.SelectedText, result.Box = "text", p.clean(
-			reply.Text,
-			maxSelected,
-		), placement.Box(reply.Box).
-			Rounded()
-	}
-	return result, err
+	result := blank(c, kind, union(boxes))
+	result.Elements = elements
+	return result, nil
 }
 
 func (p *Picker) byTarget(ctx context.Context, tab *browser.Tab, r Request) (*Pick, error) {
@@ -294,16 +225,7 @@ func (p *Picker) byTarget(ctx context.Context, tab *browser.Tab, r Request) (*Pi
 	if err != nil {
 		return nil, err
 	}
-	// With a capture, the crop is of the picture that the person saw.
-	c, err := p.Find(r.CaptureID)
-	if r.CaptureID == "" {
-		c = &Capture{URL: tab.Location().URL}
-		_, err = snapshot.OnTop(
-			ctx,
-			tab,
-			func(top *browser.Document) (any, error) { return nil, top.Call(ctx, c, "capture.metrics") },
-		)
-	}
+	c, err := p.captureOrView(ctx, tab, r.CaptureID)
 	if err != nil {
 		return nil, err
 	}
@@ -311,29 +233,20 @@ func (p *Picker) byTarget(ctx context.Context, tab *browser.Tab, r Request) (*Pi
 	if err != nil {
 		return nil, err
 	}
+
 	// The source is traced while the browser paints. Tracing hands out no refs.
 	var tracing sync.WaitGroup
 	defer tracing.Wait()
-	tracing.Go(func() { p.trace(ctx, &result.Elements[0], !r.Brief) })
-	switch {
-	case r.Brief:
-	case c.JPEG != nil && !result.Box.Intersect(c.bounds()).Empty():
-		err = p.addCrop(result, c)
-	default:
-		result.Crop, err = p.Picture(ctx, live)
+	tracing.Go(func() { result.Incomplete = p.trace(ctx, &result.Elements[0], r.depth()) })
+	if r.Brief {
+		return result, nil
 	}
-	return result, err
-}
 
-// Picture takes a new picture of an element with its surroundings, wherever on the page it is.
-func (p *Picker) Picture(ctx context.Context, live snapshot.Element) (*image.NRGBA, error) {
-	request := shot.Request{Element: &live, Surroundings: surroundings, Format: "png"}
-	taken, err := shot.Take(ctx, p.observer, live.Document.Tab(), request)
-	if fault.Is(err, fault.NotActionable) || fault.Is(err, fault.TooLarge) {
-		taken, err = shot.Take(ctx, p.observer, live.Document.Tab(), shot.Request{Format: "png"})
+	// With a capture, the crop is of the picture that the person saw.
+	isInPicture := c.JPEG != nil && !result.Box.Intersect(c.bounds()).Empty()
+	if isInPicture {
+		return result, p.addCrop(result, c)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return picture.DecodeForDrawing(taken.Data)
+	result.Crop, err = p.Picture(ctx, live)
+	return result, err
 }

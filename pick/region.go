@@ -3,7 +3,6 @@ package pick
 import (
 	"context"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"sightline/browser"
@@ -17,113 +16,164 @@ const (
 	pageShare = 0.8
 )
 
+type regionQuery struct {
+	Capture string      `json:"capture"`
+	Area    browser.Box `json:"area"`
+	// LeavesOnly asks for the innermost elements that the area encloses, and for frames.
+	LeavesOnly bool `json:"leavesOnly"`
+}
+
+// crossing is an element that an area crosses.
 type crossing struct {
 	Element Element `json:"element"`
-	Parent  int     `json:"parent"`
-	Leaf    bool    `json:"leaf"`
-	Frame   string  `json:"frame"`
+	// Parent is the ref of the nearest element around it that is crossed too.
+	Parent int  `json:"parent,omitzero"`
+	Leaf   bool `json:"leaf"`
+	// Frame is the id of the frame that it holds, if it holds one.
+	Frame string `json:"frame,omitzero"`
 }
 
 type contents struct {
-	snapshot.Receipt
-	Stale     string     `json:"stale"`
-	Elements  []crossing `json:"elements"`
-	Canvas    bool       `json:"canvas"`
-	Truncated bool       `json:"truncated"`
+	// Stale says how the area has changed since the capture.
+	Stale    string     `json:"stale,omitzero"`
+	Elements []crossing `json:"elements,omitzero"`
+	// Canvas is true when a canvas fills most of the area.
+	Canvas    bool `json:"canvas,omitzero"`
+	Truncated bool `json:"truncated,omitzero"`
 }
 
-func (p *Picker) inRegion(ctx context.Context, c *Capture, region browser.Box, r Request) (*Pick, error) {
-	result := p.blank(c, "region", region)
-	if region.Area() >= pageShare*c.bounds().Area() {
-		result.Kind, result.Box = "page", c.bounds()
-	}
-	sweep := r.Mode == "elements" && result.Kind != "page"
-	found, err := p.contentsOf(ctx, c, c.document, result.Box, sweep, "")
-	if err != nil {
-		return nil, err
-	}
+var jsContents = snapshot.Func1[regionQuery, contents]("region.contents")
+
+func (c contents) leaves() []snapshot.Element {
 	var leaves []snapshot.Element
-	for _, crossed := range found.Elements {
+	for _, crossed := range c.Elements {
 		if crossed.Leaf {
 			leaves = append(leaves, crossed.Element.live)
 		}
 	}
-	if sweep && len(leaves) > 0 {
-		if result, err = p.ofElements(ctx, c, leaves[:min(len(leaves), maxElements)], r); err == nil {
-			result.Kind, result.Truncated = "multi", found.Truncated || len(leaves) > maxElements
+	return leaves
+}
+
+func (p *Picker) inRegion(ctx context.Context, c *Capture, r Request) (*Pick, error) {
+	region, err := r.regionIn(c)
+	if err != nil {
+		return nil, err
+	}
+	result := blank(c, KindRegion, region)
+	if region.Area() >= pageShare*c.bounds().Area() {
+		result = blank(c, KindPage, c.bounds())
+	}
+
+	wantsElements := r.Mode == "elements" && result.Kind != KindPage
+	found, err := p.contentsOf(ctx, c.document, regionQuery{Capture: c.ID, Area: result.Box, LeavesOnly: wantsElements})
+	if err != nil {
+		return nil, err
+	}
+
+	leaves := found.leaves()
+	if wantsElements && len(leaves) > 0 {
+		result, err := p.ofElements(ctx, c, firstOf(leaves, maxElements), r)
+		if err != nil {
+			return nil, err
 		}
-		return result, err
+		result.Kind = KindMulti
+		result.Truncated = found.Truncated || len(leaves) > maxElements
+		return result, nil
 	}
-	if found.Canvas {
-		result.ImageOnly, result.Reason = true, "the region is a canvas, which has no elements to name"
-	}
+
+	p.fillRegion(ctx, result, found, r)
+	return result, nil
+}
+
+// fillRegion lists as much of what a region crosses as a reader can take.
+func (p *Picker) fillRegion(ctx context.Context, result *Pick, found contents, r Request) {
 	result.Truncated = found.Truncated
+	if found.Canvas {
+		result.ImageOnly = true
+		result.Reason = "the region is a canvas, which has no elements to name"
+	}
+
 	traced, characters := 0, 0
 	for _, crossed := range found.Elements {
 		e := crossed.Element
 		characters += utf8.RuneCountInString(e.Name + e.Text + e.Link + e.ColumnHeader)
 		if characters > maxCharacters || len(result.Elements) == maxInRegion {
 			result.Truncated = true
-			break
+			return
 		}
-		if !r.Brief && traced < maxElements && (crossed.Leaf || e.Text != "") {
-			p.trace(ctx, &e, false)
+
+		isWorthTracing := crossed.Leaf || e.Text != ""
+		if isWorthTracing && !r.Brief && traced < maxElements {
+			result.Incomplete.Merge(p.trace(ctx, &e, placeOnly))
 			traced++
 		}
 		result.Elements = append(result.Elements, e)
 	}
-	return result, nil
 }
 
-// contentsOf lists what an area of the viewport crosses in one document, and in the frames of that.
-func (p *Picker) contentsOf(
-	ctx context.Context,
-	c *Capture,
-	d *browser.Document,
-	area browser.Box,
-	leavesOnly bool,
-	owner string,
-) (*contents, error) {
-	found := &contents{}
+// contentsOf lists what an area of the tab's viewport crosses in one document, and in the frames of that.
+func (p *Picker) contentsOf(ctx context.Context, d *browser.Document, query regionQuery) (contents, error) {
 	placement, window, err := d.Placement(ctx)
-	area = area.Intersect(window)
-	if err != nil || area.Empty() {
-		return found, err
+	if err != nil {
+		return contents{}, err
 	}
-	if err := p.observer.Call(
-		ctx,
-		d,
-		found,
-		"region.contents",
-		snapshot.Args{"capture": c.ID, "area": placement.Inverse().Box(area), "leavesOnly": leavesOnly},
-	); err != nil {
-		return nil, err
-	} else if found.Stale != "" {
-		return nil, errStale(found.Stale)
+	query.Area = query.Area.Intersect(window)
+	if query.Area.Empty() {
+		return contents{}, nil
 	}
-	for i := 0; i < len(found.Elements); i++ {
-		crossed := &found.Elements[i]
-		e := &crossed.Element
-		p.finish(e, d, placement)
-		e.ID, e.ParentID, e.NativeID, e.TestID = e.Ref, owner, e.Attributes["id"], e.Attributes["data-testid"]
-		*e.VisibleBox = placement.Box(*e.VisibleBox).Intersect(window).Rounded()
-		if crossed.Parent != 0 {
-			e.ParentID = fmt.Sprintf("e%d", crossed.Parent)
-		}
-		child := d.Child(crossed.Frame)
-		if child == nil {
+
+	inDocument := query
+	inDocument.Area = placement.Inverse().Box(query.Area)
+	own, err := jsContents(ctx, p.observer, d, inDocument)
+	if err != nil {
+		return contents{}, err
+	}
+	if own.Stale != "" {
+		return contents{}, errStale(own.Stale)
+	}
+
+	all := contents{Canvas: own.Canvas, Truncated: own.Truncated}
+	for _, crossed := range own.Elements {
+		crossed.Element.finish(d, placement)
+		crossed.addRegionFields(placement, window)
+
+		frame := d.Child(crossed.Frame)
+		if frame == nil {
+			all.Elements = append(all.Elements, crossed)
 			continue
 		}
-		inner, err := p.contentsOf(ctx, c, child, area, leavesOnly, e.ID)
+		inner, err := p.contentsOf(ctx, frame, query)
 		if err != nil {
-			return nil, err
+			return contents{}, err
 		}
-		crossed.Leaf = false
-		found.Canvas, found.Truncated = found.Canvas ||
-			inner.Canvas && window.Area() >= area.Area()/2, found.Truncated ||
-			inner.Truncated
-		found.Elements = slices.Insert(found.Elements, i+1, inner.Elements...)
-		i += len(inner.Elements)
+		all.addFrame(crossed, inner, query.Area)
 	}
-	return found, nil
+	return all, nil
+}
+
+func (c *crossing) addRegionFields(placement browser.Placement, window browser.Box) {
+	e := &c.Element
+	e.ID = e.Ref
+	if c.Parent != 0 {
+		e.ParentID = fmt.Sprintf("e%d", c.Parent)
+	}
+	e.NativeID = e.Attributes["id"]
+	e.TestID = e.Attributes["data-testid"]
+	e.VisibleBox = new(placement.Box(*e.VisibleBox).Intersect(window).Rounded())
+}
+
+// addFrame adds a frame's element, and then what the area crosses inside it.
+func (c *contents) addFrame(holder crossing, inner contents, area browser.Box) {
+	holder.Leaf = false
+	c.Elements = append(c.Elements, holder)
+	for _, crossed := range inner.Elements {
+		if crossed.Element.ParentID == "" {
+			crossed.Element.ParentID = holder.Element.ID
+		}
+		c.Elements = append(c.Elements, crossed)
+	}
+
+	fillsArea := holder.Element.VisibleBox.Intersect(area).Area() >= area.Area()/2
+	c.Canvas = c.Canvas || inner.Canvas && fillsArea
+	c.Truncated = c.Truncated || inner.Truncated
 }

@@ -33,65 +33,81 @@ type TextRange struct {
 
 // Check finds the mistakes that need no capture to be seen.
 func (r Request) Check() error {
-	ways := slices.DeleteFunc(
-		[]bool{r.Point != nil, r.Points != nil, r.Region != nil, r.TextRange != nil, r.Target != ""},
-		func(given bool) bool { return !given },
-	)
 	switch {
-	case len(ways) != 1:
-		return fault.New(fault.Invalid, "a pick takes exactly one of point, points, region, text_range and target")
+	case r.ways() != 1:
+		return invalid("a pick takes exactly one of point, points, region, text_range and target")
 	case r.Target == "" && r.CaptureID == "":
-		return fault.New(
-			fault.Invalid,
-			"coordinates need the capture_id of the picture that they are in; capture first",
-		)
+		return invalid("coordinates need the capture_id of the picture that they are in; capture first")
 	case r.Points != nil && (len(r.Points) == 0 || len(r.Points) > maxElements):
-		return fault.New(fault.Invalid, "points must hold 1 to %d points", maxElements)
+		return invalid("points must hold 1 to %d points", maxElements)
 	case r.Region != nil && r.Region.Empty():
-		return fault.New(fault.Invalid, "a region needs a positive width and height")
-	case r.Mode != "" && (r.Region == nil || r.Mode != "elements" && r.Mode != "region"):
-		return fault.New(fault.Invalid, "mode goes with a region, and is elements or region")
-	case r.Space != "" && r.Space != "css" && r.Space != "image":
-		return fault.New(fault.Invalid, "space must be css or image")
+		return invalid("a region needs a positive width and height")
+	case !r.hasValidMode():
+		return invalid("mode goes with a region, and is elements or region")
+	case !slices.Contains([]string{"", "css", "image"}, r.Space):
+		return invalid("space must be css or image")
 	}
 	return nil
 }
 
-// places returns the request's points, or its region, in CSS pixels of a capture.
-func (r Request) places(c *Capture) (points []browser.Point, region browser.Box, err error) {
-	toCSS := browser.Placement{ScaleX: 1, ScaleY: 1}
+// IsEmpty reports a request that does not say what to pick.
+func (r Request) IsEmpty() bool { return r.ways() == 0 }
+
+// ways counts the fields that say what to pick.
+func (r Request) ways() int {
+	count := 0
+	for _, given := range []bool{r.Point != nil, r.Points != nil, r.Region != nil, r.TextRange != nil, r.Target != ""} {
+		if given {
+			count++
+		}
+	}
+	return count
+}
+
+func (r Request) hasValidMode() bool {
+	if r.Mode == "" {
+		return true
+	}
+	return r.Region != nil && (r.Mode == "elements" || r.Mode == "region")
+}
+
+func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
+
+// toCSS maps the request's coordinates to CSS pixels of a capture.
+func (r Request) toCSS(c *Capture) browser.Placement {
 	if r.Space == "image" {
-		toCSS = browser.Placement{ScaleX: 1 / c.Scale, ScaleY: 1 / c.Scale}
+		return c.pixelsToCSS()
 	}
-	points = slices.Clone(r.Points)
-	switch {
-	case r.Point != nil:
-		points = []browser.Point{*r.Point}
-	case r.TextRange != nil:
-		points = []browser.Point{r.TextRange.From, r.TextRange.To}
-	case r.Region != nil:
-		region = toCSS.Box(*r.Region).Intersect(c.bounds())
-		if region.Empty() {
-			return nil, region, fault.New(
-				fault.Invalid,
-				"the region lies outside the picture, which is %dx%d CSS pixels",
-				c.Width,
-				c.Height,
-			)
+	return browser.Placement{ScaleX: 1, ScaleY: 1}
+}
+
+// regionIn gives the part of the request's region that a capture shows.
+func (r Request) regionIn(c *Capture) (browser.Box, error) {
+	region := r.toCSS(c).Box(*r.Region).Intersect(c.bounds())
+	if region.Empty() {
+		return region, invalid("the region lies outside the picture, which is %dx%d CSS pixels", c.Width, c.Height)
+	}
+	return region, nil
+}
+
+// pointsIn gives the request's points, or the two ends of its text, in a capture.
+func (r Request) pointsIn(c *Capture) ([]browser.Point, error) {
+	given := r.Points
+	if r.Point != nil {
+		given = []browser.Point{*r.Point}
+	}
+	if r.TextRange != nil {
+		given = []browser.Point{r.TextRange.From, r.TextRange.To}
+	}
+
+	var points []browser.Point
+	for _, point := range given {
+		inCSS := r.toCSS(c).Point(point)
+		if !c.bounds().Contains(inCSS) {
+			const outside = "the point %g,%g is outside the picture, which is %dx%d CSS pixels"
+			return nil, invalid(outside, point.X, point.Y, c.Width, c.Height)
 		}
+		points = append(points, inCSS)
 	}
-	for i, point := range points {
-		points[i] = toCSS.Point(point)
-		if !c.bounds().Contains(points[i]) {
-			return nil, region, fault.New(
-				fault.Invalid,
-				"the point %g,%g is outside the picture, which is %dx%d CSS pixels",
-				point.X,
-				point.Y,
-				c.Width,
-				c.Height,
-			)
-		}
-	}
-	return points, region, nil
+	return points, nil
 }

@@ -13,9 +13,16 @@ import (
 	"sightline/internal/page/source/project"
 )
 
-const maxListed = 40
+const (
+	maxListed = 40
+	// A pick of more elements than this gives only the place of each.
+	maxDetailed  = 2
+	maxRules     = 8
+	maxAncestors = 4
+	maxUses      = 3
+)
 
-var roots = map[string]string{
+var rootDescriptions = map[string]string{
 	project.ByPerson:  "the project root that the person set",
 	project.ByAgent:   "the project root that an agent linked",
 	project.ByFile:    "the served folder, or its repository",
@@ -23,42 +30,81 @@ var roots = map[string]string{
 	project.ByPaths:   "the project that the page's source paths lie in",
 }
 
-// Text is the pick as an agent reads it.
+// Text is the pick as an agent reads it. No text of the page can begin a line.
 func (p *Pick) Text() string {
 	head := "picked " + p.Kind + " at " + describeBox(p.Box)
 	if p.RootFoundBy != "" {
-		head += "; paths are relative to " + roots[p.RootFoundBy]
+		head += "; paths are relative to " + rootDescriptions[p.RootFoundBy]
 	}
-	return strings.Join(slices.Concat([]string{head, scrub.UntrustedHeading}, p.Lines()), "\n")
+
+	w := writer{withRefs: true, lines: []string{head, scrub.UntrustedHeading}}
+	w.pick(p)
+	w.add(p.PageLine())
+	return p.Incomplete.After(strings.Join(w.lines, "\n"))
 }
 
-// Lines describes what was picked. No text of the page can begin a line.
-func (p *Pick) Lines() []string {
-	var lines []string
+// LinesWithoutRefs describes what was picked to a reader who comes later, when refs may mean other elements.
+func (p *Pick) LinesWithoutRefs() []string {
+	var w writer
+	w.pick(p)
+	return w.lines
+}
+
+// PageLine gives the page's address and size.
+func (p *Pick) PageLine() string {
+	return fmt.Sprintf("page: %s %dx%d", p.URL, p.Viewport.Width, p.Viewport.Height)
+}
+
+// writer gathers the lines that describe a pick.
+type writer struct {
+	withRefs bool
+	lines    []string
+}
+
+func (w *writer) add(line string) { w.lines = append(w.lines, line) }
+
+// fact adds an indented line about an element, unless there is nothing to say.
+func (w *writer) fact(name, value string) {
+	if value != "" {
+		w.add("  " + name + ": " + value)
+	}
+}
+
+func (w *writer) pick(p *Pick) {
 	if p.ImageOnly {
-		lines = append(lines, "image only: "+p.Reason)
+		w.add("image only: " + p.Reason)
 	}
 	if p.SelectedText != "" {
-		lines = append(lines, "selected text: "+scrub.Quote(p.SelectedText))
+		w.add("selected text: " + scrub.Quote(p.SelectedText))
 	}
-	listed := 0
+
+	crossed := 0
 	for _, e := range p.Elements {
-		if e.Relation == "" || p.Kind == "multi" {
-			lines = append(lines, e.lines(len(p.Elements) == 1)...)
-		} else if e.Text != "" || e.Name != "" || e.Source != nil {
-			listed++
-			if listed <= maxListed {
-				lines = append(lines, e.regionLine())
+		isChosen := e.Relation == "" || p.Kind == KindMulti
+		isWorthALine := e.Text != "" || e.Name != "" || e.Source != nil
+		switch {
+		case isChosen:
+			w.place(e)
+			if len(p.Elements) <= maxDetailed {
+				w.details(e)
+			}
+		case isWorthALine:
+			crossed++
+			if crossed <= maxListed {
+				w.inRegion(e)
 			}
 		}
 	}
-	if p.Truncated || listed > maxListed {
-		lines = append(lines, "(more elements are left out)")
+
+	if p.Kind == KindMulti && len(p.Elements) == 2 {
+		w.difference(p.Elements[0], p.Elements[1])
 	}
-	return append(lines, "page: "+p.URL+fmt.Sprintf(" %dx%d", p.Viewport.Width, p.Viewport.Height))
+	if p.Truncated || crossed > maxListed {
+		w.add("(more elements are left out)")
+	}
 }
 
-func (e Element) label() string {
+func (w *writer) label(e Element) string {
 	label := "<" + e.Tag + ">"
 	if e.Role != "generic" && e.Role != e.Tag {
 		label += " " + e.Role
@@ -66,11 +112,14 @@ func (e Element) label() string {
 	if words := cmp.Or(e.Name, e.Text); words != "" {
 		label += " " + scrub.Quote(scrub.Clip(words, 120))
 	}
-	return label + " [ref=" + e.Ref + "]"
+	if w.withRefs {
+		label += " [ref=" + e.Ref + "]"
+	}
+	return label
 }
 
-func (e Element) regionLine() string {
-	line := e.Relation + ": " + e.label()
+func (w *writer) inRegion(e Element) {
+	line := e.Relation + ": " + w.label(e)
 	if e.ColumnHeader != "" && e.RowNumber != 0 {
 		line += fmt.Sprintf(" column %s row %d", scrub.Quote(e.ColumnHeader), e.RowNumber)
 	}
@@ -78,69 +127,75 @@ func (e Element) regionLine() string {
 	if e.Source != nil && e.Source.File != "" {
 		line += " " + e.Source.Lead().String()
 	}
-	return line
+	w.add(line)
 }
 
-func (e Element) lines(whole bool) []string {
-	lines := []string{"element: " + e.label() + " at " + describeBox(e.Box)}
-	if e.Source != nil && e.Source.EditAt != nil {
-		lines = append(lines, "  edit at: "+describeSite(*e.Source.EditAt))
-	}
+// place says what an element is, and where it lies in the page and in the source.
+func (w *writer) place(e Element) {
+	w.add("element: " + w.label(e) + " at " + describeBox(e.Box))
 	if e.Source != nil {
-		lines = append(lines, "  source: "+describeSource(*e.Source))
-	}
-	lines = append(lines, "  selector: "+e.Selector)
-	if !whole {
-		return lines
-	}
-	lines = append(lines, "  path: "+e.Path)
-	if e.Frame != "" {
-		lines = append(lines, "  in frame: "+e.Frame)
-	}
-	for _, fact := range [][2]string{
-		{"state", strings.Join(e.State, ", ")},
-		{"attributes", describeAttributes(e.Attributes)},
-		{"computed", declarations(e.Styles)},
-	} {
-		if fact[1] != "" {
-			lines = append(lines, "  "+fact[0]+": "+fact[1])
+		if e.Source.EditAt != nil {
+			w.fact("edit at", describeSite(*e.Source.EditAt))
 		}
+		w.fact("source", describeSource(*e.Source))
 	}
-	if c := e.Component; c != nil && len(c.Props) > 0 {
-		lines = append(lines, "  props of "+c.Name+": "+scrub.Clip(declarations(c.Props), 500))
-	}
-	if c := e.Component; c != nil && len(c.State) > 0 {
-		lines = append(lines, "  state of "+c.Name+": "+scrub.Clip(declarations(c.State), 500))
+	w.fact("selector", e.Selector)
+}
+
+func (w *writer) details(e Element) {
+	w.fact("path", e.Path)
+	w.fact("in frame", e.Frame)
+	w.fact("state", strings.Join(e.State, ", "))
+	w.fact("attributes", describeAttributes(e.Attributes))
+	w.fact("computed", declarations(e.Styles))
+	if component := e.Component; component != nil {
+		w.fact("props of "+component.Name, scrub.Clip(declarations(component.Props), 500))
+		w.fact("state of "+component.Name, scrub.Clip(declarations(component.State), 500))
 	}
 	if e.NearbyText != "" {
-		lines = append(lines, "  nearby text: "+scrub.Quote(e.NearbyText))
+		w.fact("nearby text", scrub.Quote(e.NearbyText))
 	}
-	for _, rule := range e.Rules[:min(len(e.Rules), 8)] {
-		lines = append(
-			lines,
-			"  rule: "+scrub.Clip(
-				rule.Selector+" { "+declarations(rule.Properties),
-				240,
-			)+" }"+place(
-				rule.File,
-				rule.Line,
-			),
-		)
+
+	for _, rule := range firstOf(e.Rules, maxRules) {
+		opened := scrub.Clip(rule.Selector+" { "+declarations(rule.Properties), 240)
+		w.fact("rule", opened+" }"+describeLine(rule.File, rule.Line))
 	}
 	for _, handler := range e.Handlers {
-		lines = append(lines, "  on "+handler.Event+":"+place(handler.File, handler.Line))
+		w.add("  on " + handler.Event + ":" + describeLine(handler.File, handler.Line))
 	}
-	var ancestors []string
-	for _, outer := range e.Ancestors[:min(len(e.Ancestors), 4)] {
-		ancestors = append(ancestors, outer.Tag+" "+outer.Ref)
+
+	if w.withRefs {
+		var ancestors []string
+		for _, outer := range firstOf(e.Ancestors, maxAncestors) {
+			ancestors = append(ancestors, outer.Tag+" "+outer.Ref)
+		}
+		w.fact("ancestors, to pick by ref", strings.Join(ancestors, ", "))
 	}
-	if len(ancestors) > 0 {
-		lines = append(lines, "  ancestors, to pick by ref: "+strings.Join(ancestors, ", "))
-	}
-	return lines
 }
 
-func place(file string, line int) string {
+// difference serves a note such as "make this match that".
+func (w *writer) difference(first, second Element) {
+	names := slices.Concat(slices.Collect(maps.Keys(first.Styles)), slices.Collect(maps.Keys(second.Styles)))
+	slices.Sort(names)
+	names = slices.Compact(names)
+	names = slices.DeleteFunc(names, func(name string) bool { return first.Styles[name] == second.Styles[name] })
+	if len(names) == 0 {
+		w.add("the two elements have the same computed styles")
+		return
+	}
+
+	w.add("computed styles that differ (first | second):")
+	for _, name := range names {
+		w.fact(name, describeValue(first.Styles[name])+" | "+describeValue(second.Styles[name]))
+	}
+}
+
+// describeValue allows for the unremarkable values, such as none and 0px, which an element's Styles leave out.
+func describeValue(value string) string {
+	return cmp.Or(scrub.Clip(value, 80), "(not set)")
+}
+
+func describeLine(file string, line int) string {
 	if line == 0 {
 		return ""
 	}
@@ -151,8 +206,10 @@ func describeSource(at source.Location) string {
 	if at.File == "" {
 		return "unknown (" + at.Reason + ")"
 	}
-	return describeSite(at.Site) + " (" + at.Confidence + ")" +
-		listSites("candidates", at.Candidates) + listSites("used at", at.UsedAt[:min(len(at.UsedAt), 3)])
+	text := describeSite(at.Site) + " (" + at.Confidence + ")"
+	text += listSites("candidates", at.Candidates)
+	text += listSites("used at", firstOf(at.UsedAt, maxUses))
+	return text
 }
 
 func describeSite(site source.Site) string {
@@ -191,4 +248,9 @@ func describeAttributes(attributes map[string]string) string {
 		list = append(list, name+"="+scrub.Quote(attributes[name]))
 	}
 	return strings.Join(list, " ")
+}
+
+// firstOf gives up to so many of a list's first items.
+func firstOf[T any](list []T, most int) []T {
+	return list[:min(len(list), most)]
 }

@@ -3,16 +3,19 @@ package action
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"image"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
+	"sightline/internal/page/explain"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/source/project"
 	"sightline/pick"
-	"sightline/snapshot"
 )
 
 type drawnRegion struct {
@@ -33,83 +36,148 @@ type noteRequest struct {
 	Regions   []drawnRegion      `json:"regions,omitzero" jsonschema:"Up to 8 parts of the capture, each with what was drawn on it."`
 }
 
+const (
+	maxRegionLabel     = 24
+	maxWantedText      = 2000
+	maxReferencePixels = 16 << 20
+)
+
 var regionLabel = regexp.MustCompile(`^[\pL\pN][\pL\pN _-]*$`)
+
+// fillDefaults letters the regions, and makes the first of them the pick if there is no other.
+func (in *noteRequest) fillDefaults() {
+	in.Brief = false
+	for i := range in.Regions {
+		in.Regions[i].Label = cmp.Or(in.Regions[i].Label, string(rune('A'+i)))
+	}
+	if len(in.Regions) > 0 && in.IsEmpty() {
+		in.Region = &in.Regions[0].Region
+	}
+}
 
 func (in *noteRequest) check() error {
 	if in.Session == "" {
 		return fault.New(fault.Invalid, "a note needs the session that it is made in")
-	} else if len(in.Regions) > annotation.MostRegions {
+	}
+	if len(in.Regions) > annotation.MostRegions {
 		return fault.New(fault.Invalid, "a note holds at most %d regions", annotation.MostRegions)
 	}
-	for i := range in.Regions {
-		region := &in.Regions[i]
-		region.Label = cmp.Or(region.Label, string(rune('A'+i)))
-		if len([]rune(region.Label)) > 24 || !regionLabel.MatchString(region.Label) ||
-			slices.ContainsFunc(in.Regions[:i], func(r drawnRegion) bool { return r.Label == region.Label }) {
-			return fault.New(fault.Invalid, "each region needs a label of its own, of up to 24 letters and digits")
-		} else if err := cmp.Or(
-			picture.CheckMarks(region.Marks),
-			in.regionRequest(i).Check(),
-		); err != nil {
+	if in.Wanted != nil && in.Wanted.Text != nil && len(*in.Wanted.Text) > maxWantedText {
+		return fault.New(fault.Invalid, "the wanted text may have up to %d bytes", maxWantedText)
+	}
+
+	var labels []string
+	for _, region := range in.Regions {
+		isValid := utf8.RuneCountInString(region.Label) <= maxRegionLabel && regionLabel.MatchString(region.Label)
+		if !isValid || slices.Contains(labels, region.Label) {
+			const refusal = "each region needs a label of its own, of up to %d letters and digits"
+			return fault.New(fault.Invalid, refusal, maxRegionLabel)
+		}
+		labels = append(labels, region.Label)
+
+		if err := picture.CheckMarks(region.Marks); err != nil {
 			return err
 		}
-	}
-	in.Brief = false
-	if len(in.Regions) > 0 && in.Point == nil && in.Points == nil && in.Region == nil && in.TextRange == nil &&
-		in.Target == "" {
-		in.Region = &in.Regions[0].Region
+		if err := in.requestFor(region).Check(); err != nil {
+			return err
+		}
 	}
 	return in.Check()
 }
 
-func (in *noteRequest) regionRequest(i int) pick.Request {
-	return pick.Request{CaptureID: in.CaptureID, Region: &in.Regions[i].Region, Space: in.Space}
+func (in *noteRequest) requestFor(drawn drawnRegion) pick.Request {
+	return pick.Request{CaptureID: in.CaptureID, Region: &drawn.Region, Space: in.Space}
 }
 
-func (s *Service) annotate(ctx context.Context, call Call, in noteRequest) (*annotation.Annotation, error) {
-	a, pictures := &annotation.Annotation{ID: annotation.NewID()}, annotation.Pictures{}
-	if err := cmp.Or(in.apply(a), in.check()); err != nil {
-		return nil, err
-	}
-	if a.Held = in.Held; in.Key != "" {
-		a.ID = annotation.IDOf(in.Key)
-	}
-	if first, err := s.notes.Get(ctx, a.ID); err == nil {
-		return first, nil
-	} else if err := addReference(a, pictures, in.Reference); err != nil {
-		return nil, err
-	}
-	call.ID = in.Session
-	if err := s.inSession(
-		ctx,
-		call,
-		func(ctx context.Context, p page) error { return p.fillNote(ctx, a, pictures, in) },
-	); err != nil {
-		return nil, err
-	}
-	err := s.notes.Add(ctx, a, pictures)
-	if err != nil && in.Key != "" {
-		if first, missing := s.notes.Get(ctx, a.ID); missing == nil {
-			return first, nil
-		}
-	}
-	return a, err
+// draft is a note that is being made.
+type draft struct {
+	note     *annotation.Annotation
+	pictures annotation.Pictures
 }
 
-func addReference(a *annotation.Annotation, pictures annotation.Pictures, data []byte) error {
-	const maxPixels = 16 << 20
-	if data == nil {
-		return nil
-	}
+// addPicture gives the address that the picture will have.
+func (d draft) addPicture(name string, img image.Image) string {
+	d.pictures[name] = picture.PNG(img).Data
+	return annotation.PictureURL(d.note.ID, name)
+}
+
+func (d draft) addReference(data []byte) error {
 	refusal := fault.New(fault.Invalid, "reference_base64 must be a PNG, JPEG or WebP of up to 16 megapixels")
-	if size, err := picture.Dimensions(data); err != nil || size.Width*size.Height > maxPixels {
+	size, err := picture.Dimensions(data)
+	if err != nil || size.Width*size.Height > maxReferencePixels {
 		return refusal
 	}
 	img, err := picture.Decode(data)
 	if err != nil {
 		return refusal
 	}
-	a.ReferenceURL, pictures["reference"] = annotation.PictureURL(a.ID, "reference"), picture.PNG(img).Data
+	d.note.ReferenceURL = d.addPicture(annotation.ReferenceName, img)
+	return nil
+}
+
+func (s *Service) annotate(ctx context.Context, call Call, in noteRequest) (*annotation.Annotation, error) {
+	note := &annotation.Annotation{ID: annotation.NewID(), Held: in.Held}
+	if in.Key != "" {
+		note.ID = annotation.IDOf(in.Key)
+	}
+	in.fillDefaults()
+	if err := cmp.Or(in.apply(note), in.check()); err != nil {
+		return nil, err
+	}
+	if first, err := s.notes.Get(ctx, note.ID); err == nil {
+		return first, nil
+	}
+
+	d := draft{note: note, pictures: annotation.Pictures{}}
+	if in.Reference != nil {
+		if err := d.addReference(in.Reference); err != nil {
+			return nil, err
+		}
+	}
+	call.ID = in.Session
+	err := s.inSession(ctx, call, func(ctx context.Context, p page) error { return p.fillNote(ctx, d, in) })
+	if err != nil {
+		return nil, err
+	}
+
+	if err := s.notes.Add(ctx, note, d.pictures); err != nil {
+		// Another request with the same key may have been quicker.
+		if first, getErr := s.notes.Get(ctx, note.ID); getErr == nil {
+			return first, nil
+		}
+		return nil, err
+	}
+	return note, nil
+}
+
+func (p page) fillNote(ctx context.Context, d draft, in noteRequest) error {
+	found, err := p.pickForNote(ctx, in.Request, in.Pasted)
+	if err != nil {
+		return err
+	}
+	d.note.Pick = *found
+	d.note.Session = p.ID
+	d.note.CropURL = d.addPicture(annotation.CropName, found.Crop)
+
+	for _, drawn := range in.Regions {
+		if err := p.addRegion(ctx, d, in, drawn); err != nil {
+			return err
+		}
+	}
+	if in.Pasted {
+		d.note.URL = "pasted picture"
+		d.note.PageID = annotation.PageID(project.Site{}, "pasted:")
+		return nil
+	}
+
+	if err := p.addWanted(ctx, d, in.Wanted); err != nil {
+		return err
+	}
+	if d.note.Console, err = p.Driver.Logs().PageErrors(ctx); err != nil {
+		return err
+	}
+	p.fileUnderProject(ctx, d.note, in.CaptureID)
+	p.service.prover.Record(ctx, p.Turn, d.note, d.pictures)
 	return nil
 }
 
@@ -118,88 +186,88 @@ func (p page) pickForNote(ctx context.Context, request pick.Request, pasted bool
 	if pasted {
 		return p.Picker.Frozen(request, fault.New(fault.Conflict, "it is a pasted picture"))
 	}
-	found, err := p.Picker.Pick(ctx, p.Driver.Tab(), request)
-	moved := slices.ContainsFunc(
-		[]fault.Code{fault.StaleCapture, fault.Crashed, fault.Conflict},
-		func(code fault.Code) bool { return fault.Is(err, code) },
-	)
-	if moved && request.Target == "" {
+
+	found, err := p.Picker.Pick(ctx, p.Tab(), request)
+	hasMovedOn := fault.Is(err, fault.StaleCapture) || fault.Is(err, fault.Crashed) || fault.Is(err, fault.Conflict)
+	if hasMovedOn && request.Target == "" {
 		return p.Picker.Frozen(request, err)
 	}
 	return found, err
 }
 
-func (p page) fillNote(
-	ctx context.Context,
-	a *annotation.Annotation,
-	pictures annotation.Pictures,
-	in noteRequest,
-) error {
-	found, err := p.pickForNote(ctx, in.Request, in.Pasted)
+func (p page) addRegion(ctx context.Context, d draft, in noteRequest, drawn drawnRegion) error {
+	part, err := p.pickForNote(ctx, in.requestFor(drawn), in.Pasted)
 	if err != nil {
 		return err
 	}
-	a.Pick, a.Session = *found, p.ID
-	a.CropURL, pictures["crop"] = annotation.PictureURL(a.ID, "crop"), picture.PNG(found.Crop).Data
-	for i, drawn := range in.Regions {
-		part, err := p.pickForNote(ctx, in.regionRequest(i), in.Pasted)
-		if err != nil {
-			return err
-		}
-		picture.Bake(
-			part.Crop,
-			picture.View{
-				Origin: browser.Point{X: part.Mapping.Crop.X, Y: part.Mapping.Crop.Y},
-				Scale:  part.Mapping.Scale,
-			},
-			drawn.Marks,
-		)
-		name := "region-" + string(rune('1'+i))
-		pictures[name] = picture.PNG(part.Crop).Data
-		if in.Region != nil && *in.Region == drawn.Region {
-			pictures["crop"] = pictures[name]
-		}
-		a.Regions = append(a.Regions, annotation.Region{
-			Label:     drawn.Label,
-			Region:    part.Box,
-			Marks:     drawn.Marks,
-			CropURL:   annotation.PictureURL(a.ID, name),
-			Elements:  part.Elements,
-			ImageOnly: part.ImageOnly,
-			Reason:    part.Reason,
-			Truncated: part.Truncated,
-			Mapping:   part.Mapping,
-		})
-	}
-	if in.Pasted {
-		a.URL, a.PageID = "pasted picture", annotation.PageID(project.Site{}, "pasted:")
-		return nil
-	}
-	var subject *snapshot.Element
-	if e, err := p.Picker.Element(ctx, p.Driver.Tab(), &a.Pick); err == nil {
-		subject = &e
-	}
-	a.Steps, _ = p.Driver.StepsHere(ctx, subject) // without its hovers the note still stands
-	if a.Console, err = p.Driver.Logs().PageErrors(ctx); err != nil {
-		return err
-	}
-	if err := p.keepPage(ctx, a, pictures, in.Wanted); err != nil {
-		return err
-	}
-	address := p.URL()
-	if capture, err := p.Picker.Find(in.CaptureID); err == nil {
-		address = capture.URL
-	}
-	site := p.Project(ctx, address)
-	a.PageID, a.ProjectRoot = annotation.PageID(site, address), site.Root.Dir
-	a.Revisit = annotation.Revisit{
-		Address: address, FilePath: p.FileAt(address), Server: site.Server, Certain: site.Certain || provesProject(a),
-		Device: p.Options.Device, ColorScheme: p.Options.ColorScheme, Locale: p.Options.Locale,
+	corner := browser.Point{X: part.Mapping.Crop.X, Y: part.Mapping.Crop.Y}
+	picture.Bake(part.Crop, picture.View{Origin: corner, Scale: part.Mapping.Scale}, drawn.Marks)
+
+	name := fmt.Sprint("region-", len(d.note.Regions)+1)
+	d.note.Regions = append(d.note.Regions, annotation.Region{
+		Label:     drawn.Label,
+		Region:    part.Box,
+		Marks:     drawn.Marks,
+		CropURL:   d.addPicture(name, part.Crop),
+		Elements:  part.Elements,
+		ImageOnly: part.ImageOnly,
+		Reason:    part.Reason,
+		Truncated: part.Truncated,
+		Mapping:   part.Mapping,
+	})
+
+	isTheNotesPick := in.Region != nil && *in.Region == drawn.Region
+	if isTheNotesPick {
+		d.pictures[annotation.CropName] = d.pictures[name]
 	}
 	return nil
 }
 
-// provesProject reports a note with an element that is surely written in its project.
-func provesProject(a *annotation.Annotation) bool {
-	return slices.ContainsFunc(a.Elements, func(e pick.Element) bool { return e.Source != nil && e.Source.Proves })
+// addWanted tries what is wanted once more, for its picture and its lines.
+// If the element has gone meanwhile, the values are kept without those.
+func (p page) addWanted(ctx context.Context, d draft, wanted *annotation.Wanted) error {
+	if wanted.IsEmpty() {
+		return nil
+	}
+	d.note.Wanted = &annotation.Wanted{CSS: wanted.CSS, Text: wanted.Text}
+	if d.note.ImageOnly {
+		return nil
+	}
+	if d.note.IsArea() {
+		return fault.New(fault.Invalid, "wanted goes with an element, and not with a region")
+	}
+
+	element := d.note.Elements[0].Live()
+	edits, err := p.Driver.Finder().Try(ctx, element, wanted.CSS, wanted.Text)
+	if err != nil {
+		return err
+	}
+	d.note.Wanted.Edits = edits
+	if img, err := p.Picker.Picture(ctx, element); err == nil { // the values say enough without it
+		d.note.WantedURL = d.addPicture(annotation.WantedName, img)
+	}
+	_, err = explain.Reset(ctx, element.Document, element.Ref)
+	return err
+}
+
+// fileUnderProject names the note's page: the one in its capture, which the tab may have left since.
+func (p page) fileUnderProject(ctx context.Context, note *annotation.Annotation, captureID string) {
+	address := p.URL()
+	if capture, err := p.Picker.Find(captureID); err == nil {
+		address = capture.URL
+	}
+
+	site := p.Project(ctx, address)
+	isWrittenThere := slices.ContainsFunc(note.Elements, func(e pick.Element) bool {
+		return e.Source != nil && e.Source.Proves
+	})
+	note.PageID = annotation.PageID(site, address)
+	note.ProjectRoot = site.Root.Dir
+	note.Revisit = annotation.Revisit{
+		Address:  address,
+		FilePath: p.FileAt(address),
+		Server:   site.Server,
+		Certain:  site.Certain || isWrittenThere,
+		ByPerson: p.client == Workbench,
+	}
 }

@@ -24,18 +24,32 @@ type Selection struct {
 
 func (s *Service) filterOf(ctx context.Context, in Selection) (annotation.Filter, error) {
 	filter, err := s.pageFilter(ctx, in.Page)
-	if err != nil || in.Project == "" {
+	if err != nil {
 		return filter, err
 	}
+	filter.Projects, err = s.projectsNamed(ctx, in.Project)
+	return filter, err
+}
+
+// projectsNamed gives the roots that a name or a folder means. No name gives nil, which selects all.
+func (s *Service) projectsNamed(ctx context.Context, given string) ([]string, error) {
+	if given == "" {
+		return nil, nil
+	}
 	roots, err := s.notes.Projects(ctx)
-	filter.Projects = []string{}
+	if err != nil {
+		return nil, err
+	}
+
+	chosen := []string{}
 	for _, root := range roots {
-		if strings.EqualFold(project.Name(root), in.Project) ||
-			filepath.IsAbs(in.Project) && project.Holds(root, agent.RealFolder(in.Project)) {
-			filter.Projects = append(filter.Projects, root)
+		hasName := strings.EqualFold(project.Name(root), given)
+		holdsFolder := filepath.IsAbs(given) && project.Holds(root, agent.RealFolder(given))
+		if hasName || holdsFolder {
+			chosen = append(chosen, root)
 		}
 	}
-	return filter, err
+	return chosen, nil
 }
 
 // pageFilter reads a page's id, its address, or the session that shows it.
@@ -49,25 +63,33 @@ func (s *Service) pageFilter(ctx context.Context, given string) (annotation.Filt
 	if annotation.IsPageID(given) {
 		return annotation.Filter{PageIDs: []string{given}}, nil
 	}
+
 	full, err := drive.Address(given, "")
-	if err != nil || !strings.ContainsAny(given, ":./") {
-		return annotation.Filter{}, fault.New(
-			fault.NotFound,
-			"there is no page %s; list the pages to see their ids",
-			scrub.Quote(scrub.Clip(given, 80)),
-		)
+	looksLikeAddress := strings.ContainsAny(given, ":./")
+	if err != nil || !looksLikeAddress {
+		const missing = "there is no page %s; list the pages to see their ids"
+		return annotation.Filter{}, fault.New(fault.NotFound, missing, scrub.Quote(scrub.Clip(given, 80)))
 	}
-	site := s.projectAt(ctx, full)
-	filter := annotation.OnPage(site, full)
+	return s.addressFilter(ctx, full)
+}
+
+func (s *Service) addressFilter(ctx context.Context, address string) (annotation.Filter, error) {
+	site := s.projectAt(ctx, address)
+	filter := annotation.OnPage(site, address)
+	if site.Server != "" || site.Root.Dir != "" {
+		return filter, nil
+	}
+
 	// While no project is known to answer there, the address means the pages that had it.
-	if site.Server == "" && site.Root.Dir == "" {
-		known, err := s.notes.Pages(ctx)
-		for _, page := range known {
-			if project.Origin(page.URL) == site.Origin && annotation.PageID(site, page.URL) == filter.PageIDs[0] {
-				filter.PageIDs = append(filter.PageIDs, page.ID)
-			}
-		}
+	known, err := s.notes.Pages(ctx)
+	if err != nil {
 		return filter, err
+	}
+	wantedID := annotation.PageID(site, address)
+	for _, page := range known {
+		if project.Origin(page.URL) == site.Origin && annotation.PageID(site, page.URL) == wantedID {
+			filter.PageIDs = append(filter.PageIDs, page.ID)
+		}
 	}
 	return filter, nil
 }
@@ -77,14 +99,8 @@ type pageList struct {
 }
 
 func pageLine(p annotation.Page) string {
-	return fmt.Sprintf(
-		"sessionId %s · %s · %d open of %d notes · project %s",
-		p.ID,
-		p.URL,
-		p.Open,
-		p.Total,
-		cmp.Or(scrub.Flatten(p.ProjectRoot), "unknown"),
-	)
+	root := cmp.Or(scrub.Flatten(p.ProjectRoot), "unknown")
+	return fmt.Sprintf("sessionId %s · %s · %d open of %d notes · project %s", p.ID, p.URL, p.Open, p.Total, root)
 }
 
 func (l pageList) Text() string { return linesOr("no page has notes or is open", l.Pages, pageLine) }
@@ -100,6 +116,10 @@ func pageAt(site project.Site, address string) annotation.Page {
 
 func (s *Service) pages(ctx context.Context, _ Call, _ nothing) (pageList, error) {
 	pages, err := s.notes.Pages(ctx)
+	if err != nil {
+		return pageList{}, err
+	}
+
 	for _, open := range s.Sessions.List() {
 		address := open.URL()
 		if !strings.HasPrefix(address, "http") {
@@ -110,7 +130,7 @@ func (s *Service) pages(ctx context.Context, _ Call, _ nothing) (pageList, error
 			pages = append(pages, shown)
 		}
 	}
-	return pageList{pages}, err
+	return pageList{pages}, nil
 }
 
 type linkRequest struct {
@@ -124,16 +144,23 @@ func (l linked) Text() string { return pageLine(l.Page) }
 
 func (s *Service) linkPage(ctx context.Context, _ Call, in linkRequest) (linked, error) {
 	full, err := drive.Address(in.URL, "")
-	if err == nil && in.ProjectRoot != "" {
-		_, err = s.linkRoot(ctx, full, in.ProjectRoot, project.ByAgent)
+	if err != nil {
+		return linked{}, err
 	}
+	if in.ProjectRoot != "" {
+		if _, err := s.linkRoot(ctx, full, in.ProjectRoot, project.ByAgent); err != nil {
+			return linked{}, err
+		}
+	}
+
+	known, err := s.notes.Pages(ctx)
 	if err != nil {
 		return linked{}, err
 	}
 	page := pageAt(s.projectAt(ctx, full), full)
-	known, err := s.notes.Pages(ctx)
 	if i := slices.IndexFunc(known, func(p annotation.Page) bool { return p.ID == page.ID }); i >= 0 {
-		page.Open, page.Total = known[i].Open, known[i].Total
+		page.Open = known[i].Open
+		page.Total = known[i].Total
 	}
-	return linked{page}, err
+	return linked{page}, nil
 }

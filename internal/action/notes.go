@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -54,9 +53,7 @@ func noteActions() []Action {
 			Method:  http.MethodPost,
 			Path:    "/v1/annotations/{id}/acknowledge",
 			Summary: "Say that a note is being worked on",
-		}, func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
-			return s.post(ctx, call, "")
-		}),
+		}, (*Service).acknowledge),
 		define(Action{
 			Name:    "reply",
 			Method:  http.MethodPost,
@@ -68,51 +65,31 @@ func noteActions() []Action {
 			Method:  http.MethodPost,
 			Path:    "/v1/annotations/{id}/resolve",
 			Summary: "Close a note as done, picture its element again, and say what changed",
-		}, func(s *Service, ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
-			return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
-		}),
+		}, (*Service).resolve),
 		define(Action{
 			Name:    "dismiss",
 			Method:  http.MethodPost,
 			Path:    "/v1/annotations/{id}/dismiss",
 			Summary: "Close a note with no change",
-		}, func(s *Service, ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
-			return s.post(ctx, call, in.Reason)
-		}),
+		}, (*Service).dismiss),
 		define(Action{
 			Name:    "reopen",
 			Method:  http.MethodPost,
 			Path:    "/v1/annotations/{id}/reopen",
 			Summary: "Open a closed note again",
-		}, func(s *Service, ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
-			return s.notes.Post(ctx, call.ID, annotation.Person, "reopen", in.Message)
-		}),
+		}, (*Service).reopenNote),
 		define(Action{
 			Name:    "send",
 			Method:  http.MethodPost,
 			Path:    "/v1/annotations/{id}/send",
 			Summary: "Give agents a note that was held back",
-		}, func(s *Service, ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
-			return s.notes.Change(ctx, call.ID, annotation.Created, nil, func(a *annotation.Annotation) error {
-				if !a.Held {
-					return fault.New(fault.Conflict, "note %d has been sent already", a.Number)
-				}
-				a.Held = false
-				return nil
-			})
-		}),
+		}, (*Service).sendNote),
 		define(Action{
 			Name:    "annotation_picture",
 			Method:  http.MethodGet,
 			Path:    "/v1/annotations/{id}/pictures/{name}",
 			Summary: "Get one of a note's pictures",
-		}, func(s *Service, ctx context.Context, call Call, in named) (File, error) {
-			if in.Name == annotation.RenderingName {
-				in.Name = ""
-			}
-			png, err := s.notes.Picture(ctx, call.ID, in.Name)
-			return File{Data: png, Type: "image/png"}, err
-		}),
+		}, (*Service).annotationPicture),
 		define(Action{
 			Name:      "watch_annotations",
 			Method:    http.MethodPost,
@@ -147,9 +124,30 @@ func roleOf(call Call) string {
 	return annotation.Agent
 }
 
-// post adds a message whose kind is the action's name.
-func (s *Service) post(ctx context.Context, call Call, body string) (*annotation.Annotation, error) {
-	return s.notes.Post(ctx, call.ID, roleOf(call), call.Action, body)
+func (s *Service) acknowledge(ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+	return s.notes.Post(ctx, call.ID, roleOf(call), annotation.Acknowledge, "")
+}
+
+func (s *Service) resolve(ctx context.Context, call Call, in resolution) (*annotation.Annotation, error) {
+	return s.resolveAs(ctx, call.ID, roleOf(call), in.Summary)
+}
+
+func (s *Service) dismiss(ctx context.Context, call Call, in dismissal) (*annotation.Annotation, error) {
+	return s.notes.Post(ctx, call.ID, roleOf(call), annotation.Dismiss, in.Reason)
+}
+
+func (s *Service) reopenNote(ctx context.Context, call Call, in reopening) (*annotation.Annotation, error) {
+	return s.notes.Post(ctx, call.ID, annotation.Person, annotation.Reopen, in.Message)
+}
+
+func (s *Service) sendNote(ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
+	return s.notes.Change(ctx, call.ID, annotation.Created, nil, func(a *annotation.Annotation) error {
+		if !a.Held {
+			return fault.New(fault.Conflict, "note %d has been sent already", a.Number)
+		}
+		a.Held = false
+		return nil
+	})
 }
 
 func (s *Service) reply(ctx context.Context, call Call, in replying) (*annotation.Annotation, error) {
@@ -157,7 +155,7 @@ func (s *Service) reply(ctx context.Context, call Call, in replying) (*annotatio
 	if role != annotation.Person && role != annotation.Agent {
 		return nil, fault.New(fault.Invalid, "role must be agent or human")
 	}
-	return s.notes.Post(ctx, call.ID, role, "reply", in.Message)
+	return s.notes.Post(ctx, call.ID, role, annotation.Reply, in.Message)
 }
 
 type noteFilter struct {
@@ -189,34 +187,56 @@ func parseCursor(cursor string) (int64, error) {
 	return number, nil
 }
 
-func (s *Service) annotations(ctx context.Context, call Call, in noteFilter) (list NoteList, err error) {
-	filter, err := s.filterOf(ctx, in.Selection)
-	filter.Held = call.Client == Workbench
-	if err == nil {
-		filter.After, err = parseCursor(in.Cursor)
-	}
-	if err != nil {
-		return list, err
-	}
-	for status := range strings.SplitSeq(in.Status, ",") {
-		switch {
-		case status == "open":
-			filter.Statuses = append(filter.Statuses, annotation.Open...)
-		case slices.Contains([]string{annotation.Pending, annotation.Acknowledged, annotation.Resolved, annotation.Dismissed}, status):
-			filter.Statuses = append(filter.Statuses, status)
-		case status != "" && status != "all":
-			return list, fault.New(
+// parseStatuses gives nil for all.
+func parseStatuses(list string) ([]string, error) {
+	var statuses []string
+	for status := range strings.SplitSeq(list, ",") {
+		switch status {
+		case "", "all":
+		case "open":
+			statuses = append(statuses, annotation.Open...)
+		case annotation.Pending, annotation.Acknowledged, annotation.Resolved, annotation.Dismissed:
+			statuses = append(statuses, status)
+		default:
+			return nil, fault.New(
 				fault.Invalid,
 				"status must be pending, acknowledged, resolved, dismissed, open or all",
 			)
 		}
 	}
-	var more bool
-	list.Annotations, more, err = s.notes.List(ctx, filter)
-	if more {
-		list.NextCursor = fmt.Sprint(list.Annotations[len(list.Annotations)-1].Number)
+	return statuses, nil
+}
+
+func (s *Service) annotations(ctx context.Context, call Call, in noteFilter) (NoteList, error) {
+	filter, err := s.filterOf(ctx, in.Selection)
+	if err != nil {
+		return NoteList{}, err
 	}
-	return list, err
+	if filter.After, err = parseCursor(in.Cursor); err != nil {
+		return NoteList{}, err
+	}
+	if filter.Statuses, err = parseStatuses(in.Status); err != nil {
+		return NoteList{}, err
+	}
+	filter.Held = call.Client == Workbench
+
+	notes, more, err := s.notes.List(ctx, filter)
+	if err != nil {
+		return NoteList{}, err
+	}
+	list := NoteList{Annotations: notes}
+	if more {
+		list.NextCursor = fmt.Sprint(notes[len(notes)-1].Number)
+	}
+	return list, nil
+}
+
+func (s *Service) annotationPicture(ctx context.Context, call Call, in named) (File, error) {
+	if in.Name == annotation.RenderingName {
+		return File{}, annotation.ErrNoPicture
+	}
+	png, err := s.notes.Picture(ctx, call.ID, in.Name)
+	return File{Data: png, Type: "image/png"}, err
 }
 
 func (s *Service) annotation(ctx context.Context, call Call, _ nothing) (*annotation.Annotation, error) {
@@ -230,16 +250,13 @@ type Wording struct {
 	Severity string  `json:"severity,omitzero" jsonschema:"blocking, important (the default) or minor."`
 }
 
+// apply sets what was given, and the defaults for what a new note lacks.
 func (w Wording) apply(a *annotation.Annotation) error {
-	a.Comment, a.Intent, a.Severity = *cmp.Or(w.Comment, &a.Comment), cmp.Or(
-		w.Intent,
-		a.Intent,
-		"fix",
-	), cmp.Or(
-		w.Severity,
-		a.Severity,
-		"important",
-	)
+	if w.Comment != nil {
+		a.Comment = *w.Comment
+	}
+	a.Intent = cmp.Or(w.Intent, a.Intent, "fix")
+	a.Severity = cmp.Or(w.Severity, a.Severity, "important")
 	return a.Check()
 }
 
@@ -258,5 +275,13 @@ func (s *Service) editAnnotation(ctx context.Context, call Call, in editing) (*a
 }
 
 func (s *Service) deleteAnnotation(ctx context.Context, call Call, _ nothing) (removed, error) {
-	return removed{call.ID, "deleted " + call.ID}, s.notes.Delete(ctx, call.ID)
+	note, err := s.notes.Get(ctx, call.ID)
+	if err != nil {
+		return removed{}, err
+	}
+	if err := s.notes.Delete(ctx, note.ID); err != nil {
+		return removed{}, err
+	}
+	s.prover.Forget(note.ID)
+	return removed{call.ID, "deleted " + call.ID}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"sightline/internal/check"
 	"sightline/internal/page/story"
 	"sightline/internal/session"
+	"sightline/internal/state"
 )
 
 // These open a page of their own, so any replica can answer them.
@@ -84,15 +85,12 @@ func (s *Service) check(ctx context.Context, _ Call, in check.Request) (result c
 	if err := in.Validate(); err != nil {
 		return result, err
 	}
-	opening, cancel := context.WithTimeout(ctx, s.Settings.ActionTimeout)
-	defer cancel()
-	scratch, err := s.Sessions.Scratch(opening, in.SessionOptions())
-	if err != nil {
-		return result, err
-	}
-	defer s.Sessions.Remove(scratch)
-	err = scratch.Do(ctx, func(ctx context.Context, turn *session.Turn) error {
-		result, err = check.Run(ctx, turn, in, s.Settings.ActionTimeout)
+
+	// A check goes the way itself, since it has steps before its page, and steps that no batch has.
+	wanted := state.State{Options: in.SessionOptions()}
+	mode := state.Mode{OpeningTime: s.Settings.ActionTimeout}
+	err = state.Open(ctx, s.Sessions, wanted, mode, func(ctx context.Context, visit *state.Visit) error {
+		result, err = check.Run(ctx, visit.Turn, in, s.Settings.ActionTimeout)
 		return err
 	})
 	return result, err

@@ -41,7 +41,10 @@ func (s *Service) linkRoot(ctx context.Context, address, dir, by string) (projec
 		return site, nil
 	}
 	site.Root = root
-	return site, cmp.Or(s.notes.ReplaceLinks(ctx, replaced, link), s.notes.Adopt(ctx, site))
+	if err := s.notes.ReplaceLinks(ctx, replaced, link); err != nil {
+		return site, err
+	}
+	return site, s.notes.Adopt(ctx, site)
 }
 
 // unlinkRoot lets a site's project be found by itself again.
@@ -57,14 +60,23 @@ func (s *Service) otherProject(ctx context.Context, a *annotation.Annotation) st
 	if a.Revisit.FilePath != "" || !project.IsLocal(a.URL) {
 		return ""
 	}
-	now := s.Sessions.ProjectNow(ctx, a.URL)
-	switch {
-	case a.Revisit.Server != "" && now.Server != "" && now.Server != a.Revisit.Server && !project.Holds(a.ProjectRoot, now.Server):
+	return describeOtherProject(a, s.Sessions.ProjectNow(ctx, a.URL))
+}
+
+func describeOtherProject(a *annotation.Annotation, now project.Site) string {
+	if a.Revisit.Server != "" {
+		isOwn := now.Server == a.Revisit.Server || project.Holds(a.ProjectRoot, now.Server)
+		if now.Server == "" || isOwn {
+			return ""
+		}
 		return fmt.Sprintf("%s is now served from %s, which is another project than the note's", now.Origin, now.Server)
-	case a.Revisit.Server == "" && a.ProjectRoot != "" && now.Root.Dir != "" && !project.Overlap(now.Root.Dir, a.ProjectRoot):
-		return fmt.Sprintf("%s now belongs to %s, which is another project than the note's", now.Origin, now.Root.Dir)
 	}
-	return ""
+
+	bothKnown := a.ProjectRoot != "" && now.Root.Dir != ""
+	if !bothKnown || project.Overlap(now.Root.Dir, a.ProjectRoot) {
+		return ""
+	}
+	return fmt.Sprintf("%s now belongs to %s, which is another project than the note's", now.Origin, now.Root.Dir)
 }
 
 // doubt says why an agent must not run by itself on a note, or gives "".
@@ -76,11 +88,11 @@ func (s *Service) doubt(ctx context.Context, a *annotation.Annotation) string {
 		return fmt.Sprintf("nothing shows that this page comes from %s: its server does not run in that folder, "+
 			"and what was picked has no line there", a.ProjectRoot)
 	}
-	if a.Revisit.FilePath == "" && a.Revisit.Server != "" && s.Sessions.ProjectNow(ctx, a.URL).Server == "" {
-		return fmt.Sprintf(
-			"the project's server no longer answers at %s; start it, and reply to run this note",
-			project.Origin(a.URL),
-		)
+
+	hadOwnServer := a.Revisit.FilePath == "" && a.Revisit.Server != ""
+	if hadOwnServer && s.Sessions.ProjectNow(ctx, a.URL).Server == "" {
+		origin := project.Origin(a.URL)
+		return "the project's server no longer answers at " + origin + "; start it, and reply to run this note"
 	}
 	return ""
 }
@@ -97,13 +109,9 @@ type siteInfo struct {
 }
 
 func (i siteInfo) Text() string {
-	return fmt.Sprintf(
-		"%s: project %s (%s), automatic mode %s",
-		i.Origin,
-		cmp.Or(i.ProjectRoot, "unknown"),
-		cmp.Or(i.RootFoundBy, "not found"),
-		i.Automatic,
-	)
+	root := cmp.Or(i.ProjectRoot, "unknown")
+	foundBy := cmp.Or(i.RootFoundBy, "not found")
+	return fmt.Sprintf("%s: project %s (%s), automatic mode %s", i.Origin, root, foundBy, i.Automatic)
 }
 
 func (s *Service) agentPaths() map[string]string {
@@ -114,6 +122,20 @@ func (s *Service) agentPaths() map[string]string {
 	}
 }
 
+// runnableAgents lists the agents that are installed, if the service may run any.
+func (s *Service) runnableAgents() []string {
+	if !s.Settings.AllowAutomatic {
+		return nil
+	}
+	var names []string
+	for _, name := range agent.Names {
+		if _, err := exec.LookPath(s.agentPaths()[name]); err == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (s *Service) site(ctx context.Context, _ Call, in address) (siteInfo, error) {
 	full, err := drive.Address(in.URL, "")
 	if err != nil {
@@ -121,19 +143,18 @@ func (s *Service) site(ctx context.Context, _ Call, in address) (siteInfo, error
 	}
 	site := s.projectAt(ctx, full)
 	consent, err := s.notes.Consent(ctx, site.Root.Dir, full)
-	info := siteInfo{
+	if err != nil {
+		return siteInfo{}, err
+	}
+
+	return siteInfo{
 		Origin:      site.Origin,
 		Project:     project.Name(site.Root.Dir),
 		ProjectRoot: site.Root.Dir,
 		RootFoundBy: site.Root.FoundBy,
-		Automatic:   cmp.Or(consent.Agent, "off"),
-	}
-	for _, name := range agent.Names {
-		if _, err := exec.LookPath(s.agentPaths()[name]); err == nil && s.Settings.AllowAutomatic {
-			info.Agents = append(info.Agents, name)
-		}
-	}
-	return info, err
+		Automatic:   cmp.Or(consent.Agent, automaticOff),
+		Agents:      s.runnableAgents(),
+	}, nil
 }
 
 type siteChange struct {
@@ -143,46 +164,66 @@ type siteChange struct {
 	ShownRoot   string  `json:"shown_root,omitzero" jsonschema:"The root that the person was shown. If the site has another by now, nothing changes."`
 }
 
+const automaticOff = "off"
+
+// agentName is the agent that the change switches on, or "".
+func (c siteChange) agentName() string {
+	if c.Automatic == automaticOff {
+		return ""
+	}
+	return c.Automatic
+}
+
 func (s *Service) setSite(ctx context.Context, call Call, in siteChange) (siteInfo, error) {
 	full, err := drive.Address(in.URL, "")
 	if err != nil {
 		return siteInfo{}, err
 	}
 	site := s.projectAt(ctx, full)
-	on := in.Automatic != "" && in.Automatic != "off"
-	switch {
-	case on && !slices.Contains(agent.Names, in.Automatic):
-		err = fault.New(fault.Invalid, "automatic must be claude, codex, cursor or off")
-	case on && !s.Settings.AllowAutomatic:
-		err = fault.New(fault.Forbidden, "this service runs no agents; start it with --allow-automatic")
-	case in.ShownRoot != "" && in.ShownRoot != site.Root.Dir:
-		err = fault.New(
-			fault.Conflict,
-			"%s is no longer served by %s, so nothing was saved; look at the settings again",
-			site.Origin,
-			in.ShownRoot,
-		)
-	case in.ProjectRoot == nil:
-	case *in.ProjectRoot == "":
-		err = s.unlinkRoot(ctx, site)
-		site = s.projectAt(ctx, full)
-	default:
-		site, err = s.linkRoot(ctx, full, *in.ProjectRoot, project.ByPerson)
-	}
-	switch {
-	case err != nil:
-	case on && site.Root.Dir == "":
-		err = fault.New(fault.Invalid, "automatic mode needs the project root; set that first")
-	case on:
-		err = s.notes.SaveConsent(
-			ctx,
-			annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full), Agent: in.Automatic},
-		)
-	case in.Automatic == "off":
-		err = s.notes.SaveConsent(ctx, annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full)})
-	}
-	if err != nil {
+	if err := s.checkSiteChange(in, site); err != nil {
 		return siteInfo{}, err
 	}
+
+	if in.ProjectRoot != nil {
+		if site, err = s.setRoot(ctx, full, site, *in.ProjectRoot); err != nil {
+			return siteInfo{}, err
+		}
+	}
+	if in.agentName() != "" && site.Root.Dir == "" {
+		return siteInfo{}, fault.New(fault.Invalid, "automatic mode needs the project root; set that first")
+	}
+	if in.Automatic != "" {
+		consent := annotation.Consent{Project: site.Root.Dir, Site: annotation.ConsentSite(full), Agent: in.agentName()}
+		if err := s.notes.SaveConsent(ctx, consent); err != nil {
+			return siteInfo{}, err
+		}
+	}
 	return s.site(ctx, call, address{full})
+}
+
+func (s *Service) checkSiteChange(in siteChange, site project.Site) error {
+	if name := in.agentName(); name != "" {
+		if !slices.Contains(agent.Names, name) {
+			return fault.New(fault.Invalid, "automatic must be claude, codex, cursor or off")
+		}
+		if !s.Settings.AllowAutomatic {
+			return fault.New(fault.Forbidden, "this service runs no agents; start it with --allow-automatic")
+		}
+	}
+	if in.ShownRoot != "" && in.ShownRoot != site.Root.Dir {
+		const outdated = "%s is no longer served by %s, so nothing was saved; look at the settings again"
+		return fault.New(fault.Conflict, outdated, site.Origin, in.ShownRoot)
+	}
+	return nil
+}
+
+// setRoot names a site's root for the person, or with no folder forgets it. It returns the site as it then is.
+func (s *Service) setRoot(ctx context.Context, address string, site project.Site, dir string) (project.Site, error) {
+	if dir != "" {
+		return s.linkRoot(ctx, address, dir, project.ByPerson)
+	}
+	if err := s.unlinkRoot(ctx, site); err != nil {
+		return site, err
+	}
+	return s.projectAt(ctx, address), nil
 }

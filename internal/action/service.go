@@ -18,6 +18,7 @@ import (
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
+	"sightline/internal/notes/proof"
 	"sightline/internal/page/source/project"
 	"sightline/internal/preview"
 	"sightline/internal/session"
@@ -40,12 +41,13 @@ type Service struct {
 	stop         context.CancelFunc
 	running      sync.WaitGroup
 	notes        *annotation.Store
+	prover       proof.Prover
+	cursors      cursorTable
 	// demoURL starts the demo app when it is first asked for.
 	demoURL func() (string, error)
 
 	mu       sync.Mutex
 	demoSite *localsite.Site
-	cursors  map[string]int64
 }
 
 // NewService starts no browser yet, unless the settings are Eager.
@@ -64,7 +66,7 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{Settings: settings, Log: log, startedAt: time.Now(), cursors: map[string]int64{}}
+	s := &Service{Settings: settings, Log: log, startedAt: time.Now()}
 	s.demoURL = sync.OnceValues(s.startDemo)
 	s.Sessions = session.NewTable(session.Config{
 		Browser: BrowserOptions(settings),
@@ -87,6 +89,7 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 		Renewal:     pool.Renewal{Age: settings.RenewAfter, Sessions: settings.RenewAfterSessions},
 		Log:         log,
 	})
+	s.prover = proof.Prover{Sessions: s.Sessions, ReadsProjects: settings.AllowRoots}
 	s.metrics = newMetrics(s)
 	if settings.Eager {
 		s.Sessions.Warm() // the browser starts while the store opens

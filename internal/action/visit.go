@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
+	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
+	"sightline/internal/notes/proof"
 	"sightline/internal/page/drive"
-	"sightline/internal/session"
+	"sightline/internal/state"
 	"sightline/pick"
 )
 
@@ -28,6 +28,8 @@ type visited struct {
 	Covered bool `json:"covered,omitzero"`
 	// NeedsConsent is true when nothing was done, because a person's own tab would have to leave its page.
 	NeedsConsent bool `json:"needs_consent,omitzero"`
+	// Incomplete names the writes that a replay did not repeat, and what the page was still loading.
+	Incomplete incomplete.List `json:"incomplete,omitempty"`
 }
 
 func (v visited) Text() string {
@@ -35,9 +37,9 @@ func (v visited) Text() string {
 	case v.NeedsConsent:
 		return "not shown: your own tab would leave its page; ask again with consent"
 	case v.Covered:
-		return "found: true, but a dialog lies over it"
+		return v.Incomplete.After("found: true, but a dialog lies over it")
 	default:
-		return fmt.Sprint("found: ", v.Found)
+		return v.Incomplete.After(fmt.Sprint("found: ", v.Found))
 	}
 }
 
@@ -61,18 +63,22 @@ func (p page) visit(ctx context.Context, in visitRequest) (visited, error) {
 	if err := p.takeSizeOf(ctx, note); err != nil {
 		return visited{}, err
 	}
+
+	var missing incomplete.List
 	if mustLoad {
-		if err := p.reach(ctx, note, in.Replay); err != nil {
+		if missing, err = p.reach(ctx, note, in.Replay); err != nil {
 			return visited{}, err
 		}
 	}
-	return p.reveal(ctx, note)
+	result, err := p.reveal(ctx, note)
+	result.Incomplete = missing
+	return result, err
 }
 
 func (p page) showsPageOf(ctx context.Context, note *annotation.Annotation) bool {
 	address, wanted := p.URL(), note.Revisit
 	if wanted.FilePath != "" {
-		return p.FileAt(address) == wanted.FilePath && routeOf(address) == routeOf(wanted.Address)
+		return p.FileAt(address) == wanted.FilePath && state.RouteOf(address) == state.RouteOf(wanted.Address)
 	}
 	if address != wanted.Address {
 		return false
@@ -94,24 +100,32 @@ func (p page) takeSizeOf(ctx context.Context, note *annotation.Annotation) error
 }
 
 // reach loads a note's page afresh, and repeats the steps that led to the note if asked to.
-func (p page) reach(ctx context.Context, note *annotation.Annotation, replay bool) error {
-	var err error
-	if p.URL() == note.Revisit.Address {
-		// Going to the same address would only move to its fragment.
-		_, err = p.Driver.Navigate(ctx, drive.Navigation{History: "reload"})
-	} else {
-		err = loadPageOf(ctx, p.Turn, note)
-	}
-	if err != nil {
-		return err
+func (p page) reach(ctx context.Context, note *annotation.Annotation, replay bool) (incomplete.List, error) {
+	wanted, isWhole := proof.StateOf(note)
+	if replay && !isWhole {
+		return nil, fault.New(
+			fault.Conflict,
+			"a step types a secret, which the note does not keep; do the steps by hand",
+		)
 	}
 
-	if replay {
-		if err := repeat(ctx, p.Driver, note, func(drive.Step) bool { return true }); err != nil {
-			return err
-		}
+	visit := state.In(p.Turn, wanted)
+	load := visit.LoadPage
+	if p.URL() == note.Revisit.Address {
+		load = visit.Reload // going to the same address would only move to its fragment
 	}
-	return p.Driver.Rest(ctx, maxRestTime)
+	if err := load(ctx); err != nil || !replay {
+		return visit.Pending, err
+	}
+
+	if err := visit.RunStepsWithoutWrites(ctx); err != nil {
+		return nil, err
+	}
+	missing := visit.Pending
+	for _, write := range p.Context().Withheld() {
+		missing.Add("a write was not repeated: %s %s", write.Method, scrub.Line(scrub.URL(write.URL), 120))
+	}
+	return missing, nil
 }
 
 func (p page) reveal(ctx context.Context, note *annotation.Annotation) (visited, error) {
@@ -128,12 +142,12 @@ func (p page) reveal(ctx context.Context, note *annotation.Annotation) (visited,
 }
 
 func (p page) isCovered(ctx context.Context, note *annotation.Annotation) (bool, error) {
-	element, err := p.Picker.Element(ctx, p.Tab(), &note.Pick)
-	if err == nil {
-		return p.Driver.IsCovered(ctx, element)
-	}
-	if !errors.Is(err, pick.ErrNotThere) {
+	sightings, err := p.Picker.Search(ctx, p.Tab(), &note.Pick)
+	if err != nil {
 		return false, err
+	}
+	if found := sightings.Found(); len(found) > 0 && !note.IsArea() {
+		return p.Driver.IsCovered(ctx, found[0].Element)
 	}
 
 	// A region has no element to ask. If steps led to it, it may well lie in the modal.
@@ -141,62 +155,4 @@ func (p page) isCovered(ctx context.Context, note *annotation.Annotation) (bool,
 		return false, nil
 	}
 	return p.Driver.HasOpenModal(ctx)
-}
-
-// routeOf is an address's query and fragment.
-func routeOf(address string) string {
-	start := strings.IndexAny(address, "?#")
-	if start < 0 {
-		return ""
-	}
-	return address[start:]
-}
-
-func loadPageOf(ctx context.Context, turn *session.Turn, note *annotation.Annotation) error {
-	if note.Revisit.FilePath == "" {
-		return turn.Load(ctx, session.Page{URL: note.Revisit.Address})
-	}
-
-	// A file is opened by its path, which has no query and no fragment.
-	if err := turn.Load(ctx, session.Page{FilePath: note.Revisit.FilePath}); err != nil {
-		return err
-	}
-	route := routeOf(note.Revisit.Address)
-	if route == "" {
-		return nil
-	}
-	return turn.Driver.Load(ctx, turn.URL()+route)
-}
-
-// repeat runs the last steps that led to a note, as far back as they are wanted.
-func repeat(ctx context.Context, d *drive.Driver, note *annotation.Annotation, wanted func(drive.Step) bool) error {
-	var steps []drive.Step
-	for _, encoded := range note.Steps {
-		var step drive.Step
-		if err := json.Unmarshal(encoded, &step); err != nil {
-			return err
-		}
-		if !wanted(step) {
-			steps = nil
-			continue
-		}
-		if typesSecret(step) {
-			return fault.New(
-				fault.Conflict,
-				"a step types a secret, which the note does not keep; do the steps by hand",
-			)
-		}
-		steps = append(steps, step)
-	}
-	if steps == nil {
-		return nil
-	}
-	_, err := d.Run(ctx, drive.Batch{Steps: steps})
-	return err
-}
-
-// typesSecret reports a step whose text was stored as a variable.
-func typesSecret(step drive.Step) bool {
-	typing, isTyping := step.Action.(*drive.TypeStep)
-	return isTyping && typing.Text != nil && strings.HasPrefix(*typing.Text, "${")
 }

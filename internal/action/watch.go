@@ -1,12 +1,12 @@
 package action
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sightline/internal/base/fault"
@@ -36,78 +36,86 @@ func (w Watched) Text() string {
 	return linesOr("no new notes", w.Annotations, (*annotation.Annotation).Summary) + "\ncursor: " + w.Cursor
 }
 
-func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (watched Watched, err error) {
-	seconds := *cmp.Or(in.TimeoutSeconds, new(float64(maxWatchTime)))
-	if seconds < 0 || seconds > maxWatchTime {
-		return watched, fault.New(fault.Invalid, "the timeout must be from 0 to %d seconds", maxWatchTime)
+func (r watchRequest) patience() (time.Duration, error) {
+	if r.TimeoutSeconds == nil {
+		return maxWatchTime * time.Second, nil
 	}
-	page, err := s.pageFilter(ctx, in.Page)
-	if err != nil {
-		return watched, err
+	if *r.TimeoutSeconds < 0 || *r.TimeoutSeconds > maxWatchTime {
+		return 0, fault.New(fault.Invalid, "the timeout must be from 0 to %d seconds", maxWatchTime)
 	}
-	key := strings.Join(slices.Concat([]string{call.Client, in.Project}, page.PageIDs), " ")
-	cursor, err := parseCursor(in.Cursor)
-	if err != nil {
-		return watched, err
-	} else if in.Cursor == "" {
-		s.mu.Lock()
-		cursor = s.cursors[key]
-		s.mu.Unlock()
-	}
-	waiting, cancel := context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
-	defer cancel()
-	for len(watched.Annotations) == 0 {
-		events, err := s.notes.Events(waiting, cursor)
-		if err != nil {
-			return watched, err
-		} else if len(events) == 0 {
-			break
-		}
-		// A project's first note may be among these, so its name is looked up anew.
-		filter, err := s.filterOf(ctx, Selection{Project: in.Project})
-		if err != nil {
-			return watched, err
-		}
-		filter.PageIDs = page.PageIDs
-		cursor = s.gather(ctx, &watched, events, filter)
-	}
-	watched.Cursor = fmt.Sprint(cursor)
-	// A caller that has gone will not get this reply, so for it nothing has been delivered.
-	if ctx.Err() == nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if len(s.cursors) > maxCursors {
-			clear(s.cursors)
-		}
-		s.cursors[key] = cursor
-	}
-	return watched, context.Cause(ctx)
+	return time.Duration(*r.TimeoutSeconds * float64(time.Second)), nil
 }
 
-// gather adds the notes that events bring to an agent's attention, and returns the cursor after those that it took.
-func (s *Service) gather(
+func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (Watched, error) {
+	patience, err := in.patience()
+	if err != nil {
+		return Watched{}, err
+	}
+	filter, err := s.pageFilter(ctx, in.Page)
+	if err != nil {
+		return Watched{}, err
+	}
+	cursor, err := parseCursor(in.Cursor)
+	if err != nil {
+		return Watched{}, err
+	}
+	key := cursorKey{client: call.Client, project: in.Project, pages: strings.Join(filter.PageIDs, " ")}
+	if in.Cursor == "" {
+		cursor = s.cursors.get(key)
+	}
+
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	var notes []*annotation.Annotation
+	for len(notes) == 0 {
+		events, err := s.notes.Events(waiting, cursor)
+		if err != nil {
+			return Watched{}, err
+		}
+		if len(events) == 0 {
+			break
+		}
+
+		// A project's first note may be among these, so its name is looked up anew.
+		if filter.Projects, err = s.projectsNamed(ctx, in.Project); err != nil {
+			return Watched{}, err
+		}
+		if notes, cursor, err = s.notesToAttend(ctx, events, filter); err != nil {
+			return Watched{}, err
+		}
+	}
+
+	// A caller that has gone will not get this reply, so for it nothing has been delivered.
+	if err := context.Cause(ctx); err != nil {
+		return Watched{}, err
+	}
+	s.cursors.set(key, cursor)
+	return Watched{Annotations: notes, Cursor: fmt.Sprint(cursor)}, nil
+}
+
+// notesToAttend gives the notes that events bring to an agent's attention, and the cursor after the events that it took.
+func (s *Service) notesToAttend(
 	ctx context.Context,
-	watched *Watched,
 	events []annotation.Event,
 	filter annotation.Filter,
-) (cursor int64) {
+) (notes []*annotation.Annotation, cursor int64, _ error) {
 	for _, event := range events {
-		if event.Kind == annotation.Created || event.Kind == annotation.Renewed {
+		isListed := slices.ContainsFunc(notes, func(a *annotation.Annotation) bool { return a.ID == event.NoteID })
+		if event.IsForAgents() && !isListed {
 			a, err := s.notes.Get(ctx, event.NoteID)
-			listed := slices.ContainsFunc(
-				watched.Annotations,
-				func(other *annotation.Annotation) bool { return other.ID == event.NoteID },
-			)
-			if err == nil && !listed && wantsAttention(a, event) && filter.Selects(a) {
-				if len(watched.Annotations) == maxWatched {
+			if err != nil && !fault.Is(err, fault.NotFound) {
+				return nil, 0, err
+			}
+			if err == nil && wantsAttention(a, event) && filter.Selects(a) {
+				if len(notes) == maxWatched {
 					break
 				}
-				watched.Annotations = append(watched.Annotations, a)
+				notes = append(notes, a)
 			}
 		}
 		cursor = event.Seq
 	}
-	return cursor
+	return notes, cursor, nil
 }
 
 // wantsAttention is false once an agent has taken the note up, or has answered the person's last word.
@@ -115,11 +123,38 @@ func wantsAttention(a *annotation.Annotation, event annotation.Event) bool {
 	if event.Kind == annotation.Created {
 		return a.Status == annotation.Pending
 	}
-	return a.IsOpen() && a.Thread[len(a.Thread)-1].Role != annotation.Agent
+	return a.IsOpen() && a.AwaitsAgent()
+}
+
+// cursorKey names one client's watching of some notes.
+type cursorKey struct {
+	client, project, pages string
+}
+
+// cursorTable remembers where each client left off. The zero value is ready, and safe for concurrent use.
+type cursorTable struct {
+	mu      sync.Mutex
+	cursors map[cursorKey]int64
+}
+
+func (t *cursorTable) get(key cursorKey) int64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.cursors[key]
+}
+
+func (t *cursorTable) set(key cursorKey, cursor int64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.cursors == nil || len(t.cursors) > maxCursors {
+		t.cursors = map[cursorKey]int64{}
+	}
+	t.cursors[key] = cursor
 }
 
 func (s *Service) forgetCursors(client string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	maps.DeleteFunc(s.cursors, func(key string, _ int64) bool { return strings.HasPrefix(key, client+" ") })
+	t := &s.cursors
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	maps.DeleteFunc(t.cursors, func(key cursorKey, _ int64) bool { return key.client == client })
 }

@@ -135,27 +135,13 @@ func (s *server) ownFirst(notes []*annotation.Annotation) (own, others []*annota
 	return own, others
 }
 
-func picturesOf(a *annotation.Annotation) []string {
-	addresses := []string{a.CropURL}
-	if len(a.Regions) > 0 && a.Regions[0].Region == a.Box {
-		addresses = nil
-	}
-	for _, region := range a.Regions {
-		addresses = append(addresses, region.CropURL)
-	}
-	return slices.DeleteFunc(
-		append(addresses, a.WantedURL, a.ReferenceURL, a.AfterURL),
-		func(address string) bool { return address == "" },
-	)
-}
-
 // show gives each note as its text followed by its pictures, which share the reply's bytes.
 func (s *server) show(ctx context.Context, given ...*annotation.Annotation) []sdk.Content {
 	own, others := s.ownFirst(given)
 	notes := slices.Concat(own, others)
 	pictures := 0
 	for _, a := range notes[:min(len(notes), maxShownWhole)] {
-		pictures += len(picturesOf(a))
+		pictures += len(a.PictureURLs())
 	}
 	pictures = min(pictures, maxPictures)
 	var content []sdk.Content
@@ -170,7 +156,7 @@ func (s *server) show(ctx context.Context, given ...*annotation.Annotation) []sd
 			continue
 		}
 		content, textRoom = append(content, text(whole)...), textRoom-len(whole)
-		for _, address := range picturesOf(a) {
+		for _, address := range a.PictureURLs() {
 			if pictures == 0 {
 				break
 			}

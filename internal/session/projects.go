@@ -15,12 +15,13 @@ func (s *Session) Project(ctx context.Context, address string) project.Site {
 
 // FileAt is the file that Sightline itself serves at an address, or "".
 func (s *Session) FileAt(address string) string {
+	served, isOurs := s.staticRoot(project.Origin(address))
 	parsed, err := url.Parse(address)
-	served, ok := s.staticRoot(project.Origin(address))
-	if err != nil || !ok {
+	if err != nil || !isOurs {
 		return ""
 	}
-	return filepath.Join(served.App, filepath.FromSlash(filepath.ToSlash(filepath.Clean("/"+parsed.Path))))
+	inFolder := filepath.Clean("/" + parsed.Path) // so that no ".." leads out of it
+	return filepath.Join(served.App, inFolder)
 }
 
 func (s *Session) staticRoot(origin string) (project.Root, bool) {

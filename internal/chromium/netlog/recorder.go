@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -172,6 +174,7 @@ func (r *Recorder) onResponse(e *network.EventResponseReceived) {
 		return
 	}
 	request.Status = int(e.Response.Status)
+	request.Cached = request.Cached || e.Response.FromDiskCache
 	request.detail.noteResponse(e.Response)
 
 	media := e.Response.MimeType
@@ -195,6 +198,12 @@ func (r *Recorder) onReceivedHeaders(e *network.EventResponseReceivedExtraInfo) 
 		request.Status = int(e.StatusCode)
 	}
 	request.detail.received = headersOf(e.Headers)
+
+	// A server that goes by dates alone also answers 304 for another project's newer file.
+	isTag := func(h Header) bool { return strings.EqualFold(h.Name, "etag") }
+	if e.StatusCode == http.StatusNotModified && !slices.ContainsFunc(request.detail.received, isTag) {
+		request.Cached = true
+	}
 }
 
 func isRedirect(status int) bool { return status >= 300 && status < 400 }

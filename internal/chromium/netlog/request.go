@@ -53,6 +53,8 @@ type Request struct {
 	DurationMS int64  `json:"duration_ms"`
 	Bytes      int64  `json:"bytes"`
 	Tab        int    `json:"tab"`
+	// Cached is true if the body came from the browser's cache, and no server has vouched for it by its ETag.
+	Cached bool `json:"-"`
 
 	id       network.RequestID
 	detail   *detail
@@ -70,6 +72,9 @@ func (r Request) Failed() bool {
 	unanswered := r.Error != "" && r.Error != cancelled
 	return r.Status >= 400 || unanswered
 }
+
+// Started is when the request began.
+func (r Request) Started() time.Time { return r.started }
 
 // MadeSince reports whether the request began after a time.
 func (r Request) MadeSince(t time.Time) bool { return r.started.After(t) }

@@ -176,7 +176,8 @@ trial("a note leads to its page, and offers the steps that showed its element", 
       { action: "viewport", viewport: "900x600" },
     ],
   });
-  assert.match((await post(region, "resolve")).thread.at(-1).body, /No after picture: .*only after some steps/);
+  const resolved = await post(region, "resolve");
+  assert.deepEqual([resolved.outcome.state, Boolean(resolved.after_url)], ["unchanged", true]);
   await person.$(`#note-${note.id} p.words`).click();
   await person.button("Replay", "dialog").click();
   await becomes(() => service.evaluate("[box.open, innerWidth, location.search]"), [true, 1280, ""]);

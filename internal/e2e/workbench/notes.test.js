@@ -122,15 +122,12 @@ trial("a region's after picture is of the same place", async (person, file) => {
   assertNear(await person.look("img[alt$=After]"), { width: note.box.width, height: note.box.height });
 });
 
-trial("when the after picture is in doubt or missing, the thread says why", async (person, file) => {
+trial("when the after picture is missing, the thread says why", async (person, file) => {
   const note = await person.note("#markup", "Remove this");
   edit(file, /<p id="markup".*/, "");
   await post(note, "resolve", { summary: "Removed." });
-  await person.reads(".message.system", /may still show the old code/);
-  await post(note, "reopen");
-  await service.act("navigate", { history: "reload" });
-  await post(note, "resolve", { summary: "Removed." });
-  await person.reads(".message.system >> nth=1", /No after picture: the element is not on the page/);
+  await person.reads(".message.system", /No after picture: the element is not on the page: its tag was deleted/);
+  await person.reads(".outcome", /Changed on the element:\s+- removed p#markup/);
 });
 
 trial("the project's folder and the editor can be set", async (person, file) => {

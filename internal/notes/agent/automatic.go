@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -40,176 +39,188 @@ func (m Automatic) Run(ctx context.Context) {
 }
 
 func (m Automatic) loop(ctx context.Context) error {
-	var runs sync.WaitGroup
-	defer runs.Wait()
-	// When each project's notes are to run, and a channel that is closed when its last run has ended.
-	dueAt, running := map[string]time.Time{}, map[string]chan struct{}{}
-	cursor, due, err := m.resume(ctx)
-	for err == nil && ctx.Err() == nil {
+	if err := m.endCutOffRuns(ctx); err != nil {
+		return err
+	}
+	cursor, err := m.Notes.RunCursor(ctx)
+	if err != nil {
+		return err
+	}
+	due, err := m.Notes.Due(ctx)
+	if err != nil {
+		return err
+	}
+
+	projects := schedule{dueAt: map[string]time.Time{}}
+	defer projects.runs.Wait()
+	for ctx.Err() == nil {
 		for _, a := range due {
-			dueAt[a.ProjectRoot] = time.Now().Add(m.Quiet)
+			projects.dueAt[a.ProjectRoot] = time.Now().Add(m.Quiet)
 		}
-		for root, at := range dueAt {
-			if time.Now().Before(at) || isOpen(running[root]) {
-				continue
-			}
-			delete(dueAt, root)
-			ended := make(chan struct{})
-			running[root] = ended
-			runs.Go(func() {
-				defer close(ended)
-				m.work(ctx, root)
-			})
+		projects.startDue(func(root string) { m.work(ctx, root) })
+
+		cursor, due, err = m.queueNew(ctx, cursor, projects.patience())
+		if err != nil {
+			return err
 		}
-		wait := time.Hour
-		if len(dueAt) > 0 {
-			wait = pollInterval
-		}
-		cursor, due, err = m.queueNew(ctx, cursor, wait)
 	}
-	return err
+	return nil
 }
 
-// resume ends the runs that a kill cut off, and returns the notes that were still waiting.
-func (m Automatic) resume(ctx context.Context) (cursor int64, due []*annotation.Annotation, err error) {
+// schedule starts each project's run when it is due, and never two of one project at once.
+type schedule struct {
+	// dueAt is when each project with waiting notes is to run, by its root.
+	dueAt map[string]time.Time
+	// running holds the roots of the projects that are in a run.
+	running sync.Map
+	runs    sync.WaitGroup
+}
+
+func (s *schedule) startDue(run func(root string)) {
+	for root, at := range s.dueAt {
+		_, busy := s.running.Load(root)
+		if busy || time.Now().Before(at) {
+			continue
+		}
+
+		delete(s.dueAt, root)
+		s.running.Store(root, true)
+		s.runs.Go(func() {
+			defer s.running.Delete(root)
+			run(root)
+		})
+	}
+}
+
+// patience is how long startDue can wait.
+func (s *schedule) patience() time.Duration {
+	if len(s.dueAt) > 0 {
+		return pollInterval
+	}
+	return time.Hour
+}
+
+// endCutOffRuns closes the runs that were going when the service was killed.
+func (m Automatic) endCutOffRuns(ctx context.Context) error {
 	cutOff, err := m.Notes.Going(ctx)
+	if err != nil {
+		return err
+	}
+	const message = "The run was cut off when the service ended. It may have changed files. Reply to run it again."
 	for _, a := range cutOff {
-		m.end(
-			ctx,
-			a,
-			m.say(
-				ctx,
-				a,
-				"The run was cut off when the service ended. It may have changed files. Reply to run it again.",
-			),
-		)
+		m.warn(a, m.say(ctx, a, message))
+		m.warn(a, m.Notes.EndRun(ctx, a))
 	}
-	if err == nil {
-		cursor, err = m.Notes.RunCursor(ctx)
-	}
-	if err == nil {
-		due, err = m.Notes.Due(ctx)
-	}
-	return cursor, due, err
+	return nil
 }
 
-// queueNew waits for events, and queues the notes of projects that have consent.
+// queueNew waits for events, and queues the notes that an agent may run on. It returns them, with the next cursor.
 func (m Automatic) queueNew(
 	ctx context.Context,
 	cursor int64,
-	wait time.Duration,
-) (next int64, due []*annotation.Annotation, _ error) {
-	waiting, cancel := context.WithTimeout(ctx, wait)
+	patience time.Duration,
+) (int64, []*annotation.Annotation, error) {
+	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	events, err := m.Notes.Events(waiting, cursor)
 	if err != nil || len(events) == 0 {
 		return cursor, nil, err
 	}
+
 	// Reading stops with the service. The events are then seen again by the next.
+	var due []*annotation.Annotation
 	for _, event := range events {
-		if event.Kind != annotation.Created && event.Kind != annotation.Renewed {
+		if !event.IsForAgents() {
 			continue
 		}
-		if a, err := m.Notes.Get(ctx, event.NoteID); err == nil && m.agentFor(ctx, a) != "" {
+		a, err := m.Notes.Get(ctx, event.NoteID)
+		if err == nil && m.agentFor(ctx, a) != "" {
 			due = append(due, a)
 		}
 	}
-	next = events[len(events)-1].Seq
-	if err := m.Notes.Enqueue(ctx, due, next); err != nil && ctx.Err() == nil {
+
+	cursor = events[len(events)-1].Seq
+	if err := m.Notes.Enqueue(ctx, due, cursor); err != nil && ctx.Err() == nil {
 		m.Log.Warn("notes were not queued for a run", zap.Error(err))
 	}
-	return next, due, nil
+	return cursor, due, nil
 }
 
-func isOpen(ended chan struct{}) bool {
-	select {
-	case <-ended:
-		return false
-	default:
-		return ended != nil
-	}
-}
-
-// agentFor is the agent that the person has allowed for a note's project, or "".
+// agentFor is the agent that may run on a note, or "". The person must have sent the note, and allowed its project.
 func (m Automatic) agentFor(ctx context.Context, a *annotation.Annotation) string {
-	if a.ProjectRoot == "" {
+	if a.Held || a.ProjectRoot == "" {
 		return ""
 	}
-	consent, _ := m.Notes.Consent(ctx, a.ProjectRoot, a.URL)
+	consent, err := m.Notes.Consent(ctx, a.ProjectRoot, a.URL)
+	if err != nil {
+		return "" // a consent that cannot be read is none
+	}
 	return consent.Agent
 }
 
-// work runs a project's due notes: those that are still open, still have consent, and are surely the project's.
+// work runs a project's due notes.
 func (m Automatic) work(ctx context.Context, root string) {
-	due, _ := m.Notes.Due(ctx)
-	lasting := context.WithoutCancel(ctx) // a run that the service's stop cuts off must still say so
+	due, err := m.Notes.Due(ctx)
+	if err != nil && ctx.Err() == nil {
+		m.Log.Warn("the queued notes were not read", zap.Error(err))
+	}
+
 	byAgent := map[string][]*annotation.Annotation{}
 	for _, a := range due {
 		if a.ProjectRoot != root {
 			continue
 		}
-		agent, doubt := m.agentFor(ctx, a), m.Doubt(ctx, a)
-		switch {
-		case ctx.Err() != nil || !m.Notes.BeginRun(lasting, a):
-		case agent == "" || !a.IsOpen():
-			m.end(lasting, a, nil)
-		case doubt != "":
-			m.end(lasting, a, m.say(lasting, a, "Automatic mode did not run: "+doubt+"."))
-		default:
-			_ = m.say(lasting, a, "Automatic mode began a run of "+agent+".")
+		if agent := m.begin(ctx, a); agent != "" {
 			byAgent[agent] = append(byAgent[agent], a)
 		}
 	}
+
+	lasting := context.WithoutCancel(ctx) // a run that the service's stop cuts off must still say so
 	for agent, notes := range byAgent {
-		limited, cancel := context.WithTimeout(ctx, cmp.Or(m.Limit, maxRun))
-		said, failure := m.run(limited, agent, root, notes)
-		cancel()
+		answer, failure := m.run(ctx, agent, root, notes)
 		for _, a := range notes {
-			m.end(lasting, a, m.report(lasting, a, said, failure))
+			m.warn(a, m.report(lasting, a, answer, failure))
+			m.warn(a, m.Notes.EndRun(lasting, a))
 		}
 	}
 }
 
-// report writes in a note's thread how its run ended.
-func (m Automatic) report(ctx context.Context, a *annotation.Annotation, said string, failure error) error {
-	now, err := m.Notes.Get(ctx, a.ID)
-	if err != nil {
-		return nil //nolint:nilerr // the note was deleted
+// begin takes a note from the queue, and gives the agent that is to run on it.
+// That is "" unless the note is still open, still has consent, and is surely its project's.
+func (m Automatic) begin(ctx context.Context, a *annotation.Annotation) string {
+	agent := m.agentFor(ctx, a)
+	doubt := m.Doubt(ctx, a)
+	if ctx.Err() != nil {
+		return "" // it stays queued for the next service
 	}
-	verdict, message := verdictOn(said, a.Number)
-	switch {
-	case !now.IsOpen() && failure != nil:
-		return m.say(ctx, a, "The note was "+now.Status+" meanwhile, and the run failed: "+failure.Error())
-	case !now.IsOpen():
-		return m.say(
-			ctx,
-			a,
-			"The run has ended. The note was "+now.Status+" meanwhile. The agent said: "+cmp.Or(message, tail(said)),
-		)
-	case failure != nil:
-		return m.say(ctx, a, "The run failed, and the note stays open: "+failure.Error())
-	case verdict == "resolved":
-		_, err = m.Resolve(ctx, a.ID, annotation.Agent, message)
-	case verdict == "dismissed":
-		_, err = m.Notes.Post(ctx, a.ID, annotation.Agent, "dismiss", message)
-	case verdict == "failed":
-		err = m.say(ctx, a, "The agent failed, and the note stays open: "+cmp.Or(message, "it gave no reason"))
-	case verdict == "question" && message != "":
-		_, err = m.Notes.Post(ctx, a.ID, annotation.Agent, "reply", message)
-	default:
-		err = m.say(ctx, a, "The run ended with no verdict on this note, so it stays open. The agent said: "+tail(said))
+
+	ctx = context.WithoutCancel(ctx)
+	begun, err := m.Notes.BeginRun(ctx, a)
+	m.warn(a, err)
+	if !begun {
+		return ""
 	}
-	return err
+
+	mayRun := agent != "" && a.IsOpen()
+	if mayRun && doubt == "" {
+		m.warn(a, m.say(ctx, a, "Automatic mode began a run of "+agent+"."))
+		return agent
+	}
+	if mayRun {
+		m.warn(a, m.say(ctx, a, "Automatic mode did not run: "+doubt+"."))
+	}
+	m.warn(a, m.Notes.EndRun(ctx, a))
+	return ""
 }
 
 func (m Automatic) say(ctx context.Context, a *annotation.Annotation, text string) error {
-	_, err := m.Notes.Post(ctx, a.ID, annotation.System, "run", text)
+	_, err := m.Notes.Post(ctx, a.ID, annotation.System, annotation.Run, text)
 	return err
 }
 
-// end takes a note out of its run, and logs a failure to write how that ended.
-func (m Automatic) end(ctx context.Context, a *annotation.Annotation, failure error) {
-	if err := cmp.Or(m.Notes.EndRun(ctx, a), failure); err != nil {
+// warn logs a failure to write about a run, which nobody else would hear of.
+func (m Automatic) warn(a *annotation.Annotation, err error) {
+	if err != nil {
 		m.Log.Warn("a run's outcome was not written", zap.Int64("note", a.Number), zap.Error(err))
 	}
 }

@@ -2,7 +2,6 @@
 package agent
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -20,7 +19,11 @@ var Names = []string{"claude", "codex", "cursor"}
 // InRunVariable is set for an unattended run, whose hooks must stay quiet: it has no tools to answer them with.
 const InRunVariable = "SIGHTLINE_IN_RUN"
 
-const maxDigest, maxFollowUps = 10_000, 2
+const (
+	// maxDigest is how many characters of a hook's answer an agent takes.
+	maxDigest    = 10_000
+	maxFollowUps = 2
+)
 
 // HookInput is what any of the agents sends a hook on standard input.
 type HookInput struct {
@@ -50,9 +53,14 @@ func RealFolder(folder string) string {
 	return folder
 }
 
-// awaitsAgent is false while the last word is an agent's question to the person.
-func awaitsAgent(a *annotation.Annotation) bool {
-	return len(a.Thread) == 0 || a.Thread[len(a.Thread)-1].Role != annotation.Agent
+// owns reports a note of a project that the agent works in.
+func (in HookInput) owns(a *annotation.Annotation) bool {
+	for _, folder := range append([]string{in.Folder}, in.Roots...) {
+		if folder != "" && Owns(folder, a) {
+			return true
+		}
+	}
+	return false
 }
 
 // Answer is what a hook prints, as JSON, given the open notes. It is nil when there is nothing to say.
@@ -62,57 +70,64 @@ func (in HookInput) Answer(open []*annotation.Annotation) any {
 	for _, a := range open {
 		if a.ProjectRoot == "" {
 			rootless++
-		} else if slices.ContainsFunc(append([]string{in.Folder}, in.Roots...), func(folder string) bool { return folder != "" && Owns(folder, a) }) {
+		} else if in.owns(a) {
 			own = append(own, a)
 		}
 	}
-	waiting := slices.ContainsFunc(own, awaitsAgent)
-	switch said := digest(own, rootless); {
-	case said == "":
-	case in.Event == "SessionStart" || in.Event == "UserPromptSubmit":
-		return map[string]any{
-			"hookSpecificOutput": map[string]string{"hookEventName": in.Event, "additionalContext": said},
+	text := digest(own, rootless)
+	if text == "" {
+		return nil
+	}
+
+	hasWork := slices.ContainsFunc(own, (*annotation.Annotation).AwaitsAgent)
+	switch in.Event {
+	case "SessionStart", "UserPromptSubmit":
+		output := map[string]string{"hookEventName": in.Event, "additionalContext": text}
+		return map[string]any{"hookSpecificOutput": output}
+	case "Stop":
+		if hasWork && !in.StopHookActive {
+			return map[string]string{"decision": "block", "reason": text}
 		}
-	case in.Event == "sessionStart":
-		return map[string]string{"additional_context": said}
-	case in.Event == "Stop" && waiting && !in.StopHookActive:
-		return map[string]string{"decision": "block", "reason": said}
-	case in.Event == "stop" && waiting && in.LoopCount < maxFollowUps && cmp.Or(in.Status, "completed") == "completed":
-		return map[string]string{"followup_message": said}
+	// Cursor writes its events with a small letter.
+	case "sessionStart":
+		return map[string]string{"additional_context": text}
+	case "stop":
+		completed := in.Status == "" || in.Status == "completed"
+		if hasWork && completed && in.LoopCount < maxFollowUps {
+			return map[string]string{"followup_message": text}
+		}
 	}
 	return nil
 }
 
+const (
+	ownNotesLine = "Sightline has %d open note(s) on this project. " +
+		"Read them with get_pending, make each change, then resolve, reply or dismiss."
+	rootlessNotesLine = "Sightline has %d open note(s) on pages with no known project. " +
+		"If one is this project's, call link_page."
+)
+
 // digest holds the person's words and no text of any page.
 func digest(own []*annotation.Annotation, rootless int) string {
-	const roomForTheEnd = 1000
 	var lines []string
 	if len(own) > 0 {
-		lines = append(
-			lines,
-			fmt.Sprintf(
-				"Sightline has %d open note(s) on this project. Read them with get_pending, make each change, then resolve, reply or dismiss.",
-				len(own),
-			),
-		)
+		lines = append(lines, fmt.Sprintf(ownNotesLine, len(own)))
 	}
+
+	const roomForTheRest, roomAroundALine = 1000, 8
 	length := 0
 	for i, a := range own {
-		length += utf8.RuneCountInString(a.Summary()) + 8
-		if length > maxDigest-roomForTheEnd {
+		summary := a.Summary()
+		length += utf8.RuneCountInString(summary) + roomAroundALine
+		if length > maxDigest-roomForTheRest {
 			lines = append(lines, fmt.Sprintf("… and %d more.", len(own)-i))
 			break
 		}
-		lines = append(lines, "- "+a.Summary())
+		lines = append(lines, "- "+summary)
 	}
+
 	if rootless > 0 {
-		lines = append(
-			lines,
-			fmt.Sprintf(
-				"Sightline has %d open note(s) on pages with no known project. If one is this project's, call link_page.",
-				rootless,
-			),
-		)
+		lines = append(lines, fmt.Sprintf(rootlessNotesLine, rootless))
 	}
 	return strings.Join(lines, "\n")
 }

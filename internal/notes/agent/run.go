@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -25,15 +24,11 @@ func arguments(agent, picturesDir string) []string {
 		// --tools does not cover MCP servers, so --strict-mcp-config leaves those out.
 		return []string{
 			"--print",
-			"--add-dir",
-			picturesDir,
-			"--tools",
-			"Read,Edit,Write,Glob,Grep",
-			"--permission-mode",
-			"acceptEdits",
+			"--add-dir", picturesDir,
+			"--tools", "Read,Edit,Write,Glob,Grep",
+			"--permission-mode", "acceptEdits",
 			"--strict-mcp-config",
-			"--output-format",
-			"text",
+			"--output-format", "text",
 		}
 	case "codex":
 		return []string{"exec", "--sandbox", "workspace-write", "--skip-git-repo-check", "--color", "never", "-"}
@@ -53,110 +48,81 @@ NOTE N dismissed: why nothing should change
 NOTE N failed: why you could not do it
 `
 
-func (m Automatic) prompt(ctx context.Context, notes []*annotation.Annotation, picturesDir string) string {
+// prompt gives the notes as text, and writes their pictures into a folder.
+func (m Automatic) prompt(ctx context.Context, notes []*annotation.Annotation, picturesDir string) (string, error) {
 	parts := []string{briefing}
 	for _, a := range notes {
 		part := fmt.Sprintf("## Note %d\n\n%s\n", a.Number, a.Text())
-		addresses := []string{a.CropURL}
-		for _, region := range a.Regions {
-			addresses = append(addresses, region.CropURL)
-		}
-		for _, address := range addresses {
-			file := filepath.Join(picturesDir, fmt.Sprintf("note-%d-%s.png", a.Number, path.Base(address)))
-			if png, err := m.Notes.Picture(
-				ctx,
-				a.ID,
-				path.Base(address),
-			); err == nil &&
-				os.WriteFile(file, png, 0o600) == nil {
-				part += "\nPicture: " + file
+		for _, address := range a.PictureURLs() {
+			name := path.Base(address)
+			png, err := m.Notes.Picture(ctx, a.ID, name)
+			if errors.Is(err, annotation.ErrNoPicture) {
+				continue // the note has just been deleted
 			}
+			if err != nil {
+				return "", err
+			}
+
+			file := filepath.Join(picturesDir, fmt.Sprintf("note-%d-%s.png", a.Number, name))
+			if err := os.WriteFile(file, png, 0o600); err != nil {
+				return "", err
+			}
+			part += "\nPicture: " + file
 		}
 		parts = append(parts, part)
 	}
-	return strings.Join(parts, "\n\n")
+	return strings.Join(parts, "\n\n"), nil
+}
+
+// executable is absolute, since the agent starts in another folder.
+func (m Automatic) executable(agent string) (string, error) {
+	found, err := exec.LookPath(m.Paths[agent])
+	if err != nil {
+		name := filepath.Base(m.Paths[agent])
+		return "", fmt.Errorf("%s was not found; install it, or name its path with --%s-path", name, agent)
+	}
+	return filepath.Abs(found)
 }
 
 // run starts the agent, with no shell, and returns its answer.
 func (m Automatic) run(ctx context.Context, agent, root string, notes []*annotation.Annotation) (string, error) {
-	executable, err := exec.LookPath(m.Paths[agent])
-	if err == nil {
-		executable, err = filepath.Abs(executable)
-	}
+	executable, err := m.executable(agent)
 	if err != nil {
-		return "", fmt.Errorf(
-			"%s was not found; install it, or name its path with --%s-path",
-			filepath.Base(m.Paths[agent]),
-			agent,
-		)
+		return "", err
 	}
 	picturesDir, err := os.MkdirTemp("", "sightline-run-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(picturesDir)
+	prompt, err := m.prompt(ctx, notes, picturesDir)
+	if err != nil {
+		return "", fmt.Errorf("the pictures could not be handed over: %w", err)
+	}
+
+	limit := cmp.Or(m.Limit, maxRun)
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+
 	var stdout, stderr scrub.Tail
 	cmd := exec.CommandContext(ctx, executable, arguments(agent, picturesDir)...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = root, strings.NewReader(
-		m.prompt(ctx, notes, picturesDir),
-	), &stdout, &stderr
+	cmd.Dir = root
+	cmd.Stdin = strings.NewReader(prompt)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	cmd.Env = append(child.Environment(cmd), InRunVariable+"=1")
 	cmd.WaitDelay = time.Second
 	child.Group(cmd)
-	switch err := cmd.Run(); {
+
+	err = cmd.Run()
+	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return "", fmt.Errorf("it was cut off after %s", cmp.Or(m.Limit, maxRun))
+		return "", fmt.Errorf("it was cut off after %s", limit)
 	case ctx.Err() != nil:
 		return "", errors.New("the service was stopped")
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return "", fmt.Errorf(
-			"%s ended with %w. It said: %s",
-			agent,
-			err,
-			tail(cmp.Or(stderr.String(), stdout.String())),
-		)
+		output := cmp.Or(stderr.String(), stdout.String())
+		return "", fmt.Errorf("%s ended with %w. It said: %s", agent, err, tail(output))
 	}
 	return stdout.String(), nil
-}
-
-func tail(output string) string {
-	points := []rune(scrub.Tokens(scrub.Flatten(output)))
-	return cmp.Or(string(points[max(0, len(points)-600):]), "nothing")
-}
-
-var (
-	verdictStart = regexp.MustCompile(
-		`(?im)^[ \t*>_` + "`" + `-]*NOTE #?(\d+)\W+(resolved|question|dismissed|failed)[*_]*:?[*_]*[ \t]*`,
-	)
-	fenceEnd = regexp.MustCompile("\n```\\s*$")
-)
-
-// verdictOn finds the agent's last word on a note. It runs up to the next verdict.
-func verdictOn(said string, number int64) (verdict, message string) {
-	starts := verdictStart.FindAllStringSubmatchIndex(said, -1)
-	for i, start := range starts {
-		if said[start[2]:start[3]] != fmt.Sprint(number) {
-			continue
-		}
-		end := len(said)
-		if i+1 < len(starts) {
-			end = starts[i+1][0]
-		}
-		verdict, message = strings.ToLower(
-			said[start[4]:start[5]],
-		), strings.ReplaceAll(
-			said[start[1]:end],
-			"\r\n",
-			"\n",
-		)
-	}
-	// Agents like to put all their verdicts in one block of code.
-	if strings.Count(message, "```")%2 == 1 {
-		message = fenceEnd.ReplaceAllString(message, "")
-	}
-	const roomForAPreface = 200
-	return verdict, scrub.Clip(
-		strings.TrimSpace(strings.ToValidUTF8(message, "\uFFFD")),
-		annotation.LongestMessage-roomForAPreface,
-	)
 }

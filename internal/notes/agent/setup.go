@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 )
 
 // Change is what set-up does to one file.
@@ -67,126 +68,147 @@ func (s Setup) NextSteps() string {
 }
 
 func (s Setup) edits() ([]edit, error) {
-	home, err := os.UserHomeDir()
-	if err != nil && s.Project == "" {
-		return nil, fault.New(fault.Invalid, "there is no home folder to set up in; use --project")
+	base, err := s.baseFolder()
+	if err != nil {
+		return nil, err
 	}
-	base := cmp.Or(s.Project, home)
-	folder := func(variable, name string) string {
-		if moved := os.Getenv(variable); moved != "" && s.Project == "" {
-			return moved
-		}
-		return filepath.Join(base, name)
-	}
-	server := func(d *document) {
-		d.set([]string{"mcpServers", "sightline"}, map[string]any{"command": s.Program, "args": []string{"mcp"}})
-	}
-	groupedHooks := mergeJSON(func(d *document) {
-		for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop"} {
-			d.addHook(
-				event,
-				map[string]any{
-					"hooks": []any{map[string]any{"type": "command", "command": s.hookCommand(), "timeout": 10}},
-				},
-			)
-		}
-	})
+
 	switch s.Agent {
 	case "claude":
-		serversFile := ".mcp.json"
+		servers := filepath.Join(base, ".mcp.json")
 		if s.Project == "" {
-			serversFile = ".claude.json"
+			servers = filepath.Join(s.movedBy("CLAUDE_CONFIG_DIR", base), ".claude.json")
 		}
-		servers := filepath.Join(folder("CLAUDE_CONFIG_DIR", ""), serversFile)
+		folder := s.movedBy("CLAUDE_CONFIG_DIR", filepath.Join(base, ".claude"))
 		return []edit{
-			{servers, mergeJSON(server)},
-			{filepath.Join(folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"), groupedHooks},
+			{servers, mergeJSON(s.addServer)},
+			{filepath.Join(folder, "settings.json"), mergeJSON(s.addGroupedHooks)},
 		}, nil
 	case "codex":
-		dir := folder("CODEX_HOME", ".codex")
+		folder := s.movedBy("CODEX_HOME", filepath.Join(base, ".codex"))
 		return []edit{
-			{filepath.Join(dir, "config.toml"), s.mergeTOML},
-			{filepath.Join(dir, "hooks.json"), groupedHooks},
+			{filepath.Join(folder, "config.toml"), s.mergeTOML},
+			{filepath.Join(folder, "hooks.json"), mergeJSON(s.addGroupedHooks)},
 		}, nil
 	case "cursor":
+		folder := filepath.Join(base, ".cursor")
 		return []edit{
-			{filepath.Join(base, ".cursor", "mcp.json"), mergeJSON(server)},
-			{filepath.Join(base, ".cursor", "hooks.json"), mergeJSON(func(d *document) {
-				d.set([]string{"version"}, 1)
-				d.addHook("sessionStart", map[string]any{"command": s.hookCommand()})
-				d.addHook("stop", map[string]any{"command": s.hookCommand(), "loop_limit": maxFollowUps})
-			})},
+			{filepath.Join(folder, "mcp.json"), mergeJSON(s.addServer)},
+			{filepath.Join(folder, "hooks.json"), mergeJSON(s.addCursorHooks)},
 		}, nil
 	}
-	return nil, fault.New(
-		fault.Invalid,
-		"%q is not an agent that Sightline can set up; use claude, codex or cursor",
-		s.Agent,
-	)
+	const unknown = "%q is not an agent that Sightline can set up; use claude, codex or cursor"
+	return nil, fault.New(fault.Invalid, unknown, s.Agent)
+}
+
+func (s Setup) baseFolder() (string, error) {
+	if s.Project != "" {
+		return s.Project, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fault.New(fault.Invalid, "there is no home folder to set up in; use --project")
+	}
+	return home, nil
+}
+
+// movedBy is a folder of the user's settings, unless a variable of the environment names another.
+func (s Setup) movedBy(variable, folder string) string {
+	if s.Project != "" {
+		return folder
+	}
+	return cmp.Or(os.Getenv(variable), folder)
+}
+
+func (s Setup) addServer(d *document) error {
+	server := map[string]any{"command": s.Program, "args": []string{"mcp"}}
+	_, err := d.ensure([]string{"mcpServers", "sightline"}, server)
+	return err
+}
+
+// addGroupedHooks writes the form that Claude Code and Codex share.
+func (s Setup) addGroupedHooks(d *document) error {
+	hook := map[string]any{"type": "command", "command": s.hookCommand(), "timeout": 10}
+	group := map[string]any{"hooks": []any{hook}}
+	for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop"} {
+		if err := d.addHook(event, group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s Setup) addCursorHooks(d *document) error {
+	if _, err := d.ensure([]string{"version"}, 1); err != nil {
+		return err
+	}
+	if err := d.addHook("sessionStart", map[string]any{"command": s.hookCommand()}); err != nil {
+		return err
+	}
+	return d.addHook("stop", map[string]any{"command": s.hookCommand(), "loop_limit": maxFollowUps})
 }
 
 // Plan works out every change, and makes none. One file that cannot be read fails the whole plan.
 func (s Setup) Plan() ([]Change, error) {
 	edits, err := s.edits()
+	if err != nil {
+		return nil, err
+	}
+
 	var changes []Change
 	for _, e := range edits {
-		before, err := os.ReadFile(e.path)
-		var after []byte
-		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			after, err = keepingForm(before, e.merge)
-		}
+		change, err := e.plan()
 		if err != nil {
-			return nil, fault.New(
-				fault.Invalid,
-				"%s cannot be merged (%v), so nothing was changed; mend the file and run this again",
-				e.path,
-				err,
-			)
-		} else if !bytes.Equal(before, after) {
-			changes = append(changes, Change{e.path, before, after})
+			const refusal = "%s cannot be merged (%v), so nothing was changed; mend the file and run this again"
+			return nil, fault.New(fault.Invalid, refusal, e.path, err)
+		}
+		if !bytes.Equal(change.Before, change.After) {
+			changes = append(changes, change)
 		}
 	}
-	return changes, err
+	return changes, nil
+}
+
+func (e edit) plan() (Change, error) {
+	before, err := os.ReadFile(e.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Change{}, err
+	}
+	after, err := keepingForm(before, e.merge)
+	return Change{Path: e.path, Before: before, After: after}, err
 }
 
 // keepingForm merges into plain text, and gives the result the byte order mark and line ends of the original.
 func keepingForm(original []byte, merge func([]byte) ([]byte, error)) ([]byte, error) {
-	text, marked := bytes.CutPrefix(original, []byte("\ufeff"))
+	text, marked := userfile.CutBOM(original)
 	plain := bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	merged, err := merge(bytes.Clone(plain))
 	if err != nil || bytes.Equal(merged, plain) {
 		return original, err
 	}
-	if len(plain) < len(text) {
+
+	hadWindowsLineEnds := len(plain) < len(text)
+	if hadWindowsLineEnds {
 		merged = bytes.ReplaceAll(merged, []byte("\n"), []byte("\r\n"))
 	}
 	if marked {
-		merged = append([]byte("\ufeff"), merged...)
+		merged = append([]byte(userfile.BOM), merged...)
 	}
 	return merged, nil
 }
 
 // Write makes the change, and returns the path of the backup if there was a file.
 func (c Change) Write() (backup string, err error) {
-	path, mode := c.Path, fs.FileMode(0o600)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil { // dotfiles are often links
-		path = resolved
-	}
-	if info, statErr := os.Stat(path); statErr == nil {
-		mode, backup = info.Mode().Perm(), c.Path+".bak"
+	if _, err := os.Stat(c.Path); err == nil {
+		backup = c.Path + ".bak"
 		for n := 2; exists(backup); n++ {
 			backup = fmt.Sprintf("%s.%d.bak", c.Path, n)
 		}
-		err = os.WriteFile(backup, c.Before, mode)
-	} else {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
-	}
-	if draft := path + ".sightline-new"; err == nil {
-		if err = os.WriteFile(draft, c.After, mode); err == nil {
-			err = os.Rename(draft, path)
+		if err := userfile.WritePrivate(backup, c.Before); err != nil {
+			return "", err
 		}
 	}
-	return backup, err
+	return backup, userfile.WritePrivate(c.Path, c.After)
 }
 
 func exists(path string) bool {

@@ -4,7 +4,6 @@ package annotation
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -24,19 +23,10 @@ const (
 	Dismissed    = "dismissed"
 )
 
-// Who writes in a thread.
-const (
-	Person = "human"
-	Agent  = "agent"
-	System = "system"
-)
-
 // The limits of a note.
 const (
 	LongestComment = 4000
-	LongestMessage = 8000
 	MostRegions    = 8
-	maxThread      = 500
 )
 
 // Open lists the statuses of a note that still wants an answer.
@@ -81,19 +71,6 @@ type Annotation struct {
 	Revisit Revisit `json:"-"`
 }
 
-// Revisit is what it takes to see a note's page again. Its address is whole, so it is stored and never shown.
-type Revisit struct {
-	Address     string `json:"address"`
-	FilePath    string `json:"file_path,omitzero"`
-	Device      string `json:"device,omitzero"`
-	ColorScheme string `json:"color_scheme,omitzero"`
-	Locale      string `json:"locale,omitzero"`
-	// Server is the folder that served the page, if that was known.
-	Server string `json:"server,omitzero"`
-	// Certain is true when the page was known to be the project's.
-	Certain bool `json:"certain,omitzero"`
-}
-
 // Region is a lettered part of the picture, with what the person drew on it.
 type Region struct {
 	Label     string         `json:"label"`
@@ -107,68 +84,27 @@ type Region struct {
 	Mapping   *pick.Mapping  `json:"mapping,omitzero"`
 }
 
-// Message is one entry of a thread.
-type Message struct {
-	Role string `json:"role"`
-	// Kind is reply, acknowledge, resolve, dismiss, reopen, proof or run.
-	Kind string    `json:"kind"`
-	Body string    `json:"body"`
-	Time time.Time `json:"created_at"`
-}
-
-// PictureURL is where one of a note's pictures is served.
-func PictureURL(id, name string) string { return "/v1/annotations/" + id + "/pictures/" + name }
-
 // Page is the id that the note's page has now.
 func (a *Annotation) Page() string { return cmp.Or(a.CurrentPageID, a.PageID) }
 
 // IsOpen reports a note that still wants an answer.
 func (a *Annotation) IsOpen() bool { return slices.Contains(Open, a.Status) }
 
+var (
+	intents    = []string{"fix", "change", "question", "approve"}
+	severities = []string{"blocking", "important", "minor"}
+)
+
 // Check finds the mistakes in what a person can write.
 func (a *Annotation) Check() error {
-	switch {
-	case utf8.RuneCountInString(a.Comment) > LongestComment:
-		return fault.New(
-			fault.Invalid,
-			"the comment has %d characters, and the limit is %d",
-			utf8.RuneCountInString(a.Comment),
-			LongestComment,
-		)
-	case !slices.Contains([]string{"fix", "change", "question", "approve"}, a.Intent):
+	if length := utf8.RuneCountInString(a.Comment); length > LongestComment {
+		return fault.New(fault.Invalid, "the comment has %d characters, and the limit is %d", length, LongestComment)
+	}
+	if !slices.Contains(intents, a.Intent) {
 		return fault.New(fault.Invalid, "intent must be fix, change, question or approve")
-	case !slices.Contains([]string{"blocking", "important", "minor"}, a.Severity):
+	}
+	if !slices.Contains(severities, a.Severity) {
 		return fault.New(fault.Invalid, "severity must be blocking, important or minor")
 	}
-	return nil
-}
-
-// Post adds a message to the thread, and moves the note to the status that its kind implies.
-func (a *Annotation) Post(role, kind, body string) error {
-	switch closes := kind == "resolve" || kind == "dismiss"; {
-	case utf8.RuneCountInString(body) > LongestMessage:
-		return fault.New(
-			fault.Invalid,
-			"the message has %d characters, and the limit is %d",
-			utf8.RuneCountInString(body),
-			LongestMessage,
-		)
-	case kind == "reply" && strings.TrimSpace(body) == "":
-		return fault.New(fault.Invalid, "a reply needs a message")
-	case kind == "reply" && len(a.Thread) >= maxThread:
-		return fault.New(fault.Conflict, "the thread has %d messages; go on in a new note", len(a.Thread))
-	case (closes || kind == "acknowledge") && !a.IsOpen():
-		return fault.New(fault.Conflict, "note %d is already %s; reopen it first", a.Number, a.Status)
-	case kind == "reopen" && a.IsOpen():
-		return fault.New(fault.Conflict, "note %d is open already", a.Number)
-	case kind == "acknowledge":
-		a.Status = Acknowledged
-		return nil
-	case kind == "reopen":
-		a.Status, a.AfterURL, a.Outcome = Pending, "", nil
-	case closes:
-		a.Status = map[string]string{"resolve": Resolved, "dismiss": Dismissed}[kind]
-	}
-	a.Thread = append(a.Thread, Message{role, kind, body, time.Now().UTC()})
 	return nil
 }

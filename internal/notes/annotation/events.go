@@ -23,26 +23,37 @@ type Event struct {
 	NoteID string `json:"id"`
 }
 
+// IsForAgents reports a note that is new, or that the person has reopened or replied to.
+func (e Event) IsForAgents() bool { return e.Kind == Created || e.Kind == Renewed }
+
 func announce(ctx context.Context, tx *sql.Tx, kind, id string) error {
 	var seq int64
-	err := tx.QueryRowContext(ctx, "INSERT INTO events (kind, note_id) VALUES (?, ?) RETURNING seq", kind, id).
-		Scan(&seq)
-	if err == nil {
-		_, err = tx.ExecContext(ctx, "DELETE FROM events WHERE seq <= ?", seq-keptEvents)
+	row := tx.QueryRowContext(ctx, "INSERT INTO events (kind, note_id) VALUES (?, ?) RETURNING seq", kind, id)
+	if err := row.Scan(&seq); err != nil {
+		return err
 	}
+	_, err := tx.ExecContext(ctx, "DELETE FROM events WHERE seq <= ?", seq-keptEvents)
 	return err
 }
 
 // write runs a transaction, and then wakes those who wait for events.
 func (s *Store) write(ctx context.Context, work func(*sql.Tx) error) error {
-	err := transact(ctx, s.db, work)
-	if err == nil {
-		s.mu.Lock()
-		close(s.changed)
-		s.changed = make(chan struct{})
-		s.mu.Unlock()
+	if err := transact(ctx, s.db, work); err != nil {
+		return err
 	}
-	return err
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+	return nil
+}
+
+// nextWrite is closed when the store is next written to.
+func (s *Store) nextWrite() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.changed
 }
 
 // LastEvent is the cursor that gives only what happens from now on.
@@ -52,23 +63,26 @@ func (s *Store) LastEvent(ctx context.Context) (seq int64, err error) {
 }
 
 // Events returns the next events after a cursor, waiting for one until ctx ends. Then it returns none, and no error.
-func (s *Store) Events(ctx context.Context, after int64) (events []Event, err error) {
+func (s *Store) Events(ctx context.Context, after int64) ([]Event, error) {
+	const query = "SELECT seq, kind, note_id FROM events WHERE seq > ? ORDER BY seq LIMIT ?"
 	for {
-		s.mu.Lock()
-		changed := s.changed
-		s.mu.Unlock()
-		err = each(context.WithoutCancel(ctx), s.db, func(rows *sql.Rows) error {
-			events = append(events, Event{})
-			last := &events[len(events)-1]
-			return rows.Scan(&last.Seq, &last.Kind, &last.NoteID)
-		}, "SELECT seq, kind, note_id FROM events WHERE seq > ? ORDER BY seq LIMIT ?", after, PageSize)
+		written := s.nextWrite()
+		// A caller who will not wait at all still gets the events that there are.
+		events, err := collect(context.WithoutCancel(ctx), s.db, scanEvent, query, after, PageSize)
 		if err != nil || len(events) > 0 {
 			return events, err
 		}
+
 		select {
-		case <-changed:
+		case <-written:
 		case <-ctx.Done():
 			return nil, nil
 		}
 	}
+}
+
+func scanEvent(rows *sql.Rows) (Event, error) {
+	var event Event
+	err := rows.Scan(&event.Seq, &event.Kind, &event.NoteID)
+	return event, err
 }

@@ -20,7 +20,9 @@ func Explain(err error) error {
 	if !ok {
 		return err
 	}
-	switch failure.Code() & 0xff {
+
+	const primaryCode = 0xff // the higher bits refine it
+	switch failure.Code() & primaryCode {
 	case sqlitecodes.SQLITE_FULL:
 		return fault.New(
 			fault.StorageFailed,

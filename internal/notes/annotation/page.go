@@ -13,6 +13,11 @@ import (
 	"sightline/internal/page/source/project"
 )
 
+const (
+	pageIDPrefix = "page-"
+	pageIDBytes  = 5
+)
+
 var (
 	indexFile = regexp.MustCompile(`/(?:index\.html?)?$`)
 	// These say where a visitor came from, not which page this is.
@@ -21,26 +26,38 @@ var (
 
 // PageID names the page at an address of a site. The query and a fragment that is a route count; an anchor does not.
 func PageID(site project.Site, address string) string {
-	rest, fragment, _ := strings.Cut(scrub.Route(address), "#")
-	rest, rawQuery, _ := strings.Cut(rest, "?")
-	query, _ := url.ParseQuery(rawQuery)
+	beforeFragment, fragment, _ := strings.Cut(scrub.Route(address), "#")
+	beforeQuery, query, _ := strings.Cut(beforeFragment, "?")
+	path := indexFile.ReplaceAllString(pathOf(beforeQuery), "")
+
+	parts := []string{site.Scope(), path, withoutTracking(query), routeIn(fragment)}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))
+	return pageIDPrefix + hex.EncodeToString(sum[:pageIDBytes])
+}
+
+// withoutTracking also puts a query's parameters in order.
+func withoutTracking(rawQuery string) string {
+	query, _ := url.ParseQuery(rawQuery) // the parameters that can be read still tell pages apart
 	for name := range query {
 		if tracking.MatchString(name) {
 			delete(query, name)
 		}
 	}
-	fragment = strings.TrimSuffix(strings.TrimPrefix(fragment, "!"), "/")
-	if !strings.ContainsAny(fragment, "/=") {
-		fragment = ""
+	return query.Encode()
+}
+
+// routeIn gives the route that a fragment holds, or "" for an anchor.
+func routeIn(fragment string) string {
+	route := strings.TrimSuffix(strings.TrimPrefix(fragment, "!"), "/")
+	if !strings.ContainsAny(route, "/=") {
+		return ""
 	}
-	path := indexFile.ReplaceAllString(pathOf(rest), "")
-	sum := sha256.Sum256([]byte(strings.Join([]string{site.Scope(), path, query.Encode(), fragment}, "\n")))
-	return "page-" + hex.EncodeToString(sum[:5])
+	return route
 }
 
 // IsPageID reports a text that has the form of a page's id.
 func IsPageID(text string) bool {
-	return strings.HasPrefix(text, "page-") && len(text) == len("page-")+10
+	return strings.HasPrefix(text, pageIDPrefix) && len(text) == len(pageIDPrefix)+hex.EncodedLen(pageIDBytes)
 }
 
 func pathOf(address string) string {
@@ -55,7 +72,8 @@ func pathOf(address string) string {
 func OnPage(site project.Site, address string) Filter {
 	ids := []string{PageID(site, address)}
 	// Format 1 knew a note's project, but not which of its apps served the page.
-	if whole := (project.Site{Origin: site.Origin, Root: site.Root}); !site.Static && whole.Scope() != site.Scope() {
+	whole := project.Site{Origin: site.Origin, Root: site.Root}
+	if !site.Static && whole.Scope() != site.Scope() {
 		ids = append(ids, PageID(whole, address))
 	}
 	return Filter{PageIDs: ids}
@@ -72,15 +90,16 @@ type Page struct {
 }
 
 // Pages lists the pages that have notes, the most recently noted first.
-func (s *Store) Pages(ctx context.Context) (pages []Page, err error) {
-	err = each(ctx, s.db, func(rows *sql.Rows) error {
-		var page Page
-		var newest int64
-		err := rows.Scan(&page.ID, &page.URL, &page.Open, &page.Total, &newest, &page.ProjectRoot)
-		page.Project = project.Name(page.ProjectRoot)
-		pages = append(pages, page)
-		return err
-	}, `SELECT page_id, url, sum(status IN ('pending', 'acknowledged')), count(*), max(number) AS newest, project
-		FROM notes GROUP BY page_id ORDER BY newest DESC LIMIT ?`, PageSize)
-	return pages, err
+func (s *Store) Pages(ctx context.Context) ([]Page, error) {
+	const query = `SELECT page_id, url, sum(status IN ('pending', 'acknowledged')), count(*), max(number) AS newest, project
+		FROM notes GROUP BY page_id ORDER BY newest DESC LIMIT ?`
+	return collect(ctx, s.db, scanPage, query, PageSize)
+}
+
+func scanPage(rows *sql.Rows) (Page, error) {
+	var page Page
+	var newest int64
+	err := rows.Scan(&page.ID, &page.URL, &page.Open, &page.Total, &newest, &page.ProjectRoot)
+	page.Project = project.Name(page.ProjectRoot)
+	return page, err
 }

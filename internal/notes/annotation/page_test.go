@@ -46,10 +46,8 @@ func TestARouteKeepsNoSecret(t *testing.T) {
 
 func TestFormat1MovesToProjects(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.CopyFS(
-		dir,
-		os.DirFS(filepath.Join("..", "..", "..", "testdata", "promises", "stored-1", "data")),
-	); err != nil {
+	sample := filepath.Join("..", "..", "..", "testdata", "promises", "stored-1", "data")
+	if err := os.CopyFS(dir, os.DirFS(sample)); err != nil {
 		t.Fatal(err)
 	}
 	old, err := sql.Open("sqlite", filepath.Join(dir, FileName))
@@ -71,14 +69,13 @@ func TestFormat1MovesToProjects(t *testing.T) {
 	byOldID, _, _ := s.List(t.Context(), Filter{PageIDs: []string{"page-c282424c5f"}, Projects: []string{"/srv/shop"}})
 	links, _ := s.Links(t.Context())
 	consent, _ := s.Consent(t.Context(), "/srv/blog", "http://127.0.0.1:3001/")
-	if len(byPlace) != 4 || len(byOldID) != 4 || len(links) != 2 || links[0].Root.Dir != "/srv/shop" ||
-		consent.Agent != "codex" {
-		t.Errorf(
-			"%d notes by their place, %d by their id, the links %+v and %+v",
-			len(byPlace),
-			len(byOldID),
-			links,
-			consent,
-		)
+	if len(byPlace) != 4 || len(byOldID) != 4 {
+		t.Errorf("%d notes by their place, and %d by their id", len(byPlace), len(byOldID))
+	}
+	if len(links) != 2 || links[0].Root.Dir != "/srv/shop" {
+		t.Errorf("the links are %+v", links)
+	}
+	if consent.Agent != "codex" {
+		t.Errorf("the consent is %+v", consent)
 	}
 }

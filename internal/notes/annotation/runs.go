@@ -29,32 +29,29 @@ func (s *Store) Enqueue(ctx context.Context, due []*Annotation, cursor int64) er
 
 // Due lists the notes that wait for a run.
 func (s *Store) Due(ctx context.Context) ([]*Annotation, error) {
-	return notes(ctx, s.db, "number IN (SELECT note FROM runs WHERE due) ORDER BY number")
+	return selectNotes(ctx, s.db, "number IN (SELECT note FROM runs WHERE due) ORDER BY number")
 }
 
 // Going lists the notes whose run has begun and not ended.
 func (s *Store) Going(ctx context.Context) ([]*Annotation, error) {
-	return notes(ctx, s.db, "number IN (SELECT note FROM runs WHERE going) ORDER BY number")
+	return selectNotes(ctx, s.db, "number IN (SELECT note FROM runs WHERE going) ORDER BY number")
 }
 
 // BeginRun takes a note from the queue. It is false if the note was not due.
-func (s *Store) BeginRun(ctx context.Context, a *Annotation) bool {
+func (s *Store) BeginRun(ctx context.Context, a *Annotation) (bool, error) {
 	result, err := s.db.ExecContext(ctx, "UPDATE runs SET due = 0, going = 1 WHERE note = ? AND due", a.Number)
 	if err != nil {
-		return false
+		return false, Explain(err)
 	}
-	changed, _ := result.RowsAffected()
-	return changed == 1
+	changed, err := result.RowsAffected()
+	return changed == 1, err
 }
 
 // EndRun records that a note's run is over. The note stays queued if it has become due again.
 func (s *Store) EndRun(ctx context.Context, a *Annotation) error {
+	const end = "UPDATE runs SET going = 0 WHERE note = ?1; DELETE FROM runs WHERE note = ?1 AND NOT due"
 	return transact(ctx, s.db, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(
-			ctx,
-			"UPDATE runs SET going = 0 WHERE note = ?1; DELETE FROM runs WHERE note = ?1 AND NOT due",
-			a.Number,
-		)
+		_, err := tx.ExecContext(ctx, end, a.Number)
 		return err
 	})
 }

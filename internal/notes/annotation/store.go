@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/base32"
-	"errors"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,16 +16,15 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/source/project"
+	"sightline/pick"
 )
-
-// PageSize is how many notes one call lists.
-const PageSize = 200
 
 // Store keeps notes in SQLite. It is safe for concurrent use.
 type Store struct {
 	db *sql.DB
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// changed is closed, and replaced, after each write.
 	changed chan struct{}
 }
 
@@ -60,79 +57,98 @@ func (s *Store) Verify(ctx context.Context) error {
 // Close closes the store.
 func (s *Store) Close() error { return s.db.Close() }
 
+const idLength = 9
+
 // NewID makes the id of a note, which its pictures' addresses need before it is stored.
-func NewID() string { return "n" + strings.ToLower(rand.Text()[:9]) }
+func NewID() string { return "n" + strings.ToLower(rand.Text()[:idLength]) }
 
 // IDOf makes the same id for each try to save one draft.
 func IDOf(key string) string {
 	sum := sha256.Sum256([]byte(key))
-	return "n" + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:9])
+	letters := base32.StdEncoding.EncodeToString(sum[:])
+	return "n" + strings.ToLower(letters[:idLength])
 }
 
-// Pictures are PNG files by name.
-type Pictures map[string][]byte
+// unshown is the part of a note that is stored, and in no reply.
+type unshown struct {
+	Revisit
+	Anchors []pick.Anchor `json:"anchors,omitzero"`
+}
 
 // Add stores a new note with its pictures, and gives it its number. It is on disk when Add returns.
 func (s *Store) Add(ctx context.Context, a *Annotation, pictures Pictures) error {
-	a.Status, a.CreatedAt, a.Project = Pending, time.Now().UTC(), project.Name(a.ProjectRoot)
-	revisit, err := json.Marshal(a.Revisit)
+	const insert = `INSERT INTO notes (id, status, page_id, first_page_id, project, url, body, revisit)
+		VALUES (?1, ?2, ?3, ?3, ?4, ?5, '', ?6) RETURNING number`
+
+	a.Status = Pending
+	a.CreatedAt = time.Now().UTC()
+	a.Project = project.Name(a.ProjectRoot)
+	a.URL = scrub.From(ctx).Text(a.URL)
+	revisit, err := json.Marshal(unshown{a.Revisit, a.Anchors})
 	if err != nil {
 		return err
 	}
+
+	event := Created
+	if a.Held {
+		event = Updated // to agents it is created when it is sent
+	}
 	return s.write(ctx, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, "INSERT INTO notes (id, status, page_id, first_page_id, project, url, body, revisit) VALUES (?1, ?2, ?3, ?3, ?4, ?5, '', ?6) RETURNING number",
-			a.ID, a.Status, a.PageID, a.ProjectRoot, a.URL, string(revisit)).
-			Scan(&a.Number)
-		if err != nil {
+		row := tx.QueryRowContext(ctx, insert, a.ID, a.Status, a.PageID, a.ProjectRoot, a.URL, string(revisit))
+		if err := row.Scan(&a.Number); err != nil {
 			return err
 		}
-		if a.Held {
-			return save(ctx, tx, a, Updated, pictures)
-		}
-		return save(ctx, tx, a, Created, pictures)
+		return save(ctx, tx, a, event, pictures)
 	})
 }
 
 // Change applies an edit to a note in one transaction, and announces it as an event of a kind.
+// The edit may still add to the pictures, or take from them.
 func (s *Store) Change(
 	ctx context.Context,
-	id, kind string,
+	id, event string,
 	pictures Pictures,
 	edit func(*Annotation) error,
-) (a *Annotation, err error) {
-	err = s.write(ctx, func(tx *sql.Tx) error {
-		if a, err = get(ctx, tx, id); err != nil {
-			return err
-		} else if err := edit(a); err != nil {
+) (*Annotation, error) {
+	var changed *Annotation
+	err := s.write(ctx, func(tx *sql.Tx) error {
+		a, err := get(ctx, tx, id)
+		if err != nil {
 			return err
 		}
-		return save(ctx, tx, a, kind, pictures)
+		if err := edit(a); err != nil {
+			return err
+		}
+		changed = a
+		return save(ctx, tx, a, event, pictures)
 	})
-	return a, err
+	return changed, err
 }
 
 // Post adds a message to a note's thread. See Annotation.Post.
 func (s *Store) Post(ctx context.Context, id, role, kind, body string) (*Annotation, error) {
 	event := Updated
-	if kind == "reopen" || role == Person && kind == "reply" {
+	if renews(role, kind) {
 		event = Renewed
 	}
 	return s.Change(ctx, id, event, nil, func(a *Annotation) error { return a.Post(role, kind, body) })
 }
 
-func save(ctx context.Context, tx *sql.Tx, a *Annotation, kind string, pictures Pictures) error {
+func save(ctx context.Context, tx *sql.Tx, a *Annotation, event string, pictures Pictures) error {
 	a.UpdatedAt = time.Now().UTC()
 	body, err := json.Marshal(a)
 	if err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(
-		ctx,
-		"UPDATE notes SET status = ?, body = ? WHERE number = ?",
-		a.Status,
-		string(body),
-		a.Number,
-	); err != nil {
+
+	// No later reply knows the secrets of the note's session, so they come out now. People's words stay as they are.
+	body, err = scrub.From(ctx).JSON(body, scrub.Whole{Values: []string{"/comment", "/thread", "/wanted"}})
+	if err != nil {
+		return err
+	}
+
+	const update = "UPDATE notes SET status = ?, held = ?, body = ? WHERE number = ?"
+	if _, err := tx.ExecContext(ctx, update, a.Status, a.Held, string(body), a.Number); err != nil {
 		return err
 	}
 	for name, png := range pictures {
@@ -140,137 +156,64 @@ func save(ctx context.Context, tx *sql.Tx, a *Annotation, kind string, pictures 
 			return err
 		}
 	}
-	return announce(ctx, tx, kind, a.ID)
+	return announce(ctx, tx, event, a.ID)
 }
 
 // Delete removes a note and its pictures.
 func (s *Store) Delete(ctx context.Context, id string) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		a, err := get(ctx, tx, id)
-		if err == nil {
-			_, err = tx.ExecContext(ctx, "DELETE FROM notes WHERE number = ?", a.Number)
-		}
 		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, "DELETE FROM notes WHERE number = ?", a.Number); err != nil {
 			return err
 		}
 		return announce(ctx, tx, Deleted, a.ID)
 	})
 }
 
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
-// each runs a query, and gives each row to scan.
-func each(ctx context.Context, db querier, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-func notes(ctx context.Context, db querier, condition string, args ...any) (found []*Annotation, err error) {
-	err = each(ctx, db, func(rows *sql.Rows) error {
-		var body, revisit []byte
-		var pageID string
-		a := &Annotation{}
-		found = append(found, a)
-		if err := rows.Scan(&body, &revisit, &pageID); err != nil {
-			return err
-		}
-		if err := errors.Join(json.Unmarshal(body, a), json.Unmarshal(revisit, &a.Revisit)); err != nil {
-			return err
-		}
-		a.Project = project.Name(a.ProjectRoot)
-		if pageID != a.PageID {
-			a.CurrentPageID = pageID
-		}
-		return nil
-	}, "SELECT body, revisit, page_id FROM notes WHERE "+condition, args...)
-	return found, err
-}
+// Get returns a note by its id or its number.
+func (s *Store) Get(ctx context.Context, id string) (*Annotation, error) { return get(ctx, s.db, id) }
 
 func get(ctx context.Context, db querier, id string) (*Annotation, error) {
-	number, _ := strconv.ParseInt(strings.TrimPrefix(id, "#"), 10, 64)
-	found, err := notes(ctx, db, "id = ? OR number = ?", id, number)
+	number, _ := strconv.ParseInt(strings.TrimPrefix(id, "#"), 10, 64) // an id gives 0, which no note has
+	found, err := selectNotes(ctx, db, "id = ? OR number = ?", id, number)
 	if err != nil {
 		return nil, err
-	} else if len(found) == 0 {
-		return nil, fault.New(
-			fault.NotFound,
-			"there is no note %s; list the notes to see their ids",
-			scrub.Quote(scrub.Clip(id, 40)),
-		)
+	}
+	if len(found) == 0 {
+		given := scrub.Quote(scrub.Clip(id, 40))
+		return nil, fault.New(fault.NotFound, "there is no note %s; list the notes to see their ids", given)
 	}
 	return found[0], nil
 }
 
-// Get returns a note by its id or its number.
-func (s *Store) Get(ctx context.Context, id string) (*Annotation, error) { return get(ctx, s.db, id) }
-
-// Filter selects notes. Its zero value selects all.
-type Filter struct {
-	Statuses []string
-	// PageIDs are the ids that the notes' page has, or had when they were made.
-	PageIDs []string
-	// Projects are roots. An empty list that is not nil selects nothing.
-	Projects []string
-	// Held also selects the notes that a person has not sent yet.
-	Held bool
-	// After is the number of the last note already seen.
-	After int64
+func selectNotes(ctx context.Context, db querier, condition string, args ...any) ([]*Annotation, error) {
+	return collect(ctx, db, scanNote, "SELECT body, revisit, page_id FROM notes WHERE "+condition, args...)
 }
 
-// Selects reports whether a note is of the filter's pages and projects.
-func (f Filter) Selects(a *Annotation) bool {
-	onPage := len(f.PageIDs) == 0 || slices.Contains(f.PageIDs, a.Page()) || slices.Contains(f.PageIDs, a.PageID)
-	return onPage && (f.Held || !a.Held) && (f.Projects == nil || slices.Contains(f.Projects, a.ProjectRoot))
-}
+func scanNote(rows *sql.Rows) (*Annotation, error) {
+	var body, revisit []byte
+	var pageID string
+	if err := rows.Scan(&body, &revisit, &pageID); err != nil {
+		return nil, err
+	}
 
-// List returns up to PageSize notes, oldest first, and whether more follow.
-func (s *Store) List(ctx context.Context, f Filter) (found []*Annotation, more bool, err error) {
-	condition, args := "number > ?", []any{f.After}
-	among := func(column string, values []string) string {
-		for _, value := range values {
-			args = append(args, value)
-		}
-		return column + " IN (" + strings.TrimPrefix(strings.Repeat(", ?", len(values)), ", ") + ")"
+	a := &Annotation{}
+	if err := json.Unmarshal(body, a); err != nil {
+		return nil, err
 	}
-	if len(f.PageIDs) > 0 {
-		condition += " AND (" + among("page_id", f.PageIDs) + " OR " + among("first_page_id", f.PageIDs) + ")"
+	var rest unshown
+	if err := json.Unmarshal(revisit, &rest); err != nil {
+		return nil, err
 	}
-	if len(f.Statuses) > 0 {
-		condition += " AND " + among("status", f.Statuses)
-	}
-	if f.Projects != nil {
-		condition += " AND " + among("project", f.Projects)
-	}
-	if !f.Held {
-		condition += " AND number NOT IN (SELECT number FROM notes WHERE status = 'pending' AND instr(body, '\"held\":true'))"
-	}
-	// The inner query needs only indexes, so the cost does not grow with the closed notes that it passes over.
-	found, err = notes(
-		ctx,
-		s.db,
-		"number IN (SELECT number FROM notes WHERE "+condition+" ORDER BY +number LIMIT ?) ORDER BY number",
-		append(args, PageSize+1)...)
-	return found[:min(len(found), PageSize)], len(found) > PageSize, err
-}
 
-// Picture returns one of a note's pictures.
-func (s *Store) Picture(ctx context.Context, id, name string) ([]byte, error) {
-	var png []byte
-	err := s.db.QueryRowContext(ctx, "SELECT png FROM pictures JOIN notes ON note = number WHERE (id = ?1 OR number = ?1) AND name = ?2", id, name).
-		Scan(&png)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, fault.New(fault.NotFound, "there is no such note, or it has no such picture")
+	a.Revisit = rest.Revisit
+	a.Anchors = rest.Anchors
+	a.Project = project.Name(a.ProjectRoot)
+	if pageID != a.PageID {
+		a.CurrentPageID = pageID
 	}
-	return png, err
+	return a, nil
 }

@@ -60,33 +60,27 @@ func TestAFullDiskIsNamedAndLosesNothing(t *testing.T) {
 
 // fill stores notes, of which 50 are open.
 func fill(t testing.TB, total int) *Store {
+	const insert = `INSERT INTO notes (number, id, status, page_id, url, body, revisit)
+		VALUES (?, ?, 'pending', '', '', '', '{}')`
+
 	s := newStore(t, t.TempDir())
-	if err := s.write(t.Context(), func(tx *sql.Tx) error {
+	err := s.write(t.Context(), func(tx *sql.Tx) error {
 		for i := range total {
-			a := &Annotation{
-				ID:      fmt.Sprint("n", i),
-				Number:  int64(i + 1),
-				Status:  map[bool]string{true: Pending, false: Resolved}[i%(total/50) == 0],
-				Comment: strings.Repeat("word ", 400),
+			a := &Annotation{ID: fmt.Sprint("n", i), Number: int64(i + 1), Status: Resolved}
+			a.Comment = strings.Repeat("word ", 400)
+			if i%(total/50) == 0 {
+				a.Status = Pending
 			}
-			if _, err := tx.Exec(
-				"INSERT INTO notes (number, id, status, page_id, url, body, revisit) VALUES (?, ?, 'pending', '', '', '', '{}')",
-				a.Number,
-				a.ID,
-			); err != nil {
+			if _, err := tx.Exec(insert, a.Number, a.ID); err != nil {
 				return err
-			} else if err := save(
-				t.Context(),
-				tx,
-				a,
-				Created,
-				nil,
-			); err != nil {
+			}
+			if err := save(t.Context(), tx, a, Created, nil); err != nil {
 				return err
 			}
 		}
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -99,6 +93,22 @@ func TestListingGoesOnFromACursor(t *testing.T) {
 	open, _, _ := s.List(t.Context(), Filter{Statuses: Open})
 	if len(first) != 200 || !more || len(rest) != 50 || further || rest[0].Number != 201 || len(open) != 50 {
 		t.Fatal(len(first), more, len(rest), further, len(open))
+	}
+}
+
+func TestAHeldNoteIsListedOnlyForThePerson(t *testing.T) {
+	s := newStore(t, t.TempDir())
+	if err := s.Add(t.Context(), &Annotation{ID: "held", Held: true}, nil); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Post(t.Context(), "held", Person, Dismiss, ""); err != nil {
+		t.Fatal(err)
+	}
+
+	forAgents, _, _ := s.List(t.Context(), Filter{})
+	forPerson, _, _ := s.List(t.Context(), Filter{Held: true})
+	if len(forAgents) != 0 || len(forPerson) != 1 {
+		t.Fatalf("agents get %d notes, and the person %d", len(forAgents), len(forPerson))
 	}
 }
 

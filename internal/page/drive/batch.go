@@ -42,7 +42,8 @@ type StepResult struct {
 	end     *snapshot.Element // of a drag
 	named   *Scope            // the target of a wait or expect, with no refs
 	secret  bool
-	at      string // the address that it began on
+	at      string    // the address that it began on
+	loaded  time.Time // when the document that it began in came to be
 }
 
 // Outcome is what a batch did to the page.
@@ -189,7 +190,7 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 	if step.Dialog != "" || !b.unsettled || !kind.Observes && !kind.Waits {
 		b.Context.SetDialogPolicy(b.dialogPolicy(step))
 	}
-	at := b.Tab().Location().URL
+	at, loaded := b.Tab().Location().URL, b.Tab().Loaded()
 	if !kind.Waits && !kind.Prepares && !kind.onlyLooks() {
 		b.acted = time.Now()
 		if !kind.Loads {
@@ -197,7 +198,7 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 		}
 	}
 	result, err := step.Action.(pageAction).Run(ctx, b)
-	result.at = at
+	result.at, result.loaded = at, loaded
 	b.unsettled = b.unsettled || !kind.onlyLooks()
 	if err != nil {
 		return result, err

@@ -57,12 +57,15 @@ func (d *Driver) Record(ctx context.Context, omit ...int) (recording.Recording, 
 	}, omit)
 }
 
-// StepsHere gives what was done since the tab came to its present address, and then the hovers that show an element.
-// Secrets are variables, as in a recording. If the page does not tell the hovers, the steps come with the error.
-func (d *Driver) StepsHere(ctx context.Context, subject *snapshot.Element) ([]jsontext.Value, error) {
+// Trail gives what was done in the tab's document, and then the hovers that show an element.
+func (d *Driver) Trail(ctx context.Context, subject *snapshot.Element) (recording.Trail, error) {
 	d.Credentials.Refresh()
-	here := recording.Here{Address: d.Tab().Location().URL, Subject: subject, Secrets: d.Observer.Secrets()}
-	return d.Journal.StepsHere(ctx, here)
+	return d.Journal.Trail(ctx, recording.Here{
+		Address: d.Tab().Location().URL,
+		Loaded:  d.Tab().Loaded(),
+		Subject: subject,
+		Secrets: d.Observer.Secrets(),
+	})
 }
 
 // throughJSON gives a value as a check file has it, which is all that a recording knows of it.
@@ -91,11 +94,12 @@ func (d *Driver) note(step Step, result StepResult) {
 	}
 
 	entry := recording.Entry{
-		Step:  written,
-		At:    result.at,
-		Loads: kind.Loads,
-		Acts:  !kind.Observes && !kind.Waits && !kind.Prepares,
-		Aside: kind.MayAct,
+		Step:   written,
+		At:     result.at,
+		Loaded: result.loaded,
+		Loads:  kind.Loads,
+		Acts:   !kind.Observes && !kind.Waits && !kind.Prepares,
+		Aside:  kind.MayAct,
 	}
 	if whole, err := Address(written.URL, ""); kind.Loads && err == nil {
 		entry.Opens = whole

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -42,6 +43,8 @@ type Entry struct {
 	Step Step
 	// At is the address that it began on.
 	At string
+	// Loaded is when the document that it began in came to be.
+	Loaded time.Time
 	// Loads marks a navigation, and Opens is then its whole address, unless that is a path or a move in the history.
 	Loads bool
 	Opens string

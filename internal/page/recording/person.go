@@ -283,6 +283,7 @@ func (r *LiveRecorder) noteGap() {
 func (r *LiveRecorder) add(entry Entry) {
 	location := r.Tab().Location()
 	entry.At, entry.Acts, entry.byPerson = location.URL, true, true
+	entry.Loaded = r.Tab().Loaded()
 	r.Journal.NoteStatus(location.Status)
 	r.Journal.Add(entry)
 }

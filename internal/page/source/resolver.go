@@ -22,6 +22,9 @@ type Resolver struct {
 
 // Site returns the project of a page that a tab shows.
 func (r *Resolver) Site(ctx context.Context, tab *browser.Tab, address string) project.Site {
+	if fetched, isCached := tab.CachedSince(); isCached {
+		return r.Projects.OfCached(ctx, address, fetched, tab.Loaded())
+	}
 	return r.Projects.Of(ctx, address, tab.Loaded())
 }
 

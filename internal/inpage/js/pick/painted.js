@@ -1,49 +1,99 @@
 // What is painted at a point, which is not always what a click there would reach.
-import { EVERY, holds, inside, intersect, lineage, parentOf, shadowOf, textRects, viewportBox } from "../dom/dom.js";
+import { EVERY, holds, inside, lineage, parentOf, shadowOf, textRects } from "../dom/dom.js";
+import { isLarge } from "./capture.js";
 
 /** @typedef {import("../dom/dom.js").Point} Point */
 
 const LARGEST_ICON = 64;
-const REPLACED = /^(img|canvas|video|iframe|frame|embed|object|input|select|textarea|button|progress|meter|hr)$/;
+/** A colour with less alpha than this cannot be seen. */
+const FAINTEST = 0.02;
+const REPLACED = /^(img|canvas|video|iframe|frame|embed|object|input|select|textarea|progress|meter|hr)$/;
+/** The last number of `rgba(0, 0, 0, 0.5)` or of `oklch(0 0 0 / 0.5)`. */
+const ALPHA = /(?:rgba\(.*,|\/)\s*([\d.e-]+)\)$/;
 
 /** @param {string} color A computed colour. */
 function alphaOf(color) {
-  return Number(/(?:rgba\(.*,|\/)\s*([\d.e-]+)\)$/.exec(color)?.[1] ?? 1);
+  return Number(ALPHA.exec(color)?.[1] ?? 1);
 }
 
-/** @param {Element} element @param {Point} point */
+/** @param {Element} element */
+function ownTexts(element) {
+  return [...element.childNodes].filter((child) => child instanceof Text && child.data.trim() !== "");
+}
+
+/** @param {Element} element */
+export function holdsText(element) {
+  return ownTexts(element).length > 0;
+}
+
+/**
+ * @param {Element} element
+ * @param {Point} point
+ */
+export function hasTextAt(element, point) {
+  return ownTexts(element).some((text) => textRects(text).some((rect) => inside(rect, point)));
+}
+
+/** @param {Element} element */
+function hasFill(element) {
+  const { backgroundColor, backgroundImage, backdropFilter } = getComputedStyle(element);
+  return alphaOf(backgroundColor) > FAINTEST || backgroundImage !== "none" || backdropFilter !== "none";
+}
+
+/**
+ * @param {Element} element
+ * @param {Point} point
+ */
+function hasBorderAt(element, point) {
+  const { borderStyle, borderTopColor } = getComputedStyle(element);
+  if (borderStyle === "none" || alphaOf(borderTopColor) <= FAINTEST) return false;
+
+  const { x, y } = element.getBoundingClientRect();
+  const { clientLeft, clientTop, clientWidth, clientHeight } = element;
+  return !inside({ x: x + clientLeft, y: y + clientTop, width: clientWidth, height: clientHeight }, point);
+}
+
+/** @param {Element} drawing */
+function isIcon(drawing) {
+  return drawing.getBoundingClientRect().width <= LARGEST_ICON;
+}
+
+/**
+ * @param {Element} element
+ * @param {Point} point
+ */
 function paintsAt(element, point) {
   if (!element.checkVisibility({ opacityProperty: true })) return false;
-  const style = getComputedStyle(element);
-  if (alphaOf(style.backgroundColor) > 0.02 || style.backgroundImage !== "none" || style.backdropFilter !== "none")
-    return true;
-  const box = element.getBoundingClientRect();
+  if (hasFill(element)) return true;
+
   // A drawing's shapes are hit by their outlines, and the room between them is empty.
-  if (element instanceof SVGElement) return !(element instanceof SVGSVGElement) || box.width <= LARGEST_ICON;
-  if (REPLACED.test(element.localName) && (element.localName !== "button" || element.textContent)) return true;
-  const [left, top] = [box.x + element.clientLeft, box.y + element.clientTop];
-  const onBorder =
-    style.borderStyle !== "none" &&
-    !inside({ x: left, y: top, width: element.clientWidth, height: element.clientHeight }, point);
-  if (onBorder && alphaOf(style.borderTopColor) > 0.02) return true;
-  return hasTextAt(element, point);
+  if (element instanceof SVGSVGElement) return isIcon(element);
+  if (element instanceof SVGElement || REPLACED.test(element.localName)) return true;
+  if (element.localName === "button" && element.textContent) return true;
+  return hasBorderAt(element, point) || hasTextAt(element, point);
 }
 
-/** @param {Element} element @param {Point} point */
-export function hasTextAt(element, point) {
-  const texts = [...element.childNodes].filter((child) => child instanceof Text && child.data.trim());
-  return texts.some((text) => textRects(text).some((rect) => inside(rect, point)));
-}
-
-/** @param {Document | ShadowRoot} root @param {Point} point @returns {Element[]} From the front to the back. */
+/**
+ * @param {Document | ShadowRoot} root
+ * @param {Point} point
+ * @returns {Element[]} From the front to the back.
+ */
 function stackIn(root, point) {
-  return root
-    .elementsFromPoint(point.x, point.y)
-    .filter((hit) => hit.getRootNode() === root && hit.localName !== "sightline-overlay") // that is the extension's
-    .flatMap((hit) => {
-      const shadow = shadowOf(hit);
-      return shadow ? [...stackIn(shadow, point), hit] : [hit];
-    });
+  const stack = [];
+  for (const hit of root.elementsFromPoint(point.x, point.y)) {
+    const isExtensions = hit.localName === "sightline-overlay";
+    if (isExtensions || hit.getRootNode() !== root) continue;
+
+    const shadow = shadowOf(hit);
+    if (shadow) stack.push(...stackIn(shadow, point));
+    stack.push(hit);
+  }
+  return stack;
+}
+
+/** @param {Element} element */
+function letsMouseThrough(element) {
+  return getComputedStyle(element).pointerEvents === "none";
 }
 
 /**
@@ -54,10 +104,11 @@ function stackIn(root, point) {
  * @param {() => T} look
  */
 export function withSolid(elements, look) {
-  const ghosts = elements.filter((element) => getComputedStyle(element).pointerEvents === "none");
-  const roots = [...new Set(ghosts.map((ghost) => /** @type {Document | ShadowRoot} */ (ghost.getRootNode())))];
+  const rootOf = (/** @type {Element} */ element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const roots = new Set(elements.filter(letsMouseThrough).map(rootOf));
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`${EVERY} { pointer-events: auto !important }`);
+
   for (const root of roots) root.adoptedStyleSheets.push(sheet);
   try {
     return look();
@@ -66,86 +117,119 @@ export function withSolid(elements, look) {
   }
 }
 
-/** Whether an element covers a quarter of the viewport. @param {Element} element */
-function isLarge(element) {
-  const { width, height } = intersect(element.getBoundingClientRect(), viewportBox());
-  return width * height >= (innerWidth * innerHeight) / 4;
+/** @param {Element} element */
+function isOutOfFlow(element) {
+  const { position } = getComputedStyle(element);
+  return position === "fixed" || position === "absolute";
 }
 
 /** @param {Element} element */
-function isOutOfFlow(element) {
-  return /^(fixed|absolute)$/.test(getComputedStyle(element).position);
+function isInFixedLayer(element) {
+  return [...lineage(element)].some((outer) => getComputedStyle(outer).position === "fixed");
 }
 
-/** Whether a fill or text of the element hides most of what is behind it at a point. @param {Element} element @param {Point} point */
-function isOpaqueAt(element, point) {
-  const { backgroundColor, color } = getComputedStyle(element);
-  const alpha = Math.max(alphaOf(backgroundColor), hasTextAt(element, point) ? alphaOf(color) : 0);
-  return [...lineage(element)].reduce((share, outer) => share * Number(getComputedStyle(outer).opacity), alpha) >= 0.5;
+/** @param {Element} element */
+function isSmallPicture(element) {
+  const whole = element instanceof SVGElement ? (element.ownerSVGElement ?? element) : element;
+  return /^(img|svg|video|canvas)$/.test(whole.localName) && !isLarge(whole);
 }
 
 /**
- * Whether an element is, or is part of, a large layer that a person looks through: a watermark, a backdrop, an empty overlay.
- * @param {Element} element @param {Point} point
+ * Whether a fill or text of the element hides most of what is behind it at a point.
+ * @param {Element} element
+ * @param {Point} point
  */
-function isSeeThrough(element, point) {
-  // A host is hit with whatever lies in its shadow root, wherever that is.
-  if (shadowOf(element) && !inside(element.getBoundingClientRect(), point) && !hasTextAt(element, point)) return true;
-  const isEmpty = !element.textContent?.trim() && !element.firstElementChild && !paintsAt(element, point);
-  // An empty link or button that is laid over a card is what the card's picture stands for.
-  if (isEmpty && isOutOfFlow(element) && (element.localName === "div" || isLarge(element))) return true;
+function isOpaqueAt(element, point) {
+  const { backgroundColor, color } = getComputedStyle(element);
+  const textAlpha = hasTextAt(element, point) ? alphaOf(color) : 0;
+  let alpha = Math.max(alphaOf(backgroundColor), textAlpha);
+  for (const outer of lineage(element)) alpha *= Number(getComputedStyle(outer).opacity);
+  return alpha >= 0.5;
+}
+
+/**
+ * Whether an element is, or is part of, a large layer that lets the mouse through, such as a watermark.
+ * @param {Element} element
+ */
+function isInGhostLayer(element) {
   for (const outer of lineage(element)) {
     // Under an open menu the whole body may let the mouse through, which makes no layer of the app.
-    if (outer === document.body || getComputedStyle(outer).pointerEvents !== "none") return false;
-    if (isOutOfFlow(outer) && isLarge(outer))
-      return !isOpaqueAt(element, point) && (isLarge(element) || !isPicture(element));
+    if (outer === document.body || !letsMouseThrough(outer)) return false;
+    if (isOutOfFlow(outer) && isLarge(outer)) return true;
   }
   return false;
 }
 
-/** @param {Element} element */
-function isPicture(element) {
-  const drawing = element instanceof SVGElement ? (element.ownerSVGElement ?? element) : element;
-  return /^(img|svg|video|canvas)$/.test(drawing.localName) && !isLarge(drawing);
+/**
+ * Whether a person looks through an element at a point: a watermark, a backdrop, an empty overlay.
+ * @param {Element} element
+ * @param {Point} point
+ */
+function isSeeThrough(element, point) {
+  // A host is hit with whatever lies in its shadow root, wherever that is.
+  const isDistantHost = shadowOf(element) && !inside(element.getBoundingClientRect(), point);
+  if (isDistantHost && !hasTextAt(element, point)) return true;
+
+  // An empty link or button that is laid over a card is what the card's picture stands for, so it is no overlay.
+  const isEmpty = !element.textContent?.trim() && !element.firstElementChild && !paintsAt(element, point);
+  const isOverlay = isOutOfFlow(element) && (element.localName === "div" || isLarge(element));
+  if (isEmpty && isOverlay) return true;
+
+  return isInGhostLayer(element) && !isOpaqueAt(element, point) && !isSmallPicture(element);
 }
 
-/** @param {Element} element */
-function holdsText(element) {
-  return [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
+/**
+ * The element that a person sees in front, of those at a point.
+ * @param {Element[]} stack From the front to the back.
+ * @param {Point} point
+ */
+function frontOf(stack, point) {
+  const solid = stack.filter((element) => !isSeeThrough(element, point));
+  const painter = solid.find((element) => paintsAt(element, point));
+
+  // The padding of a transparent link belongs to the link, not to the card or the large picture behind it.
+  const standsOnPainter = (/** @type {Element} */ element) =>
+    !painter || holds(painter, element) || (isLarge(painter) && holdsText(element));
+  const front = solid.find(standsOnPainter) ?? document.documentElement;
+
+  // A backdrop is what shows where its own container holds nothing else.
+  const backdrop = stack.find((element) => paintsAt(element, point));
+  if (!backdrop || solid.includes(backdrop)) return front;
+  const isAllThatShows = holds(front, backdrop) && !holdsText(front) && !isInFixedLayer(backdrop);
+  return isAllThatShows ? backdrop : front;
 }
 
-/** @param {Point} point @param {Element[]} near Elements there that count even if they let the mouse through. */
+/**
+ * @param {Point} point
+ * @param {Element[]} near Elements there that count even if they let the mouse through.
+ */
 export function paintedAt(point, near = []) {
   const hits = withSolid(near, () => stackIn(document, point));
   const shown = hits.filter((element) => element.checkVisibility({ opacityProperty: true }));
-  const stack = shown.filter((element) => !isSeeThrough(element, point));
-  const painter = stack.find((element) => paintsAt(element, point));
-  // The padding of a transparent link belongs to the link, not to the card or the large picture behind it.
-  const front = stack.find(
-    (element) => !painter || holds(painter, element) || (isLarge(painter) && holdsText(element)),
-  );
-  let found = front ?? document.documentElement;
-  // A backdrop is what shows where its own container holds nothing else.
-  const backdrop = shown.find((element) => paintsAt(element, point));
-  if (backdrop && !stack.includes(backdrop) && holds(found, backdrop) && !holdsText(found) && !isFixed(backdrop))
-    found = backdrop;
-  const drawing = [...lineage(found)].findLast((outer) => outer instanceof SVGSVGElement);
-  const isIcon = drawing && drawing.getBoundingClientRect().width <= LARGEST_ICON;
-  return isIcon ? drawing : found instanceof HTMLSlotElement ? (parentOf(found) ?? found) : found;
+  const front = frontOf(shown, point);
+
+  const drawing = [...lineage(front)].findLast((outer) => outer instanceof SVGSVGElement);
+  if (drawing && isIcon(drawing)) return drawing;
+  if (front instanceof HTMLSlotElement) return parentOf(front) ?? front;
+  return front;
 }
 
 /** @param {Element} element */
-function isFixed(element) {
-  return [...lineage(element)].some((outer) => getComputedStyle(outer).position === "fixed");
+function hidesWhatIsBehind(element) {
+  const isFilled = alphaOf(getComputedStyle(element).backgroundColor) > 0.9;
+  const isPicture = /^(img|canvas|video|iframe)$/.test(element.localName);
+  return (isFilled || isPicture) && element.checkVisibility({ opacityProperty: true });
 }
 
-/** Whether no opaque element that is unrelated to this one lies over it at a point. @param {Element} element @param {Point} point */
+/**
+ * Whether no opaque element that is unrelated to this one lies over it at a point.
+ * @param {Element} element
+ * @param {Point} point
+ */
 export function showsAt(element, point) {
   for (const hit of stackIn(document, point)) {
     if (hit === element || holds(element, hit)) return true;
-    const opaque =
-      alphaOf(getComputedStyle(hit).backgroundColor) > 0.9 || /^(img|canvas|video|iframe)$/.test(hit.localName);
-    if (opaque && hit.checkVisibility({ opacityProperty: true }) && !holds(hit, element)) return false;
+    if (hidesWhatIsBehind(hit) && !holds(hit, element)) return false;
   }
   return false;
 }

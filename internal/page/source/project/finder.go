@@ -67,6 +67,8 @@ type Finder struct {
 
 	mu   sync.Mutex
 	seen map[string]sighting
+	// tenures lists each origin's servers, oldest first.
+	tenures map[string][]tenure
 }
 
 // sighting is who served an origin when a page of it was first asked about.
@@ -103,6 +105,7 @@ func (f *Finder) Of(ctx context.Context, address string, loaded time.Time) Site 
 		f.seen = map[string]sighting{}
 	}
 	f.seen[origin] = seen
+	f.noteTenure(origin, seen)
 	return f.site(origin, seen)
 }
 

@@ -1,0 +1,7 @@
+// Code generated from pick/markers.js by go generate. DO NOT EDIT.
+//imports dom identity refs
+//exports locate reveal scrollPage
+//additions
+__sightline["markers"]??=(()=>{"use strict";const __import=(module,name)=>__sightline[module][name];let __exports;
+var boxOf=__import("dom","boxOf");var intersect=__import("dom","intersect");var lineage=__import("dom","lineage");var viewportBox=__import("dom","viewportBox");var findAll=__import("identity","findAll");var element=__import("refs","element");function isScrolledAway(subject){const box=boxOf(subject);for(const outer of lineage(subject)){const{position,overflow}=getComputedStyle(outer);const isPane=outer!==subject&&/auto|scroll|hidden/.test(overflow)&&!outer.matches("html,body");const shown=intersect(box,boxOf(outer));if(isPane&&shown.width*shown.height===0)return true;if(position==="fixed")break}return false}function locate(identities){const each=findAll(identities).map(({element:found})=>{return found?{box:boxOf(found),hidden:isScrolledAway(found)}:null});return{each,scroll:{x:scrollX,y:scrollY}}}function scrollPage(to){scrollTo({left:to.x,top:to.y,behavior:"instant"})}function reveal(ref){const subject=element(ref);if(!subject)return;const shown=intersect(boxOf(subject),viewportBox());const isOutOfSight=shown.width*shown.height===0||isScrolledAway(subject);if(isOutOfSight)subject.scrollIntoView({block:"center",inline:"nearest",behavior:"instant"});else if(window!==window.top)subject.scrollIntoView({block:"nearest",behavior:"instant"})}__exports={locate,reveal,scrollPage};
+return __exports})();

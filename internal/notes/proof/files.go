@@ -1,0 +1,105 @@
+package proof
+
+import (
+	"hash/fnv"
+	"regexp"
+	"strings"
+	"time"
+
+	"sightline/internal/notes/annotation"
+	"sightline/internal/page/source"
+	"sightline/internal/page/source/project"
+)
+
+// projectFiles gives what a project's files show of edits. The zero value is a project that shows none.
+type projectFiles struct{ root project.Root }
+
+func filesOf(dir string) projectFiles {
+	return projectFiles{project.Root{Dir: dir, App: dir}}
+}
+
+// writtenByApps matches the files that change while an app merely runs.
+var writtenByApps = regexp.MustCompile(`\.(log|pid|db|sqlite3?)(-wal|-shm|-journal)?$`)
+
+// lastEdit is when a file of the project last changed, or the zero time.
+func (f projectFiles) lastEdit() time.Time {
+	var last time.Time
+	if f.root.Dir == "" {
+		return last
+	}
+	for _, name := range f.root.Index() {
+		modified := time.Unix(0, f.root.Stamp(name).Modified)
+		if modified.After(last) && !writtenByApps.MatchString(name) {
+			last = modified
+		}
+	}
+	return last
+}
+
+// markOf notes how an element is written now. It is nil if its line is not known.
+func (f projectFiles) markOf(at *source.Location) *annotation.SourceMark {
+	if f.root.Dir == "" || at == nil {
+		return nil
+	}
+	lead := at.Lead()
+	text, isRead := f.root.Read(lead.File)
+	if !isRead {
+		return nil
+	}
+	return markLine(lead.File, text, lead.Line)
+}
+
+func markLine(file, text string, number int) *annotation.SourceMark {
+	lines := strings.Split(text, "\n")
+	if number < 1 || number > len(lines) {
+		return nil
+	}
+	digest := digestOf(lines[number-1])
+	return &annotation.SourceMark{
+		File:   file,
+		Line:   number,
+		Digest: digest,
+		Copies: countLines(text, digest),
+		Tags:   strings.Count(text, "<"),
+	}
+}
+
+// sourceEdit is what has become of the line where an element was written.
+type sourceEdit struct {
+	// rewritten is true if the file no longer has that line.
+	rewritten bool
+	// deleted is true if it has fewer tags, too.
+	deleted bool
+}
+
+func (f projectFiles) editSince(mark *annotation.SourceMark) sourceEdit {
+	if f.root.Dir == "" || mark == nil {
+		return sourceEdit{}
+	}
+	text, isRead := f.root.Read(mark.File)
+	if !isRead {
+		return sourceEdit{}
+	}
+	return editOf(mark, text)
+}
+
+func editOf(mark *annotation.SourceMark, text string) sourceEdit {
+	rewritten := countLines(text, mark.Digest) < mark.Copies
+	return sourceEdit{rewritten: rewritten, deleted: rewritten && strings.Count(text, "<") < mark.Tags}
+}
+
+func countLines(text string, digest uint32) int {
+	count := 0
+	for line := range strings.Lines(text) {
+		if digestOf(line) == digest {
+			count++
+		}
+	}
+	return count
+}
+
+func digestOf(line string) uint32 {
+	hash := fnv.New32a()
+	hash.Write([]byte(strings.TrimSpace(line)))
+	return hash.Sum32()
+}
