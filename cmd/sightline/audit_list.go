@@ -3,162 +3,146 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
 
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/base/userfile"
-	"sightline/internal/client"
 	"sightline/internal/page/audit"
-	"sightline/internal/preview"
 	"sightline/internal/session"
 )
 
 // An audit keeps a processor busy, so more at once would only bring each nearer to its timeout.
 var defaultAuditJobs = min(runtime.NumCPU(), 8)
 
-// audited is how the audit of one page ended.
-type audited struct {
+// auditedPage is how the audit of one page ended.
+type auditedPage struct {
 	URL    string        `json:"url"`
 	Report *audit.Report `json:"report,omitzero"`
-	Path   string        `json:"path,omitzero"`
-	Error  *fault.Error  `json:"error,omitzero"`
+	// Path is that of its picture.
+	Path  string       `json:"path,omitzero"`
+	Error *fault.Error `json:"error,omitzero"`
 
-	// page is its name in the file of accepted issues.
-	page string
+	// name is what the file of accepted issues calls it.
+	name string
 }
 
-// listAudit is the audit of several pages, each in a session of its own.
-type listAudit struct {
-	shared   map[string]any
-	accepted *accepted
-	// dir, when set, gets a picture of each page that has issues.
-	dir  string
-	jobs int
+func (r *auditRun) auditAll(ctx context.Context, run listRun) error {
+	if err := checkListAudit(run); err != nil {
+		return err
+	}
+	results := make([]auditedPage, len(run.Entries))
+	failures, err := r.runList(ctx, run, func(ctx context.Context, page listedPage) (string, error) {
+		return r.auditListed(ctx, page, &results[page.index])
+	})
+	if err != nil {
+		return err
+	}
+	for i, entry := range run.Entries {
+		results[i].URL = scrub.Address(entry.Address)
+		results[i].Error = failures[i]
+	}
+
+	summary := summarizeAudits(results)
+	encoded, err := action.Encode(map[string]any{"results": results}, summary)
+	if err != nil {
+		return err
+	}
+	r.print(action.Reply{JSON: encoded, Text: summary})
+	return r.exitOf(results)
 }
 
-// check finds a mistake in the flags once, not once for each page.
-func (l listAudit) check() error {
-	if l.jobs < 1 || l.dir == "-" || slices.Contains(pictureEndings, strings.ToLower(filepath.Ext(l.dir))) {
+// checkListAudit finds a mistake in the flags once, not once for each page.
+func checkListAudit(run listRun) error {
+	namesFile := run.dir == "-" || slices.Contains(pictureEndings, strings.ToLower(filepath.Ext(run.dir)))
+	if run.jobs < 1 || namesFile {
 		return fault.New(fault.Invalid, "for a list of URLs, -o names a folder, and --jobs is at least 1")
-	} else if userfile.NamesPage(l.shared) {
+	}
+	if userfile.NamesPage(run.shared) {
 		return fault.New(fault.Invalid, "give a list or one page, not both")
+	}
+
+	encoded, err := json.Marshal(run.shared)
+	if err != nil {
+		return err
 	}
 	var request struct {
 		session.Options
 		audit.Request
 	}
-	encoded, _ := json.Marshal(l.shared)
 	if err := schema.Decode(encoded, &request); err != nil {
 		return err
-	} else if err := request.Request.Validate(); err != nil || l.dir == "" {
-		return err
-	} else if err := os.MkdirAll(l.dir, 0o755); err != nil {
-		return fault.New(fault.Invalid, "%v", err)
 	}
-	return nil
+	return request.Request.Validate()
 }
 
-func (a *app) auditAll(ctx context.Context, entries []preview.Entry, l listAudit) error {
-	if err := l.check(); err != nil {
-		return err
-	}
-	caller, done, err := a.callerFor(ctx, true)
+func (r *auditRun) auditListed(ctx context.Context, page listedPage, result *auditedPage) (string, error) {
+	result.name = r.accepted.addKnown(page.input, page.address)
+	reply, err := page.call(ctx, "audit_once")
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer done()
-	results, bar := make([]audited, len(entries)), newProgress(len(entries), a.json)
-	var pool errgroup.Group
-	pool.SetLimit(l.jobs)
-	for i, stem := range preview.FileStems(entries) {
-		pool.Go(func() error {
-			result := &results[i]
-			result.URL = scrub.Address(entries[i].Address)
-			if err := l.auditOne(ctx, caller, entries[i].Address, stem, result); err != nil {
-				result.Error = fault.From(err)
-				bar.step("FAILED " + scrub.Flatten(result.URL) + ": " + result.Error.Text())
-			} else {
-				bar.step(scrub.Flatten(result.URL) + " " + strings.ReplaceAll(result.Report.Text(), "\n", "\n  "))
-			}
-			return nil
-		})
-	}
-	_ = pool.Wait()
-	bar.end()
-	return a.sumUpAudits(results, l.accepted)
-}
-
-func (l listAudit) auditOne(ctx context.Context, caller action.Caller, address, stem string, result *audited) error {
-	input := map[string]any{"url": address}
-	if err := userfile.Localize(input); err != nil {
-		return err
-	}
-	maps.Copy(input, l.shared)
-	result.page = l.accepted.tell(input, address)
-	encoded, _ := json.Marshal(input)
-	reply, err := client.CallWithRetry(ctx, caller, action.Call{Action: "audit_once", Input: encoded})
 	var report action.Audited
-	if err == nil {
-		err = json.Unmarshal(reply.JSON, &report)
+	if err := json.Unmarshal(reply.JSON, &report); err != nil {
+		return "", err
 	}
-	if err != nil {
-		return err
+	result.Report = &report.Report
+
+	if r.output != "" && len(report.Issues) > 0 {
+		result.Path = page.stem + ".jpg"
+		if err := saveFetched(ctx, page.caller, report.ImageURL, result.Path); err != nil {
+			return "", err
+		}
 	}
-	if result.Report = &report.Report; l.dir == "" || len(report.Issues) == 0 {
-		return nil
-	}
-	result.Path = filepath.Join(l.dir, stem+".jpg")
-	return saveFetched(ctx, caller, report.ImageURL, result.Path)
+	indented := strings.ReplaceAll(report.Text(), "\n", "\n  ")
+	return scrub.Flatten(scrub.Address(page.address)) + " " + indented, nil
 }
 
-func (a *app) sumUpAudits(results []audited, file *accepted) error {
-	verdicts, code := map[string]int{}, 0
+func summarizeAudits(results []auditedPage) string {
+	verdicts := map[string]int{}
+	failed := 0
 	for _, result := range results {
 		if result.Error != nil {
-			verdicts["error"]++
-			code = max(code, listedExit(result.Error))
+			failed++
 		} else {
 			verdicts[result.Report.Verdict]++
 		}
 	}
-	said := fmt.Sprintf(
+
+	summary := fmt.Sprintf(
 		"%d pages: %d pass, %d warn, %d fail",
-		len(results),
-		verdicts["pass"],
-		verdicts["warn"],
-		verdicts["fail"],
+		len(results), verdicts["pass"], verdicts["warn"], verdicts["fail"],
 	)
-	if verdicts["error"] > 0 {
-		said += fmt.Sprintf(", %d could not be audited", verdicts["error"])
+	if failed > 0 {
+		summary += fmt.Sprintf(", %d could not be audited", failed)
 	}
-	encoded, err := action.Encode(map[string]any{"results": results}, said)
-	a.print(action.Reply{JSON: encoded, Text: said})
-	if err == nil && file.update {
-		err = accept(file, results)
-	} else if verdicts["fail"] > 0 {
-		code = max(code, 1)
-	}
-	if err == nil && code > 0 {
-		return exitCode(code)
-	}
-	return err
+	return summary
 }
 
-func accept(file *accepted, results []audited) error {
-	count, err := file.write(results)
-	if err == nil {
-		fmt.Fprintf(os.Stderr, "wrote %s; accepted issues: %d\n", file.path, count)
+// exitOf accepts the issues if that was asked for. They then fail nothing.
+func (r *auditRun) exitOf(results []auditedPage) error {
+	code := 0
+	for _, result := range results {
+		if result.Error != nil {
+			code = max(code, listedExit(result.Error))
+		} else if result.Report.Verdict == "fail" && !r.accepted.update {
+			code = max(code, 1)
+		}
 	}
-	return err
+	if r.accepted.update {
+		if err := r.accepted.accept(results); err != nil {
+			return err
+		}
+	}
+	if code > 0 {
+		return exitCode(code)
+	}
+	return nil
 }

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"sightline/internal/base/fault"
@@ -18,103 +20,138 @@ import (
 	"sightline/internal/suite/report"
 )
 
+// run runs the checks once, and reports them.
 func (r *checkRun) run(ctx context.Context, load func() (suite.Plan, error)) error {
 	began := time.Now()
-	// A report that is left from an earlier run must not stand for this one, even if this one is killed.
-	if err := r.write(report.Run{}, true); err != nil {
+	if err := r.reports.Clear(); err != nil {
 		return err
 	}
-	var outcomes []suite.Outcome
 	plan, err := load()
-	if err == nil && r.list {
-		for _, c := range plan.All() {
-			fmt.Println(listed(c))
-		}
-		return nil
-	} else if err == nil && suite.AllSkipped(plan.Checks) && r.shard == "" {
-		err = fault.New(fault.Invalid, "there is no check to run, since all that were chosen are skipped")
-	} else if err == nil {
-		outcomes, err = r.execute(ctx, plan)
+	if err != nil {
+		return r.reportUnrun(began, plan, err)
 	}
-	return r.finish(began, plan, outcomes, err)
+	outcomes, err := r.execute(ctx, plan)
+	if err != nil {
+		return r.reportUnrun(began, plan, err)
+	}
+
+	run := r.runOf(began, outcomes)
+	if err := r.printSummary(run); err != nil {
+		return err
+	}
+	if err := r.reports.Write(run); err != nil {
+		return err
+	}
+	if run.Exit() != 0 {
+		return exitCode(run.Exit())
+	}
+	return nil
 }
 
-func listed(c *checkfile.Check) string {
-	line := fmt.Sprintf("%s:%d: %s", c.File, c.Line, c.Name)
-	for _, tag := range c.Tags {
-		line += " @" + scrub.Flatten(tag)
-	}
-	if c.Skip != "" {
-		line += " (skipped: " + c.Skip + ")"
-	}
-	return line
-}
-
-// finish reports a run, or the error that kept it from running.
-func (r *checkRun) finish(began time.Time, plan suite.Plan, outcomes []suite.Outcome, err error) error {
-	run := report.Run{
+func (r *checkRun) runOf(began time.Time, outcomes []suite.Outcome) report.Run {
+	return report.Run{
 		Outcomes:    outcomes,
 		Began:       began,
 		Took:        time.Since(began),
 		FailOnFlaky: r.failOnFlaky,
-		HasFolder:   r.dir != "",
+		HasFolder:   r.reports.Folder != "",
 	}
-	if err != nil {
-		run.Outcomes, err = r.unrun(plan.All(), err)
-		return cmp.Or(r.write(run, false), err)
-	}
-	if encoded, _ := run.JSON(); r.json {
-		fmt.Println(string(encoded))
-	} else {
-		fmt.Println(run.Summary())
-	}
-	if err := r.write(run, false); err != nil || run.Exit() == 0 {
-		return err
-	}
-	return exitCode(run.Exit())
 }
 
-func (r *checkRun) load() (plan suite.Plan, err error) {
-	plan.Rounds = r.repeat
+func (r *checkRun) printSummary(run report.Run) error {
+	if !r.json {
+		fmt.Println(run.Summary())
+		return nil
+	}
+	encoded, err := run.JSON()
+	if err != nil {
+		return err
+	}
+	fmt.Println(string(encoded))
+	return nil
+}
+
+func (r *checkRun) list() error {
+	plan, err := r.load()
+	if err != nil {
+		return r.reportUnrun(time.Now(), plan, err)
+	}
+	for _, c := range plan.All() {
+		line := fmt.Sprintf("%s:%d: %s", c.File, c.Line, c.Name)
+		for _, tag := range c.Tags {
+			line += " @" + scrub.Flatten(tag)
+		}
+		if c.Skip != "" {
+			line += " (skipped: " + c.Skip + ")"
+		}
+		fmt.Println(line)
+	}
+	return nil
+}
+
+func (r *checkRun) load() (suite.Plan, error) {
+	plan := suite.Plan{Rounds: r.repeat}
 	checks, err := checkfile.Load(r.choice.Files(), r.files)
 	if err != nil {
 		return plan, err
 	}
-	// The run's own set-up and teardown run once, and as they are written.
-	once := r.files
-	once.StorageState, once.Viewports, once.Devices, once.ColorSchemes = "", nil, nil, nil
-	for into, path := range map[*[]*checkfile.Check]string{&plan.Setup: r.setup, &plan.Teardown: r.teardown} {
-		if path == "" {
-			continue
-		} else if *into, err = checkfile.Load([]string{path}, once); err != nil {
-			return plan, err
-		}
-		*into = suite.WithLogins(*into)
-		checks = slices.DeleteFunc(checks, func(c *checkfile.Check) bool { return checkfile.SameFile(c.File, path) })
+	plan.Setup, err = r.loadAsWritten(r.setup)
+	if err != nil {
+		return plan, err
 	}
-	if checks, err = r.choice.Of(checks); err == nil && r.approve != nil {
-		checks, r.runner.Approved, err = suite.Owners(suite.WithLogins(checks), r.approve)
+	plan.Teardown, err = r.loadAsWritten(r.teardown)
+	if err != nil {
+		return plan, err
 	}
-	if err == nil {
-		checks, err = suite.Shard(checks, r.shard)
-	}
-	plan.Checks = suite.WithLogins(checks)
+
+	checks = slices.DeleteFunc(checks, func(c *checkfile.Check) bool {
+		return checkfile.SameFile(c.File, r.setup) || checkfile.SameFile(c.File, r.teardown)
+	})
+	plan.Checks, err = r.choose(checks)
 	return plan, err
 }
 
-func (r *checkRun) execute(ctx context.Context, plan suite.Plan) ([]suite.Outcome, error) {
-	if r.runner.Caller == nil {
-		caller, done, err := r.callerFor(ctx, true)
+// loadAsWritten reads the run's own set-up or teardown, which runs once, on no other screens and with no other login.
+func (r *checkRun) loadAsWritten(path string) ([]*checkfile.Check, error) {
+	if path == "" {
+		return nil, nil
+	}
+	options := r.files
+	options.Defaults = checkfile.Defaults{}
+	checks, err := checkfile.Load([]string{path}, options)
+	return suite.WithLogins(checks), err
+}
+
+func (r *checkRun) choose(checks []*checkfile.Check) ([]*checkfile.Check, error) {
+	checks, err := r.choice.Of(checks)
+	if err != nil {
+		return nil, err
+	}
+	if r.approve != nil {
+		checks, r.runner.Approved, err = suite.Owners(suite.WithLogins(checks), r.approve)
 		if err != nil {
 			return nil, err
 		}
-		r.runner.Caller, r.stops = caller, append(r.stops, done)
+	}
+	checks, err = suite.Shard(checks, r.shard)
+	return suite.WithLogins(checks), err
+}
+
+func (r *checkRun) execute(ctx context.Context, plan suite.Plan) ([]suite.Outcome, error) {
+	// One shard may well get only the skipped checks.
+	if suite.AllSkipped(plan.Checks) && r.shard == "" {
+		return nil, fault.New(fault.Invalid, "there is no check to run, since all that were chosen are skipped")
+	}
+	if err := r.startBrowser(ctx); err != nil {
+		return nil, err
 	}
 	if err := r.runner.Preflight(ctx, plan.All()); err != nil {
 		return nil, err
-	} else if err := r.startApp(ctx, plan.Checks[0]); err != nil {
+	}
+	if err := r.startApp(ctx, plan.Checks[0]); err != nil {
 		return nil, err
 	}
+
 	bar := newProgress(len(plan.All())*plan.Rounds, r.json)
 	defer bar.end()
 	r.runner.Done = func(o suite.Outcome) {
@@ -124,19 +161,46 @@ func (r *checkRun) execute(ctx context.Context, plan suite.Plan) ([]suite.Outcom
 	return r.runner.Follow(ctx, plan), nil
 }
 
-func (r *checkRun) startApp(ctx context.Context, first *checkfile.Check) (err error) {
-	if r.start.Command == "" || r.started {
+func (r *checkRun) startBrowser(ctx context.Context) error {
+	if r.runner.Caller != nil {
 		return nil
 	}
-	address, _ := first.Input["url"].(string)
-	if r.start.URL, err = drive.Address(cmp.Or(r.start.URL, r.files.BaseURL, address), ""); err != nil {
+	caller, done, err := r.callerFor(ctx, true)
+	if err != nil {
+		return err
+	}
+	r.runner.Caller = caller
+	r.stops = append(r.stops, done)
+	return nil
+}
+
+func (r *checkRun) startApp(ctx context.Context, first *checkfile.Check) error {
+	if r.start.Command == "" || r.appStarted {
+		return nil
+	}
+	firstAddress, _ := first.Input["url"].(string)
+	address, err := drive.Address(cmp.Or(r.start.URL, r.files.BaseURL, firstAddress), "")
+	if err != nil {
 		return fault.New(fault.Invalid, "--start needs an address to wait for; give --base-url or --start-url")
 	}
+	r.start.URL = address
+
+	r.stops = append(r.stops, outliveTerminal())
 	stop, err := r.start.Start(ctx)
-	if err == nil {
-		r.started, r.stops = true, append(r.stops, stop)
+	if err != nil {
+		return err
 	}
-	return err
+	r.appStarted = true
+	r.stops = append(r.stops, stop)
+	return nil
+}
+
+// outliveTerminal keeps this process alive until it has ended the app, which is in a process group of its own.
+// A closing terminal often sends SIGHUP twice, and output that nobody reads any more brings SIGPIPE.
+func outliveTerminal() (release func()) {
+	unread := make(chan os.Signal, 1)
+	signal.Notify(unread, syscall.SIGHUP, syscall.SIGPIPE)
+	return func() { signal.Stop(unread) }
 }
 
 func (r *checkRun) stop() {
@@ -154,64 +218,45 @@ func annotate(o suite.Outcome) {
 	}
 }
 
-// unrun gives the reports something true to say of a run that did not begin.
-func (r *checkRun) unrun(checks []*checkfile.Check, err error) (outcomes []suite.Outcome, _ error) {
-	mistakes, inFiles := errors.AsType[checkfile.Mistakes](err)
-	if !inFiles {
-		whole := &checkfile.Check{Name: "the run", File: r.choice.Files()[0], Line: 1}
-		for _, c := range checks {
-			whole.Secrets = append(whole.Secrets, c.Secrets...)
-		}
-		outcome := suite.Unrun(whole, err)
-		return []suite.Outcome{
-				outcome,
-			}, fault.New(
-				outcome.Failure.Code,
-				"%s",
-				report.Inert(outcome.Failure.Message, ""),
-			)
-	}
-	for _, m := range mistakes {
-		outcomes = append(
-			outcomes,
-			suite.Unrun(
-				&checkfile.Check{Name: filepath.Base(m.File), File: m.File, Line: m.Line},
-				fault.New(fault.Invalid, "%s", m.Message),
-			),
+// reportUnrun gives the reports something true to say of a run that did not begin, and returns the error to print.
+func (r *checkRun) reportUnrun(began time.Time, plan suite.Plan, cause error) error {
+	var outcomes []suite.Outcome
+	var shown error
+	if mistakes, inFiles := errors.AsType[checkfile.Mistakes](cause); inFiles {
+		outcomes = outcomesOfMistakes(mistakes)
+		shown = fault.New(
+			fault.Invalid,
+			"nothing was run, because of these mistakes:\n%s",
+			report.Inert(mistakes.Error(), ""),
 		)
-		annotate(outcomes[len(outcomes)-1])
+	} else {
+		whole := r.outcomeOfRun(plan, cause)
+		outcomes = []suite.Outcome{whole}
+		shown = fault.New(whole.Failure.Code, "%s", report.Inert(whole.Failure.Message, ""))
 	}
-	return outcomes, fault.New(
-		fault.Invalid,
-		"nothing was run, because of these mistakes:\n%s",
-		report.Inert(mistakes.Error(), ""),
-	)
+
+	if err := r.reports.Write(r.runOf(began, outcomes)); err != nil {
+		warn(err.Error())
+	}
+	return shown
 }
 
-// write writes the reports that were asked for, or only clears their places.
-func (r *checkRun) write(run report.Run, onlyClear bool) error {
-	reports := map[string]func() ([]byte, error){}
-	if r.junit != "" {
-		reports[r.junit] = run.JUnit
+func outcomesOfMistakes(mistakes checkfile.Mistakes) []suite.Outcome {
+	var outcomes []suite.Outcome
+	for _, mistake := range mistakes {
+		file := &checkfile.Check{Name: filepath.Base(mistake.File), File: mistake.File, Line: mistake.Line}
+		outcome := suite.Unrun(file, fault.New(fault.Invalid, "%s", mistake.Message))
+		annotate(outcome)
+		outcomes = append(outcomes, outcome)
 	}
-	if r.dir != "" {
-		reports[filepath.Join(r.dir, "index.html")], reports[filepath.Join(r.dir, "report.json")] = run.HTML, run.JSON
-		if err := os.RemoveAll(filepath.Join(r.dir, report.FilesFolder)); err != nil {
-			return fault.New(fault.Invalid, "the report cannot be written: %v", err)
-		}
-		for path, data := range run.Files() {
-			reports[filepath.Join(r.dir, path)] = func() ([]byte, error) { return data, nil }
-		}
+	return outcomes
+}
+
+// outcomeOfRun stands for all the checks, and so hides the secrets of all.
+func (r *checkRun) outcomeOfRun(plan suite.Plan, cause error) suite.Outcome {
+	whole := &checkfile.Check{Name: "the run", File: r.choice.Files()[0], Line: 1}
+	for _, c := range plan.All() {
+		whole.Secrets = append(whole.Secrets, c.Secrets...)
 	}
-	for path, encode := range reports {
-		var data []byte
-		err := os.MkdirAll(filepath.Dir(path), 0o755)
-		if err == nil && !onlyClear {
-			data, err = encode()
-		}
-		if err = cmp.Or(err, os.WriteFile(path, data, 0o644)); err != nil {
-			return fault.New(fault.Invalid, "the report cannot be written: %v", err)
-		}
-	}
-	return nil
+	return suite.Unrun(whole, cause)
 }

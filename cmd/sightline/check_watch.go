@@ -5,48 +5,47 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
-	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/suite"
-	"sightline/internal/suite/report"
+	"sightline/internal/suite/checkfile"
 )
 
 // keepWatching runs the checks, and again after each change, until it is interrupted. A mistake in a file does not end it.
 func (r *checkRun) keepWatching(ctx context.Context) error {
-	var watcher suite.Watcher
-	if r.junit != "" {
-		watcher.Ignored = []string{r.junit}
-	}
-	for _, name := range []string{"index.html", "report.json", report.FilesFolder} {
-		if r.dir != "" {
-			watcher.Ignored = append(watcher.Ignored, filepath.Join(r.dir, name))
+	watcher := suite.Watcher{Ignored: r.reports.Paths()}
+	for _, path := range slices.Concat(r.choice.Files(), r.watchAlso) {
+		if err := watcher.Require(path); err != nil {
+			return err
 		}
-	}
-	for _, path := range append(r.choice.Files(), r.watchAlso...) {
-		if _, err := os.Stat(path); err != nil {
-			return fault.New(fault.Invalid, "%s cannot be watched: %v", path, errors.Unwrap(err))
-		}
-		watcher.Add(path)
 	}
 	r.files.Uses = watcher.Add
-	var earlier suite.Plan
+
+	var earlier []*checkfile.Check
 	var changed []string
-	for {
-		err := r.run(ctx, func() (suite.Plan, error) {
-			plan, err := r.load()
-			if err == nil {
-				earlier, plan.Checks = plan, suite.Affected(plan.Checks, earlier.Checks, changed)
-			}
+	loadAffected := func() (suite.Plan, error) {
+		plan, err := r.load()
+		if err != nil {
 			return plan, err
-		})
-		if _, told := errors.AsType[exitCode](err); err != nil && !told && ctx.Err() == nil {
+		}
+		all := plan.Checks
+		plan.Checks, err = suite.Affected(all, earlier, changed)
+		earlier = all
+		return plan, err
+	}
+
+	for {
+		err := r.run(ctx, loadAffected)
+		_, isReported := errors.AsType[exitCode](err)
+		if err != nil && !isReported && ctx.Err() == nil {
 			r.report(err)
 		}
+
 		fmt.Fprintln(os.Stderr, "watching for changes; Ctrl-C ends")
-		if changed = watcher.Wait(ctx); changed == nil {
+		changed = watcher.Wait(ctx)
+		if changed == nil {
 			return nil
 		}
 		fmt.Fprintln(os.Stderr, "\nchanged:", scrub.Line(strings.Join(changed, ", "), 200))

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -84,5 +83,5 @@ func saveFetched(ctx context.Context, caller action.Caller, address, path string
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, got.File.Data, 0o600)
+	return userfile.Write(path, got.File.Data)
 }

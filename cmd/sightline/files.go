@@ -1,35 +1,40 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 	"sightline/internal/page/drive"
 )
 
 // callerFor runs a call on a page of its own in this process, so that it needs no service and leaves none behind.
-func (a *app) callerFor(ctx context.Context, ownPage bool) (action.Caller, func(), error) {
+func (a *app) callerFor(ctx context.Context, ownPage bool) (caller action.Caller, done func(), err error) {
 	if !ownPage || a.settings.Server != "" {
 		service, err := a.connect()
 		return service, func() {}, err
 	}
+
 	settings := a.settings
 	settings.DataDir = ""
-	own, _ := netip.ParseAddrPort(settings.Listen)
-	service, err := action.NewService(ctx, settings, own, zap.NewNop())
+	// Pages are kept from a service that runs there. With a name in place of an address, there is nothing to compare.
+	usualAddress, _ := netip.ParseAddrPort(settings.Listen)
+	service, err := action.NewService(ctx, settings, usualAddress, zap.NewNop())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,19 +51,35 @@ func (a *app) recordCommand() *cobra.Command {
 			return err
 		}
 		reply, err := call(cmd.Context(), service, "record", a.sessionName(), nil)
-		var recorded struct{ Check json.RawMessage }
-		if err = cmp.Or(err, json.Unmarshal(reply.JSON, &recorded)); err != nil {
+		if err != nil {
 			return err
-		} else if *output == "" {
+		}
+		if *output == "" {
 			a.print(reply)
 			return nil
-		} else if strings.EqualFold(filepath.Ext(*output), ".json") {
-			indented, _ := json.MarshalIndent(recorded.Check, "", "  ")
-			reply.Text = string(indented)
 		}
-		return a.save(*output, &action.File{Data: []byte(reply.Text + "\n")})
+
+		text := reply.Text
+		if strings.EqualFold(filepath.Ext(*output), ".json") {
+			text, err = recordedJSON(reply)
+			if err != nil {
+				return err
+			}
+		}
+		return a.save(*output, &action.File{Data: []byte(text + "\n")})
 	}
 	return cmd
+}
+
+func recordedJSON(reply action.Reply) (string, error) {
+	var recorded struct {
+		Check jsontext.Value `json:"check"`
+	}
+	if err := json.Unmarshal(reply.JSON, &recorded); err != nil {
+		return "", err
+	}
+	err := recorded.Check.Indent(jsontext.WithIndent("  "))
+	return string(recorded.Check), err
 }
 
 func (a *app) notePictureCommand() *cobra.Command {
@@ -73,13 +94,11 @@ func (a *app) notePictureCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		reply, err := call(
-			cmd.Context(),
-			service,
-			"annotation_picture",
-			args[0],
-			map[string]any{"name": append(args, "crop")[1]},
-		)
+		name := "crop"
+		if len(args) == 2 {
+			name = args[1]
+		}
+		reply, err := call(cmd.Context(), service, "annotation_picture", args[0], map[string]any{"name": name})
 		if err != nil {
 			return err
 		}
@@ -88,58 +107,84 @@ func (a *app) notePictureCommand() *cobra.Command {
 	return cmd
 }
 
+// save writes a file and says so. A path of - stands for standard output.
 func (a *app) save(path string, file *action.File) error {
 	if path == "-" {
 		_, err := os.Stdout.Write(file.Data)
 		return err
 	}
-	said, err := write(path, file)
+	text, err := write(path, file)
 	if err != nil {
 		return err
 	}
 	encoded, err := action.Encode(
 		map[string]any{"path": path, "bytes": len(file.Data), "status": file.PageStatus},
-		said,
+		text,
 	)
-	a.print(action.Reply{JSON: encoded, Text: said})
-	return err
+	if err != nil {
+		return err
+	}
+	a.print(action.Reply{JSON: encoded, Text: text})
+	return nil
 }
 
-func write(path string, file *action.File) (said string, err error) {
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, file.Data, 0o644)); err != nil {
-		return "", fault.New(fault.Invalid, "%v", err)
+var pictureFile = userfile.Kind{Name: "a picture", Begins: isPicture}
+
+// isPicture counts PDFs too, and the ZIP that holds pictures of several sizes.
+func isPicture(start []byte) bool {
+	mediaType := http.DetectContentType(start)
+	return strings.HasPrefix(mediaType, "image/") || mediaType == "application/pdf" || mediaType == "application/zip"
+}
+
+// checkPicturePath refuses a file that is a picture neither by its name nor by its content.
+func checkPicturePath(path string) error {
+	if path == "-" || slices.Contains(pictureEndings, strings.ToLower(filepath.Ext(path))) {
+		return nil
 	}
-	said = strings.Join(append([]string{fmt.Sprintf("saved %s (%d bytes)", path, len(file.Data))}, file.Notes...), "; ")
+	return pictureFile.CheckReplaceable(path)
+}
+
+// write saves a file, and returns the line that says so.
+func write(path string, file *action.File) (string, error) {
+	if isPicture(file.Data) {
+		if err := checkPicturePath(path); err != nil {
+			return "", err
+		}
+	}
+	if err := userfile.Write(path, file.Data); err != nil {
+		return "", err
+	}
+
+	parts := []string{fmt.Sprintf("saved %s (%d bytes)", path, len(file.Data))}
+	parts = append(parts, file.Notes...)
 	if file.PageStatus >= 400 {
-		said += fmt.Sprintf("; the page answered with status %d", file.PageStatus)
+		parts = append(parts, fmt.Sprintf("the page answered with status %d", file.PageStatus))
 	}
-	return said, nil
+	return strings.Join(parts, "; "), nil
 }
 
-// saveDownloads puts the files that a reply names in the working folder, and never over an existing one.
+// saveDownloads puts the files that a reply names in the working folder.
 func (a *app) saveDownloads(ctx context.Context, caller action.Caller, reply action.Reply) error {
 	var named struct {
 		Downloads []drive.Download `json:"downloads"`
 	}
-	_ = json.Unmarshal(reply.JSON, &named)
+	if jsontext.Value(reply.JSON).Kind() != '{' {
+		return nil
+	}
+	if err := json.Unmarshal(reply.JSON, &named); err != nil {
+		return err
+	}
+
+	out := os.Stdout
+	if a.json {
+		out = os.Stderr
+	}
 	for _, download := range named.Downloads {
-		got, err := caller.Call(ctx, action.Fetch(download.URL))
+		fetched, err := caller.Call(ctx, action.Fetch(download.URL))
 		if err != nil {
 			return err
 		}
-		name := filepath.Base(download.Name)
-		file, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-		for n := 2; errors.Is(err, fs.ErrExist); n++ {
-			file, err = os.OpenFile(
-				fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, filepath.Ext(name)), n, filepath.Ext(name)),
-				os.O_CREATE|os.O_EXCL|os.O_WRONLY,
-				0o600,
-			)
-		}
-		if err == nil {
-			_, err = file.Write(got.File.Data)
-			err = cmp.Or(err, file.Close())
-		}
+		name, err := saveUnderNewName(filepath.Base(download.Name), fetched.File.Data)
 		if err != nil {
 			return fault.New(
 				fault.Invalid,
@@ -147,11 +192,30 @@ func (a *app) saveDownloads(ctx context.Context, caller action.Caller, reply act
 				err,
 			)
 		}
-		out := os.Stdout
-		if a.json {
-			out = os.Stderr
-		}
-		fmt.Fprintln(out, "saved", file.Name())
+		fmt.Fprintln(out, "saved", name)
 	}
 	return nil
+}
+
+// saveUnderNewName numbers a name that is taken, since a page chose it and must replace nothing.
+func saveUnderNewName(wanted string, data []byte) (string, error) {
+	ending := filepath.Ext(wanted)
+	name := wanted
+	for n := 2; ; n++ {
+		claim, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(wanted, ending), n, ending)
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		claim.Close()
+
+		if err := userfile.WritePrivate(name, data); err != nil {
+			os.Remove(name)
+			return "", err
+		}
+		return name, nil
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mattn/go-isatty"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
@@ -25,7 +24,7 @@ func (a *app) logger(background bool) (log *zap.Logger, flush func()) {
 	level := zap.InfoLevel
 	if a.settings.LogLevel != "" {
 		_ = level.Set(a.settings.LogLevel) // the settings have checked it
-	} else if isatty.IsTerminal(os.Stderr.Fd()) {
+	} else if stderrIsTerminal() {
 		level = zap.WarnLevel
 	}
 	var out io.Writer = os.Stderr

@@ -43,7 +43,7 @@ type app struct {
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	a := &app{}
@@ -66,6 +66,16 @@ func run() int {
 	}
 	a.report(err)
 	return fault.From(err).Code.Exit()
+}
+
+// endingSignals end a command in order, so that it leaves no browser or app behind.
+func endingSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// A terminal that closes sends SIGHUP. To listen for it under nohup would undo what that is for.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 func (a *app) report(err error) {

@@ -9,7 +9,13 @@ import (
 	"golang.org/x/term"
 )
 
+// stderrIsTerminal reports whether bars and colours can be drawn for a person.
+func stderrIsTerminal() bool {
+	return term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
 // progress prints a line for each job that ends, above a bar where there is a terminal to draw one in.
+// A bar that cannot be drawn is no reason to end the work, so its errors are dropped.
 type progress struct {
 	mu    sync.Mutex
 	bar   *progressbar.ProgressBar
@@ -17,19 +23,16 @@ type progress struct {
 }
 
 func newProgress(total int, quiet bool) *progress {
-	visible := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
-	return &progress{
-		quiet: quiet,
-		bar: progressbar.NewOptions(
-			total,
-			progressbar.OptionSetWriter(os.Stderr),
-			progressbar.OptionSetVisibility(visible),
-			progressbar.OptionShowCount(),
-			progressbar.OptionSetWidth(30),
-			progressbar.OptionSetRenderBlankState(true),
-			progressbar.OptionClearOnFinish(),
-		),
-	}
+	bar := progressbar.NewOptions(
+		total,
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetVisibility(stderrIsTerminal()),
+		progressbar.OptionShowCount(),
+		progressbar.OptionSetWidth(30),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionClearOnFinish(),
+	)
+	return &progress{bar: bar, quiet: quiet}
 }
 
 func (p *progress) step(lines string) {
@@ -42,6 +45,7 @@ func (p *progress) step(lines string) {
 	_ = p.bar.Add(1)
 }
 
+// end takes the bar off the screen.
 func (p *progress) end() {
 	if p.bar.IsStarted() {
 		_ = p.bar.Clear()

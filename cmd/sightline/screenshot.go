@@ -32,21 +32,20 @@ func (a *app) screenshotCommand() *cobra.Command {
 	cmd.Use, cmd.Args = "screenshot [URL...]", cobra.ArbitraryArgs
 	output := cmd.Flags().
 		StringP("output", "o", "", `File to write, whose ending chooses the format; a folder, for several URLs; or - for standard output (default "screenshot.jpg")`)
-	list := cmd.Flags().String("list", "", listUsage)
+	var listed listFlags
+	listed.declare(cmd)
 	strict := cmd.Flags().Bool("fail", false, "Count a listed page that answers with an error status as failed")
 	jobs := cmd.Flags().Int("jobs", 0, "How many pages load at once (default: twice the processors, up to 16)")
 	cmd.RunE = func(cmd *cobra.Command, addresses []string) error {
 		input, err := f.collect(cmd, nil)
-		if len(addresses) == 1 && *list == "" && isList(cmd.Context(), addresses[0]) {
-			*list, addresses = addresses[0], nil
-		}
-		var listed []preview.Entry
-		if err == nil && *list != "" {
-			listed, err = readList(cmd.Context(), *list)
-		}
 		if err != nil {
 			return err
-		} else if given, ok := input["url"].(string); ok {
+		}
+		list, addresses, err := a.readList(cmd.Context(), listed, addresses, input)
+		if err != nil {
+			return err
+		}
+		if given, ok := input["url"].(string); ok {
 			addresses = append(addresses, given)
 			delete(input, "url")
 		}
@@ -56,7 +55,7 @@ func (a *app) screenshotCommand() *cobra.Command {
 		}
 		if info, err := os.Stat(
 			*output,
-		); len(addresses) > 1 || *list != "" ||
+		); len(addresses) > 1 || list.Entries != nil ||
 			len(addresses) == 1 && (err == nil && info.IsDir() || strings.HasSuffix(*output, "/")) {
 			if *jobs < 0 || *output == "-" || slices.Contains(pictureEndings, ending) {
 				return fault.New(
@@ -65,9 +64,10 @@ func (a *app) screenshotCommand() *cobra.Command {
 				)
 			}
 			for _, address := range slices.Backward(addresses) {
-				listed = slices.Insert(listed, 0, preview.Entry{Address: address})
+				list.Entries = slices.Insert(list.Entries, 0, preview.Entry{Address: address})
 			}
-			results, err := a.pictureAll(cmd.Context(), listed, input, cmp.Or(*output, "."), cmp.Or(*jobs, defaultJobs))
+			run := listRun{List: list, shared: input, dir: cmp.Or(*output, "."), jobs: cmp.Or(*jobs, defaultJobs)}
+			results, err := a.pictureAll(cmd.Context(), run)
 			if err != nil {
 				return err
 			}

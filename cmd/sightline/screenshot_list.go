@@ -1,24 +1,18 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/base/userfile"
-	"sightline/internal/client"
 	"sightline/internal/preview"
 )
 
@@ -30,42 +24,25 @@ type pictured struct {
 	Error  *fault.Error `json:"error,omitempty"`
 }
 
-func (a *app) pictureAll(
-	ctx context.Context,
-	entries []preview.Entry,
-	shared map[string]any,
-	dir string,
-	jobs int,
-) ([]pictured, error) {
-	if err := cmp.Or(userfile.Localize(shared), checkShared(shared)); err != nil {
-		return nil, err
-	} else if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, fault.New(fault.Invalid, "%v", err)
-	}
-	caller, done, err := a.callerFor(ctx, true)
-	if err != nil {
+func (a *app) pictureAll(ctx context.Context, run listRun) ([]pictured, error) {
+	if err := userfile.Localize(run.shared); err != nil {
 		return nil, err
 	}
-	defer done()
-	results, bar := make([]pictured, len(entries)), newProgress(len(entries), a.json)
-	var pool errgroup.Group
-	pool.SetLimit(jobs)
-	for i, stem := range preview.FileStems(entries) {
-		pool.Go(func() error {
-			result := &results[i]
-			*result = pictured{URL: scrub.Address(entries[i].Address), Paths: []string{}}
-			said, err := result.take(ctx, caller, entries[i].Address, maps.Clone(shared), filepath.Join(dir, stem))
-			if err != nil {
-				result.Error = fault.From(err)
-				said = "FAILED " + scrub.Flatten(result.URL) + ": " + result.Error.Text()
-			}
-			bar.step(said)
-			return nil
-		})
+	if err := checkShared(run.shared); err != nil {
+		return nil, err
 	}
-	_ = pool.Wait()
-	bar.end()
-	return results, nil
+
+	results := make([]pictured, len(run.Entries))
+	for i, entry := range run.Entries {
+		results[i] = pictured{URL: scrub.Address(entry.Address), Paths: []string{}}
+	}
+	failures, err := a.runList(ctx, run, func(ctx context.Context, page listedPage) (string, error) {
+		return results[page.index].take(ctx, page)
+	})
+	for i, failure := range failures {
+		results[i].Error = failure
+	}
+	return results, err
 }
 
 // checkShared finds a mistake in the flags once, not once for each address.
@@ -79,24 +56,12 @@ func checkShared(input map[string]any) error {
 	return request.Validate()
 }
 
-func (p *pictured) take(
-	ctx context.Context,
-	caller action.Caller,
-	address string,
-	input map[string]any,
-	stem string,
-) (said string, err error) {
-	page := map[string]any{"url": address}
-	if err := userfile.Localize(page); err != nil {
-		return "", err
-	}
-	maps.Copy(input, page)
-	encoded, _ := json.Marshal(input)
-	reply, err := client.CallWithRetry(ctx, caller, action.Call{Action: "preview", Input: encoded})
+func (p *pictured) take(ctx context.Context, page listedPage) (said string, err error) {
+	reply, err := page.call(ctx, "preview")
 	if err != nil {
 		return "", err
 	}
-	files, err := unpack(reply.File, "", stem)
+	files, err := unpack(reply.File, "", page.stem)
 	var lines []string
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		line, err := write(path, files[path])

@@ -24,7 +24,8 @@ func (p page) audit(ctx context.Context, in audit.Request) (Audited, error) {
 	if err != nil {
 		return Audited{}, err
 	}
-	return Audited{report, p.pictureURL(p.KeepUndrawn(report.Picture.Size(), report.Picture.Draw))}, nil
+	name := p.KeepUndrawn(report.Picture.Size(), report.Picture.Draw)
+	return Audited{Report: report, ImageURL: p.pictureURL(name)}, nil
 }
 
 type auditOnceRequest struct {
@@ -36,7 +37,7 @@ type auditOnceRequest struct {
 func (s *Service) auditOnce(ctx context.Context, _ Call, in auditOnceRequest) (Audited, error) {
 	var audited Audited
 	err := s.onScratchPage(ctx, in.Options, func(ctx context.Context, turn *session.Turn) error {
-		report, err := turn.Auditor.Run(ctx, in.Request)
+		report, err := turn.Auditor.RunOn(ctx, audit.Occasion{Asked: turn.Asked, Scripted: true}, in.Request)
 		if err != nil {
 			return err
 		}

@@ -3,14 +3,10 @@ package check
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"sightline/internal/base/fault"
-	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
@@ -63,64 +59,12 @@ func register[T any, Pointer interface {
 	drive.Register[T, Pointer](drive.Kind{Name: name, Summary: summary, OnlyInChecks: true})
 }
 
-// Statuses is a list of statuses, or all of them.
-type Statuses struct {
-	Any  bool
-	List []int
-}
-
-// JSONSchema lists the forms that it reads.
-func (Statuses) JSONSchema() *schema.Schema {
-	return schema.AnyOf(schema.Of("boolean"), schema.Of("integer"), schema.ListOf("integer"))
-}
-
-// UnmarshalJSON accepts true, false, a status or a list.
-func (s *Statuses) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &s.Any) != nil && json.Unmarshal(data, &s.List) != nil &&
-		json.Unmarshal([]byte("["+string(data)+"]"), &s.List) != nil ||
-		slices.ContainsFunc(s.List, func(status int) bool { return status < 100 || status > 999 }) {
-		return errors.New("must be an HTTP status, a list of them, or true")
-	}
-	return nil
-}
-
-func (s Statuses) allow(status int) bool {
-	return status < 400 || s.Any || slices.Contains(s.List, status)
-}
-
-// Exceptions is a list of parts of messages, or all messages.
-type Exceptions struct {
-	Any   bool
-	Parts drive.Values
-}
-
-// JSONSchema lists the forms that it reads.
-func (Exceptions) JSONSchema() *schema.Schema {
-	return schema.AnyOf(schema.Of("boolean"), schema.Of("string"), schema.ListOf("string"))
-}
-
-// UnmarshalJSON accepts true, false, a text or a list.
-func (e *Exceptions) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &e.Any) != nil && json.Unmarshal(data, &e.Parts) != nil ||
-		slices.ContainsFunc(e.Parts, func(part string) bool { return scrub.Fold(part) == "" }) {
-		return errors.New("must be a part of an exception's message, a list of them, or true")
-	}
-	return nil
-}
-
-func (e Exceptions) allow(message string) bool {
-	return e.Any ||
-		slices.ContainsFunc(
-			e.Parts,
-			func(part string) bool { return strings.Contains(scrub.Fold(message), scrub.Fold(part)) },
-		)
-}
-
 // SessionOptions are those of the session that the check needs.
 func (r Request) SessionOptions() session.Options {
 	options := r.Options
 	// Tracing slows a page down, and only an audit names source lines by it.
-	if options.Source == nil && !slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Name() == "audit" }) {
+	hasAudit := slices.ContainsFunc(r.AllSteps(), func(s Step) bool { return s.Name() == "audit" })
+	if options.Source == nil && !hasAudit {
 		options.Source = new(false)
 	}
 	return options
@@ -132,7 +76,7 @@ func invalid(format string, args ...any) *fault.Error {
 
 // Validate finds every mistake that can be found without a browser.
 func (r Request) Validate() error {
-	if r.DryRun && r.Page == (session.Page{}) {
+	if r.DryRun && !r.hasPage() {
 		r.URL = "about:blank"
 	}
 	if !slices.Contains([]string{"", BriefTrace, FullTrace}, r.Trace) {
@@ -147,31 +91,50 @@ func (c Check) Validate() error {
 	if len(steps) > MaxSteps {
 		return invalid("a check has at most %d steps, not %d", MaxSteps, len(steps))
 	}
-	var baselines []string
 	for i, step := range steps {
 		if _, err := step.ValidateInCheck(); err != nil {
 			return fault.From(err).AtStep(i)
 		}
-		screenshot, ok := step.Action.(*ScreenshotStep)
-		if !ok {
+	}
+	if err := c.validateScreenshots(); err != nil {
+		return err
+	}
+	if !c.hasSomethingToCheck() {
+		return invalid("the check opens no page; give it a url, file_path or html")
+	}
+	return c.Options.Validate()
+}
+
+func (c Check) hasPage() bool { return c.Page != session.Page{} }
+
+// hasSomethingToCheck reports a check that opens a page, or that only makes requests.
+func (c Check) hasSomethingToCheck() bool {
+	steps := c.AllSteps()
+	if c.hasPage() || slices.ContainsFunc(steps, func(s Step) bool { return s.Kind().Loads }) {
+		return true
+	}
+	needsPage := slices.ContainsFunc(steps, func(s Step) bool { return !isRequest(s) })
+	return len(steps) > 0 && !needsPage
+}
+
+func (c Check) validateScreenshots() error {
+	taken := map[string]bool{}
+	for i, step := range c.AllSteps() {
+		screenshot, isScreenshot := step.Action.(*ScreenshotStep)
+		if !isScreenshot {
 			continue
 		}
 		if i >= len(c.Setup)+len(c.Steps) {
 			return invalid("a screenshot cannot be in the teardown, which also runs after a failure").AtStep(i)
 		}
+
 		// Some file systems ignore letter case.
 		name := strings.ToLower(screenshot.Baseline())
-		if slices.Contains(baselines, name) {
-			return invalid(
-				"an earlier screenshot is named %s too; give each a name of its own",
-				scrub.Quote(screenshot.Baseline()),
-			).AtStep(i)
+		if taken[name] {
+			quoted := scrub.Quote(screenshot.Baseline())
+			return invalid("an earlier screenshot is named %s too; give each a name of its own", quoted).AtStep(i)
 		}
-		baselines = append(baselines, name)
+		taken[name] = true
 	}
-	if c.Page == (session.Page{}) && !slices.ContainsFunc(steps, func(s Step) bool { return s.Kind().Loads }) &&
-		(len(steps) == 0 || slices.ContainsFunc(steps, func(s Step) bool { return !isRequest(s) })) {
-		return invalid("the check opens no page; give it a url, file_path or html")
-	}
-	return c.Options.Validate()
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/compare"
 )
@@ -23,6 +24,8 @@ type Result struct {
 	// Teardown has a result for each of its steps. Results are those of the set-up and the steps.
 	Teardown []StepResult `json:"teardown,omitzero"`
 	Warnings []Warning    `json:"warnings,omitzero"`
+	// Incomplete says what could not be established. With any, the verdict is fail.
+	Incomplete incomplete.List `json:"incomplete,omitempty"`
 	// Trace is an HTML page.
 	Trace        []byte                `json:"trace_base64,omitzero"`
 	StorageState *browser.StorageState `json:"storage_state,omitzero"`
@@ -87,21 +90,39 @@ type Failure struct {
 	Console  string `json:"console,omitzero"`
 	// Network lists the requests that failed.
 	Network string `json:"network,omitzero"`
+	// Requests are the last few of those, each with what the server said of it.
+	Requests []string `json:"failed_requests,omitzero"`
 	// Picture is a JPEG of the viewport, or an audit's with its boxes.
 	Picture []byte `json:"picture_base64,omitzero"`
 }
 
+// RequestLines name the failed requests, which often explain a failure better than its message does.
+func (f *Failure) RequestLines() []string {
+	var lines []string
+	for _, request := range f.Requests {
+		lines = append(lines, "failed request "+request)
+	}
+	return lines
+}
+
 // Text gives the verdict, and the cause of each failure.
 func (r Result) Text() string {
-	text := strings.TrimSuffix(strings.TrimSpace("check "+r.Verdict+": "+r.Name), ":")
-	if r.Failure == nil {
-		text += fmt.Sprintf(" (%d steps)", len(r.Results)+len(r.Teardown))
+	heading := "check " + r.Verdict
+	if r.Name != "" {
+		heading += ": " + r.Name
 	}
+	if r.Failure == nil {
+		heading += fmt.Sprintf(" (%d steps)", len(r.Results)+len(r.Teardown))
+	}
+
+	lines := []string{heading}
 	for _, f := range r.Failures() {
-		text += "\n" + (&fault.Error{Code: f.Code, Message: f.Message, Step: f.Step}).Text()
+		cause := fault.Error{Code: f.Code, Message: f.Message, Step: f.Step}
+		lines = append(lines, cause.Text())
+		lines = append(lines, f.RequestLines()...)
 	}
 	for _, w := range r.Warnings {
-		text += "\nwarning: " + w.Message
+		lines = append(lines, "warning: "+w.Message)
 	}
-	return text
+	return r.Incomplete.After(strings.Join(lines, "\n"))
 }

@@ -4,25 +4,18 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
-	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
-	"sightline/internal/page/logs"
-	"sightline/internal/page/shot"
+	"sightline/internal/page/story"
 	"sightline/internal/session"
 	"sightline/snapshot"
 )
 
-const (
-	// A page that has hung must not hold up the report of it.
-	evidenceTime  = 4 * time.Second
-	maxTextLength = 4000
-)
+const maxTextLength = 4000
 
 // The kinds of trace.
 const (
@@ -46,171 +39,301 @@ type run struct {
 }
 
 // Run runs a valid request in a blank session. A check that fails is a result; an error means that it could not run.
-func Run(ctx context.Context, s *session.Turn, request Request, stepTime time.Duration) (Result, error) {
+func Run(ctx context.Context, turn *session.Turn, request Request, stepTime time.Duration) (Result, error) {
 	began := time.Now()
+	turn.Secrets().Declare(request.Secrets...)
 	r := &run{
 		Request:  request,
-		session:  s,
-		driver:   s.Driver,
-		script:   s.Driver.NewScript(),
+		session:  turn,
+		driver:   turn.Driver,
+		script:   turn.Driver.NewScript(),
 		stepTime: stepTime,
+		result:   Result{Name: request.Name, Verdict: "pass"},
+		all:      request.AllSteps(),
+		saved:    map[string]string{},
 	}
-	s.Secrets().Declare(request.Secrets...)
-	r.result, r.all, r.saved = Result{Name: request.Name, Verdict: "pass"}, request.AllSteps(), map[string]string{}
 	if expired := request.StorageState.Expired(); expired != "" {
-		r.result.Warnings = []Warning{{Message: expired}}
+		r.warn(expired, nil)
 	}
+
 	work := r.whole
 	if request.DryRun {
 		work = r.parseSelectors
 	}
-	if err := work(ctx); ctx.Err() != nil {
+	err := work(ctx)
+	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
-	} else if err != nil {
+	}
+	if err != nil {
 		return Result{}, err
 	}
 	r.result.DurationMS = time.Since(began).Milliseconds()
 	return r.result, nil
 }
 
-func (r *run) parseSelectors(ctx context.Context) error {
-	targets := make([][]snapshot.Target, len(r.all))
-	for i, step := range r.all {
-		targets[i], _ = step.ValidateInCheck()
+func (r *run) warn(message string, step *int) {
+	r.result.Warnings = append(r.result.Warnings, Warning{Message: message, Step: step})
+}
+
+func (r *run) hasFailed() bool { return r.result.Failure != nil }
+
+func (r *run) fail(f *Failure) {
+	if r.hasFailed() {
+		r.result.LaterFailures = append(r.result.LaterFailures, f)
+		return
 	}
-	return snapshot.CheckSelectors(ctx, r.driver.Tab(), targets)
+	r.result.Verdict = "fail"
+	r.result.Failure = f
+}
+
+func (r *run) parseSelectors(ctx context.Context) error {
+	var targetsByStep [][]snapshot.Target
+	for i, step := range r.all {
+		targets, err := step.ValidateInCheck()
+		if err != nil {
+			return fault.From(err).AtStep(i)
+		}
+		targetsByStep = append(targetsByStep, targets)
+	}
+	return snapshot.CheckSelectors(ctx, r.driver.Tab(), targetsByStep)
 }
 
 // whole runs the set-up, the steps and the teardown. An error means that the check could not run.
-func (r *run) whole(ctx context.Context) (err error) {
+func (r *run) whole(ctx context.Context) error {
 	if r.Trace != "" {
 		if err := r.driver.Tracer.Start(cmp.Or(r.Name, "check"), false); err != nil {
 			return err
 		}
 	}
-	if failure := r.steps(ctx); failure != nil && failure.Code.Exit() != 1 && failure.Step == nil {
-		err = failure
-	} else if failure != nil {
-		r.fail(r.evidence(ctx, failure))
-	} else if r.KeepStorage && r.result.Failure == nil {
-		r.result.StorageState = &browser.StorageState{}
-		*r.result.StorageState, err = r.driver.Context.Storage(ctx)
-	}
+	err := r.beforeTeardown(ctx)
 	r.tearDown(ctx)
-	if r.result.Failure != nil {
-		r.result.StorageState = nil
-		r.result.Trace, _ = r.driver.Tracer.Write(ctx, "html") // there is none unless it was asked for
+	if err != nil {
+		return err
 	}
+
+	r.failIfIncomplete(ctx)
+	if r.hasFailed() {
+		r.result.StorageState = nil
+		r.writeTrace(ctx)
+	}
+	return nil
+}
+
+func (r *run) beforeTeardown(ctx context.Context) error {
+	if failure := r.steps(ctx); failure != nil {
+		// A first page that is forbidden, or that has no browser, says nothing of the app.
+		isAppsFault := failure.Step != nil || failure.Code.Exit() == 1
+		if !isAppsFault {
+			return failure
+		}
+		r.fail(r.evidence(ctx, failure))
+	}
+	if !r.KeepStorage || r.hasFailed() {
+		return nil
+	}
+
+	state, err := r.driver.Context.Storage(ctx)
+	r.result.StorageState = &state
 	return err
 }
 
-func (r *run) fail(f *Failure) {
-	if r.result.Failure == nil {
-		r.result.Verdict, r.result.Failure = "fail", f
-	} else {
-		r.result.LaterFailures = append(r.result.LaterFailures, f)
+// failIfIncomplete keeps a check from passing on what its steps could not establish.
+func (r *run) failIfIncomplete(ctx context.Context) {
+	if len(r.result.Incomplete) > 0 && !r.hasFailed() {
+		r.fail(r.evidence(ctx, fault.New(fault.ExpectationFailed, "the steps ran, but not all could be established")))
 	}
 }
 
+func (r *run) writeTrace(ctx context.Context) {
+	if r.Trace == "" {
+		return
+	}
+	trace, err := r.driver.Tracer.Write(ctx, "html")
+	if err != nil {
+		r.warn("the trace could not be written: "+fault.From(err).Message, nil)
+	}
+	r.result.Trace = trace
+}
+
+func (r *run) teardownStart() int { return len(r.Setup) + len(r.Steps) }
+
 func (r *run) steps(ctx context.Context) *fault.Error {
 	// Mocks that come first are meant for the first page too.
-	first, end := len(r.Setup), len(r.Setup)+len(r.Steps)
-	for first < end && r.all[first].Kind().Prepares {
-		first++
+	firstOnPage := len(r.Setup)
+	for firstOnPage < r.teardownStart() && r.all[firstOnPage].Kind().Prepares {
+		firstOnPage++
 	}
-	if failure := r.stretch(ctx, 0, first); failure != nil {
+
+	if failure := r.stretch(ctx, 0, firstOnPage); failure != nil {
 		return failure
-	} else if err := r.open(ctx); err != nil {
+	}
+	if err := r.open(ctx); err != nil {
 		return fault.From(err)
 	}
-	return r.stretch(ctx, first, end)
+	return r.stretch(ctx, firstOnPage, r.teardownStart())
 }
 
 func (r *run) open(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, r.stepTime)
 	defer cancel()
-	err := r.fill(&r.Page)
-	if err == nil {
-		err = cmp.Or(r.session.Load(ctx, r.Page), r.pageFault(ctx))
-	}
-	if r.Page != (session.Page{}) {
+	err := r.load(ctx)
+	if r.hasPage() {
 		r.trace(ctx, "open the page", err)
 	}
 	return err
 }
 
-// stretch runs steps until one fails. It goes on after a screenshot that differs, so that one run shows all that --update would approve.
+func (r *run) load(ctx context.Context) error {
+	if err := r.fill(&r.Page); err != nil {
+		return err
+	}
+	if err := r.session.Load(ctx, r.Page); err != nil {
+		return err
+	}
+	if err := story.Require(ctx, r.driver.Tab()); err != nil {
+		return err
+	}
+	return r.pageFault(ctx)
+}
+
+// stretch runs steps until one fails.
+// It goes on after a screenshot that differs, so that one run shows all that --update would approve.
 func (r *run) stretch(ctx context.Context, from, to int) *fault.Error {
 	for i := from; i < to; i++ {
 		result, failure := r.step(ctx, i)
 		r.result.Results = append(r.result.Results, result)
 		switch {
 		case failure == nil:
+			continue
 		case !result.Differs():
 			return failure
-		case r.result.Failure == nil:
-			r.fail(r.evidence(ctx, failure))
+		case r.hasFailed():
+			r.fail(failureOf(failure)) // its own pictures are evidence enough
 		default:
-			r.fail(&Failure{Code: failure.Code, Message: failure.Message, Step: failure.Step})
+			r.fail(r.evidence(ctx, failure))
 		}
 	}
 	return nil
 }
 
-// tearDown does no more in the page once a step there has failed, since the next could hit the wrong thing.
+// tearDown does no more in the page once a step there has not been done, since the next could hit the wrong thing.
 func (r *run) tearDown(ctx context.Context) {
-	lost := false
-	for i := len(r.all) - len(r.Teardown); i < len(r.all) && ctx.Err() == nil; i++ {
-		step := &r.all[i]
-		result := StepResult{Action: step.Name()}
-		var failure *fault.Error
-		if lost && !isRequest(*step) {
-			result.Text = "skipped, since an earlier step of the teardown failed"
-		} else if err := r.fill(step); err != nil && r.result.Failure != nil {
-			result.Text, lost = "skipped: "+fault.From(err).Message, lost || !isRequest(*step)
-		} else if result, failure = r.step(ctx, i); failure != nil {
-			lost = lost || !isRequest(*step)
-			r.fail(r.evidence(ctx, failure))
+	pageIsAstray := false
+	for i := r.teardownStart(); i < len(r.all) && ctx.Err() == nil; i++ {
+		isInPage := !isRequest(r.all[i])
+		if isInPage && pageIsAstray {
+			r.skipTeardownStep(i, "skipped, since an earlier step of the teardown failed")
+			continue
 		}
-		r.result.Teardown = append(r.result.Teardown, result)
+		if done := r.teardownStep(ctx, i); isInPage && !done {
+			pageIsAstray = true
+		}
 	}
 }
 
-func (r *run) step(ctx context.Context, index int) (result StepResult, _ *fault.Error) {
-	ctx, cancel := context.WithTimeout(ctx, r.stepTime+r.all[index].Patience())
+func (r *run) teardownStep(ctx context.Context, index int) (done bool) {
+	// A check that failed may not have come to saving the value that this step needs.
+	if err := r.fill(&r.all[index]); err != nil && r.hasFailed() {
+		r.skipTeardownStep(index, "skipped: "+fault.From(err).Message)
+		return false
+	}
+	result, failure := r.step(ctx, index)
+	r.result.Teardown = append(r.result.Teardown, result)
+	if failure != nil {
+		r.fail(r.evidence(ctx, failure))
+	}
+	return failure == nil
+}
+
+func (r *run) skipTeardownStep(index int, text string) {
+	r.result.Teardown = append(r.result.Teardown, StepResult{Action: r.all[index].Name(), Text: text})
+}
+
+// step runs one step, and puts it in the trace.
+func (r *run) step(ctx context.Context, index int) (StepResult, *fault.Error) {
+	step := &r.all[index]
+	ctx, cancel := context.WithTimeout(ctx, r.stepTime+step.Patience())
 	defer cancel()
-	began, step := time.Now(), &r.all[index]
-	err := r.fill(step)
-	if err == nil {
-		result, err = r.act(ctx, index)
-	}
-	if err != nil && step.Optional && r.driver.Tab().Err() == nil {
-		result.Text, err = "skipped, as it is optional: "+fault.From(err).Message, nil
-		r.boxes = nil
-	} else if result.OK = err == nil; result.OK && r.settlesAfter(index) {
-		err = r.script.Settle(ctx)
-	}
+	began := time.Now()
+
+	result, err := r.actAndSettle(ctx, index)
 	// An error page or an exception explains a missing button better than the other way round.
 	// A request of the teardown is not to fail for the page that failed the check.
-	if !isRequest(*step) || r.result.Failure == nil {
+	if !isRequest(*step) || !r.hasFailed() {
 		if inPage := r.pageFault(ctx); inPage != nil {
-			err, result.Comparison = inPage, nil
+			err = inPage
+			result.Comparison = nil
 		}
 	}
-	told := cmp.Or(result.Text, step.Name())
-	if err != nil {
-		result.OK, result.Text, told = false, fault.From(err).Message, strings.TrimSpace(step.Name()+" "+step.Target())
+	result.Action = step.Name()
+	result.DurationMS = time.Since(began).Milliseconds()
+
+	if err == nil {
+		r.trace(ctx, cmp.Or(result.Text, step.Name()), nil)
+		result.Text = scrub.Clip(result.Text, maxTextLength)
+		return result, nil
 	}
-	result.Action, result.Text, result.DurationMS = step.Name(), scrub.Clip(
-		result.Text,
-		maxTextLength,
-	), time.Since(began).
-		Milliseconds()
-	r.trace(ctx, told, err)
-	if err != nil {
-		return result, fault.From(err).AtStep(index)
+	failure := fault.From(err).AtStep(index)
+	r.trace(ctx, strings.TrimSpace(step.Name()+" "+step.Target()), failure)
+	result.OK = false
+	result.Text = scrub.Clip(failure.Message, maxTextLength)
+	return result, failure
+}
+
+func (r *run) actAndSettle(ctx context.Context, index int) (StepResult, error) {
+	incompleteBefore := r.result.Incomplete
+	result, err := r.act(ctx, index)
+	if err != nil && r.all[index].Optional && r.driver.Tab().Err() == nil {
+		result.Text = "skipped, as it is optional: " + fault.From(err).Message
+		r.result.Incomplete = incompleteBefore
+		r.boxes = nil
+		return result, nil
 	}
-	return result, nil
+	if err != nil {
+		return result, err
+	}
+
+	result.OK = true
+	if !r.settlesAfter(index) {
+		return result, nil
+	}
+	return result, r.script.Settle(ctx)
+}
+
+func (r *run) act(ctx context.Context, index int) (StepResult, error) {
+	if err := r.fill(&r.all[index]); err != nil {
+		return StepResult{}, err
+	}
+	step := r.all[index]
+	if own, ok := step.Action.(ownAction); ok {
+		return own.Run(ctx, r)
+	}
+
+	done, err := r.script.Run(ctx, step.Step)
+	if done.StorageState != nil {
+		done.Text = "storage: left out of the report, since it holds a sign-in"
+	}
+	if step.Name() == "evaluate" && string(done.Value) == "false" {
+		r.warn("evaluate gave false, which fails no check; to assert it, use expect with that expression", &index)
+	}
+	return StepResult{Text: done.Text}, err
+}
+
+// settlesAfter is false where settling would only cost time, or would let what a wait is for go by.
+func (r *run) settlesAfter(index int) bool {
+	following := index + 1
+	endsPhase := following == len(r.Setup) || following == r.teardownStart() || following == len(r.all)
+	if endsPhase {
+		return true
+	}
+
+	step, next := r.all[index], r.all[following]
+	if step.Kind().Prepares || next.Kind().Waits {
+		return false
+	}
+	typing, isTyping := step.Action.(*drive.TypeStep)
+	fillsForm := isTyping && !typing.Submit && next.Kind().EntersText
+	return !fillsForm
 }
 
 func (r *run) trace(ctx context.Context, text string, err error) {
@@ -224,44 +347,13 @@ func (r *run) trace(ctx context.Context, text string, err error) {
 	}
 }
 
-// settlesAfter is false where settling would only cost time, or would let what a wait is for go by.
-func (r *run) settlesAfter(index int) bool {
-	if slices.Contains([]int{len(r.Setup), len(r.Setup) + len(r.Steps), len(r.all)}, index+1) {
-		return true
-	}
-	step, next := r.all[index], r.all[index+1]
-	typed, isTyping := step.Action.(*drive.TypeStep)
-	fillsForm := isTyping && !typed.Submit && next.Kind().EntersText
-	return !next.Kind().Waits && !step.Kind().Prepares && !fillsForm
-}
-
-func (r *run) act(ctx context.Context, index int) (StepResult, error) {
-	step := r.all[index]
-	if own, ok := step.Action.(ownAction); ok {
-		return own.Run(ctx, r)
-	}
-	done, err := r.script.Run(ctx, step.Step)
-	if done.StorageState != nil {
-		done.Text = "storage: left out of the report, since it holds a sign-in"
-	} else if step.Name() == "evaluate" && string(done.Value) == "false" {
-		r.result.Warnings = append(
-			r.result.Warnings,
-			Warning{"evaluate gave false, which fails no check; to assert it, use expect with that expression", &index},
-		)
-	}
-	return StepResult{Text: done.Text}, err
-}
-
 // pageFault is an error status or an uncaught exception that the check does not allow.
 func (r *run) pageFault(ctx context.Context) error {
 	if status := r.driver.Tab().Location().Status; !r.AllowStatus.allow(status) {
 		return fault.New(
 			fault.LoadFailed,
-			"%s answered with status %d %s; if that is meant, add allow_status: %d",
-			r.session.URL(),
-			status,
-			http.StatusText(status),
-			status,
+			"%s answered with status %d %s; if that is meant, add allow_status: %[2]d",
+			r.session.URL(), status, http.StatusText(status),
 		)
 	}
 	if thrown, found := r.script.Uncaught(ctx, r.AllowExceptions.allow); found {
@@ -272,38 +364,4 @@ func (r *run) pageFault(ctx context.Context) error {
 		)
 	}
 	return nil
-}
-
-// evidence gathers what it can. The failure stands whether or not the page still answers.
-func (r *run) evidence(ctx context.Context, cause *fault.Error) *Failure {
-	ctx, cancel := context.WithTimeout(ctx, evidenceTime)
-	defer cancel()
-	failure := &Failure{Code: cause.Code, Message: cause.Message, Step: cause.Step, URL: r.session.URL()}
-	if log, err := r.driver.Logs().Console(ctx, logs.Filter{}); err == nil && len(log.Entries) > 0 {
-		failure.Console = log.Text()
-	}
-	if log, err := r.driver.Logs().Network(ctx, logs.Filter{Level: "error"}); err == nil && len(log.Entries) > 0 {
-		failure.Network = log.Text()
-	}
-	if at := r.driver.Tab().Location(); at.Failure != nil || at.Pending != "" || at.URL == "about:blank" {
-		return failure
-	}
-	if tree, err := r.driver.Snapshot(ctx, drive.SnapshotRequest{}); err == nil {
-		failure.Snapshot = tree.Text()
-	}
-	// An audit's picture has nothing painted over.
-	failure.Picture = r.boxes
-	if r.boxes = nil; failure.Picture == nil || r.mayShowSecret(ctx) {
-		taken, _ := r.driver.Screenshot(ctx, shot.Request{})
-		failure.Picture = taken.Data
-	}
-	return failure
-}
-
-func (r *run) mayShowSecret(ctx context.Context) bool {
-	if len(r.Secrets) == 0 {
-		return false
-	}
-	tree, err := r.driver.Snapshot(ctx, drive.SnapshotRequest{Offset: new(0), MaxNodes: snapshot.MostLines})
-	return err != nil || r.driver.Observer.Hide(tree.Text()) != tree.Text() || r.driver.Tab().Location().Pending != ""
 }

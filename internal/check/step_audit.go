@@ -18,14 +18,25 @@ func (s *AuditStep) Targets() []string { return slices.Clone(s.Expect) }
 
 // Run audits the page once it has come to rest.
 func (s *AuditStep) Run(ctx context.Context, r *run) (StepResult, error) {
-	if _, err := r.script.Rest(ctx, maxRestTime); err != nil {
+	if err := r.script.Settle(ctx); err != nil {
 		return StepResult{}, err
 	}
-	report, err := r.session.Auditor.Run(ctx, s.Request)
-	if err == nil && report.Verdict == "fail" {
-		err = fault.New(fault.ExpectationFailed, "%s", report.Text())
-		drawn, _ := report.Picture.Draw() // without it, the failure gets a plain picture
+	report, err := r.session.Auditor.RunOn(ctx, audit.Occasion{Scripted: true}, s.Request)
+	if err != nil {
+		return StepResult{}, err
+	}
+
+	// The check's own text ends with these.
+	r.result.Incomplete.Merge(report.Incomplete)
+	report.Incomplete = nil
+	result := StepResult{Text: report.Text(), Issues: report.Issues}
+	if report.Verdict != "fail" {
+		return result, nil
+	}
+
+	// Without this picture, the failure gets a plain one.
+	if drawn, err := report.Picture.Draw(); err == nil {
 		r.boxes = drawn.Data
 	}
-	return StepResult{Text: report.Text(), Issues: report.Issues}, err
+	return result, fault.New(fault.ExpectationFailed, "%s", result.Text)
 }

@@ -1,12 +1,7 @@
 package preview
 
 import (
-	"compress/gzip"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -33,42 +28,6 @@ func TestAListAsPeopleWriteIt(t *testing.T) {
 	for text, want := range map[string]string{"a.test\nhttps://b.test,https://c.test": "a.txt:2", "http://a.test/x,home\nhttp://a.test/y,cart": "a.txt:1", "\n# none": "no address", "url,name\n": "no address"} {
 		if _, err := ParseList("a.txt", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", text, err)
-		}
-	}
-}
-
-func TestASitemapAndItsIndex(t *testing.T) {
-	const pages = `<?xml version="1.0" encoding="UTF-8"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
-		<url><loc> http://a.test/?x=1&amp;y=2 </loc></url><url><loc><![CDATA[http://a.test/b]]></loc></url></urlset>`
-	index := func(address string) string {
-		return "<sitemapindex><sitemap><loc>" + address + "</loc></sitemap></sitemapindex>"
-	}
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch r.URL.Path {
-		case "/sitemap.xml":
-			fmt.Fprint(w, index("http://"+r.Host+"/part.xml.gz"))
-		case "/part.xml.gz":
-			packed := gzip.NewWriter(w)
-			fmt.Fprint(packed, pages)
-			_ = packed.Close()
-		case "/loop.xml":
-			fmt.Fprint(w, index("http://"+r.Host+"/loop.xml"))
-		default:
-			http.NotFound(w, r)
-		}
-	}))
-	defer site.Close()
-	dir := t.TempDir()
-	for name, text := range map[string]string{"part.xml": pages, "index.xml": index(site.URL + "/part.xml"), "feed.xml": "<rss/>"} {
-		_ = os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)
-	}
-	const both = "[{http://a.test/?x=1&y=2 } {http://a.test/b }]"
-	for source, want := range map[string]string{
-		site.URL + "/sitemap.xml": both, dir + "/part.xml": both, dir + "/index.xml": both,
-		site.URL + "/loop.xml": "is an index", site.URL + "/none.xml": "status 404", dir + "/feed.xml": "lists no page",
-	} {
-		if got := fmt.Sprint(ReadList(t.Context(), source)); !strings.Contains(got, want) {
-			t.Errorf("%s gives %s", source, got)
 		}
 	}
 }

@@ -1,17 +1,19 @@
 package preview
 
 import (
-	"context"
 	"errors"
-	"io"
 	"maps"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
+	"sightline/internal/session/localsite"
 )
 
 // ErrNoStoryIndex is in the error for a file that is named as a Storybook's index is, and is something else.
@@ -22,20 +24,40 @@ var storyIndexName = regexp.MustCompile(`(?:^|[/\\])(?:index|stories)\.json(\?.*
 // IsStoryIndex reports a path or an address that is named as the index of a Storybook is.
 func IsStoryIndex(source string) bool { return storyIndexName.MatchString(source) }
 
-// ReadStories lists the stories of an index. Their addresses are relative to the index's own.
-func ReadStories(ctx context.Context, source string) ([]Entry, error) {
-	body, err := open(ctx, source, "Storybook's index")
+// storyList lists the stories of an index. A Storybook that is built into a folder is served.
+func (l Lister) storyList(source string, data []byte) (List, error) {
+	stories, err := parseStories(scrub.Address(source), data)
+	if err != nil {
+		return List{}, err
+	}
+
+	list := List{Entries: stories}
+	switch {
+	case l.BaseURL != nil:
+		list.home = strings.TrimSuffix(l.BaseURL.String(), "/") + "/"
+	case isWeb(source):
+		list.home = parsed(source).ResolveReference(&url.URL{Path: "./"}).String()
+	default:
+		if list.Site, err = serveStorybook(filepath.Dir(source)); err != nil {
+			return List{}, err
+		}
+		list.home = list.Site.URL("")
+	}
+	for i, story := range stories {
+		stories[i].Address = list.home + story.Address
+	}
+	return list, nil
+}
+
+func serveStorybook(folder string) (*localsite.Site, error) {
+	dir, _, err := localsite.SplitFile(filepath.Join(folder, "iframe.html"))
 	if err != nil {
 		return nil, err
 	}
-	defer body.Close()
-	data, err := io.ReadAll(io.LimitReader(body, maxSitemapBytes))
-	if err != nil {
-		return nil, invalid("%s cannot be read: %v", scrub.Address(source), err)
-	}
-	return parseStories(scrub.Address(source), data)
+	return localsite.ServeFolder(dir)
 }
 
+// parseStories gives addresses that are relative to the index's own.
 func parseStories(name string, data []byte) (entries []Entry, err error) {
 	type story struct {
 		Type       string `json:"type"`
@@ -49,21 +71,21 @@ func parseStories(name string, data []byte) (entries []Entry, err error) {
 		Entries map[string]story `json:"entries"`
 		Stories map[string]story `json:"stories"`
 	}
-	if json.Unmarshal(data, &index) != nil || index.Version == 0 || index.Entries == nil && index.Stories == nil {
-		return nil, errors.Join(
-			invalid(`%s is not the index of a Storybook, which is JSON with "v" and "entries"`, name),
-			ErrNoStoryIndex,
-		)
-	} else if index.Entries == nil {
-		index.Entries = index.Stories
+	err = json.Unmarshal(userfile.ToUTF8(data), &index)
+	stories := index.Entries
+	if stories == nil {
+		stories = index.Stories
 	}
-	for _, id := range slices.Sorted(maps.Keys(index.Entries)) {
-		if found := index.Entries[id]; found.Type != "docs" && !found.Parameters.DocsOnly {
-			entries = append(
-				entries,
-				Entry{Address: "iframe.html?id=" + url.QueryEscape(id) + "&viewMode=story", Name: id},
-			)
+	if err != nil || index.Version == 0 || stories == nil {
+		problem := invalid(`%s is not the index of a Storybook, which is JSON with "v" and "entries"`, name)
+		return nil, errors.Join(problem, ErrNoStoryIndex)
+	}
+
+	for _, id := range slices.Sorted(maps.Keys(stories)) {
+		if stories[id].Type == "docs" || stories[id].Parameters.DocsOnly {
+			continue
 		}
+		entries = append(entries, Entry{Address: "iframe.html?id=" + url.QueryEscape(id) + "&viewMode=story", Name: id})
 	}
 	if len(entries) == 0 || len(entries) > maxListed {
 		return nil, invalid("%s lists %d stories, and must list from 1 to %d", name, len(entries), maxListed)

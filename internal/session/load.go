@@ -31,6 +31,9 @@ func (t *Turn) Load(ctx context.Context, page Page) error {
 	if err != nil || address == "" {
 		return err
 	}
+	if t.Asked, err = drive.Address(address, t.Tab().Location().URL); err != nil {
+		return err
+	}
 	return t.Driver.Load(ctx, address)
 }
 

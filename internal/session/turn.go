@@ -19,6 +19,8 @@ type Turn struct {
 	Picker  *pick.Picker
 	Auditor *audit.Auditor
 	Memory  *compare.Memory
+	// Asked is the whole address that Load last sent the tab to. The tab may have been sent on from there.
+	Asked string
 }
 
 // Work is what a call does in its turn. Its context ends if the session closes.

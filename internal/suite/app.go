@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net/http"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -13,7 +14,13 @@ import (
 	"sightline/internal/base/scrub"
 )
 
-const graceToEnd = 5 * time.Second
+const (
+	graceToEnd    = 5 * time.Second
+	readyInterval = 50 * time.Millisecond
+	// A dev server may compile its first page for long.
+	answerTime       = 30 * time.Second
+	shownOutputLines = 20
+)
 
 // App is the command that serves the pages under test.
 type App struct {
@@ -21,6 +28,15 @@ type App struct {
 	// URL answers once the app is ready.
 	URL     string
 	Timeout time.Duration
+}
+
+// process is a started App.
+type process struct {
+	cmd    *exec.Cmd
+	output scrub.Tail
+	// ended is closed once failure is set.
+	ended   chan struct{}
+	failure error
 }
 
 // Start runs the command and waits for the app. Stop ends it, with all that it has started.
@@ -33,76 +49,93 @@ func (a App) Start(ctx context.Context) (stop func(), err error) {
 			scrub.URL(a.URL),
 		)
 	}
-	var output scrub.Tail
-	cmd := child.Shell(context.WithoutCancel(ctx), a.Command)
-	cmd.Env = child.Environment(cmd)
-	cmd.Stdout, cmd.Stderr = &output, &output
-	child.Group(cmd)
-	// Some dev servers end when their input does.
-	if _, err = cmd.StdinPipe(); err == nil {
-		err = cmd.Start()
-	}
+	p, err := startProcess(ctx, a.Command)
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "--start cannot be run: %v", err)
 	}
-	ended, result := make(chan struct{}), make(chan error, 1)
-	go func() {
-		result <- cmd.Wait()
-		close(ended)
-	}()
-	stop = func() {
-		_ = child.Interrupt(cmd)
-		select {
-		case <-ended:
-		case <-time.After(graceToEnd):
-		}
-		_ = cmd.Cancel()
+	if err := a.awaitAnswer(ctx, p); err != nil {
+		p.stop()
+		return nil, fault.New(fault.Unreachable, "%v; its last output:\n  %s", err, strings.Join(p.lastLines(), "\n  "))
 	}
-	if problem := a.await(ctx, result); problem != "" {
-		stop()
-		lines := strings.Split(strings.TrimSpace(output.String()), "\n")
-		return nil, fault.New(
-			fault.Unreachable,
-			"%s; its last output:\n  %s",
-			problem,
-			strings.Join(lines[max(0, len(lines)-20):], "\n  "),
-		)
-	}
-	return stop, nil
+	return p.stop, nil
 }
 
-func (a App) await(ctx context.Context, result <-chan error) (problem string) {
+func startProcess(ctx context.Context, command string) (*process, error) {
+	p := &process{cmd: child.Shell(context.WithoutCancel(ctx), command), ended: make(chan struct{})}
+	p.cmd.Env = child.Environment(p.cmd)
+	p.cmd.Stdout = &p.output
+	p.cmd.Stderr = &p.output
+	child.Group(p.cmd)
+
+	// Some dev servers end when their input does.
+	if _, err := p.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if err := p.cmd.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		p.failure = p.cmd.Wait()
+		close(p.ended)
+	}()
+	return p, nil
+}
+
+// stop asks the process to end, and then kills what is left of it. Both fail only if nothing is left.
+func (p *process) stop() {
+	_ = child.Interrupt(p.cmd)
+	select {
+	case <-p.ended:
+	case <-time.After(graceToEnd):
+	}
+	_ = p.cmd.Cancel()
+}
+
+func (p *process) lastLines() []string {
+	lines := strings.Split(strings.TrimSpace(p.output.String()), "\n")
+	return lines[max(0, len(lines)-shownOutputLines):]
+}
+
+func (a App) awaitAnswer(ctx context.Context, p *process) error {
 	ctx, cancel := context.WithTimeout(ctx, a.Timeout)
 	defer cancel()
+
+	ended := p.ended
 	for !a.answers(ctx) {
 		select {
-		case err := <-result:
-			// A command that succeeds may have left the app running, as docker compose up -d does.
-			if err != nil {
-				return fmt.Sprintf("the --start command ended (%v) before %s answered", err, scrub.URL(a.URL))
+		case <-ended:
+			if p.failure != nil {
+				return fmt.Errorf("the --start command ended (%w) before %s answered", p.failure, scrub.URL(a.URL))
 			}
+			// A command that succeeds may have left the app running, as docker compose up -d does.
+			ended = nil
 		case <-ctx.Done():
-			return fmt.Sprintf("%s did not answer within %s of --start (--start-timeout)", scrub.URL(a.URL), a.Timeout)
-		case <-time.After(50 * time.Millisecond):
+			return fmt.Errorf("%s did not answer within %s of --start (--start-timeout)", scrub.URL(a.URL), a.Timeout)
+		case <-time.After(readyInterval):
 		}
 	}
-	return ""
+	return nil
 }
 
-// answers is true for any status but those of a proxy whose app is not up yet. Whether the page is right is for the checks to say.
+// answers is true for any status but those of a proxy whose app is not up yet.
+// Whether the page and its certificate are right is for the checks to say.
 func (a App) answers(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, answerTime)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, a.URL, nil)
 	if err != nil {
 		return false
 	}
-	response, err := (&http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}).RoundTrip(
-		request,
-	)
+	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return false
 	}
 	defer response.Body.Close()
-	return response.StatusCode < http.StatusBadGateway || response.StatusCode > http.StatusGatewayTimeout
+
+	switch response.StatusCode {
+	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return false
+	}
+	return true
 }

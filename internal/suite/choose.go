@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,7 +9,9 @@ import (
 	"strings"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/match"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
 	"sightline/internal/suite/checkfile"
 )
 
@@ -22,6 +23,7 @@ type Choice struct {
 	Names, Tags, SkipTags []string
 }
 
+// withLine also takes the column that editors and compilers add.
 var withLine = regexp.MustCompile(`^(.+?):(\d{1,9})(?::\d*)?$`)
 
 // SplitLine reads FILE:LINE. The line is 0 for a plain path.
@@ -30,12 +32,13 @@ func SplitLine(written string) (path string, line int) {
 	if _, err := os.Stat(written); err == nil || parts == nil {
 		return written, 0
 	}
-	line, _ = strconv.Atoi(parts[2])
+	line, _ = strconv.Atoi(parts[2]) // nine digits always fit
 	return parts[1], max(line, 1)
 }
 
 // Files lists the paths without their lines.
-func (c Choice) Files() (paths []string) {
+func (c Choice) Files() []string {
+	var paths []string
 	for _, written := range c.Paths {
 		path, _ := SplitLine(written)
 		paths = append(paths, path)
@@ -43,125 +46,104 @@ func (c Choice) Files() (paths []string) {
 	return paths
 }
 
-// Of keeps the chosen checks. A name or a tag that matches none is an error, since a typo would leave checks out unseen.
+// Of keeps the chosen checks.
 func (c Choice) Of(all []*checkfile.Check) ([]*checkfile.Check, error) {
-	tags, skipTags := checkfile.Tags(strings.Join(c.Tags, ",")), checkfile.Tags(strings.Join(c.SkipTags, ","))
-	hasName := func(check *checkfile.Check, name string) bool {
-		return scrub.Matches(scrub.Fold(name), scrub.Fold(check.Name))
+	c.Tags = checkfile.Tags(strings.Join(c.Tags, ","))
+	c.SkipTags = checkfile.Tags(strings.Join(c.SkipTags, ","))
+	if err := c.checkForTypos(all); err != nil {
+		return nil, err
 	}
-	var known []string
+
+	atPaths := map[*checkfile.Check]bool{}
+	for _, written := range c.Paths {
+		found, err := checksAt(written, all)
+		if err != nil {
+			return nil, err
+		}
+		for _, check := range found {
+			atPaths[check] = true
+		}
+	}
+
+	var chosen []*checkfile.Check
 	for _, check := range all {
-		known = append(known, check.Tags...)
-	}
-	for _, tag := range tags {
-		if slices.Sort(known); !slices.Contains(known, tag) {
-			return nil, fault.New(
-				fault.Invalid,
-				"no check has the tag %s; the tags are [%s]",
-				scrub.Quote(tag),
-				strings.Join(slices.Compact(known), ", "),
-			)
+		if atPaths[check] && c.takes(check) {
+			chosen = append(chosen, check)
 		}
 	}
-	for _, name := range c.Names {
-		if !slices.ContainsFunc(all, func(check *checkfile.Check) bool { return hasName(check, name) }) {
-			return nil, fault.New(fault.Invalid, "no check has %s in its name; --list shows them", scrub.Quote(name))
-		}
-	}
-	placed, err := c.placed(all)
-	chosen := slices.DeleteFunc(placed, func(check *checkfile.Check) bool {
-		hasTag := func(tag string) bool { return slices.Contains(check.Tags, tag) }
-		return len(tags) > 0 && !slices.ContainsFunc(tags, hasTag) || slices.ContainsFunc(skipTags, hasTag) ||
-			len(c.Names) > 0 && !slices.ContainsFunc(c.Names, func(name string) bool { return hasName(check, name) })
-	})
-	if err == nil && len(chosen) == 0 {
-		err = fault.New(
+	if len(chosen) == 0 {
+		return nil, fault.New(
 			fault.Invalid,
 			"none of the %d checks is left by these paths, names and tags together",
 			len(all),
 		)
 	}
-	return chosen, err
+	return chosen, nil
 }
 
-// placed keeps, of a file that is named only with lines, the checks that hold those lines.
-func (c Choice) placed(all []*checkfile.Check) ([]*checkfile.Check, error) {
-	kept := map[*checkfile.Check]bool{}
-	for _, written := range c.Paths {
-		path, line := SplitLine(written)
-		inside := slices.DeleteFunc(
-			slices.Clone(all),
-			func(check *checkfile.Check) bool { return !holds(path, check.File) },
-		)
-		if text, err := os.ReadFile(
-			path,
-		); line > 0 &&
-			(err != nil || len(inside) == 0 || line > strings.Count(string(text), "\n")+1) {
-			return nil, fault.New(fault.Invalid, "%s is no line of a check file", written)
-		}
-		begins := 0
-		for _, check := range inside {
-			if check.Line <= line || begins == 0 {
-				begins = check.Line
-			}
-		}
-		for _, check := range inside {
-			kept[check] = kept[check] || line == 0 || check.Line == begins
+// checkForTypos refuses a name or a tag that matches no check, since it would leave checks out unseen.
+func (c Choice) checkForTypos(all []*checkfile.Check) error {
+	var known []string
+	for _, check := range all {
+		known = append(known, check.Tags...)
+	}
+	slices.Sort(known)
+	for _, tag := range c.Tags {
+		if !slices.Contains(known, tag) {
+			list := strings.Join(slices.Compact(known), ", ")
+			return fault.New(fault.Invalid, "no check has the tag %s; the tags are [%s]", scrub.Quote(tag), list)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(check *checkfile.Check) bool { return !kept[check] }), nil
+
+	for _, name := range c.Names {
+		if !slices.ContainsFunc(all, func(check *checkfile.Check) bool { return match.Filter(name, check.Name) }) {
+			return fault.New(fault.Invalid, "no check has %s in its name; --list shows them", scrub.Quote(name))
+		}
+	}
+	return nil
+}
+
+func (c Choice) takes(check *checkfile.Check) bool {
+	hasTag := func(tag string) bool { return slices.Contains(check.Tags, tag) }
+	hasName := func(name string) bool { return match.Filter(name, check.Name) }
+	if slices.ContainsFunc(c.SkipTags, hasTag) {
+		return false
+	}
+	if len(c.Tags) > 0 && !slices.ContainsFunc(c.Tags, hasTag) {
+		return false
+	}
+	return len(c.Names) == 0 || slices.ContainsFunc(c.Names, hasName)
+}
+
+// checksAt lists the checks of a file or a folder, or the variants of the one that holds FILE:LINE.
+func checksAt(written string, all []*checkfile.Check) ([]*checkfile.Check, error) {
+	path, line := SplitLine(written)
+	inside := slices.DeleteFunc(
+		slices.Clone(all),
+		func(check *checkfile.Check) bool { return !holds(path, check.File) },
+	)
+	if line == 0 {
+		return inside, nil
+	}
+
+	text, err := userfile.ReadText(path)
+	if err != nil || len(inside) == 0 || line > strings.Count(text, "\n")+1 {
+		return nil, fault.New(fault.Invalid, "%s is no line of a check file", written)
+	}
+	// A line above the first check, such as a comment, belongs to that.
+	start := inside[0].Line
+	for _, check := range inside {
+		if check.Line <= line {
+			start = check.Line
+		}
+	}
+	return slices.DeleteFunc(inside, func(check *checkfile.Check) bool { return check.Line != start }), nil
 }
 
 // holds reports a path that is the file, or a folder above it.
 func holds(path, file string) bool {
-	path, _ = filepath.Abs(path)
-	file, _ = filepath.Abs(file)
-	inside, err := filepath.Rel(path, file)
+	inside, err := filepath.Rel(checkfile.Absolute(path), checkfile.Absolute(file))
 	return err == nil && filepath.IsLocal(inside)
-}
-
-// Owners finds the baseline that each name stands for, as its path or the end of that, and the checks that have them.
-func Owners(checks []*checkfile.Check, names []string) (owners []*checkfile.Check, paths []string, err error) {
-	form := func(path string) string {
-		return "/" + strings.TrimSuffix(strings.ToLower(filepath.ToSlash(filepath.Clean(path))), ".png")
-	}
-	for _, name := range names {
-		var found []string
-		for _, c := range checks {
-			for _, step := range c.Steps {
-				path := c.BaselinePath(step.Baseline)
-				if step.Baseline == "" ||
-					!strings.HasSuffix(form(path), form(name)) && !strings.EqualFold(step.Baseline, name) &&
-						!checkfile.SameFile(path, name) {
-					continue
-				} else if found = append(
-					found,
-					path,
-				); !slices.Contains(
-					owners,
-					c,
-				) {
-					owners = append(owners, c)
-				}
-			}
-		}
-		if found == nil {
-			return nil, nil, fault.New(
-				fault.Invalid,
-				"--approve names %s, and no chosen check has such a screenshot",
-				scrub.Quote(name),
-			)
-		} else if len(found) > 1 {
-			return nil, nil, fault.New(
-				fault.Invalid,
-				"--approve %s fits several baselines; name one of:\n  %s",
-				scrub.Quote(name),
-				strings.Join(found, "\n  "),
-			)
-		}
-		paths = append(paths, found[0])
-	}
-	return owners, paths, nil
 }
 
 // skipReason is empty for a check that is to run.
@@ -178,41 +160,57 @@ func AllSkipped(checks []*checkfile.Check) bool {
 }
 
 // Shard keeps every Nth check, from the Kth on. It takes K/N, and keeps all for "".
-func Shard(checks []*checkfile.Check, written string) (own []*checkfile.Check, err error) {
-	var k, n int
+func Shard(checks []*checkfile.Check, written string) ([]*checkfile.Check, error) {
 	if written == "" {
 		return checks, nil
-	} else if _, err := fmt.Sscanf(written+"$", "%d/%d$", &k, &n); err != nil || k < 1 || k > n {
+	}
+	part, parts, isValid := parseShard(written)
+	if !isValid {
 		return nil, fault.New(
 			fault.Invalid,
 			"--shard is K/N with K from 1 to N, such as 1/3, not %s",
 			scrub.Quote(written),
 		)
-	} else if k > len(checks) {
+	}
+	if part > len(checks) {
 		return nil, fault.New(
-			fault.Invalid,
-			"shard %s is empty, since there are only %d checks; use fewer shards",
-			written,
-			len(checks),
+			fault.Invalid, "shard %s is empty, since there are only %d checks; use fewer shards", written, len(checks),
 		)
 	}
-	for i := k - 1; i < len(checks); i += n {
-		own = append(own, checks[i])
+
+	var own []*checkfile.Check
+	for i, c := range checks {
+		if i%parts == part-1 {
+			own = append(own, c)
+		}
 	}
 	return own, nil
 }
 
+func parseShard(written string) (part, parts int, isValid bool) {
+	before, after, _ := strings.Cut(written, "/")
+	part, partErr := strconv.Atoi(strings.TrimSpace(before))
+	parts, partsErr := strconv.Atoi(strings.TrimSpace(after))
+	if partErr != nil || partsErr != nil {
+		return 0, 0, false
+	}
+	return part, parts, part >= 1 && part <= parts
+}
+
 // WithLogins puts before the checks those that they sign in with.
-func WithLogins(checks []*checkfile.Check) (all []*checkfile.Check) {
-	added := map[*checkfile.Check]bool{nil: true}
+func WithLogins(checks []*checkfile.Check) []*checkfile.Check {
+	var all []*checkfile.Check
+	added := map[*checkfile.Check]bool{}
 	var add func(*checkfile.Check)
 	add = func(c *checkfile.Check) {
-		if !added[c] {
-			added[c] = true
-			add(c.Login)
-			all = append(all, c)
+		if c == nil || added[c] {
+			return
 		}
+		added[c] = true
+		add(c.Login)
+		all = append(all, c)
 	}
+
 	for _, c := range checks {
 		add(c.Login)
 	}

@@ -14,24 +14,26 @@ type Outcome struct {
 	check.Result
 	// Skipped is the reason of a skip.
 	Skipped string
-	// Expected holds the baseline that each failed screenshot differs from, by its step.
-	Expected map[int][]byte
+	// Differences holds the screenshots that have failed, by their steps.
+	Differences map[int]Difference
 	// Updated lists the baselines that were written.
 	Updated []string
 	// Earlier lists the attempts that failed before this one.
 	Earlier []Outcome
 }
 
+// Difference is what a report adds to a screenshot that differs from its baseline, or has none.
+type Difference struct {
+	Expected []byte
+	// Approve is the command that makes the new picture the baseline.
+	Approve string
+}
+
 // Unrun is the outcome of a check that an error kept from running.
 func Unrun(c *checkfile.Check, err error) Outcome {
 	cause := fault.From(err)
-	return Outcome{
-		Check: c,
-		Result: check.Result{
-			Verdict: "error",
-			Failure: &check.Failure{Code: cause.Code, Message: scrub.Hider(c.Secrets)(cause.Message), Step: cause.Step},
-		},
-	}
+	failure := &check.Failure{Code: cause.Code, Message: scrub.Hider(c.Secrets)(cause.Message), Step: cause.Step}
+	return Outcome{Check: c, Result: check.Result{Verdict: "error", Failure: failure}}
 }
 
 // Flaky reports a check that passed only when it was run again.
@@ -51,4 +53,22 @@ func (o Outcome) Comparison(f *check.Failure) *check.Comparison {
 		return nil
 	}
 	return o.Results[*f.Step].Comparison
+}
+
+// Difference is the zero value for any failure but that of such a screenshot.
+func (o Outcome) Difference(f *check.Failure) Difference {
+	if f.Step == nil {
+		return Difference{}
+	}
+	return o.Differences[*f.Step]
+}
+
+// isWorthRetrying is false where another attempt could only end the same, or would approve a second picture.
+func (o Outcome) isWorthRetrying() bool {
+	for _, failure := range o.Failures() {
+		if comparison := o.Comparison(failure); comparison != nil && comparison.State == check.Missing {
+			return false
+		}
+	}
+	return o.Verdict == "fail" && o.Updated == nil
 }

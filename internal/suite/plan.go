@@ -20,14 +20,16 @@ type Plan struct {
 func (p Plan) All() []*checkfile.Check { return slices.Concat(p.Setup, p.Checks, p.Teardown) }
 
 // Follow runs the rounds one after another, so that no check meets another run of itself.
-func (r Runner) Follow(ctx context.Context, p Plan) (outcomes []Outcome) {
-	tell := r.Done
+func (r Runner) Follow(ctx context.Context, p Plan) []Outcome {
+	var outcomes []Outcome
 	for round := 1; round <= p.Rounds; round++ {
-		r.RunID = NewID()
-		r.Done = func(o Outcome) { tell(o.inRound(round, p.Rounds)) }
-		for _, o := range r.round(ctx, p) {
+		ofRound := r
+		ofRound.RunID = NewID()
+		ofRound.Done = func(o Outcome) { r.Done(o.inRound(round, p.Rounds)) }
+		for _, o := range ofRound.round(ctx, p) {
 			outcomes = append(outcomes, o.inRound(round, p.Rounds))
 		}
+
 		// An interrupted run ends only once an outcome says so, or it would pass.
 		if ctx.Err() != nil && slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Verdict == "error" }) {
 			break
@@ -39,26 +41,26 @@ func (r Runner) Follow(ctx context.Context, p Plan) (outcomes []Outcome) {
 func (r Runner) round(ctx context.Context, p Plan) []Outcome {
 	inOrder := r
 	inOrder.Jobs = 1
-	outcomes := inOrder.Run(ctx, p.Setup)
-	if at := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.Failure != nil }); at < 0 {
-		outcomes = append(outcomes, r.Run(ctx, p.Checks)...)
+	setup := inOrder.Run(ctx, p.Setup)
+
+	var checks []Outcome
+	if failed := slices.IndexFunc(setup, func(o Outcome) bool { return o.Failure != nil }); failed >= 0 {
+		reason := fault.New(fault.ExpectationFailed, "not run, since the set-up, %s, failed", setup[failed].Check.File)
+		checks = r.leaveUnrun(p.Checks, reason)
 	} else {
-		for _, c := range p.Checks {
-			outcomes = append(
-				outcomes,
-				Unrun(
-					c,
-					fault.New(
-						fault.ExpectationFailed,
-						"not run, since the set-up, %s, failed",
-						outcomes[at].Check.File,
-					),
-				),
-			)
-			r.Done(outcomes[len(outcomes)-1])
-		}
+		checks = r.Run(ctx, p.Checks)
 	}
-	return append(outcomes, inOrder.Run(ctx, p.Teardown)...)
+	return slices.Concat(setup, checks, inOrder.Run(ctx, p.Teardown))
+}
+
+func (r Runner) leaveUnrun(checks []*checkfile.Check, reason error) []Outcome {
+	var outcomes []Outcome
+	for _, c := range checks {
+		outcome := Unrun(c, reason)
+		r.Done(outcome)
+		outcomes = append(outcomes, outcome)
+	}
+	return outcomes
 }
 
 // inRound gives each round's check a name of its own, which JUnit's readers need.

@@ -2,22 +2,21 @@
 package suite
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
 
 	"sightline/internal/action"
 	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 	"sightline/internal/check"
 	"sightline/internal/client"
+	"sightline/internal/page/drive"
 	"sightline/internal/suite/checkfile"
 )
 
@@ -29,6 +28,8 @@ type Runner struct {
 	Update bool
 	// Approved is Update for some baselines alone, by their paths.
 	Approved []string
+	// RunFlags are the words of the command line that it takes to run one of these checks again in the same way.
+	RunFlags []string
 	// Retries is how often a check that fails is run again.
 	Retries int
 	// Trace is the kind of trace that a failed check gets, if any.
@@ -39,155 +40,150 @@ type Runner struct {
 	Done func(Outcome)
 }
 
+// job is one check of a run. It runs once, however many others wait for it to sign in.
+type job struct {
+	check *checkfile.Check
+	// login is the job that this one starts from, and isLogin says that others start from this one.
+	login   *job
+	isLogin bool
+	outcome func() Outcome
+}
+
 // Run takes checks as WithLogins orders them, and gives their outcomes in that order.
 func (r Runner) Run(ctx context.Context, checks []*checkfile.Check) []Outcome {
+	jobs := map[*checkfile.Check]*job{}
+	for _, c := range checks {
+		j := &job{check: c, login: jobs[c.Login]}
+		j.outcome = sync.OnceValue(func() Outcome { return r.withRetries(ctx, j) })
+		if j.login != nil {
+			j.login.isLogin = true
+		}
+		jobs[c] = j
+	}
+
 	outcomes := make([]Outcome, len(checks))
 	var telling sync.Mutex
-	var pool errgroup.Group
-	pool.SetLimit(r.Jobs)
-	once, isLogin := map[*checkfile.Check]func() Outcome{}, map[*checkfile.Check]bool{}
-	for _, c := range checks {
-		isLogin[c.Login] = true
-		once[c] = sync.OnceValue(func() Outcome { return r.withRetries(ctx, c, once[c.Login], isLogin[c]) })
-	}
+	var running sync.WaitGroup
+	slots := make(chan struct{}, r.Jobs)
 	for i, c := range checks {
-		pool.Go(func() error {
-			outcomes[i] = once[c]()
-			outcomes[i].StorageState = nil
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			outcomes[i] = jobs[c].outcome()
+			outcomes[i].StorageState = nil // a sign-in goes into no report
+
 			telling.Lock()
 			defer telling.Unlock()
 			r.Done(outcomes[i])
-			return nil
 		})
 	}
-	_ = pool.Wait()
+	running.Wait()
 	return outcomes
 }
 
 // withRetries runs a check until it passes or has no retry left.
-func (r Runner) withRetries(ctx context.Context, c *checkfile.Check, login func() Outcome, isLogin bool) Outcome {
-	if reason := skipReason(c); reason != "" {
-		return Outcome{Check: c, Result: check.Result{Verdict: "skip"}, Skipped: reason}
+func (r Runner) withRetries(ctx context.Context, j *job) Outcome {
+	if reason := skipReason(j.check); reason != "" {
+		return Outcome{Check: j.check, Result: check.Result{Verdict: "skip"}, Skipped: reason}
 	}
+
 	var earlier []Outcome
 	for {
-		o := r.run(ctx, c, login, isLogin)
-		lacksBaseline := slices.ContainsFunc(
-			o.Failures(),
-			func(f *check.Failure) bool { return o.Comparison(f) != nil && o.Comparison(f).State == check.Missing },
-		)
-		if o.Verdict != "fail" || len(earlier) == r.Retries || lacksBaseline || o.Updated != nil {
-			o.Earlier = earlier
-			return o
-		} else if earlier = append(earlier, o); r.Trace != "" {
+		outcome, err := r.attempt(ctx, j)
+		if err != nil && ctx.Err() != nil {
+			err = fault.New(fault.Conflict, "not finished, since the run was interrupted")
+		}
+		if err != nil {
+			outcome = Unrun(j.check, err)
+		}
+		if len(earlier) == r.Retries || !outcome.isWorthRetrying() {
+			outcome.Earlier = earlier
+			return outcome
+		}
+
+		earlier = append(earlier, outcome)
+		if r.Trace != "" {
 			r.Trace = check.FullTrace // a check that has failed is worth the time
 		}
 	}
 }
 
-// NewID is a value for ${UNIQUE} or ${RUN_ID}: ten small letters and digits, of which the first is a letter.
-func NewID() string { return "u" + strings.ToLower(rand.Text()[:9]) }
+func (r Runner) attempt(ctx context.Context, j *job) (Outcome, error) {
+	baselines, err := readBaselines(j.check)
+	if err != nil {
+		return Outcome{}, err
+	}
+	input, err := r.inputOf(j, baselines)
+	if err != nil {
+		return Outcome{}, err
+	}
+	encoded, err := json.Marshal(input)
+	if err != nil {
+		return Outcome{}, err
+	}
+	result, err := r.call(ctx, r.withFreshValues(j.check, encoded))
+	if err != nil {
+		return Outcome{}, err
+	}
 
-func (r Runner) run(ctx context.Context, c *checkfile.Check, login func() Outcome, isLogin bool) Outcome {
-	input := maps.Clone(c.Input)
-	input["secrets"], input["update"], input["keep_storage"] = c.Secrets, r.Update, isLogin
-	if approved := r.approvedOf(c); approved != nil {
+	outcome := Outcome{Check: j.check, Result: result}
+	r.noteDifferences(&outcome, baselines)
+	err = r.keepBaselines(&outcome)
+	return outcome, err
+}
+
+// inputOf adds to a check what its run knows. It waits for the check's sign-in.
+func (r Runner) inputOf(j *job, baselines map[string][]byte) (map[string]any, error) {
+	input := maps.Clone(j.check.Input)
+	input["secrets"] = j.check.Secrets
+	input["update"] = r.Update
+	input["keep_storage"] = j.isLogin
+	if approved := r.approvedOf(j.check); len(approved) > 0 {
 		input["approve"] = approved
 	}
 	if r.Trace != "" {
-		input["trace"], input["name"] = r.Trace, c.Name
+		input["trace"] = r.Trace
+		input["name"] = j.check.Name
 	}
-	if login != nil {
-		input["storage_state"] = login().StorageState
-		if login().Failure != nil {
-			return Unrun(c, fault.New(fault.ExpectationFailed, "not run, since its sign-in, %s, failed", c.Login.File))
-		}
-	}
-	baselines, err := readBaselines(c)
-	var files []map[string]string
+
+	var files []drive.File
 	for name, data := range baselines {
-		files = append(
-			files,
-			map[string]string{"name": name, "content_base64": base64.StdEncoding.EncodeToString(data)},
-		)
+		files = append(files, drive.File{Name: name, Content: base64.StdEncoding.EncodeToString(data)})
 	}
-	outcome := Outcome{Check: c}
 	input["baselines"] = files
-	if err == nil {
-		var fresh []string
-		values := map[string]string{checkfile.Unique: NewID(), checkfile.RunID: r.RunID}
-		for _, name := range c.Fresh {
-			fresh = append(fresh, check.Placeholder(name), values[name])
+
+	if j.login != nil {
+		signedIn := j.login.outcome()
+		if signedIn.Failure != nil {
+			return nil, fault.New(
+				fault.ExpectationFailed,
+				"not run, since its sign-in, %s, failed",
+				signedIn.Check.File,
+			)
 		}
-		outcome.Result, err = r.call(ctx, input, fresh...)
+		input["storage_state"] = signedIn.StorageState
 	}
-	if err == nil {
-		err = r.keepBaselines(&outcome, baselines)
-	}
-	if ctx.Err() != nil && err != nil {
-		return Unrun(c, fault.New(fault.Conflict, "not finished, since the run was interrupted"))
-	} else if err != nil {
-		return Unrun(c, err)
-	}
-	return outcome
+	return input, nil
 }
 
-// call takes pairs of a placeholder and its value.
-func (r Runner) call(ctx context.Context, input map[string]any, fresh ...string) (result check.Result, err error) {
-	encoded, err := json.Marshal(input)
-	if err != nil {
-		return result, err
+// NewID is a value for ${UNIQUE} or ${RUN_ID}: ten small letters and digits, of which the first is a letter.
+func NewID() string { return "u" + strings.ToLower(rand.Text()[:9]) }
+
+// withFreshValues fills in the variables that differ from attempt to attempt, or from run to run.
+func (r Runner) withFreshValues(c *checkfile.Check, input []byte) []byte {
+	values := map[string]string{checkfile.Unique: NewID(), checkfile.RunID: r.RunID}
+	for _, name := range c.Fresh {
+		input = bytes.ReplaceAll(input, []byte(check.Placeholder(name)), []byte(values[name]))
 	}
-	if fresh != nil {
-		encoded = []byte(strings.NewReplacer(fresh...).Replace(string(encoded)))
-	}
-	reply, err := client.CallWithRetry(ctx, r.Caller, action.Call{Action: "run_check", Input: encoded})
-	if err != nil {
-		return result, err
-	}
-	return result, json.Unmarshal(reply.JSON, &result)
+	return input
 }
 
-// Preflight has the browser parse every selector, so that a mistake in one stops the run before it begins.
-func (r Runner) Preflight(ctx context.Context, checks []*checkfile.Check) error {
-	type place struct {
-		check *checkfile.Check
-		step  int
+func (r Runner) call(ctx context.Context, input []byte) (check.Result, error) {
+	reply, err := client.CallWithRetry(ctx, r.Caller, action.Call{Action: "run_check", Input: input})
+	if err != nil {
+		return check.Result{}, err
 	}
-	var probes []any
-	var places []place
-	seen := map[string]bool{}
-	for _, c := range checks {
-		for i, step := range c.Steps {
-			for _, target := range step.Targets {
-				if !seen[target] {
-					seen[target], probes, places = true, append(
-						probes,
-						map[string]string{"action": "hover", "target": target},
-					), append(
-						places,
-						place{c, i},
-					)
-				}
-			}
-		}
-	}
-	// With no target at all, one call still shows that there is a browser.
-	for from := 0; from == 0 || from < len(probes); from += check.MaxSteps {
-		if _, err := r.call(
-			ctx,
-			map[string]any{"dry_run": true, "steps": probes[from:min(len(probes), from+check.MaxSteps)]},
-		); err != nil {
-			if failure := fault.From(err); failure.Step != nil {
-				at := places[from+*failure.Step]
-				return checkfile.Mistakes{
-					at.check.Blame(
-						fault.New(failure.Code, "%s", scrub.Hider(at.check.Secrets)(failure.Message)).AtStep(at.step),
-					),
-				}
-			}
-			return err
-		}
-	}
-	return nil
+	var result check.Result
+	err = json.Unmarshal(reply.JSON, &result)
+	return result, err
 }

@@ -10,10 +10,14 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 )
 
 const (
-	axeName, axeFile = "axe-core", "axe.min.js"
+	axeName = "axe-core"
+	axeFile = "axe.min.js"
 	// Of the package, packed or not.
 	maxAxeBytes = 16 << 20
 )
@@ -38,31 +42,35 @@ func Axe(ctx context.Context, from Source) (Installed, error) {
 		return Installed{}, err
 	}
 	path, present := FindAxe()
-	done := Installed{Name: axeName, Version: AxeVersion, Path: path, Fetched: !present}
+	installed := Installed{Name: axeName, Version: AxeVersion, Path: path, Fetched: !present}
 	if present {
-		return done, nil
+		return installed, nil
 	}
-	return done, inDraft(ctx, dir, func(draft string) error {
-		var packed bytes.Buffer
-		if _, err := from.download(
-			ctx,
-			axeName,
-			axeName+"/-/"+axeName+"-"+AxeVersion+".tgz",
-			maxAxeBytes,
-			&packed,
-		); err != nil {
-			return err
-		}
-		script, err := readFromTarball(&packed, "package/"+axeFile)
-		if err != nil {
-			return badArchive("what %s sent has no %s (%v); check --%s", from.Base.Host, axeFile, err, from.Flag)
-		} else if sum := sumOf(script); sum != axeSum {
-			return from.wrongSum(axeFile, sum, axeSum)
-		} else if err := os.WriteFile(filepath.Join(draft, axeFile), script, 0o644); err != nil {
-			return err
-		}
-		return os.Rename(filepath.Join(draft, axeFile), path)
-	})
+
+	script, err := fetchAxe(ctx, from)
+	if err != nil {
+		return Installed{}, explain(ctx, dir, err)
+	}
+	if err := userfile.Write(path, script); err != nil {
+		return Installed{}, fault.New(fault.StorageFailed, "%v", err)
+	}
+	return installed, nil
+}
+
+func fetchAxe(ctx context.Context, from Source) ([]byte, error) {
+	var packed bytes.Buffer
+	tarball := download{name: axeName, path: axeName + "/-/" + axeName + "-" + AxeVersion + ".tgz", limit: maxAxeBytes}
+	if _, err := from.download(ctx, tarball, &packed); err != nil {
+		return nil, err
+	}
+	script, err := readFromTarball(&packed, "package/"+axeFile)
+	if err != nil {
+		return nil, badArchive("what %s sent has no %s (%v); check --%s", from.Base.Host, axeFile, err, from.Flag)
+	}
+	if sum := sumOf(script); sum != axeSum {
+		return nil, from.wrongSum(axeFile, sum, axeSum)
+	}
+	return script, nil
 }
 
 func readFromTarball(packed io.Reader, name string) ([]byte, error) {
@@ -72,10 +80,12 @@ func readFromTarball(packed io.Reader, name string) ([]byte, error) {
 	}
 	entries := tar.NewReader(io.LimitReader(unpacked, maxAxeBytes))
 	for {
-		if entry, err := entries.Next(); err != nil {
+		entry, err := entries.Next()
+		if err != nil {
 			return nil, err
-		} else if entry.Name == name {
-			return io.ReadAll(io.LimitReader(entries, maxAxeBytes))
+		}
+		if entry.Name == name {
+			return io.ReadAll(entries)
 		}
 	}
 }

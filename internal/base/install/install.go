@@ -32,14 +32,7 @@ func folderOf(name string) (string, error) {
 
 // inDraft gives work an empty folder inside dir, from which it renames what it has finished.
 // Installs take turns, so a draft that is there already is one that a killed install left.
-func inDraft(ctx context.Context, dir string, work func(draft string) error) (err error) {
-	defer func() {
-		if err != nil && ctx.Err() != nil {
-			err = fault.New(fault.LoadFailed, "the install was interrupted; run it again")
-		} else if err != nil && !errors.As(err, new(*fault.Error)) {
-			err = fault.New(fault.StorageFailed, "%s cannot be written: %v", dir, err)
-		}
-	}()
+func inDraft(ctx context.Context, dir string, work func(draft string) error) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
@@ -48,10 +41,22 @@ func inDraft(ctx context.Context, dir string, work func(draft string) error) (er
 		return err
 	}
 	defer lock.Close()
+
 	draft := filepath.Join(dir, ".draft")
 	if err := errors.Join(os.RemoveAll(draft), os.Mkdir(draft, 0o755)); err != nil {
 		return err
 	}
 	defer os.RemoveAll(draft)
 	return work(draft)
+}
+
+// explain gives a code to the error of an install into dir. One that has none yet comes from the file system.
+func explain(ctx context.Context, dir string, err error) error {
+	if ctx.Err() != nil {
+		return fault.New(fault.LoadFailed, "the install was interrupted; run it again")
+	}
+	if _, hasCode := errors.AsType[*fault.Error](err); hasCode {
+		return err
+	}
+	return fault.New(fault.StorageFailed, "%s cannot be written: %v", dir, err)
 }

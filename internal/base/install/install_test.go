@@ -99,14 +99,8 @@ func TestABadDownloadIsNamedAndLeavesNothing(t *testing.T) {
 func TestADownloadOfUnknownSizeStopsAtTheLimit(t *testing.T) {
 	source, _ := mirror(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 2<<20)) })
 	var got bytes.Buffer
-	if _, err := source.download(
-		t.Context(),
-		"x",
-		"x",
-		1<<20,
-		&got,
-	); err == nil || !strings.Contains(err.Error(), "larger than 1 MiB") ||
-		got.Len() > 1<<20 {
+	_, err := source.download(t.Context(), download{name: "x", path: "x", limit: 1 << 20}, &got)
+	if err == nil || !strings.Contains(err.Error(), "larger than 1 MiB") || got.Len() > 1<<20 {
 		t.Fatalf("%v after %d bytes", err, got.Len())
 	}
 }

@@ -17,7 +17,8 @@ import (
 const (
 	shellName = "chrome-headless-shell"
 	// Some three times what today's archives are, and unpack to.
-	maxShellArchive, maxShellUnpacked = 400 << 20, 1 << 30
+	maxShellArchive  = 400 << 20
+	maxShellUnpacked = 1 << 30
 )
 
 var (
@@ -32,6 +33,7 @@ type Shell struct{ Version, Platform, SHA256 string }
 func ChooseShell(version, sum string) (Shell, error) {
 	machine := runtime.GOOS + "/" + runtime.GOARCH
 	shell := Shell{Version: version, Platform: platforms[machine], SHA256: strings.ToLower(sum)}
+
 	switch {
 	case shell.Platform == "":
 		return shell, fault.New(
@@ -40,7 +42,8 @@ func ChooseShell(version, sum string) (Shell, error) {
 			machine,
 		)
 	case sum == "" && (version == "" || version == ShellVersion):
-		shell.Version, shell.SHA256 = ShellVersion, shellSums[shell.Platform]
+		shell.Version = ShellVersion
+		shell.SHA256 = shellSums[shell.Platform]
 	case !versionForm.MatchString(version):
 		return shell, fault.New(
 			fault.Invalid,
@@ -64,7 +67,8 @@ func (s Shell) folder() string { return shellName + "-" + s.Platform }
 func (s Shell) Archive() string { return s.Version + "/" + s.Platform + "/" + s.folder() + ".zip" }
 
 func shellIn(dir string) (path string, present bool) {
-	if path = filepath.Join(dir, shellName); runtime.GOOS == "windows" {
+	path = filepath.Join(dir, shellName)
+	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
 	info, err := os.Stat(path)
@@ -79,61 +83,89 @@ func (s Shell) Install(ctx context.Context, from Source) (Installed, error) {
 	}
 	final := filepath.Join(dir, s.Version)
 	path, present := shellIn(final)
-	done := Installed{Name: shellName, Version: s.Version, Path: path}
+	installed := Installed{Name: shellName, Version: s.Version, Path: path}
 	if present {
-		return done, nil
+		return installed, nil
 	}
+
 	err = inDraft(ctx, dir, func(draft string) error {
-		if _, present := shellIn(final); present { // another install came first
-			return nil
+		if _, present := shellIn(final); present {
+			return nil // another install came first
 		}
-		archive, err := os.Create(filepath.Join(draft, "archive.zip"))
+		unpacked, err := s.unpackIn(ctx, from, draft)
 		if err != nil {
 			return err
 		}
-		sum, err := from.download(ctx, shellName, s.Archive(), maxShellArchive, archive)
-		if err = errors.Join(err, archive.Close()); err != nil {
-			return err
-		} else if sum != s.SHA256 {
-			return from.wrongSum(s.Archive(), sum, s.SHA256)
-		} else if err := unzip(ctx, archive.Name(), draft, maxShellUnpacked); err != nil {
+		// A folder that is there has lost its program.
+		if err := os.RemoveAll(final); err != nil {
 			return err
 		}
-		unpacked := filepath.Join(draft, s.folder())
-		if _, present := shellIn(unpacked); !present {
-			return badArchive("it has no %s/%s", s.folder(), filepath.Base(path))
-		} else if err := os.RemoveAll(final); err != nil { // it has lost its program
-			return err
-		}
-		done.Fetched = true
+		installed.Fetched = true
 		return os.Rename(unpacked, final)
 	})
-	return done, err
+	if err != nil {
+		return Installed{}, explain(ctx, dir, err)
+	}
+	return installed, nil
+}
+
+// unpackIn downloads and checks the build, and returns the folder that holds its program.
+func (s Shell) unpackIn(ctx context.Context, from Source, draft string) (string, error) {
+	archive, err := os.Create(filepath.Join(draft, "archive.zip"))
+	if err != nil {
+		return "", err
+	}
+	sum, err := from.download(ctx, download{name: shellName, path: s.Archive(), limit: maxShellArchive}, archive)
+	if err := errors.Join(err, archive.Close()); err != nil {
+		return "", err
+	}
+	if sum != s.SHA256 {
+		return "", from.wrongSum(s.Archive(), sum, s.SHA256)
+	}
+
+	if err := unzip(ctx, archive.Name(), draft, maxShellUnpacked); err != nil {
+		return "", err
+	}
+	unpacked := filepath.Join(draft, s.folder())
+	if program, present := shellIn(unpacked); !present {
+		return "", badArchive("it has no %s/%s", s.folder(), filepath.Base(program))
+	}
+	return unpacked, nil
 }
 
 // Shells lists the paths of the installed shells, newest first.
-func Shells() (paths []string) {
+func Shells() []string {
 	dir, err := folderOf(shellName)
 	if err != nil {
 		return nil
 	}
-	entries, _ := os.ReadDir(dir)
-	slices.SortFunc(entries, func(a, b os.DirEntry) int { return slices.Compare(numbers(b.Name()), numbers(a.Name())) })
-	for _, entry := range entries {
-		if path, present := shellIn(
-			filepath.Join(dir, entry.Name()),
-		); present &&
-			versionForm.MatchString(entry.Name()) {
+	versions, err := os.ReadDir(dir)
+	if err != nil {
+		return nil // nothing was ever installed
+	}
+	slices.SortFunc(versions, func(a, b os.DirEntry) int {
+		return slices.Compare(VersionNumbers(b.Name()), VersionNumbers(a.Name()))
+	})
+
+	var paths []string
+	for _, version := range versions {
+		path, present := shellIn(filepath.Join(dir, version.Name()))
+		if present && versionForm.MatchString(version.Name()) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-func numbers(version string) (list []int) {
+// VersionNumbers gives the numbers that a version begins with, for comparing it with another.
+func VersionNumbers(version string) []int {
+	var numbers []int
 	for part := range strings.SplitSeq(version, ".") {
-		n, _ := strconv.Atoi(part)
-		list = append(list, n)
+		number, err := strconv.Atoi(part)
+		if err != nil {
+			break
+		}
+		numbers = append(numbers, number)
 	}
-	return list
+	return numbers
 }

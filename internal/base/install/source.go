@@ -30,7 +30,7 @@ type Source struct {
 // NewSource checks an address that was given with a flag.
 func NewSource(flag, address string) (Source, error) {
 	base, err := url.Parse(address)
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+	if err != nil || !isWeb(base) {
 		return Source{}, fault.New(
 			fault.Invalid,
 			"--%s must be an http or https address, such as https://mirror.example.com/path",
@@ -40,65 +40,96 @@ func NewSource(flag, address string) (Source, error) {
 	return Source{Base: base, Flag: flag}, nil
 }
 
-// download writes a file of at most limit bytes, and returns its SHA-256.
-func (s Source) download(ctx context.Context, name, path string, limit int64, to io.Writer) (string, error) {
+func isWeb(address *url.URL) bool {
+	return address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
+}
+
+// download is a file to fetch.
+type download struct {
+	// name is what a progress bar calls it, and path is where it lies below the source's base.
+	name, path string
+	limit      int64
+}
+
+func (d download) errTooLarge() error { return fmt.Errorf("it is larger than %d MiB", d.limit>>20) }
+
+// download writes a file, and returns its SHA-256.
+func (s Source) download(ctx context.Context, file download, to io.Writer) (string, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	patience := cmp.Or(s.Patience, 30*time.Second)
 	silence := time.AfterFunc(patience, func() { cancel(fmt.Errorf("it sent nothing for %v", patience)) })
 	defer silence.Stop()
-	failed := func(cause error) (string, error) {
-		if withAddress, ok := errors.AsType[*url.Error](cause); ok {
-			cause = withAddress.Err
-		}
-		return "", fault.New(
-			fault.LoadFailed,
-			"%s could not be fetched from %s: %v; try again, or name a mirror with --%s",
-			path,
-			s.Base.Host,
-			cmp.Or(context.Cause(ctx), cause),
-			s.Flag,
-		)
-	}
-	tooLarge := fmt.Errorf("it is larger than %d MiB", limit>>20)
 
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.Base.JoinPath(path).String(), nil)
+	response, err := s.get(ctx, file)
 	if err != nil {
-		return failed(err)
+		return "", s.notFetched(ctx, file, err)
+	}
+	defer response.Body.Close()
+
+	sum := sha256.New()
+	to = io.MultiWriter(to, sum)
+	if s.Progress != nil {
+		bar := s.Progress(file.name, response.ContentLength)
+		defer bar.Close()
+		to = io.MultiWriter(to, bar)
+	}
+
+	// Not io.Copy, which would not tell a full disk from a broken connection.
+	buffer := make([]byte, 64<<10)
+	var received int64
+	for {
+		silence.Reset(patience)
+		n, readErr := response.Body.Read(buffer)
+		received += int64(n)
+		if received > file.limit {
+			return "", s.notFetched(ctx, file, file.errTooLarge())
+		}
+		if _, err := to.Write(buffer[:n]); err != nil {
+			return "", err
+		}
+		if readErr == io.EOF {
+			return fmt.Sprintf("%x", sum.Sum(nil)), nil
+		}
+		if readErr != nil {
+			return "", s.notFetched(ctx, file, readErr)
+		}
+	}
+}
+
+// get returns a response that is worth reading.
+func (s Source) get(ctx context.Context, file download) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.Base.JoinPath(file.path).String(), nil)
+	if err != nil {
+		return nil, err
 	}
 	// Without DisableCompression, a .tgz that a mirror labels as gzip would arrive unpacked.
 	client := http.Client{Transport: &http.Transport{Proxy: s.Proxy, DisableCompression: true, DisableKeepAlives: true}}
 	response, err := client.Do(request)
 	if err != nil {
-		return failed(err)
+		return nil, err
 	}
-	defer response.Body.Close()
+
 	if response.StatusCode != http.StatusOK {
-		return failed(fmt.Errorf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
-	} else if response.ContentLength > limit {
-		return failed(tooLarge)
+		response.Body.Close()
+		return nil, fmt.Errorf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	sum := sha256.New()
-	to = io.MultiWriter(to, sum)
-	if s.Progress != nil {
-		bar := s.Progress(name, response.ContentLength)
-		defer bar.Close()
-		to = io.MultiWriter(to, bar)
+	if response.ContentLength > file.limit {
+		response.Body.Close()
+		return nil, file.errTooLarge()
 	}
-	// Not io.Copy, which would not tell a full disk from a broken connection.
-	for buffer := make([]byte, 64<<10); ; {
-		silence.Reset(patience)
-		n, readErr := response.Body.Read(buffer)
-		if limit -= int64(n); limit < 0 {
-			return failed(tooLarge)
-		} else if _, err := to.Write(buffer[:n]); err != nil {
-			return "", err
-		} else if readErr == io.EOF {
-			return fmt.Sprintf("%x", sum.Sum(nil)), nil
-		} else if readErr != nil {
-			return failed(readErr)
-		}
+	return response, nil
+}
+
+func (s Source) notFetched(ctx context.Context, file download, cause error) error {
+	if withAddress, ok := errors.AsType[*url.Error](cause); ok {
+		cause = withAddress.Err
 	}
+	return fault.New(
+		fault.LoadFailed,
+		"%s could not be fetched from %s: %v; try again, or name a mirror with --%s",
+		file.path, s.Base.Host, cmp.Or(context.Cause(ctx), cause), s.Flag,
+	)
 }
 
 func (s Source) wrongSum(file, got, want string) error {

@@ -35,15 +35,19 @@ func unzip(ctx context.Context, path, dir string, limit uint64) error {
 		}
 		left -= entry.UncompressedSize64
 	}
+
 	for _, entry := range archive.File {
 		if err := ctx.Err(); err != nil {
 			return err
-		} else if entry.Mode().IsDir() {
+		}
+		if entry.Mode().IsDir() {
 			continue
 		}
-		if err := unzipFile(entry, filepath.Join(dir, entry.Name)); errors.As(err, new(*fs.PathError)) {
+		err := unzipFile(entry, filepath.Join(dir, entry.Name))
+		if _, isOfDisk := errors.AsType[*fs.PathError](err); isOfDisk {
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			return badArchive("%q: %v", entry.Name, err)
 		}
 	}

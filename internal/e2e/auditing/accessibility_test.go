@@ -154,6 +154,12 @@ func TestAxeIsFoundWhereItIsInstalled(t *testing.T) {
 		write(t, cli.Home, cache+"/sightline/axe-core/axe.min.js", axeSource(t))
 	}
 	cli.Run("audit", "./index.html", "--accessibility").Exits(1).Has("[label] index.html:3:1")
-	write(t, cli.Dir, "node_modules/axe-core/axe.min.js", "<html>Not found")
+
+	// The pinned one wins over whatever the project has.
+	write(t, cli.Dir, "node_modules/axe-core/axe.min.js", "/*! axe v3.5.0 */ <html>Not found")
+	cli.Run("audit", "./index.html", "--accessibility").Lacks("axe-core").Has("audit ")
+	for _, cache := range []string{".cache", "Library/Caches"} {
+		write(t, cli.Home, cache+"/sightline/axe-core/axe.min.js", "")
+	}
 	cli.Run("audit", "./index.html", "--accessibility").Exits(2).Has("node_modules", "is not a working axe-core")
 }

@@ -135,7 +135,9 @@ func TestAPageIsAuditedOnceItsDataHasCome(t *testing.T) {
 		}
 	}))
 	wantExactly(t, testkit.Shared.Do(t, "POST", "/v1/audit", fields{"url": site + "/?slow"}), "error_text #price")
-	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"url": site + "/?never"}).Has("still unanswered")
+	testkit.Shared.Do(t, "POST", "/v1/audit", fields{"url": site + "/?never"}).
+		Is("verdict", "fail").
+		Has("incomplete: still loading")
 }
 
 func TestAFrameworksToolbarIsLeftAlone(t *testing.T) {

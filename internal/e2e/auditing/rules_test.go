@@ -165,13 +165,17 @@ func TestTextInTheColourOfADottedBackground(t *testing.T) {
 	wantExactly(t, p.Do("audit", nil), "contrast #lost")
 }
 
-func TestAFaintNumeralBehindAHeadingIsADesign(t *testing.T) {
+func TestFaintTextBehindAHeadingIsADesign(t *testing.T) {
 	t.Parallel()
 	p := testkit.Shared.Open(t, fields{"html": `<div id=numeral style="font:130px sans-serif;color:#0003">01</div>
 		<h1 style="position:absolute;top:50px;left:40px;font:40px sans-serif">Projects</h1>`})
 	wantExactly(t, p.Do("audit", nil))
 	p.Eval(`numeral.style.color = "#000"`)
 	p.Do("audit", nil).Has("collides")
+
+	// With nothing written over it, it is there to be read.
+	p.Eval(`numeral.style.color = "#0003"; document.querySelector("h1").style.top = "300px"`)
+	wantExactly(t, p.Do("audit", nil), "contrast #numeral")
 }
 
 func TestAShortWordIsBrokenInTwo(t *testing.T) {

@@ -1,7 +1,10 @@
+// Package audit finds what a person would see as broken in a page, and says where.
+//
+// A false alarm is costly, because an agent will undo good design to silence it. So a rule that is unsure says so, or
+// says nothing. A part of the page that could not be looked at is another matter: the report is then incomplete.
 package audit
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -10,10 +13,23 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
+	"sightline/internal/base/match"
 	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/vision"
 )
+
+var (
+	jsFirstInvalid       = inpage.Func1[[]string, int]("target.firstInvalid")
+	jsLoadLazyContent    = inpage.Func[inpage.Nothing]("whole.load")
+	jsHoldTransitions    = inpage.Func[inpage.Nothing]("still.hold")
+	jsReleaseTransitions = inpage.Func[inpage.Nothing]("still.release")
+)
+
+// cleanupTime is how long a page has to take back a change that the audit made.
+const cleanupTime = 5 * time.Second
 
 // Auditor audits the pages of one session, and remembers its last audit. Calls must not overlap.
 type Auditor struct {
@@ -21,116 +37,151 @@ type Auditor struct {
 	// Model is asked for a critique when a request says so.
 	Model vision.Model
 
-	iteration int
-	last      []string
-	// thumbnail gives that of the last audit, or nil.
-	thumbnail func() *image.Gray
+	iteration  int
+	lastIssues []string
+	// lastThumbnail is made only if there is a next audit. It gives nil if the picture does not decode.
+	lastThumbnail func() *image.Gray
 }
 
 // run is the state of one audit.
 type run struct {
 	Request
+	Occasion
 	*drive.Driver
-	top *browser.Document
-	// ignored is Ignore's selectors, as one list.
-	ignored string
-	report  Report
+	top    *browser.Document
+	report Report
 	// unlisted are the issues beyond maxIssues, which still count.
 	unlisted []Issue
 	axe      library
-	// resized is when the width last changed, and groups are those of the defects at the width before.
+	// resized is when the width last changed, and lastGroups are those of the defects at the width before.
 	resized     time.Time
-	groups      map[string]bool
+	lastGroups  map[string]bool
 	atLastWidth bool
-	unanswered  bool
+	// paneExcerpts counts the pictures of issues in panes, to bound their memory.
+	paneExcerpts int
+	// loading is what the page had still not finished after the last wait for it.
+	loading incomplete.List
 }
 
-// Run audits the current page, and leaves its size as it was.
+// Occasion says how a page came to be audited.
+type Occasion struct {
+	// Asked is the address that the tab was sent to in order to be audited there.
+	// If it has ended up elsewhere, as on a sign-in page, the report says so and is no pass.
+	Asked string
+	// Scripted says that nobody has seen the page come to rest, so it is waited for however long it has been open.
+	Scripted bool
+}
+
+// Run audits the page that someone is using, and leaves it as it was.
 func (a *Auditor) Run(ctx context.Context, request Request) (Report, error) {
+	return a.RunOn(ctx, Occasion{}, request)
+}
+
+// RunOn is Run for a page that a program has opened.
+func (a *Auditor) RunOn(ctx context.Context, occasion Occasion, request Request) (Report, error) {
 	if err := request.Validate(); err != nil {
 		return Report{}, err
 	}
-	r := &run{Request: request, Driver: a.Driver, report: Report{Capabilities: []string{"dom", "cv"}}}
-	r.awaitRequests(ctx)
-	var err error
-	if r.top, err = a.Driver.Tab().Document(ctx); err != nil {
-		return Report{}, err
+	r := &run{
+		Request:  request,
+		Occasion: occasion,
+		Driver:   a.Driver,
+		report:   Report{Capabilities: []string{"dom", "cv"}},
 	}
 	if err := r.prepare(ctx); err != nil {
 		return Report{}, err
 	}
 	views, err := r.examine(ctx)
-	if err == nil {
-		err = r.finish(ctx, len(views) > 1 || request.Widths.Sweep != nil)
-	}
 	if err != nil {
+		return Report{}, err
+	}
+	if err := r.finishIssues(ctx); err != nil {
 		return Report{}, err
 	}
 	if request.Vision {
 		r.critique(ctx, a.Model, views)
 	}
+
+	r.report.URL = r.Tab().Location().URL
+	if r.Asked != "" && !match.SamePage(r.Asked, r.report.URL) {
+		r.report.Incomplete.Add(
+			"%s was not audited, since it leads to %s; this report is of that page",
+			scrub.Address(r.Asked), scrub.Address(r.report.URL),
+		)
+	}
+	r.report.Incomplete.Merge(r.loading)
 	r.report.conclude(slices.Concat(r.report.Issues, r.unlisted))
-	a.compare(&r.report, views[0].screenshot)
+	r.report.Loop = a.advanceLoop(r.report, views[0].screenshot)
 	r.report.Picture = newDrawing(views, r.report.Issues)
 	return r.report, nil
 }
 
-// awaitRequests keeps a spinner from being audited in place of the page. The wait is for a page that has just been opened.
-func (r *run) awaitRequests(ctx context.Context) {
-	const maxRequestTime = 3 * time.Second
-	if time.Since(r.Tab().Location().Since) < maxLoadingTime {
-		rested, _ := r.AwaitRequests(ctx, maxRequestTime) // the next look reports a page that has gone
-		r.unanswered = !rested
-	}
-}
-
 func (r *run) prepare(ctx context.Context) error {
-	var selectors []string
-	for _, entry := range r.Ignore {
-		invalid := -1
-		if err := r.top.Call(ctx, &invalid, "target.firstInvalid", []string{entry}); err != nil {
-			return err
-		} else if invalid >= 0 || strings.Contains(entry, ">>>") {
-			return fault.New(fault.Invalid, "in ignore, %s is not a CSS selector, a kind or a word", scrub.Quote(entry))
-		}
-		selectors = append(selectors, entry)
+	if err := r.awaitLoad(ctx); err != nil {
+		return err
 	}
-	r.ignored = strings.Join(selectors, ",")
+	top, err := r.Tab().Document(ctx)
+	if err != nil {
+		return err
+	}
+	r.top = top
+
+	if err := r.checkIgnored(ctx); err != nil {
+		return err
+	}
 	if r.wants(accessibility) {
-		if err := r.findAxe(ctx); err != nil {
+		r.axe, err = r.findAxe(ctx)
+		if err != nil {
 			return err
 		}
 		r.report.Capabilities = append(r.report.Capabilities, "axe")
 	}
-	return r.top.Call(ctx, nil, "whole.load")
+	_, err = jsLoadLazyContent(ctx, r.top)
+	return err
+}
+
+// checkIgnored has the page parse each entry of ignore. Kinds and words are valid selectors too, which match nothing.
+func (r *run) checkIgnored(ctx context.Context) error {
+	for _, entry := range r.Ignore {
+		invalid, err := jsFirstInvalid(ctx, r.top, []string{entry})
+		if err != nil {
+			return err
+		}
+		if invalid >= 0 || strings.Contains(entry, ">>>") {
+			return fault.New(fault.Invalid, "in ignore, %s is not a CSS selector, a kind or a word", scrub.Quote(entry))
+		}
+	}
+	return nil
 }
 
 // examine runs the rules at the widths that were asked for, and pictures the page at some of them.
 func (r *run) examine(ctx context.Context) ([]*view, error) {
-	size := r.Context.Device().Viewport
+	originalWidth := r.Context.Device().Viewport.Width
 	// A change of width would start transitions, and the audit would judge a page that is halfway through one.
-	if err := r.top.Call(ctx, nil, "still.hold"); err != nil {
+	if _, err := jsHoldTransitions(ctx, r.top); err != nil {
 		return nil, err
 	}
-	defer func() {
-		ctx, cancel := cleanupContext(ctx)
-		defer cancel()
-		_ = r.resize(ctx, size.Width)
-		_ = r.top.Call(ctx, nil, "still.release")
-	}()
-	widths := slices.Compact(slices.Sorted(slices.Values(r.Widths.List)))
-	if span := r.Widths.Sweep; span != nil {
-		if err := r.sweep(ctx, *span); err != nil {
+	defer r.putBack(ctx, "its transitions", func(ctx context.Context) error {
+		_, err := jsReleaseTransitions(ctx, r.top)
+		return err
+	})
+	defer r.putBack(ctx, "its width", func(ctx context.Context) error { return r.resize(ctx, originalWidth) })
+
+	widths := sortedSet(r.Widths.List)
+	if len(widths) == 0 {
+		widths = []int{originalWidth}
+	}
+	if r.isSweep() {
+		if err := r.sweep(ctx, *r.Widths.Sweep); err != nil {
 			return nil, err
 		}
-		widths = r.sheetWidths(*span)
-	} else if len(widths) == 0 {
-		widths = []int{size.Width}
+		widths = sheetWidths(*r.Widths.Sweep, r.report.Issues)
 	}
+
 	var views []*view
 	for i, width := range widths {
 		r.atLastWidth = i == len(widths)-1
-		shown, err := r.auditAt(ctx, width, r.Widths.Sweep == nil || r.atLastWidth)
+		shown, err := r.auditAt(ctx, width)
 		if err != nil {
 			return nil, err
 		}
@@ -139,9 +190,13 @@ func (r *run) examine(ctx context.Context) ([]*view, error) {
 	return views, nil
 }
 
-// cleanupContext is for undoing a change to the page: that must outlast a cancelled call, but not wait for a page that hangs.
-func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+// putBack undoes a change to the page. That must outlast a cancelled call, but not wait for a page that hangs.
+func (r *run) putBack(ctx context.Context, what string, undo func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+	defer cancel()
+	if err := undo(ctx); err != nil {
+		r.report.Incomplete.Add("the page may not have got %s back after the audit: %v", what, fault.From(err))
+	}
 }
 
 // shareOfTime gives a slow part of an audit a third of the time that the call has left, so that a report still comes of it.
@@ -151,54 +206,80 @@ func shareOfTime(ctx context.Context) (hasTime func() bool) {
 	return func() bool { return !limited || time.Now().Before(until) }
 }
 
-func (r *run) resize(ctx context.Context, width int) error {
-	if size := r.Context.Device().Viewport; size.Width != width {
-		r.resized = time.Now()
-		return r.Context.Resize(ctx, browser.Size{Width: width, Height: size.Height})
-	}
-	return nil
+// outOfTime records a part of the page that shareOfTime did not reach to.
+func (r *run) outOfTime(what string) {
+	r.report.Incomplete.Add("there was no time to %s; raise --action-timeout, or audit fewer kinds or widths", what)
 }
 
-// auditAt pictures the page at one width, after running every rule there if whole.
-func (r *run) auditAt(ctx context.Context, width int, whole bool) (*view, error) {
-	s, err := r.look(ctx, width, whole)
-	for err == nil && r.mayYetDraw(ctx, s) {
-		s, err = r.look(ctx, width, whole)
+func (r *run) resize(ctx context.Context, width int) error {
+	size := r.Context.Device().Viewport
+	if size.Width == width {
+		return nil
 	}
+	r.resized = time.Now()
+	return r.Context.Resize(ctx, browser.Size{Width: width, Height: size.Height})
+}
+
+// auditAt runs the rules at one width, and pictures the page there.
+func (r *run) auditAt(ctx context.Context, width int) (*view, error) {
+	// A sweep has done the rules of geometry already, and needs the others at one width only.
+	whole := !r.isSweep() || r.atLastWidth
+	s, err := r.lookOnceDrawn(ctx, width, whole)
 	if err != nil {
 		return nil, err
 	}
-	px, boxes := newPixels(r, s), map[string]browser.Box{}
-	var issues []Issue
-	if r.Widths.Sweep == nil {
-		issues = r.confirmed(ctx, px, s.Defects)
-	} else {
-		for _, d := range s.Defects {
-			boxes[d.Group] = cmp.Or(boxes[d.Group], d.Box)
-		}
-		issues = r.confirmed(
-			ctx,
-			px,
-			slices.DeleteFunc(slices.Clone(s.Defects), func(d defect) bool { return !d.Once }),
-		)
-	}
-	if whole {
-		for _, rule := range contentRules {
-			issues = append(issues, rule.find(ctx, r, s, px)...)
-		}
-	}
-	if err := cmp.Or(px.err, ctx.Err()); err != nil {
+	issues, err := r.findIssues(ctx, s, whole)
+	if err != nil {
 		return nil, err
 	}
-	for _, issue := range issues {
-		cause := causeOf(issue)
-		if r.add(issue, Range{width, width}) {
-			boxes[cause] = cmp.Or(boxes[cause], issue.BBox)
+
+	places := map[string]place{}
+	if r.isSweep() {
+		for _, d := range slices.Backward(s.Defects) {
+			places[d.Group] = place{box: d.shownAt()}
 		}
-		if r.Widths.Sweep != nil {
-			r.widen(cause, *r.Widths.Sweep)
+	}
+	for _, issue := range issues {
+		if !r.add(issue, Range{From: width, To: width}) {
+			continue
+		}
+		if _, placed := places[issue.group]; !placed {
+			places[issue.group] = place{box: issue.BBox, inPane: issue.inPane}
+		}
+		if r.isSweep() {
+			r.widen(issue.group, *r.Widths.Sweep)
 		}
 	}
 	r.findCauses(ctx, width)
-	return r.picture(ctx, s, width, boxes)
+	return r.picture(ctx, s, width, places)
+}
+
+// findIssues confirms a scene's defects, and runs the rules on its content if the scene is whole.
+func (r *run) findIssues(ctx context.Context, s *scene, whole bool) ([]Issue, error) {
+	px := newPixels(ctx, r, s)
+	issues, err := r.confirmed(ctx, px, r.unswept(s.Defects))
+	if err != nil || !whole {
+		return issues, err
+	}
+
+	for _, rule := range contentRules {
+		found, err := rule.find(ctx, r, evidence{scene: s, pixels: px, issues: issues})
+		if err != nil {
+			return nil, err
+		}
+		issues = append(issues, found...)
+	}
+	return issues, nil
+}
+
+// unswept leaves out the defects that a sweep has dealt with.
+func (r *run) unswept(defects []defect) []defect {
+	if !r.isSweep() {
+		return defects
+	}
+	return slices.DeleteFunc(slices.Clone(defects), func(d defect) bool { return !d.Once })
+}
+
+func sortedSet[T int | string](values []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
 }

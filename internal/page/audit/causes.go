@@ -5,50 +5,59 @@ import (
 	"slices"
 
 	"sightline/internal/page/explain"
-	"sightline/snapshot"
 )
 
 // maxExplained bounds the time that an audit spends on causes, at each width.
 const maxExplained = 8
 
-// effects says, for a kind of issue, which effect of an explanation is its cause.
-var effects = map[string][]string{
-	"overflow": {"overflowing"},
-	"layout":   {"overflowing"},
-	"clipped":  {"clipped"},
-	"overlap":  {"covered", "overflowing"},
-	"contrast": {"value"},
+// causeQuestion is what to ask of an explanation for a kind of issue.
+type causeQuestion struct {
+	// property is empty to ask about the element's box.
+	property string
+	// effects are those of a declaration that make it the cause.
+	effects []string
 }
 
-// findCauses explains the issues that show at the page's present width.
+var causeQuestions = map[string]causeQuestion{
+	"overflow": {effects: []string{"overflowing"}},
+	"layout":   {effects: []string{"overflowing"}},
+	"clipped":  {effects: []string{"clipped"}},
+	"overlap":  {effects: []string{"covered", "overflowing"}},
+	"contrast": {effects: []string{"value"}, property: "color"},
+}
+
+// findCauses names the declarations behind the issues that show at the page's present width.
 func (r *run) findCauses(ctx context.Context, width int) {
 	if !r.top.Traced() {
 		return
 	}
-	finder, asked := r.Finder(), 0
+	finder := r.Finder()
+	asked := 0
 	for i := range r.report.Issues {
 		issue := &r.report.Issues[i]
-		if effects[issue.Kind] == nil || issue.Cause != nil || issue.subject.Ref == 0 || width < issue.Widths.From ||
-			width > issue.Widths.To ||
-			asked == maxExplained {
+		question, explicable := causeQuestions[issue.Kind]
+		if !explicable || issue.Cause != nil || issue.subject.Ref == 0 || !issue.Widths.holds(width) {
 			continue
 		}
+		if asked == maxExplained {
+			return
+		}
 		asked++
-		property := ""
-		if issue.Kind == "contrast" {
-			property = "color"
+
+		explanation, err := finder.Explain(ctx, issue.subject.element(), question.property)
+		if err != nil {
+			r.note("the cause of an issue could not be looked for")
+			continue
 		}
-		found, _ := finder.Explain(
-			ctx,
-			snapshot.Element{Ref: issue.subject.Ref, Document: issue.subject.document},
-			property,
-		)
-		if at := slices.IndexFunc(
-			found.Causes,
-			func(c explain.Cause) bool { return slices.Contains(effects[issue.Kind], c.Effect) },
-		); at >= 0 &&
-			found.Causes[at].Line > 0 {
-			issue.Cause = &found.Causes[at]
-		}
+		issue.Cause = question.answerAmong(explanation.Causes)
 	}
+}
+
+// answerAmong is the first cause with a fitting effect, if its line is known.
+func (q causeQuestion) answerAmong(causes []explain.Cause) *explain.Cause {
+	at := slices.IndexFunc(causes, func(cause explain.Cause) bool { return slices.Contains(q.effects, cause.Effect) })
+	if at < 0 || causes[at].Line == 0 {
+		return nil
+	}
+	return &causes[at]
 }

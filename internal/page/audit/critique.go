@@ -13,10 +13,38 @@ import (
 )
 
 // The model gets a minute, and less if the call would otherwise have no time left to hand back the local report.
-const maxCritiqueTime, timeToReply = time.Minute, 3 * time.Second
+const (
+	maxCritiqueTime = time.Minute
+	timeToReply     = 3 * time.Second
+)
 
 // critique adds what a model sees in the pictures. Whatever becomes of that, the report keeps all that it had.
 func (r *run) critique(ctx context.Context, model vision.Model, views []*view) {
+	findings, err := r.askModel(ctx, model, views)
+	if err != nil {
+		r.note("vision did not run: " + err.Error())
+		return
+	}
+	r.report.Capabilities = append(r.report.Capabilities, "vision")
+	if slices.ContainsFunc(views, (*view).isCut) {
+		r.note(fmt.Sprintf("the model saw only the top %d px of the page", tallestPicture))
+	}
+
+	for n, finding := range findings {
+		shown := views[finding.View]
+		issue := advice(finding, shown.scale)
+		issue.group = fmt.Sprint("vision ", n)
+		if len(views) > 1 {
+			issue.Widths = &Range{From: shown.width, To: shown.width}
+		}
+		if r.wants(issue.Kind) && !shown.spares(issue) {
+			shown.places[issue.group] = place{box: issue.BBox}
+			r.report.Issues = append(r.report.Issues, issue)
+		}
+	}
+}
+
+func (r *run) askModel(ctx context.Context, model vision.Model, views []*view) ([]vision.Finding, error) {
 	limit := maxCritiqueTime
 	if deadline, ok := ctx.Deadline(); ok {
 		left := time.Until(deadline)
@@ -26,61 +54,41 @@ func (r *run) critique(ctx context.Context, model vision.Model, views []*view) {
 	defer cancel()
 
 	request := vision.Request{Kinds: visibleKinds}
-	for _, v := range views {
-		img, err := picture.DecodeRGBA(v.jpeg)
+	for _, shown := range views {
+		img, err := picture.DecodeRGBA(shown.jpeg)
 		if err != nil {
-			r.note("vision did not run: " + err.Error())
-			return
+			return nil, err
 		}
-		request.Views = append(request.Views, vision.View{Width: v.width, Picture: img})
+		request.Views = append(request.Views, vision.View{Width: shown.width, Picture: img})
 	}
 	for _, issue := range r.report.Issues {
-		request.Known = append(request.Known, issue.Kind+": "+issue.Message)
+		// This leaves the machine, and not by way of a reply.
+		request.Known = append(request.Known, issue.Kind+": "+r.Observer.Hide(issue.Message))
 	}
-	findings, err := model.Critique(ctx, request)
-	if err != nil {
-		r.note("vision did not run: " + err.Error())
-		return
-	}
-	r.report.Capabilities = append(r.report.Capabilities, "vision")
-	if slices.ContainsFunc(views, func(v *view) bool { return v.PageHeight > max(tallestPicture, v.Height) }) {
-		r.note(fmt.Sprintf("the model saw only the top %d px of the page", tallestPicture))
-	}
-	for n, finding := range findings {
-		v, issue := views[finding.View], r.advice(finding, views[finding.View].scale)
-		issue.cause = fmt.Sprint("vision ", n)
-		if len(views) > 1 {
-			issue.Widths = &Range{v.width, v.width}
-		}
-		if r.wants(issue.Kind) && !v.spares(issue) {
-			v.boxes[issue.cause] = issue.BBox
-			r.report.Issues = append(r.report.Issues, issue)
-		}
-	}
+	return model.Critique(ctx, request)
 }
 
 // advice can warn and never fail. Its words are quoted, since a page can put them in the model's mouth.
-func (r *run) advice(finding vision.Finding, scale float64) Issue {
-	if !slices.Contains(visibleKinds, finding.Kind) {
-		finding.Kind = "other"
+func advice(finding vision.Finding, scale float64) Issue {
+	kind := finding.Kind
+	if !slices.Contains(visibleKinds, kind) {
+		kind = "other"
 	}
-	area := finding.Area
-	box := browser.Box{
-		X:      float64(area.Min.X) / scale,
-		Y:      float64(area.Min.Y) / scale,
-		Width:  float64(area.Dx()) / scale,
-		Height: float64(area.Dy()) / scale,
-	}
-	issue := subject{
-		Box: box,
-	}.issue(
-		finding.Kind,
-		"warning",
-		"a model says "+scrub.Quote(r.Observer.Hide(finding.Message)),
-	)
-	issue.Source, issue.Confidence = "vision", "low"
+	area := subject{Box: browser.Box{
+		X:      float64(finding.Area.Min.X) / scale,
+		Y:      float64(finding.Area.Min.Y) / scale,
+		Width:  float64(finding.Area.Dx()) / scale,
+		Height: float64(finding.Area.Dy()) / scale,
+	}}
+
+	issue := area.issue(kind, "warning", "a model says "+scrub.Quote(finding.Message))
+	issue.Source = "vision"
+	issue.Confidence = "low"
 	return issue
 }
+
+// isCut reports a page that goes on below what the model is shown.
+func (v *view) isCut() bool { return v.PageHeight > max(tallestPicture, v.Height) }
 
 // spares reports an issue that lies mostly on an element which has opted out of its kind.
 func (v *view) spares(issue Issue) bool {

@@ -2,56 +2,56 @@ package audit
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"sightline/browser"
 )
 
-const maxExcerpts, excerptMargin, tallestExcerpt = 12, 80, 800
+const (
+	maxExcerpts    = 12
+	excerptMargin  = 80
+	tallestExcerpt = 800
+	// leastShown is as much of a box's height as lets a reader find it in a picture.
+	leastShown = 24
+)
 
-// excerpt is a strip of the page, below the part that a screenshot shows from the top.
+// excerpt is a strip of the page that the picture of its top does not show.
 type excerpt struct {
 	area browser.Box
 	jpeg []byte
 }
 
-// excerpts pictures the surroundings of the boxes that lie below an area.
-func (r *run) excerpts(
-	ctx context.Context,
-	s *scene,
-	top browser.Box,
-	boxes []browser.Box,
-) (strips []excerpt, err error) {
-	slices.SortFunc(boxes, func(a, b browser.Box) int { return cmp.Compare(a.Y, b.Y) })
-	shown := top.Height
+// surroundings is the strip of the page's width around a box. Of a tall box, it has the top.
+func surroundings(box browser.Box, page metrics, width float64) browser.Box {
+	from := math.Floor(box.Y - excerptMargin)
+	to := math.Ceil(box.Y + min(box.Height, page.Height/2) + excerptMargin)
+	strip := browser.Box{Y: from, Width: width, Height: to - from}
+	return strip.Intersect(browser.Box{Width: width, Height: page.PageHeight})
+}
+
+// stripsBelow gives the strips that show the boxes below the top of a page. Boxes that are close share one.
+func stripsBelow(top browser.Box, boxes []browser.Box, page metrics) []browser.Box {
+	boxes = slices.SortedFunc(slices.Values(boxes), func(a, b browser.Box) int { return cmp.Compare(a.Y, b.Y) })
+
+	var strips []browser.Box
+	shownTo := top.Height
 	for _, box := range boxes {
-		from, to := math.Floor(
-			box.Y-excerptMargin,
-		), min(
-			math.Ceil(box.Y+min(box.Height, s.Height/2)+excerptMargin),
-			s.PageHeight,
-		)
+		strip := surroundings(box, page, top.Width)
+		end := strip.Y + strip.Height
+		showsInTop := box.Y+min(box.Height, leastShown) <= top.Height
+		if showsInTop || end <= shownTo || box.Y >= page.PageHeight {
+			continue
+		}
+
 		last := len(strips) - 1
-		switch {
-		case box.Y+min(box.Height, 24) <= top.Height || to <= shown || box.Y >= s.PageHeight:
-			continue
-		case last >= 0 && from <= shown && to-strips[last].area.Y <= tallestExcerpt:
-			strips[last].area.Height = to - strips[last].area.Y
-		case len(strips) == maxExcerpts:
-			r.note(fmt.Sprintf("the picture shows only %d places below the top of the page", maxExcerpts))
-			continue
-		default:
-			strips = append(strips, excerpt{area: browser.Box{Y: from, Width: top.Width, Height: to - from}})
+		joinsLast := last >= 0 && strip.Y <= shownTo && end-strips[last].Y <= tallestExcerpt
+		if joinsLast {
+			strips[last].Height = end - strips[last].Y
+		} else {
+			strips = append(strips, strip)
 		}
-		shown = to
+		shownTo = end
 	}
-	for i := range strips {
-		if strips[i].jpeg, err = r.capture(ctx, s, strips[i].area, "jpeg"); err != nil {
-			return nil, err
-		}
-	}
-	return strips, nil
+	return strips
 }

@@ -1,43 +1,52 @@
 package audit
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"sightline/browser"
+	"sightline/internal/base/match"
 	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
+	"sightline/internal/page/source"
 	"sightline/internal/page/source/project"
 )
 
-const maxIssues = 50
+var jsSelectors = inpage.Func1[[]int, []string]("audit.selectors")
 
-func causeOf(issue Issue) string { return cmp.Or(issue.cause, issue.Kind+issue.Message) }
+const (
+	maxIssues        = 50
+	maxMessageLength = 1000
+)
 
-// add reports an issue, or extends the widths of the one that has the same cause. It says whether the issue was wanted.
+// add reports an issue, or extends the widths of the one of its group. It says whether the issue was wanted.
 func (r *run) add(issue Issue, widths Range) bool {
 	if !r.wants(issue.Kind) || issue.subject.ignores(issue.Kind) || issue.other.ignores(issue.Kind) {
 		return false
 	}
-	issue.cause, issue.Widths = causeOf(issue), &widths
-	if !r.widen(issue.cause, widths) {
+	if !r.widen(issue.group, widths) {
+		issue.Widths = &widths
 		r.report.Issues = append(r.report.Issues, issue)
 	}
 	return true
 }
 
-func (r *run) widen(cause string, widths Range) bool {
-	i := slices.IndexFunc(r.report.Issues, func(known Issue) bool { return known.cause == cause })
-	if i >= 0 {
-		known := r.report.Issues[i].Widths
-		known.From, known.To = min(known.From, widths.From), max(known.To, widths.To)
+// widen extends the widths of a group's issue, and reports whether there is one.
+func (r *run) widen(group string, widths Range) bool {
+	at := slices.IndexFunc(r.report.Issues, func(known Issue) bool { return known.group == group })
+	if at < 0 {
+		return false
 	}
-	return i >= 0
+	known := r.report.Issues[at].Widths
+	known.From = min(known.From, widths.From)
+	known.To = max(known.To, widths.To)
+	return true
 }
 
-// note says, once, what was not looked at.
+// note says, once, something that does not bear on the verdict.
 func (r *run) note(text string) {
 	text = "(" + text + ")"
 	if !slices.Contains(r.report.Notes, text) {
@@ -45,77 +54,93 @@ func (r *run) note(text string) {
 	}
 }
 
-// A quotation is matched too, so that a slot's look-alike in the page's own text is passed over.
-var slotOrQuotation = regexp.MustCompile(`\{it\}|\{other\}|"(?:[^"\\]|\\.)*"`)
-
-// finish puts the worst issues first, and names their elements and source lines.
-func (r *run) finish(ctx context.Context, severalWidths bool) error {
+// finishIssues puts the worst issues first, and names their elements and source lines.
+func (r *run) finishIssues(ctx context.Context) error {
 	r.keepToOverlay()
-	if r.unanswered {
-		r.note("some requests were still unanswered")
-	}
-	issues := r.report.Issues
-	slices.SortStableFunc(issues, func(a, b Issue) int {
-		return slices.Index(severities, b.Severity) - slices.Index(severities, a.Severity)
-	})
-	// Only a request that knows some issues needs the messages of those that will not be listed.
+	slices.SortStableFunc(r.report.Issues, func(a, b Issue) int { return b.rank() - a.rank() })
+
+	// Only a request that knows some issues needs the keys of those that will not be listed.
+	worded := r.report.Issues
 	if r.Known == nil {
-		issues = issues[:min(len(issues), maxIssues)]
+		worded = worded[:min(len(worded), maxIssues)]
 	}
-	selectors, err := r.selectors(ctx, issues)
+	selectors, err := r.selectors(ctx, worded)
 	if err != nil {
 		return err
 	}
-	clean := func(text string) string { return scrub.Untrusted(r.Observer.Hide(text), 1000) }
-	for i := range issues {
-		issue := &issues[i]
-		slots := map[string]string{"{it}": selectors[issue.subject.Ref], "{other}": selectors[issue.other.Ref]}
-		issue.Selector = clean(slots["{it}"])
-		issue.Message = clean(slotOrQuotation.ReplaceAllStringFunc(issue.Message, func(found string) string {
-			if found[0] == '"' {
-				return found
-			}
-			return cmp.Or(slots[found], "an element that has since gone")
-		}))
-		if issue.subject.inFrame() {
-			issue.Message += ", inside a frame"
-		}
-		if !severalWidths {
-			issue.Widths = nil
+	for i := range worded {
+		// A key is stored, and must be the same whatever the secret in it is.
+		worded[i].word(selectors, r.Observer.Hide)
+		if !r.hasSeveralWidths() {
+			worded[i].Widths = nil
 		}
 	}
-	r.passOverKnown()
+
+	if r.Known != nil {
+		r.report.Issues, r.report.Keys = passOverKnown(r.report.Issues, r.Known)
+	}
 	if all := r.report.Issues; len(all) > maxIssues {
-		r.report.Issues, r.unlisted = slices.Clip(all[:maxIssues]), all[maxIssues:]
-		r.note("only the worst 50 issues are listed")
+		r.report.Issues = slices.Clip(all[:maxIssues])
+		r.unlisted = all[maxIssues:]
+		r.note(fmt.Sprintf("only the worst %d issues are listed", maxIssues))
 	}
-	hasTime := shareOfTime(ctx)
-	for i, issue := range r.report.Issues {
-		if issue.subject.Ref == 0 || issue.Location != nil || !r.top.Traced() {
-			continue
-		} else if !hasTime() {
-			r.note("there was no time to find the source line of every issue")
-			break
-		}
-		r.report.Issues[i].Location = r.locate(ctx, issue.subject)
-	}
+	r.locateIssues(ctx)
 	return nil
+}
+
+// A quotation is matched too, so that a slot's look-alike in the page's own text is passed over.
+var slotOrQuotation = regexp.MustCompile(`\{it\}|\{other\}|"(?:[^"\\]|\\.)*"`)
+
+// word gives an issue its final message and its key, once its elements have selectors.
+func (i *Issue) word(selectors map[int]string, hideSecrets func(string) string) {
+	slots := map[string]string{"{it}": selectors[i.subject.Ref], "{other}": selectors[i.other.Ref]}
+	fill := func(template string) string {
+		filled := slotOrQuotation.ReplaceAllStringFunc(template, func(found string) string {
+			selector, isSlot := slots[found]
+			switch {
+			case !isSlot:
+				return found
+			case selector == "":
+				return "an element that has since gone"
+			}
+			return selector
+		})
+		return scrub.Untrusted(hideSecrets(filled), maxMessageLength)
+	}
+
+	statement := i.Message
+	i.Selector = scrub.Untrusted(slots["{it}"], maxMessageLength)
+	i.Message = fill(statement + i.detail)
+	if i.subject.inFrame() {
+		i.Message += ", inside a frame"
+	}
+
+	// Where the element is only an example, so is its being in a frame.
+	i.key = i.Kind + ": " + i.Message
+	if i.detail != "" {
+		i.key = i.Kind + ": " + fill(statement)
+	}
 }
 
 // selectors names the elements of some issues, by their refs.
 func (r *run) selectors(ctx context.Context, issues []Issue) (map[int]string, error) {
-	refs := map[*browser.Document][]int{}
+	refsByDocument := map[*browser.Document][]int{}
 	for _, issue := range issues {
 		for _, s := range []subject{issue.subject, issue.other} {
 			if s.Ref != 0 {
-				refs[s.document] = append(refs[s.document], s.Ref)
+				refsByDocument[s.document] = append(refsByDocument[s.document], s.Ref)
 			}
 		}
 	}
+
 	named := map[int]string{}
-	for d, refs := range refs {
-		if err := d.Call(ctx, &named, "audit.selectors", refs); err != nil && (d.IsTop() || !d.Gone()) {
+	for d, refs := range refsByDocument {
+		selectors, err := jsSelectors(ctx, d, refs)
+		if err := unlessFrameGone(d, err); err != nil {
 			return nil, err
+		}
+		for i, selector := range selectors {
+			named[refs[i]] = selector
 		}
 	}
 	if r.top.Gone() {
@@ -124,18 +149,55 @@ func (r *run) selectors(ctx context.Context, issues []Issue) (map[int]string, er
 	return named, nil
 }
 
+// unlessFrameGone drops the error of a call that only tidies up or names things in a frame which is no more.
+func unlessFrameGone(d *browser.Document, err error) error {
+	if !d.IsTop() && d.Gone() {
+		return nil
+	}
+	return err
+}
+
+func (r *run) locateIssues(ctx context.Context) {
+	if !r.top.Traced() {
+		return
+	}
+	hasTime := shareOfTime(ctx)
+	for i := range r.report.Issues {
+		issue := &r.report.Issues[i]
+		if issue.subject.Ref == 0 || issue.Location != nil {
+			continue
+		}
+		if !hasTime() {
+			r.note("there was no time to find the source line of every issue")
+			return
+		}
+		issue.Location = r.locate(ctx, issue.subject)
+	}
+}
+
+// locate gives nil if it fails, since an issue stands without its line.
+func (r *run) locate(ctx context.Context, s subject) *source.Location {
+	found, err := r.Sources.Locate(ctx, s.element())
+	if err != nil {
+		r.note("the source line of an issue could not be looked for")
+		return nil
+	}
+	return &found.Location
+}
+
 // nameOfResource leaves out the host of the page's own files, so that a message stays the same when the server moves.
 func (r *run) nameOfResource(address string) string {
-	if project.IsLocal(address) || project.Origin(address) == project.Origin(r.Tab().Location().URL) {
-		address = pathOnly(address)
+	if project.IsLocal(address) || match.SameOrigin(address, r.Tab().Location().URL) {
+		address = withoutOrigin(address)
 	}
 	return scrub.Quote(scrub.URL(address))
 }
 
-func pathOnly(address string) string {
-	if rest, ok := strings.CutPrefix(address, "http"); ok {
-		_, path, _ := strings.Cut(strings.TrimLeft(rest, "s:/"), "/")
-		return "/" + path
+func withoutOrigin(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if scheme != "http" && scheme != "https" {
+		return address
 	}
-	return address
+	_, path, _ := strings.Cut(rest, "/")
+	return "/" + path
 }

@@ -4,30 +4,47 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"image/color"
 	"maps"
 	"slices"
 
 	"sightline/browser"
+	"sightline/internal/inpage"
 	"sightline/internal/page/picture"
+	"sightline/internal/page/shot"
+)
+
+var (
+	jsEraseText   = inpage.Func[inpage.Nothing]("audit.erase")
+	jsRestoreText = inpage.Func[inpage.Nothing]("still.restoreText")
 )
 
 const (
-	bandHeight, widestLook = 1024, 4000
+	bandHeight = 1024
+	// bandOverlap lets a line that begins in a band end in it too.
+	bandOverlap = 64
+	widestPatch = 4000
 	// A picture costs a layout of the whole page, so bands share one for as long as it stays this small.
-	maxPatch, tallestPatch = 1 << 20, 6 * bandHeight
-	maxPatches             = 12
+	maxPatchArea = 1 << 20
+	tallestPatch = 6 * bandHeight
+	// So many patches are taken however slow the machine is. More are taken while there is time.
+	assuredPatches = 12
+	// maxHeldPatches bounds the memory. A patch that was let go is taken again if a rule comes back to it.
+	maxHeldPatches = 12
 	// A channel must change by this much, when the text is hidden, for a pixel to count as the text's.
 	minInk = 6
 )
 
 // pixels pictures the page with its text and without, only where a rule asks.
 type pixels struct {
-	*run
+	run   *run
 	scene *scene
 	// patches holds, for each band of the page, the area around all that a rule may ask about there.
 	patches map[int]*patch
+	// held are the patches that have their pictures, oldest first.
+	held    []*patch
 	taken   int
-	err     error
+	hasTime func() bool
 }
 
 type patch struct {
@@ -36,138 +53,180 @@ type patch struct {
 	painted, erased *image.RGBA
 }
 
+func newPixels(ctx context.Context, r *run, s *scene) *pixels {
+	var boxes []browser.Box
+	for _, d := range s.Defects {
+		if d.Probe != nil {
+			boxes = append(boxes, *d.Probe)
+		}
+	}
+	for _, text := range s.Inks {
+		boxes = append(boxes, text.Lines...)
+	}
+	return &pixels{run: r, scene: s, patches: planPatches(boxes, s.metrics), hasTime: shareOfTime(ctx)}
+}
+
 func bandOf(box browser.Box) int { return int(max(box.Y, 0) / bandHeight) }
 
-func newPixels(r *run, s *scene) *pixels {
+// planPatches gives each band that has boxes the patch that covers them.
+func planPatches(boxes []browser.Box, page metrics) map[int]*patch {
 	wanted := map[int]browser.Box{}
-	want := func(box browser.Box) {
+	for _, box := range boxes {
 		band := bandOf(box)
-		within := browser.Box{
-			Width:  min(s.PageWidth, widestLook),
-			Height: min(float64(band+1)*bandHeight+64, s.PageHeight),
-		}
-		box = box.Intersect(within)
+		bandEnd := float64(band+1)*bandHeight + bandOverlap
+		box = box.Intersect(browser.Box{Width: min(page.PageWidth, widestPatch), Height: min(bandEnd, page.PageHeight)})
 		if !box.Empty() {
 			wanted[band] = cmp.Or(wanted[band], box).Union(box)
 		}
 	}
-	for _, d := range s.Defects {
-		if d.Probe != nil {
-			want(*d.Probe)
-		}
-	}
-	for _, text := range s.Inks {
-		for _, line := range text.Lines {
-			want(line)
-		}
-	}
-	p := &pixels{run: r, scene: s, patches: map[int]*patch{}}
+
+	patches := map[int]*patch{}
 	var last *patch
 	for _, band := range slices.Sorted(maps.Keys(wanted)) {
-		if area := wanted[band].OnWholePixels(); last == nil || !last.extend(area) {
+		area := wanted[band].OnWholePixels()
+		if last != nil && last.hasRoomFor(area) {
+			last.area = last.area.Union(area)
+		} else {
 			last = &patch{area: area}
 		}
-		p.patches[band] = last
+		patches[band] = last
 	}
-	return p
+	return patches
 }
 
-func (p *patch) extend(area browser.Box) bool {
+func (p *patch) hasRoomFor(area browser.Box) bool {
 	both := p.area.Union(area)
-	if both.Area() > maxPatch || both.Height > tallestPatch {
-		return false
+	return both.Area() <= maxPatchArea && both.Height <= tallestPatch
+}
+
+// capture pictures an area of the document as it stands.
+func (r *run) capture(ctx context.Context, area browser.Box, format string) ([]byte, error) {
+	clip := shot.Clip(area)
+	taken, err := shot.Take(ctx, r.Observer, r.Tab(), shot.Request{AsItIs: true, Clip: &clip, Format: format})
+	return taken.Data, err
+}
+
+// sampled holds the colour under the text for each pixel of a box. It is empty if the box could not be looked at.
+type sampled struct {
+	// inked are the pixels on which text is painted, and bare are the others.
+	inked, bare []color.RGBA
+}
+
+func (s sampled) size() int { return len(s.inked) + len(s.bare) }
+
+func (s sampled) isEmpty() bool { return s.size() == 0 }
+
+func (s sampled) showsText() bool { return len(s.inked)*25 > s.size() }
+
+// sample looks at the pixels of some boxes.
+func (p *pixels) sample(ctx context.Context, boxes ...browser.Box) (sampled, error) {
+	var seen sampled
+	for _, box := range boxes {
+		at, err := p.patchAt(ctx, box)
+		if err != nil {
+			return sampled{}, err
+		}
+		if at != nil {
+			at.addTo(&seen, box)
+		}
 	}
-	p.area = both
-	return true
+	return seen, nil
 }
 
-func (r *run) capture(ctx context.Context, s *scene, area browser.Box, format string) ([]byte, error) {
-	inView := area.X >= s.Scroll.X && area.Y >= s.Scroll.Y && area.X+area.Width <= s.Scroll.X+s.Width &&
-		area.Y+area.Height <= s.Scroll.Y+s.Height
-	return r.top.Tab().
-		Screenshot(ctx, browser.Shot{Format: format, Quality: picture.DefaultQuality, Clip: &area, Beyond: !inView})
+func (p *patch) addTo(seen *sampled, box browser.Box) {
+	area := p.view.Rect(box).Intersect(p.painted.Rect).Intersect(p.erased.Rect)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			under := p.erased.RGBAAt(x, y)
+			if differ(p.painted.RGBAAt(x, y), under) {
+				seen.inked = append(seen.inked, under)
+			} else {
+				seen.bare = append(seen.bare, under)
+			}
+		}
+	}
 }
 
-// patchAt takes the pictures around a box, once. It returns nil if it cannot.
-func (p *pixels) patchAt(ctx context.Context, box browser.Box) *patch {
+func differ(a, b color.RGBA) bool {
+	return max(distance(a.R, b.R), distance(a.G, b.G), distance(a.B, b.B)) >= minInk
+}
+
+func distance(a, b uint8) uint8 { return max(a, b) - min(a, b) }
+
+// patchAt has the pictures around a box. It is nil for a box outside the page, and when time has run out.
+func (p *pixels) patchAt(ctx context.Context, box browser.Box) (*patch, error) {
 	at := p.patches[bandOf(box)]
-	switch {
-	case at == nil || box.Empty() || p.err != nil:
-		return nil
-	case at.erased != nil:
-		return at
-	case p.taken == maxPatches:
-		p.note("the page is long, so some of it was judged without its pixels")
-		return nil
+	if at == nil || box.Empty() {
+		return nil, nil
 	}
+	if at.erased != nil {
+		return at, nil
+	}
+	if p.taken >= assuredPatches && !p.hasTime() {
+		p.run.outOfTime("look at the pixels of all of this long page")
+		return nil, nil
+	}
+
+	if len(p.held) == maxHeldPatches {
+		*p.held[0] = patch{area: p.held[0].area}
+		p.held = p.held[1:]
+	}
+	if err := p.take(ctx, at); err != nil {
+		return nil, err
+	}
+	p.held = append(p.held, at)
 	p.taken++
-	if at.painted, p.err = p.lossless(ctx, at.area); p.err != nil {
-		return nil
+	return at, nil
+}
+
+func (p *pixels) take(ctx context.Context, at *patch) error {
+	painted, err := p.lossless(ctx, at.area)
+	if err != nil {
+		return err
 	}
-	if at.erased, p.err = p.withoutText(ctx, at.area); p.err != nil {
-		return nil
+	erased, err := p.withoutText(ctx, at.area)
+	if err != nil {
+		return err
 	}
-	size := at.painted.Rect.Size()
+
+	size := painted.Rect.Size()
+	at.painted = painted
+	at.erased = erased
 	at.view = picture.View{
 		Origin: browser.Point{X: at.area.X, Y: at.area.Y},
 		Scale:  float64(max(size.X, size.Y)) / max(at.area.Width, at.area.Height),
 	}
-	return at
+	return nil
 }
 
 func (p *pixels) lossless(ctx context.Context, area browser.Box) (*image.RGBA, error) {
-	data, err := p.capture(ctx, p.scene, area, "png")
+	data, err := p.run.capture(ctx, area, "png")
 	if err != nil {
 		return nil, err
 	}
 	return picture.DecodeRGBA(data)
 }
 
-func (p *pixels) withoutText(ctx context.Context, area browser.Box) (img *image.RGBA, err error) {
-	inEach := func(ctx context.Context, function string) (err error) {
-		for _, d := range p.scene.documents {
-			if failed := d.Call(ctx, nil, function); d.IsTop() || !d.Gone() {
-				err = cmp.Or(err, failed)
-			}
-		}
-		return err
-	}
-	if err = inEach(ctx, "audit.erase"); err == nil {
-		img, err = p.lossless(ctx, area)
-	}
-	ctx, cancel := cleanupContext(ctx)
-	defer cancel()
-	return img, cmp.Or(err, inEach(ctx, "still.restoreText"))
-}
-
-// behind visits each pixel of a box with the colour under its text, and says whether text is painted on it.
-// It visits none where it cannot look.
-func (p *pixels) behind(ctx context.Context, box browser.Box, visit func(under [3]uint8, inked bool)) {
-	at := p.patchAt(ctx, box)
-	if at == nil {
-		return
-	}
-	area := at.view.Rect(box).Intersect(at.painted.Rect).Intersect(at.erased.Rect)
-	differs := func(a, b uint8) bool { return max(a, b)-min(a, b) >= minInk }
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			with, without := [3]uint8(
-				at.painted.Pix[at.painted.PixOffset(x, y):],
-			), [3]uint8(
-				at.erased.Pix[at.erased.PixOffset(x, y):],
-			)
-			visit(without, differs(with[0], without[0]) || differs(with[1], without[1]) || differs(with[2], without[2]))
-		}
-	}
-}
-
-func (p *pixels) hasInk(ctx context.Context, box browser.Box) (inked, looked bool) {
-	inks, all := 0, 0
-	p.behind(ctx, box, func(_ [3]uint8, inked bool) {
-		all++
-		if inked {
-			inks++
-		}
+func (p *pixels) withoutText(ctx context.Context, area browser.Box) (*image.RGBA, error) {
+	defer p.run.putBack(ctx, "its text", func(ctx context.Context) error {
+		return callInEach(ctx, p.scene.documents, jsRestoreText)
 	})
-	return inks*25 > all, all > 0
+	if err := callInEach(ctx, p.scene.documents, jsEraseText); err != nil {
+		return nil, err
+	}
+	return p.lossless(ctx, area)
+}
+
+// callInEach goes on after a failure, so that no document is left changed because another failed. It returns the first.
+func callInEach(
+	ctx context.Context,
+	documents []*browser.Document,
+	function func(context.Context, inpage.Scope) (inpage.Nothing, error),
+) error {
+	var first error
+	for _, d := range documents {
+		_, err := function(ctx, d)
+		first = cmp.Or(first, unlessFrameGone(d, err))
+	}
+	return first
 }

@@ -1,6 +1,3 @@
-// Package audit finds what a person would see as broken in a page, and says where.
-//
-// A false alarm is costly, because an agent will undo good design to silence it. So a rule that is unsure says so, or says nothing.
 package audit
 
 import (
@@ -9,6 +6,7 @@ import (
 	"strings"
 
 	"sightline/browser"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/source"
 )
@@ -16,13 +14,15 @@ import (
 // Kinds lists the kinds of issue.
 var Kinds = append(slices.Clone(visibleKinds), accessibility)
 
-var visibleKinds = strings.Fields(
-	"layout overflow clipped contrast missing_element broken_image overlap blank error_text typo other",
-)
+var visibleKinds = []string{
+	"layout", "overflow", "clipped", "contrast", "missing_element", "broken_image", "overlap", "blank", "error_text",
+	"typo", "other",
+}
 
 // accessibility is the one kind that is reported only on request.
 const accessibility = "accessibility"
 
+// severities go from the mildest to the worst.
 var severities = []string{"info", "warning", "error", "critical"}
 
 // Range is a span of viewport widths, both ends included.
@@ -30,6 +30,8 @@ type Range struct {
 	From int `json:"from"`
 	To   int `json:"to"`
 }
+
+func (r Range) holds(width int) bool { return width >= r.From && width <= r.To }
 
 // Issue is one cause of breakage. Its message stays the same while the defect does.
 type Issue struct {
@@ -39,90 +41,82 @@ type Issue struct {
 	// Rule is the rule of accessibility that is broken, and Elements is how many break it for this one cause.
 	Rule     string `json:"rule,omitzero"`
 	Elements int    `json:"elements,omitzero"`
-	// BBox is in the CSS pixels of the document.
-	BBox        browser.Box      `json:"bbox"`
-	BBoxPrecise bool             `json:"bbox_precise"`
-	Confidence  string           `json:"confidence"`
-	Source      string           `json:"source"`
-	Selector    string           `json:"selector,omitzero"`
-	Location    *source.Location `json:"location,omitzero"`
+	// BBox is in the CSS pixels of the document. For an element that is scrolled out of a pane or a frame, it is the
+	// pane's or the frame's, and is not precise.
+	BBox        browser.Box `json:"bbox"`
+	BBoxPrecise bool        `json:"bbox_precise"`
+	Confidence  string      `json:"confidence"`
+	Source      string      `json:"source"`
+	Selector    string      `json:"selector,omitzero"`
+	// Ref is a target for the element in the same session. Unlike a selector, it also reaches into frames.
+	Ref      string           `json:"ref,omitzero"`
+	Location *source.Location `json:"location,omitzero"`
 	// Cause is the declaration behind it, where one is found.
 	Cause  *explain.Cause `json:"cause,omitzero"`
 	Widths *Range         `json:"widths,omitzero"`
 
 	subject, other subject
-	// cause is the same for all that one mistake breaks.
-	cause string
+	// group is the same for all that one mistake breaks.
+	group string
+	// detail follows the message, and may change while the defect stays: an example, or how a request failed.
+	detail string
+	// key is what a file of accepted issues holds. It is set with the final message.
+	key string
+	// isOverlay marks a dev server's error overlay.
+	isOverlay bool
+	// inPane pictures an issue that a pane had to be scrolled to.
+	inPane *paneExcerpt
 }
 
-// subject is an element that a rule has looked at.
-type subject struct {
-	Ref int         `json:"ref"`
-	Box browser.Box `json:"box"`
-	// Ignores is "all", or the kinds that the element has opted out of.
-	Ignores string `json:"ignores"`
-
-	document *browser.Document
-	// outOfView says that the element's frame is scrolled elsewhere, and that Box is the frame's.
-	outOfView bool
-}
-
-func (s subject) inFrame() bool { return s.document != nil && !s.document.IsTop() }
-
-func (s subject) ignores(kind string) bool {
-	return slices.ContainsFunc(
-		strings.FieldsFunc(s.Ignores, func(r rune) bool { return r == ' ' || r == ',' }),
-		func(word string) bool { return word == "all" || word == kind },
-	)
-}
-
-// issue makes a sure issue. In its message, {it} and {other} stand for the selectors of its elements.
-func (s subject) issue(kind, severity, message string) Issue {
-	return Issue{
-		Kind:        kind,
-		Severity:    severity,
-		Message:     message,
-		BBox:        s.Box.Rounded(),
-		BBoxPrecise: s.Ref != 0 && !s.outOfView,
-		Confidence:  "high",
-		Source:      "dom",
-		subject:     s,
-	}
-}
+func (i Issue) rank() int { return slices.Index(severities, i.Severity) }
 
 func (i Issue) fails() bool {
-	return slices.Index(severities, i.Severity) >= 2 && i.Confidence != "low"
+	isError := i.Severity == "error" || i.Severity == "critical"
+	return isError && i.Confidence != "low"
 }
 
-// Loop compares an audit with the session's one before.
-type Loop struct {
-	Iteration int    `json:"iteration"`
-	State     string `json:"state"`
-	// Fixed and New count the issues that have gone and come.
-	Fixed int `json:"fixed"`
-	New   int `json:"new"`
-	// SSIM is how alike the two pictures are, from 0 to 1. It decides nothing.
-	SSIM *float64 `json:"ssim,omitzero"`
+func (i Issue) text() string {
+	line := fmt.Sprintf("%s %s: %s", i.Severity, i.Kind, i.Message)
+	if i.Elements > 1 {
+		line += fmt.Sprintf(" [%s, %d elements]", i.Rule, i.Elements)
+	} else if i.Rule != "" {
+		line += " [" + i.Rule + "]"
+	}
+	if i.Widths != nil {
+		line += fmt.Sprintf(" [widths %d..%d]", i.Widths.From, i.Widths.To)
+	}
+	if i.Location != nil && i.Location.File != "" {
+		line += " " + i.Location.String()
+	}
+	if i.Cause != nil {
+		line += "\n   by " + i.Cause.String()
+	}
+	return line
 }
 
 // Report is the result of an audit.
 type Report struct {
 	Verdict string `json:"verdict"`
 	Summary string `json:"summary"`
+	// URL is the address of the page that was seen.
+	URL string `json:"url"`
 	// Capabilities names what ran: dom, cv, ocr, axe, vision.
 	Capabilities []string `json:"capabilities"`
 	Loop         Loop     `json:"loop"`
 	Issues       []Issue  `json:"issues"`
 	// Keys is given when the request has Known.
 	Keys *Keys `json:"keys,omitzero"`
-	// Notes say what was not looked at.
+	// Notes say what does not bear on the verdict, such as a source line that was not found.
 	Notes []string `json:"notes"`
+	// Incomplete says what could not be checked. With any, the verdict is fail.
+	Incomplete incomplete.List `json:"incomplete,omitempty"`
 	// Picture shows the boxes, and for several widths is a contact sheet.
 	Picture Drawing `json:"-"`
 }
 
+// conclude gives the verdict on all the issues, listed or not.
 func (r *Report) conclude(issues []Issue) {
-	failing, warning := 0, 0
+	var failing, warning int
 	for _, issue := range issues {
 		if issue.fails() {
 			failing++
@@ -130,15 +124,22 @@ func (r *Report) conclude(issues []Issue) {
 			warning++
 		}
 	}
-	r.Verdict = "pass"
-	if failing > 0 {
+
+	switch {
+	case failing > 0 || len(r.Incomplete) > 0:
 		r.Verdict = "fail"
-	} else if warning > 0 {
+	case warning > 0:
 		r.Verdict = "warn"
+	default:
+		r.Verdict = "pass"
 	}
+
 	r.Summary = fmt.Sprintf("%d failing, %d to look at", failing, warning)
 	if r.Keys != nil && len(r.Keys.Known) > 0 {
 		r.Summary += fmt.Sprintf(", %d accepted", len(r.Keys.Known))
+	}
+	if len(r.Incomplete) > 0 {
+		r.Summary += ", and not all could be checked"
 	}
 }
 
@@ -150,22 +151,8 @@ func (r Report) Text() string {
 	}
 	lines := []string{head}
 	for n, issue := range r.Issues {
-		line := fmt.Sprintf("%d. %s %s: %s", n+1, issue.Severity, issue.Kind, issue.Message)
-		if issue.Elements > 1 {
-			line += fmt.Sprintf(" [%s, %d elements]", issue.Rule, issue.Elements)
-		} else if issue.Rule != "" {
-			line += " [" + issue.Rule + "]"
-		}
-		if issue.Widths != nil {
-			line += fmt.Sprintf(" [widths %d..%d]", issue.Widths.From, issue.Widths.To)
-		}
-		if issue.Location != nil && issue.Location.File != "" {
-			line += " " + issue.Location.String()
-		}
-		if issue.Cause != nil {
-			line += "\n   by " + issue.Cause.String()
-		}
-		lines = append(lines, line)
+		lines = append(lines, fmt.Sprintf("%d. %s", n+1, issue.text()))
 	}
-	return strings.Join(append(lines, r.Notes...), "\n")
+	lines = append(lines, r.Notes...)
+	return r.Incomplete.After(strings.Join(lines, "\n"))
 }

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
@@ -14,7 +16,11 @@ import (
 	"sightline/snapshot"
 )
 
-const minWidth, maxWidth, maxWidths = 240, 3840, 12
+const (
+	minWidth  = 240
+	maxWidth  = 3840
+	maxWidths = 12
+)
 
 // Request says what to audit.
 type Request struct {
@@ -39,27 +45,68 @@ func (Widths) JSONSchema() *schema.Schema {
 	return schema.AnyOf(schema.ListOf("integer"), schema.Numbers("from", "to"))
 }
 
+var errWidthsForm = errors.New("must be a list of widths, or {from, to} with from not above to")
+
 // UnmarshalJSON also reads the command line's forms, "320..1400" and "375,768".
 func (w *Widths) UnmarshalJSON(data []byte) error {
-	var text string
-	if json.Unmarshal(data, &text) == nil || data[0] >= '0' && data[0] <= '9' {
-		if text == "" {
-			text = string(data)
+	*w = Widths{}
+	var err error
+	switch jsontext.Value(data).Kind() {
+	case '{':
+		err = json.Unmarshal(data, &w.Sweep, json.RejectUnknownMembers(true))
+	case '"':
+		var text string
+		err = json.Unmarshal(data, &text)
+		if err == nil {
+			err = w.parse(text)
 		}
-		data = []byte("[" + text + "]")
-		if strings.Contains(text, "..") {
-			data = []byte(`{"from":` + strings.Replace(text, "..", `,"to":`, 1) + "}")
+	case '0':
+		err = w.parse(string(data))
+	default:
+		err = json.Unmarshal(data, &w.List)
+	}
+	if err != nil {
+		return errWidthsForm
+	}
+	return w.checkLimits()
+}
+
+func (w *Widths) parse(text string) error {
+	if from, to, isSweep := strings.Cut(text, ".."); isSweep {
+		ends, err := parseNumbers([]string{from, to})
+		if err != nil {
+			return err
 		}
+		w.Sweep = &Range{From: ends[0], To: ends[1]}
+		return nil
 	}
-	var all []int
-	if json.Unmarshal(data, &w.List) == nil {
-		all = w.List
-	} else if w.List = nil; json.Unmarshal(data, &w.Sweep, json.RejectUnknownMembers(true)) == nil && w.Sweep.From <= w.Sweep.To {
-		all = []int{w.Sweep.From, w.Sweep.To}
-	} else {
-		return errors.New("must be a list of widths, or {from, to} with from not above to")
+	list, err := parseNumbers(strings.Split(text, ","))
+	w.List = list
+	return err
+}
+
+func parseNumbers(texts []string) ([]int, error) {
+	var numbers []int
+	for _, text := range texts {
+		number, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil {
+			return nil, err
+		}
+		numbers = append(numbers, number)
 	}
-	if len(all) > maxWidths || len(all) > 0 && (slices.Min(all) < minWidth || slices.Max(all) > maxWidth) {
+	return numbers, nil
+}
+
+func (w *Widths) checkLimits() error {
+	widths := w.List
+	if w.Sweep != nil {
+		if w.Sweep.From > w.Sweep.To {
+			return errWidthsForm
+		}
+		widths = []int{w.Sweep.From, w.Sweep.To}
+	}
+	isOutside := func(width int) bool { return width < minWidth || width > maxWidth }
+	if len(widths) > maxWidths || slices.ContainsFunc(widths, isOutside) {
 		return fmt.Errorf("must be at most %d widths, each from %d to %d", maxWidths, minWidth, maxWidth)
 	}
 	return nil
@@ -80,11 +127,20 @@ func (r Request) Validate() error {
 	return nil
 }
 
+func (r Request) isSweep() bool { return r.Widths.Sweep != nil }
+
+func (r Request) hasSeveralWidths() bool { return r.isSweep() || len(sortedSet(r.Widths.List)) > 1 }
+
 func (r Request) wants(kind string) bool {
-	if kind == accessibility {
-		return (r.Accessibility || slices.Contains(r.Kinds, kind)) && !slices.Contains(r.Ignore, kind)
+	switch {
+	case slices.Contains(r.Ignore, kind):
+		return false
+	case slices.Contains(r.Kinds, kind):
+		return true
+	case kind == accessibility:
+		return r.Accessibility
 	}
-	return (len(r.Kinds) == 0 || slices.Contains(r.Kinds, kind)) && !slices.Contains(r.Ignore, kind)
+	return len(r.Kinds) == 0
 }
 
 func (r Request) ignoresWord(word string) bool {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,87 +10,79 @@ import (
 	"sightline/snapshot"
 )
 
-// Finding a source line is slow, so only so many are found. Elements beyond that are grouped by how they are built.
-const maxPlaced = 150
+var jsFindBarriers = snapshot.Func[scene]("barriers.find")
+
+const (
+	// Finding a source line is slow, so only so many are found. Elements beyond that are grouped by how they are built.
+	maxLocated = 150
+	// When so many elements that are built alike were written at one place, they stand for the rest.
+	enoughAgreeing = 3
+)
 
 func init() { addRule(90, barriers) }
 
 // barriers comes last, since a page may change when the focus goes through it.
-func barriers(ctx context.Context, r *run, _ *scene, px *pixels) []Issue {
-	if !r.wants(accessibility) || px.err != nil {
-		return nil
+func barriers(ctx context.Context, r *run, _ evidence) ([]Issue, error) {
+	if !r.wants(accessibility) {
+		return nil, nil
 	}
-	found, err := r.eachDocument(r.top, new(maxFrames), func(d *browser.Document, s *scene) error {
+	found, err := r.gather(r.top, r.entersForAccessibility, func(d *browser.Document) (scene, error) {
 		if err := r.axe.loadInto(ctx, d); err != nil {
-			return err
+			return scene{}, err
 		}
-		return r.Observer.Call(ctx, d, s, "barriers.find", nil)
+		return jsFindBarriers(ctx, r.Observer, d)
 	})
-	if px.err = err; err != nil {
-		return nil
-	}
-	defects := found.Defects
-	if r.atLastWidth {
-		var more []defect
-		more, px.err = r.tabThrough(ctx, found.documents)
-		defects = append(defects, more...)
-	}
-	return r.byCause(ctx, defects)
-}
-
-// eachDocument gathers the defects of a document and of its frames, whatever their origin.
-func (r *run) eachDocument(
-	d *browser.Document,
-	framesLeft *int,
-	ask func(*browser.Document, *scene) error,
-) (*scene, error) {
-	s := &scene{documents: []*browser.Document{d}}
-	if err := ask(d, s); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	s.eachSubject(func(s *subject) { s.document = d })
-	for _, f := range s.Frames {
-		child := d.Child(f.ID)
-		switch {
-		case child == nil || f.ignores(accessibility):
-		case *framesLeft == 0:
-			r.note(fmt.Sprintf("only the first %d frames were audited", maxFrames))
-		default:
-			*framesLeft--
-			if inner, err := r.eachDocument(child, framesLeft, ask); err == nil {
-				s.absorb(inner, f)
-			} else if !child.Gone() {
-				return nil, err
-			}
+
+	defects := found.Defects
+	if r.atLastWidth {
+		ofKeyboard, err := r.tabThrough(ctx, found.documents)
+		if err != nil {
+			return nil, err
 		}
+		defects = append(defects, ofKeyboard...)
 	}
-	return s, nil
+	return r.groupBySource(ctx, defects), nil
 }
 
-// byCause makes one issue of all the elements that break a rule and were written at one place.
-func (r *run) byCause(ctx context.Context, defects []defect) (issues []Issue) {
-	// The places found so far for elements that are built alike. Three that agree stand for the rest.
-	places, asked, hasTime := map[string][]string{}, 0, shareOfTime(ctx)
+// groupBySource makes one issue of all the elements that break a rule and were written at one place.
+func (r *run) groupBySource(ctx context.Context, defects []defect) []Issue {
+	var issues []Issue
+	// The groups by source that were found so far, for each group by build.
+	sourcesOf := map[string][]string{}
+	located := 0
+	hasTime := shareOfTime(ctx)
+
 	for _, d := range defects {
 		if d.ignores(accessibility) {
 			continue
 		}
-		rule, known := d.Finding, places[d.Group]
-		issue := d.issue(accessibility, rule.Severity, rule.Message)
-		issue.Rule, issue.cause, issue.Elements = rule.Rule, d.Group, 1
+		issue := d.asIssue()
+		issue.Rule = d.Finding.Rule
+		issue.Elements = 1
+
+		sources := sourcesOf[d.Group]
 		switch {
-		case len(known) >= 3 && len(slices.Compact(slices.Clone(known))) == 1:
-			issue.cause = known[0]
-		case !r.top.Traced() || rule.Shared:
-		case asked == maxPlaced || !hasTime():
+		case len(sources) >= enoughAgreeing && len(sortedSet(sources)) == 1:
+			issue.group = sources[0]
+		case !r.top.Traced() || d.Finding.Shared:
+			// The group by build is all there is.
+		case located == maxLocated || !hasTime():
 			r.note("some elements were grouped by how they are built, and not by their source lines")
 		default:
-			asked++
+			located++
 			issue.Location = r.locate(ctx, d.subject)
-			issue.cause = cmp.Or(causeAt(rule.Rule, issue.Location), d.Group)
-			places[d.Group] = append(known, issue.cause)
+			if isCertain(issue.Location) {
+				lead := issue.Location.Lead()
+				issue.group = fmt.Sprintf("%s %s:%d:%d", issue.Rule, lead.File, lead.Line, lead.Column)
+			}
+			sourcesOf[d.Group] = append(sources, issue.group)
 		}
-		if at := slices.IndexFunc(issues, func(other Issue) bool { return other.cause == issue.cause }); at >= 0 {
+
+		at := slices.IndexFunc(issues, func(known Issue) bool { return known.group == issue.group })
+		if at >= 0 {
 			issues[at].Elements++
 		} else {
 			issues = append(issues, issue)
@@ -100,18 +91,6 @@ func (r *run) byCause(ctx context.Context, defects []defect) (issues []Issue) {
 	return issues
 }
 
-func causeAt(rule string, at *source.Location) string {
-	if at == nil || at.Confidence != source.Exact && at.Confidence != source.Matched {
-		return ""
-	}
-	lead := at.Lead()
-	return fmt.Sprint(rule, " ", lead.File, ":", lead.Line, ":", lead.Column)
-}
-
-func (r *run) locate(ctx context.Context, s subject) *source.Location {
-	found, err := r.Sources.Locate(ctx, snapshot.Element{Ref: s.Ref, Document: s.document})
-	if err != nil {
-		return nil
-	}
-	return &found.Location
+func isCertain(at *source.Location) bool {
+	return at != nil && (at.Confidence == source.Exact || at.Confidence == source.Matched)
 }

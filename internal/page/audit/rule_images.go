@@ -1,31 +1,26 @@
 package audit
 
-import (
-	"context"
-
-	"sightline/browser"
-)
+import "context"
 
 func init() { addRule(30, brokenImages) }
 
-func brokenImages(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue) {
-	var failed []browser.Request
-	for _, d := range s.documents {
-		failed = append(failed, d.FailedResources()...)
-	}
-	for _, image := range s.Pictures {
-		for _, request := range failed {
-			image.Broken = image.Broken || request.URL == image.URL
-		}
-		if image.Broken {
-			issue := image.issue(
-				"broken_image",
-				"error",
-				"{it} does not show: "+r.nameOfResource(image.URL)+" is missing or is not a picture",
-			)
-			issue.cause = "image " + image.URL
-			issues = append(issues, issue)
+func brokenImages(_ context.Context, r *run, found evidence) ([]Issue, error) {
+	failed := map[string]bool{}
+	for _, d := range found.documents {
+		for _, request := range d.FailedResources() {
+			failed[request.URL] = true
 		}
 	}
-	return issues
+
+	var issues []Issue
+	for _, image := range found.Pictures {
+		if !image.Broken && !failed[image.URL] {
+			continue
+		}
+		message := "{it} does not show: " + r.nameOfResource(image.URL) + " is missing or is not a picture"
+		issue := image.issue("broken_image", "error", message)
+		issue.group = "image " + image.URL
+		issues = append(issues, issue)
+	}
+	return issues, nil
 }

@@ -8,43 +8,46 @@ import (
 	"strconv"
 	"strings"
 
-	"sightline/internal/page/source/project"
+	"sightline/browser"
+	"sightline/internal/base/match"
 )
 
 func init() { addRule(40, failedLoads) }
 
-func failedLoads(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue) {
-	at := r.Tab().Location()
+func failedLoads(_ context.Context, r *run, found evidence) ([]Issue, error) {
+	page := r.Tab().Location()
 	requests, _ := r.Context.Requests()
+
+	var issues []Issue
 	for _, request := range requests {
-		shown := slices.ContainsFunc(s.Pictures, func(image figure) bool { return image.URL == request.URL })
-		if !request.Failed() || !request.MadeSince(at.Since) || request.Tab != r.Tab().Number() || shown ||
-			strings.HasSuffix(request.URL, "/favicon.ico") {
+		isOfThisPage := request.Tab == r.Tab().Number() && request.MadeSince(page.Since)
+		if !request.Failed() || !isOfThisPage || strings.HasSuffix(request.URL, "/favicon.ico") {
 			continue
 		}
-		// Without its styles or scripts a page is broken. Anything else may be something that it can do without.
-		kind, severity := "other", "warning"
-		switch request.Type {
-		case "stylesheet", "script":
-			severity = "error"
-		case "image":
-			kind = "broken_image"
+		// The rule on images names the element too.
+		if slices.ContainsFunc(found.Pictures, func(image figure) bool { return image.URL == request.URL }) {
+			continue
 		}
-		issue := subject{}.issue(
-			kind,
-			severity,
-			fmt.Sprintf(
-				"the %s %s failed (%s)",
-				request.Type,
-				r.nameOfResource(request.URL),
-				cmp.Or(request.Error, strconv.Itoa(request.Status)),
-			),
-		)
-		issue.cause = "load " + request.URL // the browser may ask twice, and word the second failure otherwise
-		if project.Origin(request.URL) != project.Origin(at.URL) {
-			issue.Confidence = "low" // another site may be out of reach only from here
-		}
-		issues = append(issues, issue)
+		issues = append(issues, r.loadIssue(request, page.URL))
 	}
-	return issues
+	return issues, nil
+}
+
+func (r *run) loadIssue(request browser.Request, pageURL string) Issue {
+	// Without its styles or scripts a page is broken. Anything else may be something that it can do without.
+	issue := pageIssue("other", "warning", fmt.Sprintf("the %s %s failed", request.Type, r.nameOfResource(request.URL)))
+	switch request.Type {
+	case "stylesheet", "script":
+		issue.Severity = "error"
+	case "image":
+		issue.Kind = "broken_image"
+	}
+
+	// The browser may ask twice, and word the second failure otherwise.
+	issue.detail = " (" + cmp.Or(request.Error, strconv.Itoa(request.Status)) + ")"
+	issue.group = "load " + request.URL
+	if !match.SameOrigin(request.URL, pageURL) {
+		issue.Confidence = "low" // another site may be out of reach only from here
+	}
+	return issue
 }

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 
 	"sightline/snapshot"
@@ -9,17 +8,20 @@ import (
 
 func init() { addRule(50, missingElements) }
 
-func missingElements(ctx context.Context, r *run, _ *scene, px *pixels) (issues []Issue) {
+func missingElements(ctx context.Context, r *run, _ evidence) ([]Issue, error) {
+	var issues []Issue
 	for _, written := range r.Expect {
-		target, _ := snapshot.ParseTarget(written, "")
+		target, err := snapshot.ParseTarget(written, "")
+		if err != nil {
+			return nil, err
+		}
 		found, err := r.Observer.Visible(ctx, r.Tab(), target)
-		px.err = cmp.Or(px.err, err)
+		if err != nil {
+			return nil, err
+		}
 		if found.Total == 0 {
-			issues = append(
-				issues,
-				subject{}.issue("missing_element", "error", "nothing visible matches "+target.String()),
-			)
+			issues = append(issues, pageIssue("missing_element", "error", "nothing visible matches "+target.String()))
 		}
 	}
-	return issues
+	return issues, nil
 }

@@ -3,68 +3,109 @@ package audit
 import (
 	"bytes"
 	"context"
-	"os"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
+
+	"sightline/internal/base/child"
+)
+
+const (
+	maxPicturesRead = 6
+	// minCertainty is out of Tesseract's 100.
+	minCertainty = 80
+
+	// The columns of Tesseract's table.
+	certaintyColumn = 10
+	wordColumn      = 11
 )
 
 func init() { addRule(80, textInPictures) }
 
-const maxRead, minCertainty = 6, 80
-
 // textInPictures has Tesseract read the larger images and canvases, where it is installed.
-func textInPictures(ctx context.Context, r *run, s *scene, _ *pixels) (issues []Issue) {
-	tesseract, err := exec.LookPath("tesseract")
-	if err != nil || !r.wants("typo") && !r.wants("error_text") {
-		return nil
+func textInPictures(ctx context.Context, r *run, found evidence) ([]Issue, error) {
+	tesseract, installed := findTesseract()
+	wanted := r.wants("typo") || r.wants("error_text")
+	if !installed || !wanted {
+		return nil, nil
 	}
-	legible := slices.DeleteFunc(slices.Clone(s.Pictures), func(f figure) bool {
-		return f.Tag != "img" && f.Tag != "canvas" || f.Broken || f.outOfView || f.ignores("all") ||
-			f.Box.Width < 150 || f.Box.Height < 30 || f.Box.Width < 1.3*f.Box.Height && f.Tag == "img"
-	})
-	if len(legible) > maxRead {
-		legible = legible[:maxRead]
-		r.note("only the first " + strconv.Itoa(maxRead) + " pictures were read for text")
+	legible := slices.DeleteFunc(
+		slices.Clone(found.Pictures),
+		func(f figure) bool { return !f.mayHoldText(found.metrics) },
+	)
+	if len(legible) > maxPicturesRead {
+		legible = legible[:maxPicturesRead]
+		r.note(fmt.Sprintf("only the first %d pictures were read for text", maxPicturesRead))
 	}
+
+	var issues []Issue
 	for _, shown := range legible {
-		data, err := r.capture(ctx, s, shown.Box, "png")
+		png, err := r.capture(ctx, shown.Box.Intersect(found.page()), "png")
 		if err != nil {
-			continue
+			return nil, err
 		}
-		text, err := read(ctx, tesseract, data)
+		text, err := readPicture(ctx, tesseract, png)
 		if err != nil {
 			r.note("the text in pictures was not read, since tesseract failed; see whether it has its English data")
-			return issues
+			return issues, ctx.Err()
 		}
 		for _, issue := range r.proofread(prose{subject: shown.subject, Text: text}) {
-			issue.Source, issue.Confidence = "ocr", "medium"
+			issue.Source = "ocr"
+			issue.Confidence = "medium"
 			issues = append(issues, issue)
 		}
 	}
+
 	if !slices.Contains(r.report.Capabilities, "ocr") {
 		r.report.Capabilities = append(r.report.Capabilities, "ocr")
 	}
-	return issues
+	return issues, nil
 }
 
-// read returns the words in a PNG that Tesseract is sure of.
-func read(ctx context.Context, tesseract string, png []byte) (string, error) {
+func findTesseract() (path string, installed bool) {
+	path, err := exec.LookPath("tesseract")
+	return path, err == nil
+}
+
+func (f figure) mayHoldText(within metrics) bool {
+	shown := f.Box.Intersect(within.page())
+	if f.Broken || f.Pane != nil || f.ignores("all") {
+		return false
+	}
+	if shown.Width < 150 || shown.Height < 30 {
+		return false
+	}
+	// An image that is not wide is most likely a photograph or an avatar.
+	isBanner := f.Tag == "img" && f.Box.Width >= 1.3*f.Box.Height
+	return isBanner || f.Tag == "canvas"
+}
+
+// readPicture returns the words in a PNG that Tesseract is sure of.
+func readPicture(ctx context.Context, tesseract string, png []byte) (string, error) {
 	cmd := exec.CommandContext(ctx, tesseract, "stdin", "stdout", "--psm", "11", "tsv")
 	cmd.Stdin = bytes.NewReader(png)
-	cmd.Env = append(
-		slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SIGHTLINE_") }),
-		"OMP_THREAD_LIMIT=1",
-	)
+	cmd.Env = append(child.Environment(cmd), "OMP_THREAD_LIMIT=1")
 	table, err := cmd.Output()
-	var sure []string
-	for row := range strings.Lines(string(table)) {
-		if cells := strings.Split(strings.TrimSpace(row), "\t"); len(cells) == 12 {
-			if certainty, _ := strconv.ParseFloat(cells[10], 64); certainty >= minCertainty {
-				sure = append(sure, cells[11])
-			}
+	if err != nil {
+		return "", err
+	}
+	return strings.Join(sureWords(string(table)), " "), nil
+}
+
+func sureWords(table string) []string {
+	var words []string
+	for row := range strings.Lines(table) {
+		cells := strings.Split(strings.TrimSpace(row), "\t")
+		if len(cells) != wordColumn+1 {
+			continue
+		}
+		// The row of headings has no number.
+		certainty, err := strconv.ParseFloat(cells[certaintyColumn], 64)
+		if err == nil && certainty >= minCertainty {
+			words = append(words, cells[wordColumn])
 		}
 	}
-	return strings.Join(sure, " "), err
+	return words
 }

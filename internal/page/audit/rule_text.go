@@ -20,20 +20,28 @@ func init() { addRule(70, faultyText) }
 type prose struct {
 	subject
 	Text string `json:"text"`
-	Lang string `json:"lang"`
+	Lang string `json:"lang,omitzero"`
 }
+
+const (
+	// A longer text is a sentence, in which "undefined" is most likely a word.
+	maxWordsOfValue = 6
+	// A shorter text may well have none of the commonest words.
+	minWordsToTellLanguage = 8
+)
 
 var (
 	placeholder = regexp.MustCompile(`\[object \w+\]|\{\{\s*[\w.$]+\s*\}\}|\$\{[\w.]+\}|Invalid Date`)
 	// These are words too, so they count only where a value would stand, and not inside a sentence about them.
-	missingValue = regexp.MustCompile(`(?:^|[\s$€£:(#])(undefined|NaN)(?:$|[\s%!.,)]|px)`)
-	aboutValues  = regexp.MustCompile(`\b(?:and|or|not|the|an?) (?:undefined|NaN) `)
-	word         = regexp.MustCompile(`[^\s"“”(),;:!?]+`)
-	english      = regexp.MustCompile(
+	missingValue  = regexp.MustCompile(`(?:^|[\s$€£:(#])(undefined|NaN)(?:$|[\s%!.,)]|px)`)
+	aboutValues   = regexp.MustCompile(`\b(?:and|or|not|the|an?) (?:undefined|NaN) `)
+	word          = regexp.MustCompile(`[^\s"“”(),;:!?]+`)
+	commonEnglish = regexp.MustCompile(
 		`(?i)\b(the|and|of|to|is|you|your|for|with|this|that|are|we|our|it|be|will|have|has|from|not)\b`,
 	)
 )
 
+// corrections gives the right word for each known misspelling.
 var corrections = sync.OnceValue(func() map[string]string {
 	known := make(map[string]string, len(misspell.DictMain)/2)
 	for pair := range slices.Chunk(misspell.DictMain, 2) {
@@ -42,48 +50,68 @@ var corrections = sync.OnceValue(func() map[string]string {
 	return known
 })
 
-func faultyText(_ context.Context, r *run, s *scene, _ *pixels) (issues []Issue) {
-	for _, text := range s.Texts {
+func faultyText(_ context.Context, r *run, found evidence) ([]Issue, error) {
+	var issues []Issue
+	for _, text := range found.Texts {
 		issues = append(issues, r.proofread(text)...)
+	}
+	return issues, nil
+}
+
+func (r Request) proofread(text prose) []Issue {
+	var issues []Issue
+	words := word.FindAllString(text.Text, -1)
+
+	if leaked := leakedValue(text.Text, words); leaked != "" && !r.ignoresWord(leaked) {
+		issue := text.issue("error_text", "error", scrub.Quote(leaked)+" is on show in {it}")
+		// The cells of one column have one cause.
+		issue.group = fmt.Sprint("leak", leaked, text.Box.X, text.Box.Width)
+		issues = append(issues, issue)
+	}
+	if !r.wants("typo") || !isEnglish(text, words) {
+		return issues
+	}
+
+	for i, written := range words {
+		bare := strings.TrimSuffix(written, ".")
+		correct, misspelt := corrections()[strings.ToLower(bare)]
+		if !misspelt || isName(words, i) || r.ignoresWord(bare) {
+			continue
+		}
+		message := fmt.Sprintf("%s in {it} may be a misspelling of %s", scrub.Quote(bare), scrub.Quote(correct))
+		issue := text.issue("typo", "warning", message)
+		issue.group = "typo " + correct
+		issues = append(issues, issue)
 	}
 	return issues
 }
 
-func (r *run) proofread(text prose) (issues []Issue) {
-	words := word.FindAllString(text.Text, -1)
-	leaked := placeholder.FindString(text.Text)
-	if found := missingValue.FindStringSubmatch(
-		text.Text,
-	); found != nil && len(words) <= 6 &&
-		!aboutValues.MatchString(text.Text) {
-		leaked = found[1]
-	}
-	if leaked != "" && !r.ignoresWord(leaked) {
-		issue := text.issue("error_text", "error", scrub.Quote(leaked)+" is on show in {it}")
-		issue.cause = fmt.Sprint("leak", leaked, text.Box.X, text.Box.Width)
-		issues = append(issues, issue)
-	}
-	// A passage with none of the commonest English words is in another language, whatever the page declares.
-	if lang := strings.ToLower(
-		text.Lang,
-	); lang != "" && !strings.HasPrefix(lang, "en") || len(words) > 7 && !english.MatchString(text.Text) ||
-		!r.wants("typo") {
-		return issues
-	}
-	for i, written := range words {
-		bare := strings.TrimSuffix(written, ".")
-		// Inside a sentence, a capital marks a name. A heading may have them throughout.
-		isName := i > 0 && unicode.IsUpper(rune(written[0])) && !strings.HasSuffix(words[i-1], ".") &&
-			slices.ContainsFunc(words, func(w string) bool { return len(w) > 3 && unicode.IsLower(rune(w[0])) })
-		if right, wrong := corrections()[strings.ToLower(bare)]; wrong && !isName && !r.ignoresWord(bare) {
-			issue := text.issue(
-				"typo",
-				"warning",
-				fmt.Sprintf("%s in {it} may be a misspelling of %s", scrub.Quote(bare), scrub.Quote(right)),
-			)
-			issue.cause = "typo " + right
-			issues = append(issues, issue)
+// leakedValue is what a program has printed in place of a value, or "".
+func leakedValue(text string, words []string) string {
+	if len(words) <= maxWordsOfValue && !aboutValues.MatchString(text) {
+		if found := missingValue.FindStringSubmatch(text); found != nil {
+			return found[1]
 		}
 	}
-	return issues
+	return placeholder.FindString(text)
+}
+
+// isEnglish takes a passage with none of the commonest English words for another language, whatever the page declares.
+func isEnglish(text prose, words []string) bool {
+	if text.Lang != "" && !strings.HasPrefix(strings.ToLower(text.Lang), "en") {
+		return false
+	}
+	return len(words) < minWordsToTellLanguage || commonEnglish.MatchString(text.Text)
+}
+
+// isName reports a word with a capital inside a sentence. A heading may have capitals throughout.
+func isName(words []string, at int) bool {
+	beginsSentence := at == 0 || strings.HasSuffix(words[at-1], ".")
+	if beginsSentence || !unicode.IsUpper(rune(words[at][0])) {
+		return false
+	}
+	return slices.ContainsFunc(
+		words,
+		func(other string) bool { return len(other) > 3 && unicode.IsLower(rune(other[0])) },
+	)
 }

@@ -2,47 +2,97 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/inpage"
+	"sightline/internal/page/settle"
 	"sightline/snapshot"
 )
 
-const maxFrames, maxRedrawTime = 20, 1200 * time.Millisecond
+var (
+	jsInspect      = snapshot.Func1[inspection, scene]("audit.inspect")
+	jsChangedSince = inpage.Func1[int64, bool]("audit.changedSince")
+)
 
-// scene mirrors what audit.js gives for one document at one width. The page's scene takes in those of its frames.
-type scene struct {
-	snapshot.Receipt
-	Defects    []defect      `json:"defects"`
-	Layout     int           `json:"layout"`
+// maxRedrawTime is how long after a change of width a script may still be drawing a chart anew.
+const maxRedrawTime = 1200 * time.Millisecond
+
+// inspection mirrors Inspection in audit.js.
+type inspection struct {
+	Ignored  string `json:"ignored"`
+	Sweeping bool   `json:"sweeping"`
+	Whole    bool   `json:"whole"`
+	Vision   bool   `json:"vision"`
+	Unrolled bool   `json:"unrolled"`
+}
+
+// metrics are the sizes of a document and of its viewport.
+type metrics struct {
 	Scroll     browser.Point `json:"scroll"`
 	Width      float64       `json:"width"`
 	Height     float64       `json:"height"`
 	PageWidth  float64       `json:"pageWidth"`
 	PageHeight float64       `json:"pageHeight"`
-	Texts      []prose       `json:"texts"`
-	Inks       []ink         `json:"inks"`
-	Pictures   []figure      `json:"pictures"`
-	Overlays   []prose       `json:"overlays"`
+}
+
+// page is the box of the whole document.
+func (m metrics) page() browser.Box { return browser.Box{Width: m.PageWidth, Height: m.PageHeight} }
+
+// scene mirrors what audit.js gives for one document at one width. The page's scene takes in those of its frames.
+type scene struct {
+	metrics
+	Defects []defect `json:"defects"`
+	Frames  []frame  `json:"frames"`
+	// Layout changes when the page switches to another layout.
+	Layout   int      `json:"layout,omitzero"`
+	Texts    []prose  `json:"texts,omitzero"`
+	Inks     []ink    `json:"inks,omitzero"`
+	Pictures []figure `json:"pictures,omitzero"`
+	Overlays []prose  `json:"overlays,omitzero"`
 	// Spared are the elements that have opted out, for a model that sees only pixels.
-	Spared []subject `json:"spared"`
-	Frames []frame   `json:"frames"`
-	Blank  bool      `json:"blank"`
+	Spared []subject `json:"spared,omitzero"`
+	Blank  bool      `json:"blank,omitzero"`
+	// HidesContent says that there are panes or frames which scroll.
+	HidesContent bool `json:"hidesContent,omitzero"`
+	// Partial says that the document has more than a scene can hold.
+	Partial bool `json:"partial,omitzero"`
 
 	documents []*browser.Document
 }
 
-// frame is an element that shows another document.
-type frame struct {
+// figure is an image, a canvas or the like.
+type figure struct {
 	subject
-	ID string `json:"id"`
-	// Foreign frames are not the page's to mend, and Chromium does not paint them while they are out of view.
-	Foreign bool `json:"foreign"`
-	// Placement leads from the frame's viewport to the document that holds it, and Window is the part that shows there.
-	Placement browser.Placement `json:"placement"`
-	Window    browser.Box       `json:"window"`
+	Tag    string `json:"tag"`
+	URL    string `json:"url,omitzero"`
+	Broken bool   `json:"broken"`
+}
+
+// subjects lists all the elements that a scene names.
+func (s *scene) subjects() []*subject {
+	var all []*subject
+	for i := range s.Defects {
+		all = append(all, &s.Defects[i].subject, &s.Defects[i].Other)
+	}
+	for i := range s.Texts {
+		all = append(all, &s.Texts[i].subject)
+	}
+	for i := range s.Inks {
+		all = append(all, &s.Inks[i].subject)
+	}
+	for i := range s.Pictures {
+		all = append(all, &s.Pictures[i].subject)
+	}
+	for i := range s.Overlays {
+		all = append(all, &s.Overlays[i].subject)
+	}
+	for i := range s.Spared {
+		all = append(all, &s.Spared[i])
+	}
+	return all
 }
 
 // look gives the scene at a width. Unless whole, it has only what the rules of geometry find.
@@ -50,144 +100,66 @@ func (r *run) look(ctx context.Context, width int, whole bool) (*scene, error) {
 	if err := r.resize(ctx, width); err != nil {
 		return nil, err
 	}
-	s, err := r.inspect(ctx, r.top, whole, new(maxFrames))
-	// A script may draw a chart anew some time after the width has changed. To wait at every width would be slow.
-	if err == nil && slices.ContainsFunc(s.Defects, func(d defect) bool { return !r.groups[d.Group] || whole }) &&
-		r.awaitRedrawing(ctx) {
-		s, err = r.inspect(ctx, r.top, whole, new(maxFrames))
-	}
+	s, err := r.inspect(ctx, inspection{Whole: whole})
 	if err != nil {
 		return nil, err
 	}
-	r.groups = map[string]bool{}
+
+	// To wait at every width would be slow, so it is done only before a defect is believed.
+	needsBelief := func(d defect) bool { return whole || !r.lastGroups[d.Group] }
+	if slices.ContainsFunc(s.Defects, needsBelief) {
+		s, err = r.afterRedrawing(ctx, s, whole)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	r.lastGroups = map[string]bool{}
 	for _, d := range s.Defects {
-		r.groups[d.Group] = true
+		r.lastGroups[d.Group] = true
 	}
 	return s, nil
 }
 
-// awaitRedrawing waits for what the last change of width has set off, and reports whether there was anything.
-func (r *run) awaitRedrawing(ctx context.Context) (waited bool) {
-	for until := r.resized.Add(maxRedrawTime); time.Now().Before(until); waited = true {
-		busy := false
-		if err := r.top.Call(
-			ctx,
-			&busy,
-			"audit.isRedrawing",
-			r.resized.UnixMilli(),
-			until.UnixMilli(),
-			!waited,
-		); err != nil ||
-			!busy {
-			break
-		}
-		time.Sleep(20 * time.Millisecond)
+// afterRedrawing waits for what the last change of width has set off, and looks again if the page has changed.
+func (r *run) afterRedrawing(ctx context.Context, s *scene, whole bool) (*scene, error) {
+	policy := settle.AfterInput(r.resized)
+	policy.Limit = maxRedrawTime - time.Since(r.resized)
+	if policy.Limit <= 0 {
+		return s, nil
 	}
-	return waited
-}
 
-func (r *run) inspect(ctx context.Context, d *browser.Document, whole bool, framesLeft *int) (*scene, error) {
-	s := &scene{documents: []*browser.Document{d}}
-	args := snapshot.Args{"ignored": r.ignored, "sweeping": r.Widths.Sweep != nil, "whole": whole, "vision": r.Vision}
-	if err := r.Observer.Call(ctx, d, s, "audit.inspect", args); err != nil {
+	wasBusy := settle.Busy(ctx, r.Tab(), policy)
+	if wasBusy {
+		// What is still pending at the limit is no reason to pass the page: its defects are reported as they stand.
+		if _, err := settle.Wait(ctx, r.Tab(), policy); err != nil {
+			return nil, err
+		}
+	}
+	changed, err := jsChangedSince(ctx, r.top, r.resized.UnixMilli())
+	if err != nil {
 		return nil, err
 	}
-	s.eachSubject(func(s *subject) { s.document = d })
-	for _, f := range s.Frames {
-		child := d.Child(f.ID)
-		switch {
-		case f.ignores("all"):
-		case f.Foreign && r.wants(accessibility):
-			r.note("frames of other origins were audited only for accessibility; audit each by its own address")
-		case f.Foreign:
-			r.note("frames of other origins were not audited; audit each by its own address")
-		case *framesLeft == 0:
-			r.note(fmt.Sprintf("only the first %d frames were audited", maxFrames))
-		case child == nil:
-			r.note("a frame had not loaded, and was not audited")
-		default:
-			*framesLeft--
-			if inner, err := r.inspect(ctx, child, whole, framesLeft); err == nil {
-				s.absorb(inner, f)
-			} else if child.Gone() {
-				r.note("a frame had not loaded, and was not audited")
-			} else {
-				return nil, err
-			}
-		}
+	if !wasBusy && !changed {
+		return s, nil
+	}
+	return r.inspect(ctx, inspection{Whole: whole})
+}
+
+// inspect gives the scene of the page and of its own frames. It fills in what the audit's request says.
+func (r *run) inspect(ctx context.Context, request inspection) (*scene, error) {
+	request.Ignored = strings.Join(r.Ignore, ",")
+	request.Sweeping = r.isSweep()
+	request.Vision = r.Vision
+
+	s, err := r.gather(r.top, r.entersForLooks, func(d *browser.Document) (scene, error) {
+		return jsInspect(ctx, r.Observer, d, request)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if s.Partial {
+		r.report.Incomplete.Add("the page has more elements than one audit takes in; audit it with less on show")
 	}
 	return s, nil
-}
-
-func (s *scene) eachSubject(visit func(*subject)) {
-	for i := range s.Defects {
-		visit(&s.Defects[i].subject)
-		visit(&s.Defects[i].Other)
-	}
-	for i := range s.Texts {
-		visit(&s.Texts[i].subject)
-	}
-	for i := range s.Inks {
-		visit(&s.Inks[i].subject)
-	}
-	for i := range s.Pictures {
-		visit(&s.Pictures[i].subject)
-	}
-	for i := range s.Overlays {
-		visit(&s.Overlays[i].subject)
-	}
-	for i := range s.Spared {
-		visit(&s.Spared[i])
-	}
-}
-
-// absorb adds a frame's scene, with each box moved to this document and cut to what the frame shows of it.
-func (s *scene) absorb(inner *scene, f frame) {
-	place := func(box browser.Box) browser.Box {
-		box.X, box.Y = box.X-inner.Scroll.X, box.Y-inner.Scroll.Y
-		return f.Placement.Box(box).Intersect(f.Window)
-	}
-	inner.Spared = slices.DeleteFunc(inner.Spared, func(s subject) bool { return place(s.Box).Empty() })
-	inner.eachSubject(func(s *subject) {
-		s.Box, s.Ignores = place(s.Box), s.Ignores+" "+f.Ignores
-		if s.Box.Empty() {
-			s.Box, s.outOfView = f.Box, true
-		}
-	})
-	for _, d := range inner.Defects {
-		d.Group = fmt.Sprint(d.Group, " in ", f.Ref)
-		if d.Probe != nil {
-			d.Probe = new(place(*d.Probe))
-		}
-		if !d.Finding.PageOnly {
-			s.Defects = append(s.Defects, d)
-		}
-	}
-	for _, text := range inner.Inks {
-		for i, line := range text.Lines {
-			text.Lines[i] = place(line)
-		}
-	}
-	s.Texts, s.Inks, s.Pictures = append(
-		s.Texts,
-		inner.Texts...), append(
-		s.Inks,
-		inner.Inks...), append(
-		s.Pictures,
-		inner.Pictures...)
-	s.Overlays, s.Spared, s.documents = append(
-		s.Overlays,
-		inner.Overlays...), append(
-		s.Spared,
-		inner.Spared...), append(
-		s.documents,
-		inner.documents...)
-}
-
-// figure is an image, a canvas or the like.
-type figure struct {
-	subject
-	Tag    string `json:"tag"`
-	URL    string `json:"url"`
-	Broken bool   `json:"broken"`
 }

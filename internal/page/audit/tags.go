@@ -2,85 +2,111 @@ package audit
 
 import (
 	"image"
-	"strconv"
 
 	"sightline/internal/page/picture"
 )
 
-// drawBoxes outlines each area from outside, and puts its number where that hides least.
-func drawBoxes(img *image.RGBA, areas []image.Rectangle, scale float64) {
-	zoom := max(1, int(2*scale+0.5))
-	var taken []image.Rectangle
-	for _, area := range areas {
-		if area.Overlaps(img.Rect) {
-			taken = append(taken, area)
-		}
+// What a tag costs for each pixel that it hides: of letters, of a box, and of another tag.
+const (
+	costOfDetail = 8
+	costOfBox    = 1
+	costOfTag    = 50
+)
+
+// mark is an area to outline, and what to write beside it.
+type mark struct {
+	label string
+	area  image.Rectangle
+}
+
+// drawMarks outlines each area from outside, and puts its label where that hides least.
+func drawMarks(img *image.RGBA, marks []mark, scale float64) {
+	penScale := 2 * scale
+	clearance := 2 * max(1, int(penScale+0.5))
+	var areas, outlines []image.Rectangle
+	for _, m := range marks {
+		areas = append(areas, m.area)
+		outlines = append(outlines, m.area.Inset(-clearance).Intersect(img.Rect))
 	}
-	boxes := len(taken)
-	var numbers []string
-	for n, area := range areas {
-		if area.Overlaps(img.Rect) {
-			numbers = append(numbers, strconv.Itoa(n+1))
-			size := picture.TagSize(numbers[len(numbers)-1], 2*scale)
-			taken = append(taken, placeTag(img, area.Inset(-2*zoom), size, taken[:boxes], taken[boxes:]))
-		}
+
+	// All the tags are placed before anything is drawn, since an outline would count as detail.
+	var tags []image.Rectangle
+	for i, m := range marks {
+		places := placesAround(outlines[i], picture.TagSize(m.label, penScale), img.Rect)
+		tags = append(tags, cheapestPlace(img, places, areas, tags))
 	}
-	for _, area := range taken[:boxes] {
-		picture.Outline(img, area.Inset(-2*zoom).Intersect(img.Rect), 2*scale)
+
+	for _, outline := range outlines {
+		picture.Outline(img, outline, penScale)
 	}
-	for i, tag := range taken[boxes:] {
-		corner := image.Pt(tag.Min.X, tag.Max.Y)
-		picture.Label(img, image.Rectangle{corner, corner}, numbers[i], 2*scale)
+	for i, tag := range tags {
+		foot := image.Pt(tag.Min.X, tag.Max.Y)
+		picture.Label(img, image.Rectangle{Min: foot, Max: foot}, marks[i].label, penScale)
 	}
 }
 
-// placeTag tries the places that touch an outline, and takes the one with the least detail under it.
-func placeTag(
-	img *image.RGBA,
-	around image.Rectangle,
-	size image.Point,
-	boxes, tags []image.Rectangle,
-) (best image.Rectangle) {
-	around = around.Intersect(img.Rect)
-	left, right, top, bottom := around.Min.X, around.Max.X, around.Min.Y, around.Max.Y
-	least := -1
-	for _, corner := range []image.Point{
-		{left, top - size.Y},
-		{left - size.X, top},
+// placesAround lists the places for a tag that touch an outline, the preferred ones first.
+func placesAround(outline image.Rectangle, size image.Point, bounds image.Rectangle) []image.Rectangle {
+	left, top := outline.Min.X, outline.Min.Y
+	right, bottom := outline.Max.X, outline.Max.Y
+	above := top - size.Y
+	before := left - size.X
+	middle := (left + right) / 2
+	corners := []image.Point{
+		{left, above},
+		{before, top},
 		{right, top},
-		{right - size.X, top - size.Y},
+		{right - size.X, above},
 		{left, bottom},
 		{right - size.X, bottom},
-		{left - size.X, top - size.Y},
-		{right, top - size.Y},
-		{left - size.X, bottom},
+		{before, above},
+		{right, above},
+		{before, bottom},
 		{right, bottom},
-		{(left + right) / 2, top - size.Y},
-		{(left + right) / 2, bottom},
-	} {
-		corner = image.Pt(max(0, min(corner.X, img.Rect.Max.X-size.X)), max(0, min(corner.Y, img.Rect.Max.Y-size.Y)))
-		tag := image.Rectangle{corner, corner.Add(size)}
-		cost := 8*detail(img, tag) + shared(tag, boxes) + 50*shared(tag, tags)
-		if least < 0 || cost < least {
-			best, least = tag, cost
+		{middle, above},
+		{middle, bottom},
+	}
+
+	var places []image.Rectangle
+	for _, corner := range corners {
+		corner.X = max(0, min(corner.X, bounds.Max.X-size.X))
+		corner.Y = max(0, min(corner.Y, bounds.Max.Y-size.Y))
+		places = append(places, image.Rectangle{Min: corner, Max: corner.Add(size)})
+	}
+	return places
+}
+
+func cheapestPlace(img *image.RGBA, places, boxes, tags []image.Rectangle) image.Rectangle {
+	var best image.Rectangle
+	var leastCost int
+	for i, place := range places {
+		cost := costOfDetail * detailIn(img, place)
+		cost += costOfBox * sharedPixels(place, boxes)
+		cost += costOfTag * sharedPixels(place, tags)
+		if i == 0 || cost < leastCost {
+			best = place
+			leastCost = cost
 		}
 	}
 	return best
 }
 
-func shared(tag image.Rectangle, others []image.Rectangle) (pixels int) {
+func sharedPixels(area image.Rectangle, others []image.Rectangle) int {
+	pixels := 0
 	for _, other := range others {
-		size := tag.Intersect(other).Size()
+		size := area.Intersect(other).Size()
 		pixels += size.X * size.Y
 	}
 	return pixels
 }
 
-// detail counts the pixels that differ from the one before them, as those of letters do.
-func detail(img *image.RGBA, area image.Rectangle) (edges int) {
+// detailIn counts the pixels that differ from the one before them, as those of letters do.
+func detailIn(img *image.RGBA, area image.Rectangle) int {
+	const leastEdge = 13
+	edges := 0
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X + 1; x < area.Max.X; x++ {
-			if a, b := img.RGBAAt(x-1, y).G, img.RGBAAt(x, y).G; max(a, b)-min(a, b) > 12 {
+			if distance(img.RGBAAt(x-1, y).G, img.RGBAAt(x, y).G) >= leastEdge {
 				edges++
 			}
 		}

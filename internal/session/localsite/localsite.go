@@ -72,8 +72,10 @@ func ServeHTML(html string) (*Site, error) {
 }
 
 // ServeFolder serves a folder: nothing above it, no listing, and no hidden file outside /.well-known/.
-func ServeFolder(dir string) (*Site, error) {
-	return serve(func(w http.ResponseWriter, r *http.Request) {
+func ServeFolder(dir string) (*Site, error) { return serve(folderHandler(dir)) }
+
+func folderHandler(dir string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		name := path.Clean("/" + r.URL.Path)
 		file, info, err := openShown(dir, name)
 		if err == nil && info.IsDir() {
@@ -95,7 +97,7 @@ func ServeFolder(dir string) (*Site, error) {
 		}
 		// With no date, a file that changes twice in a second is never answered "not modified".
 		http.ServeContent(w, r, info.Name(), time.Time{}, file)
-	})
+	}
 }
 
 var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset\s*=`)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,7 +13,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v4"
 
-	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/check"
@@ -40,11 +38,9 @@ type Check struct {
 	Login *Check
 
 	// suffix tells the baselines of its variants apart.
-	suffix string
-	// login is the path of Login's file.
-	login string
-	at    map[string]int
-	in    map[string]string
+	suffix    string
+	loginFile string
+	places    places
 }
 
 // Step is a step as reports show it.
@@ -60,6 +56,17 @@ type Step struct {
 	Targets  []string
 }
 
+// Baselines lists the names of the check's screenshots.
+func (c *Check) Baselines() []string {
+	var names []string
+	for _, step := range c.Steps {
+		if step.Baseline != "" {
+			names = append(names, step.Baseline)
+		}
+	}
+	return names
+}
+
 // BaselinePath is where one of the check's pictures is kept.
 func (c *Check) BaselinePath(name string) string {
 	return filepath.Join(filepath.Dir(c.File), "baselines", stem(c.File), name+c.suffix+".png")
@@ -68,7 +75,7 @@ func (c *Check) BaselinePath(name string) string {
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // checks reads one check, and gives it once for each of its screens and colour schemes.
-func (r *reader) checks(n *yaml.Node, defaultName string) (all []*Check) {
+func (r *reader) checks(n *yaml.Node, defaultName string) []*Check {
 	if r.follow(n, 0).Kind != yaml.MappingNode {
 		r.fail(n, "a check is a map with a url and steps")
 		return nil
@@ -77,31 +84,35 @@ func (r *reader) checks(n *yaml.Node, defaultName string) (all []*Check) {
 	if len(r.mistakes) > 0 {
 		return nil
 	}
-	c := &Check{File: r.path, Line: n.Line, Input: input, Fresh: r.fresh, at: r.at, in: r.in}
+
+	c := &Check{File: r.path, Line: n.Line, Input: input, Fresh: r.fresh, places: r.places}
 	r.localize(c)
-	r.label(c)
-	variants := r.variants(input)
-	typed, err := decode(input)
+	r.takeLabels(c)
+	variants := r.takeVariants(input)
 	if len(r.mistakes) > 0 {
 		return nil
-	} else if err != nil {
+	}
+	typed, err := decode(input)
+	if err != nil {
 		r.mistakes = append(r.mistakes, c.Blame(err))
 		return nil
 	}
 	r.describe(c, typed, defaultName)
+
+	var all []*Check
 	for _, v := range variants {
 		all = append(all, v.of(*c))
 	}
 	return all
 }
 
-// label takes the tags and the reason to skip out of a check's input.
-func (r *reader) label(c *Check) {
+// takeLabels takes the tags and the reason to skip out of a check's input.
+func (r *reader) takeLabels(c *Check) {
 	for _, written := range texts(c.Input["tags"]) {
 		c.Tags = append(c.Tags, Tags(written)...)
 	}
 	if reason, _ := c.Input["skip"].(string); reason != "" {
-		c.Skip = scrub.Line(scrub.Hider(r.secrets)(reason), 200)
+		c.Skip = scrub.Line(r.hideSecrets(reason), 200)
 	} else if c.Input["skip"] == true {
 		c.Skip = "no reason is given"
 	}
@@ -111,153 +122,139 @@ func (r *reader) label(c *Check) {
 
 // Tags splits a text into tags, in the form in which they are compared.
 func Tags(written string) []string {
-	return strings.FieldsFunc(
-		strings.ToLower(written),
-		func(r rune) bool { return r == ',' || r == '@' || unicode.IsSpace(r) },
-	)
+	separates := func(r rune) bool { return r == ',' || r == '@' || unicode.IsSpace(r) }
+	return strings.FieldsFunc(strings.ToLower(written), separates)
 }
 
-func texts(list any) (all []string) {
+func texts(list any) []string {
 	items, _ := list.([]any)
+	var all []string
 	for _, item := range items {
 		all = append(all, fmt.Sprint(item))
 	}
 	return all
 }
 
-// writtenStep is a step of a check's input, at a path such as setup.2.
+// writtenStep is a step of a check's input.
 type writtenStep struct {
+	phase string
+	// path is its place in the input, such as setup.2.
 	path   string
 	fields map[string]any
+}
+
+// text is a field that holds text, or "".
+func (s writtenStep) text(field string) string {
+	text, _ := s.fields[field].(string)
+	return text
 }
 
 var phases = []string{"setup", "steps", "teardown"}
 
 // stepsOf lists them in the order in which they run.
-func stepsOf(input map[string]any) (all []writtenStep) {
+func stepsOf(input map[string]any) []writtenStep {
+	var all []writtenStep
 	for _, phase := range phases {
 		steps, _ := input[phase].([]any)
 		for i, step := range steps {
 			fields, _ := step.(map[string]any)
-			all = append(all, writtenStep{phase + "." + strconv.Itoa(i), fields})
+			all = append(all, writtenStep{phase: phase, path: phase + "." + strconv.Itoa(i), fields: fields})
 		}
 	}
 	return all
 }
 
-func decode(input map[string]any) (typed check.Check, err error) {
+// decode reads an input as the service will.
+func decode(input map[string]any) (check.Check, error) {
 	encoded, err := json.Marshal(input, json.Deterministic(true))
 	if err != nil {
-		return typed, err
-	} else if err := schema.Decode(encoded, &typed); err != nil {
-		return typed, err
+		return check.Check{}, err
+	}
+	var typed check.Check
+	if err := schema.Decode(encoded, &typed); err != nil {
+		return check.Check{}, err
 	}
 	return typed, typed.Validate()
 }
 
+// describe gives a check what reports say of it, with no secret in that.
+func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
+	steps := typed.AllSteps()
+	r.keepSecretHeaders(typed.Headers)
+	for _, step := range steps {
+		if request, ok := step.Action.(*check.HTTPStep); ok {
+			r.keepSecretHeaders(request.Headers)
+		}
+	}
+	c.Secrets = r.secrets
+	c.Name = scrub.Line(r.hideSecrets(cmp.Or(typed.Name, defaultName)), 200)
+
+	hasRefs := false
+	for i, written := range stepsOf(c.Input) {
+		c.Steps = append(c.Steps, r.describeStep(steps[i], written))
+		hasRefs = hasRefs || steps[i].Name() == "snapshot"
+		if !hasRefs {
+			r.refuseRef(steps[i], written)
+		}
+	}
+}
+
 var secretHeader = regexp.MustCompile(`(?i)auth|token|key|secret|cookie|session`)
 
-func (r *reader) describe(c *Check, typed check.Check, defaultName string) {
-	headers, written := []map[string]string{typed.Headers}, stepsOf(c.Input)
-	for _, step := range typed.AllSteps() {
-		if request, ok := step.Action.(*check.HTTPStep); ok {
-			headers = append(headers, request.Headers)
-		}
-	}
-	for _, set := range headers {
-		for name, value := range set {
-			if secretHeader.MatchString(name) && !r.holdsLateValue(value) {
-				r.keepSecret(value[strings.LastIndex(value, " ")+1:])
-			}
-		}
-	}
-	hide, looked := scrub.Hider(r.secrets), false
-	c.Name, c.Secrets = scrub.Line(hide(cmp.Or(typed.Name, defaultName)), 200), r.secrets
-	for i, step := range typed.AllSteps() {
-		path := written[i].path
-		phase, _, _ := strings.Cut(path, ".")
-		s := Step{
-			File:    r.in[path],
-			Line:    r.at[path],
-			Phase:   phase,
-			Summary: scrub.Line(hide(r.asWritten(summary(step.Kind(), written[i].fields))), 160),
-		}
-		s.Targets = step.Targets()
-		if screenshot, ok := step.Action.(*check.ScreenshotStep); ok {
-			if s.Baseline = screenshot.Baseline(); r.holdsLateValue(s.Baseline) {
-				r.failAt(path, "a screenshot's name must be the same in every run")
-			}
-		}
-		c.Steps, looked = append(c.Steps, s), looked || step.Name() == "snapshot"
-		if target, _ := snapshot.ParseTarget(step.Target(), ""); target.IsRef() && !looked {
-			r.failAt(
-				path,
-				`%s is a ref, which holds only in the session that gave it; name the element as in button "Save", or let "sightline record" write the steps`,
-				target,
-			)
+func (r *reader) keepSecretHeaders(headers map[string]string) {
+	for name, value := range headers {
+		if secretHeader.MatchString(name) && !r.holdsLateValue(value) {
+			afterScheme := strings.LastIndex(value, " ") + 1
+			r.keepSecret(value[afterScheme:])
 		}
 	}
 }
 
-// summary leaves out what a step types, which may be a password.
-func summary(kind drive.Kind, fields map[string]any) string {
-	field := func(name string) string {
-		text, _ := fields[name].(string)
-		return text
+func (r *reader) describeStep(step check.Step, written writtenStep) Step {
+	at := r.places[written.path]
+	described := Step{
+		File:    at.file,
+		Line:    at.line,
+		Phase:   written.phase,
+		Summary: scrub.Line(r.hideSecrets(r.asWritten(summary(step.Kind(), written))), 160),
+		Targets: step.Targets(),
 	}
-	words := []string{kind.Name, field("name"), field("key"), strings.ToUpper(field("method")), field("target")}
-	if within := field("within"); within != "" {
+	if screenshot, ok := step.Action.(*check.ScreenshotStep); ok {
+		described.Baseline = screenshot.Baseline()
+	}
+	if r.holdsLateValue(described.Baseline) {
+		r.failAt(written.path, "a screenshot's name must be the same in every run")
+	}
+	return described
+}
+
+func (r *reader) refuseRef(step check.Step, written writtenStep) {
+	target, err := snapshot.ParseTarget(step.Target(), "")
+	if err == nil && target.IsRef() {
+		r.failAt(
+			written.path,
+			"%s is a ref, which holds only in the session that gave it; "+
+				`name the element as in button "Save", or let "sightline record" write the steps`,
+			target,
+		)
+	}
+}
+
+// summary leaves out what a step types, which may be a password. Its fields that are not set leave runs of spaces.
+func summary(kind drive.Kind, step writtenStep) string {
+	words := []string{kind.Name, step.text("name"), step.text("key"), strings.ToUpper(step.text("method"))}
+	words = append(words, step.text("target"))
+	if within := step.text("within"); within != "" {
 		words = append(words, "within", within)
 	}
-	for _, name := range []string{"text", "title"} {
-		if fields[name] != nil && !kind.EntersText {
-			words = append(words, scrub.Quote(field(name)))
+	for _, field := range []string{"text", "title"} {
+		if step.fields[field] != nil && !kind.EntersText {
+			words = append(words, scrub.Quote(step.text(field)))
 		}
 	}
-	if fields["gone"] == true {
+	if step.fields["gone"] == true {
 		words = append(words, "gone")
 	}
-	return strings.Join(append(words, scrub.URL(field("url")), field("history")), " ")
-}
-
-var (
-	word = regexp.MustCompile(`[a-z_]+`)
-	// Only the common ones, for a hint. Others are valid too.
-	commonWords = map[string][]string{
-		"viewport": {"phone", "tablet", "laptop", "desktop"},
-		"key": strings.Fields(
-			"Enter Tab Escape Backspace Delete Space Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight",
-		),
-	}
-)
-
-func hint(field string, value any) string {
-	text, _ := value.(string)
-	if best, likely := nearest(text, commonWords[field]); likely {
-		return fmt.Sprintf("; did you mean %q?", best)
-	}
-	return ""
-}
-
-// Blame places an error on the line of the field that it names, or else of its step.
-func (c *Check) Blame(err error) Mistake {
-	failure := fault.From(err)
-	prefix, fields, file, line := "", c.Input, c.File, c.Line
-	steps := stepsOf(c.Input)
-	at := slices.IndexFunc(steps, func(s writtenStep) bool { return strings.HasPrefix(failure.Message, s.path+".") })
-	if at < 0 && failure.Step != nil && *failure.Step < len(steps) {
-		at = *failure.Step
-	}
-	if at >= 0 {
-		path := steps[at].path
-		prefix, fields, file, line = path+".", steps[at].fields, c.in[path], c.at[path]
-	}
-	message := strings.TrimPrefix(failure.Message, prefix)
-	for _, name := range word.FindAllString(message, -1) {
-		name = strings.Replace(name, "address", "url", 1)
-		if c.at[prefix+name] > 0 {
-			return Mistake{file, c.at[prefix+name], message + hint(name, fields[name])}
-		}
-	}
-	return Mistake{file, line, message}
+	words = append(words, scrub.URL(step.text("url")), step.text("history"))
+	return strings.Join(words, " ")
 }

@@ -3,8 +3,6 @@ package checkfile
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,60 +14,7 @@ import (
 	"sightline/internal/base/scrub"
 )
 
-// Aliases can make a small file unfold without end.
-const (
-	maxNodes, maxDepth = 200_000, 100
-	// maxUnfolded is how many bytes the aliases of one file may add to it.
-	maxUnfolded = 8 << 20
-)
-
-// reader turns the nodes of one check into a request's JSON. The field decides what a value is, so an unquoted 007 stays text.
-type reader struct {
-	*source
-	*loader
-	// at and in are the line and the file of each dotted path, such as steps.2.target.
-	at map[string]int
-	in map[string]string
-	// referred lists the files that the check names.
-	referred []string
-	scope
-	including
-	secrets  []string
-	mistakes Mistakes
-	visited  int
-}
-
-func (r *reader) fail(n *yaml.Node, format string, args ...any) any {
-	if len(r.mistakes) <= maxMistakes {
-		r.mistakes = append(r.mistakes, r.mistake(n.Line, format, args...))
-	}
-	return nil
-}
-
-// failAt names the place of a dotted path, or else of the check.
-func (r *reader) failAt(path, format string, args ...any) {
-	if r.at[path] == 0 {
-		path = ""
-	}
-	r.mistakes = append(r.mistakes, Mistake{r.in[path], r.at[path], fmt.Sprintf(format, args...)})
-}
-
-// follow resolves an alias. It gives an empty node once the file has unfolded too far.
-func (r *reader) follow(n *yaml.Node, depth int) *yaml.Node {
-	const nodeCost = 4
-	target := cmp.Or(n.Alias, n)
-	r.visited++
-	r.unfolded += nodeCost + len(target.Value)
-	if r.visited <= maxNodes && depth <= maxDepth && r.unfolded <= 4*r.size+maxUnfolded {
-		return target
-	}
-	if r.visited < 2*maxNodes {
-		r.fail(n, "the file is too large or too deep, once its aliases are unfolded")
-	}
-	r.visited = 2 * maxNodes
-	return &yaml.Node{Kind: yaml.ScalarNode, Line: n.Line, Value: "null"}
-}
-
+// fieldOf is the name of the innermost field on a path, for messages.
 func fieldOf(path []string) string {
 	for _, part := range slices.Backward(path) {
 		if _, err := strconv.Atoi(part); err != nil {
@@ -79,199 +24,264 @@ func fieldOf(path []string) string {
 	return "a check"
 }
 
-var shapes = map[yaml.Kind]string{yaml.MappingNode: "object", yaml.SequenceNode: "array"}
+// forms are the types that a field takes.
+type forms []*schema.Schema
 
-// value is nil for what is left out.
-func (r *reader) value(n *yaml.Node, s *schema.Schema, path []string) any {
-	dotted := strings.Join(path, ".")
-	r.at[dotted], r.in[dotted] = n.Line, r.path
-	n, field := r.follow(n, len(path)), fieldOf(path)
-	forms := s.AnyOf
-	if forms == nil {
-		forms = []*schema.Schema{s}
+func formsOf(s *schema.Schema) forms {
+	if s.AnyOf != nil {
+		return s.AnyOf
 	}
-	at := slices.IndexFunc(forms, func(form *schema.Schema) bool { return form.Type == shapes[n.Kind] })
-	switch {
-	case s.Type == "array" && n.Kind != yaml.SequenceNode && !r.isNull(n):
-		return r.list([]any{}, &yaml.Node{Content: []*yaml.Node{n}}, s, path)
-	case n.Kind == yaml.ScalarNode:
-		return r.scalar(n, forms, field)
-	case at < 0 && !r.json && n.Style == yaml.FlowStyle && forms[0].Type == "string":
-		return r.fail(
-			n,
-			"%s is text, but YAML reads what begins with [ or { as a list or a map; put it in single quotes",
-			field,
-		)
-	case at < 0:
-		return r.fail(n, "%s must be %s", field, expected(forms, field))
-	case forms[at].Items == nil && forms[at].Properties == nil && forms[at].AdditionalProperties == nil:
-		return r.anything(nil, n, field, 0)
-	case n.Kind == yaml.SequenceNode:
-		return r.list([]any{}, n, forms[at], path)
-	}
-	return r.object(n, forms[at], path)
+	return forms{s}
 }
 
-func expected(forms []*schema.Schema, field string) string {
+// of is nil if the field does not take that type.
+func (f forms) of(jsonType string) *schema.Schema {
+	at := slices.IndexFunc(f, func(form *schema.Schema) bool { return form.Type == jsonType })
+	if at < 0 {
+		return nil
+	}
+	return f[at]
+}
+
+func (f forms) takes(jsonType string) bool { return f.of(jsonType) != nil }
+
+var typeNames = map[string]string{
+	"string": "text", "integer": "a whole number", "number": "a number", "boolean": "true or false",
+	"array": "a list", "object": "a map", "null": "null",
+}
+
+// describe says what a field must be.
+func (f forms) describe(field string) string {
 	if slices.Contains(phases, field) {
 		return `a list of maps, such as - {action: click, target: 'button "Save"'}`
-	} else if field == "tolerance" {
+	}
+	if field == "tolerance" {
 		return "a map, such as {pixels: 20}, {shade: 8} or {anti_aliasing: true}"
 	}
 	var names []string
-	for _, form := range forms {
-		names = append(
-			names,
-			map[string]string{"string": "text", "integer": "a whole number", "number": "a number", "boolean": "true or false", "array": "a list", "object": "a map", "null": "null"}[form.Type],
-		)
+	for _, form := range f {
+		names = append(names, typeNames[form.Type])
 	}
 	return strings.Join(names, " or ")
 }
 
-// list appends to items. It unfolds a list within it, so that an alias can stand for several steps.
-func (r *reader) list(items []any, n *yaml.Node, s *schema.Schema, path []string) []any {
-	for _, item := range n.Content {
-		inner := []*yaml.Node{item}
-		if item.Alias != nil && item.Alias.Kind == yaml.SequenceNode {
-			inner = item.Alias.Content
+// value is nil for what is left out, and after a mistake.
+func (r *reader) value(n *yaml.Node, s *schema.Schema, path []string) any {
+	r.places[strings.Join(path, ".")] = place{file: r.path, line: n.Line}
+	n = r.follow(n, len(path))
+
+	// A list of one may be written as its item.
+	if s.Type == "array" && n.Kind != yaml.SequenceNode && !isNull(n) {
+		return r.appendItems([]any{}, []*yaml.Node{n}, s, path)
+	}
+	if n.Kind == yaml.ScalarNode {
+		return r.scalar(n, formsOf(s), fieldOf(path))
+	}
+	return r.collection(n, formsOf(s), path)
+}
+
+func (r *reader) collection(n *yaml.Node, allowed forms, path []string) any {
+	field := fieldOf(path)
+	form := allowed.of("object")
+	if n.Kind == yaml.SequenceNode {
+		form = allowed.of("array")
+	}
+
+	switch {
+	case form == nil && !r.json && n.Style == yaml.FlowStyle && allowed[0].Type == "string":
+		r.fail(
+			n,
+			"%s is text, but YAML reads what begins with [ or { as a list or a map; put it in single quotes",
+			field,
+		)
+		return nil
+	case form == nil:
+		r.fail(n, "%s must be %s", field, allowed.describe(field))
+		return nil
+	case form.Items == nil && form.Properties == nil && form.AdditionalProperties == nil:
+		return r.appendJSON(nil, n, field, 0)
+	case n.Kind == yaml.SequenceNode:
+		return r.appendItems([]any{}, n.Content, form, path)
+	}
+	return r.object(n, form, path)
+}
+
+// appendItems unfolds an alias of a list among the nodes, so that one can stand for several steps.
+func (r *reader) appendItems(items []any, nodes []*yaml.Node, list *schema.Schema, path []string) []any {
+	for _, node := range nodes {
+		unfolded := []*yaml.Node{node}
+		if node.Alias != nil && node.Alias.Kind == yaml.SequenceNode {
+			unfolded = node.Alias.Content
 		}
-		for _, item := range inner {
-			if r.visited > maxNodes {
+		for _, item := range unfolded {
+			// This counts empty items too, of which aliases could make any number.
+			r.follow(item, 0)
+			if r.overflowed {
 				return items
 			}
-			r.visited++
-			if isEmpty(item) && !r.startsComment(item) {
-				continue
-			}
-			value := r.value(item, s.Items, append(path, strconv.Itoa(len(items))))
-			if step, _ := value.(map[string]any); len(path) == 1 && step["action"] == includeAction {
-				items = r.include(items, item, step, s, path)
-			} else if value != nil {
-				items = append(items, value)
-			}
+			items = r.appendItem(items, item, list, path)
 		}
 	}
 	return items
 }
 
-// members lists a map's keys and values, and then those that it merges in with <<.
-func (r *reader) members(n *yaml.Node, depth int) (pairs [][2]*yaml.Node) {
-	var merged []*yaml.Node
-	for pair := range slices.Chunk(n.Content, 2) {
-		key := r.follow(pair[0], depth)
-		if from := r.follow(pair[1], depth); key.Value != "<<" || key.Style != 0 {
-			pairs = append(pairs, [2]*yaml.Node{key, pair[1]})
-		} else if from.Kind == yaml.SequenceNode {
-			merged = append(merged, from.Content...)
-		} else {
-			merged = append(merged, from)
-		}
+func (r *reader) appendItem(items []any, item *yaml.Node, list *schema.Schema, path []string) []any {
+	if isEmpty(item) && !r.startsComment(item) {
+		return items
 	}
-	given := map[string]bool{}
-	for _, own := range pairs {
-		given[plain(own[0].Value)] = true
+	value := r.value(item, list.Items, append(path, strconv.Itoa(len(items))))
+	if value == nil {
+		return items
 	}
-	for _, from := range merged {
-		from = r.follow(from, depth+1)
-		if from.Kind != yaml.MappingNode {
-			r.fail(from, "<< merges a map, and this is none")
-			continue
-		}
-		for _, pair := range r.members(from, depth+1) {
-			if name := plain(pair[0].Value); !given[name] {
-				pairs, given[name] = append(pairs, pair), true
-			}
-		}
+
+	step, _ := value.(map[string]any)
+	if len(path) == 1 && step["action"] == includeAction {
+		return r.include(items, item, step, list, path)
 	}
-	return pairs
+	return append(items, value)
 }
 
-func (r *reader) object(n *yaml.Node, s *schema.Schema, path []string) any {
-	pairs, object := r.members(n, len(path)), map[string]any{}
-	valid, owner := s.PropertyOrder, fieldOf(path)
+// objectReader is the reading of one map.
+type objectReader struct {
+	*reader
+	node   *yaml.Node
+	schema *schema.Schema
+	path   []string
+	// owner is what messages call the map, and valid are the fields that it may have.
+	owner string
+	valid []string
+
+	fields map[string]any
+	lines  map[string]int
+}
+
+func (r *reader) object(n *yaml.Node, s *schema.Schema, path []string) map[string]any {
+	members := r.members(n, len(path))
+	o := objectReader{
+		reader: r, node: n, schema: s, path: path, owner: fieldOf(path), valid: s.PropertyOrder,
+		fields: map[string]any{}, lines: map[string]int{},
+	}
 	if actions := s.Properties["action"]; actions != nil {
-		owner = r.actionOf(n, pairs, actions)
-		if owner == "" {
-			return object
+		o.owner = r.actionOf(n, members, actions)
+		if o.owner == "" {
+			return o.fields
 		}
-		valid = stepFields(owner)
+		o.valid = stepFields(o.owner)
 	}
-	seen := map[string]int{}
-	for _, pair := range pairs {
-		key := pair[0]
-		name, known := spelling(key.Value, valid)
-		switch property := cmp.Or(s.AdditionalProperties, s.Properties[name]); {
-		case len(path) == 0 && (name == "$schema" || strings.HasPrefix(name, "x-")):
-		case isEmpty(pair[1]) && n.Style == yaml.FlowStyle && !strings.Contains(r.line(key.Line), key.Value+":"):
-			r.fail(
-				key,
-				"%s stands alone, since inside { } a comma ends a value; put the whole value in single quotes",
-				quote(key.Value),
-			)
-		case !known && s.AdditionalProperties == nil:
-			r.fail(key, "%s has no field %s; %s", owner, quote(key.Value), suggest(key.Value, valid))
-		case seen[name] > 0:
-			r.fail(key, "%s is given twice, here and on line %d; does a new step lack its -?", name, seen[name])
-		default:
-			if slices.Contains(matrixFields, name) && len(path) == 0 && r.follow(pair[1], 0).Kind == yaml.SequenceNode {
-				name, property = name+"s", s.Properties[name+"s"]
-			}
-			seen[name], object[name] = key.Line, r.value(pair[1], property, append(path, name))
-			if object[name] == nil {
-				delete(object, name)
-			}
+
+	for _, m := range members {
+		if name, ok := o.nameOf(m); ok {
+			o.read(name, m)
 		}
 	}
-	return object
+	return o.fields
 }
 
-func (r *reader) actionOf(step *yaml.Node, pairs [][2]*yaml.Node, actions *schema.Schema) string {
-	for _, pair := range pairs {
-		if plain(pair[0].Value) == "action" {
-			before := len(r.mistakes)
-			action, _ := r.scalar(r.follow(pair[1], 0), []*schema.Schema{actions}, "action").(string)
-			if action == "" && len(r.mistakes) == before {
-				r.fail(pair[0], "the step's action is missing")
-			}
-			return action
-		}
-	}
-	for _, pair := range pairs {
-		if _, likely := nearest(pair[0].Value, []string{"action"}); likely {
-			r.fail(pair[0], `a step has no field %s; did you mean "action"?`, quote(pair[0].Value))
-			return ""
-		} else if action, known := spelling(pair[0].Value, wordsOf(actions)); known {
-			r.fail(pair[0], "a step names its action in a field: {action: %s, %s: …}", action, stepFields(action)[1])
-			return ""
-		}
-	}
-	r.fail(step, "the step has no action; use one of %s", strings.Join(wordsOf(actions), ", "))
-	return ""
-}
+func (o objectReader) isCheck() bool { return len(o.path) == 0 }
 
-var number = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$`)
+// nameOf gives the field that a key names, unless it is to be passed over or is a mistake.
+func (o objectReader) nameOf(m member) (name string, ok bool) {
+	written := m.key.Value
+	name, known := spelling(written, o.valid)
+	hasNoColon := isEmpty(m.value) && !strings.Contains(o.line(m.key.Line), written+":")
 
-// anything appends the JSON of a value that no schema describes, with its keys in their order.
-func (r *reader) anything(out jsontext.Value, n *yaml.Node, field string, depth int) jsontext.Value {
-	n = r.follow(n, depth)
 	switch {
-	case n.Kind == yaml.MappingNode:
+	case o.isCheck() && (name == "$schema" || strings.HasPrefix(name, "x-")):
+		// These are for editors, and for holding anchors.
+	case hasNoColon && o.node.Style == yaml.FlowStyle:
+		o.fail(
+			m.key,
+			"%s stands alone, since inside { } a comma ends a value; put the whole value in single quotes",
+			quote(written),
+		)
+	case !known && o.schema.AdditionalProperties == nil:
+		o.fail(m.key, "%s has no field %s; %s", o.owner, quote(written), suggest(written, o.valid))
+	case o.lines[name] > 0:
+		o.fail(m.key, "%s is given twice, here and on line %d; does a new step lack its -?", name, o.lines[name])
+	default:
+		return name, true
+	}
+	return "", false
+}
+
+func (o objectReader) read(name string, m member) {
+	// viewport: [phone, laptop] can only mean viewports.
+	if o.isCheck() && slices.Contains(matrixFields, name) && o.follow(m.value, 0).Kind == yaml.SequenceNode {
+		name += "s"
+	}
+	o.lines[name] = m.key.Line
+
+	property := cmp.Or(o.schema.AdditionalProperties, o.schema.Properties[name])
+	if value := o.value(m.value, property, append(o.path, name)); value != nil {
+		o.fields[name] = value
+	}
+}
+
+// actionOf is empty after a mistake.
+func (r *reader) actionOf(step *yaml.Node, members []member, actions *schema.Schema) string {
+	at := slices.IndexFunc(members, func(m member) bool { return plain(m.key.Value) == "action" })
+	if at < 0 {
+		r.explainMissingAction(step, members, wordsOf(actions))
+		return ""
+	}
+
+	before := len(r.mistakes)
+	action, _ := r.scalar(r.follow(members[at].value, 0), forms{actions}, "action").(string)
+	if action == "" && len(r.mistakes) == before {
+		r.fail(members[at].key, "the step's action is missing")
+	}
+	return action
+}
+
+func (r *reader) explainMissingAction(step *yaml.Node, members []member, actions []string) {
+	for _, m := range members {
+		if _, likely := nearest(m.key.Value, []string{"action"}); likely {
+			r.fail(m.key, `a step has no field %s; did you mean "action"?`, quote(m.key.Value))
+			return
+		}
+		if action, known := spelling(m.key.Value, actions); known {
+			firstField := stepFields(action)[1]
+			r.fail(m.key, "a step names its action in a field: {action: %s, %s: …}", action, firstField)
+			return
+		}
+	}
+	r.fail(step, "the step has no action; use one of %s", strings.Join(actions, ", "))
+}
+
+// appendJSON appends a value that no schema describes, with its keys in their order.
+func (r *reader) appendJSON(out jsontext.Value, n *yaml.Node, field string, depth int) jsontext.Value {
+	n = r.follow(n, depth)
+	switch n.Kind {
+	case yaml.MappingNode:
 		out = append(out, '{')
-		for _, pair := range r.members(n, depth) {
-			out = append(r.anything(append(scrub.AppendQuote(out, pair[0].Value), ':'), pair[1], field, depth+1), ',')
+		for _, m := range r.members(n, depth) {
+			out = scrub.AppendQuote(out, m.key.Value)
+			out = append(out, ':')
+			out = r.appendJSON(out, m.value, field, depth+1)
+			out = append(out, ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), '}')
-	case n.Kind == yaml.SequenceNode:
+	case yaml.SequenceNode:
 		out = append(out, '[')
 		for _, item := range n.Content {
-			out = append(r.anything(out, item, field, depth+1), ',')
+			out = r.appendJSON(out, item, field, depth+1)
+			out = append(out, ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
-	case r.isNull(n):
-		return append(out, "null"...)
-	case n.Style == 0 && (number.MatchString(n.Value) || strings.EqualFold(n.Value, "true") || strings.EqualFold(n.Value, "false")):
-		return append(out, strings.ToLower(n.Value)...)
 	}
+	return r.appendScalarJSON(out, n, field)
+}
+
+func (r *reader) appendScalarJSON(out jsontext.Value, n *yaml.Node, field string) jsontext.Value {
+	if isNull(n) {
+		return append(out, "null"...)
+	}
+	lower := strings.ToLower(n.Value)
+	isLiteral := lower == "true" || lower == "false" || jsonNumber.MatchString(lower)
+	if isLiteral && isUnquoted(n) {
+		return append(out, lower...)
+	}
+
 	text, err := r.expand(field, n.Value)
 	if err != nil {
 		r.fail(n, "%v", err)

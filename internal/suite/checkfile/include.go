@@ -25,56 +25,70 @@ type including struct {
 
 type sharedSteps struct {
 	source *source
-	list   *yaml.Node
+	steps  []*yaml.Node
+}
+
+// into is where a reader stands inside a file that is included with some variables.
+func (outer including) into(file string, given map[string]any) including {
+	inner := including{chain: append(slices.Clone(outer.chain), file), with: map[string]any{}, shared: outer.shared}
+	maps.Copy(inner.with, outer.with)
+	maps.Copy(inner.with, given)
+	return inner
 }
 
 // include appends the steps of the file that a step names.
-func (r *reader) include(items []any, n *yaml.Node, step map[string]any, s *schema.Schema, path []string) []any {
+func (r *reader) include(items []any, n *yaml.Node, step map[string]any, list *schema.Schema, path []string) []any {
 	written, _ := step["file"].(string)
 	if written == "" {
 		r.fail(n, "include needs file")
 		return items
 	}
-	file := r.beside(written)
+	file := beside(r.path, written)
 	r.referred = append(r.referred, file)
 	if slices.ContainsFunc(r.chain, func(outer string) bool { return SameFile(outer, file) }) {
 		r.fail(n, "include leads in a circle, back to %s", file)
 		return items
 	}
-	steps, err := r.readShared(file)
-	if mistake, ok := errors.AsType[Mistake](err); ok {
+
+	included, err := r.readShared(file)
+	if mistake, isInFile := errors.AsType[Mistake](err); isInFile {
 		r.mistakes = append(r.mistakes, mistake)
 		return items
-	} else if err != nil {
+	}
+	if err != nil {
 		r.fail(n, "the steps cannot be included: %v", err)
 		return items
 	}
-	source, chain, with := r.source, r.chain, r.with
-	defer func() { r.source, r.chain, r.with = source, chain, with }()
+
+	outerSource := r.source
+	outer := r.including
 	given, _ := step["with"].(map[string]any)
-	r.source, r.chain, r.with = steps.source, append(chain, file), map[string]any{}
-	maps.Copy(r.with, with)
-	maps.Copy(r.with, given)
-	return r.list(items, steps.list, s, path)
+	r.source = included.source
+	r.including = outer.into(file, given)
+	items = r.appendItems(items, included.steps, list, path)
+	r.source = outerSource
+	r.including = outer
+	return items
 }
 
 func (r *reader) readShared(file string) (sharedSteps, error) {
-	if known, ok := r.shared[key(file)]; ok {
+	// Only an absolute path is never taken for standard input.
+	absolute := Absolute(file)
+	if known, ok := r.shared[absolute]; ok {
 		return known, nil
 	}
-	text, err := userfile.ReadText(key(file))
+	text, err := userfile.ReadText(absolute)
 	if err != nil {
 		return sharedSteps{}, err
 	}
 	s, documents, err := parse(file, text)
 	if err != nil {
 		return sharedSteps{}, err
-	} else if len(documents) != 1 || documents[0].Kind != yaml.SequenceNode || len(documents[0].Content) == 0 {
+	}
+	if len(documents) != 1 || documents[0].Kind != yaml.SequenceNode || len(documents[0].Content) == 0 {
 		return sharedSteps{}, errors.New(file + " must hold one list of steps, and nothing else")
 	}
-	if r.shared == nil {
-		r.shared = map[string]sharedSteps{}
-	}
-	r.shared[key(file)] = sharedSteps{s, documents[0]}
-	return r.shared[key(file)], nil
+
+	r.shared[absolute] = sharedSteps{source: s, steps: documents[0].Content}
+	return r.shared[absolute], nil
 }

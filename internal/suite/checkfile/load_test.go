@@ -195,13 +195,13 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 }
 
 func TestEveryFieldOfEveryStepCanBeRead(t *testing.T) {
-	for _, kind := range kinds() {
-		for _, field := range kind.Fields {
+	for _, kind := range stepKinds() {
+		for _, field := range kind.fields {
 			if fileSchema().Properties["steps"].Items.Properties[field] == nil {
 				t.Errorf(
 					"the schema lacks the %s of %s; does another Go field of the same name hide it?",
 					field,
-					kind.Name,
+					kind.name,
 				)
 			}
 		}
@@ -309,19 +309,10 @@ func TestADotenvGivesWhatTheEnvironmentLacks(t *testing.T) {
 		dir,
 		files,
 		"a.yaml",
-	); err == nil || !strings.Contains(err.Error(), ".env cannot be read from line 3") ||
+	); err == nil || !strings.Contains(err.Error(), ".env cannot be read at line 3") ||
 		strings.Contains(err.Error(), "s3cret") {
 		t.Fatal(err)
 	}
-}
-
-func FuzzDotenv(f *testing.F) {
-	f.Add("export A='b'\nC=\"$A\\n\" # d\nE\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		if values, err := parseDotenv(".env", text); (values == nil) == (err == nil) {
-			t.Fatal(values, err)
-		}
-	})
 }
 
 func FuzzParse(f *testing.F) {

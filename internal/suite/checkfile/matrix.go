@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -26,11 +25,12 @@ type setting struct{ field, value string }
 var notInFileName = regexp.MustCompile(`[^a-z0-9+]+`)
 
 func (v variant) of(c Check) *Check {
-	var values []string
 	c.Input = maps.Clone(c.Input)
+	var values []string
 	for _, s := range v {
-		c.Input[s.field], values = s.value, append(values, s.value)
+		c.Input[s.field] = s.value
 		c.suffix += "-" + strings.Trim(notInFileName.ReplaceAllString(strings.ToLower(s.value), "-"), "-")
+		values = append(values, s.value)
 	}
 	if values != nil {
 		c.Name += " [" + strings.Join(values, ", ") + "]"
@@ -38,19 +38,28 @@ func (v variant) of(c Check) *Check {
 	return &c
 }
 
-// variants takes the matrix out of a check's input: every viewport and device, each in every colour scheme.
-func (r *reader) variants(input map[string]any) (all []variant) {
-	namesScreen := input["viewport"] != nil || input["viewports"] != nil || input["device"] != nil ||
-		input["devices"] != nil
+// takeVariants takes the matrix out of a check's input: every viewport and device, each in every colour scheme.
+func (r *reader) takeVariants(input map[string]any) []variant {
 	if input["devices"] != nil && input["viewport"] != nil {
 		r.failAt("devices", "devices have sizes of their own; leave out viewport, or add sizes as viewports")
 	}
-	screens := slices.Concat(
-		r.axis(input, "viewport", r.Viewports, namesScreen),
-		r.axis(input, "device", r.Devices, namesScreen),
-	)
-	schemes := r.axis(input, "color_scheme", r.ColorSchemes, input["color_scheme"] != nil)
-	for _, screen := range orAsWritten(screens) {
+
+	// The run's flags stand in only where the check has made no choice.
+	defaults := r.Defaults
+	isGiven := func(field string) bool { return input[field] != nil }
+	if slices.ContainsFunc([]string{"viewport", "viewports", "device", "devices"}, isGiven) {
+		defaults.Viewports = nil
+		defaults.Devices = nil
+	}
+	if isGiven("color_scheme") {
+		defaults.ColorSchemes = nil
+	}
+	viewports := r.takeAxis(input, "viewport", defaults.Viewports)
+	devices := r.takeAxis(input, "device", defaults.Devices)
+	schemes := r.takeAxis(input, "color_scheme", defaults.ColorSchemes)
+
+	var all []variant
+	for _, screen := range orAsWritten(slices.Concat(viewports, devices)) {
 		for _, scheme := range orAsWritten(schemes) {
 			all = append(all, slices.Concat(screen, scheme))
 		}
@@ -59,33 +68,38 @@ func (r *reader) variants(input map[string]any) (all []variant) {
 }
 
 func orAsWritten(all []variant) []variant {
-	if all == nil {
+	if len(all) == 0 {
 		return []variant{nil}
 	}
 	return all
 }
 
-// axis reads one plural field. The run's flag stands in for it, unless the check has made its own choice.
-func (r *reader) axis(input map[string]any, field string, flag []string, chosen bool) (all []variant) {
+// takeAxis takes the plural of a field out of a check's input, and gives a variant for each distinct item.
+func (r *reader) takeAxis(input map[string]any, field string, defaults []string) []variant {
 	plural := field + "s"
-	written, given := input[plural].([]any)
+	items, isGiven := input[plural].([]any)
 	delete(input, plural)
-	if given && (input[field] != nil || len(written) == 0) {
+	if isGiven && (input[field] != nil || len(items) == 0) {
 		r.failAt(plural, "give either %s, or %s with at least one item", field, plural)
-	} else if !given && !chosen {
-		for _, item := range flag {
-			written = append(written, item)
+	}
+	if !isGiven {
+		for _, item := range defaults {
+			items = append(items, item)
 		}
 	}
-	for i, one := range written {
-		value, err := matrixValue(field, one)
-		if path := plural + "." + strconv.Itoa(i); err != nil && r.at[path] > 0 {
-			r.failAt(path, "%v", err)
-		} else if err != nil {
-			r.failAt(plural, "%v", err)
-		} else if !slices.ContainsFunc(all, func(v variant) bool { return strings.EqualFold(v[0].value, value) }) {
-			all = append(all, variant{{field, value}})
+
+	var all []variant
+	seen := map[string]bool{}
+	for i, item := range items {
+		value, err := matrixValue(field, item)
+		if err != nil {
+			r.failAt(fmt.Sprintf("%s.%d", plural, i), "%v", err)
+			continue
 		}
+		if !seen[strings.ToLower(value)] {
+			all = append(all, variant{{field: field, value: value}})
+		}
+		seen[strings.ToLower(value)] = true
 	}
 	return all
 }
@@ -102,8 +116,16 @@ func matrixValue(field string, written any) (string, error) {
 		}
 		return "", fmt.Errorf("%s is no color_scheme; %s", quote(text), suggest(text, choices[field]))
 	}
+	return viewportSize(written)
+}
+
+// viewportSize gives one form for a size, however it is written, since that goes into the names of baselines.
+func viewportSize(written any) (string, error) {
+	encoded, err := json.Marshal(written)
+	if err != nil {
+		return "", err
+	}
 	var viewport drive.Viewport
-	encoded, _ := json.Marshal(written)
 	if err := viewport.UnmarshalJSON(encoded); err != nil {
 		return "", fmt.Errorf("a viewport %w%s", err, hint("viewport", written))
 	}

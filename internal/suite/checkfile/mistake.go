@@ -2,12 +2,14 @@ package checkfile
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 )
+
+const maxMistakes = 20
 
 // Mistake is something wrong in a check file.
 type Mistake struct {
@@ -22,90 +24,80 @@ func (m Mistake) Error() string { return fmt.Sprintf("%s:%d: %s", m.File, m.Line
 type Mistakes []Mistake
 
 func (all Mistakes) Error() string {
-	lines := make([]string, len(all))
-	for i, m := range all {
-		lines[i] = m.Error()
+	var lines []string
+	for _, m := range all {
+		lines = append(lines, m.Error())
 	}
 	return strings.Join(lines, "\n")
 }
 
+// place is a line of a file.
+type place struct {
+	file string
+	line int
+}
+
+// places say where each part of a check is written, by its dotted path, such as steps.2.target. "" is the check itself.
+type places map[string]place
+
+func (p places) has(path string) bool { return p[path].line > 0 }
+
+func (p place) mistake(format string, args ...any) Mistake {
+	return Mistake{File: p.file, Line: p.line, Message: fmt.Sprintf(format, args...)}
+}
+
 func (s *source) mistake(line int, format string, args ...any) Mistake {
-	return Mistake{s.path, line, fmt.Sprintf(format, args...)}
+	return place{file: s.path, line: line}.mistake(format, args...)
+}
+
+// mistakeIn is about one of the check's own fields, which may have come from a flag.
+func (c *Check) mistakeIn(field, format string, args ...any) Mistake {
+	if c.places.has(field) {
+		return c.places[field].mistake(format, args...)
+	}
+	return place{file: c.File, line: c.Line}.mistake(format, args...)
 }
 
 func quote(text string) string { return scrub.Quote(scrub.Clip(text, 60)) }
 
-var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+var fieldName = regexp.MustCompile(`[a-z_]+`)
 
-// plain is the form in which words are compared: full_page, Full-Page and fullPage are one.
-func plain(word string) string { return separators.Replace(strings.ToLower(word)) }
+// Blame places an error on the line of its step, or of the check.
+// If the message mentions a field that is written there, that field's line is the more helpful one.
+func (c *Check) Blame(err error) Mistake {
+	failure := fault.From(err)
+	at := place{file: c.File, line: c.Line}
+	fields := c.Input
+	prefix := ""
+	if step, found := c.stepOf(failure); found {
+		at = c.places[step.path]
+		fields = step.fields
+		prefix = step.path + "."
+	}
 
-// What other tools call the same things.
-var synonyms = map[string]string{
-	"fill":     "type",
-	"input":    "type",
-	"enter":    "type",
-	"goto":     "navigate",
-	"visit":    "navigate",
-	"open":     "navigate",
-	"go":       "navigate",
-	"assert":   "expect",
-	"see":      "expect",
-	"verify":   "expect",
-	"tap":      "click",
-	"dblclick": "click",
-	"choose":   "select",
-	"uncheck":  "check",
-	"sleep":    "wait",
-	"selector": "target",
-	"locator":  "target",
-	"element":  "target",
-	"ref":      "target",
-	"timeout":  "timeout_ms",
-	"value":    "text",
-	"text":     "value",
-	"title":    "name",
-	"address":  "url",
-	"page":     "url",
-	"baseurl":  "url",
-	"actions":  "steps",
-	"file":     "files",
-	"mobile":   "phone",
-	"return":   "Enter",
-}
-
-// nearest is the valid word most like a wrong one, and whether that is likely what was meant.
-func nearest(wrong string, valid []string) (best string, likely bool) {
-	wrong, least := plain(scrub.Clip(wrong, 60)), 1<<30
-	for _, word := range valid {
-		distance := levenshtein.ComputeDistance(wrong, plain(word))
-		if word == synonyms[wrong] {
-			return word, true
-		} else if isSwap(wrong, plain(word)) {
-			distance = 1
+	message := strings.TrimPrefix(failure.Message, prefix)
+	for _, name := range fieldName.FindAllString(message, -1) {
+		if name == "address" {
+			name = "url"
 		}
-		if distance < least {
-			best, least = word, distance
+		if c.places.has(prefix + name) {
+			at.line = c.places[prefix+name].line
+			return at.mistake("%s%s", message, hint(name, fields[name]))
 		}
 	}
-	return best, least <= max(1, len(best)/3)
+	return at.mistake("%s", message)
 }
 
-// isSwap reports two words that differ by two neighbouring letters in each other's place.
-func isSwap(a, b string) bool {
-	for i := 0; i+1 < len(a) && len(a) == len(b); i++ {
-		if a[i] != b[i] {
-			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+// stepOf finds the step that an error is about: by the path that an error of decoding begins with, or by its number.
+func (c *Check) stepOf(failure *fault.Error) (step writtenStep, found bool) {
+	steps := stepsOf(c.Input)
+	for _, step := range steps {
+		if strings.HasPrefix(failure.Message, step.path+".") {
+			return step, true
 		}
 	}
-	return false
-}
-
-// suggest ends a message about a wrong word.
-func suggest(wrong string, valid []string) string {
-	best, likely := nearest(wrong, valid)
-	if likely {
-		return fmt.Sprintf("did you mean %q?", best)
+	if failure.Step != nil && *failure.Step < len(steps) {
+		return steps[*failure.Step], true
 	}
-	return fmt.Sprintf("the nearest is %q, of %s", best, strings.Join(valid, ", "))
+	return writtenStep{}, false
 }

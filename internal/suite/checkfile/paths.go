@@ -13,15 +13,19 @@ import (
 	"sightline/internal/page/drive"
 )
 
-// beside finds a path relative to the check's file or, failing that, to the working folder.
-func (r *reader) beside(path string) string { return besideFile(r.path, path) }
+const needsBase = "%s is a path, and there is no such file; give --base-url, or a whole address"
 
-func besideFile(file, path string) string {
-	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
-	if near := filepath.Join(filepath.Dir(file), path); !filepath.IsAbs(path) && (exists(near) || !exists(path)) {
-		return near
+// beside finds a path relative to the file that it is written in or, failing that, to the working folder.
+func beside(file, written string) string {
+	path := filepath.FromSlash(strings.ReplaceAll(written, `\`, "/"))
+	if filepath.IsAbs(path) {
+		return path
 	}
-	return path
+	near := filepath.Join(filepath.Dir(file), path)
+	if !exists(near) && exists(path) {
+		return path
+	}
+	return near
 }
 
 func exists(path string) bool {
@@ -29,143 +33,191 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// localizeSteps resolves the steps' addresses and paths. It reports whether they need no first page.
-func (r *reader) localizeSteps(input map[string]any) (standAlone bool) {
-	steps := stepsOf(input)
-	navigates, onlyRequests := false, len(steps) > 0
-	for _, step := range steps {
-		action, _ := step.fields["action"].(string)
-		loads := drive.KindOf(action).Loads
-		onlyRequests = onlyRequests && action == "http"
-		if address, ok := step.fields["url"].(string); ok && (loads || action == "http") {
-			step.fields["url"] = r.onBase(address)
-			if isPath(address) && r.BaseURL == "" && !navigates && !userfile.NamesPage(input) {
-				r.failAt(step.path, needsBase, quote(address))
-			}
-			navigates = navigates || loads && !strings.HasPrefix(step.path, "teardown")
-		}
-		refer := func(written any) any {
-			path, ok := written.(string)
-			if !ok {
-				return written
-			}
-			path = besideFile(r.in[step.path], path)
-			r.referred = append(r.referred, path)
-			return path
-		}
-		field := ".files"
-		files, _ := step.fields["files"].([]any)
-		for i := range files {
-			files[i] = refer(files[i])
-		}
-		if archive := step.fields["har"]; archive != nil {
-			field, step.fields["har"] = ".har", refer(archive)
-		}
-		if err := userfile.Localize(map[string]any{"steps": []any{step.fields}}); err != nil {
-			r.failAt(step.path+field, "%v", err)
-		}
+// SameFile reports two paths of one file.
+func SameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
 	}
-	return navigates || onlyRequests
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
 }
 
 // localize resolves a check's addresses and paths.
 func (r *reader) localize(c *Check) {
-	input := c.Input
-	standAlone := r.localizeSteps(input)
-	if address, ok := input["url"].(string); ok && r.BaseURL == "" &&
-		isLocalPage(r.beside(strings.TrimPrefix(address, "file://"))) &&
-		input["file_path"] == nil {
-		delete(input, "url")
-		input["file_path"] = strings.TrimPrefix(address, "file://")
-	} else if ok &&
-		r.BaseURL == "" &&
-		isPath(address) {
-		r.failAt("url", needsBase, quote(address))
-	} else if ok ||
-		!userfile.NamesPage(input) && !standAlone && r.BaseURL != "" {
-		input["url"] = r.onBase(address)
+	steps := stepsOf(c.Input)
+	hasPage := userfile.NamesPage(c.Input)
+	for _, step := range steps {
+		r.resolveAddress(step, hasPage)
+		r.readFilesOf(step)
+		hasPage = hasPage || step.opensPage()
 	}
-	for _, name := range []string{"file_path", "project_root"} {
-		if path, ok := input[name].(string); ok {
-			input[name], _ = filepath.Abs(r.beside(path))
-			if !exists(r.beside(path)) {
-				r.failAt(name, "%s does not exist", r.beside(path))
-			} else if name == "file_path" {
-				r.uses(r.beside(path))
-			}
-		}
+
+	onlyRequests := len(steps) > 0 &&
+		!slices.ContainsFunc(steps, func(step writtenStep) bool { return !step.isRequest() })
+	if !hasPage && !onlyRequests && r.BaseURL != "" {
+		c.Input["url"] = r.BaseURL
 	}
-	path, isPath := input["storage_state"].(string)
-	if isPath {
-		path = r.beside(path)
-	} else if input["storage_state"] == nil && !SameFile(r.StorageState, r.path) {
-		path = r.StorageState
-	}
-	if path == "" {
-		return
-	} else if delete(input, "storage_state"); isCheckFile(path) {
-		c.login = path
-		return
-	}
-	login := map[string]any{"storage_state": path}
-	if err := userfile.Localize(login); err != nil {
-		r.failAt("storage_state", "%v", err)
-	}
-	input["storage_state"] = login["storage_state"]
-	r.referred = append(r.referred, path)
+	r.resolvePage(c.Input)
+	r.resolveLogin(c)
 }
 
-const needsBase = "%s is a path, and there is no such file; give --base-url, or a whole address"
+func (s writtenStep) isRequest() bool { return s.text("action") == "http" }
+
+func (s writtenStep) loads() bool { return drive.KindOf(s.text("action")).Loads }
+
+func (s writtenStep) opensPage() bool { return s.loads() && s.phase != "teardown" }
+
+// resolveAddress puts a step's path on the base URL. With none, a page that is open by then will do.
+func (r *reader) resolveAddress(step writtenStep, hasPage bool) {
+	address, isGiven := step.fields["url"].(string)
+	goesThere := step.loads() || step.isRequest()
+	if !isGiven || !goesThere {
+		return
+	}
+	step.fields["url"] = r.onBase(address)
+	if isPath(address) && r.BaseURL == "" && !hasPage {
+		r.failAt(step.path, needsBase, quote(address))
+	}
+}
+
+// readFilesOf replaces the paths of a step's uploads and of its HAR by their contents.
+func (r *reader) readFilesOf(step writtenStep) {
+	resolve := func(value any) any {
+		written, isPath := value.(string)
+		if !isPath {
+			return value
+		}
+		path := beside(r.places[step.path].file, written)
+		r.referred = append(r.referred, path)
+		return path
+	}
+
+	field := "files"
+	files, _ := step.fields["files"].([]any)
+	for i := range files {
+		files[i] = resolve(files[i])
+	}
+	if archive := step.fields["har"]; archive != nil {
+		field = "har"
+		step.fields["har"] = resolve(archive)
+	}
+	if err := userfile.Localize(map[string]any{"steps": []any{step.fields}}); err != nil {
+		r.failAt(step.path+"."+field, "%v", err)
+	}
+}
+
+func (r *reader) resolvePage(input map[string]any) {
+	if address, isGiven := input["url"].(string); isGiven {
+		path := userfile.PathOf(address)
+		switch {
+		case r.BaseURL != "":
+			input["url"] = r.onBase(address)
+		case input["file_path"] == nil && isLocalPage(beside(r.path, path)):
+			delete(input, "url")
+			input["file_path"] = path
+		case isPath(address):
+			r.failAt("url", needsBase, quote(address))
+		default:
+			input["url"] = strings.TrimSpace(address)
+		}
+	}
+
+	for _, field := range []string{"file_path", "project_root"} {
+		written, isGiven := input[field].(string)
+		if !isGiven {
+			continue
+		}
+		path := beside(r.path, written)
+		input[field] = Absolute(path)
+		if !exists(path) {
+			r.failAt(field, "%s does not exist", path)
+		} else if field == "file_path" {
+			r.uses(path)
+		}
+	}
+}
 
 func isLocalPage(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && filepath.Ext(path) != ""
 }
 
+// resolveLogin reads a saved login, or notes the file of the check that signs in.
+func (r *reader) resolveLogin(c *Check) {
+	var path string
+	if written, isPath := c.Input["storage_state"].(string); isPath {
+		path = beside(r.path, written)
+	}
+	// The run's sign-in does not start from itself.
+	if c.Input["storage_state"] == nil && !SameFile(r.StorageState, r.path) {
+		path = r.StorageState
+	}
+	if path == "" {
+		return
+	}
+	if isCheckFile(path) {
+		delete(c.Input, "storage_state")
+		c.loginFile = path
+		return
+	}
+
+	login := map[string]any{"storage_state": path}
+	if err := userfile.Localize(login); err != nil {
+		r.failAt("storage_state", "%v", err)
+	}
+	c.Input["storage_state"] = login["storage_state"]
+	r.referred = append(r.referred, path)
+}
+
 func isCheckFile(path string) bool {
+	if ending := strings.ToLower(filepath.Ext(path)); ending == ".yaml" || ending == ".yml" {
+		return true
+	}
+	// A file that cannot be read is taken for a saved login, whose reading says why.
 	var fields map[string]any
-	ending := strings.ToLower(filepath.Ext(path))
-	return ending == ".yaml" || ending == ".yml" || userfile.ReadJSON(path, &fields) == nil && fields["steps"] != nil
+	return userfile.ReadJSON(path, &fields) == nil && fields["steps"] != nil
 }
 
-// SameFile reports two paths of one file.
-func SameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, other := os.Stat(b)
-	return err == nil && other == nil && os.SameFile(first, second)
+// isPath reports an address that makes sense only on a site.
+func isPath(address string) bool {
+	_, errAlone := drive.Address(address, "")
+	_, errOnSite := drive.Address(address, "http://localhost")
+	return errAlone != nil && errOnSite == nil
 }
 
-// A host has a dot or a port, so a bare word is a path.
 var bareWord = regexp.MustCompile(`^[\w-]+(?:[/?#]|$)`)
 
-func isPath(address string) bool {
-	_, alone := drive.Address(address, "")
-	_, onSite := drive.Address(address, "http://localhost")
-	return alone != nil && onSite == nil
+// isRelative also takes a bare word for a path, since a host has a dot or a port.
+func isRelative(address string) bool {
+	return isPath(address) || (bareWord.MatchString(address) && !strings.HasPrefix(address, "localhost"))
 }
 
 // onBase resolves a path against the base URL, which stands for a folder whether or not it ends in a slash.
 func (r *reader) onBase(address string) string {
-	base, err := url.Parse(r.BaseURL)
 	address = strings.TrimSpace(address)
 	// A saved value may be a whole address.
-	if r.BaseURL == "" || err != nil ||
-		slices.ContainsFunc(
-			r.saved,
-			func(name string) bool { return strings.HasPrefix(address, check.Placeholder(name)) },
-		) {
+	startsSaved := slices.ContainsFunc(r.saved, func(name string) bool {
+		return strings.HasPrefix(address, check.Placeholder(name))
+	})
+	if r.BaseURL == "" || startsSaved {
 		return address
-	} else if address == "" {
+	}
+	if address == "" {
 		return r.BaseURL
-	} else if !isPath(address) &&
-		(!bareWord.MatchString(address) || strings.HasPrefix(address, "localhost")) {
+	}
+
+	// What does not parse is left for the check's validation to name.
+	base, err := url.Parse(r.BaseURL)
+	if err != nil || !isRelative(address) {
 		return address
 	}
 	if filepath.Ext(base.Path) == "" {
 		base = base.JoinPath("/")
 	}
-	if resolved, err := base.Parse(address); err == nil {
-		return resolved.String()
+	resolved, err := base.Parse(address)
+	if err != nil {
+		return address
 	}
-	return address
+	return resolved.String()
 }

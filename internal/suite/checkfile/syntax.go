@@ -1,12 +1,11 @@
 package checkfile
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -35,45 +34,59 @@ var (
 	showBraces = strings.NewReplacer("$\ufdd0", "${", "\ufdd1", "}")
 )
 
-// parse gives the top node of each document.
+// parse gives the top node of each document. JSON is taken for JSON whatever its file is called.
 func parse(path, text string) (*source, []*yaml.Node, error) {
 	s := &source{path: path, lines: strings.Split(text, "\n"), size: len(text)}
 	value, err := hujson.Parse([]byte(text + "\n"))
-	s.json = err == nil
-	if s.json {
-		return s, []*yaml.Node{(&jsonReader{text: text, line: 1}).node(value)}, nil
-	} else if strings.EqualFold(filepath.Ext(path), ".json") && strings.TrimSpace(text) != "" {
-		var line, column int
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column)
-		return s, nil, s.mistake(
-			min(line, len(s.lines)),
-			"this is not valid JSON: %s",
-			strings.SplitN(err.Error()+": : ", ": ", 4)[2],
-		)
+	if err == nil {
+		s.json = true
+		converter := &jsonReader{text: text, line: 1}
+		return s, []*yaml.Node{converter.node(value)}, nil
 	}
+	if strings.EqualFold(filepath.Ext(path), ".json") && strings.TrimSpace(text) != "" {
+		return s, nil, s.explainJSON(err)
+	}
+
 	documents, err := parseYAML(variable.ReplaceAllStringFunc(text, hideBraces.Replace))
-	if failed, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return s, nil, s.explain(failed)
-	} else if err != nil {
+	if failed, hasLine := errors.AsType[*yaml.LoadError](err); hasLine {
+		return s, nil, s.explainYAML(failed)
+	}
+	if err != nil {
 		return s, nil, s.mistake(1, "this is not valid YAML: %v", err)
 	}
 	return s, documents, nil
 }
 
-func parseYAML(text string) (documents []*yaml.Node, err error) {
-	for decoder := yaml.NewDecoder(bytes.NewReader([]byte(text))); ; {
+// The library gives an error's line only as a part of its text.
+var jsonErrorForm = regexp.MustCompile(`^hujson: line (\d+), column \d+: ([^:]*)`)
+
+func (s *source) explainJSON(err error) Mistake {
+	parts := jsonErrorForm.FindStringSubmatch(err.Error())
+	if parts == nil {
+		return s.mistake(1, "this is not valid JSON")
+	}
+	line, _ := strconv.Atoi(parts[1]) // it is digits, and no file has more lines than fit
+	return s.mistake(min(line, len(s.lines)), "this is not valid JSON: %s", parts[2])
+}
+
+// parseYAML leaves out the empty documents.
+func parseYAML(text string) ([]*yaml.Node, error) {
+	var documents []*yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
-		} else if len(document.Content) > 0 && !isEmpty(document.Content[0]) {
+		}
+		if len(document.Content) > 0 && !isEmpty(document.Content[0]) {
 			documents = append(documents, document.Content[0])
 		}
 	}
 }
-
-func isEmpty(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Style == 0 && n.Value == "" }
 
 // The parser's own words seldom name the cause, and the line that it stops on may be past it.
 var syntaxHints = []struct {
@@ -99,7 +112,7 @@ var syntaxHints = []struct {
 	{regexp.MustCompile(`^[^'"]*: +(?:'[^']*|"[^"]*)$`), "the quote on this line is not closed"},
 }
 
-func (s *source) explain(e *yaml.LoadError) error {
+func (s *source) explainYAML(e *yaml.LoadError) Mistake {
 	for _, line := range []int{e.Mark.Line, e.ContextMark.Line, e.Mark.Line - 1} {
 		for _, h := range syntaxHints {
 			if h.line.MatchString(s.line(line)) {
@@ -107,11 +120,8 @@ func (s *source) explain(e *yaml.LoadError) error {
 			}
 		}
 	}
-	return s.mistake(
-		min(max(e.Mark.Line, 1), len(s.lines)),
-		"this is not valid YAML: %s; check the indentation and the quotes here",
-		e.Message,
-	)
+	line := min(max(e.Mark.Line, 1), len(s.lines))
+	return s.mistake(line, "this is not valid YAML: %s; check the indentation and the quotes here", e.Message)
 }
 
 // jsonReader turns JSON into YAML's nodes, since YAML's parser takes neither its comments nor all of its escapes.
@@ -121,7 +131,9 @@ type jsonReader struct {
 }
 
 func (r *jsonReader) node(v hujson.Value) *yaml.Node {
-	r.line, r.offset = r.line+strings.Count(r.text[r.offset:v.StartOffset], "\n"), v.StartOffset
+	r.line += strings.Count(r.text[r.offset:v.StartOffset], "\n")
+	r.offset = v.StartOffset
+
 	n := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line}
 	switch value := v.Value.(type) {
 	case *hujson.Object:

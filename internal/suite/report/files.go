@@ -11,13 +11,14 @@ import (
 	"sightline/internal/suite"
 )
 
-// FilesFolder is where, in a report's folder, the pictures and traces are. Every run empties it.
-const FilesFolder = "sightline-files"
+// filesFolder is where, in a report's folder, the pictures and traces are. Every run empties it.
+const filesFolder = "sightline-files"
 
 var notInName = regexp.MustCompile(`[^\pL\pM\pN]+`)
 
 func slug(name string) string {
-	return strings.Trim(notInName.ReplaceAllString(strings.ToLower(scrub.Clip(name, 40)), "-"), "-")
+	short := strings.ToLower(scrub.Clip(name, 40))
+	return strings.Trim(notInName.ReplaceAllString(short, "-"), "-")
 }
 
 // attempt is one run of a check, with the folder of its files.
@@ -28,34 +29,41 @@ type attempt struct {
 }
 
 // attempts lists those of one outcome, in order.
-func (r Run) attempts(index int) (all []attempt) {
+func (r Run) attempts(index int) []attempt {
 	last := r.Outcomes[index]
-	folder := fmt.Sprintf("%s/%d-%s", FilesFolder, index+1, slug(last.Check.Name))
-	for i, o := range last.Earlier {
-		all = append(all, attempt{o, i + 1, fmt.Sprintf("%s/attempt-%d", folder, i+1)})
+	folder := fmt.Sprintf("%s/%d-%s", filesFolder, index+1, slug(last.Check.Name))
+
+	var all []attempt
+	for i, earlier := range last.Earlier {
+		all = append(all, attempt{Outcome: earlier, Number: i + 1, folder: fmt.Sprintf("%s/attempt-%d", folder, i+1)})
 	}
-	return append(all, attempt{last, len(all) + 1, folder})
+	return append(all, attempt{Outcome: last, Number: len(all) + 1, folder: folder})
 }
 
 // file is one of an attempt's. Its path is relative to the report's folder.
 type file struct {
-	Kind, Path string
-	Data       []byte
+	Caption, Path string
+	Data          []byte
 }
 
-// Pictures are those of a screenshot that has failed: expected, actual and diff, as far as there are any.
-func (a attempt) Pictures(f *check.Failure) (files []file) {
-	c := a.Comparison(f)
-	if c == nil {
+// Pictures are those of a screenshot that has failed: expected, actual and their difference, as far as there are any.
+func (a attempt) Pictures(f *check.Failure) []file {
+	comparison := a.Comparison(f)
+	if comparison == nil {
 		return nil
 	}
-	for _, picture := range []file{{Kind: "expected", Data: a.Expected[*f.Step]}, {Kind: "actual", Data: c.Actual}, {Kind: "diff", Data: c.Difference}} {
-		if len(picture.Data) > 0 {
-			picture.Path = path.Join(a.folder, a.Check.Steps[*f.Step].Baseline+"-"+picture.Kind+".png")
-			files = append(files, picture)
+
+	var pictures []file
+	add := func(suffix, caption string, png []byte) {
+		if len(png) > 0 {
+			name := a.Check.Steps[*f.Step].Baseline + "-" + suffix + ".png"
+			pictures = append(pictures, file{Caption: caption, Path: path.Join(a.folder, name), Data: png})
 		}
 	}
-	return files
+	add("expected", "Expected", a.Difference(f).Expected)
+	add("actual", "Actual", comparison.Actual)
+	add("diff", "Difference, in red", comparison.Difference)
+	return pictures
 }
 
 // TracePath is empty if there is no trace.
@@ -66,25 +74,24 @@ func (a attempt) TracePath() string {
 	return path.Join(a.folder, "trace.html")
 }
 
-func (a attempt) files() (files []file) {
+func (a attempt) files() []file {
+	var files []file
 	for _, f := range a.Failures() {
 		files = append(files, a.Pictures(f)...)
 	}
 	if a.TracePath() != "" {
-		files = append(files, file{"trace", a.TracePath(), a.Trace})
+		files = append(files, file{Path: a.TracePath(), Data: a.Trace})
 	}
 	return files
 }
 
-// Files gives the pictures and traces of the failures, by their paths in the report's folder.
-func (r Run) Files() map[string][]byte {
-	all := map[string][]byte{}
+// files gives the pictures and traces of all the failures.
+func (r Run) files() []file {
+	var files []file
 	for i := range r.Outcomes {
 		for _, a := range r.attempts(i) {
-			for _, f := range a.files() {
-				all[f.Path] = f.Data
-			}
+			files = append(files, a.files()...)
 		}
 	}
-	return all
+	return files
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"bytes"
 	"crypto/sha256"
-	"embed"
+	_ "embed"
 	"encoding/base64"
 	"html/template"
 	"net/http"
@@ -16,44 +16,63 @@ import (
 	"sightline/internal/suite/checkfile"
 )
 
-//go:embed page.tmpl page.css slider.js
-var files embed.FS
+var (
+	//go:embed page.tmpl
+	pageTemplate string
+	//go:embed page.css
+	pageStyle string
+	//go:embed slider.js
+	pageScript string
+)
 
-// row is one step of the page.
-type row struct {
-	Line int
-	// From names the set-up or the teardown, and an included file.
-	Summary, From, Text, State string
+// statesByUrgency is the order of the page's checks.
+var statesByUrgency = []string{"fail", "error", "flaky", "pass", "skip"}
+
+// page is what the template is given.
+type page struct {
+	Run
+	Entries    []entry
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
 }
 
-func rows(o suite.Outcome) (all []row) {
-	teardown := slices.IndexFunc(o.Check.Steps, func(s checkfile.Step) bool { return s.Phase == "teardown" })
-	for i, step := range o.Check.Steps {
-		r := row{Line: step.Line, Summary: step.Summary, Text: "not reached", State: "unreached"}
-		if step.Phase != "steps" {
-			r.From = step.Phase
-		}
-		if step.File != o.Check.File {
-			r.From = strings.TrimSpace(r.From + " in " + filepath.ToSlash(step.File))
-		}
-		results, at := o.Results, i
-		if step.Phase == "teardown" {
-			results, at = o.Teardown, i-teardown
-		}
-		if at < len(results) {
-			if r.Text, r.State = results[at].Text, "skipped"; results[at].OK {
-				r.State = "done"
-			}
-			if r.Text == r.Summary {
-				r.Text = "done"
-			}
-		}
-		if slices.ContainsFunc(o.Failures(), func(f *check.Failure) bool { return f.Step != nil && *f.Step == i }) {
-			r.Text, r.State = "failed", "failed"
-		}
-		all = append(all, r)
+// entry is one check of the page.
+type entry struct {
+	suite.Outcome
+	Attempts []attempt
+}
+
+func (e entry) urgency() int { return slices.Index(statesByUrgency, state(e.Outcome)) }
+
+// HTML is one page that needs other files only for its links. It runs no script but its own. Failures come first.
+func (r Run) HTML() ([]byte, error) {
+	functions := template.FuncMap{
+		"rows": rows, "inline": inline, "place": place, "seconds": seconds, "state": state, "failedStep": failedStep,
+		"reason": reason,
 	}
-	return all
+	parsed, err := template.New("page").Funcs(functions).Parse(pageTemplate)
+	if err != nil {
+		return nil, err
+	}
+
+	// A browser reads CRLF as LF before it takes the hash.
+	script := strings.ReplaceAll(pageScript, "\r", "")
+	hash := sha256.Sum256([]byte(script))
+	content := page{
+		Run:        r,
+		Style:      template.CSS(pageStyle),
+		Script:     template.JS(script),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	}
+	for i, o := range r.Outcomes {
+		content.Entries = append(content.Entries, entry{Outcome: o, Attempts: r.attempts(i)})
+	}
+	slices.SortStableFunc(content.Entries, func(a, b entry) int { return a.urgency() - b.urgency() })
+
+	var out bytes.Buffer
+	err = parsed.Execute(&out, content)
+	return out.Bytes(), err
 }
 
 func inline(picture []byte) template.URL {
@@ -62,41 +81,63 @@ func inline(picture []byte) template.URL {
 	)
 }
 
-var captions = map[string]string{"expected": "Expected", "actual": "Actual", "diff": "Difference, in red"}
-
-// entry is one check of the page.
-type entry struct {
-	suite.Outcome
-	Attempts []attempt
+// row is one step of the page.
+type row struct {
+	Line    int
+	Summary string
+	// From names the set-up or the teardown, and an included file.
+	From string
+	Text string
+	// State is the row's class.
+	State string
 }
 
-// HTML is one page that needs other files only for its links. It runs no script but its own. Failures come first.
-func (r Run) HTML() ([]byte, error) {
-	style, _ := files.ReadFile("page.css")
-	script, _ := files.ReadFile("slider.js")
-	// A browser reads CRLF as LF before it takes the hash.
-	script = bytes.ReplaceAll(script, []byte("\r"), nil)
-	hash := sha256.Sum256(script)
-	page, err := template.New("page.tmpl").Funcs(template.FuncMap{
-		"rows": rows, "inline": inline, "place": place, "seconds": seconds, "state": state, "failedStep": failedStep,
-		"caption":    func(kind string) string { return captions[kind] },
-		"style":      func() template.CSS { return template.CSS(style) },
-		"script":     func() template.JS { return template.JS(script) },
-		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
-	}).ParseFS(files, "page.tmpl")
-	if err != nil {
-		return nil, err
+func rows(o suite.Outcome) []row {
+	var all []row
+	for i, step := range o.Check.Steps {
+		r := row{Line: step.Line, Summary: step.Summary, From: originOf(step, o.Check)}
+		r.State, r.Text = endOf(o, i)
+		all = append(all, r)
 	}
-	var entries []entry
-	for i, o := range r.Outcomes {
-		entries = append(entries, entry{o, r.attempts(i)})
+	return all
+}
+
+func originOf(step checkfile.Step, c *checkfile.Check) string {
+	var words []string
+	if step.Phase != "steps" {
+		words = append(words, step.Phase)
 	}
-	rank := map[string]int{"fail": 0, "error": 1, "flaky": 2, "pass": 3, "skip": 4}
-	slices.SortStableFunc(entries, func(a, b entry) int { return rank[state(a.Outcome)] - rank[state(b.Outcome)] })
-	var out bytes.Buffer
-	err = page.Execute(&out, struct {
-		Run
-		Entries []entry
-	}{r, entries})
-	return out.Bytes(), err
+	if step.File != c.File {
+		words = append(words, "in", filepath.ToSlash(step.File))
+	}
+	return strings.Join(words, " ")
+}
+
+// endOf says how a step ended.
+func endOf(o suite.Outcome, index int) (state, text string) {
+	if slices.ContainsFunc(o.Failures(), func(f *check.Failure) bool { return f.Step != nil && *f.Step == index }) {
+		return "failed", "failed"
+	}
+	result, ran := resultOf(o, index)
+	switch {
+	case !ran:
+		return "unreached", "not reached"
+	case !result.OK:
+		return "skipped", result.Text
+	case result.Text == o.Check.Steps[index].Summary:
+		return "done", "done"
+	}
+	return "done", result.Text
+}
+
+func resultOf(o suite.Outcome, index int) (result check.StepResult, ran bool) {
+	results := o.Results
+	if o.Check.Steps[index].Phase == "teardown" {
+		results = o.Teardown
+		index -= slices.IndexFunc(o.Check.Steps, func(step checkfile.Step) bool { return step.Phase == "teardown" })
+	}
+	if index >= len(results) {
+		return check.StepResult{}, false
+	}
+	return results[index], true
 }

@@ -9,12 +9,26 @@ import (
 	"sightline/internal/check"
 )
 
+type runJSON struct {
+	Verdict    string      `json:"verdict"`
+	Passed     int         `json:"passed"`
+	Failed     int         `json:"failed"`
+	NotRun     int         `json:"not_run"`
+	Flaky      int         `json:"flaky"`
+	Skipped    int         `json:"skipped"`
+	DurationMS int64       `json:"duration_ms"`
+	Checks     []checkJSON `json:"checks"`
+	Text       string      `json:"text"`
+}
+
 type checkJSON struct {
 	// File and Line are those of the failed step, or else of the check.
 	File string `json:"file"`
 	Line int    `json:"line"`
 	check.Result
 	Updated []string `json:"updated"`
+	// Approve has a command for each screenshot that has failed.
+	Approve []string `json:"approve,omitzero"`
 	Tags    []string `json:"tags,omitzero"`
 	Skipped string   `json:"skipped,omitzero"`
 	Flaky   bool     `json:"flaky,omitzero"`
@@ -24,64 +38,79 @@ type checkJSON struct {
 	Attempts []checkJSON `json:"earlier_attempts,omitzero"`
 }
 
+// JSON leaves out the pictures.
+func (r Run) JSON() ([]byte, error) {
+	encoded := runJSON{
+		Verdict:    r.Verdict(),
+		Passed:     r.count("pass"),
+		Failed:     r.count("fail"),
+		NotRun:     r.count("error"),
+		Flaky:      r.count("flaky"),
+		Skipped:    r.count("skip"),
+		DurationMS: r.Took.Milliseconds(),
+		Text:       r.Summary(),
+	}
+	for i := range r.Outcomes {
+		var attempts []checkJSON
+		for _, a := range r.attempts(i) {
+			attempts = append(attempts, r.checkJSON(a))
+		}
+		last := attempts[len(attempts)-1]
+		if len(attempts) > 1 {
+			last.Attempts = attempts[:len(attempts)-1]
+		}
+		encoded.Checks = append(encoded.Checks, last)
+	}
+	return json.Marshal(encoded, jsontext.AllowInvalidUTF8(true))
+}
+
 func (r Run) checkJSON(a attempt) checkJSON {
 	file, line := a.Place(failedStep(a.Outcome))
 	c := checkJSON{
 		File:    filepath.ToSlash(file),
 		Line:    line,
-		Result:  a.Result,
+		Result:  withoutPictures(a.Result),
 		Updated: a.Updated,
 		Tags:    a.Check.Tags,
 		Skipped: a.Skipped,
 		Flaky:   a.Flaky(),
 	}
-	c.Name, c.Results, c.Trace, c.LaterFailures = a.Check.Name, nil, nil, nil
-	for i, f := range a.Failures() {
-		plain := *f
-		if plain.Picture = nil; i == 0 {
-			c.Failure = &plain
-		} else {
-			c.LaterFailures = append(c.LaterFailures, &plain)
+	c.Name = a.Check.Name
+
+	for _, f := range a.Failures() {
+		if command := a.Difference(f).Approve; command != "" {
+			c.Approve = append(c.Approve, command)
 		}
 	}
-	for _, step := range a.Results {
-		if full := step.Comparison; full != nil {
-			step.Comparison = &check.Comparison{
-				Name:    full.Name,
-				State:   full.State,
-				Pixels:  full.Pixels,
-				Changes: full.Changes,
-			}
-		}
-		c.Results = append(c.Results, step)
-	}
-	for _, f := range a.files() {
-		if r.HasFolder {
+	if r.HasFolder {
+		for _, f := range a.files() {
 			c.Files = append(c.Files, f.Path)
 		}
 	}
 	return c
 }
 
-// JSON leaves out the pictures.
-func (r Run) JSON() ([]byte, error) {
-	checks := make([]checkJSON, len(r.Outcomes))
-	for i := range r.Outcomes {
-		all := r.attempts(i)
-		checks[i] = r.checkJSON(all[len(all)-1])
-		for _, earlier := range all[:len(all)-1] {
-			checks[i].Attempts = append(checks[i].Attempts, r.checkJSON(earlier))
+// withoutPictures is a copy that shares nothing which it has changed.
+func withoutPictures(full check.Result) check.Result {
+	plain := full
+	plain.Trace = nil
+	plain.LaterFailures = nil
+	for i, f := range full.Failures() {
+		failure := *f
+		failure.Picture = nil
+		if i == 0 {
+			plain.Failure = &failure
+		} else {
+			plain.LaterFailures = append(plain.LaterFailures, &failure)
 		}
 	}
-	return json.Marshal(struct {
-		Verdict    string      `json:"verdict"`
-		Passed     int         `json:"passed"`
-		Failed     int         `json:"failed"`
-		NotRun     int         `json:"not_run"`
-		Flaky      int         `json:"flaky"`
-		Skipped    int         `json:"skipped"`
-		DurationMS int64       `json:"duration_ms"`
-		Checks     []checkJSON `json:"checks"`
-		Text       string      `json:"text"`
-	}{r.Verdict(), r.count("pass"), r.count("fail"), r.count("error"), r.count("flaky"), r.count("skip"), r.Took.Milliseconds(), checks, r.Summary()}, jsontext.AllowInvalidUTF8(true))
+
+	plain.Results = nil
+	for _, step := range full.Results {
+		if c := step.Comparison; c != nil {
+			step.Comparison = &check.Comparison{Name: c.Name, State: c.State, Pixels: c.Pixels, Changes: c.Changes}
+		}
+		plain.Results = append(plain.Results, step)
+	}
+	return plain
 }

@@ -56,16 +56,28 @@ type junitProblem struct {
 	Detail  string `xml:",chardata"`
 }
 
+type junitRun struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
 func (r Run) junitCounts(name string) junitCounts {
-	return junitCounts{name, len(r.Outcomes), r.count("fail"), r.count("error"), seconds(r.Took.Milliseconds())}
+	return junitCounts{
+		Name:     name,
+		Tests:    len(r.Outcomes),
+		Failures: r.count("fail"),
+		Errors:   r.count("error"),
+		Time:     seconds(r.Took.Milliseconds()),
+	}
 }
 
 func junitProblemOf(o suite.Outcome) *junitProblem {
-	f := o.Failure
+	details := append(causes(o), o.Failure.Snapshot)
 	return &junitProblem{
-		scrub.Line(f.Message, 500),
-		string(f.Code),
-		strings.TrimSpace(strings.Join(append(causes(o), f.Snapshot), "\n\n")),
+		Message: scrub.Line(o.Failure.Message, 500),
+		Type:    string(o.Failure.Code),
+		Detail:  strings.TrimSpace(strings.Join(details, "\n\n")),
 	}
 }
 
@@ -78,22 +90,23 @@ func junitCaseOf(o suite.Outcome) junitCase {
 		Line:      line,
 		Time:      seconds(o.DurationMS),
 	}
+
 	output := warnings(o)
 	if f := o.Failure; f != nil {
 		output = append(output, f.Console, f.Network)
 	}
 	c.Output = strings.TrimSpace(strings.Join(output, "\n"))
+
 	switch state(o) {
 	case "error":
 		c.Error = junitProblemOf(o)
 	case "fail":
 		c.Failure = junitProblemOf(o)
 	case "skip":
-		c.Skipped = &junitSkip{o.Skipped}
+		c.Skipped = &junitSkip{Message: o.Skipped}
 	case "flaky":
 		for _, earlier := range o.Earlier {
-			problem := junitProblemOf(earlier)
-			c.Flaky = append(c.Flaky, junitFlake{problem.Message, problem.Type, problem.Detail})
+			c.Flaky = append(c.Flaky, junitFlake(*junitProblemOf(earlier)))
 		}
 	}
 	return c
@@ -101,27 +114,34 @@ func junitCaseOf(o suite.Outcome) junitCase {
 
 // JUnit has a suite for each file, and a case for each check.
 func (r Run) JUnit() ([]byte, error) {
-	var suites []junitSuite
-	for i, first := range r.Outcomes {
-		inFile := func(o suite.Outcome) bool { return o.Check.File == first.Check.File }
-		if slices.IndexFunc(r.Outcomes, inFile) < i {
-			continue
+	var files []string
+	byFile := map[string][]suite.Outcome{}
+	for _, o := range r.Outcomes {
+		if byFile[o.Check.File] == nil {
+			files = append(files, o.Check.File)
 		}
-		var own Run
-		s := junitSuite{Timestamp: r.Began.UTC().Format("2006-01-02T15:04:05")}
-		for _, o := range r.Outcomes[i:] {
-			if inFile(o) {
-				own.Outcomes, own.Took = append(own.Outcomes, o), own.Took+time.Duration(o.DurationMS)*time.Millisecond
-				s.Cases = append(s.Cases, junitCaseOf(o))
-			}
-		}
-		s.junitCounts, s.Skipped = own.junitCounts(filepath.ToSlash(first.Check.File)), own.count("skip")
-		suites = append(suites, s)
+		byFile[o.Check.File] = append(byFile[o.Check.File], o)
 	}
-	encoded, err := xml.MarshalIndent(struct {
-		XMLName xml.Name `xml:"testsuites"`
-		junitCounts
-		Suites []junitSuite `xml:"testsuite"`
-	}{junitCounts: r.junitCounts("sightline"), Suites: suites}, "", "  ")
+
+	whole := junitRun{junitCounts: r.junitCounts("sightline")}
+	for _, file := range files {
+		whole.Suites = append(whole.Suites, r.junitSuiteOf(file, byFile[file]))
+	}
+	encoded, err := xml.MarshalIndent(whole, "", "  ")
 	return slices.Concat([]byte(xml.Header), encoded, []byte("\n")), err
+}
+
+func (r Run) junitSuiteOf(file string, outcomes []suite.Outcome) junitSuite {
+	part := Run{Outcomes: outcomes}
+	var cases []junitCase
+	for _, o := range outcomes {
+		part.Took += time.Duration(o.DurationMS) * time.Millisecond
+		cases = append(cases, junitCaseOf(o))
+	}
+	return junitSuite{
+		junitCounts: part.junitCounts(filepath.ToSlash(file)),
+		Skipped:     part.count("skip"),
+		Timestamp:   r.Began.UTC().Format("2006-01-02T15:04:05"),
+		Cases:       cases,
+	}
 }

@@ -1,212 +1,148 @@
 // The audit's entry points in the page.
 
-import { clip, closest, holds, intersect, nextFrame, queryAll, shadowOf, squash } from "../dom/dom.js";
-import { takeSecrets } from "../dom/field.js";
-import { locate } from "../dom/frames.js";
-import { counter, element, refOf, resume } from "../dom/refs.js";
+import { nextFrame, shadowOf } from "../dom/dom.js";
+import { element, refOf } from "../dom/refs.js";
 import { selectorOf } from "../dom/selector.js";
-import { activity, frameIds, revision } from "../dom/watch.js";
+import { activity, revision } from "../dom/watch.js";
 import { metrics } from "../pick/capture.js";
 import { eraseText } from "../picture/still.js";
-import { isBusy } from "../step/settle.js";
-import { inks } from "./contrast.js";
+import { coloursOf, contentsOf } from "./contents.js";
 import { findDefects } from "./rules.js";
-import { area, buildScene, OPT_OUT, outward, PICTURES } from "./scene.js";
+import { buildScene, outward, paneOfContent } from "./scene.js";
+import { about, buildOf, framesIn, optsOut, placeIn, setIgnored } from "./subjects.js";
 
 /** @typedef {import("./scene.js").Block} Block */
+/** @typedef {import("./scene.js").Scene} Scene */
+/** @typedef {import("./rules.js").Defect} Defect */
 
-const VERBATIM = "code,pre,kbd,samp,var,tt,[translate=no],[contenteditable]";
-const ERROR_OVERLAYS =
-  "vite-error-overlay,#webpack-dev-server-client-overlay,#react-refresh-overlay,[data-nextjs-dialog],#__parcel__error__overlay__,body.sb-show-errordisplay";
+/**
+ * @typedef {object} Inspection
+ * @property {string} ignored The selectors to leave alone, as one list.
+ * @property {boolean} sweeping
+ * @property {boolean} whole Whether to look at the content too, and not only at boxes and lines.
+ * @property {boolean} vision Whether a model will see the page.
+ * @property {boolean} unrolled Whether to look at what panes hide, as if they hid nothing.
+ */
 
-/** What frameworks put on a page while it is developed. */
-const DEV_TOOLS =
-  "#__vue-devtools-container__,#nuxt-devtools-container,nextjs-portal,astro-dev-toolbar,#svelte-inspector-host,.tsqd-parent-container,#djDebug,.sf-toolbar[id^=sfwdt],.phpdebugbar";
+/** The first blocks are enough to tell one layout from another. */
+const BLOCKS_OF_A_LAYOUT = 1500;
+const FNV_PRIME = 16777619;
+/** An em in a media query is the browser's default size, whatever the page sets. */
+const PIXELS_IN_AN_EM = 16;
 
 /** @type {Block[]} */
-let lastBlocks = [];
-
-let seenRevision = 0;
-
-/** The selectors that the caller ignores. */
-let ignored = "";
-
-/** "all", or the kinds that an element has opted out of. @param {Element} subject */
-function optOutOf(subject) {
-  if (ignored && closest(subject, ignored)) return "all";
-  if (closest(subject, DEV_TOOLS) && !subject.matches(ERROR_OVERLAYS)) return "all";
-  const kinds = closest(subject, `[${OPT_OUT}]`)?.getAttribute(OPT_OUT);
-  return kinds === "" ? "all" : (kinds ?? undefined);
-}
-
-/** @param {{element: Element, box: import("../dom/dom.js").Box}} block */
-export function about({ element, box }) {
-  return { ref: refOf(element), box, ignores: optOutOf(element) };
-}
+let inspectedBlocks = [];
+let inspectedRevision = 0;
 
 /** Lets entrances end, since a page is judged as it comes to rest. */
-export function atRest() {
-  const finite = document
-    .getAnimations()
-    .filter(
-      (animation) =>
-        Number.isFinite(animation.effect?.getComputedTiming().endTime) && animation.playState === "running",
-    );
-  for (const animation of finite) animation.finish();
+export function finishAnimations() {
+  for (const animation of document.getAnimations()) {
+    const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime);
+    if (ends && animation.playState === "running") animation.finish();
+  }
 }
 
-/** Changes when the page switches to another layout, and not when it merely stretches. @param {Block[]} blocks */
-function layoutOf(blocks) {
+/** A hash that changes when the page switches to another layout, and not when it merely stretches. @param {Scene} scene */
+function layoutOf({ blocks }) {
   let hash = 0;
-  for (const { style } of blocks.slice(0, 1500)) {
-    const traits = `${style.display} ${style.float} ${style.flexDirection} ${style.display.endsWith("grid") ? style.gridTemplateColumns.split(" ").length : 0}`;
-    for (let i = 0; i < traits.length; i++) hash = Math.imul(hash ^ traits.charCodeAt(i), 16777619);
+  for (const { style } of blocks.slice(0, BLOCKS_OF_A_LAYOUT)) {
+    const columns = style.display.endsWith("grid") ? style.gridTemplateColumns.split(" ").length : 0;
+    const traits = `${style.display} ${style.float} ${style.flexDirection} ${columns}`;
+    for (let i = 0; i < traits.length; i++) hash = Math.imul(hash ^ traits.charCodeAt(i), FNV_PRIME);
   }
   return hash;
 }
 
-/** @param {{next: number[], ignored: string, sweeping: boolean, whole: boolean, vision: boolean}} request */
-export async function inspect({ next, sweeping, whole, vision, ...request }) {
-  ignored = request.ignored;
-  // The frame in which a new width arrives is the same for the page and for the frames that it holds.
-  if (window === top) await nextFrame();
-  atRest();
-  resume(next);
-  seenRevision = revision();
-  const scene = buildScene();
-  lastBlocks = scene.blocks;
-  const defects = findDefects(scene, sweeping, whole).map(({ finding, block, other, probe, once }) => ({
-    finding,
-    once,
-    probe,
-    ...about(block),
-    other: other && about(other),
-    group: groupOf(finding, block, other),
-  }));
-  const frames = framesIn(scene);
-  const optsOut = (/** @type {Block} */ { element }) =>
-    element.matches(`[${OPT_OUT}],${DEV_TOOLS}`) || (ignored !== "" && element.matches(ignored));
-  const spared = vision ? scene.blocks.filter(optsOut).map(about) : [];
-  const found = { defects, frames, spared, layout: sweeping ? layoutOf(scene.blocks) : 0, ...metrics() };
-  return { ...found, ...(whole ? content(scene) : {}), next: counter.next, secrets: takeSecrets() };
-}
-
-/** @param {ReturnType<typeof buildScene>} scene */
-export function framesIn({ blocks }) {
-  return blocks.filter(showsDocument).map((block) => ({ ...about(block), ...frameOf(block) }));
-}
-
-/** Smaller frames are trackers and helpers. @param {Block} block */
-function showsDocument({ element, box }) {
-  return /^i?frame$/.test(element.localName) && box.width > 8 && box.height > 8;
-}
-
 /** @param {Block} block */
-function frameOf({ element, box, window }) {
-  const id = frameIds.get(element);
-  const foreign = /** @type {HTMLIFrameElement} */ (element).contentDocument === null;
-  if (!id) return { foreign };
-  const { placement } = locate(id);
-  const [x, y] = [placement.x + scrollX, placement.y + scrollY];
-  const inside = { x, y, width: box.width - 2 * (x - box.x), height: box.height - 2 * (y - box.y) };
-  return { id, foreign, placement: { ...placement, x, y }, window: intersect(inside, window) };
+function originOf(block) {
+  return buildOf(block) || `e${refOf(block.element)}`;
 }
 
-/** The same for elements that one piece of code has made. It is empty where nothing tells. @param {Block} block */
-export function buildOf(block) {
-  const line = [...outward(block)].slice(0, 3).map(({ element }) => element);
-  // With no class, only a list or a table shows that elements are made by one piece of code.
-  if (!line.some((outer) => outer.hasAttribute("class") || /^(li|td|th|dd|dt)$/.test(outer.localName))) return "";
-  return line
-    .map((outer) => `${outer.localName}.${outer.getAttribute("class") ?? ""}#${outer.getAttribute("id") ?? ""}`)
-    .join();
-}
-
-/** Elements that are built alike and break alike have one cause. @param {import("./rules.js").Finding} finding @param {Block} block @param {Block} [other] */
-function groupOf(finding, block, other) {
+/** Elements that are built alike and break alike have one cause. @param {Defect} defect */
+function groupOf({ finding, block, other }) {
   if (finding.shared) return finding.name;
-  const kind = (/** @type {Block} */ at) => buildOf(at) || `e${refOf(at.element)}`;
-  if (!other || !finding.overlaps) return `${finding.name} ${kind(block)}`;
+  if (!other || !finding.overlaps) return `${finding.name} ${originOf(block)}`;
+
   // Whatever one misplaced box lands on is one issue.
-  const displaced = [other, block]
-    .flatMap((at) => [...outward(at)])
-    .find(({ style }) => style.position === "absolute" || style.margin.includes("-"));
-  return `overlap ${displaced ? kind(displaced) : `${kind(block)} ${kind(other)}`}`;
+  const ancestors = [...outward(other), ...outward(block)];
+  const misplaced = ancestors.find(({ style }) => style.position === "absolute" || style.margin.includes("-"));
+  if (misplaced) return `overlap ${originOf(misplaced)}`;
+  return `overlap ${originOf(block)} ${originOf(other)}`;
 }
 
-/** What does not depend on the width. @param {ReturnType<typeof buildScene>} scene */
-function content(scene) {
-  /** @type {Map<Block, string>} */
-  const prose = new Map();
-  for (const { block, text } of scene.runs) prose.set(block, (prose.get(block) ?? "") + text);
-  const texts = [...prose].filter(([{ element }]) => !element.closest(VERBATIM));
-  // Most text shares a few plain colours, and one example of each pair is enough.
-  const pairs = new Set();
-  const colours = inks(scene).filter(({ front, behind, large, block }) => {
-    const key = `${front} ${behind} ${large} ${optOutOf(block.element)}`;
-    return !behind || (!pairs.has(key) && pairs.add(key));
-  });
-  const pictures = scene.blocks.filter(({ element }) => PICTURES.test(element.localName));
-  const isBroken = (/** @type {Element} */ image) =>
-    image instanceof HTMLImageElement &&
-    image.complete &&
-    image.naturalWidth === 0 &&
-    image.currentSrc !== "" &&
-    !/\.svg|image\/svg/.test(image.currentSrc);
-  return {
-    texts: texts.map(([block, text]) => ({
-      ...about(block),
-      text: clip(squash(text), 3000),
-      lang: closest(block.element, "[lang]")?.getAttribute("lang"),
-    })),
-    inks: colours
-      .slice(0, 3000)
-      .map(({ block, boxes, ...rest }) => ({ ...about(block), ...rest, lines: rest.behind ? [] : boxes.slice(0, 4) })),
-    pictures: pictures.slice(0, 2000).map((block) => ({
-      ...about(block),
-      tag: block.element.localName,
-      url: /** @type {HTMLImageElement} */ (block.element).currentSrc?.slice(0, 2000),
-      broken: isBroken(block.element),
-    })),
-    overlays: queryAll(ERROR_OVERLAYS).map((overlay) => ({
-      ...about({ element: overlay, box: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight } }),
-      text: clip(
-        squash([...prose].flatMap(([block, text]) => (holds(overlay, block.element) ? [text] : [])).join(" ")),
-        300,
-      ),
-    })),
-    blank:
-      scene.runs.length === 0 &&
-      !scene.blocks.some(
-        ({ element, box, style }) =>
-          area(box) > 64 &&
-          (PICTURES.test(element.localName) ||
-            element.matches("input,select,textarea,button") ||
-            style.backgroundImage.includes("url(")),
-      ),
+/** @param {Defect} defect */
+function aboutDefect(defect) {
+  const { finding, block, other, probe, once } = defect;
+  const place = probe ? placeIn(block, probe, paneOfContent(block)) : placeIn(block, block.box, block.pane);
+  return { ...about(block), ...place, finding, once, probe, other: other && about(other), group: groupOf(defect) };
+}
+
+/** Whether scrolling, other than the page's own, would show more. @param {Scene} scene */
+function hidesContent({ blocks }) {
+  const { height, pageHeight, width, pageWidth } = metrics();
+  const frameScrolls = window !== top && (pageHeight > height || pageWidth > width);
+  return frameScrolls || blocks.some((block) => block.scrolls);
+}
+
+/** @param {Inspection} request */
+export async function inspect({ ignored, sweeping, whole, vision, unrolled }) {
+  setIgnored(ignored);
+  // The frame in which a new width arrives is the same for the page and for the frames that it holds.
+  if (window === top && !unrolled) await nextFrame();
+  finishAnimations();
+
+  const scene = buildScene(unrolled);
+  inspectedBlocks = scene.blocks;
+  inspectedRevision = revision();
+
+  const found = {
+    defects: findDefects(scene, sweeping, whole).map(aboutDefect),
+    frames: framesIn(scene),
+    spared: vision ? scene.blocks.filter(optsOut).map(about) : [],
+    layout: sweeping ? layoutOf(scene) : 0,
+    hidesContent: hidesContent(scene),
+    partial: scene.partial,
+    ...metrics(),
   };
+  if (!whole) return found;
+  return { ...found, ...(unrolled ? coloursOf(scene) : contentsOf(scene)) };
 }
 
-/**
- * Whether scripts are still at work on a change of width.
- * @param {number} since @param {number} until @param {boolean} first Whether a change since the last look counts too.
- */
-export async function isRedrawing(since, until, first) {
-  return (await isBusy(since, until, false)) || (first && revision() !== seenRevision && activity.changedAt >= since);
+/** Whether the page has changed both after a time and after it was last inspected. @param {number} time */
+export function changedSince(time) {
+  return revision() !== inspectedRevision && activity.changedAt >= time;
 }
 
+/** Hides the text of the page that was last inspected. */
 export function erase() {
-  eraseText([document, ...lastBlocks.flatMap(({ element }) => shadowOf(element) ?? [])]);
+  const shadowRoots = inspectedBlocks.flatMap(({ element }) => shadowOf(element) ?? []);
+  eraseText([document, ...shadowRoots]);
 }
 
-/** @param {number[]} refs */
+/** A selector for each ref, which is empty if its element has gone. @param {number[]} refs */
 export function selectors(refs) {
-  return Object.fromEntries(
-    refs.flatMap((ref) => {
-      const subject = element(ref);
-      return subject ? [[ref, selectorOf(subject)]] : [];
-    }),
-  );
+  return refs.map((ref) => {
+    const subject = element(ref);
+    return subject ? selectorOf(subject) : "";
+  });
+}
+
+/** @param {MediaList | undefined} media */
+function widthsIn(media) {
+  if (!media?.mediaText.includes("width")) return [];
+  const lengths = [...media.mediaText.matchAll(/([\d.]+)(px|r?em)/g)];
+  return lengths.map(([, number, unit]) => Math.round(Number(number) * (unit === "px" ? 1 : PIXELS_IN_AN_EM)));
+}
+
+/** @param {CSSStyleSheet | CSSRule} holder @returns {CSSRule[]} */
+function rulesIn(holder) {
+  const sheet = holder instanceof CSSImportRule ? holder.styleSheet : holder;
+  try {
+    return [.../** @type {CSSStyleSheet | null} */ ((sheet)?.cssRules ?? [])];
+  } catch {
+    // Another origin's rules cannot be read. The search between the widths still finds what they break.
+    return [];
+  }
 }
 
 /** The widths that the page's media queries name. */
@@ -214,18 +150,11 @@ export function breakpoints() {
   /** @type {Set<number>} */
   const widths = new Set();
   /** @param {CSSStyleSheet | CSSRule} holder */
-  const visit = (holder) => {
-    const { media, styleSheet } = /** @type {CSSImportRule} */ (holder);
-    for (const [, length, unit] of media?.mediaText.includes("width")
-      ? media.mediaText.matchAll(/([\d.]+)(px|r?em)/g)
-      : [])
-      widths.add(Math.round(Number(length) * (unit === "px" ? 1 : 16)));
-    try {
-      for (const rule of /** @type {CSSStyleSheet} */ (styleSheet ?? holder).cssRules ?? []) visit(rule);
-    } catch {
-      // Another origin's rules cannot be read. The search between the widths still finds what they break.
-    }
-  };
+  function visit(holder) {
+    const { media } = /** @type {CSSMediaRule} */ (holder);
+    for (const width of widthsIn(media)) widths.add(width);
+    for (const rule of rulesIn(holder)) visit(rule);
+  }
   for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) visit(sheet);
   return [...widths];
 }

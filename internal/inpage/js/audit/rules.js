@@ -2,7 +2,8 @@
 
 /** @typedef {import("../dom/dom.js").Box} Box */
 /** @typedef {import("./scene.js").Block} Block */
-/** @typedef {ReturnType<typeof import("./scene.js").buildScene>} Scene */
+/** @typedef {import("./scene.js").Run} Run */
+/** @typedef {import("./scene.js").Scene} Scene */
 
 /**
  * How a defect is reported.
@@ -10,20 +11,29 @@
  * @property {string} name
  * @property {string} kind
  * @property {"warning" | "error"} severity
- * @property {string} message `{it}` and `{other}` stand for the defect's two elements.
+ * @property {string} message `{it}` and `{other}` stand for the defect's two elements. Users store it, as the issue's key.
+ * @property {string} [detail] It follows the message, and is no part of the key.
  * @property {boolean} [overlaps] Defects of one misplaced box are one issue, whatever it lands on.
  * @property {boolean} [hidesText] The probe must show no text. Otherwise it must show some.
  * @property {boolean} [shared] All its defects are one issue.
  * @property {boolean} [pageOnly] It is no defect inside a frame.
  */
 
-/** `probe` is the place where the pixels must confirm it. @typedef {{finding: Finding, block: Block, other?: Block, probe?: Box}} Defect */
+/**
+ * @typedef {object} Defect
+ * @property {Finding} finding
+ * @property {Block} block
+ * @property {Block} [other]
+ * @property {Box} [probe] The place where the pixels must confirm it.
+ * @property {boolean} [once] As its rule says.
+ */
 
 /**
  * @typedef {object} Rule
  * @property {number} order Of issues that are equally severe, those of a lower order come first.
  * @property {boolean} [sweepOnly] It runs only in a sweep of widths.
  * @property {boolean} [once] A sweep runs it at one width only.
+ * @property {boolean} [ofViewport] It judges the page against the viewport, which no pane's scrolling changes.
  * @property {(scene: Scene) => Defect[]} find
  */
 
@@ -39,19 +49,30 @@ export function addRule(rule) {
   rules.sort((a, b) => a.order - b.order);
 }
 
+/** What an unrolled pane holds lies over whatever follows the pane, which nobody will ever see. @param {Defect} defect */
+function crossesPanes({ finding, block, other }) {
+  return Boolean(finding.overlaps) && block.pane !== other?.pane;
+}
+
+/** @param {Rule} rule @param {Scene} scene @returns {Defect[]} */
+function defectsOf(rule, scene) {
+  let defects = rule.find(scene);
+  if (scene.unrolled) defects = defects.filter((defect) => !crossesPanes(defect));
+  return defects.slice(0, MAX_DEFECTS).map((defect) => ({ ...defect, once: rule.once }));
+}
+
 /** @param {Scene} scene @param {boolean} sweeping @param {boolean} whole */
 export function findDefects(scene, sweeping, whole) {
-  const all = rules
-    .filter((rule) => (sweeping || !rule.sweepOnly) && (whole || !rule.once))
-    .flatMap((rule) =>
-      rule
-        .find(scene)
-        .slice(0, MAX_DEFECTS)
-        .map((defect) => ({ ...defect, once: rule.once })),
-    );
+  /** @param {Rule} rule */
+  function applies(rule) {
+    if (rule.sweepOnly && !sweeping) return false;
+    if (rule.once && !whole) return false;
+    return !(rule.ofViewport && scene.unrolled);
+  }
+  const defects = rules.filter(applies).flatMap((rule) => defectsOf(rule, scene));
+
   // Of two findings on one box, that which names its container says more, and holds at more widths.
-  const contained = new Set(
-    all.filter(({ finding, other }) => other && finding.kind === "overflow").map(({ block }) => block),
-  );
-  return all.filter(({ finding, block }) => !(finding.pageOnly && contained.has(block)));
+  const outOfContainers = defects.filter(({ finding, other }) => other && finding.kind === "overflow");
+  const reported = new Set(outOfContainers.map(({ block }) => block));
+  return defects.filter(({ finding, block }) => !(finding.pageOnly && reported.has(block)));
 }

@@ -1,13 +1,13 @@
 // Text that runs into a picture beside it.
 import { intersect } from "../../dom/dom.js";
-import { isMoved, isOutOfFlow, isPulled, letters } from "../geometry.js";
+import { indexByPlace, isPlaced, sharedArea, shownBox, shownLetters } from "../geometry.js";
 import { addRule } from "../rules.js";
-import { area, encloses, indexByPlace, outward } from "../scene.js";
+import { branchApart } from "../scene.js";
 
 /** @typedef {import("../rules.js").Block} Block */
-/** @typedef {import("../rules.js").Scene} Scene */
 /** @typedef {import("../rules.js").Defect} Defect */
 /** @typedef {import("../rules.js").Finding} Finding */
+/** @typedef {import("../rules.js").Scene} Scene */
 
 /** @type {Finding} */
 const RUNS_INTO = {
@@ -18,42 +18,47 @@ const RUNS_INTO = {
   overlaps: true,
 };
 
-/** A caption is put on its picture by a position, a margin or a shared grid cell. @param {Block} text @param {Block} picture */
-function isLaidOn(text, picture) {
-  const sides = [
-    [...outward(text)].filter((at) => !encloses(at, picture)),
-    [...outward(picture)].filter((at) => !encloses(at, text)),
-  ];
-  if (
-    sides
-      .flat()
-      .some(
-        (at) => isOutOfFlow(at) || isMoved(at) || isPulled(at) || at.floating !== text.floating || at.box.height === 0,
-      )
-  )
-    return true;
-  const [one, other] = sides.map((side) => side.at(-1));
-  return Boolean(one && other && one.parent?.style.display.endsWith("grid") && area(intersect(one.box, other.box)) > 0);
+/** Whether a block is a picture that fills its box, and is larger than an icon. @param {Block} block */
+function isSolidPicture({ element, box, style }) {
+  if (element.localName !== "img" && element.localName !== "video") return false;
+  if (box.width < 16 || box.height < 16) return false;
+  return /fill|cover/.test(style.objectFit) && style.padding === "0px" && style.shapeOutside === "none";
 }
 
-/** @param {Scene} scene @returns {Defect[]} */
+/** A caption is put on its picture by a position, a margin or a shared grid cell. @param {Block} text @param {Block} picture */
+function isLaidOn(text, picture) {
+  const aroundText = branchApart(text, picture);
+  const aroundPicture = branchApart(picture, text);
+  for (const block of [...aroundText, ...aroundPicture]) {
+    if (isPlaced(block) || block.floating !== text.floating || block.box.height === 0) return true;
+  }
+
+  const textCell = aroundText.at(-1);
+  const pictureCell = aroundPicture.at(-1);
+  if (!textCell || !pictureCell || !textCell.parent?.style.display.endsWith("grid")) return false;
+  return sharedArea(textCell.box, pictureCell.box) > 0;
+}
+
+/** @param {Scene} scene */
 function intoPictures({ runs, blocks }) {
-  const pictures = blocks
-    .filter(({ element, box }) => /^(img|video)$/.test(element.localName) && box.width >= 16 && box.height >= 16)
-    .filter(
-      ({ style }) => /fill|cover/.test(style.objectFit) && style.padding === "0px" && style.shapeOutside === "none",
-    )
-    .map((block) => ({ block, box: intersect(block.box, block.window) }));
+  const pictures = blocks.filter(isSolidPicture).map((block) => ({ block, box: shownBox(block) }));
   if (pictures.length === 0) return [];
   const picturesAt = indexByPlace(pictures);
-  return runs.flatMap(({ block, lines }) =>
-    lines.flatMap((whole) => {
-      const line = intersect(letters(whole), block.inner);
-      return picturesAt(line)
-        .map((picture) => ({ finding: RUNS_INTO, block, other: picture.block, probe: intersect(line, picture.box) }))
-        .filter(({ other, probe }) => probe.width >= 6 && probe.height >= line.height * 0.6 && !isLaidOn(block, other));
-    }),
-  );
+
+  /** @type {Defect[]} */
+  const found = [];
+  for (const { block, lines } of runs) {
+    for (const line of lines) {
+      const shown = shownLetters(line, block);
+      for (const picture of picturesAt(shown)) {
+        const probe = intersect(shown, picture.box);
+        const onlyGrazes = probe.width < 6 || probe.height < shown.height * 0.6;
+        if (onlyGrazes || isLaidOn(block, picture.block)) continue;
+        found.push({ finding: RUNS_INTO, block, other: picture.block, probe });
+      }
+    }
+  }
+  return found;
 }
 
 addRule({ order: 43, find: intoPictures });

@@ -1,13 +1,11 @@
 // Lines of one text that are printed over each other.
 import { intersect } from "../../dom/dom.js";
-import { letters } from "../geometry.js";
+import { area, shownLetters } from "../geometry.js";
 import { addRule } from "../rules.js";
-import { area } from "../scene.js";
 
-/** @typedef {import("../rules.js").Block} Block */
-/** @typedef {import("../rules.js").Scene} Scene */
 /** @typedef {import("../rules.js").Defect} Defect */
 /** @typedef {import("../rules.js").Finding} Finding */
+/** @typedef {import("../rules.js").Run} Run */
 
 /** @type {Finding} */
 const CRAMPED = {
@@ -20,18 +18,21 @@ const CRAMPED = {
 /** Capitals are about this tall, in ems. Headlines are set as tight as 0.8 on purpose. */
 const CAPITALS = 0.72;
 
-/** @param {Scene} scene @returns {Defect[]} */
-function crampedLines({ runs }) {
-  return runs.flatMap(({ block, lines }) => {
-    if (lines.length < 2) return [];
-    const least = Number.parseFloat(block.style.fontSize) * CAPITALS;
-    if (!(Number.parseFloat(block.style.lineHeight) < least) || block.style.textOverflow === "ellipsis") return [];
-    const hit = lines.find(
-      (line, i) => i > 0 && Math.abs(line.y - lines[i - 1].y) < least && intersect(line, lines[i - 1]).width > least,
-    );
-    const probe = hit && intersect(letters(hit), block.inner);
-    return probe && area(probe) > 0 ? [{ finding: CRAMPED, block, probe }] : [];
+/** @param {Run} run @returns {Defect | undefined} */
+function defectOf({ block, lines }) {
+  if (lines.length < 2) return undefined;
+  const { style } = block;
+  const capitalHeight = Number.parseFloat(style.fontSize) * CAPITALS;
+  const isTight = Number.parseFloat(style.lineHeight) < capitalHeight;
+  if (!isTight || style.textOverflow === "ellipsis") return undefined;
+
+  const overprinted = lines.find((line, index) => {
+    const above = lines[index - 1];
+    return above && Math.abs(line.y - above.y) < capitalHeight && intersect(line, above).width > capitalHeight;
   });
+  if (!overprinted) return undefined;
+  const probe = shownLetters(overprinted, block);
+  return area(probe) > 0 ? { finding: CRAMPED, block, probe } : undefined;
 }
 
-addRule({ order: 42, find: crampedLines });
+addRule({ order: 42, find: ({ runs }) => runs.flatMap((run) => defectOf(run) ?? []) });

@@ -1,12 +1,11 @@
 // A field or a button that is too small for its value.
+import { colourOf } from "../paint.js";
 import { addRule } from "../rules.js";
-import { colourOf } from "../scene.js";
 import { fieldValues } from "../values.js";
 
-/** @typedef {import("../rules.js").Block} Block */
-/** @typedef {import("../rules.js").Scene} Scene */
 /** @typedef {import("../rules.js").Defect} Defect */
 /** @typedef {import("../rules.js").Finding} Finding */
+/** @typedef {import("../rules.js").Scene} Scene */
 
 /** @type {Finding} */
 const TOO_SMALL = {
@@ -16,18 +15,21 @@ const TOO_SMALL = {
   message: "{it} is too small to show its text",
 };
 
+/** @param {import("../values.js").FieldValue} value */
+function isTooSmall({ block, size, needed, room }) {
+  const { element, style } = block;
+  if (colourOf(style.color).alpha === 0) return false;
+  if (element.clientHeight < size * 0.75) return true;
+  if (style.textOverflow === "ellipsis") return false;
+  if (element.matches("[type=submit],[type=button],[type=reset]")) return needed > element.clientWidth + 3;
+  // A long value may scroll in its field, or show in the open list. With room for two letters, neither helps.
+  return room < size * 1.5 && needed > room + size;
+}
+
 /** @param {Scene} scene @returns {Defect[]} */
 function smallFields({ blocks }) {
-  return fieldValues(blocks)
-    .filter(({ block: { element, style }, size, needed, room }) => {
-      if (colourOf(style.color)[3] === 0) return false;
-      if (element.clientHeight < size * 0.75) return true;
-      if (style.textOverflow === "ellipsis") return false;
-      if (element.matches("[type=submit],[type=button],[type=reset]")) return needed > element.clientWidth + 3;
-      // A long value may scroll in its field, or show in the open list. With room for two letters, neither helps.
-      return room < size * 1.5 && needed > room + size;
-    })
-    .map(({ block }) => ({ finding: TOO_SMALL, block }));
+  const cramped = fieldValues(blocks).filter(isTooSmall);
+  return cramped.map(({ block }) => ({ finding: TOO_SMALL, block }));
 }
 
 addRule({ order: 21, find: smallFields });

@@ -1,9 +1,8 @@
 // The last item of a row that wraps alone.
-import { bottom, isOutOfFlow } from "../geometry.js";
+import { area, bottom, isOutOfFlow } from "../geometry.js";
 import { addRule } from "../rules.js";
-import { area } from "../scene.js";
 
-/** @typedef {import("../rules.js").Scene} Scene */
+/** @typedef {import("../rules.js").Block} Block */
 /** @typedef {import("../rules.js").Defect} Defect */
 /** @typedef {import("../rules.js").Finding} Finding */
 
@@ -15,25 +14,25 @@ const WRAPS = {
   message: "{it} wraps alone onto a new row of {other}",
 };
 
-/** @param {Scene} scene @returns {Defect[]} */
-function loneWraps({ blocks }) {
-  return blocks.flatMap((block) => {
-    const items = block.children.filter((child) => area(child.box) > 0 && !isOutOfFlow(child));
-    const last = items[items.length - 1];
-    const isRow =
-      /flex/.test(block.style.display) ||
-      items.every(({ style }) => style.display.startsWith("inline-") || style.float !== "none");
-    if (
-      items.length < 3 ||
-      !isRow ||
-      last.element.localName !== items[0].element.localName ||
-      last.box.width > block.box.width * 0.6
-    )
-      return [];
-    const [first] = items;
-    const together = items.slice(1, -1).every(({ box }) => box.y < bottom(first.box) - 1 && box.x !== first.box.x);
-    return together && last.box.y >= bottom(first.box) - 1 ? [{ finding: WRAPS, block: last, other: block }] : [];
-  });
+/** @param {Block} item */
+function standsInLine({ style }) {
+  return style.display.startsWith("inline-") || style.float !== "none";
 }
 
-addRule({ order: 50, sweepOnly: true, find: loneWraps });
+/** @param {Block} row @returns {Defect | undefined} */
+function defectOf(row) {
+  const items = row.children.filter((child) => area(child.box) > 0 && !isOutOfFlow(child));
+  if (items.length < 3) return undefined;
+  if (!row.style.display.includes("flex") && !items.every(standsInLine)) return undefined;
+
+  const first = items[0];
+  const last = items[items.length - 1];
+  // An item of another kind, or one that fills the row, is meant to stand alone.
+  if (last.element.localName !== first.element.localName || last.box.width > row.box.width * 0.6) return undefined;
+
+  const endOfFirstRow = bottom(first.box) - 1;
+  const othersFit = items.slice(1, -1).every(({ box }) => box.y < endOfFirstRow && box.x !== first.box.x);
+  return othersFit && last.box.y >= endOfFirstRow ? { finding: WRAPS, block: last, other: row } : undefined;
+}
+
+addRule({ order: 50, sweepOnly: true, find: ({ blocks }) => blocks.flatMap((block) => defectOf(block) ?? []) });

@@ -1,0 +1,7 @@
+// Code generated from audit/paint.js by go generate. DO NOT EDIT.
+//imports
+//exports TRANSPARENT WHITE colourOf faded keyOfColour paintOver
+//additions
+__sightline["paint"]??=(()=>{"use strict";const __import=(module,name)=>__sightline[module][name];let __exports;
+var TRANSPARENT={red:0,green:0,blue:0,alpha:0};var WHITE={red:255,green:255,blue:255,alpha:1};var parsed=new Map;var canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});function parse(computed){if(computed.startsWith("rgb")){const[red2,green2,blue2,alpha2=1]=(computed.match(/[\d.]+/g)??[]).map(Number);return{red:red2,green:green2,blue:blue2,alpha:alpha2}}canvas.clearRect(0,0,1,1);canvas.fillStyle=computed;canvas.fillRect(0,0,1,1);const[red,green,blue,alpha]=canvas.getImageData(0,0,1,1).data;return{red,green,blue,alpha:alpha/255}}function colourOf(computed){const colour=parsed.get(computed)??parse(computed);parsed.set(computed,colour);return colour}function keyOfColour({red,green,blue,alpha}){return`${red},${green},${blue},${alpha}`}function paintOver(top,under){const showing=under.alpha*(1-top.alpha);const alpha=top.alpha+showing;if(alpha===0)return TRANSPARENT;return{red:(top.red*top.alpha+under.red*showing)/alpha,green:(top.green*top.alpha+under.green*showing)/alpha,blue:(top.blue*top.alpha+under.blue*showing)/alpha,alpha}}function faded(colour,opacity){return{...colour,alpha:colour.alpha*opacity}}__exports={TRANSPARENT,WHITE,colourOf,faded,keyOfColour,paintOver};
+return __exports})();
