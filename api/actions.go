@@ -2,10 +2,10 @@ package api
 
 import (
 	"bytes"
+	"fmt"
 	"mime"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -27,68 +27,78 @@ func pathValue(c echo.Context, name string) string {
 
 func (s *server) handle(a action.Action) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		release, err := s.makeRoom(c, a.Uploads)
+		received, err := s.receive(c, a.Uploads)
 		if err != nil {
 			return err
 		}
-		defer release()
-		input, err := s.inputOf(c, a)
+		defer received.release()
+		input, err := inputOf(c, a, received.data)
 		if err != nil {
 			return err
 		}
+
 		ctx := c.Request().Context()
-		if a.Name == "watch_annotations" || a.Name == "ask" { // it would hold up a stop
-			var cancel func()
-			ctx, cancel = s.untilStop(c)
-			defer cancel()
+		if a.OnlyWaits {
+			var done func()
+			ctx, done = s.untilStop(c)
+			defer done()
 		}
-		reply, err := s.service.Call(
-			ctx,
-			action.Call{Action: a.Name, ID: pathValue(c, "id"), Input: input, Client: clientOf(c)},
-		)
+		call := action.Call{Action: a.Name, ID: pathValue(c, "id"), Input: input, Client: clientOf(c)}
+		reply, err := s.service.Call(ctx, call)
 		if err != nil {
 			return err
-		} else if reply.File == nil {
-			return c.JSONBlob(a.Status, reply.JSON)
 		}
-		header := c.Response().Header()
-		// A download is the page's content, and must never run with the workbench's origin.
-		header.Set("Content-Security-Policy", "sandbox")
-		if reply.File.Name != "" {
-			header.Set(
-				"Content-Disposition",
-				mime.FormatMediaType("attachment", map[string]string{"filename": reply.File.Name}),
-			)
+
+		if reply.File != nil {
+			return sendFile(c, a.Status, reply.File)
 		}
-		if keep := reply.File.KeepFor; keep > 0 {
-			header.Set("Cache-Control", "max-age="+strconv.Itoa(int(keep.Seconds())))
-		}
-		reply.File.WriteRemarks(header)
-		if reply.File.Tag != "" {
-			header.Set("Cross-Origin-Resource-Policy", "cross-origin")
-			header.Set("ETag", reply.File.Tag)
-			header.Set("Content-Type", reply.File.Type)
-			http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(reply.File.Data))
-			return nil
-		}
-		return c.Blob(a.Status, reply.File.Type, reply.File.Data)
+		return c.JSONBlob(a.Status, reply.JSON)
 	}
 }
 
-func (s *server) inputOf(c echo.Context, a action.Action) ([]byte, error) {
-	if a.Method == http.MethodGet {
-		fields := map[string]string{}
-		for name, values := range c.QueryParams() {
-			fields[name] = values[0]
-		}
-		if name := pathValue(c, "name"); name != "" {
-			fields = map[string]string{"name": name}
-		}
-		input, err := json.Marshal(fields)
-		if err != nil {
-			return nil, fault.New(fault.Invalid, "the query is not valid UTF-8")
-		}
-		return input, nil
+// inputOf is the body or, for a GET, the fields of the address.
+func inputOf(c echo.Context, a action.Action, data []byte) ([]byte, error) {
+	if a.Method != http.MethodGet {
+		return data, checkPlainSize(data, a.Input)
 	}
-	return s.readBody(c, a)
+
+	fields := map[string]string{}
+	for name, values := range c.QueryParams() {
+		fields[name] = values[0]
+	}
+	if name := pathValue(c, "name"); name != "" {
+		fields = map[string]string{"name": name}
+	}
+
+	input, err := json.Marshal(fields)
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "the query is not valid UTF-8")
+	}
+	return input, nil
+}
+
+func describeFile(header http.Header, file *action.File) {
+	// A file may be a page's content, and must never run with the workbench's origin.
+	header.Set("Content-Security-Policy", "sandbox")
+	header.Set("Content-Type", file.Type)
+	if file.Name != "" {
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
+	}
+	if file.KeepFor > 0 {
+		header.Set("Cache-Control", fmt.Sprintf("max-age=%d", int(file.KeepFor.Seconds())))
+	}
+	file.WriteRemarks(header)
+}
+
+func sendFile(c echo.Context, status int, file *action.File) error {
+	describeFile(c.Response().Header(), file)
+	if file.Tag == "" {
+		return c.Blob(status, file.Type, file.Data)
+	}
+
+	// Only a signed picture has a tag, and that is made for other sites' pages.
+	c.Response().Header().Set("Cross-Origin-Resource-Policy", "cross-origin")
+	c.Response().Header().Set("ETag", file.Tag)
+	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, bytes.NewReader(file.Data))
+	return nil
 }

@@ -2,27 +2,25 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"reflect"
-	"runtime/debug"
-	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 )
 
 const (
-	maxBodyBytes, maxUploadBytes = 1 << 20, 64 << 20
-	// Large requests wait for each other beyond this many bytes in all, for up to uploadQueueTime.
-	uploadRoom, uploadQueueTime = 2 * maxUploadBytes, 30 * time.Second
+	maxBodyBytes   = 1 << 20
+	maxUploadBytes = 64 << 20
+	// Large requests wait for each other beyond uploadRoom bytes in all, for up to uploadQueueTime.
+	uploadRoom      = 2 * maxUploadBytes
+	uploadQueueTime = 30 * time.Second
 )
 
 var errBodyTooLarge = fault.New(
@@ -30,119 +28,110 @@ var errBodyTooLarge = fault.New(
 	"the request is over the limit of 1 MiB, or of 64 MiB with files, drawings or a saved login",
 )
 
-// makeRoom refuses a body by the length that it declares, and holds a large one back while others fill the memory.
-func (s *server) makeRoom(c echo.Context, uploads bool) (release func(), _ error) {
-	length := c.Request().ContentLength
-	if length > maxUploadBytes || length > maxBodyBytes && !uploads {
-		return nil, errBodyTooLarge
+// body is a request's body in memory.
+type body struct {
+	data []byte
+	// release gives up its room, once nothing uses the data.
+	release func()
+}
+
+// receive reads a request's body, which may be large only if it is for an upload.
+func (s *server) receive(c echo.Context, isUpload bool) (body, error) {
+	request := c.Request()
+	length := request.ContentLength
+	if length > maxUploadBytes || length > maxBodyBytes && !isUpload {
+		return body{}, errBodyTooLarge
 	}
-	if length <= maxBodyBytes {
-		return func() {}, nil
+
+	// When the service stops, it waits no longer for the rest.
+	stopWatching := context.AfterFunc(s.streams, func() {
+		_ = http.NewResponseController(c.Response()).SetReadDeadline(time.Now().Add(stopGrace))
+	})
+	defer stopWatching()
+
+	if length > maxBodyBytes {
+		return s.receiveLarge(request.Body, length)
 	}
+	start, err := io.ReadAll(io.LimitReader(request.Body, maxBodyBytes+1))
+	switch {
+	case err != nil:
+		return body{}, brokeOff(err)
+	case len(start) <= maxBodyBytes:
+		return body{data: start, release: func() {}}, nil
+	case !isUpload:
+		return body{}, errBodyTooLarge
+	}
+
+	// It has declared no length, so it needs room for the largest that it may turn out to be.
+	return s.receiveLarge(io.MultiReader(bytes.NewReader(start), request.Body), maxUploadBytes)
+}
+
+func brokeOff(err error) error { return fault.New(fault.Invalid, "the request broke off: %v", err) }
+
+// receiveLarge waits while other large bodies fill the memory, and then holds this one only once.
+func (s *server) receiveLarge(from io.Reader, most int64) (body, error) {
 	waiting, cancel := context.WithTimeout(s.streams, uploadQueueTime)
 	defer cancel()
-	if s.uploads.Acquire(waiting, length) != nil {
-		return nil, fault.New(fault.Busy, "other large requests are still running; try again shortly")
+	if s.uploads.Acquire(waiting, most) != nil {
+		return body{}, fault.New(fault.Busy, "other large requests are still running; try again shortly")
 	}
-	restore := collectSooner()
-	return func() {
-		restore()
-		s.uploads.Release(length)
-	}, nil
+	s.collector.hurry()
+	release := func() {
+		s.collector.relax()
+		s.uploads.Release(most)
+	}
+
+	data, err := readAtMost(from, most)
+	if err != nil {
+		release()
+		return body{}, err
+	}
+	return body{data: data, release: release}, nil
 }
 
-var largeRequests struct {
-	sync.Mutex
-	count, usualPercent int
-}
-
-// collectSooner stops Go from letting garbage grow as large as the large requests that are in memory.
-func collectSooner() (restore func()) {
-	l := &largeRequests
-	l.Lock()
-	defer l.Unlock()
-	l.count++
-	if l.count == 1 {
-		l.usualPercent = debug.SetGCPercent(10)
-	}
-	return func() {
-		l.Lock()
-		defer l.Unlock()
-		l.count--
-		if l.count == 0 {
-			debug.SetGCPercent(l.usualPercent)
-		}
-	}
-}
-
-func (s *server) readBody(c echo.Context, a action.Action) ([]byte, error) {
-	limit := int64(maxBodyBytes)
-	if a.Uploads {
-		limit = maxUploadBytes
-	}
-	body, err := s.readUpTo(c, limit)
-	if err != nil || len(body) <= maxBodyBytes {
-		return body, err
-	}
-	plainSize, err := schema.Measure(body, a.Input)
-	if err == nil && plainSize > maxBodyBytes {
-		return nil, errBodyTooLarge
-	}
-	return body, err
-}
-
-// readUpTo holds a body in memory only once. When the service stops, it waits no longer for the rest.
-func (s *server) readUpTo(c echo.Context, limit int64) ([]byte, error) {
-	r := c.Request()
-	defer context.AfterFunc(s.streams, func() {
-		_ = http.NewResponseController(c.Response()).SetReadDeadline(time.Now().Add(stopGrace))
-	})()
-	body := http.MaxBytesReader(c.Response(), r.Body, limit)
-	var parts [][]byte
-	for size := cmp.Or(max(r.ContentLength, 0), 32<<10) + 1; ; size = maxBodyBytes {
-		part := make([]byte, size)
-		n, err := fill(body, part)
-		parts = append(parts, part[:n])
-		_, over := errors.AsType[*http.MaxBytesError](err)
+// readAtMost allocates once, where io.ReadAll would copy as it grows.
+func readAtMost(from io.Reader, most int64) ([]byte, error) {
+	data := make([]byte, most+1)
+	length := 0
+	for {
+		n, err := from.Read(data[length:])
+		length += n
 		switch {
-		case over:
+		case length == len(data):
 			return nil, errBodyTooLarge
-		case errors.Is(err, io.EOF) && len(parts) == 1:
-			return parts[0], nil
 		case errors.Is(err, io.EOF):
-			return bytes.Join(parts, nil), nil
+			return data[:length], nil
 		case err != nil:
-			return nil, fault.New(fault.Invalid, "the request broke off: %v", err)
+			return nil, brokeOff(err)
 		}
 	}
 }
 
-// fill is io.ReadFull, except that it tells a body that has ended from one that broke off.
-func fill(from io.Reader, into []byte) (n int, err error) {
-	for n < len(into) && err == nil {
-		var read int
-		read, err = from.Read(into[n:])
-		n += read
+// checkPlainSize lets only the fields that hold files make a request large.
+func checkPlainSize(data []byte, input reflect.Type) error {
+	if len(data) <= maxBodyBytes {
+		return nil
 	}
-	return n, err
+	plainSize, err := schema.Measure(data, input)
+	if err == nil && plainSize > maxBodyBytes {
+		return errBodyTooLarge
+	}
+	return err
 }
 
 // bounded gives another handler a body that has been read under the same limits.
 func (s *server) bounded(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		release, err := s.makeRoom(c, true)
+		received, err := s.receive(c, true)
 		if err != nil {
 			return err
 		}
-		defer release()
-		body, err := s.readUpTo(c, maxUploadBytes)
-		if err == nil {
-			_, err = schema.Measure(body, reflect.TypeFor[any]())
-		}
-		if err != nil {
+		defer received.release()
+
+		if _, err := schema.Measure(received.data, reflect.TypeFor[any]()); err != nil {
 			return err
 		}
-		c.Request().Body = io.NopCloser(bytes.NewReader(body))
+		c.Request().Body = io.NopCloser(bytes.NewReader(received.data))
 		return next(c)
 	}
 }

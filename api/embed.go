@@ -24,7 +24,8 @@ type Options struct {
 	Token string
 	// DataDir is the folder for notes. Without one, they last until Close.
 	DataDir string
-	// Flags are any other flags of `sightline serve`, such as "--max-sessions=4". SIGHTLINE_ variables fill in the rest.
+	// Flags are any other flags of `sightline serve`, such as "--max-sessions=4".
+	// SIGHTLINE_ variables fill in the rest.
 	Flags []string
 	// Log gets the service's log.
 	Log *zap.Logger
@@ -45,34 +46,44 @@ type Server struct {
 type Reply = action.Reply
 
 // Start serves until Close. The browser starts with the first session.
-func Start(ctx context.Context, options Options) (_ *Server, err error) {
+func Start(ctx context.Context, options Options) (*Server, error) {
 	settings, err := options.settings()
 	if err != nil {
 		return nil, err
 	}
-	var temporary string
-	if settings.DataDir == "" {
-		if temporary, err = os.MkdirTemp("", "sightline-notes-"); err != nil {
-			return nil, err
-		}
-		settings.DataDir = temporary
+	if settings.DataDir != "" {
+		return start(ctx, options, settings, func() {})
 	}
-	defer func() {
-		if err != nil {
-			os.RemoveAll(temporary)
-		}
-	}()
+
+	temporary, err := os.MkdirTemp("", "sightline-notes-")
+	if err != nil {
+		return nil, err
+	}
+	settings.DataDir = temporary
+	removeTemporary := func() { os.RemoveAll(temporary) }
+
+	started, err := start(ctx, options, settings, removeTemporary)
+	if err != nil {
+		removeTemporary()
+	}
+	return started, err
+}
+
+func start(ctx context.Context, options Options, settings config.Settings, afterClose func()) (*Server, error) {
 	listener, err := (&net.ListenConfig{}).Listen(ctx, "tcp", settings.Listen)
 	if err != nil {
 		return nil, err
 	}
 	own := listener.Addr().(*net.TCPAddr).AddrPort()
-	settings.Listen, settings.Server = own.String(), ""
+	settings.Listen = own.String()
+	settings.Server = ""
+
 	service, err := action.NewService(ctx, settings, own, cmp.Or(options.Log, zap.NewNop()))
 	if err != nil {
 		_ = listener.Close()
 		return nil, err
 	}
+
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s := &Server{
 		URL:     settings.URL(),
@@ -83,9 +94,9 @@ func Start(ctx context.Context, options Options) (_ *Server, err error) {
 	}
 	go func() {
 		defer close(s.done)
-		defer os.RemoveAll(temporary)
+		defer afterClose()
 		defer service.Close()
-		s.failure = Serve(serving, listener, service, s.Token)
+		s.failure = serve(serving, listener, service, s.Token, nil)
 	}()
 	return s, nil
 }
@@ -104,7 +115,8 @@ func (o Options) settings() (settings config.Settings, _ error) {
 	return settings, err
 }
 
-// Call runs an action of docs/reference.md without HTTP. id names its session or note, if it has one, and input is encoded as JSON.
+// Call runs an action of docs/reference.md without HTTP.
+// id names its session or note, if it has one, and input is encoded as JSON.
 // browser.CodeOf gives the code of its error.
 func (s *Server) Call(ctx context.Context, name, id string, input any) (Reply, error) {
 	encoded, err := json.Marshal(input)

@@ -19,6 +19,7 @@ func (s *server) relay(c echo.Context) error {
 	}
 	ctx, done := s.untilStop(c)
 	defer done()
+
 	opening, cancel := context.WithTimeout(ctx, s.service.Settings.ActionTimeout)
 	defer cancel()
 	offered, err := browser.VisitOver(opening, conn)
@@ -26,6 +27,7 @@ func (s *server) relay(c echo.Context) error {
 		return nil //nolint:nilerr // the connection is closed
 	}
 	defer offered.Close()
+
 	tell := func(field, value string) {
 		message, _ := json.Marshal(map[string]string{field: value})
 		_ = conn.Write(ctx, websocket.MessageText, message)
@@ -36,6 +38,7 @@ func (s *server) relay(c echo.Context) error {
 		return nil
 	}
 	defer s.service.Sessions.Remove(adopted)
+
 	tell("session", adopted.ID)
 	select {
 	case <-adopted.Context().Done():

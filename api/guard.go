@@ -24,35 +24,58 @@ const tokenProtocol = "token."
 // would also go to every app on its other ports.
 func (s *server) guard(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		r := c.Request()
-		private := slices.ContainsFunc(
-			[]string{"/v1", "/mcp", "/metrics"},
-			func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) },
-		)
-		site := r.Header.Get("Sec-Fetch-Site")
-		followsLink := !private && r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Mode") == "navigate"
-		// No web page can send this origin. An extension still needs the token, which the person gives it.
-		isExtension := private && strings.HasPrefix(r.Header.Get("Origin"), "chrome-extension://")
-		switch {
-		case !s.ownsHost(r.Host):
-			return fault.New(
-				fault.Forbidden,
-				"the Host %q is not this service's; if a proxy offers it under that name, add it to --public-hosts",
-				r.Host,
-			)
-		case isSigned(r): // made for other sites' pages; the action checks the signature
-		case !isExtension && (!s.ownsOrigin(r) || site != "" && site != "same-origin" && site != "none" && !followsLink):
-			return fault.New(fault.Forbidden, "requests from other sites' pages are refused")
-		case private && subtle.ConstantTimeCompare([]byte(tokenOf(r)), []byte(s.token)) != 1:
-			return fault.New(fault.Unauthorized, "send the token as Authorization: Bearer; `sightline token` shows it")
-		}
-		if expected := r.Header.Get(config.ExpectHeader); private && !isSigned(r) {
-			if err := s.service.Settings.Meets(expected); err != nil {
-				return err
-			}
+		if err := s.admit(c.Request()); err != nil {
+			return err
 		}
 		return next(c)
 	}
+}
+
+func (s *server) admit(r *http.Request) error {
+	if !s.ownsHost(r.Host) {
+		const advice = "the Host %q is not this service's; if a proxy offers it under that name, add it to --public-hosts"
+		return fault.New(fault.Forbidden, advice, r.Host)
+	}
+	// A signed address is made for other sites' pages, and its action checks the signature.
+	if isSigned(r) {
+		return nil
+	}
+	if s.isFromOtherSite(r) {
+		return fault.New(fault.Forbidden, "requests from other sites' pages are refused")
+	}
+	if !needsToken(r) {
+		return nil
+	}
+
+	if subtle.ConstantTimeCompare([]byte(tokenOf(r)), []byte(s.token)) != 1 {
+		return fault.New(fault.Unauthorized, "send the token as Authorization: Bearer; `sightline token` shows it")
+	}
+	return s.service.Settings.Meets(r.Header.Get(config.ExpectHeader))
+}
+
+func needsToken(r *http.Request) bool {
+	isUnder := func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }
+	return slices.ContainsFunc([]string{"/v1", "/mcp", "/metrics"}, isUnder)
+}
+
+func isSigned(r *http.Request) bool {
+	return r.Method == http.MethodGet && r.URL.Path == "/v1/screenshot" && r.URL.Query().Has("signature")
+}
+
+func (s *server) isFromOtherSite(r *http.Request) bool {
+	// No web page can send this origin. An extension still needs the token, which the person gives it.
+	if needsToken(r) && strings.HasPrefix(r.Header.Get("Origin"), "chrome-extension://") {
+		return false
+	}
+	if !s.ownsOrigin(r) {
+		return true
+	}
+	if slices.Contains([]string{"", "same-origin", "none"}, r.Header.Get("Sec-Fetch-Site")) {
+		return false
+	}
+
+	followsLink := r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Mode") == "navigate"
+	return needsToken(r) || !followsLink
 }
 
 func (s *server) isPublic(hostPort string) bool {
@@ -67,9 +90,14 @@ func (s *server) isPublic(hostPort string) bool {
 // ownsHost stops DNS rebinding, which needs a name. So a service that listens beyond loopback answers to any address.
 func (s *server) ownsHost(hostPort string) bool {
 	host := (&url.URL{Host: hostPort}).Hostname()
+	if netpolicy.IsLoopbackHost(host) || s.isPublic(hostPort) {
+		return true
+	}
+	if s.service.Settings.Local() {
+		return false
+	}
 	listening, _, _ := net.SplitHostPort(s.service.Settings.Listen)
-	return netpolicy.IsLoopbackHost(host) || s.isPublic(hostPort) ||
-		!s.service.Settings.Local() && (net.ParseIP(host) != nil || host == listening)
+	return net.ParseIP(host) != nil || host == listening
 }
 
 func (s *server) ownsOrigin(r *http.Request) bool {

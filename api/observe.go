@@ -31,7 +31,9 @@ func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		s.handling.Add(1)
 		defer s.handling.Add(-1)
-		id, start := c.Request().Header.Get("X-Request-Id"), time.Now()
+		start := time.Now()
+
+		id := c.Request().Header.Get("X-Request-Id")
 		if !plainID.MatchString(id) {
 			id = strings.ToLower(rand.Text()[:12])
 		}
@@ -41,6 +43,7 @@ func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("X-Request-Id", id)
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
+
 		defer func() {
 			if cause := recover(); cause != nil {
 				s.service.Log.Error("panic", zap.String("request_id", id), zap.Any("cause", cause), zap.Stack("stack"))
@@ -57,8 +60,10 @@ func (s *server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 
 // record keeps the route and an error's code, never an address, a body or a message, which may hold secrets.
 func (s *server) record(c echo.Context, id string, took time.Duration, err error) {
-	route, status := cmp.Or(c.Path(), "unknown"), c.Response().Status
+	route := cmp.Or(c.Path(), "unknown")
+	status := c.Response().Status
 	s.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+
 	level := zap.InfoLevel
 	if err == nil && slices.Contains([]string{"/healthz", "/readyz", "/metrics", "/static/*"}, route) {
 		level = zap.DebugLevel
@@ -67,6 +72,7 @@ func (s *server) record(c echo.Context, id string, took time.Duration, err error
 	if entry == nil {
 		return
 	}
+
 	fields := []zap.Field{
 		zap.String("request_id", id),
 		zap.String("method", c.Request().Method),

@@ -32,9 +32,10 @@ type server struct {
 	publicHosts []netpolicy.Pattern
 	requests    *prometheus.CounterVec
 	// streams ends when the service begins to stop, and with it every connection that would otherwise stay open.
-	streams context.Context //nolint:containedctx // see above
-	stop    context.CancelFunc
-	uploads *semaphore.Weighted
+	streams   context.Context //nolint:containedctx // see above
+	stop      context.CancelFunc
+	uploads   *semaphore.Weighted
+	collector *collector
 	// handling counts the requests whose handlers run.
 	handling atomic.Int64
 }
@@ -43,12 +44,17 @@ type server struct {
 const stopGrace = time.Second
 
 // Serve answers on a listener until ctx ends or a client asks it to stop, and then lets running calls finish.
-// Another program uses Start.
+// It takes the process for its own, so another program uses Start.
 func Serve(ctx context.Context, listener net.Listener, service *action.Service, token string) error {
+	return serve(ctx, listener, service, token, &processCollector)
+}
+
+func serve(ctx context.Context, listener net.Listener, service *action.Service, token string, gc *collector) error {
 	hosts, err := netpolicy.ParseHosts(service.Settings.PublicHosts)
 	if err != nil {
 		return err
 	}
+
 	service.SignWith(token)
 	s := &server{
 		service:     service,
@@ -56,9 +62,11 @@ func Serve(ctx context.Context, listener net.Listener, service *action.Service, 
 		publicHosts: hosts,
 		requests:    newRequestCounter(),
 		uploads:     semaphore.NewWeighted(uploadRoom),
+		collector:   gc,
 	}
 	s.streams, s.stop = context.WithCancel(ctx)
 	defer s.stop()
+
 	httpServer := &http.Server{
 		Handler:           s.routes(),
 		ReadHeaderTimeout: 10 * time.Second,
@@ -74,6 +82,7 @@ func Serve(ctx context.Context, listener net.Listener, service *action.Service, 
 		return err
 	case <-s.streams.Done():
 	}
+
 	service.Log.Info("stopping")
 	// No call may take longer than this anyway, but for a check of many steps.
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), service.Settings.ActionTimeout+time.Second)
@@ -106,19 +115,18 @@ func (s *server) routes() http.Handler {
 	e := echo.New()
 	e.HTTPErrorHandler = s.fail
 	e.Use(s.observe, s.guard)
-	e.GET("/healthz", func(c echo.Context) error {
-		return c.JSON(
-			http.StatusOK,
-			map[string]string{"status": "ok", "service": "sightline", "version": config.Version},
-		)
-	})
+
+	e.GET("/healthz", health)
 	e.GET("/readyz", s.ready)
 	e.GET("/metrics", s.metrics())
 	e.GET("/openapi.json", func(c echo.Context) error { return c.JSONBlob(http.StatusOK, openAPI()) })
+
+	asEchoRoute := strings.NewReplacer("{", ":", "}", "")
 	for _, a := range action.Catalogue() {
-		e.Add(a.Method, strings.NewReplacer("{", ":", "}", "").Replace(a.Path), s.handle(a))
+		e.Add(a.Method, asEchoRoute.Replace(a.Path), s.handle(a))
 	}
 	e.GET("/v1/sessions/:id/downloads/:name", s.download) // in place of the action's, which holds the file in memory
+
 	e.GET("/v1/events", s.events)
 	e.GET("/v1/presence", s.presence)
 	e.GET("/v1/sessions/:id/live", s.live)
@@ -127,11 +135,16 @@ func (s *server) routes() http.Handler {
 		s.stop()
 		return c.JSON(http.StatusOK, map[string]string{"text": "stopping"})
 	})
+
 	e.Any("/mcp", echo.WrapHandler(mcp.Handler(s.service, maxUploadBytes)), s.bounded)
 	for _, path := range []string{"/", "/static/*"} {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, echo.WrapHandler(web.Handler()))
 	}
 	return e
+}
+
+func health(c echo.Context) error {
+	return c.JSON(http.StatusOK, map[string]string{"status": "ok", "service": "sightline", "version": config.Version})
 }
 
 // failure is the body of an error. That of a batch also has the fields of what did run.
@@ -157,9 +170,10 @@ func (s *server) fail(err error, c echo.Context) {
 		return
 	}
 	cause := faultOf(err, c)
+
 	// To keep the connection, net/http would first wait for the rest of a refused body.
-	if c.Request().ContentLength != 0 &&
-		slices.Contains([]fault.Code{fault.Unauthorized, fault.Forbidden, fault.TooLarge}, cause.Code) {
+	isRefused := slices.Contains([]fault.Code{fault.Unauthorized, fault.Forbidden, fault.TooLarge}, cause.Code)
+	if isRefused && c.Request().ContentLength != 0 {
 		c.Response().Header().Set("Connection", "close")
 	}
 	switch cause.Code {
@@ -168,6 +182,7 @@ func (s *server) fail(err error, c echo.Context) {
 	case fault.Unauthorized:
 		c.Response().Header().Set("WWW-Authenticate", "Bearer")
 	}
+
 	body := failure{Error: cause}
 	if cause.Progress != nil {
 		body.Progress, _ = json.Marshal(cause.Progress, jsontext.AllowInvalidUTF8(true))

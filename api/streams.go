@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"mime"
 	"net/http"
 	"strconv"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
+	"sightline/internal/action"
 	"sightline/internal/base/fault"
 	"sightline/internal/notes/annotation"
 )
@@ -29,9 +29,9 @@ func (s *server) untilStop(c echo.Context) (context.Context, func()) {
 	}
 }
 
-func write(c echo.Context, format string, args ...any) {
+func writeEvent(c echo.Context, event string) {
 	c.Response().Header().Set("Content-Type", "text/event-stream")
-	_, _ = fmt.Fprintf(c.Response(), format, args...) // a broken connection ends the request's context
+	_, _ = fmt.Fprint(c.Response(), event) // a broken connection ends the request's context
 	_ = http.NewResponseController(c.Response()).Flush()
 }
 
@@ -41,11 +41,8 @@ func (s *server) download(c echo.Context) error {
 		return err
 	}
 	defer file.Close()
-	header := c.Response().Header()
-	// It is the page's content, and must never run with the workbench's origin.
-	header.Set("Content-Security-Policy", "sandbox")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": about.Name}))
-	header.Set("Content-Type", about.Type)
+
+	describeFile(c.Response().Header(), &action.File{Name: about.Name, Type: about.Type})
 	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, file)
 	return nil
 }
@@ -60,47 +57,77 @@ type noteEvent struct {
 func (s *server) events(c echo.Context) error {
 	ctx, done := s.untilStop(c)
 	defer done()
-	notes := s.service.Notes()
-	cursor, err := notes.LastEvent(ctx)
-	if given := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("since")); given != "" {
-		resumed, invalid := strconv.ParseInt(given, 10, 64)
-		cursor = min(cursor, resumed)
-		if invalid != nil {
-			return fault.New(fault.Invalid, "Last-Event-ID must be the id of an earlier event")
-		}
-	}
+	cursor, err := s.firstCursor(ctx, c)
 	if err != nil {
-		return annotation.Explain(err)
+		return err
 	}
-	send := func(format string, args ...any) { write(c, format, args...) }
+
 	// A browser has six connections for all its tabs of one site, and WebSockets do not count among them.
-	if c.IsWebSocket() {
-		conn, err := acceptSocket(c)
-		if err != nil {
-			return nil //nolint:nilerr // Accept has answered
-		}
-		defer func() { _ = conn.CloseNow() }()
-		ctx = conn.CloseRead(ctx)
-		send = func(format string, args ...any) { _ = socket{conn}.Send(ctx, fmt.Appendf(nil, format, args...), false) }
+	if !c.IsWebSocket() {
+		return s.sendEvents(ctx, cursor, func(event string) { writeEvent(c, event) })
 	}
-	send(": connected\nid: %d\n\n", cursor)
+	conn, err := acceptSocket(c)
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered
+	}
+	defer func() { _ = conn.CloseNow() }()
+
+	ctx = conn.CloseRead(ctx)
+	return s.sendEvents(ctx, cursor, func(event string) {
+		_ = socket{conn}.Send(ctx, []byte(event), false) // a broken connection ends ctx
+	})
+}
+
+// firstCursor is the event that a reader resumes after, or else the newest.
+func (s *server) firstCursor(ctx context.Context, c echo.Context) (int64, error) {
+	newest, err := s.service.Notes().LastEvent(ctx)
+	if err != nil {
+		return 0, annotation.Explain(err)
+	}
+	given := cmp.Or(c.Request().Header.Get("Last-Event-ID"), c.QueryParam("since"))
+	if given == "" {
+		return newest, nil
+	}
+
+	resumed, err := strconv.ParseInt(given, 10, 64)
+	if err != nil {
+		return 0, fault.New(fault.Invalid, "Last-Event-ID must be the id of an earlier event")
+	}
+	return min(newest, resumed), nil
+}
+
+func (s *server) sendEvents(ctx context.Context, cursor int64, send func(event string)) error {
+	send(fmt.Sprintf(": connected\nid: %d\n\n", cursor))
 	for ctx.Err() == nil {
 		waiting, cancel := context.WithTimeout(ctx, heartbeat)
-		events, err := notes.Events(waiting, cursor)
+		events, err := s.service.Notes().Events(waiting, cursor)
 		cancel()
 		if err != nil {
 			return err
-		} else if len(events) == 0 {
+		}
+		if len(events) == 0 {
 			send(": still here\n\n")
 		}
+
 		for _, event := range events {
-			a, _ := notes.Get(ctx, event.NoteID)
-			data, _ := json.Marshal(noteEvent{event, a})
-			send("id: %d\nevent: annotation.%s\ndata: %s\n\n", event.Seq, event.Kind, data)
+			data, err := s.encodeEvent(ctx, event)
+			if err != nil {
+				return err
+			}
+			send(fmt.Sprintf("id: %d\nevent: annotation.%s\ndata: %s\n\n", event.Seq, event.Kind, data))
 			cursor = event.Seq
 		}
 	}
 	return nil
+}
+
+// encodeEvent fails for a note that cannot be read, which a reader would otherwise take for deleted.
+func (s *server) encodeEvent(ctx context.Context, event annotation.Event) ([]byte, error) {
+	note, err := s.service.Notes().Get(ctx, event.NoteID)
+	if err != nil && !fault.Is(err, fault.NotFound) {
+		return nil, err
+	}
+	return json.Marshal(noteEvent{Event: event, Annotation: note})
 }
 
 // presence stays open while a client lives. However that ends, the service then releases what it had pinned.
@@ -108,7 +135,7 @@ func (s *server) presence(c echo.Context) error {
 	ctx, done := s.untilStop(c)
 	defer done()
 	for ctx.Err() == nil {
-		write(c, ": here\n\n")
+		writeEvent(c, ": here\n\n")
 		select {
 		case <-ctx.Done():
 		case <-time.After(heartbeat):

@@ -2,26 +2,24 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"sightline/internal/action"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/userfile"
-	"sightline/internal/page/drive"
 )
 
 // adjust lets a command change the input that its flags gave.
 type adjust func(ctx context.Context, caller action.Caller, input map[string]any) error
 
 func call(ctx context.Context, caller action.Caller, name, id string, input map[string]any) (action.Reply, error) {
-	encoded, err := json.Marshal(input)
+	encoded, err := json.Marshal(input, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return action.Reply{}, err
 	}
@@ -32,31 +30,30 @@ func call(ctx context.Context, caller action.Caller, name, id string, input map[
 func (a *app) command(use, summary, name string, f fields, adjustments ...adjust) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: summary}
 	f.declare(cmd)
+
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := f.collect(cmd, args)
 		if err != nil {
 			return err
 		}
 		service, err := a.connect()
-		for _, adjustment := range adjustments {
-			if err == nil {
-				err = adjustment(cmd.Context(), service, input)
-			}
-		}
 		if err != nil {
 			return err
 		}
-		id := a.sessionName()
-		if note, ok := input["id"].(string); ok {
-			id = note
-			delete(input, "id")
+		for _, adjustment := range adjustments {
+			if err := adjustment(cmd.Context(), service, input); err != nil {
+				return err
+			}
 		}
-		reply, err := call(cmd.Context(), service, name, id, input)
+
+		reply, err := call(cmd.Context(), service, name, a.takeID(input), input)
 		if err != nil {
 			return err
 		}
 		a.print(reply)
-		if name == "downloads" && !cmd.Flags().Changed("save") {
+
+		// A command with --save lists downloads. Any other saves those that it has caused.
+		if save := cmd.Flags().Lookup("save"); save != nil && !save.Changed {
 			return nil
 		}
 		return a.saveDownloads(cmd.Context(), service, reply)
@@ -64,12 +61,23 @@ func (a *app) command(use, summary, name string, f fields, adjustments ...adjust
 	return cmd
 }
 
+// takeID removes a note's id from an input. Without one, the action is about the session.
+func (a *app) takeID(input map[string]any) string {
+	id, ok := input["id"].(string)
+	if !ok {
+		return a.sessionName()
+	}
+	delete(input, "id")
+	return id
+}
+
+// fieldsOf gives an action's fields, of which those in positional are arguments.
 func fieldsOf(name, positional string) (fields, action.Action) {
 	found, _ := action.Lookup(name)
 	input := found.InputSchema()
-	f := fields{input, input.PropertyOrder, strings.Fields(positional)}
+	f := fields{schema: input, names: input.PropertyOrder, positional: strings.Fields(positional)}
 	if slices.Contains(f.positional, "id") {
-		properties := map[string]*schema.Schema{"id": {Type: "string"}}
+		properties := map[string]*schema.Schema{"id": schema.Of("string")}
 		maps.Copy(properties, input.Properties)
 		input.Properties = properties
 	}
@@ -81,12 +89,30 @@ func (a *app) actionCommand(use, name, positional string, adjustments ...adjust)
 	return a.command(use, found.Summary, name, f, adjustments...)
 }
 
+// plainCommand has its action's name.
+func (a *app) plainCommand(name, positional string, adjustments ...adjust) *cobra.Command {
+	return a.actionCommand(name, name, positional, adjustments...)
+}
+
 func localize(_ context.Context, _ action.Caller, input map[string]any) error {
 	return userfile.Localize(input)
 }
 
-func history(_ context.Context, _ action.Caller, input map[string]any) error {
-	if word, _ := input["url"].(string); word == "back" || word == "forward" || word == "reload" {
+// byDefault gives a field a value, unless a flag has.
+func byDefault(name string, value any) adjust {
+	return func(_ context.Context, _ action.Caller, input map[string]any) error {
+		if input[name] == nil {
+			input[name] = value
+		}
+		return nil
+	}
+}
+
+var directions = []string{"back", "forward", "reload"}
+
+// readDirection takes "navigate back" for history, and not for an address.
+func readDirection(_ context.Context, _ action.Caller, input map[string]any) error {
+	if word, _ := input["url"].(string); slices.Contains(directions, word) {
 		delete(input, "url")
 		input["history"] = word
 	}
@@ -95,25 +121,20 @@ func history(_ context.Context, _ action.Caller, input map[string]any) error {
 
 func (a *app) lookCommands() []*cobra.Command {
 	commands := []*cobra.Command{
-		a.actionCommand("open", "open", "url?", localize),
-		a.actionCommand("navigate", "navigate", "url?", history),
+		a.plainCommand("open", "url?", localize),
+		a.plainCommand("navigate", "url?", readDirection),
 	}
-	for _, direction := range []string{"back", "forward", "reload"} {
+	for _, direction := range directions {
+		summary := "Same as navigate " + direction
 		commands = append(
 			commands,
-			a.command(
-				direction,
-				"Same as navigate "+direction,
-				"navigate",
-				fields{},
-				func(_ context.Context, _ action.Caller, input map[string]any) error {
-					input["history"] = direction
-					return nil
-				},
-			),
+			a.command(direction, summary, "navigate", fields{}, byDefault("history", direction)),
 		)
 	}
-	commands = append(
+
+	downloads := a.plainCommand("downloads", "")
+	downloads.Flags().Bool("save", false, "Save them all in the working folder")
+	return append(
 		commands,
 		a.screenshotCommand(),
 		a.signCommand(),
@@ -123,19 +144,25 @@ func (a *app) lookCommands() []*cobra.Command {
 		a.compareCommand(),
 		a.profileCommand(),
 		a.traceCommand(),
-		a.actionCommand("pick", "pick", "target?", a.captureFirst),
+		a.plainCommand("pick", "target?", a.captureFirst),
+		a.plainCommand("snapshot", "target?"),
+		a.plainCommand("read", "target?"),
+		a.plainCommand("wait", "text?"),
+		a.plainCommand("viewport", "viewport?"),
+		a.plainCommand("explain", "target property?"),
+		a.plainCommand("remember", "name?"),
+		a.plainCommand("capture", ""),
+		a.plainCommand("console", ""),
+		a.plainCommand("network", "seq?"),
+		a.plainCommand("har", ""),
+		a.plainCommand("ask", "question"),
+		a.plainCommand("evaluate", "expression"),
+		a.plainCommand("tabs", ""),
+		downloads,
+		a.plainCommand("storage", ""),
+		a.plainCommand("sessions", ""),
+		a.plainCommand("close", ""),
 	)
-	for _, written := range []string{
-		"snapshot target?", "read target?", "wait text?", "viewport viewport?", "explain target property?", "remember name?", "capture", "console", "network seq?", "har", "ask question",
-		"evaluate expression", "tabs", "downloads", "storage", "sessions", "close",
-	} {
-		name, positional, _ := strings.Cut(written, " ")
-		commands = append(commands, a.actionCommand(name, name, positional))
-		if name == "downloads" {
-			commands[len(commands)-1].Flags().Bool("save", false, "Save them all in the working folder")
-		}
-	}
-	return commands
 }
 
 // captureFirst lets a pick by coordinates do without a capture of its own.
@@ -144,97 +171,18 @@ func (a *app) captureFirst(ctx context.Context, caller action.Caller, input map[
 		return nil
 	}
 	reply, err := call(ctx, caller, "capture", a.sessionName(), nil)
-	var capture map[string]any
-	if err == nil {
-		err = json.Unmarshal(reply.JSON, &capture)
+	if err != nil {
+		return err
 	}
-	input["capture_id"] = capture["capture_id"]
-	return err
-}
 
-// fieldOfTarget names the field that a command's target stands for: "scroll down" gives a direction, and "click 40,80" a point.
-func fieldOfTarget(kind drive.Kind, word string) (name string, value any) {
-	for name, words := range kind.Words {
-		if slices.Contains(words, word) {
-			return name, word
-		}
+	var capture struct {
+		ID string `json:"capture_id"`
 	}
-	if at, err := point(word); err == nil {
-		return "point", at
+	if err := json.Unmarshal(reply.JSON, &capture); err != nil {
+		return err
 	}
-	return "target", word
-}
-
-func (a *app) stepCommands() []*cobra.Command {
-	var commands []*cobra.Command
-	for _, kind := range drive.Kinds() {
-		if _, isAction := action.Lookup(kind.Name); isAction {
-			continue
-		}
-		f := fields{kind.Schema(), append(kind.Fields, "dialog", "prompt_text"), strings.Fields(kind.Arguments)}
-		commands = append(
-			commands,
-			a.command(
-				kind.Name,
-				kind.Summary,
-				"steps",
-				f,
-				func(_ context.Context, _ action.Caller, input map[string]any) error {
-					step := map[string]any{"action": kind.Name}
-					for name, value := range input {
-						if word, ok := value.(string); ok && name == "target" {
-							name, value = fieldOfTarget(kind, word)
-						}
-						step[name] = value
-					}
-					clear(input)
-					input["steps"] = []any{step}
-					return nil
-				},
-				localize,
-			),
-		)
-		if last := len(commands) - 1; kind.Name == "check" {
-			commands[last] = a.checkCommand(commands[last])
-		}
-	}
-	return append(commands, a.batchCommand())
-}
-
-func (a *app) batchCommand() *cobra.Command {
-	f, found := fieldsOf("steps", "steps?")
-	f.names, f.schema.Properties["steps"] = []string{"snapshot_after"}, &schema.Schema{Type: "string"}
-	cmd := a.command(
-		"steps",
-		found.Summary,
-		"steps",
-		f,
-		func(_ context.Context, _ action.Caller, input map[string]any) (err error) {
-			var batch any
-			switch given, _ := input["steps"].(string); {
-			case given == "" || given == "-":
-				var data []byte
-				if data, err = io.ReadAll(os.Stdin); err == nil {
-					err = userfile.DecodeJSON("standard input", data, &batch)
-				}
-			case strings.HasPrefix(strings.TrimSpace(given), "[") || strings.HasPrefix(strings.TrimSpace(given), "{"):
-				err = userfile.DecodeJSON("the argument", []byte(given), &batch)
-			default:
-				err = userfile.ReadJSON(given, &batch)
-			}
-			if whole, isObject := batch.(map[string]any); isObject && whole["action"] != nil {
-				batch = []any{whole}
-			} else if isObject {
-				batch = whole["steps"]
-			}
-			input["steps"] = batch
-			return err
-		},
-		localize,
-	)
-	cmd.Long = found.Summary + ".\nSTEPS is a JSON list, a file that holds one, or - for standard input. A step has an action and the fields of that command:\n\n" +
-		`  sightline steps '[{"action":"type","target":"e2","text":"Ada"},{"action":"click","target":"button \"Save\""}]'`
-	return cmd
+	input["capture_id"] = capture.ID
+	return nil
 }
 
 func (a *app) notesCommand() *cobra.Command {
@@ -244,53 +192,33 @@ func (a *app) notesCommand() *cobra.Command {
 		"List the open notes, or read and answer one",
 		"annotations",
 		f,
-		func(_ context.Context, _ action.Caller, input map[string]any) error {
-			if input["status"] == nil {
-				input["status"] = "open"
-			}
-			return nil
-		},
+		byDefault("status", "open"),
 	)
 	cmd.AddCommand(
-		a.actionCommand(
-			"show",
-			"annotation",
-			"id",
-		),
-		a.actionCommand("acknowledge", "acknowledge", "id"),
-		a.actionCommand("reply", "reply", "id message"),
-		a.actionCommand(
-			"resolve",
-			"resolve",
-			"id summary?",
-		),
-		a.actionCommand("dismiss", "dismiss", "id reason?"),
-		a.actionCommand("reopen", "reopen", "id message?"),
-		a.actionCommand(
-			"edit",
-			"edit_annotation",
-			"id",
-		),
+		a.actionCommand("show", "annotation", "id"),
+		a.plainCommand("acknowledge", "id"),
+		a.plainCommand("reply", "id message"),
+		a.plainCommand("resolve", "id summary?"),
+		a.plainCommand("dismiss", "id reason?"),
+		a.plainCommand("reopen", "id message?"),
+		a.actionCommand("edit", "edit_annotation", "id"),
 		a.actionCommand("delete", "delete_annotation", "id"),
 		a.notePictureCommand(),
-		a.actionCommand(
-			"watch",
-			"watch_annotations",
-			"",
-		),
-		a.actionCommand(
-			"link",
-			"link_page",
-			"url project_root?",
-			func(_ context.Context, _ action.Caller, input map[string]any) error {
-				root := map[string]any{"project_root": input["project_root"]}
-				if err := userfile.Localize(root); err != nil || root["project_root"] == nil {
-					return err
-				}
-				input["project_root"] = root["project_root"]
-				return nil
-			},
-		),
+		a.actionCommand("watch", "watch_annotations", ""),
+		a.actionCommand("link", "link_page", "url project_root?", localizeRoot),
 	)
 	return cmd
+}
+
+// localizeRoot leaves the address alone, which names a site even if a file has its name.
+func localizeRoot(_ context.Context, _ action.Caller, input map[string]any) error {
+	if input["project_root"] == nil {
+		return nil
+	}
+	root := map[string]any{"project_root": input["project_root"]}
+	if err := userfile.Localize(root); err != nil {
+		return err
+	}
+	maps.Copy(input, root)
+	return nil
 }

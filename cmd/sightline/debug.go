@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -19,19 +18,31 @@ func (a *app) profileCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "profile", Short: found.Summary}
 	f.declare(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "JSON file for a trace that Chrome's DevTools opens")
+
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := f.collect(cmd, args)
-		service, unreached := a.connect()
-		if err = cmp.Or(err, unreached, userfile.Localize(input)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := userfile.Localize(input); err != nil {
 			return err
 		}
 		input["chrome_trace"] = *output != ""
+
+		service, err := a.connect()
+		if err != nil {
+			return err
+		}
 		reply, err := call(cmd.Context(), service, "profile", a.sessionName(), input)
-		var profiled action.Profiled
-		if err = cmp.Or(err, json.Unmarshal(reply.JSON, &profiled)); err != nil {
+		if err != nil {
 			return err
 		}
 		a.print(reply)
+
+		var profiled action.Profiled
+		if err := json.Unmarshal(reply.JSON, &profiled); err != nil {
+			return err
+		}
 		return saveFetched(cmd.Context(), service, profiled.TraceURL, *output)
 	}
 	return cmd
@@ -44,19 +55,15 @@ func (a *app) traceCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 	}
 	stop := save.Flags().Bool("stop", false, "End the trace afterwards")
+
 	save.RunE = func(cmd *cobra.Command, args []string) error {
 		service, err := a.connect()
 		if err != nil {
 			return err
 		}
 		format := strings.ToLower(strings.TrimPrefix(filepath.Ext(args[0]), "."))
-		reply, err := call(
-			cmd.Context(),
-			service,
-			"trace",
-			a.sessionName(),
-			map[string]any{"format": format, "stop": *stop},
-		)
+		input := map[string]any{"format": format, "stop": *stop}
+		reply, err := call(cmd.Context(), service, "trace", a.sessionName(), input)
 		if err != nil {
 			return err
 		}
@@ -64,6 +71,7 @@ func (a *app) traceCommand() *cobra.Command {
 		fmt.Println(line)
 		return err
 	}
+
 	cmd := &cobra.Command{Use: "trace", Short: "Keep what happens in the session, to step through or to watch"}
 	cmd.AddCommand(a.actionCommand("start", "start_trace", ""), save)
 	return cmd

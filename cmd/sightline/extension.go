@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 
@@ -18,27 +19,43 @@ func (a *app) extensionCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		dir, _ := filepath.Abs(append(args, filepath.Join(a.settings.DataDir, "extension"))[0])
-		if err := web.WriteExtension(dir); err != nil {
-			return fault.New(fault.StorageFailed, "the extension cannot be written: %v", err)
+		folder := filepath.Join(a.settings.DataDir, "extension")
+		if len(args) > 0 {
+			folder = args[0]
 		}
-		service, err := a.connect()
-		if err == nil {
-			_, err = call(cmd.Context(), service, "sessions", "", nil)
-		}
-		if err != nil {
-			return err
-		}
-		token, _ := a.settings.KnownToken()
-		text := fmt.Sprintf(
-			"1. At chrome://extensions, switch on Developer mode, choose Load unpacked, and give:\n   %s\n"+
-				"2. Press Alt+Shift+C, and paste this link on the page that opens:\n   %s\n3. In the tab of your app, press Alt+Shift+C, point and write.",
-			dir,
-			a.link(token),
-		)
-		encoded, err := action.Encode(map[string]string{"folder": dir, "url": a.link(token)}, text)
-		a.print(action.Reply{JSON: encoded, Text: text})
-		return err
+		return a.writeExtension(cmd.Context(), folder)
 	}
 	return cmd
+}
+
+const extensionSteps = `1. At chrome://extensions, switch on Developer mode, choose Load unpacked, and give:
+   %s
+2. Press Alt+Shift+C, and paste this link on the page that opens:
+   %s
+3. In the tab of your app, press Alt+Shift+C, point and write.`
+
+func (a *app) writeExtension(ctx context.Context, folder string) error {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return err
+	}
+	if err := web.WriteExtension(folder); err != nil {
+		return fault.New(fault.StorageFailed, "the extension cannot be written: %v", err)
+	}
+
+	// Any call starts the service, which the link needs.
+	service, err := a.connect()
+	if err != nil {
+		return err
+	}
+	if _, err := call(ctx, service, "sessions", "", nil); err != nil {
+		return err
+	}
+
+	token, _ := a.settings.KnownToken() // the call has just used it
+	link := a.link(token)
+	text := fmt.Sprintf(extensionSteps, folder, link)
+	encoded, err := action.Encode(map[string]string{"folder": folder, "url": link}, text)
+	a.print(action.Reply{JSON: encoded, Text: text})
+	return err
 }

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,140 +56,122 @@ func changedAmong(set *pflag.FlagSet) func() bool {
 }
 
 func (f fields) declare(cmd *cobra.Command) {
-	least, most := 0, len(f.positional)
+	f.declareArguments(cmd)
+	for _, name := range f.names {
+		isOnlyArgument := slices.Contains(f.positional, name) || slices.Contains(f.positional, name+"...")
+		if name != "session" && !isOnlyArgument {
+			f.declareFlag(cmd.Flags(), name)
+		}
+	}
+}
+
+func isOptional(positional string) bool { return strings.HasSuffix(positional, "?") }
+
+func (f fields) declareArguments(cmd *cobra.Command) {
+	least := 0
+	most := len(f.positional)
 	for _, written := range f.positional {
 		label := strings.ToUpper(fieldOf(written))
-		switch {
-		case strings.HasSuffix(written, "?"):
+		if isOptional(written) {
 			cmd.Use += " [" + label + "]"
-		case strings.HasSuffix(written, "..."):
-			cmd.Use, least, most = cmd.Use+" "+label+"...", least+1, 1<<20
-		default:
-			cmd.Use, least = cmd.Use+" "+label, least+1
+			continue
+		}
+
+		least++
+		cmd.Use += " " + label
+		if strings.HasSuffix(written, "...") {
+			cmd.Use += "..."
+			most = math.MaxInt32
 		}
 	}
 	cmd.Args = cobra.RangeArgs(least, most)
-	for _, name := range f.names {
-		usage := strings.TrimSuffix(f.schema.Properties[name].Description, ".")
-		if short, ok := shortForms[name]; ok {
-			usage = strings.ReplaceAll(short, "`", `"`)
-		}
-		switch kind := f.schema.Properties[name].Type; {
-		case name == "session" || slices.Contains(f.positional, name) || slices.Contains(f.positional, name+"..."):
-		case kind == "boolean":
-			cmd.Flags().Bool(flagName(name), false, usage)
-		case kind == "integer":
-			cmd.Flags().Int(flagName(name), 0, usage)
-		case f.repeats(name):
-			cmd.Flags().StringArray(flagName(name), nil, usage+" (may be repeated)")
-		default:
-			cmd.Flags().String(flagName(name), "", usage)
-		}
+}
+
+func (f fields) declareFlag(flags *pflag.FlagSet, name string) {
+	property := f.schema.Properties[name]
+	usage := strings.TrimSuffix(property.Description, ".")
+	if short, ok := shortForms[name]; ok {
+		usage = strings.ReplaceAll(short, "`", `"`) // pflag takes a word in backticks for the value's name
+	}
+
+	switch {
+	case property.Type == "boolean":
+		flags.Bool(flagName(name), false, usage)
+	case property.Type == "integer":
+		flags.Int(flagName(name), 0, usage)
+	case f.repeats(name):
+		flags.StringArray(flagName(name), nil, usage+" (may be repeated)")
+	default:
+		flags.String(flagName(name), "", usage)
 	}
 }
 
 // collect builds an action's input of what was given, and of nothing else.
 func (f fields) collect(cmd *cobra.Command, args []string) (map[string]any, error) {
-	given := map[string][]string{}
-	positional := f.positional
-	// An optional argument before a needed one is the one that is left out.
-	if len(args) == 1 && len(positional) == 2 && strings.HasSuffix(positional[0], "?") &&
-		!strings.HasSuffix(positional[1], "?") {
-		positional = positional[1:]
-	}
-	for i, arg := range args {
-		name := fieldOf(positional[min(i, len(positional)-1)])
-		given[name] = append(given[name], arg)
-	}
+	given := f.givenAsArguments(args)
 	for _, name := range f.names {
-		if flag := cmd.LocalFlags().Lookup(flagName(name)); flag != nil && flag.Changed && f.repeats(name) {
-			given[name], _ = cmd.Flags().GetStringArray(flag.Name)
-		} else if flag != nil && flag.Changed {
-			given[name] = []string{flag.Value.String()}
+		flag := cmd.LocalFlags().Lookup(flagName(name))
+		if flag == nil || !flag.Changed {
+			continue
+		}
+		given[name] = []string{flag.Value.String()}
+		if list, isList := flag.Value.(pflag.SliceValue); isList {
+			given[name] = list.GetSlice()
 		}
 	}
+
 	input := map[string]any{}
 	for name, texts := range given {
-		var values []any
-		headers := map[string]string{}
-		for _, text := range texts {
-			value, err := f.parse(name, text)
-			if err != nil {
-				return nil, fault.New(
-					fault.Invalid,
-					"%q will not do for %s. %s",
-					text,
-					flagName(name),
-					shortForms[name],
-				)
-			}
-			list, isList := value.([]any)
-			header, content, _ := strings.Cut(text, ":")
-			headers[header] = strings.TrimSpace(content)
-			if f.repeats(name) && isList {
-				values = append(values, list...)
-			} else {
-				values = append(values, value)
-			}
+		value, err := f.valueOf(name, texts)
+		if err != nil {
+			return nil, err
 		}
-		if name == "headers" {
-			input[name] = headers
-		} else if input[name] = values; !f.repeats(name) {
-			input[name] = values[0]
-		}
+		input[name] = value
 	}
 	return input, nil
 }
 
-func point(text string) (map[string]float64, error) {
-	var x, y float64
-	_, err := fmt.Sscanf(text+"$", "%g,%g$", &x, &y)
-	return map[string]float64{"x": x, "y": y}, err
+func (f fields) givenAsArguments(args []string) map[string][]string {
+	positional := f.positional
+	// An optional argument before a needed one is the one that is left out.
+	optionalComesFirst := len(positional) == 2 && isOptional(positional[0]) && !isOptional(positional[1])
+	if optionalComesFirst && len(args) == 1 {
+		positional = positional[1:]
+	}
+
+	given := map[string][]string{}
+	for i, arg := range args {
+		name := fieldOf(positional[min(i, len(positional)-1)])
+		given[name] = append(given[name], arg)
+	}
+	return given
 }
 
-func (f fields) parse(name, text string) (value any, err error) {
-	var a, b, c, d float64
-	switch kind := f.schema.Properties[name].Type; {
-	case strings.HasPrefix(text, "{") && kind != "string" && name != "value",
-		name == "steps" && kind == "array",
-		kind == "boolean",
-		kind == "integer",
-		kind == "number":
-		err = json.Unmarshal([]byte(text), &value)
-		return value, err
-	case name == "point" || name == "points":
-		return point(text)
-	case name == "to":
-		if at, err := point(text); err == nil {
-			return at, nil
+// valueOf makes one field's value of each text that was given for it.
+func (f fields) valueOf(name string, texts []string) (any, error) {
+	var values []any
+	for _, text := range texts {
+		value, err := parseValue(name, f.schema.Properties[name].Type, text)
+		if err != nil {
+			return nil, fault.New(fault.Invalid, "%q will not do for %s. %s", text, flagName(name), shortForms[name])
 		}
-	case name == "region":
-		_, err = fmt.Sscanf(text+"$", "%g,%g,%g,%g$", &a, &b, &c, &d)
-		return map[string]float64{"x": a, "y": b, "width": c, "height": d}, err
-	case name == "text_range":
-		_, err = fmt.Sscanf(text+"$", "%g,%g,%g,%g$", &a, &b, &c, &d)
-		return map[string]map[string]float64{"from": {"x": a, "y": b}, "to": {"x": c, "y": d}}, err
-	case name == "viewports":
-		var sizes []any
-		for size := range strings.SplitSeq(text, ",") {
-			sizes = append(sizes, strings.TrimSpace(size))
+		if !f.repeats(name) {
+			return value, nil
 		}
-		return sizes, nil
-	case name == "geolocation":
-		_, err = fmt.Sscanf(text+"$", "%g,%g$", &a, &b)
-		return map[string]float64{"latitude": a, "longitude": b}, err
-	case name == "cookies" && kind == "array":
-		cookie, content, found := strings.Cut(text, "=")
-		if !found {
-			return nil, errors.New("no value")
+
+		if list, isList := value.([]any); isList {
+			values = append(values, list...)
+		} else {
+			values = append(values, value)
 		}
-		return map[string]string{"name": cookie, "value": content}, nil
-	case kind == "object" && slices.Contains([]string{"cookies", "local_storage", "session_storage", "attributes"}, name):
-		key, content, _ := strings.Cut(text, "=")
-		return map[string]string{key: content}, nil
-	case name == "http_credentials":
-		user, password, _ := strings.Cut(text, ":")
-		return map[string]string{"username": user, "password": password}, nil
 	}
-	return text, nil
+	if name != "headers" {
+		return values, nil
+	}
+
+	headers := map[string]any{}
+	for _, value := range values {
+		maps.Copy(headers, value.(map[string]any))
+	}
+	return headers, nil
 }

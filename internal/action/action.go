@@ -97,6 +97,8 @@ type Action struct {
 	Uploads bool
 	// Unhurried marks one that bounds its own time, and may outlast the action timeout.
 	Unhurried bool
+	// OnlyWaits marks one that waits for a person. A service that stops ends it, where it lets others finish.
+	OnlyWaits bool
 	// PageTime is how long it may have a session's page. The default is the time of one step.
 	PageTime time.Duration
 	// OnlyLooks marks one that changes nothing in the page, so a person may use it while an agent's call waits.

@@ -42,6 +42,7 @@ func debugActions() []Action {
 			Path:      "/v1/sessions/{id}/ask",
 			Summary:   "Ask the person at the workbench, or hand them the page, and wait for the answer",
 			Unhurried: true,
+			OnlyWaits: true,
 		}, (*Service).ask),
 		define(Action{
 			Name:    "answer",

@@ -96,6 +96,7 @@ func noteActions() []Action {
 			Path:      "/v1/watch",
 			Summary:   "Wait for notes that are new, reopened or replied to",
 			Unhurried: true,
+			OnlyWaits: true,
 		}, (*Service).watch),
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"sightline/internal/action"
 	"sightline/internal/base/config"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/poll"
 	"sightline/internal/base/scrub"
 )
 
@@ -74,21 +75,12 @@ func (c *Client) Call(ctx context.Context, call action.Call) (action.Reply, erro
 	a, ok := action.Lookup(call.Action)
 	if !ok {
 		return action.Reply{}, fault.New(fault.NotFound, "there is no action %q", call.Action)
-	} else if call.ID == "" && strings.Contains(a.Path, "{id}") {
-		return action.Reply{}, fault.New(fault.Invalid, "%s needs an id", call.Action)
 	}
-	path, body := strings.Replace(a.Path, "{id}", url.PathEscape(call.ID), 1), call.Input
-	if a.Method == http.MethodGet {
-		var fields map[string]string
-		if len(body) > 0 && json.Unmarshal(body, &fields) != nil {
-			return action.Reply{}, fault.New(fault.Invalid, "the fields of %s must be strings", call.Action)
-		}
-		query := url.Values{}
-		for name, value := range fields {
-			query.Set(name, value)
-		}
-		path, body = strings.Replace(path, "{name}", url.PathEscape(fields["name"]), 1)+"?"+query.Encode(), nil
+	path, body, err := requestFor(a, call)
+	if err != nil {
+		return action.Reply{}, err
 	}
+
 	ctx, done := c.whileAlive(ctx)
 	defer done()
 	response, err := c.Do(ctx, a.Method, path, body, call.Client)
@@ -99,7 +91,9 @@ func (c *Client) Call(ctx context.Context, call action.Call) (action.Reply, erro
 	data, err := io.ReadAll(response.Body)
 	if err != nil {
 		return action.Reply{}, c.unreachable(err)
-	} else if a.GivesFile() {
+	}
+
+	if a.GivesFile() {
 		return fileReply(response.Header, data), nil
 	}
 	var parsed struct {
@@ -109,6 +103,28 @@ func (c *Client) Call(ctx context.Context, call action.Call) (action.Reply, erro
 		return action.Reply{}, c.stranger(response)
 	}
 	return action.Reply{JSON: data, Text: parsed.Text}, nil
+}
+
+// requestFor puts the input of a GET in its address.
+func requestFor(a action.Action, call action.Call) (path string, body []byte, err error) {
+	if call.ID == "" && strings.Contains(a.Path, "{id}") {
+		return "", nil, fault.New(fault.Invalid, "%s needs an id", call.Action)
+	}
+	path = strings.Replace(a.Path, "{id}", url.PathEscape(call.ID), 1)
+	if a.Method != http.MethodGet {
+		return path, call.Input, nil
+	}
+
+	var fields map[string]string
+	if len(call.Input) > 0 && json.Unmarshal(call.Input, &fields) != nil {
+		return "", nil, fault.New(fault.Invalid, "the fields of %s must be strings", call.Action)
+	}
+	query := url.Values{}
+	for name, value := range fields {
+		query.Set(name, value)
+	}
+	path = strings.Replace(path, "{name}", url.PathEscape(fields["name"]), 1)
+	return path + "?" + query.Encode(), nil, nil
 }
 
 func fileReply(header http.Header, data []byte) action.Reply {
@@ -124,40 +140,50 @@ func fileReply(header http.Header, data []byte) action.Reply {
 
 // Do sends one request, and returns its response if that is a success.
 func (c *Client) Do(ctx context.Context, method, path string, body []byte, client string) (*http.Response, error) {
-	response, err := c.send(ctx, method, path, body, client)
+	send := func() (*http.Response, error) { return c.send(ctx, method, path, body, client) }
+	response, err := send()
+
 	// Only a request that was never delivered may be sent again.
-	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" && c.Start != nil && ctx.Err() == nil {
+	if isUndelivered(err) && c.Start != nil && ctx.Err() == nil {
 		if err := c.Start(ctx); err != nil {
 			return nil, err
 		}
-		response, err = c.send(ctx, method, path, body, client)
+		response, err = send()
 	}
-	// Any other replica can open a new session. A gateway's timeout is no sign that this one has gone.
-	if err == nil && fromGateway(response) && response.StatusCode != http.StatusGatewayTimeout {
-		if lost := response.Request.Header.Get(nodeHeader); lost != "" {
-			_ = response.Body.Close()
-			if needsItsReplica(path) {
-				return nil, errReplicaLost(lost, response)
-			}
-			c.warn("the replica " + lost + " does not answer, and its sessions are lost with it; going on with another")
-			c.home.set("")
-			response, err = c.send(ctx, method, path, body, client)
+	if err == nil && lostReplica(response) != "" {
+		_ = response.Body.Close()
+		if err := c.leaveReplica(path, response); err != nil {
+			return nil, err
 		}
+		response, err = send()
 	}
+
 	if err != nil {
 		return nil, c.unreachable(err)
 	}
-	if node := response.Header.Get(nodeHeader); node != "" {
+	return c.accept(path, response)
+}
+
+func isUndelivered(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op == "dial"
+}
+
+// accept returns a response that is Sightline's and a success, and makes an error of any other.
+func (c *Client) accept(path string, response *http.Response) (*http.Response, error) {
+	node := response.Header.Get(nodeHeader)
+	if node != "" {
 		c.noteAnswer(path, node)
-		if response.StatusCode < 300 {
-			if mismatch := c.mismatch(response); mismatch != "" {
-				c.compared.Do(func() { c.warn(mismatch) })
-			}
-			return response, nil
-		}
 	}
-	defer response.Body.Close()
-	return nil, c.failure(response)
+	if node == "" || response.StatusCode >= http.StatusMultipleChoices {
+		defer response.Body.Close()
+		return nil, c.failure(response)
+	}
+
+	if mismatch := c.mismatch(response); mismatch != "" {
+		c.compared.Do(func() { c.warn(mismatch) })
+	}
+	return response, nil
 }
 
 func (c *Client) failure(response *http.Response) error {
@@ -174,12 +200,16 @@ func (c *Client) failure(response *http.Response) error {
 	return failure
 }
 
-// mismatch explains a service of another version. Calls still go through, or an upgrade of many replicas would stop every client.
+// mismatch explains a service of another version.
+// Calls still go through, or an upgrade of many replicas would stop every client.
 func (c *Client) mismatch(response *http.Response) string {
-	theirs, remedy := response.Header.Get("Sightline-Version"), "install the same version on both sides"
+	theirs := response.Header.Get("Sightline-Version")
 	if theirs == config.Version {
 		return ""
-	} else if c.Start != nil {
+	}
+
+	remedy := "install the same version on both sides"
+	if c.Start != nil {
 		remedy = "run `sightline stop`, and the next command starts this version"
 	}
 	return "the service is version " + scrub.Line(theirs, 40) + " and this client " + config.Version + "; " + remedy
@@ -261,9 +291,6 @@ func (c *Client) Attend(ctx context.Context, client string) {
 			_, _ = io.Copy(io.Discard, response.Body)
 			_ = response.Body.Close()
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(200 * time.Millisecond):
-		}
+		_ = poll.Sleep(ctx, 200*time.Millisecond) // the loop ends with ctx
 	}
 }

@@ -24,14 +24,18 @@ func (c *Client) Follow(
 		return cursor
 	}
 	defer response.Body.Close()
+
 	lines := bufio.NewScanner(response.Body)
 	lines.Buffer(nil, 128<<20)
-	for next := cursor; lines.Scan(); {
+	// The cursor moves on only at the empty line that ends an event.
+	next := cursor
+	for lines.Scan() {
 		var event struct {
 			annotation.Event
 			Annotation *annotation.Annotation `json:"annotation"`
 		}
-		switch field, value, _ := strings.Cut(lines.Text(), ": "); {
+		field, value, _ := strings.Cut(lines.Text(), ": ")
+		switch {
 		case field == "id":
 			next = value
 		case field == "data" && json.Unmarshal([]byte(value), &event) == nil:

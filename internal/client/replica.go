@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/userfile"
 )
 
 const nodeHeader = "Sightline-Node"
@@ -47,13 +48,9 @@ func (r *replica) set(node string) {
 	if node == r.node {
 		return
 	}
-	// By way of a rename, so that another run never reads half a name.
 	r.node = node
 	if r.file != "" {
-		draft := fmt.Sprintf("%s.%d", r.file, os.Getpid())
-		if os.WriteFile(draft, []byte(node), 0o600) == nil {
-			_ = os.Rename(draft, r.file)
-		}
+		_ = userfile.WritePrivate(r.file, []byte(node)) // without it, the next run chooses anew
 	}
 }
 
@@ -67,13 +64,15 @@ func (c *Client) recall(ctx context.Context) {
 	lock := flock.New(c.home.file + ".lock")
 	_, _ = lock.TryLockContext(ctx, 5*time.Millisecond)
 	defer lock.Close()
-	if stored, _ := os.ReadFile(c.home.file); len(stored) > 0 {
-		c.home.mu.Lock()
-		defer c.home.mu.Unlock()
-		c.home.node = strings.TrimSpace(string(stored))
-	} else {
+
+	stored, err := os.ReadFile(c.home.file)
+	if err != nil || len(stored) == 0 {
 		c.home.set(c.answeringNode(ctx))
+		return
 	}
+	c.home.mu.Lock()
+	defer c.home.mu.Unlock()
+	c.home.node = strings.TrimSpace(string(stored))
 }
 
 // isOneShot reports a route that any replica can answer.
@@ -114,11 +113,23 @@ func needsItsReplica(path string) bool {
 		strings.HasPrefix(path, "/v1/sessions/") && !strings.HasSuffix(path, "/open")
 }
 
-func errReplicaLost(node string, response *http.Response) error {
-	return fault.New(
-		fault.Crashed,
-		"the replica %s does not answer (%s), and its sessions are lost with it; open the page again",
-		node,
-		response.Status,
-	)
+// lostReplica is the one that a request was meant for, if a proxy has found it gone. A timeout is no sign of that.
+func lostReplica(response *http.Response) string {
+	if !fromGateway(response) || response.StatusCode == http.StatusGatewayTimeout {
+		return ""
+	}
+	return response.Request.Header.Get(nodeHeader)
+}
+
+// leaveReplica lets any other replica take a request that needs nothing of the lost one.
+func (c *Client) leaveReplica(path string, response *http.Response) error {
+	lost := lostReplica(response)
+	if needsItsReplica(path) {
+		const advice = "the replica %s does not answer (%s), and its sessions are lost with it; open the page again"
+		return fault.New(fault.Crashed, advice, lost, response.Status)
+	}
+
+	c.warn("the replica " + lost + " does not answer, and its sessions are lost with it; going on with another")
+	c.home.set("")
+	return nil
 }

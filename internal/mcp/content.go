@@ -16,7 +16,8 @@ const (
 	// Models scale a larger picture down, or refuse it.
 	maxSide = 2000
 	// A tall picture is cut into parts of this height, so that its text can be read.
-	partHeight, maxParts = 1500, 8
+	partHeight = 1500
+	maxParts   = 8
 	// A reply stays under 4 MB, with base64 and JSON's escapes. The official TypeScript client disconnects at 10.
 	maxReplyBytes   = 3_900_000
 	maxPictureBytes = 2_000_000
@@ -49,20 +50,20 @@ func isTall(file *action.File) bool {
 }
 
 // imageParts cuts a tall picture from the top down, and says how.
-func imageParts(file *action.File) (said string, content []sdk.Content, _ error) {
+func imageParts(file *action.File) (how string, content []sdk.Content, _ error) {
 	cut, err := picture.Cut(file.Data, maxSide, partHeight, maxParts, maxPictureBytes)
 	for _, part := range cut.Parts {
 		content = append(content, imageContent(part))
 	}
-	said = fmt.Sprintf("in %d parts, from the top down", len(cut.Parts))
+	how = fmt.Sprintf("in %d parts, from the top down", len(cut.Parts))
 	if cut.Shown < cut.Height {
-		said += fmt.Sprintf(
+		how += fmt.Sprintf(
 			", which show the first %d of its %d px; scroll, or picture an element, for the rest",
 			cut.Shown,
 			cut.Height,
 		)
 	}
-	return said, content, err
+	return how, content, err
 }
 
 // bounded cuts a reply's text at its limit, and says so.
@@ -73,6 +74,7 @@ func bounded(content []sdk.Content) []sdk.Content {
 			room -= base64.StdEncoding.EncodedLen(len(shown.Data))
 		}
 	}
+
 	for i, part := range content {
 		written, ok := part.(*sdk.TextContent)
 		if !ok {

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sightline/internal/base/poll"
 	"sightline/internal/client"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
@@ -35,25 +36,30 @@ func (b Bridge) Serve(ctx context.Context, maxMessageBytes int) error {
 	if s.session == "" {
 		s.session = name
 	}
+
 	options := sdk.ServerOptions{Capabilities: &sdk.ServerCapabilities{}}
 	if b.Channel {
 		options.Capabilities.Experimental = map[string]any{"claude/channel": map[string]any{}}
-		// From this version on a server cannot push, and Claude Code registers no channel. It falls back when the version is refused.
+		// From this version on a server cannot push, and Claude Code registers no channel.
+		// It falls back when the version is refused.
 		options.SupportedProtocolVersions = slices.DeleteFunc(
 			sdk.SupportedProtocolVersions(),
 			func(version string) bool { return version >= "2026-07-28" },
 		)
 	}
+
 	transport := &tap{Transport: &sdk.StdioTransport{MaxLineLength: maxMessageBytes}}
 	connection, err := s.build(options).Connect(ctx, transport, nil)
 	if err != nil {
 		return err
 	}
+
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = connection.Close() })()
+
 	helpers.Go(func() { b.Service.Attend(ctx, name) })
 	if b.Channel {
 		helpers.Go(func() { b.push(ctx, transport.connection) })
@@ -74,26 +80,29 @@ func (t *tap) Connect(ctx context.Context) (connection sdk.Connection, err error
 }
 
 func (b Bridge) push(ctx context.Context, connection sdk.Connection) {
-	for cursor := ""; ctx.Err() == nil; {
-		cursor = b.Service.Follow(ctx, cursor, func(event annotation.Event, a *annotation.Annotation) {
-			if a == nil || !a.IsOpen() || event.Kind != annotation.Created && event.Kind != annotation.Renewed ||
-				!agent.Owns(b.Folder, a) {
-				return
-			}
-			params, _ := json.Marshal(map[string]any{
-				"content": a.Text() + "\n\nget_annotation has its picture. Make the change, then resolve it.",
-				"meta": map[string]string{
-					"id":       a.ID,
-					"number":   fmt.Sprint(a.Number),
-					"intent":   a.Intent,
-					"severity": a.Severity,
-				},
-			})
-			_ = connection.Write(ctx, &jsonrpc.Request{Method: "notifications/claude/channel", Params: params})
-		})
-		select {
-		case <-ctx.Done():
-		case <-time.After(300 * time.Millisecond):
+	notify := func(event annotation.Event, note *annotation.Annotation) {
+		isNews := event.Kind == annotation.Created || event.Kind == annotation.Renewed
+		isOpen := note != nil && note.IsOpen()
+		if isNews && isOpen && agent.Owns(b.Folder, note) {
+			_ = connection.Write(ctx, notificationOf(note)) // an agent that has gone ends ctx
 		}
 	}
+
+	cursor := ""
+	for ctx.Err() == nil {
+		cursor = b.Service.Follow(ctx, cursor, notify)
+		_ = poll.Sleep(ctx, 300*time.Millisecond) // the loop ends with ctx
+	}
+}
+
+func notificationOf(note *annotation.Annotation) *jsonrpc.Request {
+	meta := map[string]string{
+		"id":       note.ID,
+		"number":   fmt.Sprint(note.Number),
+		"intent":   note.Intent,
+		"severity": note.Severity,
+	}
+	content := note.Text() + "\n\nget_annotation has its picture. Make the change, then resolve it."
+	params, _ := json.Marshal(map[string]any{"content": content, "meta": meta}) // strings always encode
+	return &jsonrpc.Request{Method: "notifications/claude/channel", Params: params}
 }

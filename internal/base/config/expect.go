@@ -21,14 +21,12 @@ func (s *Settings) binding() map[string]string {
 	hosts := strings.FieldsFunc(strings.ToLower(s.AllowHosts), func(r rune) bool { return r == ',' || r == ' ' })
 	slices.Sort(hosts)
 	return map[string]string{
-		"cdp-url":     s.CDPURL,
-		"headed":      strconv.FormatBool(s.Headed),
-		"allow-hosts": strings.Join(hosts, ","),
-		"allow-private": strconv.FormatBool(
-			s.AllowPrivate,
-		),
-		"allow-files": strconv.FormatBool(s.AllowFiles),
-		"allow-roots": strconv.FormatBool(s.AllowRoots),
+		"cdp-url":       s.CDPURL,
+		"headed":        strconv.FormatBool(s.Headed),
+		"allow-hosts":   strings.Join(hosts, ","),
+		"allow-private": strconv.FormatBool(s.AllowPrivate),
+		"allow-files":   strconv.FormatBool(s.AllowFiles),
+		"allow-roots":   strconv.FormatBool(s.AllowRoots),
 	}
 }
 

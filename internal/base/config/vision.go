@@ -43,17 +43,23 @@ func (v *Vision) check() error {
 			"--vision-provider needs --vision-model, the name of a model that takes pictures",
 		)
 	}
+
 	// The message leaves the address out, since it may hold a secret.
-	if base, err := url.Parse(
-		v.URL,
-	); v.URL != "" &&
-		(err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil) {
+	if v.URL != "" && !isPlainWebAddress(v.URL) {
 		return fault.New(
 			fault.Invalid,
 			"--vision-url must be an http or https address with no credentials, such as http://localhost:11434/v1",
 		)
 	}
 	return nil
+}
+
+func isPlainWebAddress(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.User != nil {
+		return false
+	}
+	return parsed.Scheme == "http" || parsed.Scheme == "https"
 }
 
 // VisionKey is the key of the model's API, if any. Like the token, it has no flag.

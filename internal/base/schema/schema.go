@@ -2,20 +2,11 @@
 package schema
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"sightline/internal/base/fault"
-	"sightline/internal/base/scrub"
 )
 
 // Schema is a JSON Schema.
@@ -68,11 +59,13 @@ func collect(t reflect.Type, known map[reflect.Type]*Schema) {
 	case reflect.Interface:
 		return
 	}
+
 	value := reflect.Zero(t).Interface()
 	if describer, ok := value.(Describer); ok {
 		known[t] = describer.JSONSchema()
 		return
 	}
+
 	shape := shapeOf(t)
 	switch t.Kind() {
 	case reflect.Slice, reflect.Array, reflect.Map:
@@ -84,6 +77,7 @@ func collect(t reflect.Type, known map[reflect.Type]*Schema) {
 			}
 		}
 	}
+
 	if shape != t {
 		known[t] = inferred(shape, known)
 	}
@@ -111,7 +105,8 @@ func For(t reflect.Type) *Schema {
 	collect(t, known)
 	s := inferred(t, known)
 	Walk(s, func(s *Schema) {
-		// A nil slice or pointer is written as [] or left out, never as null. Two uses of one type share their list of types.
+		// A nil slice or pointer is written as [] or left out, never as null.
+		// Two uses of one type share their list of types.
 		s.Types = slices.DeleteFunc(slices.Clone(s.Types), func(t string) bool { return t == "null" })
 		if len(s.Types) == 1 {
 			s.Type = s.Types[0]
@@ -138,68 +133,4 @@ func Walk(s *Schema, visit func(*Schema)) {
 	for _, inner := range append([]*Schema{s.Items, s.AdditionalProperties}, s.AnyOf...) {
 		Walk(inner, visit)
 	}
-}
-
-// Decode reads a request into a struct. An empty request is an empty object, and an unknown field is an error.
-func Decode(data []byte, into any) error {
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
-	if len(data) == 0 {
-		return nil
-	}
-	if _, err := Measure(data, reflect.TypeOf(into)); err != nil {
-		return err
-	}
-	err := json.Unmarshal(data, into, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
-	if err == nil {
-		return nil
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fault.New(fault.Invalid, "the request is not valid JSON: %v, at byte %d", syntax.Err, syntax.ByteOffset)
-	}
-	semantic, ok := errors.AsType[*json.SemanticError](err)
-	if !ok {
-		return fault.New(fault.Invalid, "the request cannot be read: %v", err)
-	}
-	path := slices.Collect(semantic.JSONPointer.Tokens())
-	failure := fault.New(fault.Invalid, "%s", explain(semantic, path, reflect.TypeOf(into).Elem()))
-	if len(path) > 1 && path[0] == "steps" {
-		step, _ := strconv.Atoi(path[1])
-		return failure.AtStep(step)
-	}
-	return failure
-}
-
-func explain(e *json.SemanticError, path []string, root reflect.Type) string {
-	field := scrub.Line(strings.Join(path, "."), 100)
-	switch {
-	case len(path) == 0:
-		return "the request must be a JSON object"
-	case errors.Is(e.Err, json.ErrUnknownName):
-		s := For(root)
-		for _, name := range path[:len(path)-1] {
-			if inner := s.Properties[name]; inner != nil {
-				s = inner
-			} else if s.Items != nil {
-				s = s.Items
-			}
-		}
-		if len(s.PropertyOrder) == 0 {
-			return fmt.Sprintf("unknown field %s; this action takes none", scrub.Quote(field))
-		}
-		return fmt.Sprintf(
-			"unknown field %s; the fields are %s",
-			scrub.Quote(field),
-			strings.Join(s.PropertyOrder, ", "),
-		)
-	case e.Err != nil && strings.HasPrefix(e.Err.Error(), "must "):
-		return field + " " + e.Err.Error()
-	}
-	expected := map[reflect.Kind]string{
-		reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a whole number",
-		reflect.Float64: "a number", reflect.Slice: "a list",
-	}[e.GoType.Kind()]
-	if expected == "" {
-		expected = "an object"
-	}
-	return field + " must be " + expected
 }

@@ -13,6 +13,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/userfile"
 )
 
 // Two tags on a field say how large it may be:
@@ -20,7 +21,8 @@ import (
 //	limit:"100"  its list holds at most so many entries
 //	bulk:"true"  it may be large, and does not count towards a request's plain size
 
-// An entry of `{}` is three bytes of JSON, and may be hundreds once decoded. So a request may take this much memory, and half as much again as its size.
+// An entry of `{}` is three bytes of JSON, and may be hundreds once decoded.
+// So a request may take this much memory, and half as much again as its size.
 const baseBudget = 4 << 20
 
 // sizer reads JSON beside the type that it is for, and keeps nothing of it.
@@ -33,7 +35,8 @@ type sizer struct {
 // Measure refuses a request that would take too much memory to decode. It returns its size without its bulk fields.
 // A request that is not valid passes, for Decode to say why.
 func Measure(data []byte, t reflect.Type) (plainSize int, _ error) {
-	input := bytes.NewBuffer(bytes.TrimPrefix(data, []byte("\ufeff"))) // a Buffer is read in place
+	text, _ := userfile.CutBOM(data)
+	input := bytes.NewBuffer(text) // a Buffer is read in place
 	s := sizer{
 		decoder: jsontext.NewDecoder(input, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)),
 		budget:  baseBudget + len(data)*3/2,
@@ -54,12 +57,14 @@ var anyType = reflect.TypeFor[any]()
 
 func (s *sizer) value(f field) error {
 	if f.bulk {
-		start, before := s.decoder.InputOffset(), s.bulk
+		start := s.decoder.InputOffset()
+		before := s.bulk // bulk inside bulk counts once
 		defer func() { s.bulk = before + int(s.decoder.InputOffset()-start) }()
 	}
 	for f.Kind() == reflect.Pointer {
 		f.Type = f.Elem()
 	}
+
 	kind := s.decoder.PeekKind()
 	if kind != '{' && kind != '[' {
 		return s.decoder.SkipValue()
@@ -67,6 +72,7 @@ func (s *sizer) value(f field) error {
 	if _, err := s.decoder.ReadToken(); err != nil {
 		return err
 	}
+
 	for count := 1; s.decoder.PeekKind() != '}' && s.decoder.PeekKind() != ']'; count++ {
 		inner, cost, err := s.entry(f.Type, kind)
 		if err != nil {
@@ -90,7 +96,8 @@ func (s *sizer) value(f field) error {
 // entry gives the type of a list's or an object's next entry, and the bytes that it will add.
 func (s *sizer) entry(t reflect.Type, kind jsontext.Kind) (inner field, cost int, _ error) {
 	const untypedCost = 64
-	if kind == '[' && t.Kind() == reflect.Slice && t.Elem().Size() > 1 && t.Elem() != anyType {
+	isTypedList := t.Kind() == reflect.Slice && t.Elem().Size() > 1 && t.Elem() != anyType
+	if kind == '[' && isTypedList {
 		return field{Type: t.Elem()}, int(t.Elem().Size()), nil
 	}
 	if kind == '{' {
@@ -124,7 +131,7 @@ func fieldsOf(t reflect.Type) map[string]field {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
 		limit, _ := strconv.Atoi(f.Tag.Get("limit"))
 		if name != "" {
-			fields[name] = field{f.Type, limit, f.Tag.Get("bulk") != ""}
+			fields[name] = field{Type: f.Type, limit: limit, bulk: f.Tag.Get("bulk") != ""}
 		}
 	}
 	knownFields.Store(t, fields)
