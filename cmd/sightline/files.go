@@ -110,6 +110,9 @@ func (a *app) notePictureCommand() *cobra.Command {
 // save writes a file and says so. A path of - stands for standard output.
 func (a *app) save(path string, file *action.File) error {
 	if path == "-" {
+		if remarks := file.Text(); remarks != "" {
+			fmt.Fprintln(os.Stderr, remarks)
+		}
 		_, err := os.Stdout.Write(file.Data)
 		return err
 	}
@@ -117,10 +120,14 @@ func (a *app) save(path string, file *action.File) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := action.Encode(
-		map[string]any{"path": path, "bytes": len(file.Data), "status": file.PageStatus},
-		text,
-	)
+	saved := map[string]any{"path": path, "bytes": len(file.Data), "status": file.PageStatus}
+	if file.PageError != "" {
+		saved["page_error"] = file.PageError
+	}
+	if len(file.Incomplete) > 0 {
+		saved["incomplete"] = file.Incomplete
+	}
+	encoded, err := action.Encode(saved, text)
 	if err != nil {
 		return err
 	}
@@ -156,11 +163,11 @@ func write(path string, file *action.File) (string, error) {
 	}
 
 	parts := []string{fmt.Sprintf("saved %s (%d bytes)", path, len(file.Data))}
-	parts = append(parts, file.Notes...)
+	parts = append(parts, file.Remarks()...)
 	if file.PageStatus >= 400 {
 		parts = append(parts, fmt.Sprintf("the page answered with status %d", file.PageStatus))
 	}
-	return strings.Join(parts, "; "), nil
+	return file.Incomplete.After(strings.Join(parts, "; ")), nil
 }
 
 // saveDownloads puts the files that a reply names in the working folder.

@@ -27,12 +27,10 @@ var renderingName = regexp.MustCompile(`^[\pL\pN][\pL\pN _./-]*$`)
 // render records the page once it has come to rest. A sign of loading does not count in what is to be ignored.
 func render(ctx context.Context, d *drive.Driver, ignored []string) (*compare.Rendering, error) {
 	policy := settle.BeforePicture(d.Tab())
-	except, err := shot.Covered(ctx, d.Observer, d.Tab(), shot.Request{Hide: ignored})
-	// The comparison has its own words for a wrong selector, and no limit on its matches.
-	if err != nil && !fault.Is(err, fault.Invalid) && !fault.Is(err, fault.TooLarge) {
-		return nil, err
+	// If they cannot be found, every sign counts. The comparison itself names a wrong selector.
+	if except, err := shot.Covered(ctx, d.Observer, d.Tab(), shot.Request{Hide: ignored}); err == nil {
+		policy.Except = except
 	}
-	policy.Except = except
 
 	pending, err := d.Wait(ctx, policy)
 	if err != nil {

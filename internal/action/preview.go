@@ -161,5 +161,3 @@ func (s *Service) renderSigned(
 	}
 	return rendered, nil
 }
-
-const maxRestTime = 3 * time.Second

@@ -269,5 +269,3 @@ func differ(expected, actual []byte, t picture.Tolerance) (picture.Difference, e
 	}
 	return picture.Compare(before, after, t), nil
 }
-
-const maxRestTime = 5 * time.Second

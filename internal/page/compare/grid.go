@@ -69,7 +69,8 @@ func cellsOver(pixels image.Rectangle) image.Rectangle {
 }
 
 func (g *grid) compareCells() {
-	all, shared := g.before.Rect.Union(g.after.Rect), g.before.Rect.Intersect(g.after.Rect)
+	all := g.before.Rect.Union(g.after.Rect)
+	shared := g.before.Rect.Intersect(g.after.Rect)
 	g.size = cellsOver(all).Max
 	g.cells = make([]uint8, g.size.X*g.size.Y)
 
@@ -217,12 +218,14 @@ func (g *grid) showsSomethingElse(was, is browser.Box) bool {
 	if was.Width != is.Width || was.Height != is.Height {
 		return false
 	}
-	a, b := g.view.Rect(was.Grow(-1)), g.view.Rect(is.Grow(-1))
+	a := g.view.Rect(was.Grow(-1))
+	b := g.view.Rect(is.Grow(-1))
 	if !a.In(g.before.Rect) || !b.In(g.after.Rect) {
 		return false
 	}
 
-	width, height := min(a.Dx(), b.Dx()), min(a.Dy(), b.Dy())
+	width := min(a.Dx(), b.Dx())
+	height := min(a.Dy(), b.Dy())
 	differing := 0
 	for y := range height {
 		down := image.Pt(0, y)

@@ -204,7 +204,8 @@ func (c *comparison) placeEdit(ctx context.Context, found *cause) (wins bool, er
 		if live == nil {
 			continue
 		}
-		if wins = c.placeEditOn(ctx, found, live); wins {
+		wins = c.placeEditOn(ctx, found, live)
+		if wins {
 			break
 		}
 	}

@@ -92,7 +92,8 @@ func (c *comparison) isRepainted(i int, mayBePushed bool) bool {
 // explainMove claims the pixels of an element whose box has changed, and counts it under a cause.
 func (c *comparison) explainMove(i int, pusher *cause) {
 	wasNode, isNode := c.nodes(i)
-	was, is := wasNode.box(), isNode.box()
+	was := wasNode.box()
+	is := isNode.box()
 	if was == is {
 		return
 	}
@@ -114,7 +115,8 @@ func (c *comparison) explainMove(i int, pusher *cause) {
 
 // grownEdges gives where two boxes with one top left corner differ.
 func grownEdges(a, b browser.Box) []browser.Box {
-	both, shared := a.Union(b), a.Intersect(b)
+	both := a.Union(b)
+	shared := a.Intersect(b)
 	var edges []browser.Box
 	if a.Height != b.Height {
 		bottom := both

@@ -193,7 +193,8 @@ func (rec recorder) addDocument(ctx context.Context, r *Rendering, d *browser.Do
 		return fault.New(fault.TooLarge, "the page has over 100,000 elements, which is too many to compare")
 	}
 
-	firstNode, firstStyle := len(r.Nodes), len(r.Styles)
+	firstNode := len(r.Nodes)
+	firstStyle := len(r.Styles)
 	for i, entry := range recorded.Nodes {
 		n := entry.Node
 		n.live = liveNode{document: d, index: i, shown: entry.Shown, shownText: entry.ShownText}

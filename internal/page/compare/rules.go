@@ -25,7 +25,9 @@ func (r editedRule) isChanged() bool { return r.Was != "" && r.Is != "" }
 func editedRules(before, after []rule) []editedRule {
 	// Most rules are spelt as they were, and only the rest are worth normalizing.
 	for _, spell := range []func(string) string{strings.TrimSpace, cssfile.Normalize} {
-		before, after = rulesNotIn(before, after, spell), rulesNotIn(after, before, spell)
+		onlyBefore := rulesNotIn(before, after, spell)
+		after = rulesNotIn(after, before, spell)
+		before = onlyBefore
 	}
 
 	keyOf := func(r rule) string { return cssfile.Normalize(r.Selector) + r.Conditions }

@@ -31,7 +31,10 @@ func fill(img draw.Image, area image.Rectangle, paint color.Color) {
 
 // drawFrame paints the inside of an area's edges.
 func drawFrame(img draw.Image, area image.Rectangle, width int, paint color.Color) {
-	left, top, right, bottom := area.Min.X, area.Min.Y, area.Max.X, area.Max.Y
+	left := area.Min.X
+	top := area.Min.Y
+	right := area.Max.X
+	bottom := area.Max.Y
 	fill(img, image.Rect(left, top, right, top+width), paint)
 	fill(img, image.Rect(left, bottom-width, right, bottom), paint)
 	fill(img, image.Rect(left, top, left+width, bottom), paint)

@@ -51,7 +51,8 @@ func (p picturePair) contrasts(area image.Rectangle) (before, after int) {
 
 // isSmoothing reports a pixel whose change an edge explains that has moved by less than a pixel.
 func (p picturePair) isSmoothing(at image.Point) bool {
-	before, after := toneAt(p.before, at), toneAt(p.after, at)
+	before := toneAt(p.before, at)
+	after := toneAt(p.after, at)
 	change := distance(before, after)
 
 	edgeBefore, edgeAfter := p.contrasts(p.around(at, edgeReach))
@@ -79,7 +80,8 @@ func (p picturePair) changesOneWay(area image.Rectangle) bool {
 	total := 0
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			before, after := toneAt(p.before, image.Pt(x, y)), toneAt(p.after, image.Pt(x, y))
+			before := toneAt(p.before, image.Pt(x, y))
+			after := toneAt(p.after, image.Pt(x, y))
 			for i := range before {
 				netByChannel[i] += after[i] - before[i]
 				total += abs(after[i] - before[i])

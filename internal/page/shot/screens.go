@@ -192,7 +192,8 @@ func (s *screens) emitContent(ctx context.Context, from float64, emit rowsEmitte
 
 		row = end
 		previousOffset = current.offset
-		if current, err = s.takeFollowing(ctx, current, row); err != nil {
+		current, err = s.takeFollowing(ctx, current, row)
+		if err != nil {
 			return err
 		}
 	}
@@ -226,7 +227,8 @@ func (s *screens) emitPage(ctx context.Context, hidden float64, emit rowsEmitter
 		}
 
 		row = next
-		if current, err = s.takeFollowing(ctx, current, row); err != nil {
+		current, err = s.takeFollowing(ctx, current, row)
+		if err != nil {
 			return err
 		}
 	}
@@ -269,7 +271,7 @@ func (s *screens) take(ctx context.Context, request screenRequest) (screen, erro
 
 // isPage reports that the pane is the page itself.
 func (s *screens) isPage(place panePlace) bool {
-	fillsViewport := s.plan.document.IsTop() && place.View == s.page.viewport()
+	fillsViewport := s.plan.document.IsTop() && place.View.Y == s.page.Scroll.Y && place.View.Height == s.page.Height
 	scrollsWithPage := place.Offset == s.page.Scroll.Y && s.page.PageHeight > s.page.Height*1.5
 	return fillsViewport && scrollsWithPage
 }

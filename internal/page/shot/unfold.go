@@ -137,7 +137,8 @@ func (c *camera) scrollThrough(ctx context.Context, d *browser.Document) error {
 
 		growth := 0.0
 		if went.MayGrow {
-			if growth, err = jsGrowth(ctx, d, began.UnixMilli()); err != nil {
+			growth, err = jsGrowth(ctx, d, began.UnixMilli())
+			if err != nil {
 				return err
 			}
 		}

@@ -16,6 +16,7 @@ func askAnthropic(ctx context.Context, m Model, p Prompt) (string, error) {
 	if m.Key != "" {
 		header.Set("X-Api-Key", m.Key)
 	}
+
 	var content []object
 	for _, shown := range p.Pictures {
 		source := object{"type": "base64", "media_type": "image/jpeg", "data": shown.Base64}
@@ -27,6 +28,7 @@ func askAnthropic(ctx context.Context, m Model, p Prompt) (string, error) {
 		"system":     []object{textPart(p.Instructions)},
 		"messages":   []object{{"role": "user", "content": append(content, textPart(p.Data))}},
 	}
+
 	var reply struct {
 		Type       string `json:"type"`
 		StopReason string `json:"stop_reason"`
@@ -46,6 +48,7 @@ func askAnthropic(ctx context.Context, m Model, p Prompt) (string, error) {
 	case reply.StopReason == "max_tokens", reply.StopReason == "model_context_window_exceeded":
 		return "", errCutOff
 	}
+
 	var answer strings.Builder
 	for _, block := range reply.Content {
 		answer.WriteString(block.Text)

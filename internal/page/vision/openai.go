@@ -14,6 +14,7 @@ func askOpenAI(ctx context.Context, m Model, p Prompt) (string, error) {
 	if m.Key != "" {
 		header.Set("Authorization", "Bearer "+m.Key)
 	}
+
 	var content []object
 	for _, shown := range p.Pictures {
 		picture := object{"url": "data:image/jpeg;base64," + shown.Base64, "detail": "high"}
@@ -26,6 +27,7 @@ func askOpenAI(ctx context.Context, m Model, p Prompt) (string, error) {
 			{"role": "user", "content": append(content, textPart(p.Data))},
 		},
 	}
+
 	var reply struct {
 		Choices []struct {
 			FinishReason string `json:"finish_reason"`
@@ -42,6 +44,7 @@ func askOpenAI(ctx context.Context, m Model, p Prompt) (string, error) {
 	if len(reply.Choices) == 0 {
 		return "", errNoAnswer
 	}
+
 	choice := reply.Choices[0]
 	switch {
 	case choice.Message.Refusal != "", choice.FinishReason == "content_filter":

@@ -50,44 +50,55 @@ type Picture struct {
 }
 
 func newPrompt(request Request) Prompt {
-	data, _ := json.Marshal(
-		map[string][]string{"known_issues": request.Known},
-		jsontext.AllowInvalidUTF8(true),
-		jsontext.EscapeForHTML(true),
-	)
+	known := map[string][]string{"known_issues": request.Known}
+	data, _ := json.Marshal(known, jsontext.AllowInvalidUTF8(true), jsontext.EscapeForHTML(true)) // texts cannot fail
 	p := Prompt{
 		Instructions: fmt.Sprintf(instructions, strings.Join(request.Kinds, ", "), maxFindings),
 		Data:         string(data),
 	}
 	for i, view := range request.Views {
-		bounds, width, height := view.Picture.Bounds(), longSide, shortSide
-		if bounds.Dy() > bounds.Dx() {
-			width, height = height, width
-		}
-		small := imaging.Fit(view.Picture, width, height, imaging.Box)
-		p.Pictures = append(p.Pictures, Picture{
-			Caption: fmt.Sprintf(
-				"Picture %d, %d by %d pixels, shows the page in a window %d CSS pixels wide.",
-				i+1,
-				small.Rect.Dx(),
-				small.Rect.Dy(),
-				view.Width,
-			),
-			Base64: base64.StdEncoding.EncodeToString(picture.JPEG(small, picture.DefaultQuality).Data),
-			bounds: bounds,
-			scale:  float64(small.Rect.Dx()) / float64(bounds.Dx()),
-		})
+		p.Pictures = append(p.Pictures, newPicture(i+1, view))
 	}
 	return p
 }
 
-type answer struct {
-	Findings *[]struct {
-		Picture       int
-		Kind, Message string
-		// Box is read by itself, so that a malformed one costs only its finding's place.
-		Box jsontext.Value
+func newPicture(number int, view View) Picture {
+	bounds := view.Picture.Bounds()
+	width, height := longSide, shortSide
+	if bounds.Dy() > bounds.Dx() {
+		width, height = height, width
 	}
+	small := imaging.Fit(view.Picture, width, height, imaging.Box)
+
+	const caption = "Picture %d, %d by %d pixels, shows the page in a window %d CSS pixels wide."
+	return Picture{
+		Caption: fmt.Sprintf(caption, number, small.Rect.Dx(), small.Rect.Dy(), view.Width),
+		Base64:  base64.StdEncoding.EncodeToString(picture.JPEG(small, picture.DefaultQuality).Data),
+		bounds:  bounds,
+		scale:   float64(small.Rect.Dx()) / float64(bounds.Dx()),
+	}
+}
+
+// areaOf gives the pixels of the view's own picture that a box of the shrunk one stands for.
+func (p Picture) areaOf(b box) image.Rectangle {
+	pixel := func(length float64) int { return int(math.Round(min(max(length/p.scale, 0), math.MaxInt32))) }
+	area := image.Rectangle{
+		Min: image.Pt(pixel(b.X), pixel(b.Y)),
+		Max: image.Pt(pixel(b.X+b.Width), pixel(b.Y+b.Height)),
+	}
+	return area.Intersect(p.bounds)
+}
+
+type answer struct {
+	Findings *[]givenFinding
+}
+
+type givenFinding struct {
+	// Picture counts from 1.
+	Picture       int
+	Kind, Message string
+	// Box is read by itself, so that a malformed one costs only its finding's place.
+	Box jsontext.Value
 }
 
 var errNoFindings = errors.New("the model's answer is not the list of findings that it was asked for")
@@ -102,8 +113,9 @@ func (p Prompt) findings(text string) ([]Finding, error) {
 		}
 		var given answer
 		decoder := jsontext.NewDecoder(strings.NewReader(text[start:]), jsontext.AllowInvalidUTF8(true))
-		if json.UnmarshalDecode(decoder, &given, json.MatchCaseInsensitiveNames(true)) == nil && given.Findings != nil {
-			return p.place(given)
+		err := json.UnmarshalDecode(decoder, &given, json.MatchCaseInsensitiveNames(true))
+		if err == nil && given.Findings != nil {
+			return p.place(*given.Findings)
 		}
 		text = text[start+1:]
 	}
@@ -111,27 +123,24 @@ func (p Prompt) findings(text string) ([]Finding, error) {
 }
 
 // place fails on a finding that it cannot use, because dropping it would pass a page that the model did not.
-func (p Prompt) place(given answer) ([]Finding, error) {
+func (p Prompt) place(all []givenFinding) ([]Finding, error) {
 	var findings []Finding
-	for _, f := range (*given.Findings)[:min(len(*given.Findings), maxFindings)] {
+	for _, given := range all[:min(len(all), maxFindings)] {
 		finding := Finding{
-			Kind:    strings.ToLower(scrub.Line(f.Kind, 40)),
-			Message: scrub.Untrusted(f.Message, maxMessageLength),
+			Kind:    strings.ToLower(scrub.Line(given.Kind, 40)),
+			Message: scrub.Untrusted(given.Message, maxMessageLength),
 		}
 		if finding.Message == "" {
 			return nil, errNoFindings
 		}
+
+		view := given.Picture - 1
 		if len(p.Pictures) == 1 {
-			f.Picture = 1
+			view = 0
 		}
-		if f.Picture >= 1 && f.Picture <= len(p.Pictures) {
-			in, box := p.Pictures[f.Picture-1], readBox(f.Box)
-			pixel := func(v float64) int { return int(math.Round(min(max(v/in.scale, 0), math.MaxInt32))) }
-			area := image.Rectangle{
-				image.Pt(pixel(box.X), pixel(box.Y)),
-				image.Pt(pixel(box.X+box.Width), pixel(box.Y+box.Height)),
-			}
-			finding.View, finding.Area = f.Picture-1, area.Intersect(in.bounds)
+		if view >= 0 && view < len(p.Pictures) {
+			finding.View = view
+			finding.Area = p.Pictures[view].areaOf(readBox(given.Box))
 		}
 		findings = append(findings, finding)
 	}

@@ -58,20 +58,28 @@ func (m Model) Critique(ctx context.Context, request Request) ([]Finding, error)
 	ask, ok := providers[m.Provider]
 	if !ok {
 		return nil, errors.New("no model is set up; start the service with --vision-provider and --vision-model")
-	} else if m.Key == "" && m.URL == "" {
+	}
+	if m.Key == "" && m.URL == "" {
 		return nil, errors.New("the service has no SIGHTLINE_VISION_KEY")
 	}
+
 	p := newPrompt(request)
 	answer, err := ask(ctx, m, p)
-	if ctx.Err() != nil && err != nil {
-		return nil, errors.New("the model did not answer in time")
-	} else if failed, ok := errors.AsType[*url.Error](err); ok {
-		// Without the address, which may hold a credential.
-		return nil, fmt.Errorf("the model's API cannot be reached (%w); check --vision-url", failed.Err)
-	} else if err != nil {
-		return nil, errors.New(scrub.Untrusted(m.withoutKey(err.Error()), 400))
+	if err != nil {
+		return nil, m.explain(ctx, err)
 	}
 	return p.findings(m.withoutKey(answer))
+}
+
+func (m Model) explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return errors.New("the model did not answer in time")
+	}
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		// Without the address, which may hold a credential.
+		return fmt.Errorf("the model's API cannot be reached (%w); check --vision-url", failed.Err)
+	}
+	return errors.New(scrub.Untrusted(m.withoutKey(err.Error()), 400))
 }
 
 // withoutKey is for an API that repeats the key which it refuses.

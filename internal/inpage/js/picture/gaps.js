@@ -7,6 +7,8 @@ import { contentTopOf, heightOf, viewOf } from "./scroller.js";
 const MEDIA = "img,svg,canvas,video,iframe,input,textarea";
 /** The view is judged in this many bands. */
 const VIEW_BANDS = 10;
+/** An empty screen may begin at any of this many bands of one. */
+const SCREEN_BANDS = 4;
 
 /**
  * @typedef {object} Bands Stripes across the viewport, of one height.
@@ -65,10 +67,19 @@ function filledBands(scroller, stuck, { top, height, count }) {
  * @param {Element[]} stuck
  */
 export function emptyScreens(scroller, stuck) {
-  const { height } = viewOf(scroller);
+  const height = viewOf(scroller).height / SCREEN_BANDS;
+  if (height === 0) return [];
   const bands = { top: contentTopOf(scroller), height, count: Math.floor(heightOf(scroller) / height) };
-  const filled = filledBands(scroller, new Set(stuck), bands);
-  return filled.flatMap((isFilled, index) => (isFilled ? [] : [index * height]));
+
+  const offsets = [];
+  let run = 0;
+  for (const [index, isFilled] of filledBands(scroller, new Set(stuck), bands).entries()) {
+    run = isFilled ? 0 : run + 1;
+    if (run < SCREEN_BANDS) continue;
+    offsets.push((index + 1 - SCREEN_BANDS) * height);
+    run = 0;
+  }
+  return offsets;
 }
 
 /**

@@ -4,7 +4,7 @@ import { emptyScreens } from "./gaps.js";
 import { awaitPaint } from "./picture.js";
 import { currentPlan } from "./planning.js";
 import { page } from "./scroller.js";
-import { impose, important, lay, lift } from "./sheets.js";
+import { important, impose, lay, lift } from "./sheets.js";
 
 const FLOWING = "height:auto;min-height:min-content;max-height:none;overflow:visible;contain:none;transition:none";
 

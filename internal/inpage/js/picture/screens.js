@@ -5,9 +5,10 @@ import { blankShareOf, isScreenFilled } from "./gaps.js";
 import { across, HIDDEN, layersAround } from "./overlays.js";
 import { awaitImages } from "./picture.js";
 import { currentPlan } from "./planning.js";
-import { moveTo, offsetOf, viewOf } from "./scroller.js";
+import { moveTo, offsetOf, page, viewOf } from "./scroller.js";
 import { impose, lift, onEach } from "./sheets.js";
 import { withinColumn } from "./sideways.js";
+import { viewBesideSidebars } from "./stretching.js";
 import { visit } from "./tour.js";
 
 /** @typedef {import("./planning.js").Plan} Plan */
@@ -45,11 +46,20 @@ let screens = newScreens();
  * Lets sticky bars scroll away with the content, so that each appears once.
  * @param {Plan} plan
  */
-export function readyScreens({ scroller, found }) {
+export function readyScreens(plan) {
+  const { scroller, found } = plan;
   const inside = found.stuck.filter((bar) => bar !== scroller && holds(scroller, bar));
   const sticky = inside.filter((bar) => getComputedStyle(bar).position === "sticky");
   impose("unstuck", [...onEach(sticky, "top:auto;bottom:auto"), [scroller, "overflow-anchor:none"]]);
-  screens.over = across(layersAround(scroller, found.stuck), scroller, viewOf(scroller));
+  screens.over = across(layersAround(scroller, found.stuck), scroller, scrollingViewOf(plan));
+}
+
+/**
+ * The part of the viewport whose content moves.
+ * @param {Plan} plan
+ */
+function scrollingViewOf({ scroller, subject, found }) {
+  return scroller === page() && !subject ? viewBesideSidebars(found.stuck) : viewOf(scroller);
 }
 
 export function endScreens() {
@@ -70,7 +80,8 @@ function isFoot(layer, view) {
  * @param {{offset: number, first: boolean, last: boolean}} request
  */
 export async function show({ offset, first, last }) {
-  const { scroller, subject, tour, hushed, found } = currentPlan();
+  const plan = currentPlan();
+  const { scroller, subject, tour, hushed, found } = plan;
   const view = viewOf(scroller);
   /** @param {Element} layer */
   const belongsHere = (layer) => {
@@ -91,7 +102,7 @@ export async function show({ offset, first, last }) {
   const feet = screens.over.filter((layer) => isFoot(layer, view));
   const panesInView = found.panes.filter((pane) => intersect(boxOf(pane), view).height > 0);
   return {
-    view: viewOf(scroller),
+    view: scrollingViewOf(plan),
     offset: offsetOf(scroller),
     foot: Math.min(view.y + view.height, ...feet.map((layer) => boxOf(layer).y)),
     subject: subject && withinColumn(boxOf(subject)),
@@ -135,7 +146,7 @@ async function awaitPolling(plan) {
 }
 
 /**
- * Waits for the rows of the screen that is shown, and notes whether they came.
+ * Waits for the rows of the screen that is shown.
  * @param {number} since When it was scrolled to.
  */
 export async function awaitRows(since) {

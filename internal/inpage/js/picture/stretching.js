@@ -1,6 +1,6 @@
 // A sidebar or a backdrop that is as tall as the window is beside a person all the way down the page.
 // In a picture of the whole page it would end after one screen, so it is stretched for that.
-import { boxOf, centre, elementAt, holds, parentOf } from "../dom/dom.js";
+import { boxOf, centre, elementAt, holds, parentOf, viewportBox } from "../dom/dom.js";
 import { currentPlan } from "./planning.js";
 import { page, roomOf } from "./scroller.js";
 import { impose, lift } from "./sheets.js";
@@ -9,10 +9,12 @@ import { impose, lift } from "./sheets.js";
 let stretched = new Set();
 
 /**
- * Whether it reaches from near the window's top, which a bar may take, to its bottom.
- * @param {import("../dom/dom.js").Box} box
+ * Whether a layer shows from near the window's top, which a bar may take, to its bottom.
+ * @param {Element} layer
  */
-function spansWindow(box) {
+function spansWindow(layer) {
+  if (!layer.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  const box = boxOf(layer);
   return box.y <= innerHeight / 4 && box.y + box.height >= innerHeight - 2;
 }
 
@@ -60,8 +62,7 @@ function roomInRow(layer) {
  * @param {Element} layer
  */
 function stretchingOf(layer) {
-  const shows = layer.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-  if (!shows || !spansWindow(boxOf(layer))) return "";
+  if (!spansWindow(layer)) return "";
 
   const style = getComputedStyle(layer);
   /** @param {number} growth */
@@ -71,6 +72,23 @@ function stretchingOf(layer) {
   }
   if (style.position === "sticky" && isSidebar(layer) && roomInRow(layer) > 0) return grownBy(roomInRow(layer));
   return "";
+}
+
+/**
+ * The viewport without the fixed sidebars at its edges. Go grows those, for a page that it pictures screen by screen.
+ * @param {Element[]} stuck
+ */
+export function viewBesideSidebars(stuck) {
+  const view = viewportBox();
+  let left = 0;
+  let right = view.width;
+  for (const layer of stuck) {
+    if (getComputedStyle(layer).position !== "fixed" || !spansWindow(layer) || !isSidebar(layer)) continue;
+    const { x, width } = boxOf(layer);
+    if (x <= 0) left = Math.max(left, x + width);
+    if (x + width >= view.width) right = Math.min(right, x);
+  }
+  return { ...view, x: left, width: right - left };
 }
 
 export function stretchLayers() {

@@ -52,7 +52,10 @@ function unlocking(found) {
     ? found.stuck.filter(followsScrolling)
     : found.panes.filter((pane) => isLocked(pane) && !passesOverflowOn(pane));
   const held = [root, document.body].filter((box) => isFixed(box) && box.scrollHeight > innerHeight + 1);
-  const slid = [...locks, ...held].flatMap((box) => slidSectionsIn(box, SLID_DEPTH));
+  // A page that has room, and that a wheel cannot scroll, is moved by a script if at all.
+  const viewportSource = passesOverflowOn(document.body) ? document.body : root;
+  const frozenPage = pageScrolls() && getComputedStyle(viewportSource).overflowY === "hidden" ? [document.body] : [];
+  const slid = [...locks, ...held, ...frozenPage].flatMap((box) => slidSectionsIn(box, SLID_DEPTH));
   // Such a script may also hide the sections that are out of view.
   const hiddenSections = slid.filter((section) => section instanceof HTMLElement && section.style.opacity === "0");
   const clippingRoot = getComputedStyle(root).overflowY === "clip" ? [root] : [];
