@@ -139,7 +139,7 @@ linters:
             - sightline/internal/page/recording
             - sightline/pick
         drive:
-          files: ["**/internal/page/drive/**", "**/internal/page/vision/**", "!$test"]
+          files: ["**/internal/page/drive/**", "**/internal/page/expect/**", "**/internal/page/vision/**", "!$test"]
           allow:
             - $gostd
             - github.com/
@@ -162,6 +162,7 @@ linters:
             - sightline/internal/page/profile
             - sightline/internal/page/recording
             - sightline/pick
+            - sightline/internal/page/expect
             - sightline/internal/page/drive
             - sightline/internal/page/vision
         audit:
@@ -188,6 +189,7 @@ linters:
             - sightline/internal/page/profile
             - sightline/internal/page/recording
             - sightline/pick
+            - sightline/internal/page/expect
             - sightline/internal/page/drive
             - sightline/internal/page/vision
             - sightline/internal/page/audit

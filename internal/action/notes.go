@@ -284,5 +284,5 @@ func (s *Service) deleteAnnotation(ctx context.Context, call Call, _ nothing) (r
 		return removed{}, err
 	}
 	s.prover.Forget(note.ID)
-	return removed{call.ID, "deleted " + call.ID}, nil
+	return removed{ID: call.ID, text: "deleted " + call.ID}, nil
 }

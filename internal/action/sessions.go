@@ -11,6 +11,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
@@ -250,27 +251,29 @@ func (s *Service) describe(ctx context.Context, call Call, _ nothing) (SessionIn
 }
 
 type removed struct {
-	ID string `json:"id"`
+	ID         string          `json:"id"`
+	Incomplete incomplete.List `json:"incomplete,omitempty"`
 
 	text string
 }
 
-func (r removed) Text() string { return r.text }
+func (r removed) Text() string { return r.Incomplete.After(r.text) }
 
 func (s *Service) close(ctx context.Context, call Call, _ nothing) (removed, error) {
 	wasOpening := s.Sessions.StopOpening(ctx, call.ID)
 	found, err := s.Sessions.Find(call.ID)
 	if err != nil && wasOpening {
-		return removed{call.ID, "closed " + call.ID + " while it opened"}, nil
+		return removed{ID: call.ID, text: "closed " + call.ID + " while it opened"}, nil
 	}
 	if err != nil {
 		return removed{}, err
 	}
-	s.Sessions.Remove(found)
+	defer s.Sessions.Remove(found)
 	if found.Context().Borrowed() {
-		return removed{found.ID, "let go of " + found.Label() + "; its tab stays open"}, nil
+		return removed{ID: found.ID, text: "let go of " + found.Label() + "; its tab stays open"}, nil
 	}
-	return removed{found.ID, "closed " + found.Label()}, nil
+	unanswered, err := found.FinishWrites(ctx)
+	return removed{ID: found.ID, Incomplete: unanswered, text: "closed " + found.Label()}, err
 }
 
 func (s *Service) picture(_ context.Context, call Call, in named) (File, error) {

@@ -145,7 +145,12 @@ func (t *Table) InScratch(ctx context.Context, options Options, work Work) error
 		return err
 	}
 	defer t.Remove(s)
-	return s.Do(ctx, work)
+	if err := s.Do(ctx, work); err != nil {
+		return err
+	}
+	// The work's result is made by now, so work that must know of an unanswered write asks for that itself.
+	_, err = s.FinishWrites(ctx)
+	return err
 }
 
 // Scratch makes a blank session that nobody else can find. Remove it when done.

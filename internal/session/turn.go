@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/audit"
 	"sightline/internal/page/compare"
@@ -34,6 +35,12 @@ func (s *Session) Do(ctx context.Context, work Work) error {
 // Look is Do for work that changes nothing in the page. It may also run while another call only waits.
 func (s *Session) Look(ctx context.Context, work Work) error {
 	return s.enter(ctx, s.guests, work)
+}
+
+// FinishWrites waits a few seconds for the answers to what the last input has sent, which closing would cancel.
+// It names the requests that get none. It needs no turn.
+func (s *Session) FinishWrites(ctx context.Context) (incomplete.List, error) {
+	return s.driver.FinishWrites(ctx)
 }
 
 // enter waits for the turn or, unless asGuest is nil, for the call that has the turn to lend it.

@@ -11,7 +11,8 @@ import (
 
 // SameOrigin reports two whole addresses with one scheme, host and port.
 func SameOrigin(a, b string) bool {
-	first, second := split(a), split(b)
+	first := split(a)
+	second := split(b)
 	return first.host != "" && first.scheme == second.scheme && first.host == second.host
 }
 
@@ -21,7 +22,8 @@ func SameOrigin(a, b string) bool {
 // Servers and routers tidy an address without changing the page: they add https, www, a language or a parameter, and
 // add or drop a last slash, index.html or .html. Anything else, such as a sign-in page, is another page.
 func SamePage(asked, shown string) bool {
-	from, to := split(asked), split(shown)
+	from := split(asked)
+	to := split(shown)
 	if strings.TrimPrefix(from.host, "www.") != strings.TrimPrefix(to.host, "www.") {
 		return false
 	}
@@ -51,7 +53,8 @@ func split(address string) parts {
 	}
 	p.path = rest
 
-	if fragment = strings.TrimPrefix(fragment, "!"); strings.HasPrefix(fragment, "/") {
+	fragment = strings.TrimPrefix(fragment, "!")
+	if strings.HasPrefix(fragment, "/") {
 		route, routeQuery, _ := strings.Cut(fragment, "?")
 		p.route = route
 		query += "&" + routeQuery

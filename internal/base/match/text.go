@@ -64,7 +64,9 @@ func Words(text, wanted string) bool {
 	}
 
 	// Lowering keeps the number of runes, so one index serves both forms.
-	letters, folded, sought := []rune(plain), []rune(lower), []rune(wanted)
+	letters := []rune(plain)
+	folded := []rune(lower)
+	sought := []rune(wanted)
 	for start := 0; start+len(sought) <= len(folded); start++ {
 		end := start + len(sought)
 		if !slices.Equal(folded[start:end], sought) {
@@ -98,7 +100,8 @@ func isSpacedLetter(r rune) bool {
 
 // insideWord reports whether a cut before text[at] would split a word.
 func insideWord(text []rune, at int) bool {
-	before, after := runeAt(text, at-1), runeAt(text, at)
+	before := runeAt(text, at-1)
+	after := runeAt(text, at)
 	// Inline elements run together, so a capital after a small letter begins a word.
 	if unicode.IsLower(before) && unicode.IsUpper(after) {
 		return false

@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"net/http"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/incomplete"
-	"sightline/internal/page/explain"
+	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
 
@@ -23,70 +20,35 @@ type Batch struct {
 	SnapshotAfter bool   `json:"snapshot_after,omitzero" jsonschema:"End with the whole snapshot instead of the diff."`
 }
 
-// StepResult is what one step did.
-type StepResult struct {
-	Action string `json:"action"`
-	OK     bool   `json:"ok"`
-	// Text says it in a line, followed by the output of a step that has one.
-	Text   string `json:"text"`
-	Ref    string `json:"ref,omitzero"`
-	Healed bool   `json:"healed,omitzero"`
-	// Value is what an evaluate gave.
-	Value        jsontext.Value        `json:"value,omitzero"`
-	WaitedMS     *int64                `json:"waited_ms,omitzero"`
-	StorageState *browser.StorageState `json:"storage_state,omitzero"`
-	Check        jsontext.Value        `json:"check,omitzero"`
-	Styles       []explain.Tried       `json:"styles,omitzero"`
-
-	element *snapshot.Element
-	end     *snapshot.Element // of a drag
-	named   *Scope            // the target of a wait or expect, with no refs
-	secret  bool
-	at      string    // the address that it began on
-	loaded  time.Time // when the document that it began in came to be
-}
-
-// Outcome is what a batch did to the page.
-type Outcome struct {
-	Results []StepResult `json:"results"`
-	Changed bool         `json:"changed"`
-	Events
-	URL string `json:"url"`
-
-	changes string
-}
-
-// Text lists the steps that ran, then what happened, and ends with the diff.
-func (o Outcome) Text() string {
-	var lines []string
-	for _, result := range o.Results {
-		if result.OK {
-			lines = append(lines, result.Text)
-		}
-	}
-	return joinLines(slices.Concat(lines, o.lines, []string{o.changes})...)
-}
-
-func joinLines(lines ...string) string {
-	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
-}
-
 // batch is the state of one call that acts on the page.
 type batch struct {
 	*Driver
 	// since is when it began. Work that the page started earlier is not its doing.
 	since time.Time
-	// unsettled is true when a step has acted since the page last settled.
+	// unsettled is true once a step has acted, and so may have set something off.
 	unsettled bool
 	// paint is true after input whose effects come only with the next frame.
 	paint bool
-	// gaveInput is true when a step has given the page input since the batch last left one.
-	gaveInput bool
-	// pending is what the page was still at when it last settled, and incomplete all else that is not established.
-	pending, incomplete incomplete.List
+	// inputSince is when the batch first gave the present page input, or zero.
+	inputSince time.Time
+	// watches are on the fields whose values the page may correct during the current step.
+	watches []*correctionWatch
+	// corrections describe the values that it has corrected.
+	corrections []string
+	// pending is what the page was still at when it last settled.
+	pending incomplete.List
+	// incomplete is all else that could not be established.
+	incomplete incomplete.List
 }
 
 func (d *Driver) newBatch() *batch { return &batch{Driver: d, since: time.Now()} }
+
+// start is the page before a batch.
+type start struct {
+	address string
+	// snapshot is nil if the caller has seen none.
+	snapshot *snapshot.Snapshot
+}
 
 // Run validates all steps, runs them until one fails, and reports what changed.
 // The error of a failed step carries the Outcome of those before it.
@@ -95,60 +57,46 @@ func (d *Driver) Run(ctx context.Context, request Batch) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer d.rest()
-	before, err := d.baseline(ctx, request.Steps[0])
+	baseline, err := d.baseline(ctx, request.Steps[0].Kind())
 	if err != nil {
 		return Outcome{}, err
 	}
-	from, b := d.Tab().Location().URL, d.newBatch()
-	var outcome Outcome
-	var failure *fault.Error
-	for i, step := range request.Steps {
-		result, err := b.runStep(ctx, step)
-		if err != nil {
-			failure = fault.From(err).AtStep(i)
-			result = StepResult{Action: step.Name(), Text: failure.Message}
-		}
-		if i > 0 && err == nil && result.at != outcome.Results[i-1].at && outcome.Results[i-1].element != nil {
-			outcome.Results[i-1].Text += ", which navigated"
-		}
-		outcome.Results = append(outcome.Results, result)
-		if d.Tracer.IsOn() && (i == len(request.Steps)-1 || !request.Steps[i+1].Kind().Waits) {
-			b.settle(ctx)
-		}
-		d.Tracer.Add(ctx, result.Text, err == nil)
-		if err != nil {
-			break
-		}
-	}
-	if failure == nil || failure.Code != fault.Timeout {
-		err = b.conclude(ctx, &outcome, before, from, request.SnapshotAfter)
-	}
-	if failure == nil && err != nil {
+	before := start{address: d.Tab().Location().URL, snapshot: baseline}
+
+	b := d.newBatch()
+	outcome, failure := b.runSteps(ctx, request.Steps)
+	if failure != nil && failure.Code == fault.Timeout {
+		// A page that has not answered the step would not answer for the diff either.
+		b.concludeUnseen(&outcome, failure)
+	} else if err := b.conclude(ctx, &outcome, before, request.SnapshotAfter); err != nil && failure == nil {
 		// Every step ran, and the caller must not run them again.
 		failure = fault.From(err).AtStep(len(request.Steps) - 1)
 		failure.Message = "the steps ran, but then " + failure.Message
 	}
-	if failure != nil {
-		if len(outcome.Results) == 1 && !outcome.Changed {
-			outcome.changes = ""
-		}
-		failure.Progress = outcome
-		return outcome, failure
+	if failure == nil {
+		return outcome, nil
 	}
-	return outcome, nil
+
+	if len(outcome.Results) == 1 && !outcome.Changed {
+		outcome.changes = "" // that a step which failed has changed nothing goes without saying
+	}
+	failure.Progress = outcome
+	return outcome, failure
 }
 
 func (d *Driver) validate(ctx context.Context, steps []Step) error {
 	if len(steps) == 0 || len(steps) > MaxSteps {
 		return invalid("steps must hold 1 to %d steps, not %d", MaxSteps, len(steps))
 	}
-	targets := make([][]snapshot.Target, len(steps))
+	var targets [][]snapshot.Target
 	for i, step := range steps {
-		var err error
-		if targets[i], err = step.Validate(); err != nil {
+		own, err := step.Validate()
+		if err != nil {
 			return fault.From(err).AtStep(i)
 		}
+		targets = append(targets, own)
 	}
+
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	return snapshot.CheckSelectors(ctx, d.Tab(), targets)
@@ -156,138 +104,120 @@ func (d *Driver) validate(ctx context.Context, steps []Step) error {
 
 // baseline is the page that the diff starts from. It is taken now, so that a change which came by itself
 // is never put down to a step. Only a wait is about what the caller has not seen yet.
-func (d *Driver) baseline(ctx context.Context, first Step) (*snapshot.Snapshot, error) {
-	switch {
-	case first.Kind().Loads:
-		return d.seen, nil
-	case first.Kind().Waits && (d.seen != nil || d.Tab().Location().Leaving):
+func (d *Driver) baseline(ctx context.Context, first Kind) (*snapshot.Snapshot, error) {
+	if first.Loads {
 		return d.seen, nil
 	}
+	if first.Waits && (d.seen != nil || d.Tab().Location().Leaving) {
+		return d.seen, nil
+	}
+
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()
 	return d.Observer.Take(ctx, d.Tab(), snapshot.Options{Unseen: true})
 }
 
-func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
-	kind := step.Kind()
-	b.unread = nil
-	ctx, cancel := context.WithTimeout(ctx, StepTimeout+step.Patience())
-	defer cancel()
-	if kind.Loads {
-		if err := b.finishBeforeLeaving(ctx); err != nil {
-			return StepResult{}, err
+// runSteps stops at the first step that fails.
+func (b *batch) runSteps(ctx context.Context, steps []Step) (Outcome, *fault.Error) {
+	var outcome Outcome
+	for i, step := range steps {
+		result, err := b.runStep(ctx, step)
+		if err != nil {
+			result = StepResult{Action: step.Name(), Text: fault.From(err).Message}
 		}
-	}
-	if b.unsettled && !kind.Loads {
-		if kind.Observes {
+		outcome.add(result)
+
+		// A trace shows the page after each step, but must not let go by what the next one waits for.
+		nextWaits := i+1 < len(steps) && steps[i+1].Kind().Waits
+		if b.Tracer.IsOn() && !nextWaits {
 			b.settle(ctx)
 		}
-		if err := b.arrive(ctx, b.since); err != nil {
-			return StepResult{}, err
-		}
-	}
-	// An earlier step's answer stays in force while the steps after it only look, since its dialog may come late.
-	if step.Dialog != "" || !b.unsettled || !kind.Observes && !kind.Waits {
-		b.Context.SetDialogPolicy(b.dialogPolicy(step))
-	}
-	at, loaded := b.Tab().Location().URL, b.Tab().Loaded()
-	if !kind.Waits && !kind.Prepares && !kind.onlyLooks() {
-		b.acted = time.Now()
-		if !kind.Loads {
-			b.noteInput()
-		}
-	}
-	result, err := step.Action.(pageAction).Run(ctx, b)
-	result.at, result.loaded = at, loaded
-	b.unsettled = b.unsettled || !kind.onlyLooks()
-	if err != nil {
-		return result, err
-	}
-	result.Action, result.OK = kind.Name, true
-	if e := result.element; e != nil {
-		result.Ref, result.Healed = fmt.Sprintf("e%d", e.Ref), e.HealedFrom != 0
-		if e.Partial {
-			result.Text += " (a partial match)"
-		}
-		if result.Healed {
-			result.Text += fmt.Sprintf(" (healed: e%d was re-rendered as e%d)", e.HealedFrom, e.Ref)
-		}
-	}
-	b.note(step, result)
-	return result, nil
-}
+		b.Tracer.Add(ctx, result.Text, err == nil)
 
-func (d *Driver) dialogPolicy(step Step) browser.DialogPolicy {
-	if d.ByPerson && step.Dialog == "" {
-		return browser.DialogPolicy{Ask: true, AcceptLeaving: step.Kind().Loads}
+		if err != nil {
+			return outcome, fault.From(err).AtStep(i)
+		}
 	}
-	// Whoever asks for a navigation means to leave.
-	return browser.DialogPolicy{
-		Accept:        step.Dialog == "accept",
-		PromptText:    step.PromptText,
-		AcceptLeaving: step.Kind().Loads && step.Dialog == "",
-	}
+	return outcome, nil
 }
 
 // conclude lets the page settle, and fills in what happened.
-func (b *batch) conclude(
-	ctx context.Context,
-	outcome *Outcome,
-	before *snapshot.Snapshot,
-	from string,
-	whole bool,
-) error {
+func (b *batch) conclude(ctx context.Context, outcome *Outcome, before start, wholeSnapshot bool) error {
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()
 	b.settle(ctx)
 	b.awaitNewPage(ctx)
 	after, err := b.look(ctx, snapshot.Options{})
 	if err != nil {
+		b.concludeUnseen(outcome, err)
 		return err
 	}
-	outcome.Events = b.events(ctx, after)
+
 	at := b.Tab().Location()
-	outcome.URL = b.address(at.URL)
+	outcome.Events = b.events(ctx, after)
+	outcome.URL = scrub.Address(at.URL)
 	if after == nil {
 		outcome.Changed = true
 		return nil
 	}
-	if before != nil && before.Document != after.Document || at.URL != from {
-		outcome.lines = append([]string{b.arrival(at)}, outcome.lines...)
+
+	isNewDocument := before.snapshot != nil && before.snapshot.Document != after.Document
+	if isNewDocument || at.URL != before.address {
+		outcome.tellFirst(arrival(at))
 	}
-	outcome.changes, outcome.Changed = snapshot.Changes(before, after)
-	if whole {
+	outcome.changes, outcome.Changed = snapshot.Changes(before.snapshot, after)
+	if wholeSnapshot {
 		outcome.changes = after.Window(-1, 0).Text
 	}
 	b.seen = after
-	if at.Failure != nil && outcome.Changed {
+
+	if outcome.Changed {
 		return at.Failure
 	}
 	return nil
 }
 
-// look takes a snapshot, or gives nil if the tab has closed or is waiting for a server.
+// concludeUnseen is conclude for a page that cannot be looked at, whose outcome would otherwise read as "no change".
+func (b *batch) concludeUnseen(outcome *Outcome, cause error) {
+	outcome.URL = scrub.Address(b.Tab().Location().URL)
+	outcome.lines = b.corrections
+	outcome.Incomplete.Merge(b.incomplete)
+	outcome.Incomplete.Add(
+		"the page could not be read after the steps (%s), so it may have changed",
+		fault.From(cause).Code,
+	)
+}
+
+func arrival(at browser.Location) string {
+	line := "navigated to " + scrub.Address(at.URL)
+	if at.Status >= http.StatusBadRequest {
+		line += fmt.Sprintf(", which answered with status %d", at.Status)
+	}
+	return line
+}
+
+// look takes a snapshot, or gives nil if the last tab has closed or the current one is waiting for a server.
 func (b *batch) look(ctx context.Context, options snapshot.Options) (*snapshot.Snapshot, error) {
 	for {
 		tab := b.Tab()
-		if tab.Closed() && b.Context.Err() == nil || tab.Location().Pending != "" {
+		if closedByItself(tab) || tab.Location().Pending != "" {
 			return nil, nil
 		}
+
 		attempt, cancel := tab.UntilLeaving(ctx)
 		taken, err := b.Observer.Take(attempt, tab, options)
 		cancel()
-		if !errors.Is(err, browser.ErrGone) && (err == nil || !tab.Closed() || b.Context.Err() != nil) {
+		wasInterrupted := errors.Is(err, browser.ErrGone) || (err != nil && closedByItself(tab))
+		if !wasInterrupted {
 			return taken, err
 		}
+
 		b.settle(ctx)
+		if err := context.Cause(ctx); err != nil {
+			return nil, err
+		}
 	}
 }
 
-// done makes the result of a step that acted on an element.
-func done(verb string, e snapshot.Element, remark string) StepResult {
-	label := e.Label()
-	if e.Name == "" {
-		label = e.String()
-	}
-	return StepResult{Text: strings.TrimSpace(verb + " " + label + remark), element: &e}
-}
+// closedByItself tells a tab that has closed from one that has gone with its session.
+func closedByItself(tab *browser.Tab) bool { return tab.Closed() && tab.Context().Err() == nil }

@@ -18,7 +18,7 @@ import (
 // StepTimeout bounds one step or load.
 const StepTimeout = 15 * time.Second
 
-// Driver drives the tabs of one browser context. Calls must not overlap, except those to Tab and Pinned.
+// Driver drives the tabs of one browser context. Calls must not overlap, except where a method says so.
 type Driver struct {
 	Context  *browser.Context
 	Observer *snapshot.Observer
@@ -42,7 +42,7 @@ type Driver struct {
 	// ByPerson leaves the dialogs that a step does not mention for the person to answer.
 	ByPerson bool
 
-	// lastInput is when the latest call that gave the page input began to, or nil.
+	// lastInput is when the input began whose writes may still be under way, or nil.
 	lastInput   atomic.Pointer[time.Time]
 	tab         atomic.Pointer[browser.Tab]
 	pinned      atomic.Bool
@@ -51,6 +51,8 @@ type Driver struct {
 	seen *snapshot.Snapshot
 	// unread is the text that the last read left a part of, or nil.
 	unread *longText
+	// typedField is the field that was last typed in, until it is known to have lost the focus.
+	typedField *snapshot.Element
 	// acted is when the last step began that did more than look.
 	acted time.Time
 }
@@ -69,6 +71,7 @@ func New(tab *browser.Tab, sources *source.Resolver) *Driver {
 func (d *Driver) rest() { d.Context.SetDialogPolicy(browser.DialogPolicy{Ask: true}) }
 
 // Tab is the current tab. When that closes, the newest of the others takes its place.
+// It may be called at any time.
 func (d *Driver) Tab() *browser.Tab {
 	tab := d.tab.Load()
 	if tab.Closed() {
@@ -89,9 +92,14 @@ func (d *Driver) Resolve(ctx context.Context, target, within string) (*snapshot.
 	if err != nil {
 		return nil, err
 	}
+
 	var found snapshot.Element
-	return &found, d.newBatch().onTarget(ctx, parsed, func(e snapshot.Element) error {
+	err = d.newBatch().onTarget(ctx, parsed, func(e snapshot.Element) error {
 		found = e
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return &found, nil
 }

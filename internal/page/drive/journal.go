@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/browser"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/recording"
 	"sightline/snapshot"
 )
@@ -101,7 +102,7 @@ func (d *Driver) note(step Step, result StepResult) {
 		Acts:   !kind.Observes && !kind.Waits && !kind.Prepares,
 		Aside:  kind.MayAct,
 	}
-	if whole, err := Address(written.URL, ""); kind.Loads && err == nil {
+	if whole, err := weburl.Resolve(written.URL, ""); kind.Loads && err == nil {
 		entry.Opens = whole
 	}
 	if result.secret {

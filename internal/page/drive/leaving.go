@@ -13,26 +13,34 @@ import (
 
 // noteInput marks the batch as one that may have set off a write.
 func (b *batch) noteInput() {
-	if !b.gaveInput {
-		b.lastInput.Store(new(time.Now()))
+	if b.inputSince.IsZero() {
+		b.inputSince = time.Now()
 	}
-	b.gaveInput = true
+
+	// An earlier call's write may be unanswered still, as when one call clicks Save and the next shuts a toast.
+	earlier := b.lastInput.Load()
+	if earlier == nil || !settle.IsWriting(b.Tab(), *earlier) {
+		b.lastInput.Store(new(b.inputSince))
+	}
 }
 
 // finishBeforeLeaving lets the page send what the steps so far have set off.
 func (b *batch) finishBeforeLeaving(ctx context.Context) error {
-	if !b.gaveInput {
+	since := b.inputSince
+	b.inputSince = time.Time{}
+	if since.IsZero() {
 		unanswered, err := b.finishWritesIn(ctx, b.Tab())
 		b.incomplete.Merge(unanswered)
 		return err
 	}
+	if earlier := b.lastInput.Load(); earlier != nil {
+		since = *earlier
+	}
 
-	b.gaveInput = false
 	if b.Tab().Err() != nil {
 		return nil // a tab that has closed or crashed sends nothing more
 	}
-	policy := settle.BeforeLeaving(*b.lastInput.Load())
-	unanswered, err := b.wait(ctx, policy)
+	unanswered, err := b.wait(ctx, settle.BeforeLeaving(since))
 	b.incomplete.Merge(unanswered)
 	if b.Tab().Err() != nil {
 		return nil
@@ -43,7 +51,11 @@ func (b *batch) finishBeforeLeaving(ctx context.Context) error {
 // FinishWrites waits a few seconds for the answers to the writes that the last input has set off, in any tab.
 // It names those that get none. It may be called at any time.
 func (d *Driver) FinishWrites(ctx context.Context) (incomplete.List, error) {
-	return d.finishWritesIn(ctx, d.Context.Tabs()...)
+	unanswered, err := d.finishWritesIn(ctx, d.Context.Tabs()...)
+	if err == nil {
+		d.lastInput.Store(nil) // what has been given up on is not waited for again
+	}
+	return unanswered, err
 }
 
 func (d *Driver) finishWritesIn(ctx context.Context, tabs ...*browser.Tab) (incomplete.List, error) {

@@ -71,7 +71,8 @@ func (b *batch) tryTarget(
 	if err == nil {
 		return act(element)
 	}
-	if fault.Is(err, fault.NotFound) && b.Tab().Err() == nil {
+	isMissing := fault.Is(err, fault.NotFound) || errors.Is(err, snapshot.ErrIncomplete)
+	if isMissing && b.Tab().Err() == nil {
 		return obstacle{error: err}
 	}
 

@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/base/fault"
+	"sightline/internal/base/scrub"
 	"sightline/internal/page/settle"
 	"sightline/snapshot"
 )
@@ -25,12 +28,55 @@ type Page struct {
 }
 
 // Text is what happened on the way, and then the snapshot.
-func (p Page) Text() string { return withEvents(p.tree, p.lines) }
+func (p Page) Text() string { return withEvents(p.tree, p.allLines()) }
 
 // withEvents puts events after a snapshot's header, so that its first and last lines keep their meaning.
 func withEvents(tree string, events []string) string {
 	header, rest, _ := strings.Cut(tree, "\n")
 	return joinLines(slices.Concat([]string{header}, events, []string{rest})...)
+}
+
+// Navigate goes somewhere, and returns the page there.
+func (d *Driver) Navigate(ctx context.Context, to Navigation) (Page, error) {
+	step := Step{Action: &NavigateStep{to}}
+	if _, err := step.Validate(); err != nil {
+		return Page{}, err
+	}
+	defer d.rest()
+
+	b := d.newBatch()
+	result, err := b.runStep(ctx, step)
+	if err != nil {
+		return Page{}, err
+	}
+	page, err := b.page(ctx)
+	d.Tracer.Add(ctx, result.Text, err == nil)
+	if result.stayed {
+		page.tellFirst(result.Text)
+	}
+	return page, err
+}
+
+// Load opens an address and lets the page settle for a moment, but does not look at it.
+// Whoever needs the page at rest goes on with Wait.
+func (d *Driver) Load(ctx context.Context, address string) error {
+	defer d.rest()
+	b := d.newBatch()
+	result, err := b.runStep(ctx, OpenStep(address))
+	if err != nil {
+		return err
+	}
+	if result.stayed {
+		return fault.New(
+			fault.LoadFailed,
+			"%s gave no page to show: it is a download, or answered 204",
+			scrub.Address(address),
+		)
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
+	defer cancel()
+	return cmp.Or(b.land(ctx), b.Tab().Location().Failure)
 }
 
 // Page describes the current page as if it had just been opened.
@@ -46,6 +92,7 @@ func (b *batch) page(ctx context.Context) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
+
 	at := b.Tab().Location()
 	page := Page{
 		URL:      taken.URL,
@@ -55,13 +102,13 @@ func (b *batch) page(ctx context.Context) (Page, error) {
 		Events:   b.events(ctx, taken),
 		tree:     taken.Window(-1, 0).Text,
 	}
-	if at.Status >= 400 {
-		page.lines = append([]string{fmt.Sprintf("status %d %s", at.Status, http.StatusText(at.Status))}, page.lines...)
+	if at.Status >= http.StatusBadRequest {
+		page.tellFirst(fmt.Sprintf("status %d %s", at.Status, http.StatusText(at.Status)))
 	}
 	return page, at.Failure
 }
 
-// Rest waits for the page's requests and for a hot update, for so long at most. A picture that will be compared needs that.
+// Rest is Wait before a picture.
 func (d *Driver) Rest(ctx context.Context, longest time.Duration) error {
 	policy := settle.BeforePicture(d.Tab())
 	policy.Limit = longest

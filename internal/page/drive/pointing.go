@@ -120,7 +120,9 @@ func (d *Driver) ExpectAsItIs(ctx context.Context, e snapshot.Element) ([]string
 }
 
 func (s stateToExpect) expectation(text string) *ExpectStep {
-	step := &ExpectStep{Locator: Locate(fmt.Sprint("e", s.Ref), ""), Checked: s.Checked, Enabled: s.Enabled}
+	step := &ExpectStep{Locator: Locate(fmt.Sprint("e", s.Ref), "")}
+	step.Checked = s.Checked
+	step.Enabled = s.Enabled
 	if s.Value != nil {
 		step.Value = Values{*s.Value}
 	}

@@ -104,6 +104,9 @@ func (k Kind) FieldsInCheck() []string {
 	return append(k.Fields, "dialog", "prompt_text", "optional")
 }
 
+// acts reports a step that does something to the page.
+func (k Kind) acts() bool { return !k.Waits && !k.Prepares && !k.onlyLooks() }
+
 // onlyLooks reports a step that cannot set anything off in the page.
 func (k Kind) onlyLooks() bool { return k.Observes && !k.MayAct }
 

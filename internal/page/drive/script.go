@@ -13,8 +13,9 @@ import (
 // Script runs steps that nobody watches, one at a time, and spends nothing on telling what they changed.
 type Script struct {
 	batch *batch
-	// began is when the script did, and acted when its first step did that has not been settled since.
-	began, acted time.Time
+	began time.Time
+	// unsettledSince is when the first step began that has acted since the page last settled, or zero.
+	unsettledSince time.Time
 	// logged is the seq of the last console entry that Uncaught has seen.
 	logged int
 }
@@ -26,40 +27,55 @@ func (d *Driver) NewScript() *Script {
 	return &Script{batch: b, began: b.since}
 }
 
-// Run runs one step, which Validate has accepted.
+// Run runs one step, which Validate has accepted. Its text also names the values that the page has corrected.
 func (s *Script) Run(ctx context.Context, step Step) (StepResult, error) {
 	// A change of tab must work whatever state the page is in.
 	if tabs, ok := step.Action.(*TabsStep); ok {
 		return tabs.Run(ctx, s.batch)
 	}
+
 	// A target is worth waiting for while anything is pending. A look waits only for the steps just before it,
 	// or every look at a page with a clock would take as long as settling may.
 	if step.Kind().onlyLooks() {
-		s.catchUp()
-	} else if s.batch.since = s.began; s.acted.IsZero() {
-		s.acted = time.Now()
+		s.focusOnLastSteps()
+	} else {
+		s.batch.since = s.began
+		if s.unsettledSince.IsZero() {
+			s.unsettledSince = time.Now()
+		}
 	}
-	return s.batch.runStep(ctx, step)
+
+	result, err := s.batch.runStep(ctx, step)
+	result.Text = joinLines(append([]string{result.Text}, s.batch.corrections...)...)
+	s.batch.corrections = nil
+	return result, err
 }
 
-func (s *Script) catchUp() {
-	s.batch.since, s.acted = s.acted, (time.Time{})
-	if s.batch.since.IsZero() {
+// Incomplete is what the steps so far could not establish, such as that a write was answered before its page was left.
+func (s *Script) Incomplete() incomplete.List { return s.batch.incomplete }
+
+// focusOnLastSteps makes the next settling be for the steps since the one before.
+func (s *Script) focusOnLastSteps() {
+	s.batch.since = s.unsettledSince
+	if s.unsettledSince.IsZero() {
 		s.batch.since = time.Now()
 	}
+	s.unsettledSince = time.Time{}
 }
 
-// Settle waits for what the last steps set off, and for a page that they have gone to.
+// Settle waits briefly for what the last steps set off, and for a page that they have gone to.
 func (s *Script) Settle(ctx context.Context) error {
-	if s.acted.IsZero() {
+	if s.unsettledSince.IsZero() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
-	defer cancel()
-	s.catchUp()
+	s.focusOnLastSteps()
 	if s.batch.Tab().Closed() {
 		return nil
-	} else if err := s.batch.land(ctx); err != nil {
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
+	defer cancel()
+	if err := s.batch.land(ctx); err != nil {
 		return err
 	}
 	return s.batch.Tab().Location().Failure
@@ -102,12 +118,14 @@ func (s *Script) Uncaught(ctx context.Context, allowed func(message string) bool
 		entries = append(entries, notice.Exception)
 	}
 	logged, total := d.Context.Console()
+	entries = append(entries, logged...)
+
 	since := s.logged
 	s.logged = total
-	for _, entry := range append(entries, logged...) {
+	for _, entry := range entries {
 		if entry.Uncaught && entry.Seq > since && !allowed(entry.Text) {
 			d.Observer.CollectSecrets(ctx, d.Tab())
-			return d.quote(entry.Text, 300) + d.Logs().Locate(ctx, entry.Stack).Suffix(), true
+			return quote(entry.Text, 300) + d.Logs().Locate(ctx, entry.Stack).Suffix(), true
 		}
 	}
 	return "", false

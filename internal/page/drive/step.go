@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/snapshot"
 )
@@ -45,6 +46,9 @@ type (
 		timeout() *int
 	}
 )
+
+// Values is one text or a list of them.
+type Values = schema.Texts
 
 // Step is one thing to do in a page. In JSON it is one flat object: the action's name, and then all the fields.
 type Step struct {

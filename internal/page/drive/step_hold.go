@@ -28,7 +28,10 @@ type HoldStep struct {
 func (s *HoldStep) Validate() error {
 	if s.Key == "" {
 		return cmp.Or(s.validate("hold"), Buttons{Button: s.Button}.validate())
-	} else if s.Target != "" || s.Point != nil || s.Button != "" {
+	}
+
+	usesMouse := s.Target != "" || s.Point != nil || s.Button != ""
+	if usesMouse {
 		return invalid("hold takes either a key, or a target or a point")
 	}
 	_, err := browser.ParseChord(s.Key)

@@ -4,26 +4,17 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"sightline/internal/base/fault"
+	"sightline/browser"
+	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 )
 
 func init() {
-	register[NavigateStep](Kind{
-		Name:    "navigate",
-		Summary: "Open an address, or go back, forward or reload",
-		Loads:   true,
-	})
+	register[NavigateStep](
+		Kind{Name: "navigate", Summary: "Open an address, or go back, forward or reload", Loads: true},
+	)
 }
-
-// NavigateStep opens an address, or moves in the history.
-type NavigateStep struct {
-	Navigation
-}
-
-// OpenStep is the step that opens an address.
-func OpenStep(address string) Step { return Step{Action: &NavigateStep{Navigation{URL: address}}} }
 
 // Navigation says where to go.
 type Navigation struct {
@@ -31,87 +22,65 @@ type Navigation struct {
 	History string `json:"history,omitzero" jsonschema:"back, forward or reload."`
 }
 
+// NavigateStep opens an address, or moves in the history.
+type NavigateStep struct{ Navigation }
+
+// OpenStep is the step that opens an address.
+func OpenStep(address string) Step { return Step{Action: &NavigateStep{Navigation{URL: address}}} }
+
 // Validate checks the fields.
 func (s *NavigateStep) Validate() error {
-	if (s.URL == "") == (s.History == "") {
+	hasURL, hasHistory := s.URL != "", s.History != ""
+	if hasURL == hasHistory {
 		return invalid("navigate needs either url or history")
 	}
-	if s.URL == "" && !slices.Contains([]string{"back", "forward", "reload"}, s.History) {
+	if hasURL {
+		// Whether there is a page for a path to be relative to shows only when the step runs.
+		_, err := weburl.Resolve(s.URL, "http://localhost")
+		return err
+	}
+	if !slices.Contains([]string{"back", "forward", "reload"}, s.History) {
 		return invalid("history must be back, forward or reload")
 	}
-	_, err := Address(cmp.Or(s.URL, "/"), "http://localhost")
-	return err
+	return nil
 }
 
-// Run goes there.
+// Run goes there, in a new tab if the last one has closed.
 func (s *NavigateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
-	tab := b.Tab()
-	var moved bool
-	var err error
-	if tab.Closed() {
-		if tab, err = b.Context.NewTab(ctx); err != nil {
+	if b.Tab().Closed() {
+		tab, err := b.Context.NewTab(ctx)
+		if err != nil {
 			return StepResult{}, err
 		}
 		b.tab.Store(tab)
 	}
-	switch s.History {
-	case "back":
-		moved, err = tab.Go(ctx, -1)
-	case "forward":
-		moved, err = tab.Go(ctx, 1)
-	case "reload":
-		moved, err = tab.Reload(ctx)
-	default:
-		address, invalid := Address(s.URL, tab.Location().URL)
-		if invalid != nil {
-			return StepResult{}, invalid
-		}
-		moved, err = tab.Navigate(ctx, address)
-	}
-	b.paint = moved && !tab.Location().Since.After(b.since) // a move within the document scrolls
+
+	tab := b.Tab()
+	moved, err := s.travel(ctx, tab)
 	if !moved {
-		return StepResult{
-			Text: "the tab stayed where it was: there was no page to show (a download, a 204, or a refused leave-page prompt)",
-		}, err
+		const text = "the tab stayed where it was: there was no page to show " +
+			"(a download, a 204, or a refused leave-page prompt)"
+		return StepResult{Text: text, stayed: true}, err
 	}
-	return StepResult{Text: "navigate " + cmp.Or(s.History, b.address(s.URL))}, err
+
+	// A move within the document scrolls, which takes a frame.
+	b.paint = !tab.Location().Since.After(b.since)
+	return StepResult{Text: "navigate " + cmp.Or(s.History, scrub.Address(s.URL))}, err
 }
 
-// Navigate goes somewhere, and returns the page there.
-func (d *Driver) Navigate(ctx context.Context, to Navigation) (Page, error) {
-	step := Step{Action: &NavigateStep{to}}
-	if _, err := step.Validate(); err != nil {
-		return Page{}, err
+func (n Navigation) travel(ctx context.Context, tab *browser.Tab) (moved bool, err error) {
+	switch n.History {
+	case "back":
+		return tab.Go(ctx, -1)
+	case "forward":
+		return tab.Go(ctx, 1)
+	case "reload":
+		return tab.Reload(ctx)
 	}
-	defer d.rest()
-	b := d.newBatch()
-	result, err := b.runStep(ctx, step)
-	if err != nil {
-		return Page{}, err
-	}
-	page, err := b.page(ctx)
-	d.Tracer.Add(ctx, result.Text, err == nil)
-	if !strings.HasPrefix(result.Text, "navigate") {
-		page.lines = append([]string{result.Text}, page.lines...)
-	}
-	return page, err
-}
 
-// Load opens an address and lets the page settle, but does not look at it.
-func (d *Driver) Load(ctx context.Context, address string) error {
-	defer d.rest()
-	b := d.newBatch()
-	result, err := b.runStep(ctx, OpenStep(address))
+	address, err := weburl.Resolve(n.URL, tab.Location().URL)
 	if err != nil {
-		return err
-	} else if !strings.HasPrefix(result.Text, "navigate") {
-		return fault.New(
-			fault.LoadFailed,
-			"%s gave no page to show: it is a download, or answered 204",
-			b.address(address),
-		)
+		return false, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
-	defer cancel()
-	return cmp.Or(b.land(ctx), b.Tab().Location().Failure)
+	return tab.Navigate(ctx, address)
 }

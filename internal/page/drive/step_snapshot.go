@@ -90,6 +90,7 @@ func (d *Driver) Snapshot(ctx context.Context, request SnapshotRequest) (Tree, e
 	tree, err := d.tree(ctx, request)
 	if err == nil {
 		events := d.notices(ctx)
+		tree.Incomplete.Merge(events.Incomplete)
 		tree.Dialogs, tree.text = events.Dialogs, withEvents(tree.text, events.lines)
 	}
 	return tree, err

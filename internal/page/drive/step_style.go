@@ -42,13 +42,9 @@ func (d *Driver) Finder() *explain.Finder {
 func (s *StyleStep) Run(ctx context.Context, b *batch) (result StepResult, err error) {
 	b.paint = true
 	if s.Target == "" {
-		total := 0
-		for _, d := range b.Tab().Documents() {
-			count, _ := explain.Reset(ctx, d, 0) // a frame that has gone has nothing to take back
-			total += count
-		}
-		return StepResult{Text: fmt.Sprintf("style: reset %d element(s)", total)}, ctx.Err()
+		return b.resetAllStyles(ctx)
 	}
+
 	target := s.target()
 	target.Hidden = true
 	err = b.onTarget(ctx, target, func(e snapshot.Element) (err error) {
@@ -65,6 +61,19 @@ func (s *StyleStep) Run(ctx context.Context, b *batch) (result StepResult, err e
 		return err
 	})
 	return result, err
+}
+
+func (b *batch) resetAllStyles(ctx context.Context) (StepResult, error) {
+	total := 0
+	for _, document := range b.Tab().Documents() {
+		count, err := explain.Reset(ctx, document, 0)
+		// A frame that has gone has nothing to take back.
+		if err != nil && !document.Gone() {
+			return StepResult{}, err
+		}
+		total += count
+	}
+	return StepResult{Text: fmt.Sprintf("style: reset %d element(s)", total)}, nil
 }
 
 // Question asks why an element looks as it does.

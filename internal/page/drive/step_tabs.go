@@ -17,6 +17,6 @@ func (s *TabsStep) Validate() error { return nil }
 
 // Run changes the tabs.
 func (s *TabsStep) Run(ctx context.Context, b *batch) (StepResult, error) {
-	_, err := b.Tabs(ctx, s.TabsRequest)
-	return StepResult{Text: fmt.Sprint("the current tab is ", b.Tab().Number())}, err
+	list, err := b.Tabs(ctx, s.TabsRequest)
+	return StepResult{Text: list.Incomplete.After(fmt.Sprint("the current tab is ", b.Tab().Number()))}, err
 }

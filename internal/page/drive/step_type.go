@@ -81,7 +81,9 @@ func (s *TypeStep) Run(ctx context.Context, b *batch) (result StepResult, err er
 		} else {
 			remark, secret, err = b.fill(ctx, e, before, s)
 		}
+		b.noteTyped(e)
 		if err == nil && s.Submit {
+			b.watchTypedField(ctx)
 			remark += ", then Enter"
 			err = b.Tab().Press(ctx, key("Enter"))
 		}

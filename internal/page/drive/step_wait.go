@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/page/expect"
 )
 
 func init() {
@@ -16,17 +18,7 @@ func init() {
 	})
 }
 
-// WaitStep waits for a condition.
-type WaitStep struct {
-	Condition
-	Nth *int `json:"nth,omitzero" jsonschema:"Which of several matches: 0 is the first, -1 the last."`
-}
-
-// Validate checks the fields.
-func (s *WaitStep) Validate() error {
-	expectation := s.expectation()
-	return cmp.Or(expectation.validateTarget(), checkCondition("wait", expectation))
-}
+const defaultWaitTime = 10 * time.Second
 
 // Condition is what a wait waits for.
 type Condition struct {
@@ -42,25 +34,29 @@ type Condition struct {
 // Step is the step that waits for the condition.
 func (c Condition) Step() Step { return Step{Action: &WaitStep{Condition: c}} }
 
+// WaitStep waits for a condition.
+type WaitStep struct {
+	Condition
+	Nth *int `json:"nth,omitzero" jsonschema:"Which of several matches: 0 is the first, -1 the last."`
+}
+
 func (s *WaitStep) timeout() *int { return s.TimeoutMS }
 
-// expectation is the same condition as an expect step has it, which can ask for more.
-func (s *WaitStep) expectation() *ExpectStep {
-	return &ExpectStep{
-		Locator:    Locator{Scope: s.Scope, Exact: s.Exact, Nth: s.Nth},
-		Text:       s.Text,
-		URL:        s.URL,
-		Expression: s.Expression,
-		Gone:       s.Gone,
-		TimeoutMS:  s.TimeoutMS,
-	}
+func (s *WaitStep) locator() Locator { return Locator{Scope: s.Scope, Exact: s.Exact, Nth: s.Nth} }
+
+func (s *WaitStep) condition() expect.Condition {
+	return conditionOf(s.locator(), expect.Fields{Text: s.Text, URL: s.URL, Expression: s.Expression, Gone: s.Gone})
+}
+
+// Validate checks the fields.
+func (s *WaitStep) Validate() error {
+	return cmp.Or(s.locator().validateTarget(), s.condition().Validate("wait"), validateTimeout(s.TimeoutMS))
 }
 
 // Run waits.
 func (s *WaitStep) Run(ctx context.Context, b *batch) (StepResult, error) {
-	expectation := s.expectation()
-	named := b.withoutRefs(ctx, expectation.Locator)
-	waited, unmet, err := b.poll(ctx, expectation, defaultWaitMS)
+	named := b.withoutRefs(ctx, s.locator())
+	waited, unmet, err := b.awaitCondition(ctx, s.condition(), durationOr(s.TimeoutMS, defaultWaitTime))
 	if unmet != "" {
 		err = fault.New(fault.WaitTimeout, "after %d ms %s; take a snapshot to see what is there", waited, unmet)
 	}

@@ -2,15 +2,19 @@ package drive
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 )
 
 // TabsRequest changes the tabs, in the order open, select, close. With nothing set, it only lists them.
@@ -30,7 +34,8 @@ type TabInfo struct {
 
 // TabList is the session's tabs.
 type TabList struct {
-	Tabs []TabInfo `json:"tabs"`
+	Tabs       []TabInfo       `json:"tabs"`
+	Incomplete incomplete.List `json:"incomplete,omitempty"`
 
 	page string
 }
@@ -45,67 +50,69 @@ func (l TabList) Text() string {
 		}
 		lines = append(lines, fmt.Sprintf("tab %d %s %s%s", tab.ID, scrub.Quote(tab.Title), tab.URL, mark))
 	}
+	lines = append(lines, l.Incomplete.Lines()...)
 	return joinLines(append(lines, l.page)...)
 }
 
 // Tabs opens, selects or closes a tab, and lists them.
 func (d *Driver) Tabs(ctx context.Context, request TabsRequest) (TabList, error) {
-	selected, err := d.findTab(request.Select)
-	if err != nil {
+	b := d.newBatch()
+	before := d.Tab()
+	if err := b.changeTabs(ctx, request); err != nil {
 		return TabList{}, err
 	}
-	closing, err := d.findTab(request.Close)
-	if err != nil {
-		return TabList{}, err
-	} else if closing != nil && len(d.Context.Tabs()) == 1 && request.Open == "" {
-		return TabList{}, fault.New(fault.Conflict, "that is the only tab; close the session instead")
-	}
-	b, before := d.newBatch(), d.Tab()
-	if request.Open != "" {
-		if err := b.openTab(ctx, request.Open); err != nil {
-			return TabList{}, err
-		}
-	}
-	if selected != nil {
-		d.tab.Store(selected)
-	}
-	if closing != nil {
-		if err := closing.Close(ctx); err != nil {
-			return TabList{}, err
-		}
-	}
-	var list TabList
+
+	list := TabList{Incomplete: b.incomplete}
+	b.incomplete = nil
 	if d.Tab() != before {
-		_ = d.Tab().Activate(ctx)
-		page, err := b.page(ctx)
-		list.page = page.Text()
-		if err != nil {
-			list.page = fault.From(err).Text()
+		// The tabs have changed whether or not the page can be shown.
+		if page, err := b.page(ctx); err != nil {
+			list.Incomplete.Add("the page of the current tab could not be shown: %s", fault.From(err).Text())
+		} else {
+			list.Incomplete.Merge(page.Incomplete)
+			page.Incomplete = nil
+			list.page = page.Text()
 		}
 	}
 	list.Tabs = d.ListTabs(ctx)
 	return list, d.Context.Err()
 }
 
-// ListTabs needs nothing of the pages, so it may be called at any time.
-func (d *Driver) ListTabs(ctx context.Context) []TabInfo {
-	var list []TabInfo
-	for _, tab := range d.Context.Tabs() {
-		list = append(
-			list,
-			TabInfo{
-				tab.Number(),
-				d.address(tab.Location().URL),
-				scrub.Line(tab.Title(ctx), 200),
-				tab == d.Tab(),
-			},
-		)
+func (b *batch) changeTabs(ctx context.Context, request TabsRequest) error {
+	selected, err := b.findTab(request.Select)
+	if err != nil {
+		return err
 	}
-	return list
+	closing, err := b.findTab(request.Close)
+	if err != nil {
+		return err
+	}
+	if closing != nil && len(b.Context.Tabs()) == 1 && request.Open == "" {
+		return fault.New(fault.Conflict, "that is the only tab; close the session instead")
+	}
+
+	before := b.Tab()
+	if request.Open != "" {
+		if err := b.openTab(ctx, request.Open); err != nil {
+			return err
+		}
+	}
+	if selected != nil {
+		b.tab.Store(selected)
+	}
+	if closing != nil {
+		if err := b.closeTab(ctx, closing); err != nil {
+			return err
+		}
+	}
+	if b.Tab() == before {
+		return nil
+	}
+	return b.Tab().Activate(ctx)
 }
 
 func (b *batch) openTab(ctx context.Context, typed string) error {
-	address, err := Address(typed, b.Tab().Location().URL)
+	address, err := weburl.Resolve(typed, b.Tab().Location().URL)
 	if err != nil {
 		return err
 	}
@@ -113,16 +120,43 @@ func (b *batch) openTab(ctx context.Context, typed string) error {
 	if err != nil {
 		return err
 	}
+
 	loading, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()
 	if _, err := tab.Navigate(loading, address); err != nil {
-		_ = tab.Close(ctx)
-		return err
+		// The tab goes also if it was the call's time that ran out. If it stays, the next reply names it.
+		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		return cmp.Or(err, tab.Close(closing))
 	}
 	b.tab.Store(tab)
 	return nil
 }
 
+func (b *batch) closeTab(ctx context.Context, tab *browser.Tab) error {
+	unanswered, err := b.finishWritesIn(ctx, tab)
+	if err != nil {
+		return err
+	}
+	b.incomplete.Merge(unanswered)
+	return tab.Close(ctx)
+}
+
+// ListTabs needs nothing of the pages, so it may be called at any time.
+func (d *Driver) ListTabs(ctx context.Context) []TabInfo {
+	var list []TabInfo
+	for _, tab := range d.Context.Tabs() {
+		list = append(list, TabInfo{
+			ID:      tab.Number(),
+			URL:     scrub.Address(tab.Location().URL),
+			Title:   scrub.Line(tab.Title(ctx), 200),
+			Current: tab == d.Tab(),
+		})
+	}
+	return list
+}
+
+// findTab gives nil for no id.
 func (d *Driver) findTab(id *TabID) (*browser.Tab, error) {
 	if id == nil {
 		return nil, d.Context.Err()

@@ -75,6 +75,9 @@ func Writes(ctx context.Context, tab *browser.Tab, since time.Time) (incomplete.
 	}
 }
 
+// IsWriting reports whether a write that a tab has sent since a time is unanswered.
+func IsWriting(tab *browser.Tab, since time.Time) bool { return len(unansweredWrites(tab, since)) > 0 }
+
 func unansweredWrites(tab *browser.Tab, since time.Time) incomplete.List {
 	var unanswered incomplete.List
 	for _, r := range tab.Unanswered(since) {

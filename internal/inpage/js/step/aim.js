@@ -9,7 +9,7 @@ import { frameIds, frameOwners } from "../dom/watch.js";
 import { summary } from "../snapshot/target.js";
 import { guard } from "./clickguard.js";
 import { describeCover, findPoint, modalOver, pointsOn, reaches, wholeCover } from "./clickpoint.js";
-import { awaitBriefAnimations, inViewTransition, isAnimated, isMoving, isPassing, twoFrames } from "./movement.js";
+import { awaitPassingCovers, inViewTransition, isAnimated, isMoving, isPassing, twoFrames } from "./movement.js";
 
 /** @typedef {import("../dom/dom.js").Point} Point */
 /** @typedef {import("../dom/dom.js").Box} Box */
@@ -87,7 +87,7 @@ export async function aim(request) {
   if (inViewTransition()) return { problem: "moving" };
 
   const hit = hitAtCentre(surface);
-  if (hit && !reaches(target, surface, hit)) await awaitBriefAnimations(hit);
+  await awaitPassingCovers(surface, reaches(target, surface, hit) ? null : hit);
   if (!target.isConnected) return { problem: "gone" };
   if (await isMoving(surface)) return { problem: "moving" };
 

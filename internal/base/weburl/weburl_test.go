@@ -1,4 +1,4 @@
-package drive
+package weburl
 
 import (
 	"strings"
@@ -12,8 +12,8 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 		"settings.html?a":   "http://base.test/settings.html?a",
 		"file:///etc/hosts": "", "javascript:alert(1)": "", "http://": "", "two words": "", "a.test:99999": "",
 	} {
-		if got, _ := Address(typed, "http://base.test/here"); got != want {
-			t.Errorf("Address(%q) = %q, want %q", typed, got, want)
+		if got, _ := Resolve(typed, "http://base.test/here"); got != want {
+			t.Errorf("Resolve(%q) = %q, want %q", typed, got, want)
 		}
 	}
 }
@@ -22,7 +22,7 @@ func FuzzAddress(f *testing.F) {
 	f.Add("//a")
 	f.Add("view-source:http://a")
 	f.Fuzz(func(t *testing.T, typed string) {
-		if got, err := Address(
+		if got, err := Resolve(
 			typed,
 			"http://base.test/",
 		); err == nil && got != "about:blank" && !strings.HasPrefix(got, "http://") &&
