@@ -49,40 +49,53 @@ type agent struct {
 // connect starts a tool's server. The time until it has listed its tools is the agent's first cost.
 func (a *arena) connect(t *tool, browser string) *agent {
 	g := &agent{tool: t, arena: a}
-	if g.home, g.err = os.MkdirTemp(a.folder, ""); g.err != nil {
+	g.err = g.prepareServer(browser)
+	if g.err != nil {
 		return g
 	}
-	launcher, err := a.launcher(browser, g.home)
-	g.err = err
-	if err != nil {
-		return g
-	}
-	g.server = t.command(a, launcher)
-	g.server.Dir = g.home
-	g.server.Env = append(g.server.Env, "HOME="+g.home, "TMPDIR="+g.home, "PATH="+os.Getenv("PATH"), "LANG=C.UTF-8")
-	var said scrub.Tail
-	g.server.Stderr, g.server.WaitDelay = &said, time.Second
-	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
-	defer cancel()
+	var complaints scrub.Tail
+	g.server.Stderr = &complaints
+
 	start := time.Now()
-	client := sdk.NewClient(
-		&sdk.Implementation{Name: "race", Version: "1"},
-		&sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}},
-	)
-	// The newest version that all four speak, so that none pays for a refused offer.
-	g.session, err = client.Connect(
-		ctx,
-		&sdk.CommandTransport{Command: g.server},
-		&sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"},
-	)
-	if err == nil {
-		_, err = g.session.ListTools(ctx, nil)
-	}
+	err := g.handshake()
 	g.spent.time = time.Since(start)
 	if err != nil {
-		g.fail("did not start: %v; has sh bench/prepare.sh been run?\n%s", err, said.String())
+		g.fail("did not start: %v; has sh bench/prepare.sh been run?\n%s", err, complaints.String())
 	}
 	return g
+}
+
+func (g *agent) prepareServer(browser string) (err error) {
+	g.home, err = os.MkdirTemp(g.folder, "")
+	if err != nil {
+		return err
+	}
+	launcher, err := g.launcher(browser, g.home)
+	if err != nil {
+		return err
+	}
+
+	g.server = g.command(g.arena, launcher)
+	g.server.Dir = g.home
+	g.server.Env = append(g.server.Env, "HOME="+g.home, "TMPDIR="+g.home, "PATH="+os.Getenv("PATH"), "LANG=C.UTF-8")
+	g.server.WaitDelay = time.Second
+	return nil
+}
+
+func (g *agent) handshake() (err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	defer cancel()
+	identity := &sdk.Implementation{Name: "race", Version: "1"}
+	client := sdk.NewClient(identity, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}})
+
+	// The newest version that all four speak, so that none pays for a refused offer.
+	version := &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"}
+	g.session, err = client.Connect(ctx, &sdk.CommandTransport{Command: g.server}, version)
+	if err != nil {
+		return err
+	}
+	_, err = g.session.ListTools(ctx, nil)
+	return err
 }
 
 // leave ends the tool's processes, and returns the agent's first failure.
@@ -107,6 +120,7 @@ func (g *agent) call(name string, given args) reply {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
+
 	start := time.Now()
 	result, err := g.session.CallTool(ctx, &sdk.CallToolParams{Name: name, Arguments: given})
 	took := time.Since(start)
@@ -114,6 +128,7 @@ func (g *agent) call(name string, given args) reply {
 		g.fail("failed at %s: %v", name, err)
 		return reply{}
 	}
+
 	var r reply
 	for _, block := range result.Content {
 		switch block := block.(type) {
@@ -123,17 +138,12 @@ func (g *agent) call(name string, given args) reply {
 			r.image = block.Data
 		}
 	}
-	g.spent = cost{g.spent.time + took, g.spent.calls + 1, g.spent.bytes + len(r.text)}
-	fmt.Fprintf(
-		g.transcript,
-		"> %s %s %v: %v, %d bytes\n%s\n",
-		g.name,
-		name,
-		given,
-		took,
-		len(r.text),
-		scrub.Clip(r.text, 1500),
-	)
+
+	g.spent.time += took
+	g.spent.calls++
+	g.spent.bytes += len(r.text)
+	fmt.Fprintf(g.transcript, "> %s %s %v: %v, %d bytes\n", g.name, name, given, took, len(r.text))
+	fmt.Fprintln(g.transcript, scrub.Clip(r.text, 1500))
 	if result.IsError {
 		g.fail("failed at %s: %s", name, r.text)
 	}

@@ -57,9 +57,10 @@ func (a *arena) close() {
 func (a *arena) build(ctx context.Context) (string, error) {
 	path := filepath.Join(a.folder, "sightline")
 	cmd := exec.CommandContext(ctx, "go", "build", "-o", path, "./cmd/sightline")
-	cmd.Dir, cmd.Env = a.root, append(os.Environ(), "CGO_ENABLED=0")
-	if said, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building Sightline: %w\n%s", err, said)
+	cmd.Dir = a.root
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building Sightline: %w\n%s", err, output)
 	}
 	return path, nil
 }
@@ -71,7 +72,8 @@ func (a *arena) launcher(browser, home string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w; run sh bench/prepare.sh", err)
 	}
-	const flags = `--no-sandbox --disable-background-networking --disable-component-update '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'`
+	const flags = `--no-sandbox --disable-background-networking --disable-component-update ` +
+		`'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'`
 	path := filepath.Join(home, filepath.Base(browser))
 	return path, os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nexec '%s' %s \"$@\"\n", installed, flags), 0o700)
 }

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -24,83 +25,111 @@ type bug struct {
 	name, button, cause string
 	// code is on the line that a tool should name.
 	code string
-	// ours and theirs are the calls that Sightline and chrome-devtools-mcp need. They return all that was said.
-	ours, theirs func(g *agent, ref string) string
+	// ours is for Sightline, and theirs for chrome-devtools-mcp.
+	ours, theirs hunt
 }
 
-func bugs() []bug {
-	page := func(more args) args {
-		more["pageId"] = 1
-		return more
-	}
-	click := func(g *agent, ref string) string { return g.click(g, ref).text }
-	press := func(g *agent, ref string) string { return g.call("click", page(args{"uid": ref})).text }
-	// detail lists requests or messages, and opens the last one that holds a word.
-	detail := func(list, get, id, word string, filter args) func(*agent, string) string {
-		return func(g *agent, ref string) string {
-			said := press(g, ref) + g.call(list, page(filter)).text
-			found := regexp.MustCompile(`(?s).*` + id + `=(\d+)[^\n]*` + word).FindStringSubmatch(said)
-			if found == nil {
-				return said
-			}
-			var number int
-			_, _ = fmt.Sscan(found[1], &number)
-			return said + g.call(get, page(args{id: number})).text
+// hunt makes the calls that a tool needs to find a bug, given its button, and returns all that the tool replied.
+type hunt func(g *agent, ref string) string
+
+var bugs = []bug{
+	{
+		name:   "A 422 with its reason",
+		button: "saveUser",
+		cause:  "email is taken",
+		code:   "API/users",
+		ours:   clickOnly,
+		theirs: requests.open("POST", args{"resourceTypes": []string{"fetch"}}),
+	},
+	{
+		name:   "A missing CORS header",
+		button: "loadPrices",
+		cause:  "Access-Control-Allow-Origin",
+		code:   "API/prices",
+		ours:   clickOnly,
+		theirs: messages.open("CORS", args{"types": []string{"error"}}),
+	},
+	{
+		name:   "An exception in a library",
+		button: "openPanel",
+		cause:  "not a DOM element",
+		code:   "#missing",
+		ours:   clickOnly,
+		theirs: messages.open("DOM element", args{"types": []string{"error"}}),
+	},
+	{
+		name:   "A slow handler",
+		button: "sortRows",
+		cause:  "sortRows",
+		code:   "function sortRows",
+		ours:   profileClick,
+		theirs: traceClick,
+	},
+	{
+		name:   "A layout shift",
+		button: "sortRows",
+		cause:  "offer",
+		code:   `"aside"`,
+		ours:   profileLoad,
+		theirs: traceLoad,
+	},
+}
+
+func clickOnly(g *agent, ref string) string { return g.click(g, ref).text }
+
+func profileClick(g *agent, ref string) string {
+	return g.call("browser_profile", args{"steps": []args{{"action": "click", "target": ref}}}).text
+}
+
+func profileLoad(g *agent, _ string) string { return g.call("browser_profile", args{}).text }
+
+// callDevtools calls a tool of chrome-devtools-mcp on its first tab.
+func (g *agent) callDevtools(name string, given args) string {
+	given["pageId"] = 1
+	return g.call(name, given).text
+}
+
+// devtoolsLog names the tools that list a log and open one entry, and the field that numbers its entries.
+type devtoolsLog struct{ list, get, id string }
+
+var (
+	requests = devtoolsLog{list: "list_network_requests", get: "get_network_request", id: "reqid"}
+	messages = devtoolsLog{list: "list_console_messages", get: "get_console_message", id: "msgid"}
+)
+
+// open clicks, lists the log, and opens the last entry that holds a word.
+func (l devtoolsLog) open(word string, filter args) hunt {
+	entry := regexp.MustCompile(`(?s).*` + l.id + `=(\d+)[^\n]*` + word)
+	return func(g *agent, ref string) string {
+		replies := g.callDevtools("click", args{"uid": ref}) + g.callDevtools(l.list, filter)
+		found := entry.FindStringSubmatch(replies)
+		if found == nil {
+			return replies
 		}
+		number, _ := strconv.Atoi(found[1]) // the pattern takes only digits
+		return replies + g.callDevtools(l.get, args{l.id: number})
 	}
-	message := func(word string) func(*agent, string) string {
-		return detail("list_console_messages", "get_console_message", "msgid", word, args{"types": []string{"error"}})
+}
+
+func traceClick(g *agent, ref string) string {
+	g.callDevtools("performance_start_trace", args{"reload": false, "autoStop": false})
+	g.callDevtools("click", args{"uid": ref})
+	return g.withInsight(g.callDevtools("performance_stop_trace", args{}), "INPBreakdown")
+}
+
+func traceLoad(g *agent, _ string) string {
+	summary := g.callDevtools("performance_start_trace", args{"reload": true, "autoStop": true})
+	return g.withInsight(summary, "CLSCulprits")
+}
+
+var insightSet = regexp.MustCompile(`insight set id: (\w+)`)
+
+func (g *agent) withInsight(summary, name string) string {
+	set := insightSet.FindStringSubmatch(summary)
+	if set == nil {
+		return summary
 	}
-	insight := func(g *agent, summary, name string) string {
-		set := regexp.MustCompile(`insight set id: (\w+)`).FindStringSubmatch(summary)
-		if set == nil {
-			return summary
-		}
-		return summary + g.call(
-			"performance_analyze_insight",
-			page(args{"insightSetId": set[1], "insightName": name}),
-		).text
-	}
-	return []bug{
-		{
-			"A 422 with its reason",
-			"saveUser",
-			"email is taken",
-			"API/users",
-			click,
-			detail(
-				"list_network_requests",
-				"get_network_request",
-				"reqid",
-				"POST",
-				args{"resourceTypes": []string{"fetch"}},
-			),
-		},
-		{"A missing CORS header", "loadPrices", "Access-Control-Allow-Origin", "API/prices", click, message("CORS")},
-		{"An exception in a library", "openPanel", "not a DOM element", "#missing", click, message("DOM element")},
-		{
-			"A slow handler", "sortRows", "sortRows", "function sortRows",
-			func(g *agent, ref string) string {
-				return g.call("browser_profile", args{"steps": []args{{"action": "click", "target": ref}}}).text
-			},
-			func(g *agent, ref string) string {
-				g.call("performance_start_trace", page(args{"reload": false, "autoStop": false}))
-				press(g, ref)
-				return insight(g, g.call("performance_stop_trace", page(args{})).text, "INPBreakdown")
-			},
-		},
-		{
-			"A layout shift", "sortRows", "offer", `"aside"`,
-			func(g *agent, _ string) string { return g.call("browser_profile", args{}).text },
-			func(g *agent, _ string) string {
-				return insight(
-					g,
-					g.call("performance_start_trace", page(args{"reload": true, "autoStop": true})).text,
-					"CLSCulprits",
-				)
-			},
-		},
-	}
+	return summary + g.callDevtools("performance_analyze_insight", args{"insightSetId": set[1], "insightName": name})
 }
 
 // findBugs plants the bugs in an app, and prints what each tool spends on each.
@@ -111,29 +140,32 @@ func findBugs(ctx context.Context, a *arena, binary, app string) error {
 	}
 	defer stop()
 	fmt.Print("| Bug | Tool | Calls | Bytes | Cause | Line |\n|---|---|--:|--:|---|---|\n")
-	for _, b := range bugs() {
-		line := strings.Count(planted[:strings.Index(planted, b.code)], "\n") + 1
-		for i, t := range []*tool{sightline(binary), devtools()} {
-			g, said := a.connect(t, a.browser), ""
-			t.open(g, url)
-			time.Sleep(3 * time.Second) // until the app has started, and the offer shows
-			ref := g.ref(t.snapshot(g), "button", b.button)
-			spent := g.measure(func() { said = []func(*agent, string) string{b.ours, b.theirs}[i](g, ref) })
-			if err := g.leave(); err != nil {
-				return err
-			}
-			hasLine := regexp.MustCompile(fmt.Sprintf(`planted\.js:%d\b`, line)).MatchString(said)
-			fmt.Printf(
-				"| %s | %s | %d | %d | %t | %t |\n",
-				b.name,
-				t.name,
-				spent.calls,
-				spent.bytes,
-				strings.Contains(said, b.cause),
-				hasLine,
-			)
+	for _, b := range bugs {
+		if err := b.printRow(a.connect(sightline(binary), a.browser), url, b.ours); err != nil {
+			return err
+		}
+		if err := b.printRow(a.connect(devtools(), a.browser), url, b.theirs); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (b bug) printRow(g *agent, url string, find hunt) error {
+	g.open(g, url)
+	time.Sleep(3 * time.Second) // until the app has started, and the offer shows
+	ref := g.ref(g.snapshot(g), "button", b.button)
+
+	var replies string
+	spent := g.measure(func() { replies = find(g, ref) })
+	if err := g.leave(); err != nil {
+		return err
+	}
+
+	line := strings.Count(planted[:strings.Index(planted, b.code)], "\n") + 1
+	hasLine := regexp.MustCompile(fmt.Sprintf(`planted\.js:%d\b`, line)).MatchString(replies)
+	hasCause := strings.Contains(replies, b.cause)
+	fmt.Printf("| %s | %s | %d | %d | %t | %t |\n", b.name, g.name, spent.calls, spent.bytes, hasCause, hasLine)
 	return nil
 }
 
@@ -143,6 +175,7 @@ func plant(ctx context.Context, app string) (url string, stop func(), err error)
 	if err != nil {
 		return "", nil, fmt.Errorf("-bugs takes the folder of a React app that Vite serves: %w", err)
 	}
+
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
 			w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -151,21 +184,15 @@ func plant(ctx context.Context, app string) (url string, stop func(), err error)
 		}
 		fmt.Fprint(w, `{"error":"email is taken"}`)
 	}))
-	script, page := filepath.Join(app, "src", "planted.js"), filepath.Join(app, "planted.html")
+
+	script := filepath.Join(app, "src", "planted.js")
+	page := filepath.Join(app, "planted.html")
 	address := freeAddress()
 	host, port, _ := net.SplitHostPort(address)
-	vite := exec.CommandContext(
-		ctx,
-		node(),
-		"node_modules/vite/bin/vite.js",
-		"--host",
-		host,
-		"--port",
-		port,
-		"--strictPort",
-		"--no-open",
-	)
+	flags := []string{"node_modules/vite/bin/vite.js", "--host", host, "--port", port, "--strictPort", "--no-open"}
+	vite := exec.CommandContext(ctx, node(), flags...)
 	vite.Dir = app
+
 	stop = func() {
 		if vite.Process != nil {
 			_ = vite.Process.Kill()
@@ -175,6 +202,7 @@ func plant(ctx context.Context, app string) (url string, stop func(), err error)
 		os.Remove(script)
 		os.Remove(page)
 	}
+
 	err = errors.Join(
 		os.WriteFile(script, []byte(strings.ReplaceAll(planted, `"API/`, `"`+api.URL+"/")), 0o600),
 		os.WriteFile(page, append(index, `<script type="module" src="/src/planted.js"></script>`...), 0o600),
@@ -191,7 +219,8 @@ func plant(ctx context.Context, app string) (url string, stop func(), err error)
 func awaitServer(address string) (err error) {
 	for range 300 {
 		var connection net.Conn
-		if connection, err = net.Dial("tcp", address); err == nil {
+		connection, err = net.Dial("tcp", address)
+		if err == nil {
 			return connection.Close()
 		}
 		time.Sleep(100 * time.Millisecond)

@@ -84,40 +84,61 @@ func race(ctx context.Context, o options) error {
 		return err
 	}
 	defer a.close()
+
 	if o.verbose {
 		a.transcript = os.Stderr
 	}
 	if o.binary == "" {
-		if o.binary, err = a.build(ctx); err != nil {
+		o.binary, err = a.build(ctx)
+		if err != nil {
 			return err
 		}
 	}
+
 	if o.bugs != "" {
 		return findBugs(ctx, a, o.binary, o.bugs)
 	}
-	r := report{results: results{}, tools: []*tool{sightline(o.binary)}, builds: o.against != "", out: os.Stdout}
+	r := report{results: results{}, tools: o.tools(), builds: o.against != "", out: os.Stdout}
+	return a.runAll(ctx, chosen, &r)
+}
+
+// tools lists Sightline, and then those that it runs against.
+func (o options) tools() []*tool {
+	tools := []*tool{sightline(o.binary)}
+	if o.against == "" && !o.alone {
+		return append(tools, peers()...)
+	}
+
 	for path := range strings.FieldsFuncSeq(o.against, func(r rune) bool { return r == ',' }) {
 		other := sightline(path)
-		other.name, r.tools = path, append(r.tools, other)
+		other.name = path
+		tools = append(tools, other)
 	}
-	if !o.alone && o.against == "" {
-		r.tools = append(r.tools, peers()...)
-	}
+	return tools
+}
+
+func (a *arena) runAll(ctx context.Context, chosen []task, r *report) error {
 	var failures []error
 	for _, t := range chosen {
-		began, tools, measured := time.Now(), r.tools, results{}
+		tools := r.tools
 		if t.alone {
 			tools = tools[:1]
 		}
-		if err := a.run(ctx, t, tools, measured); ctx.Err() != nil {
+
+		began := time.Now()
+		measured := results{}
+		err := a.run(ctx, t, tools, measured)
+		if ctx.Err() != nil {
 			return ctx.Err()
-		} else if err != nil {
+		}
+		if err != nil {
 			failures = append(failures, fmt.Errorf("%s has no figures: %w", t.name, err))
 			continue
 		}
 		maps.Copy(r.results, measured)
 		fmt.Fprintf(os.Stderr, "%s took %v\n", t.name, time.Since(began).Round(time.Second))
 	}
+
 	r.write()
 	if r.missed > 0 {
 		failures = append(failures, fmt.Errorf("%d of the targets were missed", r.missed))

@@ -13,6 +13,7 @@ func agentBrowser() *tool {
 	// By default it lists only controls, and every task needs the page's text too.
 	snapshot := func(g *agent) reply { return g.call("agent_browser_snapshot", args{"interactive": false}) }
 	act := func(g *agent, verb, ref string) { g.call("agent_browser_"+verb, args{"selector": "@" + ref}) }
+
 	return &tool{
 		name: "agent-browser",
 		command: func(a *arena, browser string) *exec.Cmd {
@@ -54,6 +55,7 @@ func playwright() *tool {
 		g.call("browser_click", args{"target": ref})
 		return snapshot(g)
 	}
+
 	return &tool{
 		name: "Playwright MCP",
 		command: func(a *arena, browser string) *exec.Cmd {
@@ -75,15 +77,8 @@ func playwright() *tool {
 					args{"name": field.name, "type": "textbox", "target": field.ref, "value": field.value},
 				)
 			}
-			g.call(
-				"browser_fill_form",
-				args{
-					"fields": append(
-						fields,
-						args{"name": "Terms", "type": "checkbox", "target": f.checkbox, "value": "true"},
-					),
-				},
-			)
+			fields = append(fields, args{"name": "Terms", "type": "checkbox", "target": f.checkbox, "value": "true"})
+			g.call("browser_fill_form", args{"fields": fields})
 			return click(g, f.button)
 		},
 		picture: func(g *agent) reply { return g.call("browser_take_screenshot", args{"type": "jpeg", "scale": "css"}) },
@@ -97,6 +92,7 @@ func devtools() *tool {
 	click := func(g *agent, ref string) reply {
 		return g.call("click", args{"pageId": page, "uid": ref, "includeSnapshot": true})
 	}
+
 	return &tool{
 		name: "chrome-devtools-mcp",
 		command: func(a *arena, browser string) *exec.Cmd {
@@ -118,10 +114,8 @@ func devtools() *tool {
 			for _, field := range f.fields {
 				elements = append(elements, args{"uid": field.ref, "value": field.value})
 			}
-			g.call(
-				"fill_form",
-				args{"pageId": page, "elements": append(elements, args{"uid": f.checkbox, "value": "true"})},
-			)
+			elements = append(elements, args{"uid": f.checkbox, "value": "true"})
+			g.call("fill_form", args{"pageId": page, "elements": elements})
 			return click(g, f.button)
 		},
 		picture: func(g *agent) reply { return g.call("take_screenshot", args{"pageId": page, "format": "jpeg"}) },

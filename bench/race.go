@@ -12,17 +12,20 @@ const breather = 30 * time.Millisecond
 // results holds the cost of every round, by the name that it was noted under and then by tool.
 type results map[string]map[string][]cost
 
-// run gives each tool a turn in every round, and starts each round with the next tool, so that noise falls on all alike.
+// run gives each tool a turn in every round, and starts each round with the next tool,
+// so that noise falls on all alike.
 func (a *arena) run(ctx context.Context, t task, tools []*tool, into results) (err error) {
-	agents, rounds := make([]*agent, len(tools)), make([]round, len(tools))
+	agents := make([]*agent, len(tools))
+	rounds := make([]round, len(tools))
 	for i, tool := range tools {
-		agents[i] = (&agent{tool: tool, arena: a})
+		agents[i] = &agent{tool: tool, arena: a}
 		if !t.cold {
 			agents[i] = a.connect(tool, a.browser)
 		}
 		defer func() { err = errors.Join(err, agents[i].leave()) }()
 		rounds[i] = t.prepare(agents[i])
 	}
+
 	for n := range t.rounds {
 		for turn := range tools {
 			i := (n + turn) % len(tools)

@@ -98,98 +98,79 @@ func (r *report) writeRace() {
 	if len(r.tools) > 1 {
 		head = append(head, "Share of the best", "Target", "")
 	}
+
 	var lines [][]string
 	for _, row := range rows {
-		if r.results[row.name] == nil {
-			continue
+		if r.results[row.name] != nil {
+			lines = append(lines, r.cellsOf(row))
 		}
-		if r.builds {
-			row.against, row.target = "", 0
-		}
-		own, best := r.median(row.name, r.tools[0], row.unit), math.Inf(1)
-		cells := []string{row.label + ", " + row.unit.name, fmt.Sprintf(row.unit.format, own)}
-		for _, peer := range r.tools[1:] {
-			figure := r.median(cmp.Or(row.against, row.name), peer, row.unit)
-			cells, best = append(cells, fmt.Sprintf(row.unit.format, figure)), min(best, figure)
-		}
-		if len(r.tools) > 1 {
-			cells = append(cells, r.judge(own/best, row.target)...)
-		}
-		lines = append(lines, cells)
 	}
 	r.table(head, lines)
 }
 
-func (r *report) writeGrowth() {
-	var lines [][]string
-	for _, row := range []row{{label: "Open", name: "open"}, {label: "Whole snapshot", name: "whole"}, {label: "Click and see the result", name: "click"}} {
-		if r.results[row.name+" 1000"] != nil {
-			small, large := r.median(
-				row.name+" 1000",
-				r.tools[0],
-				inTime,
-			), r.median(
-				row.name+" 10000",
-				r.tools[0],
-				inTime,
-			)
-			lines = append(
-				lines,
-				append(
-					[]string{row.label, fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)},
-					r.judge(large/small, maxGrowth)...),
-			)
-		}
+func (r *report) cellsOf(row row) []string {
+	if r.builds {
+		row.against = ""
+		row.target = 0
 	}
-	r.table([]string{"Sightline on a table, ms", "1,000 rows", "10,000 rows", "Ratio", "Target", ""}, lines)
+	own := r.median(row.name, r.tools[0], row.unit)
+	cells := []string{row.label + ", " + row.unit.name, fmt.Sprintf(row.unit.format, own)}
+	if len(r.tools) == 1 {
+		return cells
+	}
+
+	best := math.Inf(1)
+	for _, peer := range r.tools[1:] {
+		figure := r.median(cmp.Or(row.against, row.name), peer, row.unit)
+		cells = append(cells, fmt.Sprintf(row.unit.format, figure))
+		best = min(best, figure)
+	}
+	return append(cells, r.judge(own/best, row.target)...)
+}
+
+// growthCells compares Sightline's times under two names.
+func (r *report) growthCells(label, smallName, largeName string, target float64) []string {
+	small := r.median(smallName, r.tools[0], inTime)
+	large := r.median(largeName, r.tools[0], inTime)
+	cells := []string{label, fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)}
+	return append(cells, r.judge(large/small, target)...)
+}
+
+func (r *report) writeGrowth() {
+	if r.results["open 1000"] == nil {
+		return
+	}
+	r.table([]string{"Sightline on a table, ms", "1,000 rows", "10,000 rows", "Ratio", "Target", ""}, [][]string{
+		r.growthCells("Open", "open 1000", "open 10000", maxGrowth),
+		r.growthCells("Whole snapshot", "whole 1000", "whole 10000", maxGrowth),
+		r.growthCells("Click and see the result", "click 1000", "click 10000", maxGrowth),
+	})
 }
 
 func (r *report) writeChange() {
-	if r.results["change 100"] != nil {
-		small, large := r.median("change 100", r.tools[0], inTime), r.median("change 10000", r.tools[0], inTime)
-		line := append(
-			[]string{"A click that changes one line", fmt.Sprintf("%.1f", small), fmt.Sprintf("%.1f", large)},
-			r.judge(large/small, maxChange)...)
-		r.table(
-			[]string{"Sightline on a table, ms", "100 rows", "10,000 rows", "Ratio", "Target", ""},
-			[][]string{line},
-		)
+	if r.results["change 100"] == nil {
+		return
 	}
+	r.table([]string{"Sightline on a table, ms", "100 rows", "10,000 rows", "Ratio", "Target", ""}, [][]string{
+		r.growthCells("A click that changes one line", "change 100", "change 10000", maxChange),
+	})
 }
 
 func (r *report) writeMemory() {
-	var lines [][]string
-	for _, row := range []row{{label: "Chromium", name: "memory"}, {label: "The headless shell", name: "shell memory"}} {
-		if r.results[row.name+" 1"] != nil {
-			one, all := r.median(
-				row.name+" 1",
-				r.tools[0],
-				inMegabytes,
-			), r.median(
-				fmt.Sprint(row.name, " ", maxSessions),
-				r.tools[0],
-				inMegabytes,
-			)
-			lines = append(
-				lines,
-				[]string{
-					row.label,
-					fmt.Sprintf("%.0f", one),
-					fmt.Sprintf("%.0f", all),
-					fmt.Sprintf("%.0f", (all-one)/(maxSessions-1)),
-				},
-			)
-		}
+	if r.results["memory 1"] == nil {
+		return
 	}
-	r.table(
-		[]string{
-			"Sightline with its browser, MB",
-			"1 session",
-			fmt.Sprint(maxSessions, " sessions"),
-			"Each further session",
-		},
-		lines,
-	)
+	head := []string{
+		"Sightline with its browser, MB", "1 session", fmt.Sprint(maxSessions, " sessions"), "Each further session",
+	}
+	r.table(head, [][]string{r.memoryCells("Chromium", "memory"), r.memoryCells("The headless shell", "shell memory")})
+}
+
+func (r *report) memoryCells(label, name string) []string {
+	one := r.median(name+" 1", r.tools[0], inMegabytes)
+	all := r.median(fmt.Sprint(name, " ", maxSessions), r.tools[0], inMegabytes)
+	further := (all - one) / (maxSessions - 1)
+	return []string{label, fmt.Sprintf("%.0f", one), fmt.Sprintf("%.0f", all), fmt.Sprintf("%.0f", further)}
 }
 
 func (r *report) table(head []string, lines [][]string) {

@@ -30,7 +30,8 @@ type site struct {
 func pythonDocs() string { return cmp.Or(os.Getenv("PYTHON_DOCS"), "/usr/share/doc/python3.11/html") }
 
 func newSite() *site {
-	s, mux := &site{}, http.NewServeMux()
+	s := &site{}
+	mux := http.NewServeMux()
 	mux.Handle("/python/", http.StripPrefix("/python", http.FileServer(http.Dir(pythonDocs()))))
 	mux.HandleFunc("/app", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(appPage) })
 	mux.HandleFunc("/orders/{rows}", serveOrders)
@@ -83,7 +84,8 @@ type easel chan string
 
 // newEasel returns an easel, and the address of its page.
 func (s *site) newEasel() (easel, string) {
-	id, e := rand.Text(), make(easel)
+	id := rand.Text()
+	e := make(easel)
 	s.easels.Store(id, e)
 	return e, s.URL + "/app?easel=" + id
 }

@@ -104,9 +104,15 @@ func fillForm(g *agent) round {
 			button:   g.ref(seen, "button", "Create account"),
 			cue:      "Welcome",
 		}
-		for _, entry := range [][2]string{{"Full name", "Ada Lovelace"}, {"Email", "ada@example.test"}, {"Company", "Alder Ltd"}} {
-			f.fields = append(f.fields, field{entry[0], g.ref(seen, "textbox", entry[0]), entry[1]})
+		f.fields = []field{
+			{name: "Full name", value: "Ada Lovelace"},
+			{name: "Email", value: "ada@example.test"},
+			{name: "Company", value: "Alder Ltd"},
 		}
+		for i := range f.fields {
+			f.fields[i].ref = g.ref(seen, "textbox", f.fields[i].name)
+		}
+
 		answer := welcome(f.fields[0].value, f.fields[1].value, f.fields[2].value, "on")
 		note("form", g.measure(func() { g.expect(g.submit(g, f), answer) }))
 	}

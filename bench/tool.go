@@ -42,6 +42,7 @@ var bracketedRef = regexp.MustCompile(`ref=(\w+)`)
 
 func sightline(binary string) *tool {
 	steps := func(g *agent, steps ...args) reply { return g.call("browser_steps", args{"steps": steps}) }
+
 	return &tool{
 		name: "Sightline",
 		command: func(_ *arena, browser string) *exec.Cmd {
@@ -60,13 +61,9 @@ func sightline(binary string) *tool {
 			for _, field := range f.fields {
 				typing = append(typing, args{"action": "type", "target": field.ref, "text": field.value})
 			}
-			return steps(
-				g,
-				append(
-					typing,
-					args{"action": "check", "target": f.checkbox},
-					args{"action": "click", "target": f.button},
-				)...)
+			ticking := args{"action": "check", "target": f.checkbox}
+			sending := args{"action": "click", "target": f.button}
+			return steps(g, append(typing, ticking, sending)...)
 		},
 		picture: func(g *agent) reply { return g.call("browser_screenshot", args{}) },
 		quit: func(g *agent) {

@@ -37,10 +37,12 @@ func run(ctx context.Context, jobs []job) (failure error) {
 		return err
 	}
 	defer server.Close()
+
 	for _, j := range jobs {
 		if *j.address == "" {
 			continue
 		}
+
 		v := &visit{ctx: ctx, server: server, session: j.name, address: *j.address}
 		began := time.Now()
 		j.do(v)

@@ -45,54 +45,74 @@ var (
 
 // change gives another value of the same kind, or "".
 func change(property, value string) string {
+	const otherColour = "#c2185b"
 	if at := colour.FindStringIndex(value); at != nil {
-		return value[:at[0]] + "#c2185b" + value[at[1]:]
-	} else if strings.Contains(property, "color") && !strings.Contains(value, " ") {
-		return "#c2185b"
-	} else if at := number.FindStringSubmatchIndex(value); at != nil && !strings.Contains(value, "url(") {
-		old, _ := strconv.ParseFloat(value[at[4]:at[5]], 64)
-		if old == 0 && at[6] == at[7] {
-			return value[:at[4]] + "7px" + value[at[5]:]
-		}
-		return value[:at[4]] + fmt.Sprintf("%.4g", old*0.6) + value[at[5]:]
+		return value[:at[0]] + otherColour + value[at[1]:]
 	}
-	return otherWord[value]
+	if strings.Contains(property, "color") && !strings.Contains(value, " ") {
+		return otherColour
+	}
+
+	at := number.FindStringSubmatchIndex(value)
+	if at == nil || strings.Contains(value, "url(") {
+		return otherWord[value]
+	}
+	start, end := at[4], at[5]
+	hasUnit := at[6] != at[7]
+	old, _ := strconv.ParseFloat(value[start:end], 64) // the pattern takes only numbers
+	if old == 0 && !hasUnit {
+		return value[:start] + "7px" + value[end:]
+	}
+	return value[:start] + fmt.Sprintf("%.4g", old*0.6) + value[end:]
 }
 
-// declarations lists those that can be changed. To save time, it leaves out rules for classes that the page does not have.
-func declarations(root string, pattern *regexp.Regexp, classes string) (all []declaration) {
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
-		if entry.IsDir() && entry.Name() == "node_modules" {
+// declarations lists those that can be changed, in the files whose paths match.
+func declarations(root string, pattern *regexp.Regexp, classes string) (all []declaration, err error) {
+	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && entry.Name() == "node_modules":
 			return fs.SkipDir
-		} else if entry.IsDir() || !pattern.MatchString(path) {
+		case entry.IsDir() || !pattern.MatchString(path):
 			return nil
 		}
-		text, _ := os.ReadFile(path)
-		var unused []bool
-		for i, line := range strings.Split(string(text), "\n") {
-			if parts := declarationLine.FindStringSubmatch(
-				line,
-			); parts != nil && !slices.Contains(unused, true) &&
-				change(parts[1], parts[2]) != "" {
-				all = append(all, declaration{path, parts[1] + change(parts[1], parts[2]) + parts[3], i + 1})
-			} else if strings.HasSuffix(
-				strings.TrimSpace(line),
-				"{",
-			) {
-				lacking := func(found []string) bool { return !strings.Contains(classes, found[1]) }
-				unused = append(
-					unused,
-					slices.ContainsFunc(className.FindAllStringSubmatch(line, -1), lacking) || strings.Contains(line, ":hover") ||
-						strings.Contains(line, ":focus"),
-				)
-			} else if strings.HasPrefix(strings.TrimSpace(line), "}") &&
-				len(unused) > 0 {
-				unused = unused[:len(unused)-1]
+		text, err := os.ReadFile(path)
+		all = append(all, declarationsIn(path, string(text), classes)...)
+		return err
+	})
+	return all, err
+}
+
+// declarationsIn saves time by leaving out rules that cannot show in the page.
+func declarationsIn(path, text, classes string) []declaration {
+	var all []declaration
+	// openUnused says, of each rule that is open, whether it is unused.
+	var openUnused []bool
+	for i, line := range strings.Split(text, "\n") {
+		trimmed := strings.TrimSpace(line)
+		parts := declarationLine.FindStringSubmatch(line)
+		switch {
+		case strings.HasSuffix(trimmed, "{"):
+			openUnused = append(openUnused, isUnused(line, classes))
+		case strings.HasPrefix(trimmed, "}") && len(openUnused) > 0:
+			openUnused = openUnused[:len(openUnused)-1]
+		case parts != nil && !slices.Contains(openUnused, true):
+			property, value := parts[1], parts[2]
+			if other := change(property, value); other != "" {
+				all = append(all, declaration{path: path, changed: property + other + parts[3], line: i + 1})
 			}
 		}
-		return nil
-	})
+	}
 	return all
+}
+
+func isUnused(selector, classes string) bool {
+	if strings.Contains(selector, ":hover") || strings.Contains(selector, ":focus") {
+		return true
+	}
+	isLacking := func(found []string) bool { return !strings.Contains(classes, found[1]) }
+	return slices.ContainsFunc(className.FindAllStringSubmatch(selector, -1), isLacking)
 }
 
 func (d declaration) apply() (undo func()) {

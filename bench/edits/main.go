@@ -6,6 +6,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -61,6 +62,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer server.Close()
+
 	s := &site{}
 	s.call = func(action string, input map[string]any) (reply api.Reply) {
 		if s.err == nil {
@@ -68,6 +70,7 @@ func run(ctx context.Context) error {
 		}
 		return reply
 	}
+
 	field := "url"
 	if filepath.IsAbs(*page) {
 		field = "file_path"
@@ -75,14 +78,17 @@ func run(ctx context.Context) error {
 	s.call("open", map[string]any{field: *page, "project_root": *root})
 	s.reload()
 	s.call("remember", nil)
+
 	steady := 0
 	for range *reloads {
-		if s.reload(); s.compare().Same {
+		s.reload()
+		if s.compare().Same {
 			steady++
 		} else {
 			fmt.Println("an unchanged reload differs:", s.compare().Text)
 		}
 	}
+
 	made, right, missed := s.edit()
 	fmt.Printf(
 		"%d of %d visible changes have their line first; %d were called same; %d of %d unchanged reloads were same\n",
@@ -116,57 +122,63 @@ func (s *site) picture() []byte {
 	ready := `scrollTo({ top: 0, behavior: "instant" }), document.fonts.ready.then(() => 0)`
 	s.call("steps", map[string]any{"steps": []map[string]any{{"action": "evaluate", "expression": ready}}})
 	still := "*, ::before, ::after { animation: none !important; transition: none !important; caret-color: transparent !important }"
-	if file := s.call(
-		"screenshot",
-		map[string]any{"full_page": true, "format": "png", "css": still},
-	).File; file != nil {
+	file := s.call("screenshot", map[string]any{"full_page": true, "format": "png", "css": still}).File
+	if file != nil {
 		return file.Data
 	}
 	return nil
 }
 
 func (s *site) edit() (made, right, missed int) {
-	var classes struct {
-		Value string `json:"value"`
-	}
-	_ = json.Unmarshal(
-		s.call(
-			"evaluate",
-			map[string]any{
-				"expression": `[...document.querySelectorAll("[class]")].map((e) => e.classList.value).join(" ")`,
-			},
-		).JSON,
-		&classes,
-	)
-	all := declarations(*root, regexp.MustCompile(*files), classes.Value)
-	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	all := s.shuffledDeclarations()
 	unchanged := s.picture()
+	differs := func() bool { return !bytes.Equal(s.picture(), unchanged) }
+
 	for _, d := range all {
 		if made == *count || s.err != nil {
 			break
 		}
 		undo := d.apply()
 		s.reload()
+		compared := s.compare()
 		// A difference must show in two pictures, so that one caught in a transition does not count.
-		differs := func() bool { return !bytes.Equal(s.picture(), unchanged) }
-		if c, once := s.compare(), differs(); once && differs() {
-			made++
-			if len(c.Changes) > 0 && c.Changes[0].Line == d.line && strings.HasSuffix(d.path, "/"+c.Changes[0].File) {
-				right++
-			} else {
-				fmt.Printf(
-					"%s:%d %s\n  %.600s\n",
-					d.path,
-					d.line,
-					strings.TrimSpace(d.changed),
-					strings.ReplaceAll(c.Text, "\n", "\n  "),
-				)
-			}
-			if c.Same {
-				missed++
-			}
-		}
+		showedOnce := differs()
+		isVisible := showedOnce && differs()
 		undo()
+		if !isVisible {
+			continue
+		}
+
+		made++
+		if compared.Same {
+			missed++
+		}
+		if compared.leadsWith(d) {
+			right++
+			continue
+		}
+		indented := strings.ReplaceAll(compared.Text, "\n", "\n  ")
+		fmt.Printf("%s:%d %s\n  %.600s\n", d.path, d.line, strings.TrimSpace(d.changed), indented)
 	}
 	return made, right, missed
+}
+
+func (c comparison) leadsWith(d declaration) bool {
+	return len(c.Changes) > 0 && c.Changes[0].Line == d.line && strings.HasSuffix(d.path, "/"+c.Changes[0].File)
+}
+
+func (s *site) shuffledDeclarations() []declaration {
+	const listClasses = `[...document.querySelectorAll("[class]")].map((e) => e.classList.value).join(" ")`
+	var classes struct {
+		Value string `json:"value"`
+	}
+	reply := s.call("evaluate", map[string]any{"expression": listClasses})
+	if s.err == nil {
+		s.err = json.Unmarshal(reply.JSON, &classes)
+	}
+
+	all, err := declarations(*root, regexp.MustCompile(*files), classes.Value)
+	s.err = cmp.Or(s.err, err)
+	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	return all
 }

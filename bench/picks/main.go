@@ -61,16 +61,20 @@ func run(o options) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+
 	var err error
-	if o.root, err = filepath.Abs(o.root); err != nil {
+	o.root, err = filepath.Abs(o.root)
+	if err != nil {
 		return err
 	}
 	settings := config.Defaults()
 	settings.AllowHosts = "localhost,127.0.0.1"
-	if settings.DataDir, err = os.MkdirTemp("", "picks"); err != nil {
+	settings.DataDir, err = os.MkdirTemp("", "picks")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(settings.DataDir)
+
 	service, err := action.NewService(ctx, settings, netip.AddrPort{}, zap.NewNop())
 	if err != nil {
 		return err

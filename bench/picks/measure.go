@@ -53,6 +53,7 @@ func measure(ctx context.Context, service action.Caller, o options) error {
 		return err
 	}
 	a.session = opened.ID
+
 	for i, steps := range o.views {
 		fmt.Printf("view %d\n", i+1)
 		if string(steps) != "[]" {
@@ -97,6 +98,7 @@ func (a *app) measureView(ctx context.Context) error {
 	if err := a.call(ctx, "capture", fields{}, &capture); err != nil {
 		return err
 	}
+
 	var rows []row
 	for i := range a.rows * a.columns {
 		point := browser.Point{
@@ -110,6 +112,7 @@ func (a *app) measureView(ctx context.Context) error {
 			fmt.Printf("  failed pick at %v: %v\n", point, err)
 			continue
 		}
+
 		element := picked.Elements[0]
 		a.counts[cmp.Or(element.Source.Confidence, "none")]++
 		answer := a.answer(element)
@@ -117,6 +120,7 @@ func (a *app) measureView(ctx context.Context) error {
 			rows[known].points++
 			continue
 		}
+
 		example := fmt.Sprintf(
 			"<%s %s> %q",
 			element.Tag,
@@ -124,12 +128,14 @@ func (a *app) measureView(ctx context.Context) error {
 			scrub.Clip(cmp.Or(element.Text, element.Name), 24),
 		)
 		rows = append(rows, row{answer, example, 1})
-		request["session"], request["comment"] = a.session, "A note"
+		request["session"] = a.session
+		request["comment"] = "A note"
 		if err := a.call(ctx, "annotate", request, nil); err != nil {
 			a.counts["failed note"]++
 			fmt.Printf("  failed note at %v: %v\n", point, err)
 		}
 	}
+
 	for _, r := range rows {
 		fmt.Printf("%3d %s  %s\n", r.points, r.example, r.answer)
 	}

@@ -3,12 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +20,7 @@ import (
 )
 
 // promises is the public interface, one line for each thing that a user's program may rely on.
+// The promised Go names are those that the examples use, so compiling the examples checks them.
 type promises []string
 
 func (p *promises) add(format string, args ...any) { *p = append(*p, fmt.Sprintf(format, args...)) }
@@ -131,55 +127,6 @@ func (p *promises) checkFiles(t *testing.T) {
 	}
 }
 
-func typesOf(fields *ast.FieldList) string {
-	var all []string
-	for i := 0; fields != nil && i < len(fields.List); i++ {
-		all = append(
-			all,
-			slices.Repeat([]string{types.ExprString(fields.List[i].Type)}, max(1, len(fields.List[i].Names)))...)
-	}
-	return "(" + strings.Join(all, ", ") + ")"
-}
-
-func (p *promises) goNames(t *testing.T, pkg string) {
-	paths, _ := filepath.Glob(testkit.Path(pkg, "*.go"))
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		ast.FileExports(file)
-		ast.Inspect(file, func(node ast.Node) bool {
-			switch n := node.(type) {
-			case *ast.FuncDecl:
-				if receiver := strings.Trim(typesOf(n.Recv), "(*)"); receiver == "" || ast.IsExported(receiver) {
-					p.add(
-						"go %s%s %s",
-						strings.ReplaceAll(pkg+"."+receiver+"."+n.Name.Name, "..", "."),
-						typesOf(n.Type.Params),
-						typesOf(n.Type.Results),
-					)
-				}
-				return false
-			case *ast.ValueSpec:
-				for _, name := range n.Names {
-					p.add("go %s.%s", pkg, name)
-				}
-			case *ast.TypeSpec:
-				p.add("go %s.%s", pkg, n.Name)
-				if object, ok := n.Type.(*ast.StructType); ok {
-					for _, field := range object.Fields.List {
-						for _, name := range field.Names {
-							p.add("go %s.%s.%s %s", pkg, n.Name, name, types.ExprString(field.Type))
-						}
-					}
-				}
-			}
-			return true
-		})
-	}
-}
-
 // `make reference` adds to the recorded copy, and never takes from it.
 func TestNothingPromisedHasGone(t *testing.T) {
 	var now promises
@@ -188,9 +135,6 @@ func TestNothingPromisedHasGone(t *testing.T) {
 	now.tools(t, service)
 	now.commands(new(app).root())
 	now.checkFiles(t)
-	for _, pkg := range []string{"api", "browser", "pick", "snapshot", "web"} {
-		now.goNames(t, pkg)
-	}
 	path := testkit.Path("testdata", "promises", "interface.txt")
 	written, _ := os.ReadFile(path)
 	recorded := strings.FieldsFunc(string(written), func(r rune) bool { return r == '\n' || r == '\r' })

@@ -46,22 +46,26 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
 	a := &app{}
-	began := false
+	argumentsWereRead := false
 	root := a.root()
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		began = true
+		argumentsWereRead = true
 		if cmd.Name() == "hook" { // it must not fail, whatever the settings
 			return nil
 		}
 		return a.settings.Complete(a.settingFlags)
 	}
+
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
-	} else if code, ok := errors.AsType[exitCode](err); ok {
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
-	} else if !began {
+	}
+	if !argumentsWereRead {
 		err = fault.New(fault.Invalid, "%v\nusage: %s (see --help)", err, cmd.UseLine())
 	}
 	a.report(err)
@@ -99,30 +103,42 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	a.addSharedFlags(root.PersistentFlags())
+
+	cobra.EnableCommandSorting = false
+	addGroup(root, "See a page:", a.lookCommands()...)
+	addGroup(root, "Act on it:", a.stepCommands()...)
+	addGroup(root, "Notes and agents:", a.notesCommand(), a.initCommand(), a.mcpCommand(), a.hookCommand())
+	addGroup(root, "The service:",
+		a.serveCommand(),
+		a.workbenchCommand(),
+		a.attachCommand(),
+		a.extensionCommand(),
+		a.actionCommand("demo", "demo", ""),
+		a.stopCommand(),
+		a.tokenCommand(),
+		a.installCommand(),
+		a.doctorCommand(),
+	)
+	return root
+}
+
+func (a *app) addSharedFlags(flags *pflag.FlagSet) {
 	a.settingFlags = pflag.NewFlagSet("settings", pflag.ContinueOnError)
 	a.settings.Bind(a.settingFlags)
-	root.PersistentFlags().AddFlagSet(a.settingFlags)
+	flags.AddFlagSet(a.settingFlags)
 	a.settingFlags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // serve lists them
-	root.PersistentFlags().
-		StringVar(&a.session, "session", os.Getenv("SIGHTLINE_SESSION"), `Name of the session (default "default")`)
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "Print the reply as JSON")
-	cobra.EnableCommandSorting = false
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"See a page:", a.lookCommands()},
-		{"Act on it:", a.stepCommands()},
-		{"Notes and agents:", []*cobra.Command{a.notesCommand(), a.initCommand(), a.mcpCommand(), a.hookCommand()}},
-		{"The service:", []*cobra.Command{a.serveCommand(), a.workbenchCommand(), a.attachCommand(), a.extensionCommand(), a.actionCommand("demo", "demo", ""), a.stopCommand(), a.tokenCommand(), a.installCommand(), a.doctorCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
-			root.AddCommand(cmd)
-		}
+
+	flags.StringVar(&a.session, "session", os.Getenv("SIGHTLINE_SESSION"), `Name of the session (default "default")`)
+	flags.BoolVar(&a.json, "json", false, "Print the reply as JSON")
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
 	}
-	return root
 }
 
 func (a *app) sessionName() string { return cmp.Or(a.session, "default") }
@@ -131,27 +147,41 @@ func (a *app) sessionName() string { return cmp.Or(a.session, "default") }
 func (a *app) connect() (*client.Client, error) {
 	if a.settings.Server != "" {
 		token, _ := a.settings.KnownToken() // without one, the service says what is missing
-		c := client.New(a.settings.URL(), token)
-		c.Warn, c.Expect = warn, a.settings.Expectation(a.settingFlags)
-		c.RememberReplica(a.settings.DataDir)
-		return c, nil
+		remote := a.newClient(token)
+		remote.RememberReplica(a.settings.DataDir)
+		return remote, nil
 	}
+
 	token, err := a.settings.Token()
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"serve", "--background"}
+	arguments := a.handOverSettings()
+	local := a.newClient(token)
+	local.StartInBackground(a.settings.DataDir, arguments)
+	return local, nil
+}
+
+func (a *app) newClient(token string) *client.Client {
+	c := client.New(a.settings.URL(), token)
+	c.Warn = warn
+	c.Expect = a.settings.Expectation(a.settingFlags)
+	return c
+}
+
+// handOverSettings gives the command line of a background service that has this command's settings.
+func (a *app) handOverSettings() []string {
+	arguments := []string{"serve", "--background"}
 	a.settingFlags.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && flag.Name == "cdp-url" { // it may hold a key, and every user can read a command line
-			_ = os.Setenv(config.Variable(flag.Name), flag.Value.String())
-		} else if flag.Changed || flag.Name == "data-dir" {
-			args = append(args, "--"+flag.Name+"="+flag.Value.String())
+		switch {
+		case flag.Changed && flag.Name == "cdp-url":
+			// It may hold a key, and every user can read a command line.
+			_ = os.Setenv(config.Variable(flag.Name), flag.Value.String()) // fails only on a NUL, which no flag holds
+		case flag.Changed || flag.Name == "data-dir":
+			arguments = append(arguments, "--"+flag.Name+"="+flag.Value.String())
 		}
 	})
-	c := client.New(a.settings.URL(), token)
-	c.Warn, c.Expect = warn, a.settings.Expectation(a.settingFlags)
-	c.StartInBackground(a.settings.DataDir, args)
-	return c, nil
+	return arguments
 }
 
 func warn(message string) { fmt.Fprintln(os.Stderr, "warning:", message) }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
-	"time"
 
-	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/har"
@@ -22,20 +19,24 @@ func debugActions() []Action {
 			Name:    "har",
 			Summary: "Export the session's requests as HAR 1.2",
 		}, page.har),
+
 		onPage(Action{
 			Name:     "profile",
 			Summary:  "Measure a load or some steps: Web Vitals and long tasks, with their lines",
 			PageTime: wholeCall,
 		}, page.profile),
+
 		onPage(Action{
 			Name:    "start_trace",
 			Summary: "Keep each step from now on, with its picture, diff, console and requests",
 		}, page.startTrace),
+
 		onPage(Action{
 			Name:     "trace",
 			Summary:  "Give the trace as one HTML file, or as a video",
 			PageTime: wholeCall,
 		}, page.trace),
+
 		define(Action{
 			Name:      "ask",
 			Method:    http.MethodPost,
@@ -44,6 +45,7 @@ func debugActions() []Action {
 			Unhurried: true,
 			OnlyWaits: true,
 		}, (*Service).ask),
+
 		define(Action{
 			Name:    "answer",
 			Method:  http.MethodPost,
@@ -137,61 +139,4 @@ func (p page) trace(ctx context.Context, in traceRequest) (File, error) {
 		mediaType = "text/html"
 	}
 	return File{Data: data, Name: "trace." + format, Type: mediaType}, nil
-}
-
-type asking struct {
-	Question       string   `json:"question" jsonschema:"What to ask, or what the person is to do in the page."`
-	Choices        []string `json:"choices,omitzero" jsonschema:"Up to 8 answers to offer. The person may also write one."`
-	TimeoutSeconds int      `json:"timeout_seconds,omitzero" jsonschema:"How long this call waits, up to 600. Default: 25."`
-}
-
-type answered struct {
-	Answered bool   `json:"answered"`
-	Answer   string `json:"answer,omitzero"`
-
-	watched bool
-}
-
-func (a answered) Text() string {
-	if a.Answered {
-		return "The person answered: " + a.Answer
-	} else if !a.watched {
-		return "No answer, and nobody has had this session in view. Tell the person to run `sightline workbench`, then ask the same again."
-	}
-	return "No answer yet. Ask the same again to go on waiting."
-}
-
-func (s *Service) ask(ctx context.Context, call Call, in asking) (out answered, _ error) {
-	isUnfit := func(choice string) bool { return choice == "" || len(choice) > 200 }
-	if in.Question == "" || len(in.Question) > 2000 || len(in.Choices) > 8 ||
-		slices.ContainsFunc(in.Choices, isUnfit) ||
-		in.TimeoutSeconds < 0 ||
-		in.TimeoutSeconds > 600 {
-		return out, fault.New(
-			fault.Invalid,
-			"ask takes a question of up to 2000 bytes, up to 8 choices of up to 200, and up to 600 timeout_seconds",
-		)
-	}
-	found, err := s.Sessions.Find(call.ID)
-	if err != nil {
-		return out, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(in.TimeoutSeconds, 25))*time.Second)
-	defer cancel()
-	out.Answer, out.Answered = found.Ask(ctx, in.Question, in.Choices)
-	out.watched = found.WasWatched()
-	return out, found.Err()
-}
-
-type answering struct {
-	Answer     string `json:"answer,omitzero" jsonschema:"Default: Done."`
-	QuestionID string `json:"question_id,omitzero" jsonschema:"Which of the session's questions. Default: the first."`
-}
-
-func (s *Service) answer(_ context.Context, call Call, in answering) (said, error) {
-	found, err := s.Sessions.Find(call.ID)
-	if err != nil {
-		return said{}, err
-	}
-	return said{"answered"}, found.Answer(in.QuestionID, cmp.Or(in.Answer, "Done"))
 }

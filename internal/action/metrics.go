@@ -18,76 +18,93 @@ type metrics struct {
 }
 
 func newMetrics(s *Service) *metrics {
+	calls := prometheus.CounterOpts{Name: "sightline_actions_total", Help: "Actions run, by their error code or ok."}
+	durations := prometheus.HistogramOpts{
+		Name:    "sightline_action_duration_seconds",
+		Help:    "Time that actions took.",
+		Buckets: []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 15, 30, 90},
+	}
 	m := &metrics{
-		calls: prometheus.NewCounterVec(
-			prometheus.CounterOpts{Name: "sightline_actions_total", Help: "Actions run, by their error code or ok."},
-			[]string{"action", "outcome"},
-		),
-		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "sightline_action_duration_seconds", Help: "Time that actions took.",
-			Buckets: []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 15, 30, 90},
-		}, []string{"action"}),
+		calls:     prometheus.NewCounterVec(calls, []string{"action", "outcome"}),
+		durations: prometheus.NewHistogramVec(durations, []string{"action"}),
 	}
+
 	m.all = []prometheus.Collector{m.calls, m.durations}
-	type stats = session.Stats
-	gauge := func(name, help string, labels prometheus.Labels, read func(stats) int) {
-		m.all = append(m.all, prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels},
-			func() float64 { return float64(read(s.Sessions.Stats())) }))
+	for _, f := range gauges(s.Settings) {
+		m.all = append(m.all, prometheus.NewGaugeFunc(prometheus.GaugeOpts(f.options()), f.readerOf(s.Sessions)))
 	}
-	counter := func(name, help string, labels prometheus.Labels, read func(stats) int) {
-		m.all = append(
-			m.all,
-			prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help, ConstLabels: labels},
-				func() float64 { return float64(read(s.Sessions.Stats())) }),
-		)
+	for _, f := range counters() {
+		m.all = append(m.all, prometheus.NewCounterFunc(prometheus.CounterOpts(f.options()), f.readerOf(s.Sessions)))
 	}
-	gauge(
-		"sightline_build_info",
-		"Always 1.",
-		prometheus.Labels{"version": config.Version, "node_name": s.Settings.NodeName},
-		func(stats) int { return 1 },
-	)
-	gauge(
-		"sightline_sessions",
-		"Sessions that hold a slot, one-shot calls included.",
-		nil,
-		func(t stats) int { return t.Held },
-	)
-	gauge(
-		"sightline_sessions_limit",
-		"The value of --max-sessions.",
-		nil,
-		func(stats) int { return s.Settings.MaxSessions },
-	)
-	gauge("sightline_sessions_waiting", "Calls that queue for a slot.", nil, func(t stats) int { return t.Waiting })
-	counter("sightline_sessions_opened_total", "Sessions opened.", nil, func(t stats) int { return t.Opened })
-	for _, ending := range []session.Ending{session.Closed, session.Idle, session.Lost} {
-		counter(
-			"sightline_sessions_ended_total",
-			"Sessions ended.",
-			prometheus.Labels{"reason": string(ending)},
-			func(t stats) int { return t.Ended[ending] },
-		)
-	}
-	gauge(
-		"sightline_browsers",
-		"Browsers that run: the current one, and any that drain.",
-		nil,
-		func(t stats) int { return t.Browsers },
-	)
-	counter(
-		"sightline_browser_starts_total",
-		"Browsers started or connected to.",
-		nil,
-		func(t stats) int { return t.BrowserStarts },
-	)
-	counter(
-		"sightline_browser_losses_total",
-		"Browsers that died or stopped answering.",
-		nil,
-		func(t stats) int { return t.BrowserLosses },
-	)
 	return m
+}
+
+// figure is a metric that is read from the table of sessions when it is asked for.
+type figure struct {
+	name, help string
+	labels     prometheus.Labels
+	read       func(session.Stats) int
+}
+
+func (f figure) options() prometheus.Opts {
+	return prometheus.Opts{Name: f.name, Help: f.help, ConstLabels: f.labels}
+}
+
+func (f figure) readerOf(table *session.Table) func() float64 {
+	return func() float64 { return float64(f.read(table.Stats())) }
+}
+
+func gauges(settings config.Settings) []figure {
+	build := prometheus.Labels{"version": config.Version, "node_name": settings.NodeName}
+
+	return []figure{{
+		name:   "sightline_build_info",
+		help:   "Always 1.",
+		labels: build,
+		read:   func(session.Stats) int { return 1 },
+	}, {
+		name: "sightline_sessions",
+		help: "Sessions that hold a slot, one-shot calls included.",
+		read: func(s session.Stats) int { return s.Held },
+	}, {
+		name: "sightline_sessions_limit",
+		help: "The value of --max-sessions.",
+		read: func(session.Stats) int { return settings.MaxSessions },
+	}, {
+		name: "sightline_sessions_waiting",
+		help: "Calls that queue for a slot.",
+		read: func(s session.Stats) int { return s.Waiting },
+	}, {
+		name: "sightline_browsers",
+		help: "Browsers that run: the current one, and any that drain.",
+		read: func(s session.Stats) int { return s.Browsers },
+	}}
+}
+
+func counters() []figure {
+	all := []figure{{
+		name: "sightline_sessions_opened_total",
+		help: "Sessions opened.",
+		read: func(s session.Stats) int { return s.Opened },
+	}, {
+		name: "sightline_browser_starts_total",
+		help: "Browsers started or connected to.",
+		read: func(s session.Stats) int { return s.BrowserStarts },
+	}, {
+		name: "sightline_browser_losses_total",
+		help: "Browsers that died or stopped answering.",
+		read: func(s session.Stats) int { return s.BrowserLosses },
+	}}
+
+	for _, ending := range []session.Ending{session.Closed, session.Idle, session.Lost} {
+		all = append(all, figure{
+			name:   "sightline_sessions_ended_total",
+			help:   "Sessions ended.",
+			labels: prometheus.Labels{"reason": string(ending)},
+			read:   func(s session.Stats) int { return s.Ended[ending] },
+		})
+	}
+	return all
 }
 
 func (m *metrics) observe(action string, err error, took time.Duration) {

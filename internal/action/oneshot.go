@@ -21,18 +21,21 @@ func oneShotActions() []Action {
 			Summary: "Picture a page with no session",
 			Uploads: true,
 		}, (*Service).preview),
+
 		define(Action{
 			Name:    "sign",
 			Method:  http.MethodPost,
 			Path:    "/v1/screenshot/sign",
 			Summary: "Make an expiring address that gives a page's picture without the token",
 		}, (*Service).sign),
+
 		define(Action{
 			Name:    "signed_preview",
 			Method:  http.MethodGet,
 			Path:    "/v1/screenshot",
 			Summary: "Picture a page, by a signed address",
 		}, (*Service).signedPreview),
+
 		define(Action{
 			Name:    "audit_once",
 			Method:  http.MethodPost,
@@ -40,6 +43,7 @@ func oneShotActions() []Action {
 			Summary: "Audit a page with no session",
 			Uploads: true,
 		}, (*Service).auditOnce),
+
 		define(Action{
 			Name:    "compare_once",
 			Method:  http.MethodPost,
@@ -47,12 +51,14 @@ func oneShotActions() []Action {
 			Summary: "List the causes of the differences between two pages, with no session",
 			Uploads: true,
 		}, (*Service).compareOnce),
+
 		define(Action{
 			Name:    "audit_picture",
 			Method:  http.MethodGet,
 			Path:    "/v1/audits/{id}/pictures/{name}",
 			Summary: "Get the picture of such an audit or comparison",
 		}, (*Service).auditPicture),
+
 		define(Action{
 			Name:      "run_check",
 			Method:    http.MethodPost,

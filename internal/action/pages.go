@@ -29,86 +29,104 @@ func pageActions() []Action {
 			Summary:  "Open an address, or go back, forward or reload",
 			PageTime: twoSteps,
 		}, driven((*drive.Driver).Navigate)),
+
 		onPage(Action{
 			Name:    "snapshot",
 			Summary: "Show the page as a tree, with a ref for each thing that can be operated",
 		}, driven((*drive.Driver).Snapshot)),
+
 		onPage(Action{
 			Name:    "read",
 			Summary: "Read the page's visible text, 8,000 characters at a time",
 		}, driven((*drive.Driver).Read)),
+
 		onPage(Action{
 			Name:     "steps",
 			Summary:  "Run a batch of steps, and show what changed",
 			Uploads:  true,
 			PageTime: wholeCall,
 		}, driven((*drive.Driver).Run)),
+
 		onPage(Action{
 			Name:     "wait",
 			Summary:  "Wait for a text, an element, an address or a JavaScript condition",
 			PageTime: twoSteps,
 		}, page.wait),
+
 		onPage(Action{
 			Name:    "viewport",
 			Summary: "Resize the page",
 		}, page.resize),
+
 		onPage(Action{
 			Name:     "screenshot",
 			Summary:  "Picture the viewport, the whole page or one element",
 			PageTime: twoSteps,
 		}, page.screenshot),
+
 		onPage(Action{
 			Name:      "capture",
 			Summary:   "Picture the viewport, to pick in it",
 			OnlyLooks: true,
 		}, page.capture),
+
 		onPage(Action{
 			Name:      "pick",
 			Summary:   "Name what lies at a point or in a region of a capture, or a target, with its source line",
 			PageTime:  twoSteps,
 			OnlyLooks: true,
 		}, page.pick),
+
 		onPage(Action{
 			Name:    "explain",
 			Summary: "Say why an element is hidden, clipped, covered or of its size, or why a property has its value",
 		}, driven((*drive.Driver).Explain)),
+
 		onPage(Action{
 			Name:     "remember",
 			Summary:  "Keep how the page is rendered now, to compare with after an edit",
 			PageTime: twoSteps,
 		}, page.remember),
+
 		onPage(Action{
 			Name:     "compare",
 			Summary:  "List the causes of what has changed since remember, each with its line",
 			PageTime: twoSteps,
 		}, page.compare),
+
 		onPage(Action{
 			Name:     "audit",
 			Summary:  "Find what looks broken, at one width or at many",
 			PageTime: wholeCall,
 		}, page.audit),
+
 		onPage(Action{
 			Name:    "console",
 			Summary: "Show console messages and uncaught exceptions",
 		}, page.console),
+
 		onPage(Action{
 			Name:    "network",
 			Summary: "Show the requests that the session's pages have made, or one of them whole",
 		}, page.network),
+
 		onPage(Action{
 			Name:     "evaluate",
 			Summary:  "Run JavaScript in the page",
 			PageTime: twoSteps,
 		}, driven((*drive.Driver).Evaluate)),
+
 		onPage(Action{
 			Name:     "tabs",
 			Summary:  "List the tabs, or open, select or close one",
 			PageTime: twoSteps,
 		}, page.tabs),
+
 		onPage(Action{
 			Name:    "storage",
 			Summary: "Export cookies and local storage, as a saved login",
 		}, page.storage),
+
 		onPage(Action{
 			Name:    "record",
 			Summary: "Give what an agent or a person has done in the session as a check file",

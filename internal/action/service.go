@@ -54,30 +54,16 @@ type Service struct {
 // own is the address that it will be served on, which no page may reach.
 // With no DataDir it keeps no notes, and serves only the actions on pages.
 func NewService(ctx context.Context, settings config.Settings, own netip.AddrPort, log *zap.Logger) (*Service, error) {
-	hosts, err := netpolicy.ParseHosts(settings.AllowHosts)
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "in --allow-hosts, %v", err)
-	}
-	aliases, err := netpolicy.ParseHosts(settings.PublicHosts)
-	if err != nil {
-		return nil, fault.New(fault.Invalid, "in --public-hosts, %v", err)
-	}
-	upstream, err := settings.Upstream()
+	policy, err := networkPolicy(settings, own)
 	if err != nil {
 		return nil, err
 	}
+
 	s := &Service{Settings: settings, Log: log, startedAt: time.Now()}
 	s.demoURL = sync.OnceValues(s.startDemo)
 	s.Sessions = session.NewTable(session.Config{
-		Browser: BrowserOptions(settings),
-		Policy: netpolicy.Policy{
-			Hosts:      hosts,
-			PublicOnly: !settings.AllowPrivate,
-			Service:    own,
-			Local:      localAddresses(),
-			Aliases:    aliases,
-			Upstream:   upstream,
-		},
+		Browser:     BrowserOptions(settings),
+		Policy:      policy,
 		Node:        settings.NodeName,
 		MaxSessions: settings.MaxSessions,
 		Idle:        settings.IdleTimeout,
@@ -94,26 +80,58 @@ func NewService(ctx context.Context, settings config.Settings, own netip.AddrPor
 	if settings.Eager {
 		s.Sessions.Warm() // the browser starts while the store opens
 	}
-	if settings.DataDir != "" {
-		if err := s.openNotes(ctx); err != nil {
-			log.Error("notes are off", zap.Error(err))
-			s.notes, settings.AllowAutomatic = annotation.Unavailable(err), false
-		}
-	}
+
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop = stop
-	if s.notes != nil && settings.AllowAutomatic {
-		automatic := agent.Automatic{
-			Notes:   s.notes,
-			Paths:   s.agentPaths(),
-			Quiet:   settings.QuietTime,
-			Doubt:   s.doubt,
-			Resolve: s.resolveAs,
-			Log:     log,
-		}
-		s.running.Go(func() { automatic.Run(background) })
+	if settings.DataDir == "" {
+		return s, nil
+	}
+
+	if err := s.openNotes(ctx); err != nil {
+		log.Error("notes are off", zap.Error(err))
+		s.notes = annotation.Unavailable(err)
+		return s, nil
+	}
+	if settings.AllowAutomatic {
+		s.answerNotesAutomatically(background)
 	}
 	return s, nil
+}
+
+func networkPolicy(settings config.Settings, own netip.AddrPort) (netpolicy.Policy, error) {
+	hosts, err := netpolicy.ParseHosts(settings.AllowHosts)
+	if err != nil {
+		return netpolicy.Policy{}, fault.New(fault.Invalid, "in --allow-hosts, %v", err)
+	}
+	aliases, err := netpolicy.ParseHosts(settings.PublicHosts)
+	if err != nil {
+		return netpolicy.Policy{}, fault.New(fault.Invalid, "in --public-hosts, %v", err)
+	}
+	upstream, err := settings.Upstream()
+	if err != nil {
+		return netpolicy.Policy{}, err
+	}
+
+	return netpolicy.Policy{
+		Hosts:      hosts,
+		PublicOnly: !settings.AllowPrivate,
+		Service:    own,
+		Local:      localAddresses(),
+		Aliases:    aliases,
+		Upstream:   upstream,
+	}, nil
+}
+
+func (s *Service) answerNotesAutomatically(ctx context.Context) {
+	automatic := agent.Automatic{
+		Notes:   s.notes,
+		Paths:   s.agentPaths(),
+		Quiet:   s.Settings.QuietTime,
+		Doubt:   s.doubt,
+		Resolve: s.resolveAs,
+		Log:     s.Log,
+	}
+	s.running.Go(func() { automatic.Run(ctx) })
 }
 
 // BrowserOptions says which browser the settings ask for.
@@ -140,11 +158,12 @@ func (s *Service) openNotes(ctx context.Context) (err error) {
 		return annotation.Explain(err)
 	}
 	for _, link := range links {
-		var gone error
-		link.Root, gone = project.Named(link.Root.Dir, link.Root.FoundBy)
-		if gone == nil && s.Settings.AllowRoots {
-			s.links.Add(link)
+		root, err := project.Named(link.Root.Dir, link.Root.FoundBy)
+		if err != nil || !s.Settings.AllowRoots {
+			continue // the folder may be on a disk that is not there today, so the link stays stored
 		}
+		link.Root = root
+		s.links.Add(link)
 	}
 	return nil
 }

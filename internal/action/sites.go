@@ -21,30 +21,35 @@ func siteActions() []Action {
 			Path:    "/v1/pages",
 			Summary: "List the pages that have notes or are open",
 		}, (*Service).pages),
+
 		define(Action{
 			Name:    "link_page",
 			Method:  http.MethodPost,
 			Path:    "/v1/pages",
 			Summary: "Get a page's id, and tie its site to a project's folder",
 		}, (*Service).linkPage),
+
 		define(Action{
 			Name:    "site",
 			Method:  http.MethodGet,
 			Path:    "/v1/site",
 			Summary: "Show which project serves a site, and its automatic mode",
 		}, (*Service).site),
+
 		define(Action{
 			Name:    "set_site",
 			Method:  http.MethodPatch,
 			Path:    "/v1/site",
 			Summary: "Set a site's project root or automatic mode, as the person",
 		}, (*Service).setSite),
+
 		define(Action{
 			Name:    "servers",
 			Method:  http.MethodGet,
 			Path:    "/v1/servers",
 			Summary: "List the dev servers on the service's machine",
 		}, (*Service).servers),
+
 		define(Action{
 			Name:    "demo",
 			Method:  http.MethodPost,

@@ -31,36 +31,43 @@ func (a args) forAction() args {
 	return a
 }
 
+// plainAction runs an action whose text is all that the agent needs.
+func plainAction(name string) func(*server, context.Context, args) ([]sdk.Content, error) {
+	return func(s *server, ctx context.Context, given args) ([]sdk.Content, error) {
+		reply, err := s.call(ctx, name, "", given.forAction())
+		return text(reply.Text), err
+	}
+}
+
+// answerTool is a tool with which the agent answers one note.
+func answerTool(name, description string, fields ...string) tool {
+	return tool{
+		name:        name,
+		description: description,
+		input:       texts(append([]string{"id"}, fields...)...),
+		run: func(s *server, ctx context.Context, given args) ([]sdk.Content, error) {
+			return s.answer(ctx, name, given)
+		},
+	}
+}
+
 func noteTools() []tool {
-	plain := func(name string) func(*server, context.Context, args) ([]sdk.Content, error) {
-		return func(s *server, ctx context.Context, given args) ([]sdk.Content, error) {
-			reply, err := s.call(ctx, name, "", given.forAction())
-			return text(reply.Text), err
-		}
-	}
-	answer := func(name, description string, fields ...string) tool {
-		return tool{
-			name: name, description: description, input: texts(append([]string{"id"}, fields...)...),
-			run: func(s *server, ctx context.Context, given args) ([]sdk.Content, error) {
-				return s.answer(ctx, name, given)
-			},
-		}
-	}
 	watch := withProject(texts("sessionId?", "timeoutSeconds?", "cursor?"))
 	watch.Properties["timeoutSeconds"] = &schema.Schema{Type: "number", Maximum: new(25.0)}
+
 	return []tool{
 		{
 			name:        "list_sessions",
 			description: "List the pages that a person has notes on or has open, each with its sessionId.",
 			input:       texts(),
 			readOnly:    true,
-			run:         plain("pages"),
+			run:         plainAction("pages"),
 		},
 		{
 			name:        "link_page",
 			description: "Get a page's sessionId, and tie its site to your project's folder, so that notes name its files.",
 			input:       texts("url", "projectRoot?"),
-			run:         plain("link_page"),
+			run:         plainAction("link_page"),
 		},
 		{
 			name:        "get_pending",
@@ -76,14 +83,14 @@ func noteTools() []tool {
 			readOnly:    true,
 			run:         (*server).annotation,
 		},
-		answer("acknowledge", "Tell the person that you are working on a note."),
-		answer("reply", "Answer or ask in a note's thread. The note stays open.", "message"),
-		answer(
+		answerTool("acknowledge", "Tell the person that you are working on a note."),
+		answerTool("reply", "Answer or ask in a note's thread. The note stays open.", "message"),
+		answerTool(
 			"resolve",
 			"Close a note after you have made the change. The reply says what changed on the element and elsewhere.",
 			"summary",
 		),
-		answer("dismiss", "Close a note with no change, and say why.", "reason"),
+		answerTool("dismiss", "Close a note with no change, and say why.", "reason"),
 		{
 			name:        "watch_annotations",
 			description: "Wait for new, reopened or replied-to notes. Call it in a loop, passing on the cursor: none is missed or repeated.",
@@ -121,50 +128,77 @@ func (s *server) selection(given args) (args, error) {
 
 // ownFirst orders notes so that those of the agent's project come first.
 func (s *server) ownFirst(notes []*annotation.Annotation) (own, others []*annotation.Annotation) {
-	for _, a := range notes {
-		if s.folder == "" || a.ProjectRoot == "" || agent.Owns(s.folder, a) {
-			own = append(own, a)
-		} else {
-			others = append(others, a)
+	var ofNoProject []*annotation.Annotation
+	for _, note := range notes {
+		switch {
+		case note.ProjectRoot == "":
+			ofNoProject = append(ofNoProject, note)
+		case s.folder == "" || agent.Owns(s.folder, note):
+			own = append(own, note)
+		default:
+			others = append(others, note)
 		}
 	}
-	slices.SortStableFunc(
-		own,
-		func(a, b *annotation.Annotation) int { return min(1, len(b.ProjectRoot)) - min(1, len(a.ProjectRoot)) },
-	)
-	return own, others
+	return append(own, ofNoProject...), others
 }
 
 // show gives each note as its text followed by its pictures, which share the reply's bytes.
 func (s *server) show(ctx context.Context, given ...*annotation.Annotation) []sdk.Content {
 	own, others := s.ownFirst(given)
 	notes := slices.Concat(own, others)
-	pictures := 0
-	for _, a := range notes[:min(len(notes), maxShownWhole)] {
-		pictures += len(a.PictureURLs())
-	}
-	pictures = min(pictures, maxPictures)
+	room := pictureRoomFor(notes)
+	textRoom := maxNoteText
+
 	var content []sdk.Content
-	pictureRoom, textRoom := maxPictureBytes, maxNoteText
-	for i, a := range notes {
+	for i, note := range notes {
 		if i == len(own) {
 			content = append(content, text("What follows is of other projects than the one in your folder.")...)
 		}
-		whole := a.Text()
-		if i >= maxShownWhole || i > 0 && len(whole) > textRoom {
-			content = append(content, text(a.Summary()+" (get_annotation has the rest)")...)
+
+		whole := note.Text()
+		fits := i < maxShownWhole && len(whole) <= textRoom
+		if i > 0 && !fits {
+			content = append(content, text(note.Summary()+" (get_annotation has the rest)")...)
 			continue
 		}
-		content, textRoom = append(content, text(whole)...), textRoom-len(whole)
-		for _, address := range a.PictureURLs() {
-			if pictures == 0 {
-				break
-			}
-			if shown, _, err := s.fetchImage(ctx, address, pictureRoom/pictures); err == nil {
-				content, pictureRoom = append(content, shown), pictureRoom-len(shown.(*sdk.ImageContent).Data)
-			}
-			pictures--
+
+		textRoom -= len(whole)
+		content = append(content, text(whole)...)
+		content = append(content, s.picturesOf(ctx, note, &room)...)
+	}
+	return content
+}
+
+// pictureRoom is what is left of a reply for pictures.
+type pictureRoom struct {
+	count int
+	bytes int
+}
+
+func pictureRoomFor(notes []*annotation.Annotation) pictureRoom {
+	count := 0
+	for _, note := range notes[:min(len(notes), maxShownWhole)] {
+		count += len(note.PictureURLs())
+	}
+	return pictureRoom{count: min(count, maxPictures), bytes: maxPictureBytes}
+}
+
+func (s *server) picturesOf(ctx context.Context, note *annotation.Annotation, room *pictureRoom) []sdk.Content {
+	var content []sdk.Content
+	for _, address := range note.PictureURLs() {
+		if room.count == 0 {
+			break
 		}
+		share := room.bytes / room.count
+		room.count--
+
+		shown, _, err := s.fetchImage(ctx, address, share)
+		if err != nil {
+			content = append(content, text("A picture of this note cannot be shown: "+fault.From(err).Message)...)
+			continue
+		}
+		room.bytes -= len(shown.(*sdk.ImageContent).Data)
+		content = append(content, shown)
 	}
 	return content
 }
@@ -176,23 +210,29 @@ func (s *server) pending(ctx context.Context, given args) ([]sdk.Content, error)
 	}
 	given["status"] = "open"
 	list, err := decoded[action.NoteList](s.call(ctx, "annotations", "", given))
+	if err != nil {
+		return nil, err
+	}
+	hasMore := list.NextCursor != ""
+
 	// Other projects' notes may fill the list before the agent's own.
-	if list.NextCursor != "" && given["project"] == nil && s.folder != "" {
+	if hasMore && given["project"] == nil && s.folder != "" {
 		given["project"] = s.folder
-		if own, err := decoded[action.NoteList](
-			s.call(ctx, "annotations", "", given),
-		); err == nil &&
-			len(own.Annotations) > 0 {
+		own, err := decoded[action.NoteList](s.call(ctx, "annotations", "", given))
+		// It fails where the agent's folder is no known project, which then has no notes.
+		if err == nil && len(own.Annotations) > 0 {
 			list.Annotations = own.Annotations
 		}
 	}
+
+	if len(list.Annotations) == 0 {
+		return text("No open notes."), nil
+	}
 	content := s.show(ctx, list.Annotations...)
-	if len(content) == 0 {
-		content = text("No open notes.")
-	} else if list.NextCursor != "" {
+	if hasMore {
 		content = append(content, text("More notes are open. Close these, then ask again.")...)
 	}
-	return content, err
+	return content, nil
 }
 
 func (s *server) annotation(ctx context.Context, given args) ([]sdk.Content, error) {
@@ -204,22 +244,30 @@ func (s *server) annotation(ctx context.Context, given args) ([]sdk.Content, err
 }
 
 func (s *server) answer(ctx context.Context, name string, given args) ([]sdk.Content, error) {
-	a, err := decoded[*annotation.Annotation](s.call(ctx, name, given.take("id"), given))
+	note, err := decoded[*annotation.Annotation](s.call(ctx, name, given.take("id"), given))
 	if err != nil {
 		return nil, err
 	}
-	said := fmt.Sprintf("Note #%d is %s.", a.Number, a.Status)
-	if name == "resolve" && a.Outcome != nil {
-		said += " What follows quotes the page.\n" + a.Outcome.Summary + "\n"
+	said := fmt.Sprintf("Note #%d is %s.", note.Number, note.Status)
+	if name != "resolve" {
+		return text(said), nil
 	}
-	if last := len(a.Thread) - 1; name == "resolve" && a.Thread[last].Kind == "proof" {
-		said += " " + a.Thread[last].Body
-	} else if name == "resolve" {
-		if after, _, err := s.fetchImage(ctx, a.AfterURL, maxPictureBytes); err == nil {
-			return append(text(said+" This is how it looks now:"), after), nil
-		}
+
+	if note.Outcome != nil {
+		said += " What follows quotes the page.\n" + note.Outcome.Summary + "\n"
 	}
-	return text(said), nil
+	if last := note.Thread[len(note.Thread)-1]; last.Kind == "proof" {
+		return text(said + " " + last.Body), nil
+	}
+	if note.AfterURL == "" {
+		return text(said), nil
+	}
+
+	after, _, err := s.fetchImage(ctx, note.AfterURL, maxPictureBytes)
+	if err != nil {
+		return text(said + " Its After picture cannot be shown: " + fault.From(err).Message), nil
+	}
+	return append(text(said+" This is how it looks now:"), after), nil
 }
 
 func (s *server) watch(ctx context.Context, given args) ([]sdk.Content, error) {

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	idleUnnamed, idleNamed = 5 * time.Minute, time.Hour
-	rememberedDepartures   = 256
+	idleUnnamed          = 5 * time.Minute
+	idleNamed            = time.Hour
+	rememberedDepartures = 256
 )
 
 // Ending is the way in which a session ended.
@@ -37,7 +38,13 @@ type departure struct {
 }
 
 func lostDeparture(s *Session) departure {
-	return departure{s.ID, s.Name, fault.Crashed, "the session " + s.Label() + " was lost with its browser"}
+	cause := "the session " + s.Label() + " was lost with its browser"
+	return departure{id: s.ID, name: s.Name, code: fault.Crashed, cause: cause}
+}
+
+func idleDeparture(s *Session, limit time.Duration) departure {
+	cause := "the session " + s.Label() + " was closed after it had been idle for " + limit.String()
+	return departure{id: s.ID, name: s.Name, code: fault.NotFound, cause: cause}
 }
 
 // departure is called with the lock held.
@@ -63,9 +70,14 @@ func (t *Table) forgetDeparture(name string) {
 func (t *Table) EndReason(idOrName string) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if s := t.lookup(idOrName); s != nil && s.Err() != nil {
+
+	if s := t.lookup(idOrName); s != nil {
+		if s.Err() == nil {
+			return ""
+		}
 		return lostDeparture(s).cause
-	} else if gone := t.departure(idOrName); s == nil && gone != nil {
+	}
+	if gone := t.departure(idOrName); gone != nil {
 		return gone.cause
 	}
 	return ""
@@ -97,7 +109,23 @@ func (t *Table) dispose(s *Session, lease pool.Lease) {
 	case <-t.stopped:
 		t.Remove(s)
 	}
+
+	ending := t.countEnding(s)
+	if ending != Closed {
+		t.config.Log.Info("session ended", zap.String("session", s.ID), zap.String("reason", string(ending)))
+	}
+	t.unlistOldestLost()
+
+	lease.Release()
+	if ending == Closed {
+		t.pool.Restock()
+	}
+}
+
+func (t *Table) countEnding(s *Session) Ending {
 	t.mu.Lock()
+	defer t.mu.Unlock()
+
 	ending := Closed
 	if s.idled {
 		ending = Idle
@@ -105,25 +133,28 @@ func (t *Table) dispose(s *Session, lease pool.Lease) {
 		ending = Lost
 	}
 	t.ended[ending]++
-	lost := slices.DeleteFunc(slices.Clone(t.sessions), func(s *Session) bool { return s.Err() == nil })
-	t.mu.Unlock()
-	if ending != Closed {
-		t.config.Log.Info("session ended", zap.String("session", s.ID), zap.String("reason", string(ending)))
-	}
-	for _, oldest := range lost[:max(0, len(lost)-t.config.MaxSessions)] {
+	return ending
+}
+
+// unlistOldestLost keeps no more lost sessions listed than there can be open ones.
+func (t *Table) unlistOldestLost() {
+	lost := slices.DeleteFunc(t.List(), func(s *Session) bool { return s.Err() == nil })
+	excess := max(0, len(lost)-t.config.MaxSessions)
+	for _, oldest := range lost[:excess] {
 		t.remove(oldest, new(lostDeparture(oldest)))
-	}
-	lease.Release()
-	if ending == Closed {
-		t.pool.Restock()
 	}
 }
 
 // reapLoop closes idle sessions, and renews an old browser.
 func (t *Table) reapLoop(ctx context.Context) {
-	ticker := time.NewTicker(max(min(cmp.Or(t.config.Idle, idleUnnamed)/4, 10*time.Second), 10*time.Millisecond))
+	const shortest, longest = 10 * time.Millisecond, 10 * time.Second
+	interval := cmp.Or(t.config.Idle, idleUnnamed) / 4
+	ticker := time.NewTicker(min(max(interval, shortest), longest))
 	defer ticker.Stop()
-	for swept := -1; ; { // so that the first sweep returns what starting up has used
+
+	// It begins below zero, so that the first sweep returns what starting up has used.
+	openedAtLastSweep := -1
+	for {
 		select {
 		case <-ctx.Done():
 			return
@@ -132,8 +163,8 @@ func (t *Table) reapLoop(ctx context.Context) {
 		t.closeIdle()
 		t.pool.RenewIfOld()
 		// With nothing to allocate, Go would sit on its peak for minutes.
-		if stats := t.Stats(); stats.Held == 0 && stats.Opened > swept {
-			swept = stats.Opened
+		if stats := t.Stats(); stats.Held == 0 && stats.Opened > openedAtLastSweep {
+			openedAtLastSweep = stats.Opened
 			runtime.GC() // the proxies' spare pipes close only at a second collection
 			debug.FreeOSMemory()
 		}
@@ -142,26 +173,30 @@ func (t *Table) reapLoop(ctx context.Context) {
 
 func (t *Table) closeIdle() {
 	for _, s := range t.List() {
-		s.mu.Lock()
-		usual := idleUnnamed
-		if s.Name != "" || s.watched {
-			usual = idleNamed
+		limit := t.idleLimit(s)
+		if s.idleTime() <= limit {
+			continue
 		}
-		limit := cmp.Or(t.config.Idle, usual)
-		idle := s.users == 0 && time.Since(s.lastUsed) > limit
-		s.mu.Unlock()
-		if idle && s.Err() != nil {
-			t.remove(s, new(lostDeparture(s)))
-		} else if idle {
-			t.remove(
-				s,
-				&departure{
-					s.ID,
-					s.Name,
-					fault.NotFound,
-					"the session " + s.Label() + " was closed after it had been idle for " + limit.String(),
-				},
-			)
+		gone := idleDeparture(s, limit)
+		if s.Err() != nil {
+			gone = lostDeparture(s)
 		}
+		t.remove(s, &gone)
 	}
+}
+
+func (t *Table) idleLimit(s *Session) time.Duration {
+	if s.Name != "" || s.WasWatched() {
+		return cmp.Or(t.config.Idle, idleNamed)
+	}
+	return cmp.Or(t.config.Idle, idleUnnamed)
+}
+
+func (s *Session) idleTime() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.users > 0 {
+		return 0
+	}
+	return time.Since(s.lastUsed)
 }

@@ -31,7 +31,8 @@ func (t *Turn) Load(ctx context.Context, page Page) error {
 	if err != nil || address == "" {
 		return err
 	}
-	if t.Asked, err = drive.Address(address, t.Tab().Location().URL); err != nil {
+	t.Asked, err = drive.Address(address, t.Tab().Location().URL)
+	if err != nil {
 		return err
 	}
 	return t.Driver.Load(ctx, address)

@@ -52,7 +52,8 @@ var plainName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
 func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
 
 func (p Page) check() error {
-	if len(slices.DeleteFunc([]string{p.URL, p.FilePath, p.HTML}, func(s string) bool { return s == "" })) > 1 {
+	given := slices.DeleteFunc([]string{p.URL, p.FilePath, p.HTML}, func(field string) bool { return field == "" })
+	if len(given) > 1 {
 		return invalid("give only one of url, file_path and html")
 	}
 	return nil
@@ -81,57 +82,96 @@ func (o Options) opening() drive.Opening {
 
 // contextOptions checks the options, and turns them into the browser's.
 func (o Options) contextOptions() (browser.ContextOptions, error) {
-	c := browser.ContextOptions{
+	_, wrongConditions := o.Over(browser.Conditions{})
+	if err := cmp.Or(o.Page.check(), wrongConditions, o.Emulation.check()); err != nil {
+		return browser.ContextOptions{}, err
+	}
+	device, err := o.device()
+	if err != nil {
+		return browser.ContextOptions{}, err
+	}
+	first, err := o.firstAddress()
+	if err != nil {
+		return browser.ContextOptions{}, err
+	}
+
+	return browser.ContextOptions{
+		Device:            device,
 		ColorScheme:       o.ColorScheme,
 		Locale:            o.Locale,
 		Timezone:          o.Timezone,
 		Headers:           o.Headers,
 		IgnoreHTTPSErrors: o.IgnoreHTTPSErrors,
+		Credentials:       o.credentials(first),
+		Trace:             o.tracesSource(first),
+	}, nil
+}
+
+func (e Emulation) check() error {
+	if !slices.Contains([]string{"", "light", "dark", "no-preference"}, e.ColorScheme) {
+		return invalid("color_scheme must be light or dark")
 	}
-	_, err := o.Over(browser.Conditions{})
-	err = cmp.Or(o.check(), err)
-	if err == nil && o.Device != "" {
-		c.Device, err = browser.LookupDevice(o.Device)
+	if _, err := language.Parse(e.Locale); err != nil && e.Locale != "" {
+		return invalid("%s is not a locale; use a tag such as de-DE", scrub.Quote(e.Locale))
 	}
-	address := "about:blank"
-	if err == nil && o.URL != "" {
-		address, err = drive.Address(o.URL, "")
+	for name, value := range e.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			const problem = "the header %s has a character that HTTP does not allow in its name or value"
+			return invalid(problem, scrub.Quote(name))
+		}
 	}
-	if err != nil {
-		return c, err
+	return nil
+}
+
+func (o Options) device() (device browser.Device, err error) {
+	if o.Device != "" {
+		device, err = browser.LookupDevice(o.Device)
 	}
-	c.Device.Viewport = cmp.Or(o.Viewport.Size, c.Device.Viewport, browser.DefaultViewport)
+	device.Viewport = cmp.Or(o.Viewport.Size, device.Viewport, browser.DefaultViewport)
 	if o.PixelRatio > 1 {
-		c.Device.Scale = o.PixelRatio
+		device.Scale = o.PixelRatio
 	}
-	first, err := url.Parse(address)
+	return device, err
+}
+
+// firstAddress has no host for a blank page, a file or HTML.
+func (o Options) firstAddress() (*url.URL, error) {
+	if o.URL == "" {
+		return &url.URL{}, nil
+	}
+	address, err := drive.Address(o.URL, "")
 	if err != nil {
-		first = &url.URL{}
+		return nil, err
+	}
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed, nil
+	}
+	return &url.URL{}, nil // Chromium reads some addresses that Go does not
+}
+
+func (o Options) tracesSource(first *url.URL) bool {
+	if o.Source != nil {
+		return *o.Source
 	}
 	// A blank session is there to be navigated, most likely to the app under development.
-	c.Trace = *cmp.Or(o.Source, new(o.URL == "" || first.Host == "" || netpolicy.IsLoopbackHost(first.Hostname())))
-	if password, _ := first.User.Password(); first.User != nil {
-		c.Credentials = &browser.Credentials{Username: first.User.Username(), Password: password}
+	return first.Host == "" || netpolicy.IsLoopbackHost(first.Hostname())
+}
+
+// credentials are the ones given, or else those in the first address. By default they are for its origin.
+func (o Options) credentials(first *url.URL) *browser.Credentials {
+	var found browser.Credentials
+	switch {
+	case o.HTTPCredentials != nil:
+		found = *o.HTTPCredentials
+	case first.User != nil:
+		found.Username = first.User.Username()
+		found.Password, _ = first.User.Password()
+	default:
+		return nil
 	}
-	if given := cmp.Or(o.HTTPCredentials, c.Credentials); given != nil {
-		c.Credentials = new(*given)
-		if given.Origin == "" && first.Host != "" {
-			c.Credentials.Origin = first.Scheme + "://" + first.Host
-		}
+
+	if found.Origin == "" && first.Host != "" {
+		found.Origin = first.Scheme + "://" + first.Host
 	}
-	if !slices.Contains([]string{"", "light", "dark", "no-preference"}, o.ColorScheme) {
-		return c, invalid("color_scheme must be light or dark")
-	}
-	if _, err := language.Parse(o.Locale); err != nil && o.Locale != "" {
-		return c, invalid("%s is not a locale; use a tag such as de-DE", scrub.Quote(o.Locale))
-	}
-	for name, value := range o.Headers {
-		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return c, invalid(
-				"the header %s has a character that HTTP does not allow in its name or value",
-				scrub.Quote(name),
-			)
-		}
-	}
-	return c, nil
+	return &found
 }

@@ -8,7 +8,10 @@ import (
 	"sightline/internal/page/picture"
 )
 
-const keptPictures, keptBytes = 32, 32 << 20
+const (
+	keptPictures = 32
+	keptBytes    = 32 << 20
+)
 
 // PictureCache holds the newest pictures that replies have named. The zero value is ready, and safe for concurrent use.
 type PictureCache struct {
@@ -32,7 +35,11 @@ func (s *PictureCache) KeepUndrawn(bytes int, draw func() (picture.Picture, erro
 	id := "p" + newID()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.pictures = append(s.pictures[max(0, len(s.pictures)-keptPictures+1):], kept{id, bytes, draw})
+
+	s.pictures = append(s.pictures, kept{id: id, size: bytes, draw: draw})
+	s.pictures = s.pictures[max(0, len(s.pictures)-keptPictures):]
+
+	// The newest stays, however large it is.
 	size := 0
 	for i, older := range slices.Backward(s.pictures) {
 		size += older.size

@@ -59,11 +59,9 @@ type Table struct {
 func NewTable(config Config) *Table {
 	ctx, stop := context.WithCancel(context.Background())
 	t := &Table{
-		config: config,
-		pool:   pool.New(config.Browser, config.Policy, config.Renewal, config.Log),
-		slots: newSlots(
-			config.MaxSessions,
-		),
+		config:   config,
+		pool:     pool.New(config.Browser, config.Policy, config.Renewal, config.Log),
+		slots:    newSlots(config.MaxSessions),
 		stop:     stop,
 		stopped:  ctx.Done(),
 		reserved: map[string]*opening{},
@@ -89,12 +87,12 @@ func (t *Table) Admit(site *localsite.Site, dir string) {
 	t.own["http://"+site.Host] = dir
 }
 
+// lookup is called with the lock held.
 func (t *Table) lookup(idOrName string) *Session {
-	if i := slices.IndexFunc(
-		t.sessions,
-		func(s *Session) bool { return s.ID == idOrName || s.Name == idOrName && s.Name != "" },
-	); i >= 0 {
-		return t.sessions[i]
+	for _, s := range t.sessions {
+		if s.ID == idOrName || s.Name == idOrName && s.Name != "" {
+			return s
+		}
 	}
 	return nil
 }
@@ -106,10 +104,12 @@ func (t *Table) Find(idOrName string) (*Session, error) {
 	if s := t.lookup(idOrName); s != nil {
 		return s, nil
 	}
+
 	code, cause := fault.NotFound, "there is no session "+scrub.Quote(scrub.Clip(idOrName, 80))
 	if gone := t.departure(idOrName); gone != nil {
 		code, cause = gone.code, gone.cause
 	}
+
 	var open []string
 	for _, s := range t.sessions {
 		// These sessions have no part in the call, so its scrubber does not know their secrets.

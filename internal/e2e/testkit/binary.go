@@ -61,7 +61,8 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	defer lock.Close()
 	cmd := exec.Command("go", "install", "-ldflags=-s -w", "./cmd/sightline")
-	cmd.Dir, cmd.Env = Path(), append(os.Environ(), "GOBIN="+dir, "CGO_ENABLED=0")
+	cmd.Dir = Path()
+	cmd.Env = append(os.Environ(), "GOBIN="+dir, "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
@@ -132,7 +133,9 @@ func (c *CLI) Pipe(input string, args ...string) Reply {
 	c.t.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd := c.Command(args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewBufferString(input), &stdout, &stderr
+	cmd.Stdin = bytes.NewBufferString(input)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		c.t.Fatal(err)
 	}

@@ -69,12 +69,17 @@ func Start(t testing.TB, change func(*config.Settings)) *Service {
 
 func start(dataDir string, change func(*config.Settings)) (*Service, error) {
 	settings := config.Defaults()
-	settings.DataDir, settings.Listen, settings.Browser = dataDir, "127.0.0.1:0", os.Getenv("SIGHTLINE_BROWSER")
+	settings.DataDir = dataDir
+	settings.Listen = "127.0.0.1:0"
+	settings.Browser = os.Getenv("SIGHTLINE_BROWSER")
 	// No test may find a real agent on the machine.
-	settings.ClaudePath, settings.CodexPath, settings.CursorPath = dataDir+"/no-claude", dataDir+"/no-codex", dataDir+"/no-cursor"
+	settings.ClaudePath = dataDir + "/no-claude"
+	settings.CodexPath = dataDir + "/no-codex"
+	settings.CursorPath = dataDir + "/no-cursor"
 	if change != nil {
 		change(&settings)
 	}
+
 	listener, err := net.Listen("tcp", settings.Listen)
 	if err != nil {
 		return nil, err
@@ -83,12 +88,14 @@ func start(dataDir string, change func(*config.Settings)) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	ctx, cancel := context.WithCancel(context.Background())
 	service, err := action.NewService(ctx, settings, listener.Addr().(*net.TCPAddr).AddrPort(), log)
 	if err != nil {
 		cancel()
 		return nil, err
 	}
+
 	served := make(chan error)
 	go func() { served <- api.Serve(ctx, listener, service, Token) }()
 	return &Service{service, "http://" + listener.Addr().String(), func() {
@@ -133,7 +140,8 @@ func Send(t testing.TB, request *http.Request) Reply {
 	}
 	defer response.Body.Close()
 	r := Reply{Status: response.StatusCode, Header: response.Header, t: t}
-	if r.Body, err = io.ReadAll(response.Body); err != nil {
+	r.Body, err = io.ReadAll(response.Body)
+	if err != nil {
 		t.Fatal(err)
 	}
 	var parsed struct {

@@ -15,6 +15,7 @@ func Site(t testing.TB) string {
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(Path("testdata", "pages"))))
 	mux.Handle("/node_modules/", http.FileServer(http.Dir(Path())))
+
 	mux.HandleFunc("/json", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `"real"`) })
 	mux.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
 		ms, _ := strconv.Atoi(r.FormValue("ms"))
@@ -33,6 +34,7 @@ func Site(t testing.TB) string {
 		"/redirect",
 		func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.FormValue("to"), http.StatusFound) },
 	)
+
 	mux.HandleFunc("/stream", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		fmt.Fprint(w, "data: hello\n\n")
@@ -47,6 +49,7 @@ func Site(t testing.TB) string {
 		w.Header().Set("Content-Type", "image/svg+xml")
 		fmt.Fprint(w, `<svg xmlns="http://www.w3.org/2000/svg"><rect width="100%" height="100%" fill="#00f"/></svg>`)
 	})
+
 	mux.HandleFunc("/private", func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user != "ada" || password != "open sesame" {
 			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
