@@ -67,9 +67,6 @@ func (t *Tab) Unanswered(since time.Time) []Request {
 	return view(t.state, func() []Request { return t.requests.Unanswered(since) })
 }
 
-// Awaiting counts what Unanswered lists.
-func (t *Tab) Awaiting(since time.Time) int { return len(t.Unanswered(since)) }
-
 // FailedResources lists the stylesheets, scripts and images of the document that did not load, each once.
 func (d *Document) FailedResources() []Request {
 	return view(d.tab.state, func() []Request { return slices.Clone(d.failed) })

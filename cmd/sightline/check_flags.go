@@ -11,8 +11,8 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 	"sightline/internal/check"
-	"sightline/internal/page/drive"
 )
 
 const defaultStartTimeout = time.Minute
@@ -92,7 +92,7 @@ func (r *checkRun) readFlags() error {
 		if *address == "" {
 			continue
 		}
-		whole, err := drive.Address(*address, "")
+		whole, err := weburl.Resolve(*address, "")
 		if err != nil {
 			return fault.New(fault.Invalid, "in --base-url or --start-url, %v", err)
 		}

@@ -14,7 +14,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/drive"
+	"sightline/internal/base/weburl"
 	"sightline/internal/suite"
 	"sightline/internal/suite/checkfile"
 	"sightline/internal/suite/report"
@@ -179,7 +179,7 @@ func (r *checkRun) startApp(ctx context.Context, first *checkfile.Check) error {
 		return nil
 	}
 	firstAddress, _ := first.Input["url"].(string)
-	address, err := drive.Address(cmp.Or(r.start.URL, r.files.BaseURL, firstAddress), "")
+	address, err := weburl.Resolve(cmp.Or(r.start.URL, r.files.BaseURL, firstAddress), "")
 	if err != nil {
 		return fault.New(fault.Invalid, "--start needs an address to wait for; give --base-url or --start-url")
 	}

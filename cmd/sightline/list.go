@@ -20,8 +20,8 @@ import (
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
 	"sightline/internal/base/userfile"
+	"sightline/internal/base/weburl"
 	"sightline/internal/client"
-	"sightline/internal/page/drive"
 	"sightline/internal/preview"
 )
 
@@ -98,7 +98,7 @@ func (a *app) newLister(flags listFlags, input map[string]any) (preview.Lister, 
 		return lister, nil
 	}
 
-	address, err := drive.Address(flags.baseURL, "")
+	address, err := weburl.Resolve(flags.baseURL, "")
 	if err == nil {
 		lister.BaseURL, err = url.Parse(address)
 	}
@@ -128,7 +128,7 @@ func withScheme(source string) string {
 	if isFolder := err == nil; isFolder || host == source || !strings.ContainsAny(host, ".:") {
 		return source
 	}
-	if address, err := drive.Address(source, ""); err == nil {
+	if address, err := weburl.Resolve(source, ""); err == nil {
 		return address
 	}
 	return source

@@ -10,6 +10,7 @@ import (
 	"sightline/internal/base/incomplete"
 	"sightline/internal/base/match"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/compare"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/settle"
@@ -173,7 +174,7 @@ func doubtIfSentElsewhere(result *compare.Result, side, typed, shown string) {
 	if typed == "" {
 		return
 	}
-	asked, err := drive.Address(typed, "")
+	asked, err := weburl.Resolve(typed, "")
 	if err == nil && !match.SamePage(asked, shown) {
 		result.Doubt("%s: %s led to %s, and that page was compared", side, shownAddress(asked), shownAddress(shown))
 	}

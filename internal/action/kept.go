@@ -15,6 +15,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/userfile"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 	"sightline/internal/session"
@@ -69,7 +70,7 @@ func (s *Service) keptFor(ctx context.Context, call Call, opening session.Page) 
 	if call.Client != Workbench || opening.URL == "" || s.Settings.DataDir == "" {
 		return keptForSite{}
 	}
-	address, err := drive.Address(opening.URL, "")
+	address, err := weburl.Resolve(opening.URL, "")
 	if err != nil {
 		return keptForSite{} // opening it says what is wrong, or it is a path on the site in view
 	}

@@ -10,9 +10,9 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
-	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 )
 
@@ -64,7 +64,7 @@ func (s *Service) pageFilter(ctx context.Context, given string) (annotation.Filt
 		return annotation.Filter{PageIDs: []string{given}}, nil
 	}
 
-	full, err := drive.Address(given, "")
+	full, err := weburl.Resolve(given, "")
 	looksLikeAddress := strings.ContainsAny(given, ":./")
 	if err != nil || !looksLikeAddress {
 		const missing = "there is no page %s; list the pages to see their ids"
@@ -143,7 +143,7 @@ type linked struct{ annotation.Page }
 func (l linked) Text() string { return pageLine(l.Page) }
 
 func (s *Service) linkPage(ctx context.Context, _ Call, in linkRequest) (linked, error) {
-	full, err := drive.Address(in.URL, "")
+	full, err := weburl.Resolve(in.URL, "")
 	if err != nil {
 		return linked{}, err
 	}

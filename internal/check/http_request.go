@@ -15,6 +15,7 @@ import (
 
 	"sightline/internal/base/match"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
 )
@@ -52,7 +53,7 @@ func (r *run) site() string {
 			first = action.URL
 		}
 	}
-	address, err := drive.Address(first, "")
+	address, err := weburl.Resolve(first, "")
 	if err != nil {
 		return ""
 	}
@@ -64,7 +65,7 @@ func (r *run) newRequest(ctx context.Context, step *HTTPStep) (*http.Request, er
 	if !strings.HasPrefix(base, "http") {
 		base = r.site()
 	}
-	address, err := drive.Address(step.URL, base)
+	address, err := weburl.Resolve(step.URL, base)
 	if err != nil {
 		return nil, err
 	}

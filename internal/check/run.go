@@ -139,6 +139,7 @@ func (r *run) beforeTeardown(ctx context.Context) error {
 
 // failIfIncomplete keeps a check from passing on what its steps could not establish.
 func (r *run) failIfIncomplete(ctx context.Context) {
+	r.result.Incomplete.Merge(r.script.Incomplete())
 	if len(r.result.Incomplete) > 0 && !r.hasFailed() {
 		r.fail(r.evidence(ctx, fault.New(fault.ExpectationFailed, "the steps ran, but not all could be established")))
 	}

@@ -15,7 +15,7 @@ type Nothing struct{}
 
 // Signature is what Go expects of an in-page function.
 type Signature struct {
-	// Name is the function's file and its export, as in "settle.isBusy".
+	// Name is the function's file and its export, as in "visible.showsLoading".
 	Name      string
 	Arguments []reflect.Type
 	Result    reflect.Type
@@ -42,9 +42,9 @@ func call[Result any](ctx context.Context, scope Scope, name string, arguments .
 
 // Func declares an in-page function with no arguments. Call it only to set a package's variable:
 //
-//	var jsIsBusy = inpage.Func[bool]("settle.isBusy")
+//	var jsShowsLoading = inpage.Func[bool]("visible.showsLoading")
 //
-//	busy, err := jsIsBusy(ctx, document)
+//	loading, err := jsShowsLoading(ctx, document)
 func Func[Result any](name string) func(context.Context, Scope) (Result, error) {
 	declare[Result](name)
 	return func(ctx context.Context, scope Scope) (Result, error) {

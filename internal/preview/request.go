@@ -7,6 +7,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/shot"
 	"sightline/internal/session"
@@ -119,7 +120,7 @@ func (r Request) cookieAddress() (string, error) {
 	if r.URL == "" {
 		return "http://127.0.0.1", nil // where files and HTML are served; a cookie knows no port
 	}
-	return drive.Address(r.URL, "")
+	return weburl.Resolve(r.URL, "")
 }
 
 func (c Cookie) forBrowser(home string) browser.Cookie {

@@ -87,15 +87,3 @@ func Tag(name string) string {
 	}
 	return name
 }
-
-// Matches reports whether pattern occurs in text, where * stands for any run of characters.
-func Matches(pattern, text string) bool {
-	for part := range strings.SplitSeq(pattern, "*") {
-		var found bool
-		_, text, found = strings.Cut(text, part)
-		if !found {
-			return false
-		}
-	}
-	return true
-}

@@ -83,6 +83,7 @@ func TestAFrameThatDoesNotAnswerIsNotTakenForEmpty(t *testing.T) {
 	const unread = `the frame "Payment" could not be read`
 	p.Do("snapshot", fields{"find": "failed"}).Has("no line that could be read", "incomplete: "+unread)
 	p.Try("read", fields{"target": "text=Payment failed"}).Fails("timeout").Has(unread)
+	p.Try("wait", fields{"text": "Payment failed", "gone": true, "timeout_ms": 0}).Fails("wait_timeout").Has(unread)
 }
 
 func TestFramesThatShowNothingAreRead(t *testing.T) {

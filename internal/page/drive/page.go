@@ -7,12 +7,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/settle"
 	"sightline/snapshot"
 )
 
@@ -106,12 +104,4 @@ func (b *batch) page(ctx context.Context) (Page, error) {
 		page.tellFirst(fmt.Sprintf("status %d %s", at.Status, http.StatusText(at.Status)))
 	}
 	return page, at.Failure
-}
-
-// Rest is Wait before a picture.
-func (d *Driver) Rest(ctx context.Context, longest time.Duration) error {
-	policy := settle.BeforePicture(d.Tab())
-	policy.Limit = longest
-	_, err := d.Wait(ctx, policy)
-	return err
 }

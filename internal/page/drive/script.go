@@ -96,19 +96,6 @@ func (s *Script) Wait(ctx context.Context, limit time.Duration, except ...snapsh
 	return s.batch.Driver.Wait(ctx, policy)
 }
 
-// Rest is Wait, and reports only whether nothing is pending.
-func (s *Script) Rest(ctx context.Context, longest time.Duration) (bool, error) {
-	pending, err := s.Wait(ctx, longest)
-	return len(pending) == 0, err
-}
-
-// AwaitRequests is Rest for a page that no script has opened.
-func (d *Driver) AwaitRequests(ctx context.Context, longest time.Duration) (bool, error) {
-	s := d.NewScript()
-	s.began = d.Tab().Location().Since
-	return s.Rest(ctx, longest)
-}
-
 // Uncaught describes the first exception since its last call that is not allowed.
 func (s *Script) Uncaught(ctx context.Context, allowed func(message string) bool) (string, bool) {
 	d := s.batch.Driver

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sightline/internal/base/userfile"
+	"sightline/internal/base/weburl"
 	"sightline/internal/check"
 	"sightline/internal/page/drive"
 )
@@ -181,8 +182,8 @@ func isCheckFile(path string) bool {
 
 // isPath reports an address that makes sense only on a site.
 func isPath(address string) bool {
-	_, errAlone := drive.Address(address, "")
-	_, errOnSite := drive.Address(address, "http://localhost")
+	_, errAlone := weburl.Resolve(address, "")
+	_, errOnSite := weburl.Resolve(address, "http://localhost")
 	return errAlone != nil && errOnSite == nil
 }
 

@@ -70,12 +70,3 @@ export async function hasWork({ since, until, paint }) {
   const isScrolling = activity.scrolledAt >= since && now - activity.scrolledAt < SCROLL_GAP_MS;
   return isScrolling || isAnimating(since, until);
 }
-
-/**
- * @param {number} since
- * @param {number} until
- * @param {boolean} paint
- */
-export function isBusy(since, until, paint) {
-  return hasWork({ since, until, paint });
-}
