@@ -151,7 +151,8 @@ func (v *Viewer) GiveClipboard(byType map[string]string) error {
 	defer v.tab.state.Unlock()
 
 	// Of what a page copies, only the text reaches the person. When that comes back, the page gets all of it.
-	content, pagesOwn := string(encoded), v.tab.context.clipboardContent()
+	content := string(encoded)
+	pagesOwn := v.tab.context.clipboardContent()
 	cameFromPage := byType[plainText] != "" && byType[plainText] == textOfClipboard(pagesOwn)
 	if byType == nil || cameFromPage {
 		content = pagesOwn

@@ -18,7 +18,7 @@ import (
 
 const (
 	loginsFolder = "logins"
-	// maxRefreshTime bounds the saving of each login while the service stops.
+	// maxRefreshTime bounds the saving of a login while its session ends.
 	maxRefreshTime = 5 * time.Second
 )
 
@@ -107,27 +107,28 @@ func wouldReplace(login, own browser.StorageState) bool {
 	return false
 }
 
-// refreshLogins stores again, before the service stops, the kept logins that people have gone on using.
-// A site may have renewed its cookies.
+// refreshLogins is refreshLogin for every session, before the service stops.
 func (s *Service) refreshLogins() {
 	for _, open := range s.Sessions.List() {
-		if err := s.refreshLogin(open); err != nil {
-			s.Log.Warn("a kept login stays as it was", zap.String("session", open.ID), zap.Error(err))
-		}
+		s.refreshLogin(context.Background(), open)
 	}
 }
 
-func (s *Service) refreshLogin(open *session.Session) error {
-	if !open.WasWatched() || open.Context().Borrowed() {
-		return nil
+// refreshLogin stores again, before a session ends, the kept login that a person has gone on using in it.
+// The site may have renewed its cookies.
+func (s *Service) refreshLogin(ctx context.Context, open *session.Session) {
+	if !open.WasWatched() || open.Err() != nil || open.Context().Borrowed() {
+		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), maxRefreshTime)
+	ctx, cancel := context.WithTimeout(ctx, maxRefreshTime)
 	defer cancel()
 
 	// A session that began without the login is signed out, and must not replace it.
 	path := s.sitePath(loginsFolder, open.Project(ctx, open.URL()))
 	if !open.HoldsLogin(path) || !isKept(path) {
-		return nil
+		return
 	}
-	return open.Do(ctx, func(ctx context.Context, _ *session.Turn) error { return saveLogin(ctx, open, path) })
+	if err := saveLogin(ctx, open, path); err != nil {
+		s.Log.Warn("a kept login stays as it was", zap.String("session", open.ID), zap.Error(err))
+	}
 }

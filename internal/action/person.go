@@ -28,11 +28,13 @@ func personActions() []Action {
 			Name:    "login",
 			Summary: "Keep the login of the page's project across restarts, or forget it",
 		}, page.login),
+
 		onPage(Action{
 			Name:     "visit",
 			Summary:  "Show a note's page, at its size and place",
 			PageTime: wholeCall,
 		}, page.visit),
+
 		onPage(Action{
 			Name:    "show_element",
 			Summary: "Scroll whatever holds an element until it is in view, and give its box",
@@ -46,6 +48,7 @@ func personActions() []Action {
 			Name:    "expect_element",
 			Summary: "Add to the recording that an element has its present words, value and state",
 		}, page.expectElement),
+
 		define(Action{
 			Name:      "replay",
 			Method:    http.MethodPost,

@@ -272,6 +272,7 @@ func (s *Service) close(ctx context.Context, call Call, _ nothing) (removed, err
 	if found.Context().Borrowed() {
 		return removed{ID: found.ID, text: "let go of " + found.Label() + "; its tab stays open"}, nil
 	}
+	s.refreshLogin(ctx, found)
 	unanswered, err := found.FinishWrites(ctx)
 	return removed{ID: found.ID, Incomplete: unanswered, text: "closed " + found.Label()}, err
 }

@@ -86,7 +86,8 @@ func (d *display) sendPicture(ctx context.Context, picture []byte) {
 
 // followTab keeps the view on the session's current tab.
 func (d *display) followTab() {
-	viewer, current := d.viewer.Load(), d.session.Tab()
+	viewer := d.viewer.Load()
+	current := d.session.Tab()
 	if viewer.Tab() == current {
 		viewer.Refresh()
 		return

@@ -5,8 +5,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
-import { becomes, eventually, onPath } from "./person.js";
+import { assertNear, becomes, eventually, onPath } from "./person.js";
 import { Service } from "./service.js";
+import { BLUE, RED, startSite } from "./setup.js";
 import { startVite } from "./vite.js";
 
 const PAGE =
@@ -77,6 +78,35 @@ const home = worker.url().replace("/extension/worker.js", "");
 const press = (page) =>
   worker.evaluate(async (url) => chrome.action.onClicked.dispatch((await chrome.tabs.query({ url }))[0]), page.url());
 
+/** Opens the overlay, and clicks at a point of the page. */
+async function pointAt(page, { x, y }) {
+  await press(page);
+  const overlay = await eventually(
+    () => page.frames().find((frame) => frame.url().includes("overlay.html")) ?? assert.fail("no overlay"),
+  );
+  await overlay.locator("body.ready").waitFor();
+  // Chromium sends the mouse to a frame of another process only once that frame has drawn.
+  await eventually(async () => {
+    await page.mouse.move(x, y);
+    assert.ok(await overlay.locator("#tip").isVisible());
+  });
+  await page.mouse.click(x, y);
+  await overlay.locator("#card-text:focus").waitFor();
+  return overlay;
+}
+
+/** The colours in a picture, at fractions of its size. */
+function coloursIn(bytes, points) {
+  const read = async ([base64, points]) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]));
+    const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    canvas.drawImage(image, 0, 0);
+    const pixels = points.map(([x, y]) => canvas.getImageData(x * image.width, y * image.height, 1, 1).data);
+    return pixels.map(([r, g, b]) => ({ r, g, b }));
+  };
+  return worker.evaluate(read, [bytes.toString("base64"), points]);
+}
+
 test("it holds no token until the person pairs it", async () => {
   assert.equal(readFileSync(join(folder, "extension/worker.js"), "utf8").includes(service.token), false);
   const page = await browser.newPage();
@@ -110,18 +140,7 @@ for (const [name, files, packages, file, line, held] of [
       await page.goto(`http://127.0.0.1:${port}/`);
       await page.getByRole("button", { name: "Open" }).click();
       const { x, y } = await page.locator("#it").boundingBox();
-      await press(page);
-      const overlay = await eventually(
-        () => page.frames().find((frame) => frame.url().includes("overlay.html")) ?? assert.fail("no overlay"),
-      );
-      await overlay.locator("body.ready").waitFor();
-      // Chromium sends the mouse to a frame of another process only once that frame has drawn.
-      await eventually(async () => {
-        await page.mouse.move(x + 8, y + 8);
-        assert.ok(await overlay.locator("#tip").isVisible());
-      });
-      await page.mouse.click(x + 8, y + 8);
-      await overlay.locator("#card-text:focus").waitFor();
+      const overlay = await pointAt(page, { x: x + 8, y: y + 8 });
       assert.equal(
         await overlay.locator("#picture").evaluate((image) => image.naturalHeight),
         await page.evaluate("innerHeight"),
@@ -161,5 +180,55 @@ for (const [name, files, packages, file, line, held] of [
       await page.close();
       vite.kill();
     }
+  });
+}
+
+for (const zoom of [0.8, 1.25]) {
+  test(`at a zoom of ${zoom}, crops are of their element, and no picture has the card in it`, async (t) => {
+    const swatch = "position: absolute; left: 500px; top: 300px; width: 200px; height: 100px; background: rgb(220 0 0)";
+    const { origin } = await startSite(t, (_, response) => {
+      response.setHeader("Content-Type", "text/html");
+      response.end(`<!doctype html><body style="background: rgb(0 0 220)"><div id=it style="${swatch}"></div>`);
+    });
+    const page = await browser.newPage();
+    t.after(() => page.close());
+    await page.goto(`${origin}/${zoom}`);
+    await worker.evaluate(
+      async ([url, zoom]) => chrome.tabs.setZoom((await chrome.tabs.query({ url }))[0].id, zoom),
+      [page.url(), zoom],
+    );
+    await becomes(() => page.evaluate("Math.round(devicePixelRatio * 100)"), zoom * 100);
+
+    const overlay = await pointAt(page, { x: 600, y: 350 });
+    const cardMiddle = await overlay.locator("#card").evaluate((card) => {
+      const { x, y, width, height } = card.getBoundingClientRect();
+      return [(x + width / 2) / innerWidth, (y + height / 2) / innerHeight];
+    });
+    const { sessions } = await service.call("GET", "/v1/sessions");
+    const session = `/v1/sessions/${sessions.find(({ url }) => url === page.url()).id}`;
+    const [underCard] = await coloursIn(await service.call("POST", `${session}/screenshot`, {}), [cardMiddle]);
+    assertNear(underCard, BLUE, 14);
+
+    await page.keyboard.type("Zoomed\n");
+    const note = await eventually(
+      async () => (await service.notes()).find(({ url }) => url === page.url()) ?? assert.fail("no note"),
+    );
+    const resolved = await service.call("POST", `/v1/annotations/${note.id}/resolve`, {});
+    for (const picture of [resolved.crop_url, resolved.after_url]) {
+      const [corner, ...inside] = await coloursIn(await service.call("GET", picture), [
+        [0.02, 0.02],
+        [0.15, 0.25],
+        [0.85, 0.75],
+      ]);
+      assertNear(corner, BLUE, 14);
+      for (const colour of inside) assertNear(colour, RED, 14);
+    }
+
+    // The tab is the person's, so a note on another page does not take it there unasked.
+    await page.goto(`${origin}/elsewhere`);
+    await becomes(async () => (await service.call("GET", session)).url, page.url());
+    assert.equal((await service.call("POST", `${session}/visit`, { note: note.id })).needs_consent, true);
+    assert.equal(page.url(), `${origin}/elsewhere`);
+    assert.equal((await service.call("POST", `${session}/visit`, { note: note.id, consent: true })).found, true);
   });
 }

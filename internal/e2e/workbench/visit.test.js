@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { assertNear, becomes } from "./person.js";
-import { service, trial } from "./setup.js";
+import { post, service, startSite, trial } from "./setup.js";
 
 const SERVER = `require("http")
   .createServer((_, response) => response.setHeader("Content-Type", "text/html").end(require("fs").readFileSync("index.html")))
@@ -88,3 +88,32 @@ trial(
       <iframe title=Inner style="left: 700px; top: 1500px" srcdoc="<p id=in-frame style='color: #bbb'>Framed words"></iframe>`,
   },
 );
+
+trial(
+  "the marker of a row that has gone is dashed, and does not move to the next row",
+  async (person) => {
+    await person.note("li:nth-child(2) button", "Birch's");
+    await person.$(".marker:not(.gone)").waitFor();
+    await service.evaluate("void rows.children[1].remove()");
+    await person.$(".marker.gone").waitFor();
+  },
+  {
+    html: `<ul id=rows style="left: 400px; top: 200px">${["Alder", "Birch", "Cedar"].map((name) => `<li>${name} <button>Edit</button>`).join("")}</ul>`,
+  },
+);
+
+trial("an outcome says whether the element changed, or why that was not checked", async (person, _, t) => {
+  const site = await startSite(t, (_, response) => {
+    response.setHeader("Content-Type", "text/html").end("<p id=it>Words</p>");
+  });
+  await service.act("navigate", { url: site.origin });
+  const note = await person.note("#it", "Reword");
+  await post(note, "resolve");
+  await person.reads(".outcome.unchanged b", "It did not change");
+
+  await post(note, "reopen");
+  site.stop();
+  const { outcome } = await post(note, "resolve");
+  await person.reads(".outcome.not_checked b", "Not checked");
+  assert.ok((await person.$(".outcome").innerText()).includes(outcome.reason.slice(1)));
+});

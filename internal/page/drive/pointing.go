@@ -21,6 +21,7 @@ const maxExpectedText = 300
 
 var (
 	jsStateToExpect    = snapshot.Func1[int, *stateToExpect]("person.stateToExpect")
+	jsHoversOf         = inpage.Func1[int, []Scope]("journal.hoversOf")
 	jsReveal           = inpage.Func1[int, *browser.Box]("person.reveal")
 	jsCoverOf          = inpage.Func1[int, *coverage]("person.coverOf")
 	jsIsFrameCoveredAt = inpage.Func1[browser.Point, bool]("person.isFrameCoveredAt")
@@ -112,8 +113,19 @@ func (d *Driver) ExpectAsItIs(ctx context.Context, e snapshot.Element) ([]string
 		}
 	}
 
+	// A tooltip shows in a replay only if that hovers as the person did.
+	hovers, err := jsHoversOf(ctx, e.Document, e.Ref)
+	if err != nil {
+		return nil, err
+	}
+	var steps []Step
+	for _, hover := range hovers {
+		steps = append(steps, Step{Action: &HoverStep{Spot: Spot{Locator: Locator{Scope: hover}}}})
+	}
+
 	expectation := state.expectation(text)
-	if _, err := d.Run(ctx, Batch{Steps: []Step{{Action: expectation}}}); err != nil {
+	steps = append(steps, Step{Action: expectation})
+	if _, err := d.Run(ctx, Batch{Steps: steps}); err != nil {
 		return nil, err
 	}
 	return conditionsOf(expectation), nil

@@ -2,7 +2,7 @@
 import { byId, fill, guarded, outline } from "../dom.js";
 import { focusStage } from "../stage.js";
 import { state, update, watch } from "../state.js";
-import { startAdjust } from "./adjust.js";
+import { isAdjusted, startAdjust } from "./adjust.js";
 import { startCard } from "./card.js";
 import { freeze, startKeepingDrafts } from "./draft.js";
 import { drawRegions, startDrawing } from "./drawing.js";
@@ -25,7 +25,8 @@ function hintFor(draft) {
 
 /** @param {Draft | null} draft */
 function pickedBoxes(draft) {
-  if (!draft?.pick) return [];
+  // An adjusted element has another box in the picture than the one that was picked.
+  if (!draft?.pick || isAdjusted(draft)) return [];
   const { kind, box, elements } = draft.pick;
   return kind === "multi" ? elements.map((element) => element.box) : [box];
 }

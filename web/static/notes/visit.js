@@ -15,6 +15,7 @@ import { state, update } from "../state.js";
  * @property {boolean} found
  * @property {boolean} [covered] A modal lies over the element.
  * @property {boolean} [needs_consent] Nothing was done, since the person's own tab would have to leave its page.
+ * @property {string[]} [incomplete] The writes that were not repeated, and what was still loading.
  */
 
 /**
@@ -43,16 +44,17 @@ function askToReplay(note, covered) {
     const words = `${cause} Loading the page again closes that, and loses what you typed there.`;
     return ask(`Load the page again for note ${note.number}?`, [make("p", {}, words)], { yes: "Load again" });
   }
-  const words = `${cause} The page will be loaded again, and these steps done in the app again.`;
+  const words = `${cause} The page will be loaded again, and these steps repeated. Requests that write are held back.`;
   const list = make("ol", {}, ...steps.map((step) => make("li", {}, make("code", {}, describeStep(step)))));
   return ask(`Replay the way to note ${note.number}?`, [make("p", {}, words), list], { yes: "Replay" });
 }
 
 /** @param {Note} note */
 async function reachByReplay(note) {
-  const { found, covered } = await goTo(note, { replay: true, consent: true });
+  const { found, covered, incomplete = [] } = await goTo(note, { replay: true, consent: true });
   if (covered) toast("The page opens its dialog by itself. Close it to see the note's element.");
-  else if (!found) toast("The steps ran, but the element did not show.");
+  else if (!found) toast(["The steps ran, but the element did not show", ...incomplete].join("; "));
+  else if (incomplete.length > 0) toast(["The steps ran", ...incomplete].join("; "));
 }
 
 /** @param {Note} note */

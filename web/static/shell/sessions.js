@@ -45,15 +45,16 @@ export function usualSession() {
 }
 
 /** @param {boolean} wasRestarted */
-async function replaceMissingSession(wasRestarted) {
+function replaceMissingSession(wasRestarted) {
   const wasClosed = state.session !== "" && !wasRestarted;
   if (wasClosed && !state.page?.pasted) {
     forgetLastPage();
     toast("The session was closed.");
   }
   chooseSession(usualSession());
-  if (state.session) return;
+}
 
+async function restoreLastPage() {
   const reopened = await reopenLastPage(createSession);
   if (reopened && !state.session) chooseSession(reopened);
 }
@@ -69,8 +70,9 @@ export async function refreshSessions() {
   serviceStartedAt = startedAt;
   const isMissing = !sessions.some(({ id }) => id === state.session);
   state.sessions = sessions;
-  if (isMissing && !wantsHome) await replaceMissingSession(wasRestarted);
+  if (isMissing && !wantsHome) replaceMissingSession(wasRestarted);
   update({ sessions });
+  if (!state.session && !wantsHome) await restoreLastPage();
 }
 
 async function poll() {

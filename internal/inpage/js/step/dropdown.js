@@ -1,6 +1,6 @@
 // Native dropdowns and pickers are drawn outside the page, where no picture shows them, so the workbench offers them
 // itself. The page still gets the person's real events: only the browser's own popup is prevented.
-import { boxOf, closest, elementAt, focused, isListBox } from "../dom/dom.js";
+import { boxOf, closest, elementAt, focused, holds, isListBox } from "../dom/dom.js";
 import { optionLabel } from "../dom/field.js";
 import { frameIds } from "../dom/watch.js";
 import { announce } from "./edit.js";
@@ -62,6 +62,14 @@ function afterPageListeners(event, action) {
   setTimeout(() => finished.abort());
 }
 
+/** @param {Event} event */
+function fieldOf(event) {
+  const [target] = event.composedPath();
+  if (kindOf(target)) return /** @type {Field} */ (target);
+  const isHiddenInTarget = target instanceof Element && holds(target, gesture.field);
+  return isHiddenInTarget ? gesture.field : null;
+}
+
 /**
  * Makes a listener for the event by which the browser opens the popups of some kinds.
  * @param {string[]} kinds
@@ -69,8 +77,7 @@ function afterPageListeners(event, action) {
 function intercept(kinds) {
   return (/** @type {Event} */ event) => {
     const isByPerson = event.timeStamp - gesture.time < GESTURE_REACH_MS;
-    const [target] = event.composedPath();
-    const field = kindOf(target) ? /** @type {Field} */ (target) : gesture.field;
+    const field = fieldOf(event);
     if (!isByPerson || !kinds.includes(kindOf(field))) return;
     if (event instanceof MouseEvent && event.button !== 0) return;
 
