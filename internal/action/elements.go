@@ -8,6 +8,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/page/css"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/explain"
 	"sightline/internal/page/shot"
@@ -63,9 +64,9 @@ func (p page) expectElement(ctx context.Context, in oneElement) (expected, error
 }
 
 type tryOutRequest struct {
-	Target string      `json:"target" jsonschema:"A ref, a role and name, text=Save, or a CSS selector."`
-	CSS    explain.CSS `json:"css,omitzero" jsonschema:"Declarations to try, such as padding: 8px; color: red."`
-	Text   *string     `json:"text,omitzero" jsonschema:"Words to try in place of the element's own."`
+	Target string           `json:"target" jsonschema:"A ref, a role and name, text=Save, or a CSS selector."`
+	CSS    css.Declarations `json:"css,omitzero" jsonschema:"Declarations to try, such as padding: 8px; color: red."`
+	Text   *string          `json:"text,omitzero" jsonschema:"Words to try in place of the element's own."`
 }
 
 type triedOut struct {

@@ -8,13 +8,14 @@ import (
 	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/compare"
+	"sightline/internal/page/css"
 	"sightline/internal/page/explain"
 )
 
 // Wanted is how a person wants an element to be.
 type Wanted struct {
-	CSS  explain.CSS `json:"css,omitzero" jsonschema:"Declarations, such as padding: 8px; color: red."`
-	Text *string     `json:"text,omitzero" jsonschema:"The words that it should have."`
+	CSS  css.Declarations `json:"css,omitzero" jsonschema:"Declarations, such as padding: 8px; color: red."`
+	Text *string          `json:"text,omitzero" jsonschema:"The words that it should have."`
 	// Edits say, for each declaration, which line to edit.
 	Edits []explain.Tried `json:"edits,omitzero"`
 }

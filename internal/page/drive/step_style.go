@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"sightline/internal/page/css"
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
 )
@@ -20,9 +21,9 @@ func init() {
 // StyleStep tries declarations or other words on an element.
 type StyleStep struct {
 	Locator
-	Text  *string     `json:"text,omitzero" jsonschema:"Words to try in place of the element's own."`
-	CSS   explain.CSS `json:"css,omitzero" jsonschema:"Declarations to try, such as padding: 8px; color: red."`
-	Reset bool        `json:"reset,omitzero" jsonschema:"Take back what was tried or set before."`
+	Text  *string          `json:"text,omitzero" jsonschema:"Words to try in place of the element's own."`
+	CSS   css.Declarations `json:"css,omitzero" jsonschema:"Declarations to try, such as padding: 8px; color: red."`
+	Reset bool             `json:"reset,omitzero" jsonschema:"Take back what was tried or set before."`
 }
 
 // Validate checks the fields.

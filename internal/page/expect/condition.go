@@ -10,7 +10,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
-	"sightline/internal/page/explain"
+	"sightline/internal/page/css"
 	"sightline/snapshot"
 )
 
@@ -23,7 +23,7 @@ type Fields struct {
 	URL        string             `json:"url,omitzero" jsonschema:"A part of the address, with * as a wildcard."`
 	Title      *string            `json:"title,omitzero" jsonschema:"A part of the page's title."`
 	Expression string             `json:"expression,omitzero" jsonschema:"JavaScript that must give a true value."`
-	CSS        explain.CSS        `json:"css,omitzero" jsonschema:"Declarations that must hold for the target, such as color: red."`
+	CSS        css.Declarations   `json:"css,omitzero" jsonschema:"Declarations that must hold for the target, such as color: red."`
 	Matches    string             `json:"matches,omitzero" jsonschema:"A regular expression that the text must match, in Go's syntax."`
 	Attributes map[string]*string `json:"attributes,omitzero" jsonschema:"The values that the target's attributes must have. null means absent."`
 	Enabled    *bool              `json:"enabled,omitzero" jsonschema:"Whether the target is to be enabled."`

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"sightline/internal/base/scrub"
 	"sightline/internal/page/css"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
@@ -24,22 +23,3 @@ type Finder struct {
 func NewFinder(observer *snapshot.Observer, sources *source.Resolver) *Finder {
 	return &Finder{Finder: css.NewFinder(sources), Observer: observer}
 }
-
-// Clean makes the page's text fit to show.
-func (f *Finder) Clean(text string, limit int) string {
-	return scrub.Names(f.Observer.Hide(text), limit)
-}
-
-// These have moved to page/css.
-type (
-	Place    = css.Place
-	Declared = css.Declared
-	CSS      = css.Declarations
-)
-
-// These have moved to page/css.
-var (
-	Contest  = css.Contest
-	Inherits = css.Inherits
-	Physical = css.Physical
-)

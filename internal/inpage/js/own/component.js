@@ -3,55 +3,78 @@ import { nameOf } from "./findings.js";
 
 const MAX_VALUES = 16;
 const MAX_LENGTH = 160;
+const MAX_ITEMS = 3;
+const MAX_FIELDS = 6;
+const MAX_HOOKS = 200;
 const SECRET = /passw|pwd|secret|token|api.?key|auth|credential|cookie|session|cvc|cvv|card.?num|^(pin|otp)$/i;
 
-/** @param {any} value @param {number} depth @returns {string} */
+/** @param {any} value @param {number} depth How many levels to open. @returns {string} */
 function show(value, depth) {
   if (value?.__v_isRef) return show(value.value, depth);
   if (typeof value === "function") return "function";
   if (typeof value === "string") return `"${value.slice(0, MAX_LENGTH)}"`;
   if (typeof value !== "object" || value === null || value instanceof Date) return String(value);
   if (value instanceof Node || value.$$typeof || value.__v_isVNode) return "element";
-  const isList = Array.isArray(value);
-  if (depth === 0) return isList ? `[${value.length} items]` : "{…}";
-  const keys = isList ? Object.keys(value.slice(0, 4)) : Object.keys(value).slice(0, 7);
-  const shown = keys
-    .slice(0, isList ? 3 : 6)
-    .map((key) =>
-      isList
-        ? show(/** @type {any} */ (value)[key], depth - 1)
-        : `${key}: ${field(key, /** @type {any} */ (value)[key], depth - 1)}`,
-    );
-  if (keys.length > shown.length) shown.push(isList ? `… ${value.length} in all` : "…");
-  return isList ? `[${shown.join(", ")}]` : `{${shown.join(", ")}}`;
+  return Array.isArray(value) ? showList(value, depth) : showObject(value, depth);
+}
+
+/** @param {any[]} list @param {number} depth */
+function showList(list, depth) {
+  if (depth === 0) return `[${list.length} items]`;
+
+  const shown = list.slice(0, MAX_ITEMS).map((item) => show(item, depth - 1));
+  if (list.length > MAX_ITEMS) shown.push(`… ${list.length} in all`);
+  return `[${shown.join(", ")}]`;
+}
+
+/** @param {any} object @param {number} depth */
+function showObject(object, depth) {
+  if (depth === 0) return "{…}";
+
+  const names = Object.keys(object);
+  const shown = names.slice(0, MAX_FIELDS).map((name) => `${name}: ${showField(name, object[name], depth - 1)}`);
+  if (names.length > MAX_FIELDS) shown.push("…");
+  return `{${shown.join(", ")}}`;
 }
 
 /** @param {string} name @param {any} value @param {number} depth */
-const field = (name, value, depth) =>
-  SECRET.test(name) && value && typeof value !== "boolean" ? "(hidden)" : show(value, depth);
+function showField(name, value, depth) {
+  const mayBeSecret = SECRET.test(name) && value && typeof value !== "boolean";
+  return mayBeSecret ? "(hidden)" : show(value, depth);
+}
+
+/** @param {[string, any]} entry */
+function isData([name, value]) {
+  const isInternal = /^[_$]|^children$/.test(name);
+  if (isInternal || value === undefined || typeof value === "function") return false;
+  const isComponent = value?.render || value?.setup || value?.__file;
+  return !isComponent;
+}
 
 /** @param {any} values @returns {[string, string][]} */
 function listOf(values) {
-  const isData = (/** @type {[string, any]} */ [name, value]) =>
-    !/^[_$]|^children$/.test(name) &&
-    value !== undefined &&
-    typeof value !== "function" &&
-    !value?.render &&
-    !value?.setup &&
-    !value?.__file;
   return Object.entries(values ?? {})
     .filter(isData)
     .slice(0, MAX_VALUES)
-    .map(([name, value]) => [name, field(name, value, 2).slice(0, MAX_LENGTH)]);
+    .map(([name, value]) => [name, showField(name, value, 2).slice(0, MAX_LENGTH)]);
 }
 
 /** Hooks have no names, so state is numbered in their order. @param {any} fiber */
 function reactState(fiber) {
   if (fiber.stateNode?.isReactComponent) return fiber.memoizedState;
+
   /** @type {Record<string, unknown>} */
   const state = {};
-  for (let hook = fiber.memoizedState, n = 1, seen = 0; hook && seen < 200; hook = hook.next, seen++)
-    if (hook.queue?.dispatch) state[n++] = hook.memoizedState;
+  let number = 0;
+  let hook = fiber.memoizedState;
+  for (let i = 0; hook && i < MAX_HOOKS; i++) {
+    const holdsState = hook.queue?.dispatch;
+    if (holdsState) {
+      number++;
+      state[number] = hook.memoizedState;
+    }
+    hook = hook.next;
+  }
   return state;
 }
 

@@ -31,37 +31,57 @@
  * @property {unknown[]} kept Errors and functions, which Go asks V8 about.
  */
 
+/** Bounds every walk through a framework's records, which a page may have tied into a loop. */
+export const MAX_WALK = 5000;
+export const MAX_SITES = 20;
+const MAX_HANDLERS = 12;
+
+/**
+ * Like push, which the page may have replaced.
+ * @template T
+ * @param {T[]} list @param {T} item
+ */
+export function append(list, item) {
+  list[list.length] = item;
+}
+
 /** @param {Findings} found @param {unknown} object @returns {number} Its index. */
 export function keep(found, object) {
-  found.kept[found.kept.length] = object;
+  append(found.kept, object);
   return found.kept.length - 1;
 }
 
 /** @param {Findings} found @param {Site} site */
 export function addSite(found, site) {
-  found.sites[found.sites.length] = site;
+  append(found.sites, site);
 }
 
 /** @param {Findings} found @param {string} event @param {any} handler */
 export function addHandler(found, event, handler) {
   const callback = Array.isArray(handler) ? handler[0] : handler;
-  if (typeof callback === "function" && found.handlers.length < 12)
-    found.handlers[found.handlers.length] = { event, place: keep(found, callback) };
+  if (typeof callback !== "function" || found.handlers.length >= MAX_HANDLERS) return;
+  append(found.handlers, { event, place: keep(found, callback) });
 }
 
-/** @param {Findings} found @param {any} props */
+/**
+ * Adds the handlers among an element's props, such as onClick.
+ * @param {Findings} found @param {any} props
+ */
 export function addProps(found, props) {
-  for (const name in props ?? {})
-    if (/^on[A-Z]/.test(name))
-      addHandler(found, name.slice(2).toLowerCase().replace("doubleclick", "dblclick"), props[name]);
+  for (const name in props ?? {}) {
+    if (!/^on[A-Z]/.test(name)) continue;
+    const event = name.slice(2).toLowerCase().replace("doubleclick", "dblclick");
+    addHandler(found, event, props[name]);
+  }
 }
 
-/** @param {any} type @returns {string} */
+/**
+ * A component's name, which memo and forwardRef leave with the component that they wrap.
+ * @param {any} type @returns {string}
+ */
 export function nameOf(type) {
-  return (
-    type?.displayName ||
-    type?.name ||
-    type?.__name ||
-    (type?.render || type?.type ? nameOf(type.render ?? type.type) : "")
-  );
+  const own = type?.displayName || type?.name || type?.__name;
+  if (own) return own;
+  const wrapped = type?.render ?? type?.type;
+  return wrapped ? nameOf(wrapped) : "";
 }

@@ -1,47 +1,53 @@
 // Reads the attributes with which Astro and inspector plugins mark an element's place.
 import { addSite } from "./findings.js";
 
-/** @param {any} element @param {import("./findings.js").Findings} found */
+/** @typedef {import("./findings.js").Findings} Findings */
+
+/** file:line:column, where the file may be left out and a tag's name may follow. */
+const PLACE = /^(?:(.*?):)?(\d+):(\d+)(?::[\w.$-]+)?$/;
+
+/** @param {any} element @param {Findings} found */
 export function readInspectors(element, found) {
   const attribute = (/** @type {string} */ name) => element.getAttribute(name) ?? element[name];
-  const inspector = attribute("data-v-inspector") ?? element.__vnode?.props?.__v_inspector;
-  for (const [text, base] of [
-    [attribute("data-insp-path"), 0],
-    [inspector, 0],
-    [attribute("data-locatorjs"), 1],
-    [attribute("data-source-loc"), 0],
-  ]) {
-    const parts = /^(?:(.*?):)?(\d+):(\d+)(?::[\w.$-]+)?$/.exec(typeof text === "string" ? text : "");
-    if (parts)
-      addSite(found, {
-        via: "attribute",
-        file: parts[1] ?? attribute("data-source-file"),
-        line: Number(parts[2]),
-        column: Number(parts[3]) + base,
-      });
-  }
   const file = attribute("data-source-file");
-  if (file && attribute("data-source-line"))
-    addSite(found, { via: "attribute", file, line: Number(attribute("data-source-line")) });
+
+  /** @param {unknown} text @param {number} firstColumn What the plugin calls the first column. */
+  function addPlace(text, firstColumn) {
+    const parts = typeof text === "string" && PLACE.exec(text);
+    if (!parts) return;
+    const column = Number(parts[3]) - firstColumn + 1;
+    addSite(found, { via: "attribute", file: parts[1] ?? file, line: Number(parts[2]), column });
+  }
+  addPlace(attribute("data-insp-path"), 1);
+  addPlace(attribute("data-v-inspector") ?? element.__vnode?.props?.__v_inspector, 1);
+  addPlace(attribute("data-locatorjs"), 0);
+  addPlace(attribute("data-source-loc"), 1);
+
+  const line = attribute("data-source-line");
+  if (file && line) addSite(found, { via: "attribute", file, line: Number(line) });
   found.file = file ?? "";
 }
 
-/** @param {any} element @param {import("./findings.js").Findings} found */
+/** @param {any} element @param {Findings} found */
 export function readAstro(element, found) {
+  // Astro's toolbar takes the attributes off, and Sightline notes what it took.
   const removed = /** @type {any} */ (window)[Symbol.for("sightline.removed")];
-  /** @param {any} of @param {string} name */
-  const attribute = (of, name) => of.getAttribute(name) ?? removed?.(of, name);
-  const file = attribute(element, "data-astro-source-file");
-  if (file) {
-    const [line, column] = (attribute(element, "data-astro-source-loc") ?? "").split(":").map(Number);
-    addSite(found, { via: "astro", file, line, column, component: /([^/\\]+)\.astro$/.exec(file)?.[1] });
-    found.file = file;
-  } else if (
-    element.closest("astro-island") ||
-    !document.querySelector('astro-dev-toolbar, astro-island, meta[content^="Astro "]')
-  ) {
-    return false;
-  }
+  const attribute = (/** @type {string} */ name) => element.getAttribute(name) ?? removed?.(element, name);
+
+  const file = attribute("data-astro-source-file");
+  if (!file && !isAstroMarkup(element)) return false;
   found.framework = "astro";
+  if (!file) return true;
+
+  const place = attribute("data-astro-source-loc") ?? "";
+  const [line, column] = place.split(":").map(Number);
+  addSite(found, { via: "astro", file, line, column, component: /([^/\\]+)\.astro$/.exec(file)?.[1] });
+  found.file = file;
   return true;
+}
+
+/** What lies in an island is another framework's. @param {Element} element */
+function isAstroMarkup(element) {
+  const isAstroPage = document.querySelector('astro-dev-toolbar, astro-island, meta[content^="Astro "]') !== null;
+  return isAstroPage && !element.closest("astro-island");
 }

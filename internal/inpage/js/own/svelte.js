@@ -1,47 +1,52 @@
 // Reads the records that Svelte leaves on elements.
-import { addSite } from "./findings.js";
+import { addSite, MAX_SITES, MAX_WALK } from "./findings.js";
 
-const MAX_WALK = 5000;
-const MAX_SITES = 20;
+/** @typedef {import("./findings.js").Findings} Findings */
 
-/** @param {any} element @param {import("./findings.js").Findings} found */
+const MAX_PEERS = 20;
+
+/** @param {any} element @param {Findings} found */
 export function readSvelte(element, found) {
   const meta = element.__svelte_meta;
   if (!meta) return false;
-  found.framework = "svelte";
+
   // Svelte 4 counts lines from 0, and marks its records with a character offset.
-  const base = "char" in meta.loc ? 1 : 0;
-  /** @param {string} file */
-  const component = (file) => /([^/]+)\.svelte$/.exec(file)?.[1];
-  const all = [element, ...document.querySelectorAll("body *")].slice(0, MAX_WALK);
-  /** @param {string} file */
-  const peers = (file) => {
-    const byLine = new Map();
-    for (const { localName: tag, __svelte_meta: other } of all)
-      if (other?.loc?.file === file && byLine.size < 20)
-        byLine.set(other.loc.line, { tag, line: other.loc.line + base });
-    return [...byLine.values()];
-  };
-  addSite(found, {
+  const lineShift = "char" in meta.loc ? 1 : 0;
+  const elements = [element, ...document.querySelectorAll("body *")].slice(0, MAX_WALK);
+
+  /** @param {{file: string, line: number, column: number}} place */
+  const siteAt = ({ file, line, column }) => ({
     via: "svelte",
-    peers: peers(meta.loc.file),
-    file: meta.loc.file,
-    line: meta.loc.line + base,
-    column: meta.loc.column + 1,
-    component: component(meta.loc.file),
+    peers: peersFrom(file, elements, lineShift),
+    file,
+    line,
+    column: column + 1,
+    component: /([^/]+)\.svelte$/.exec(file)?.[1],
   });
+
+  found.framework = "svelte";
   found.file ||= meta.loc.file;
-  for (let at = meta.parent, i = 0; at && i < MAX_WALK && found.sites.length < MAX_SITES; at = at.parent, i++) {
-    if (at.type === "component")
-      addSite(found, {
-        via: "svelte",
-        peers: peers(at.file),
-        file: at.file,
-        line: at.line,
-        column: at.column + 1,
-        component: component(at.file),
-        call: true,
-      });
+  addSite(found, siteAt({ ...meta.loc, line: meta.loc.line + lineShift }));
+
+  let block = meta.parent;
+  for (let i = 0; block && i < MAX_WALK && found.sites.length < MAX_SITES; i++) {
+    if (block.type === "component") addSite(found, { ...siteAt(block), call: true });
+    block = block.parent;
   }
   return true;
+}
+
+/**
+ * One element for each of some lines of a file.
+ * @param {string} file @param {any[]} elements @param {number} lineShift
+ */
+function peersFrom(file, elements, lineShift) {
+  const byLine = new Map();
+  for (const element of elements) {
+    const place = element.__svelte_meta?.loc;
+    if (place?.file !== file) continue;
+    byLine.set(place.line, { tag: element.localName, line: place.line + lineShift });
+    if (byLine.size === MAX_PEERS) break;
+  }
+  return [...byLine.values()];
 }
