@@ -35,14 +35,17 @@ type Mock struct {
 	ContentType string
 	// Abort makes the request fail instead.
 	Abort bool
-	// Method, when set, is the only one that it answers. Whole makes Pattern stand for all of the address.
+	// Method, when set, is the only one that it answers.
 	Method string
-	Whole  bool
 	// Delay holds the answer back. With PassOn, the answer is then the server's own.
 	Delay  time.Duration
 	PassOn bool
 	// Location is where a redirect leads.
 	Location string
+	// Headers go with the answer, beside those that every mock has.
+	Headers []Header
+	// Replayer, when set, gives the answers in place of the fields above.
+	Replayer Replayer
 }
 
 // Mocks lists the mocks, oldest first.
@@ -85,18 +88,24 @@ func (c *Context) RemoveMocks(chosen func(Mock) bool) int {
 
 // mergeMocks makes a new list, since callers of Mocks may hold the old one.
 func mergeMocks(old, added []Mock) ([]Mock, error) {
-	type identity struct{ pattern, method string }
+	type identity struct {
+		pattern, method string
+		replayer        Replayer
+	}
 	seen := map[identity]bool{}
 	size := 0
 
 	var newestFirst []Mock
 	for _, mock := range slices.Backward(slices.Concat(old, added)) {
-		id := identity{pattern: mock.Pattern, method: mock.Method}
+		id := identity{pattern: mock.Pattern, method: mock.Method, replayer: mock.Replayer}
 		if seen[id] {
 			continue
 		}
 		seen[id] = true
 		size += len(mock.Body) + len(mock.Pattern)
+		if mock.Replayer != nil {
+			size += mock.Replayer.Bytes()
+		}
 		newestFirst = append(newestFirst, mock)
 		if len(newestFirst) > maxMocks || size > maxMockBytes {
 			return nil, errTooManyMocks
@@ -106,24 +115,11 @@ func mergeMocks(old, added []Mock) ([]Mock, error) {
 	return newestFirst, nil
 }
 
-// newestMatch finds the mock that answers a request.
-func newestMatch(mocks []Mock, request *network.Request) (mock Mock, found bool) {
-	for _, mock := range slices.Backward(mocks) {
-		if mock.matches(request) {
-			return mock, true
-		}
-	}
-	return Mock{}, false
-}
-
 func (m Mock) matches(request *network.Request) bool {
 	// A preflight counts as the request that it asks about.
 	method := cmp.Or(headerOf(request, "Access-Control-Request-Method"), request.Method)
 	if m.Method != "" && m.Method != method {
 		return false
-	}
-	if m.Whole {
-		return match.WholeAddress(m.Pattern, request.URL)
 	}
 	return match.Address(m.Pattern, request.URL)
 }
@@ -142,6 +138,9 @@ func (m Mock) response(paused *fetch.EventRequestPaused) fetch.FulfillRequestPar
 	addHeader("Cache-Control", "no-store")
 	addHeader("Access-Control-Allow-Origin", cmp.Or(headerOf(paused.Request, "Origin"), "*"))
 	addHeader("Access-Control-Allow-Credentials", "true")
+	for _, header := range m.Headers {
+		addHeader(header.Name, header.Value)
+	}
 	if m.Location != "" {
 		addHeader("Location", m.Location)
 	}

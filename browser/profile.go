@@ -75,3 +75,6 @@ func stacksOf(nodes []*profiler.ProfileNode, inspector *inspect.Inspector) map[i
 	}
 	return stacks
 }
+
+// IsSampled reports whether Tab.Profile sees the document's scripts. It does not see a frame in a process of its own.
+func (d *Document) IsSampled() bool { return d.session == d.tab.session }

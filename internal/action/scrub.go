@@ -2,6 +2,8 @@ package action
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,7 +31,7 @@ func replyOf(result Result, scrubber *scrub.Scrubber) (Reply, error) {
 	}
 
 	if file, ok := result.(File); ok {
-		file.Notes = scrubAll(file.Notes, scrubber)
+		scrubRemarks(&file, scrubber)
 		return Reply{Text: file.Text(), File: &file}, nil
 	}
 	text := scrubber.TextAround(result.Text(), whole)
@@ -42,12 +44,24 @@ func replyOf(result Result, scrubber *scrub.Scrubber) (Reply, error) {
 	return Reply{JSON: encoded, Text: text}, err
 }
 
-func scrubAll(texts []string, scrubber *scrub.Scrubber) []string {
-	var scrubbed []string
-	for _, text := range texts {
-		scrubbed = append(scrubbed, scrubber.Text(text))
+// scrubRemarks scrubs every text that goes with a file, whichever field it is in. Its bytes are their maker's to scrub.
+func scrubRemarks(file *File, scrubber *scrub.Scrubber) {
+	for field, value := range reflect.ValueOf(file).Elem().Fields() {
+		if !field.IsExported() || slices.Contains([]string{"Type", "Name", "Tag"}, field.Name) {
+			continue
+		}
+		switch {
+		case value.Kind() == reflect.String:
+			value.SetString(scrubber.Text(value.String()))
+		case value.Kind() == reflect.Slice && field.Type.Elem().Kind() == reflect.String && value.Len() > 0:
+			// The list may be a cached picture's too, so it is replaced and not changed.
+			scrubbed := reflect.MakeSlice(field.Type, value.Len(), value.Len())
+			for i := range value.Len() {
+				scrubbed.Index(i).SetString(scrubber.Text(value.Index(i).String()))
+			}
+			value.Set(scrubbed)
+		}
 	}
-	return scrubbed
 }
 
 // scrubbedFailure gives a copy of an error, with what its call did before it failed.

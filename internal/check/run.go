@@ -67,6 +67,9 @@ func Run(ctx context.Context, turn *session.Turn, request Request, stepTime time
 	if err != nil {
 		return Result{}, err
 	}
+	for _, miss := range r.driver.TakeMisses() {
+		r.warn(miss, nil)
+	}
 	r.result.DurationMS = time.Since(began).Milliseconds()
 	return r.result, nil
 }

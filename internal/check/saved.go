@@ -89,18 +89,22 @@ func (f *filler) fillValue(v reflect.Value, field string) {
 		if v.CanSet() && f.placeholder.MatchString(v.String()) {
 			v.SetString(f.fillText(v.String(), f.escapingFor(v, field)))
 		}
+
 	case reflect.Pointer, reflect.Interface:
 		f.fillValue(v.Elem(), field)
+
 	case reflect.Struct:
 		for inner, value := range v.Fields() {
 			if inner.IsExported() || inner.Anonymous {
 				f.fillValue(value, inner.Name)
 			}
 		}
+
 	case reflect.Slice:
 		for i := range v.Len() {
 			f.fillValue(v.Index(i), field)
 		}
+
 	case reflect.Map:
 		for _, key := range v.MapKeys() {
 			item := reflect.New(v.Type().Elem()).Elem()

@@ -50,6 +50,7 @@ func (s *HTTPStep) Validate() error {
 	if s.Status != 0 && (s.Status < 200 || s.Status > 599) {
 		return invalid("status must be from 200 to 599")
 	}
+
 	for name, value := range s.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			const format = "in headers, %s has a character that HTTP does not allow in its name or value"

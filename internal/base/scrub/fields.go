@@ -203,6 +203,7 @@ func leavesOfValue(text string, start int) (leaves []span, end int) {
 		default:
 			at++
 		}
+
 		if leaf.to > leaf.from && (depth == 0 || !startsWithColon(text[at:])) {
 			leaves = append(leaves, leaf)
 		}

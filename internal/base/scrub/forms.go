@@ -39,10 +39,6 @@ var likeHTMLSafeJSON = strings.NewReplacer("<", `\u003c`, ">", `\u003e`, "&", `\
 func formsOf(value string) []pattern {
 	query := url.QueryEscape(value)
 	forms := []string{
-		value,
-		Flatten(value),
-		strings.ToLower(value),
-		strings.ToUpper(value),
 		query,
 		likeEncodeURIComponent.Replace(query),
 		likeSubmittedForm.Replace(query),
@@ -53,9 +49,13 @@ func formsOf(value string) []pattern {
 	inJSON := escaped(value)
 	inASCII := withoutUnicode(inJSON)
 	inPHP := strings.ReplaceAll(inASCII, "/", `\/`)
-	for _, form := range []string{inJSON, inASCII, inPHP, likeHTMLSafeJSON.Replace(inJSON)} {
-		// A reply's text quotes a JSON body once more.
-		forms = append(forms, form, escaped(form))
+	written := []string{
+		value, Flatten(value), strings.ToLower(value), strings.ToUpper(value),
+		inJSON, inASCII, inPHP, likeHTMLSafeJSON.Replace(inJSON),
+	}
+	for _, form := range written {
+		// A server may put what it was sent into a string of its own JSON, and a reply's text quotes that once more.
+		forms = append(forms, form, escaped(form), escaped(escaped(form)))
 	}
 	if len(value) >= shortestUnmistakable {
 		forms = append(forms, base64.StdEncoding.EncodeToString([]byte(value)))

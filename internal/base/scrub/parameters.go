@@ -130,7 +130,8 @@ func passwordsBeforeHosts(text string) []span {
 		if end := strings.IndexAny(authority, "/?#\"'<>\\ \t\r\n"); end >= 0 {
 			authority = authority[:end]
 		}
-		colon, atSign := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
+		colon := strings.IndexByte(authority, ':')
+		atSign := strings.LastIndexByte(authority, '@')
 		if colon >= 0 && colon < atSign && !isPlaceholder(authority[colon+1:atSign]) {
 			found = append(found, span{at + colon + 1, at + atSign})
 		}

@@ -1,4 +1,4 @@
-// Package scrub flattens, redacts and clips what comes from a page.
+// Package scrub flattens and clips what comes from a page, and keeps secrets from leaving.
 package scrub
 
 import (
@@ -11,15 +11,16 @@ import (
 
 // Flatten returns valid UTF-8 on one line, with each run of white space or control characters as one space.
 func Flatten(s string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(s, "\uFFFD"), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || reorders(r)
-	}), " ")
+	words := strings.FieldsFunc(strings.ToValidUTF8(s, "\uFFFD"), isBlank)
+	return strings.Join(words, " ")
 }
+
+func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || reorders(r) }
 
 // Lines is Flatten for text that keeps its line ends, tabs and runs of spaces.
 func Lines(s string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsSpace(r) || unicode.IsControl(r) || reorders(r)) {
+		if isBlank(r) && r != '\n' && r != '\t' {
 			return ' '
 		}
 		return r
@@ -30,6 +31,7 @@ func Lines(s string) string {
 func reorders(r rune) bool { return r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069 }
 
 // Clip cuts s to at most limit code points, the last of which is then an ellipsis.
+// Cut text in no other way: it is by the ellipsis that a Scrubber finds a part of a secret.
 func Clip(s string, limit int) string {
 	if len(s) <= limit || utf8.RuneCountInString(s) <= limit {
 		return s

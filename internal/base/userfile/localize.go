@@ -84,8 +84,8 @@ func localizeHAR(step map[string]any) error {
 	if !isPath {
 		return nil
 	}
-	var archive map[string]any
-	if err := ReadJSON(path, &archive); err != nil {
+	archive, err := readHAR(path)
+	if err != nil {
 		return err
 	}
 	step["har"] = archive

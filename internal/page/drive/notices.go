@@ -51,6 +51,9 @@ func (d *Driver) notices(ctx context.Context) Events {
 		}
 	}
 
+	for _, miss := range d.TakeMisses() {
+		events.tell(miss)
+	}
 	if d.Pinned() {
 		size := d.Context.Device().Viewport
 		events.tell(fmt.Sprintf("(viewport pinned at %dx%d; set it to null to release it)", size.Width, size.Height))

@@ -7,6 +7,8 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/scrub"
+	"sightline/internal/inpage"
+	"sightline/snapshot"
 )
 
 func init() {
@@ -59,36 +61,43 @@ func (d *Driver) Evaluate(ctx context.Context, request Evaluation) (Value, error
 	return Value{result.Value}, err
 }
 
+var jsEvaluatedElement = inpage.Func1[int, browser.Element]("refs.element")
+
 // Run evaluates the expression.
 func (s *EvaluateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
-	scope, err := b.Resolve(ctx, s.Target, s.Within)
+	target, err := b.Resolve(ctx, s.Target, s.Within)
 	if err != nil {
 		return StepResult{}, err
 	}
-	d, err := b.Tab().Document(ctx)
-	var element *browser.Element
-	if err == nil && scope != nil {
-		d, element = scope.Document, new(browser.Element)
-		*element, err = d.Element(ctx, "refs.element", scope.Ref)
-	}
+	raw, err := s.evaluateOn(ctx, b.Tab(), target)
 	if err != nil {
 		return StepResult{}, err
 	}
-	raw, err := d.Evaluate(ctx, s.Expression, element)
-	if err != nil {
-		return StepResult{}, err
-	}
+
 	// This mends half surrogate pairs, and writes other characters as themselves.
 	value := jsontext.Value(raw)
-	if err := value.Format(
-		jsontext.AllowInvalidUTF8(true),
-		jsontext.PreserveRawStrings(false),
-		jsontext.EscapeForJS(true),
-	); err != nil {
+	err = value.Format(jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(false), jsontext.EscapeForJS(true))
+	if err != nil {
 		return StepResult{}, err
 	}
 	if len(value) > browser.MaxValueBytes {
 		return StepResult{}, browser.ErrValueTooLarge
 	}
-	return StepResult{Text: "evaluate = " + Value{value}.Text(), Value: value, element: scope}, nil
+	return StepResult{Text: "evaluate = " + Value{value}.Text(), Value: value, element: target}, nil
+}
+
+// evaluateOn runs in the target's own document, or with none in the top one.
+func (s *EvaluateStep) evaluateOn(ctx context.Context, tab *browser.Tab, target *snapshot.Element) ([]byte, error) {
+	if target == nil {
+		top, err := tab.Document(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return top.Evaluate(ctx, s.Expression, nil)
+	}
+	element, err := jsEvaluatedElement(ctx, target.Document, target.Ref)
+	if err != nil {
+		return nil, err
+	}
+	return target.Document.Evaluate(ctx, s.Expression, &element)
 }

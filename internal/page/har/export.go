@@ -85,6 +85,7 @@ func collect(ctx context.Context, c *browser.Context, pattern string) ([]browser
 	room := maxBodyBytes
 	var exchanges []browser.Exchange
 	var missing incomplete.List
+
 	for _, request := range requests {
 		if !match.Address(pattern, request.URL) {
 			continue
@@ -104,6 +105,7 @@ func collect(ctx context.Context, c *browser.Context, pattern string) ([]browser
 		}
 		exchanges = append(exchanges, exchange)
 	}
+
 	if forgotten > 0 {
 		missing.Add("the log no longer keeps the session's first %d request(s)", forgotten)
 	}
@@ -152,21 +154,24 @@ func requestOf(exchange browser.Exchange) request {
 			BodySize:    len(exchange.Posted),
 		},
 	}
+
 	if len(exchange.Posted) == 0 {
 		return sent
 	}
 	sent.Posted = &postData{MimeType: headerOf(exchange.Sent, "Content-Type")}
-	if utf8.Valid(exchange.Posted) {
-		sent.Posted.Text = string(exchange.Posted)
-	} else {
+	if !utf8.Valid(exchange.Posted) {
 		sent.Posted.Comment = logs.AsText(exchange.Posted)
+		return sent
+	}
+	sent.Posted.Text = string(exchange.Posted)
+	if exchange.PostedInPart {
+		sent.Posted.Comment = "only its start was kept"
 	}
 	return sent
 }
 
 func queryOf(address string) []browser.Header {
-	address, _, _ = strings.Cut(address, "#")
-	_, query, _ := strings.Cut(address, "?")
+	_, query := splitAddress(address)
 	var pairs []browser.Header
 	for pair := range strings.SplitSeq(query, "&") {
 		if name, value, _ := strings.Cut(pair, "="); name != "" {

@@ -133,7 +133,7 @@ func (p Profiler) Measure(ctx context.Context, work Work) (Speed, error) {
 		return Speed{}, err
 	}
 	speed.Incomplete.Merge(unrested)
-	speed.LongTasks = p.longTasks(ctx, recorded.samples)
+	speed.LongTasks = longest(append(speed.LongTasks, p.longTasks(ctx, recorded.samples)...))
 	speed.Trace = recorded.trace
 	return speed, nil
 }

@@ -81,6 +81,11 @@ func (p Profiler) longTasks(ctx context.Context, samples []browser.Sample) []Tas
 	return tasks
 }
 
+func longest(tasks []Task) []Task {
+	slices.SortStableFunc(tasks, func(a, b Task) int { return cmp.Compare(b.MS, a.MS) })
+	return tasks[:min(len(tasks), maxTasks)]
+}
+
 // heaviest lists the few functions that took the most time, of those that took at least so much.
 func heaviest(spent map[Heavy]time.Duration, least time.Duration) []Heavy {
 	var functions []Heavy

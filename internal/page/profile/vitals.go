@@ -39,6 +39,12 @@ type documentVitals struct {
 	LargestPaint *paint       `json:"largestPaint"`
 	SlowestInput *interaction `json:"slowestInput"`
 	Shifts       []shiftEntry `json:"shifts"`
+	LongTasks    []taskEntry  `json:"longTasks"`
+}
+
+type taskEntry struct {
+	At float64 `json:"at"`
+	MS float64 `json:"ms"`
 }
 
 type paint struct {
@@ -131,6 +137,9 @@ func (p Profiler) addFrame(ctx context.Context, page *pageVitals, frame *browser
 	}
 	// A frame scores a shift against its own viewport. The page counts it by the share that the frame has of its own.
 	page.add(frame, vitals, min(1, inSight.Width*inSight.Height/page.top.Area))
+	if !frame.IsSampled() {
+		page.addUnsampledTasks(nameOf(frame), vitals.LongTasks)
+	}
 	return nil
 }
 
@@ -153,10 +162,11 @@ type pageVitals struct {
 	since float64
 	top   documentVitals
 
-	firstPaint   float64
-	largestPaint paint
-	slowestInput interaction
-	shifts       []shiftEntry
+	firstPaint     float64
+	largestPaint   paint
+	slowestInput   interaction
+	shifts         []shiftEntry
+	unsampledTasks []Task
 	// documents says where each element is.
 	documents map[*element]*browser.Document
 }
@@ -181,6 +191,17 @@ func (v *pageVitals) add(document *browser.Document, vitals documentVitals, shar
 	}
 }
 
+// addUnsampledTasks takes a frame's own word for its long tasks. That names no function.
+func (v *pageVitals) addUnsampledTasks(frameName string, tasks []taskEntry) {
+	for _, task := range tasks {
+		whole := Heavy{Function: frameName, MS: int64(task.MS)}
+		v.unsampledTasks = append(
+			v.unsampledTasks,
+			Task{MS: whole.MS, AtMS: int64(task.At - v.since), Functions: []Heavy{whole}},
+		)
+	}
+}
+
 func (v *pageVitals) fill(speed *Speed, culpritOf func(*element) *Culprit) {
 	start := max(v.since, v.top.Began)
 	if hasLoaded := v.top.Began >= v.since; hasLoaded {
@@ -191,6 +212,7 @@ func (v *pageVitals) fill(speed *Speed, culpritOf func(*element) *Culprit) {
 	}
 	speed.INP = v.slowestInput.MS
 	speed.INPElement = culpritOf(v.slowestInput.Element)
+	speed.LongTasks = v.unsampledTasks
 	speed.CLS = cumulativeShift(v.shifts)
 
 	slices.SortStableFunc(v.shifts, func(a, b shiftEntry) int { return cmp.Compare(b.Score, a.Score) })

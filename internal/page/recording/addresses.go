@@ -29,7 +29,8 @@ func startAtFirstPage(session Session, entries []Entry) (Opening, []Entry) {
 		address = home.String()
 	}
 	if first.Opens != session.Served {
-		opening.URL, opening.FilePath, opening.HTML = address, "", ""
+		opening.URL = address
+		opening.FilePath, opening.HTML = "", ""
 	}
 
 	rest := withPaths(entries[1:], home)

@@ -80,7 +80,7 @@ func (r *LiveRecorder) Before(ctx context.Context, gesture browser.Gesture) {
 		r.press(ctx, gesture)
 	case "mouseup":
 		r.release(gesture)
-	case "keydown", "text", "paste":
+	case "keydown", "text":
 		r.key(ctx, gesture)
 	}
 }
@@ -282,8 +282,10 @@ func (r *LiveRecorder) noteGap() {
 
 func (r *LiveRecorder) add(entry Entry) {
 	location := r.Tab().Location()
-	entry.At, entry.Acts, entry.byPerson = location.URL, true, true
 	entry.Loaded = r.Tab().Loaded()
+	entry.At = location.URL
+	entry.Acts = true
+	entry.byPerson = true
 	r.Journal.NoteStatus(location.Status)
 	r.Journal.Add(entry)
 }

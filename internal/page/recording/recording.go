@@ -194,8 +194,9 @@ func withMarkedPassword(vars *variables, address string) string {
 	if parts == nil {
 		return address
 	}
-	matched, beforePassword, password := parts[0], parts[1], parts[2]
-	return beforePassword + vars.markOf("HTTP password", password) + "@" + address[len(matched):]
+	beforePassword, password := parts[1], parts[2]
+	fromHost := address[len(parts[0]):]
+	return beforePassword + vars.markOf("HTTP password", password) + "@" + fromHost
 }
 
 // exceptionsIn gives the start of each uncaught exception's message, up to any secret in it.

@@ -85,7 +85,9 @@ func (t *Tracer) Stop() {
 	if t.video != nil {
 		t.video.film.stop()
 	}
-	t.seen, t.openRequests, t.video = nil, nil, nil
+	t.seen = nil
+	t.openRequests = nil
+	t.video = nil
 }
 
 // IsOn reports whether there is a trace.

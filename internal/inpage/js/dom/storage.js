@@ -15,14 +15,17 @@ export function write(area, items) {
 
 /** @typedef {Record<string, string | null> | null} Changes */
 
-/** @param {boolean} clear @param {Changes} local @param {Changes} session */
-export function change(clear, local, session) {
-  for (const [area, changes] of /** @type {[Storage, Changes][]} */ ([
-    [localStorage, local],
-    [sessionStorage, session],
-  ])) {
-    if (clear) area.clear();
-    for (const [name, value] of Object.entries(changes ?? {}))
-      value === null ? area.removeItem(name) : area.setItem(name, value);
+/** @param {Storage} area @param {boolean} reset @param {Changes} changes */
+function changeArea(area, reset, changes) {
+  if (reset) area.clear();
+  for (const [name, value] of Object.entries(changes ?? {})) {
+    if (value === null) area.removeItem(name);
+    else area.setItem(name, value);
   }
+}
+
+/** @param {{reset: boolean, local: Changes, session: Changes}} request */
+export function change({ reset, local, session }) {
+  changeArea(localStorage, reset, local);
+  changeArea(sessionStorage, reset, session);
 }

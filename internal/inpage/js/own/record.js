@@ -12,13 +12,28 @@ const firsts = new WeakMap();
 const received = new WeakMap();
 let watchingServer = false;
 
-// Those are never frozen, but each gets its debug record defined. Only Next.js pays for watching that.
+/** @param {any} value */
+function hasProps(value) {
+  return typeof value?.props === "object" && value.props !== null;
+}
+
+/** @param {any} value */
+function isDevelopmentElement(value) {
+  return typeof value?.$$typeof === "symbol" && Boolean(value._store) && hasProps(value);
+}
+
+/** The stacks of the element that has some props, or false. @param {object} props */
+function stacksOf(props) {
+  if (made.has(props)) return made.get(props);
+  return received.has(props) && [received.get(props)._debugStack];
+}
+
+// Elements from a server are never frozen, but each gets its debug record defined. Only Next.js pays for watching that.
 function watchServerElements() {
   watchingServer = true;
   Object.defineProperty = new Proxy(Object.defineProperty, {
     apply(define, _, [target, name, descriptor]) {
-      if (name === "_debugStack" && typeof target?.props === "object" && target.props)
-        received.set(target.props, target);
+      if (name === "_debugStack" && hasProps(target)) received.set(target.props, target);
       return define(target, name, descriptor);
     },
   });
@@ -26,30 +41,28 @@ function watchServerElements() {
 
 Object.freeze = new Proxy(Object.freeze, {
   apply(freeze, _, [value]) {
-    if (typeof value?.$$typeof === "symbol" && value._store && typeof value.props === "object" && value.props) {
-      if (!watchingServer && "__next_f" in window) watchServerElements();
-      const record = value._debugStack ?? value._source;
-      const first = record && firsts.get(record);
-      // React 19 gives one shared, useless stack to all elements past its limit for a render.
-      const own = !first && record instanceof Error ? record : new Error();
-      if (record && !first) firsts.set(record, own);
-      made.set(value.props, first ? [own, first] : [own]);
-    }
+    if (!isDevelopmentElement(value)) return freeze(value);
+    if (!watchingServer && "__next_f" in window) watchServerElements();
+
+    const debugRecord = value._debugStack ?? value._source;
+    const stackOfOriginal = debugRecord && firsts.get(debugRecord);
+    // React 19 gives one shared, useless stack to all elements past its limit for a render.
+    const hasOwnStack = !stackOfOriginal && debugRecord instanceof Error;
+    const stack = hasOwnStack ? debugRecord : new Error();
+    if (debugRecord && !stackOfOriginal) firsts.set(debugRecord, stack);
+    made.set(value.props, stackOfOriginal ? [stack, stackOfOriginal] : [stack]);
     return freeze(value);
   },
 });
-Object.defineProperty(window, Symbol.for("sightline.made"), {
-  value: {
-    get: (/** @type {object} */ props) => made.get(props) ?? (received.has(props) && [received.get(props)._debugStack]),
-  },
-});
+Object.defineProperty(window, Symbol.for("sightline.made"), { value: { get: stacksOf } });
 
 // Astro's toolbar removes the attributes that give an element's place, so their values are kept as they go.
 /** @type {WeakMap<Node, Record<string, string | null>>} */
 const removed = new WeakMap();
 new MutationObserver((records) => {
-  for (const { target, attributeName, oldValue } of records)
+  for (const { target, attributeName, oldValue } of records) {
     if (attributeName && oldValue) removed.set(target, { ...removed.get(target), [attributeName]: oldValue });
+  }
 }).observe(document, {
   subtree: true,
   attributeOldValue: true,

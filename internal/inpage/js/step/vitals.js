@@ -20,6 +20,8 @@ const paints = [];
 const shifts = [];
 /** @type {InputEntry[]} */
 const inputs = [];
+/** @type {PerformanceEntry[]} */
+const longTasks = [];
 let isWatching = false;
 /** The last click or key press. @type {{type: string, timeStamp: number} | null} */
 let lastInput = null;
@@ -47,6 +49,7 @@ export function watch() {
   collect("largest-contentful-paint", paints);
   collect("layout-shift", shifts);
   collect("event", inputs);
+  collect("longtask", longTasks);
 }
 
 /** An input's entry comes some time after its frame, and never if it was quick. */
@@ -137,6 +140,12 @@ function slowestInputSince(since) {
   return slowest ? { ms: slowest.duration, element: describe(slowest.target) } : null;
 }
 
+/** The browser also tells a document of the tasks of the frames around it. @param {number} since */
+function ownLongTasksSince(since) {
+  const own = longTasks.filter(({ name, startTime }) => name === "self" && moment(startTime) >= since);
+  return own.map(({ startTime, duration }) => ({ at: moment(startTime), ms: duration }));
+}
+
 function largestPaint() {
   const paint = paints.at(-1);
   return paint ? { at: moment(paint.startTime), size: paint.size, element: describe(paint.element) } : null;
@@ -157,5 +166,6 @@ export async function read(since) {
     largestPaint: largestPaint(),
     slowestInput: slowestInputSince(since),
     shifts: shiftsSince(since),
+    longTasks: ownLongTasksSince(since),
   };
 }
