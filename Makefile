@@ -11,7 +11,7 @@ export GOFLAGS := -trimpath -buildvcs=false
 export RAPID_SEED := 1
 export RAPID_NOFAILFILE := true
 
-.PHONY: build generate run test test-raced test-unraced lint bench race soak manifests vulncheck prepare devices reference release clients
+.PHONY: build generate run test test-raced test-unraced lint bench race soak faults manifests vulncheck prepare devices reference release clients
 
 build release: export GOFLAGS := -trimpath
 
@@ -38,7 +38,7 @@ lint: prepare
 	npx tsc
 
 # The race detector has nothing to watch in these, and would double their time: they make one call at a time, or drive the binary.
-UNRACED := e2e/(installing|picturing|source|workbench)$$
+UNRACED := e2e/(faults|installing|picturing|source|workbench)$$
 
 # Two packages at a time, one from each group: more browsers than that would starve each other on a small machine.
 test: lint
@@ -51,6 +51,10 @@ test-raced:
 
 test-unraced:
 	CGO_ENABLED=0 go test -p 1 -timeout 12m $$(go list ./... | grep -E '$(UNRACED)')
+
+# Refuses and delays every CDP command of every action and step. It takes hours: FAULTS narrows it, as in FAULTS="-mode refused -once".
+faults: prepare
+	CGO_ENABLED=0 go test -count 1 -timeout 0 -parallel 8 -v ./internal/e2e/faults -all -browsers 8 $(FAULTS)
 
 soak: prepare
 	go test -tags soak -timeout 30m -v -run Soak ./internal/e2e/serving

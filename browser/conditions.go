@@ -166,6 +166,7 @@ func (t *Tab) applyConditions(change change, was Conditions) {
 	if now.CPU != was.CPU {
 		devtools.Add(batch, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(now.CPU, 1)})
 	}
+
 	if now.Geolocation != was.Geolocation && change.part.kind == topFrame { // it holds for the whole tab
 		if now.Geolocation == nil {
 			devtools.Add(batch, emulation.ClearGeolocationOverride, cdp.Empty{})
@@ -173,6 +174,7 @@ func (t *Tab) applyConditions(change change, was Conditions) {
 			devtools.Add(batch, setGeolocation, geolocationParams{Geolocation: *now.Geolocation, AccuracyMetres: 10})
 		}
 	}
+
 	if now.ClockShift != was.ClockShift {
 		// Scripts run in the order of their adding, so the newest shift holds.
 		if _, err := jsShiftClock(

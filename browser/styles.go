@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"slices"
 
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
@@ -66,42 +65,46 @@ func (s Sheet) ID() string {
 
 // Info reads the sheet.
 func (s Sheet) Info(ctx context.Context) (SheetInfo, error) {
-	h := s.header
-	if h == nil {
+	if s.header == nil {
 		return SheetInfo{}, nil
 	}
-	info := SheetInfo{URL: h.SourceURL, MapURL: h.SourceMapURL, Inline: h.IsInline}
-	for pair := range slices.Chunk(s.ownerAttributes(ctx), 2) {
-		switch pair[0] {
-		case "data-vite-dev-id":
-			info.DevID = pair[len(pair)-1]
-		case "data-emotion", "data-styled":
-			info.ByScript = true
-		}
+	attributes, err := s.ownerAttributes(ctx)
+	if err != nil {
+		return SheetInfo{}, err
 	}
-	got, err := devtools.Call(
-		ctx,
-		s.document.session,
-		css.GetStyleSheetText,
-		css.GetStyleSheetTextParams{StyleSheetID: h.StyleSheetID},
-	)
-	info.Text = got.Text
-	return info, err
+	params := css.GetStyleSheetTextParams{StyleSheetID: s.header.StyleSheetID}
+	got, err := devtools.Call(ctx, s.document.session, css.GetStyleSheetText, params)
+	if err != nil {
+		return SheetInfo{}, s.document.explain(err)
+	}
+
+	_, byEmotion := attributes["data-emotion"]
+	_, byStyledComponents := attributes["data-styled"]
+	return SheetInfo{
+		Text:     got.Text,
+		URL:      s.header.SourceURL,
+		MapURL:   s.header.SourceMapURL,
+		DevID:    attributes["data-vite-dev-id"],
+		ByScript: byEmotion || byStyledComponents,
+		Inline:   s.header.IsInline,
+	}, nil
 }
 
-// ownerAttributes lists the names and values of the sheet's element, in turns.
-func (s Sheet) ownerAttributes(ctx context.Context) []string {
+// ownerAttributes are those of the sheet's element, if it has one.
+func (s Sheet) ownerAttributes(ctx context.Context) (map[string]string, error) {
 	if s.header.OwnerNode == 0 {
-		return nil
+		return nil, nil
 	}
-	owner, err := devtools.Call(
-		ctx,
-		s.document.session,
-		dom.DescribeNode,
-		dom.DescribeNodeParams{BackendNodeID: s.header.OwnerNode},
-	)
-	if err != nil || owner.Node == nil {
-		return nil
+	params := dom.DescribeNodeParams{BackendNodeID: s.header.OwnerNode}
+	owner, err := devtools.Call(ctx, s.document.session, dom.DescribeNode, params)
+	if err != nil {
+		return nil, s.document.explain(err)
 	}
-	return owner.Node.Attributes
+
+	attributes := map[string]string{}
+	namesAndValues := owner.Node.Attributes
+	for i := 0; i+1 < len(namesAndValues); i += 2 {
+		attributes[namesAndValues[i]] = namesAndValues[i+1]
+	}
+	return attributes, nil
 }

@@ -12,6 +12,8 @@ x-confined: &confined
 x-replica: &replica
   <<: *confined
   build: ..
+  # Docker's own seccomp profile denies the namespaces that Chromium's sandbox needs.
+  security_opt: ["no-new-privileges:true", "seccomp=./seccomp/sightline.json"]
   tmpfs: ["/tmp:size=512m", "/home/sightline:size=64m,uid=10001"]
   mem_limit: 2g
   cpus: 2
@@ -21,8 +23,6 @@ x-settings: &settings
   SIGHTLINE_PUBLIC_HOSTS: ${SIGHTLINE_PUBLIC_HOSTS:-}
   SIGHTLINE_ALLOW_HOSTS: ${SIGHTLINE_ALLOW_HOSTS:-}
   SIGHTLINE_MAX_SESSIONS: "12"
-  # Docker's seccomp profile denies the namespaces that Chromium's sandbox needs, so the container is the boundary.
-  SIGHTLINE_NO_SANDBOX: "true"
 
 services:
   gateway:

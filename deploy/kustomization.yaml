@@ -24,8 +24,6 @@ configMapGenerator:
       # The gateway's own name. Add any under which an ingress offers it.
       - SIGHTLINE_PUBLIC_HOSTS=gateway.sightline,gateway.sightline.svc,gateway.sightline.svc.cluster.local
       - SIGHTLINE_MAX_SESSIONS=12
-      # The runtime's seccomp profile denies the namespaces that Chromium's sandbox needs, so the pod is the boundary.
-      - SIGHTLINE_NO_SANDBOX=true
   - name: traefik
     files: [traefik/traefik.yaml, traefik/routes.yaml]
 

@@ -23,7 +23,8 @@ spec:
         runAsUser: 10001
         runAsGroup: 10001
         fsGroup: 10001
-        seccompProfile: { type: RuntimeDefault }
+        # The runtime's own profile denies the namespaces that Chromium's sandbox needs. deploy/seccomp installs this one.
+        seccompProfile: { type: Localhost, localhostProfile: sightline/sightline.json }
       topologySpreadConstraints:
         - maxSkew: 1
           topologyKey: kubernetes.io/hostname

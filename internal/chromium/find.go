@@ -57,6 +57,7 @@ func candidates(system string, headed bool, env func(string) string) []string {
 		list = install.Shells()
 		list = append(list, "chromium-headless-shell", "chrome-headless-shell", "headless-shell", "headless_shell")
 	}
+
 	switch system {
 	case "darwin":
 		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"} {
@@ -77,6 +78,7 @@ func candidates(system string, headed bool, env func(string) string) []string {
 			}
 		}
 	}
+
 	list = append(list, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 	return append(list, "microsoft-edge", "brave-browser")
 }

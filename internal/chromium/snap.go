@@ -9,32 +9,42 @@ import (
 	"strings"
 )
 
+const maxLinks = 8
+
 var runsSnap = regexp.MustCompile(`(?m)^\s*exec\s+"?\S*/snap/bin/([a-z0-9_-]+)`)
 
 // SnapOf returns the name of the snap that a program starts, or "".
 // A snap's command is a link to the program snap, and Ubuntu's chromium-browser is a script that runs such a link.
 func SnapOf(path string) string {
-	for range 8 {
+	for range maxLinks {
 		target, err := os.Readlink(path)
 		if err != nil {
 			break
-		} else if filepath.Base(target) == "snap" {
+		}
+		if filepath.Base(target) == "snap" {
 			name, _, _ := strings.Cut(filepath.Base(path), ".") // a snap's other commands are SNAP.COMMAND
 			return name
-		} else if !filepath.IsAbs(target) {
+		}
+		if !filepath.IsAbs(target) {
 			target = filepath.Join(filepath.Dir(path), target)
 		}
 		path = target
 	}
+	return snapInScript(path)
+}
+
+func snapInScript(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
-	if head, _ := io.ReadAll(io.LimitReader(file, 16<<10)); bytes.HasPrefix(head, []byte("#!")) {
-		if match := runsSnap.FindSubmatch(head); match != nil {
-			return string(match[1])
-		}
+	head, err := io.ReadAll(io.LimitReader(file, 16<<10))
+	if err != nil || !bytes.HasPrefix(head, []byte("#!")) {
+		return ""
+	}
+	if match := runsSnap.FindSubmatch(head); match != nil {
+		return string(match[1])
 	}
 	return ""
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,30 +13,30 @@ import (
 	"strings"
 
 	"github.com/coder/websocket"
+	"github.com/go-json-experiment/json"
 )
 
 // Dial connects to a browser's WebSocket, or to the one that its HTTP endpoint names.
 // Its errors never hold the address, whose path and query may be a fleet's key.
 func Dial(ctx context.Context, address *url.URL) (*Transport, error) {
 	client := &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
-	socketURL, host := *address, ""
+	options := &websocket.DialOptions{HTTPClient: client}
+	socketURL := *address
 	if strings.HasPrefix(address.Scheme, "http") {
-		named, err := discover(ctx, client, address, host)
+		named, err := discover(ctx, client, address, "")
 		if errors.Is(err, errHostRefused) {
-			host = net.JoinHostPort("localhost", PortOf(address))
-			named, err = discover(ctx, client, address, host)
+			options.Host = net.JoinHostPort("localhost", PortOf(address))
+			named, err = discover(ctx, client, address, options.Host)
 		}
 		if err != nil {
 			return nil, withoutAddress(err)
 		}
 		// The browser knows neither the name nor the port under which it is offered.
-		socketURL.Path, socketURL.RawQuery = named.Path, cmp.Or(address.RawQuery, named.RawQuery)
+		socketURL.Path = named.Path
+		socketURL.RawQuery = cmp.Or(address.RawQuery, named.RawQuery)
 	}
-	conn, _, err := websocket.Dial(
-		ctx,
-		socketURL.String(),
-		&websocket.DialOptions{HTTPClient: client, Host: host},
-	) //nolint:bodyclose // Dial closes it
+
+	conn, _, err := websocket.Dial(ctx, socketURL.String(), options) //nolint:bodyclose // Dial closes it
 	if err != nil {
 		return nil, withoutAddress(err)
 	}
@@ -65,11 +64,18 @@ func discover(ctx context.Context, client *http.Client, address *url.URL, host s
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, 1<<16))
-	var version struct{ WebSocketDebuggerURL string }
-	if bytes.HasPrefix(body, []byte("Host header is specified")) {
+	body, err := io.ReadAll(io.LimitReader(response.Body, 1<<16))
+	if err != nil {
+		return nil, err
+	}
+	if bytes.HasPrefix(body, []byte("Host header is specified")) { // its status is that of any other failure
 		return nil, errHostRefused
-	} else if json.Unmarshal(body, &version) != nil || version.WebSocketDebuggerURL == "" {
+	}
+
+	var version struct {
+		WebSocketDebuggerURL string `json:"webSocketDebuggerUrl"`
+	}
+	if json.Unmarshal(body, &version) != nil || version.WebSocketDebuggerURL == "" {
 		return nil, fmt.Errorf("its /json/version names no WebSocket, and has status %d", response.StatusCode)
 	}
 	return url.Parse(version.WebSocketDebuggerURL)
@@ -106,14 +112,16 @@ func (s *socket) Read(into []byte) (int, error) {
 	}
 	n, err := s.message.Read(into)
 	if errors.Is(err, io.EOF) {
-		s.message, err = nil, nil
+		s.message = nil
+		return n, nil // it is only the end of one message
 	}
 	return n, err
 }
 
 // Write takes one whole message.
 func (s *socket) Write(message []byte) (int, error) {
-	return len(message), s.conn.Write(context.Background(), websocket.MessageText, bytes.TrimSuffix(message, []byte{0}))
+	text := bytes.TrimSuffix(message, []byte{0})
+	return len(message), s.conn.Write(context.Background(), websocket.MessageText, text)
 }
 
 func (s *socket) Close() error { return s.conn.CloseNow() }

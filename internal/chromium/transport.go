@@ -9,6 +9,7 @@ import (
 	"net"
 	"regexp"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/chromedp/chromedp"
 )
@@ -73,55 +74,68 @@ func (c *clipper) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-var messageStart = regexp.MustCompile(`^\{"(?:id":(\d+)|method":"([\w.]+))`)
+// Chromium begins a reply with its id, and an event with its method.
+var (
+	replyStart = regexp.MustCompile(`^\{"id":(\d+)`)
+	eventStart = regexp.MustCompile(`^\{"method":"([\w.]+)`)
+)
 
 // readLong reads the rest of a message. A reply over its limit becomes an error, and such an event is dropped.
 func (c *clipper) readLong(first []byte) (net.Buffers, error) {
-	start := messageStart.FindSubmatch(first[:100])
-	if start == nil {
-		return c.collect(first, MaxReply, bytes.Clone)
-	}
-	if id, err := strconv.ParseInt(string(start[1]), 10, 64); err == nil {
-		limit := c.limitOf(id)
-		parts, err := c.collect(first, limit, bytes.Clone)
-		if parts == nil {
-			parts = net.Buffers{
-				fmt.Appendf(
-					nil,
-					`{"id":%d,"error":{"code":%d,"message":"%d MiB"}}`+"\x00",
-					id,
-					TooLargeCode,
-					limit>>20,
-				),
-			}
+	if start := replyStart.FindSubmatch(first); start != nil {
+		id, err := strconv.ParseInt(string(start[1]), 10, 64)
+		if err != nil {
+			return nil, err
 		}
-		return parts, err
+		return c.readReply(first, id)
 	}
-	if limit, ok := wholeEvents[string(start[2])]; ok {
+	if start := eventStart.FindSubmatch(first); start != nil {
+		return c.readEvent(first, string(start[1]))
+	}
+	return c.collect(first, MaxReply, bytes.Clone)
+}
+
+func (c *clipper) readReply(first []byte, id int64) (net.Buffers, error) {
+	limit := c.limitOf(id)
+	parts, err := c.collect(first, limit, bytes.Clone)
+	if parts == nil {
+		const format = `{"id":%d,"error":{"code":%d,"message":"%d MiB"}}` + "\x00"
+		parts = net.Buffers{fmt.Appendf(nil, format, id, TooLargeCode, limit>>20)}
+	}
+	return parts, err
+}
+
+func (c *clipper) readEvent(first []byte, method string) (net.Buffers, error) {
+	if limit, mustBeWhole := wholeEvents[method]; mustBeWhole {
 		return c.collect(first, limit, bytes.Clone)
 	}
 	var cutter stringCutter
-	return c.collect(
-		first,
-		maxEventBytes,
-		func(part []byte) []byte { return cutter.append(nil, part, maxEventStringBytes) },
-	)
+	withShortStrings := func(part []byte) []byte { return cutter.append(nil, part, maxEventStringBytes) }
+	return c.collect(first, maxEventBytes, withShortStrings)
 }
 
-// collect keeps what copyOf makes of each part of a message. It gives nil if that is over a limit.
-func (c *clipper) collect(part []byte, limit int, copyOf func([]byte) []byte) (parts net.Buffers, err error) {
+// collect keeps what copyOf makes of each part of a message. It gives nil if that is over a limit, and still reads to
+// the message's end.
+func (c *clipper) collect(first []byte, limit int, copyOf func([]byte) []byte) (net.Buffers, error) {
+	var parts net.Buffers
 	size := 0
-	for err = bufio.ErrBufferFull; ; part, err = c.in.ReadSlice(0) {
-		if size <= limit {
-			kept := copyOf(part)
-			size += len(kept)
-			if len(kept) > 0 {
-				parts = append(parts, kept)
-			}
+	keep := func(part []byte) {
+		if size > limit {
+			return
 		}
+		kept := copyOf(part)
+		size += len(kept)
 		if size > limit {
 			parts = nil
+		} else if len(kept) > 0 {
+			parts = append(parts, kept)
 		}
+	}
+
+	keep(first)
+	for {
+		part, err := c.in.ReadSlice(0)
+		keep(part)
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return parts, err
 		}
@@ -147,9 +161,12 @@ func (s *stringCutter) append(out, part []byte, longest int) []byte {
 		case b == '"':
 			*s = stringCutter{inside: !s.inside}
 		case s.inside:
-			s.cut = s.cut || s.length >= longest && b&0xC0 != 0x80
+			if s.length >= longest && utf8.RuneStart(b) {
+				s.cut = true
+			}
 			s.escaped = b == '\\'
 		}
+
 		s.length++
 		if !s.cut {
 			out = append(out, b)

@@ -13,7 +13,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,12 +39,7 @@ func NewUpstream(secure, plain, except string) (*Upstream, error) {
 		return nil, nil
 	}
 	for _, written := range []string{secure, plain} {
-		if !strings.Contains(written, "://") {
-			written = "http://" + written
-		}
-		parsed, err := url.Parse(written)
-		if written != "http://" &&
-			(err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, parsed.Scheme)) {
+		if written != "" && !isProxyAddress(written) {
 			return nil, errors.New(
 				"a proxy must be an http, https or socks5 address, such as http://proxy.example:3128",
 			)
@@ -53,6 +47,17 @@ func NewUpstream(secure, plain, except string) (*Upstream, error) {
 	}
 	config := httpproxy.Config{HTTPSProxy: secure, HTTPProxy: plain, NoProxy: except}
 	return &Upstream{choose: config.ProxyFunc(), Lookup: net.DefaultResolver.LookupNetIP}, nil
+}
+
+// proxyPorts has the usual port of each kind of proxy.
+var proxyPorts = map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}
+
+func isProxyAddress(written string) bool {
+	if !strings.Contains(written, "://") {
+		written = "http://" + written
+	}
+	parsed, err := url.Parse(written)
+	return err == nil && parsed.Hostname() != "" && proxyPorts[parsed.Scheme] != ""
 }
 
 // UpstreamError says that the network's proxy failed or refused.
@@ -94,10 +99,12 @@ func (p Policy) dialThrough(ctx context.Context, host string, port int) (net.Con
 		return nil, err
 	}
 	address := net.JoinHostPort(host, strconv.Itoa(port))
-	secure, plain := p.Upstream.via("https", address), p.Upstream.via("http", address)
+	secure := p.Upstream.via("https", address)
+	plain := p.Upstream.via("http", address)
 	if port == 443 {
 		return p.tunnel(ctx, secure, host, port)
 	}
+
 	// A proxy that is down is found out now, while the page can still be told why.
 	probe, err := connect(ctx, cmp.Or(plain, secure))
 	if err != nil {
@@ -110,10 +117,7 @@ func (p Policy) dialThrough(ctx context.Context, host string, port int) (net.Con
 }
 
 func connect(ctx context.Context, via *url.URL) (conn net.Conn, err error) {
-	address := net.JoinHostPort(
-		via.Hostname(),
-		cmp.Or(via.Port(), map[string]string{"http": "80", "https": "443"}[via.Scheme], "1080"),
-	)
+	address := net.JoinHostPort(via.Hostname(), cmp.Or(via.Port(), proxyPorts[via.Scheme]))
 	dialer := &net.Dialer{Timeout: dialTimeout}
 	if via.Scheme == "https" {
 		conn, err = (&tls.Dialer{NetDialer: dialer}).DialContext(ctx, "tcp", address)
@@ -127,33 +131,59 @@ func connect(ctx context.Context, via *url.URL) (conn net.Conn, err error) {
 }
 
 func authorize(request *http.Request, via *url.URL) {
-	if password, _ := via.User.Password(); via.User != nil {
-		request.Header.Set(
-			"Proxy-Authorization",
-			"Basic "+base64.StdEncoding.EncodeToString([]byte(via.User.Username()+":"+password)),
-		)
+	if via.User == nil {
+		return
 	}
+	password, _ := via.User.Password()
+	login := base64.StdEncoding.EncodeToString([]byte(via.User.Username() + ":" + password))
+	request.Header.Set("Proxy-Authorization", "Basic "+login)
 }
 
 // tunnel gives a connection that carries any bytes. With no proxy it is a direct one.
 func (p Policy) tunnel(ctx context.Context, via *url.URL, host string, port int) (net.Conn, error) {
 	address := net.JoinHostPort(host, strconv.Itoa(port))
-	if via == nil {
+	switch {
+	case via == nil:
 		return p.dialDirect(ctx, host, port)
-	} else if strings.HasPrefix(via.Scheme, "socks") {
-		ctx, cancel := context.WithTimeout(ctx, dialTimeout)
-		defer cancel()
-		dialer, _ := proxy.FromURL(via, proxy.Direct) // NewUpstream checked the scheme
-		conn, err := dialer.(proxy.ContextDialer).DialContext(ctx, "tcp", address)
-		if err != nil {
-			return nil, &UpstreamError{fmt.Sprintf("the proxy failed: %v", err)}
-		}
-		return conn, nil
+	case strings.HasPrefix(via.Scheme, "socks"):
+		return tunnelBySOCKS(ctx, via, address)
+	default:
+		return tunnelByHTTP(ctx, via, address)
 	}
+}
+
+func tunnelBySOCKS(ctx context.Context, via *url.URL, address string) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	dialer, err := proxy.FromURL(via, proxy.Direct)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := dialer.(proxy.ContextDialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return nil, &UpstreamError{fmt.Sprintf("the proxy failed: %v", err)}
+	}
+	return conn, nil
+}
+
+func tunnelByHTTP(ctx context.Context, via *url.URL, address string) (net.Conn, error) {
 	conn, err := connect(ctx, via)
 	if err != nil {
 		return nil, err
 	}
+	status, err := askForTunnel(conn, via, address)
+	if err == nil && status/100 == 2 {
+		return conn, nil
+	}
+
+	_ = conn.Close()
+	if err != nil {
+		return nil, &UpstreamError{"the proxy at " + via.Host + " gave no answer"}
+	}
+	return nil, &UpstreamError{fmt.Sprintf("the proxy at %s answered with status %d", via.Host, status)}
+}
+
+func askForTunnel(conn net.Conn, via *url.URL, address string) (status int, err error) {
 	request := &http.Request{
 		Method: http.MethodConnect,
 		URL:    &url.URL{Opaque: address},
@@ -161,37 +191,34 @@ func (p Policy) tunnel(ctx context.Context, via *url.URL, host string, port int)
 		Header: http.Header{},
 	}
 	authorize(request, via)
-	_ = conn.SetDeadline(time.Now().Add(dialTimeout))
-	_ = request.Write(conn)
+	if err := conn.SetDeadline(time.Now().Add(dialTimeout)); err != nil {
+		return 0, err
+	}
+	if err := request.Write(conn); err != nil {
+		return 0, err
+	}
+
 	// In HTTP and TLS the client speaks first, so nothing is left in the reader.
 	response, err := http.ReadResponse(bufio.NewReader(conn), request) //nolint:bodyclose // the body is the tunnel
-	if err == nil && response.StatusCode/100 == 2 {
-		return conn, conn.SetDeadline(time.Time{})
-	}
-	_ = conn.Close()
 	if err != nil {
-		return nil, &UpstreamError{"the proxy at " + via.Host + " gave no answer"}
+		return 0, err
 	}
-	return nil, &UpstreamError{fmt.Sprintf("the proxy at %s answered with status %d", via.Host, response.StatusCode)}
+	return response.StatusCode, conn.SetDeadline(time.Time{})
 }
 
 // relay passes plain HTTP on as requests, since many proxies allow a tunnel only for https. All else goes through a tunnel.
+// Whatever goes wrong closes the client's connection, and the browser then reports that.
 func (p Policy) relay(ctx context.Context, client net.Conn, host string, port int) {
 	defer client.Close()
-	address, reader := net.JoinHostPort(host, strconv.Itoa(port)), bufio.NewReader(client)
-	start, err := reader.Peek(1)
+	address := net.JoinHostPort(host, strconv.Itoa(port))
+	reader := bufio.NewReader(client)
+	via, asRequests, err := p.Upstream.routeOf(reader, address)
 	if err != nil {
 		return
 	}
-	via, isHTTP := p.Upstream.via("http", address), start[0] != tlsHandshake
-	if !isHTTP {
-		via = p.Upstream.via("https", address)
-	}
-	head, _ := reader.Peek(reader.Buffered())
-	forwards := isHTTP && via != nil && strings.HasPrefix(via.Scheme, "http") &&
-		!strings.Contains(string(head), "\r\nUpgrade: websocket")
+
 	var server net.Conn
-	if forwards {
+	if asRequests {
 		server, err = connect(ctx, via)
 	} else {
 		server, err = p.tunnel(ctx, via, host, port)
@@ -200,18 +227,49 @@ func (p Policy) relay(ctx context.Context, client net.Conn, host string, port in
 		return
 	}
 	defer server.Close()
+
 	go func() {
 		_, _ = io.Copy(client, server)
 		_ = client.Close()
 	}()
-	if !forwards {
+	if asRequests {
+		forwardRequests(server, reader, via, address)
+	} else {
 		_, _ = io.Copy(server, reader)
-		return
 	}
-	for request, err := http.ReadRequest(reader); err == nil; request, err = http.ReadRequest(reader) {
+}
+
+// routeOf looks at a client's first bytes, and says which proxy they go to, and whether as requests or through a tunnel.
+func (u *Upstream) routeOf(client *bufio.Reader, address string) (via *url.URL, asRequests bool, err error) {
+	if _, err := client.Peek(1); err != nil {
+		return nil, false, err
+	}
+	head, err := client.Peek(client.Buffered())
+	if err != nil {
+		return nil, false, err
+	}
+	if head[0] == tlsHandshake {
+		return u.via("https", address), false, nil
+	}
+
+	via = u.via("http", address)
+	takesRequests := via != nil && strings.HasPrefix(via.Scheme, "http")
+	isWebSocket := strings.Contains(string(head), "\r\nUpgrade: websocket")
+	return via, takesRequests && !isWebSocket, nil
+}
+
+func forwardRequests(server io.Writer, client *bufio.Reader, via *url.URL, address string) {
+	for {
+		request, err := http.ReadRequest(client)
+		if err != nil {
+			return
+		}
 		// The proxy goes where the request says, which must be where the policy allowed.
-		request.URL.Scheme, request.URL.Host, request.Host = "http", address, strings.TrimSuffix(address, ":80")
-		if authorize(request, via); request.WriteProxy(server) != nil {
+		request.URL.Scheme = "http"
+		request.URL.Host = address
+		request.Host = strings.TrimSuffix(address, ":80")
+		authorize(request, via)
+		if err := request.WriteProxy(server); err != nil {
 			return
 		}
 	}

@@ -44,6 +44,7 @@ func format(args []*runtime.RemoteObject, describe func(*runtime.RemoteObject) s
 		}
 		parts = append(parts, formatSpecifier.ReplaceAllStringFunc(template, fill))
 	}
+
 	for _, arg := range args {
 		parts = append(parts, describe(arg))
 	}

@@ -26,55 +26,43 @@ func Addresses(folders ...string) []string {
 	return addresses
 }
 
-func usualFolders(system string, env func(string) string) []string {
-	under := func(base, suffix string, names ...string) []string {
-		for i, name := range names {
-			names[i] = filepath.Join(base, name, suffix)
-		}
-		return names
+// Each system has its own names for the browsers' folders.
+var (
+	macFolders = []string{
+		"Google/Chrome", "Google/Chrome Beta", "Google/Chrome Canary", "Chromium", "Microsoft Edge", braveFolder,
 	}
-	const brave = "BraveSoftware/Brave-Browser"
+	windowsFolders = []string{
+		"Google/Chrome", "Google/Chrome Beta", "Google/Chrome SxS", "Chromium", "Microsoft/Edge", braveFolder,
+	}
+	linuxFolders = []string{
+		"google-chrome", "google-chrome-beta", "google-chrome-unstable", "chromium", "microsoft-edge", braveFolder,
+	}
+)
+
+const braveFolder = "BraveSoftware/Brave-Browser"
+
+func usualFolders(system string, env func(string) string) []string {
 	switch system {
 	case "darwin":
-		return under(
-			env("HOME")+"/Library/Application Support",
-			"",
-			"Google/Chrome",
-			"Google/Chrome Beta",
-			"Google/Chrome Canary",
-			"Chromium",
-			"Microsoft Edge",
-			brave,
-		)
+		return joinEach(env("HOME")+"/Library/Application Support", macFolders, "")
 	case "windows":
-		return under(
-			env("LocalAppData"),
-			"User Data",
-			"Google/Chrome",
-			"Google/Chrome Beta",
-			"Google/Chrome SxS",
-			"Chromium",
-			"Microsoft/Edge",
-			brave,
-		)
+		return joinEach(env("LocalAppData"), windowsFolders, "User Data")
 	}
+
 	config := env("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(config) {
 		config = env("HOME") + "/.config"
 	}
-	return append(
-		under(
-			config,
-			"",
-			"google-chrome",
-			"google-chrome-beta",
-			"google-chrome-unstable",
-			"chromium",
-			"microsoft-edge",
-			brave,
-		),
-		filepath.Join(env("HOME"), "snap/chromium/common/chromium"),
-	)
+	inSnap := filepath.Join(env("HOME"), "snap/chromium/common/chromium")
+	return append(joinEach(config, linuxFolders, ""), inSnap)
+}
+
+func joinEach(base string, names []string, suffix string) []string {
+	var paths []string
+	for _, name := range names {
+		paths = append(paths, filepath.Join(base, name, suffix))
+	}
+	return paths
 }
 
 func activePort(folder string) string {
@@ -87,7 +75,10 @@ func activePort(folder string) string {
 		return ""
 	}
 	defer file.Close()
-	written, _ := io.ReadAll(io.LimitReader(file, 256))
+	written, err := io.ReadAll(io.LimitReader(file, 256))
+	if err != nil {
+		return ""
+	}
 	return parseActivePort(string(written))
 }
 
@@ -98,7 +89,8 @@ func parseActivePort(written string) string {
 	parts := activePortFile.FindStringSubmatch(written)
 	if parts == nil {
 		return ""
-	} else if port, err := strconv.ParseUint(parts[1], 10, 16); err != nil || port == 0 {
+	}
+	if port, err := strconv.ParseUint(parts[1], 10, 16); err != nil || port == 0 {
 		return ""
 	}
 	return "ws://127.0.0.1:" + parts[1] + parts[2]

@@ -304,6 +304,7 @@ func (r *Recorder) listenToStreams(inspector *inspect.Inspector) {
 			r.reportIfFailed(request)
 		}
 	})
+
 	devtools.On(s, r.lock, network.WebSocketFrameSent, func(e *network.EventWebSocketFrameSent) {
 		r.addMessage(Message{Sent: true, Data: frameText(e.Response), request: e.RequestID})
 	})

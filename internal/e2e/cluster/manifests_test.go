@@ -121,6 +121,16 @@ func TestKubernetesAcceptsTheManifests(t *testing.T) {
 		t.Errorf("the gateway is told of %q replicas", count)
 	}
 
+	if output, err := kubectl(
+		"",
+		"apply",
+		"--kustomize",
+		testkit.Path("deploy", "seccomp"),
+		"--validate=strict",
+	); err != nil {
+		t.Errorf("the installer of the seccomp profile is refused: %v\n%s", err, output)
+	}
+
 	// The same must refuse what is wrong, or it has shown nothing.
 	for _, broken := range []struct{ right, wrong, complaint string }{
 		{"readinessProbe:", "readynessProbe:", "unknown field"},

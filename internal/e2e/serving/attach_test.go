@@ -44,10 +44,10 @@ func TestAPersonsTabIsBorrowedAndLeftAsItWas(t *testing.T) {
 		cli.Home,
 		map[bool]string{true: "Library/Application Support/Chromium", false: ".config/chromium"}[runtime.GOOS == "darwin"],
 	)
-	theirs := startChromium(t, dir, "--window-size=900,700", site+"/inbox?key=hush")
+	theirs := testkit.StartChromium(t, dir, "--window-size=900,700", site+"/inbox?key=hush")
 	testkit.Eventually(t, "the page ran", func() bool { return reports.Load() > 0 })
 	cli.Run("open", "--html", "<p>Ours", "--session", "other").Exits(0)
-	if tabs := theirs.tabs(t); strings.Count(tabs, `"type": "page"`) != 1 {
+	if tabs := theirs.Tabs(t); strings.Count(tabs, `"type": "page"`) != 1 {
 		t.Fatalf("the browser was used unasked: %s", tabs)
 	}
 
@@ -80,7 +80,7 @@ func TestAPersonsTabIsBorrowedAndLeftAsItWas(t *testing.T) {
 	cli.Run("reload").Exits(1).Has("waits for the person")
 	cli.Run("snapshot").Exits(1).Has("waits for the person")
 	cli.Run("stop").Exits(0)
-	if tabs := theirs.tabs(t); loads.Load() != 1 || !strings.Contains(tabs, "/inbox") {
+	if tabs := theirs.Tabs(t); loads.Load() != 1 || !strings.Contains(tabs, "/inbox") {
 		t.Fatalf("the page was loaded %d times, and the tabs are %s", loads.Load(), tabs)
 	}
 }

@@ -7,95 +7,30 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
-	"sightline/browser"
 	"sightline/internal/base/config"
-	"sightline/internal/chromium/debugport"
 	"sightline/internal/e2e/testkit"
 )
-
-// running is a Chromium that Sightline did not start.
-type running struct {
-	cmd *exec.Cmd
-	// url is its HTTP endpoint.
-	url string
-}
-
-func startChromium(t *testing.T, dir string, args ...string) running {
-	t.Helper()
-	path, err := browser.Find(os.Getenv("SIGHTLINE_BROWSER"), false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	flags := []string{
-		"--headless",
-		"--remote-debugging-port=0",
-		"--user-data-dir=" + dir,
-		"--no-first-run",
-		"--disable-background-networking",
-		"--disable-component-update",
-		"--disable-sync",
-		"--disable-dev-shm-usage",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox")
-	}
-	r := running{cmd: exec.Command(path, append(flags, args...)...)}
-	r.cmd.Env, r.cmd.SysProcAttr = []string{
-		"PATH=" + os.Getenv("PATH"),
-		"HOME=" + dir,
-	}, &syscall.SysProcAttr{
-		Setpgid: true,
-	}
-	if err := r.cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		r.kill()
-		testkit.Eventually(t, "its folder could be removed", func() bool { return os.RemoveAll(dir) == nil })
-	})
-	testkit.Eventually(t, "Chromium listened", func() bool { return len(debugport.Addresses(dir)) == 1 })
-	socket, _ := url.Parse(debugport.Addresses(dir)[0])
-	r.url = "http://" + socket.Host
-	return r
-}
-
-func (r running) kill() {
-	if r.cmd.ProcessState == nil {
-		_ = syscall.Kill(-r.cmd.Process.Pid, syscall.SIGKILL)
-		_ = r.cmd.Wait()
-	}
-}
-
-// tabs is the browser's own list of them, as JSON.
-func (r running) tabs(t *testing.T) string {
-	request, _ := http.NewRequest("GET", r.url+"/json/list", nil)
-	return string(testkit.Send(t, request).OK().Body)
-}
 
 func TestARunningBrowserIsSharedAndLeftRunning(t *testing.T) {
 	t.Parallel()
 	site := testkit.Site(t)
-	theirs := startChromium(t, t.TempDir(), site+"/status/202")
+	theirs := testkit.StartChromium(t, t.TempDir(), site+"/status/202")
 	d := newDaemon(t)
-	d.cli.Env = append(d.cli.Env, "SIGHTLINE_CDP_URL="+theirs.url)
+	d.cli.Env = append(d.cli.Env, "SIGHTLINE_CDP_URL="+theirs.URL)
 	d.cli.Run("open", site+"/status/200").Exits(0).Has("An answer")
 	d.cli.Run("open", "--html", "<h1>Served here</h1>").Exits(0).Has("Served here")
 	d.cli.Run("navigate", site+"/attachment").Exits(0).Has("report.csv")
-	d.cli.Run("navigate", site+"/redirect?to="+theirs.url+"/json/list").Exits(2).Has("debugging port")
+	d.cli.Run("navigate", site+"/redirect?to="+theirs.URL+"/json/list").Exits(2).Has("debugging port")
 	d.cli.Run("navigate", d.URL).Exits(2).Has("own service")
 	d.cli.Run("open", site+"/status/201").Exits(0)
 	d.cli.Run("attach").Exits(0).Has("/status/202").Lacks("/status/201")
 	d.cli.Run("stop").Exits(0)
 	testkit.Eventually(t, "only its own tab was left", func() bool {
-		tabs := theirs.tabs(t)
+		tabs := theirs.Tabs(t)
 		return strings.Contains(tabs, "/status/202") && !strings.Contains(tabs, "/status/201")
 	})
 }
@@ -103,8 +38,8 @@ func TestARunningBrowserIsSharedAndLeftRunning(t *testing.T) {
 func TestAFleetIsReachedByItsKeyWhichNoErrorRepeats(t *testing.T) {
 	t.Parallel()
 	const key = "fleet-key-7f3a"
-	theirs := startChromium(t, t.TempDir(), "about:blank")
-	behind, _ := url.Parse(theirs.url)
+	theirs := testkit.StartChromium(t, t.TempDir(), "about:blank")
+	behind, _ := url.Parse(theirs.URL)
 	relay := &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(behind)
@@ -124,7 +59,7 @@ func TestAFleetIsReachedByItsKeyWhichNoErrorRepeats(t *testing.T) {
 	}
 	service := at(fleet + "?token=" + key)
 	p := service.Open(t, fields{"html": "<p>In the fleet"})
-	theirs.kill()
+	theirs.Kill()
 	p.Try("wait", fields{"text": "Never"}).Fails("crashed")
 	service.Do(t, "POST", "/v1/sessions", nil).Fails("no_browser").Has(hostOf(fleet), "502").Lacks(key)
 	at("ws://"+hostOf(fleet)+"/"+key).Do(t, "POST", "/v1/sessions", nil).Fails("no_browser").Has("401").Lacks(key)
@@ -142,7 +77,7 @@ func TestABrowserOnAnotherNetworkKeepsToTheAllowedHosts(t *testing.T) {
 	other, reached := tripwire(t)
 	other = strings.Replace(other, "127.0.0.1", "other.test", 1)
 	// It cannot reach 127.0.0.1 by that name, and so not the service's proxies.
-	theirs := startChromium(
+	theirs := testkit.StartChromium(
 		t,
 		t.TempDir(),
 		"--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND",
@@ -150,7 +85,7 @@ func TestABrowserOnAnotherNetworkKeepsToTheAllowedHosts(t *testing.T) {
 	)
 	with := func(change func(*config.Settings)) *testkit.Service {
 		return testkit.Start(t, func(s *config.Settings) {
-			s.CDPURL = theirs.url
+			s.CDPURL = theirs.URL
 			change(s)
 		})
 	}

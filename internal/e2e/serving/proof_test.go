@@ -49,7 +49,7 @@ func TestANoteInAPersonsOwnTabIsProvedSignedIn(t *testing.T) {
 	}))
 
 	profile := t.TempDir()
-	startChromium(t, profile, "--window-size=900,700", site+"/enter")
+	testkit.StartChromium(t, profile, "--window-size=900,700", site+"/enter")
 	testkit.Eventually(t, "the page ran", isShown.Load)
 	service := testkit.Start(t, nil)
 	service.Do(t, "POST", "/v1/sessions/own/attach", fields{"tab": "settings", "user_data_dir": profile}).OK()

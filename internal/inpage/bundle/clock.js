@@ -3,5 +3,5 @@
 //exports shift
 //additions
 __sightline["clock"]??=(()=>{"use strict";const __import=(module,name)=>__sightline[module][name];let __exports;
-var SHIFT=Symbol.for("sightline.clock");function shift(ms){const global=window;const isFirst=!(SHIFT in global);global[SHIFT]=ms;if(!isFirst)return;const[Native,nativeNow]=[Date,Date.now];const now=()=>nativeNow()+global[SHIFT];Native.now=now;global.Date=new Proxy(Native,{construct:(target,args,made)=>Reflect.construct(target,args.length>0?args:[now()],made),apply:()=>new Native(now()).toString()});Native.prototype.constructor=global.Date}__exports={shift};
+var SHIFT=Symbol.for("sightline.clock");var page=window;function shift(ms){const isInstalled=SHIFT in page;page[SHIFT]=ms;if(!isInstalled)replaceDate()}function replaceDate(){const NativeDate=Date;const nativeNow=Date.now;const now=()=>nativeNow()+page[SHIFT];NativeDate.now=now;page.Date=new Proxy(NativeDate,{construct(target,args,subclass){const time=args.length>0?args:[now()];return Reflect.construct(target,time,subclass)},apply:()=>new NativeDate(now()).toString()});NativeDate.prototype.constructor=page.Date}__exports={shift};
 return __exports})();

@@ -166,6 +166,12 @@ func (b *batch) conclude(ctx context.Context, outcome *Outcome, before start, wh
 		outcome.tellFirst(arrival(at))
 	}
 	outcome.changes, outcome.Changed = snapshot.Changes(before.snapshot, after)
+	outcome.Incomplete.Merge(after.Incomplete)
+	if before.snapshot != nil && !isNewDocument && len(before.snapshot.Incomplete) > 0 {
+		outcome.Incomplete.Add(
+			"a frame could not be read before the steps, so what shows as new in it may have been there",
+		)
+	}
 	if wholeSnapshot {
 		outcome.changes = after.Window(-1, 0).Text
 	}

@@ -25,7 +25,7 @@ func init() {
 type EmulateStep struct {
 	ColorScheme string `json:"color_scheme,omitzero" jsonschema:"light or dark."`
 	Conditions
-	Reset bool `json:"reset,omitzero" jsonschema:"Take back what was set before."`
+	Reset bool `json:"reset,omitzero" jsonschema:"Go back to the conditions that the session opened with."`
 }
 
 // Conditions are a session's options that a step can also change.
@@ -40,7 +40,7 @@ type Conditions struct {
 	Clock         string               `json:"clock,omitzero" jsonschema:"An RFC 3339 time, from which the page's clock runs on; or now."`
 }
 
-// These are the presets of Chrome's DevTools, which has renamed the first two.
+// These are the presets of Chrome's DevTools.
 var networks = map[string]browser.Throttle{
 	"none":    {},
 	"3g":      {LatencyMS: 2000, Down: 50_000, Up: 50_000},
@@ -48,55 +48,84 @@ var networks = map[string]browser.Throttle{
 	"fast-4g": {LatencyMS: 165, Down: 1_012_500, Up: 168_750},
 }
 
-var networkNames = strings.NewReplacer("slow-3g", "3g", "fast-3g", "slow-4g")
+const (
+	maxCPUSlowdown = 20
+	maxPermissions = 30
+)
 
 // Over lays the conditions that are given over those that hold.
 func (c Conditions) Over(now browser.Conditions) (browser.Conditions, error) {
-	now.Media, now.CPU, now.Geolocation = cmp.Or(
-		c.Media,
-		now.Media,
-	), cmp.Or(
-		c.CPU,
-		now.CPU,
-	), cmp.Or(
-		c.Geolocation,
-		now.Geolocation,
-	)
-	now.ReducedMotion, now.Offline = *cmp.Or(c.ReducedMotion, &now.ReducedMotion), *cmp.Or(c.Offline, &now.Offline)
+	if err := c.checkRanges(); err != nil {
+		return now, err
+	}
+
+	now.Media = cmp.Or(c.Media, now.Media)
+	now.CPU = cmp.Or(c.CPU, now.CPU)
+	now.Geolocation = cmp.Or(c.Geolocation, now.Geolocation)
+	if c.ReducedMotion != nil {
+		now.ReducedMotion = *c.ReducedMotion
+	}
+	if c.Offline != nil {
+		now.Offline = *c.Offline
+	}
 	if c.Permissions != nil {
 		now.Permissions = c.Permissions
 	}
+
+	var networkErr, clockErr error
 	if c.Network != "" {
-		var known bool
-		if now.Network, known = networks[networkNames.Replace(strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(c.Network, "_", " ")), "-")))]; !known {
-			return now, invalid("network must be one of %s", strings.Join(slices.Sorted(maps.Keys(networks)), ", "))
-		}
+		now.Network, networkErr = parseNetwork(c.Network)
 	}
-	if at, err := time.Parse(time.RFC3339, c.Clock); err == nil && at.Year() > 1800 && at.Year() < 2200 {
-		now.ClockShift = time.Until(at)
-	} else if c.Clock == "now" {
-		now.ClockShift = 0
-	} else if c.Clock != "" {
-		return now, invalid("clock must be a time such as 2026-01-31T09:00:00Z, in the years 1801 to 2199; or now")
+	if c.Clock != "" {
+		now.ClockShift, clockErr = parseClock(c.Clock)
 	}
-	switch at := c.Geolocation; {
-	case c.Media != "" && c.Media != "screen" && c.Media != "print":
-		return now, invalid("media must be screen or print")
-	case c.CPU != 0 && (c.CPU < 1 || c.CPU > 20):
-		return now, invalid("cpu must be from 1 to 20")
-	case at != nil && (math.Abs(at.Latitude) > 90 || math.Abs(at.Longitude) > 180):
-		return now, invalid("geolocation needs a latitude from -90 to 90, and a longitude from -180 to 180")
-	case len(c.Permissions) > 30:
-		return now, invalid("permissions holds at most 30 names")
+	return now, cmp.Or(networkErr, clockErr)
+}
+
+func (c Conditions) checkRanges() error {
+	place := c.Geolocation
+	isOffTheMap := place != nil && (math.Abs(place.Latitude) > 90 || math.Abs(place.Longitude) > 180)
+	switch {
+	case !slices.Contains([]string{"", "screen", "print"}, c.Media):
+		return invalid("media must be screen or print")
+	case c.CPU != 0 && (c.CPU < 1 || c.CPU > maxCPUSlowdown):
+		return invalid("cpu must be from 1 to %d", maxCPUSlowdown)
+	case isOffTheMap:
+		return invalid("geolocation needs a latitude from -90 to 90, and a longitude from -180 to 180")
+	case len(c.Permissions) > maxPermissions:
+		return invalid("permissions holds at most %d names", maxPermissions)
 	}
-	return now, nil
+	return nil
+}
+
+// parseNetwork also reads a name as DevTools shows it, such as "Slow 4G".
+func parseNetwork(name string) (browser.Throttle, error) {
+	words := strings.Fields(strings.ReplaceAll(strings.ToLower(name), "_", " "))
+	throttle, known := networks[strings.Join(words, "-")]
+	if !known {
+		return throttle, invalid("network must be one of %s", strings.Join(slices.Sorted(maps.Keys(networks)), ", "))
+	}
+	return throttle, nil
+}
+
+// parseClock gives how far a time is from the present. A Duration spans less than 300 years.
+func parseClock(written string) (time.Duration, error) {
+	if written == "now" {
+		return 0, nil
+	}
+	at, err := time.Parse(time.RFC3339, written)
+	if err != nil || at.Year() < 1801 || at.Year() > 2199 {
+		return 0, invalid("clock must be a time such as 2026-01-31T09:00:00Z, in the years 1801 to 2199; or now")
+	}
+	return time.Until(at), nil
 }
 
 // Validate checks the fields.
 func (s *EmulateStep) Validate() error {
 	if len(s.given()) == 0 {
 		return invalid("emulate needs a condition to set, or reset")
-	} else if !slices.Contains([]string{"", "light", "dark", "no-preference"}, s.ColorScheme) {
+	}
+	if !slices.Contains([]string{"", "light", "dark", "no-preference"}, s.ColorScheme) {
 		return invalid("color_scheme must be light or dark")
 	}
 	_, err := s.Over(browser.Conditions{})
@@ -117,11 +146,19 @@ func (s *EmulateStep) given() []string {
 
 // Run sets the conditions.
 func (s *EmulateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
-	now := b.Context.Conditions()
+	base := b.Context.Conditions()
 	if s.Reset {
-		now = browser.Conditions{}
+		base = b.Context.OpeningConditions()
 	}
-	now, _ = s.Over(now)
-	now.ColorScheme, b.paint = cmp.Or(s.ColorScheme, now.ColorScheme), true
-	return StepResult{Text: "emulate " + strings.Join(s.given(), ", ")}, b.Context.SetConditions(ctx, now)
+	wanted, err := s.Over(base)
+	if err != nil {
+		return StepResult{}, err
+	}
+	wanted.ColorScheme = cmp.Or(s.ColorScheme, wanted.ColorScheme)
+
+	b.paint = true
+	if err := b.Context.SetConditions(ctx, wanted); err != nil {
+		return StepResult{}, err
+	}
+	return StepResult{Text: "emulate " + strings.Join(s.given(), ", ")}, nil
 }

@@ -1,9 +1,11 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -11,6 +13,7 @@ import (
 	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/schema"
+	"sightline/internal/inpage"
 	"sightline/snapshot"
 )
 
@@ -31,12 +34,19 @@ func (s *ViewportStep) Validate() error {
 	return nil
 }
 
-const minSide, maxSide = 240, 3840
+const (
+	minSide = 240
+	maxSide = 3840
+)
 
 var presets = map[string]browser.Size{
-	"phone": {Width: 375, Height: 667}, "tablet": {Width: 768, Height: 1024},
-	"laptop": {Width: 1280, Height: 800}, "desktop": {Width: 1920, Height: 1080},
+	"phone":   {Width: 375, Height: 667},
+	"tablet":  {Width: 768, Height: 1024},
+	"laptop":  {Width: 1280, Height: 800},
+	"desktop": {Width: 1920, Height: 1080},
 }
+
+var jsViewportBox = inpage.Func[browser.Box]("dom.viewportBox")
 
 // Viewport is a size, a preset, or null for the default. Its zero value was not given at all.
 type Viewport struct {
@@ -51,28 +61,44 @@ func (Viewport) JSONSchema() *schema.Schema {
 
 // UnmarshalJSON accepts each form, and "WIDTHxHEIGHT".
 func (v *Viewport) UnmarshalJSON(data []byte) error {
-	var name string
 	*v = Viewport{Given: true}
+	if string(data) == "null" {
+		return nil
+	}
+
+	var name string
 	if json.Unmarshal(data, &name) == nil {
-		name = strings.ToLower(name)
-		v.Size = presets[name]
-		if v.Size.Width > 0 || string(data) == "null" || name == "null" || name == "default" {
-			return nil
-		}
-		if _, err := fmt.Sscanf(name+"$", "%dx%d$", &v.Size.Width, &v.Size.Height); err != nil {
-			return errors.New("must be {width, height}, WIDTHxHEIGHT, phone, tablet, laptop, desktop or null")
-		}
-	} else if json.Unmarshal(data, &v.Size, json.RejectUnknownMembers(true)) != nil {
+		return v.parseName(strings.ToLower(name))
+	}
+	if json.Unmarshal(data, &v.Size, json.RejectUnknownMembers(true)) != nil {
 		return errors.New("must have a whole-number width and height, and nothing else")
 	}
-	if min(v.Size.Width, v.Size.Height) < minSide || max(v.Size.Width, v.Size.Height) > maxSide {
-		return fmt.Errorf(
-			"must have a width and height from %d to %d, not %dx%d",
-			minSide,
-			maxSide,
-			v.Size.Width,
-			v.Size.Height,
-		)
+	return checkSides(v.Size)
+}
+
+func (v *Viewport) parseName(name string) error {
+	if name == "null" || name == "default" {
+		return nil
+	}
+	if size, isPreset := presets[name]; isPreset {
+		v.Size = size
+		return nil
+	}
+
+	widthText, heightText, _ := strings.Cut(name, "x")
+	width, widthErr := strconv.Atoi(strings.TrimSpace(widthText))
+	height, heightErr := strconv.Atoi(strings.TrimSpace(heightText))
+	if widthErr != nil || heightErr != nil {
+		return errors.New("must be {width, height}, WIDTHxHEIGHT, phone, tablet, laptop, desktop or null")
+	}
+	v.Size = browser.Size{Width: width, Height: height}
+	return checkSides(v.Size)
+}
+
+func checkSides(size browser.Size) error {
+	if min(size.Width, size.Height) < minSide || max(size.Width, size.Height) > maxSide {
+		const format = "must have a width and height from %d to %d, not %dx%d"
+		return fmt.Errorf(format, minSide, maxSide, size.Width, size.Height)
 	}
 	return nil
 }
@@ -131,41 +157,44 @@ func (s *ViewportStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	return StepResult{Text: resized.Text()}, err
 }
 
+// sizeFrom is the size that is asked for, given the present one and the one that null stands for.
+func (r Resizing) sizeFrom(present, usual browser.Size) browser.Size {
+	size := present
+	if r.Viewport.Given {
+		size = cmp.Or(r.Viewport.Size, usual)
+	}
+	if r.Rotate {
+		return browser.Size{Width: size.Height, Height: size.Width}
+	}
+	return size
+}
+
 func (b *batch) resize(ctx context.Context, request Resizing) (Resized, error) {
 	device := b.Context.Device()
-	size := device.Viewport
-	if request.Viewport.Given {
-		size = request.Viewport.Size
-		if size.Width == 0 {
-			size = b.defaultSize
-		}
-	}
-	if request.Rotate {
-		size.Width, size.Height = size.Height, size.Width
-	}
-	if err := b.Context.Resize(ctx, size); err != nil {
+	wanted := request.sizeFrom(device.Viewport, b.defaultSize)
+	if err := b.Context.Resize(ctx, wanted); err != nil {
 		return Resized{}, err
 	}
 	if request.Viewport.Given || request.Rotate {
-		b.pinned.Store(size != b.defaultSize)
+		b.pinned.Store(wanted != b.defaultSize)
 	}
 	b.paint = true
 	b.settle(ctx)
-	actual, err := snapshot.OnTop(ctx, b.Tab(), func(d *browser.Document) (actual browser.Size, err error) {
-		err = d.Call(ctx, &actual, "dom.viewportBox")
-		return actual, err
-	})
-	if err == nil && actual != size && !device.Mobile {
-		err = fault.New(
-			fault.Conflict,
-			"the page is %dx%d, not the %dx%d that was set",
-			actual.Width,
-			actual.Height,
-			size.Width,
-			size.Height,
-		)
+
+	box, err := snapshot.OnTop(
+		ctx,
+		b.Tab(),
+		func(d *browser.Document) (browser.Box, error) { return jsViewportBox(ctx, d) },
+	)
+	if err != nil {
+		return Resized{}, err
 	}
-	return Resized{actual, b.Pinned()}, err
+	actual := browser.Size{Width: int(box.Width), Height: int(box.Height)}
+	if actual != wanted && !device.Mobile { // a phone lays a page out as wide as that asks
+		const format = "the page is %dx%d, not the %dx%d that was set"
+		return Resized{}, fault.New(fault.Conflict, format, actual.Width, actual.Height, wanted.Width, wanted.Height)
+	}
+	return Resized{Viewport: actual, Pinned: b.Pinned()}, nil
 }
 
 // ResizeStep is the step that gives the page a size.

@@ -61,6 +61,13 @@ type Renewal struct {
 	Sessions int
 }
 
+// isDue is never true of a browser that has served no session, since that has not grown.
+func (r Renewal) isDue(b *instance) bool {
+	isWorn := r.Sessions > 0 && b.served >= r.Sessions
+	isAged := r.Age > 0 && time.Since(b.started) >= r.Age
+	return b.served > 0 && (isWorn || isAged)
+}
+
 // lease returns the browser for one new session. Release it when that has ended.
 func (l *launcher) lease(ctx context.Context) (*instance, error) {
 	for {
@@ -68,16 +75,22 @@ func (l *launcher) lease(ctx context.Context) (*instance, error) {
 		if err != nil {
 			return nil, err
 		}
-		l.mu.Lock()
-		if b == l.current {
-			defer l.mu.Unlock()
-			b.served++
-			b.leases++
-			l.renewIfOld()
+		if l.leaseIfCurrent(b) {
 			return b, nil
 		}
-		l.mu.Unlock()
 	}
+}
+
+func (l *launcher) leaseIfCurrent(b *instance) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if b != l.current {
+		return false
+	}
+	b.served++
+	b.leases++
+	l.renewIfOld()
+	return true
 }
 
 func (l *launcher) release(b *instance) {
@@ -87,6 +100,7 @@ func (l *launcher) release(b *instance) {
 	l.endDrained()
 }
 
+// get returns the current browser, after waiting for a new one if that has died.
 func (l *launcher) get(ctx context.Context) (*instance, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -100,7 +114,8 @@ func (l *launcher) get(ctx context.Context) (*instance, error) {
 		l.mu.Lock()
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
-		} else if l.failure != nil {
+		}
+		if l.failure != nil {
 			return nil, l.failure
 		}
 	}
@@ -138,12 +153,14 @@ func (l *launcher) launch() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	close(l.starting)
-	l.starting, l.failure = nil, err
+	l.starting = nil
+	l.failure = err
 	if err != nil {
 		l.failed = time.Now()
 		l.log.Error("the browser did not start", zap.Error(err))
 		return
 	}
+
 	if l.current != nil {
 		l.draining = append(l.draining, l.current)
 		l.running.Go(l.replaced)
@@ -172,7 +189,8 @@ func (l *launcher) awaitEnd(b *instance) {
 // endDrained is called with the lock held.
 func (l *launcher) endDrained() {
 	if l.closed && l.current != nil {
-		l.draining, l.current = append(l.draining, l.current), nil
+		l.draining = append(l.draining, l.current)
+		l.current = nil
 	}
 	l.draining = slices.DeleteFunc(l.draining, func(b *instance) bool {
 		if b.leases > 0 && !l.closed {
@@ -186,12 +204,11 @@ func (l *launcher) endDrained() {
 // renewIfOld is called with the lock held. The old browser serves until its successor is up, so no call waits for that.
 func (l *launcher) renewIfOld() {
 	b := l.current
-	if !b.alive() || b.served == 0 || len(l.draining) >= maxDraining ||
-		l.failure != nil && time.Since(l.failed) < renewalPause {
+	if !b.alive() || !l.renewal.isDue(b) {
 		return
 	}
-	if l.renewal.Sessions > 0 && b.served >= l.renewal.Sessions ||
-		l.renewal.Age > 0 && time.Since(b.started) >= l.renewal.Age {
+	failedLately := l.failure != nil && time.Since(l.failed) < renewalPause
+	if !failedLately && len(l.draining) < maxDraining {
 		l.start()
 	}
 }

@@ -66,38 +66,51 @@ func (p *Pool) RenewIfOld() {
 }
 
 // Take gives a context with the options set. Nothing has happened in it yet, so if its browser or renderer dies meanwhile, another is made.
-func (p *Pool) Take(ctx context.Context, wanted browser.ContextOptions) (next Lease, err error) {
-	for range maxFailedPages + 2 {
-		if next, err = p.next(ctx); err == nil {
-			if err = next.Tab.Context().Configure(ctx, wanted); err == nil {
-				return next, nil
-			}
-			next.Release()
-		}
-		if !fault.Is(err, fault.Crashed) {
-			break
+func (p *Pool) Take(ctx context.Context, wanted browser.ContextOptions) (Lease, error) {
+	// That is enough for a dead spare, for giving a browser up, and for a first try in its successor.
+	const attempts = maxFailedPages + 2
+	for attempt := 1; ; attempt++ {
+		lease, err := p.takeOnce(ctx, wanted)
+		if !fault.Is(err, fault.Crashed) || attempt == attempts {
+			return lease, err
 		}
 	}
-	return Lease{}, err
 }
 
+func (p *Pool) takeOnce(ctx context.Context, wanted browser.ContextOptions) (Lease, error) {
+	lease, err := p.next(ctx)
+	if err != nil {
+		return Lease{}, err
+	}
+	if err := lease.Tab.Context().Configure(ctx, wanted); err != nil {
+		lease.Release()
+		return Lease{}, err
+	}
+	return lease, nil
+}
+
+// next gives the spare if there is one, or else makes a context.
 func (p *Pool) next(ctx context.Context) (Lease, error) {
 	p.mu.Lock()
 	spare := p.spare
-	p.spare, p.ahead, p.used = nil, p.ahead || p.used, true
+	p.spare = nil
+	p.ahead = p.ahead || p.used
+	p.used = true
 	p.mu.Unlock()
-	if spare != nil {
-		select {
-		case ready, ok := <-spare:
-			if ok {
-				return ready, nil
-			}
-		case <-ctx.Done():
-			go discard(spare)
-			return Lease{}, context.Cause(ctx)
-		}
+	if spare == nil {
+		return p.make(ctx)
 	}
-	return p.make(ctx)
+
+	select {
+	case ready, ok := <-spare:
+		if !ok {
+			return p.make(ctx)
+		}
+		return ready, nil
+	case <-ctx.Done():
+		go discard(spare)
+		return Lease{}, context.Cause(ctx)
+	}
 }
 
 func (p *Pool) make(ctx context.Context) (Lease, error) {
@@ -110,16 +123,18 @@ func (p *Pool) make(ctx context.Context) (Lease, error) {
 		p.launcher.release(b)
 		return Lease{}, err
 	}
-	made := Lease{Release: func() {
+	release := func() {
 		c.Close()
 		p.launcher.release(b)
-	}}
-	made.Tab, err = c.NewTab(ctx)
+	}
+
+	tab, err := c.NewTab(ctx)
 	p.launcher.notePage(b, err)
 	if err != nil {
-		made.Release()
+		release()
+		return Lease{}, err
 	}
-	return made, err
+	return Lease{Tab: tab, Release: release}, nil
 }
 
 // Warm starts the browser and a first context. It does not wait.
@@ -136,18 +151,23 @@ func (p *Pool) Restock() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	// A spare would be an empty window on the screen, or an empty page in someone else's browser.
-	if options := p.launcher.options; p.ahead && p.spare == nil && !p.closed && !options.Headed && options.URL == "" {
-		spare := make(chan Lease, 1)
-		p.spare = spare
-		p.running.Go(func() {
-			defer close(spare)
-			ctx, cancel := context.WithTimeout(context.Background(), spareTimeout)
-			defer cancel()
-			if made, err := p.make(ctx); err == nil {
-				spare <- made
-			}
-		})
+	wouldShow := p.launcher.options.Headed || p.launcher.options.URL != ""
+	isNeeded := p.ahead && p.spare == nil && !p.closed
+	if wouldShow || !isNeeded {
+		return
 	}
+
+	spare := make(chan Lease, 1)
+	p.spare = spare
+	p.running.Go(func() {
+		defer close(spare)
+		ctx, cancel := context.WithTimeout(context.Background(), spareTimeout)
+		defer cancel()
+		// If this fails, the next session makes its own context, and gets the error itself.
+		if made, err := p.make(ctx); err == nil {
+			spare <- made
+		}
+	})
 }
 
 // RestockWhenIdle is Restock once no call has come for a while, since making a context holds up the browser's other work.

@@ -1,19 +1,29 @@
 // Shifts the time that the page sees. The clock runs on from there, and timers keep their lengths.
 
+/** Each call defines this module anew, so the shift is kept on the window. */
 const SHIFT = Symbol.for("sightline.clock");
+
+const page = /** @type {any} */ (window);
 
 /** @param {number} ms */
 export function shift(ms) {
-  const global = /** @type {any} */ (window);
-  const isFirst = !(SHIFT in global);
-  global[SHIFT] = ms;
-  if (!isFirst) return;
-  const [Native, nativeNow] = [Date, Date.now];
-  const now = () => nativeNow() + global[SHIFT];
-  Native.now = now;
-  global.Date = new Proxy(Native, {
-    construct: (target, args, made) => Reflect.construct(target, args.length > 0 ? args : [now()], made),
-    apply: () => new Native(now()).toString(),
+  const isInstalled = SHIFT in page;
+  page[SHIFT] = ms;
+  if (!isInstalled) replaceDate();
+}
+
+function replaceDate() {
+  const NativeDate = Date;
+  const nativeNow = Date.now;
+  const now = () => nativeNow() + page[SHIFT];
+
+  NativeDate.now = now;
+  page.Date = new Proxy(NativeDate, {
+    construct(target, args, subclass) {
+      const time = args.length > 0 ? args : [now()];
+      return Reflect.construct(target, time, subclass);
+    },
+    apply: () => new NativeDate(now()).toString(),
   });
-  Native.prototype.constructor = global.Date;
+  NativeDate.prototype.constructor = page.Date;
 }

@@ -2,31 +2,50 @@
 // So of a long burst it passes on the start, the number in between, and as much of the end as a log keeps.
 
 const KEPT = 1000;
+
+// The page may replace any of these later.
 const { apply } = Reflect;
 const { create } = Object;
-const microtask = queueMicrotask;
 const { groupEnd } = console;
+const microtask = queueMicrotask;
 
-/** @type {Record<number, [Function, unknown[]]>} */
+/** @typedef {{method: Function, args: unknown[]}} Call */
+
+/**
+ * The newest calls of the burst, each at its position modulo KEPT.
+ * @type {Record<number, Call>}
+ */
 let held = create(null);
-let count = 0;
+let burstLength = 0;
 
 function endBurst() {
-  const [last, total] = [held, count];
+  const calls = held;
+  const total = burstLength;
   held = create(null);
-  count = 0;
-  if (total > 2 * KEPT) apply(groupEnd, console, ["sightline:unsent", total - 2 * KEPT]);
-  for (let i = total > 2 * KEPT ? total - KEPT : KEPT; i < total; i++)
-    apply(last[i % KEPT][0], console, last[i % KEPT][1]);
+  burstLength = 0;
+
+  let firstHeld = KEPT;
+  const unsent = total - 2 * KEPT;
+  if (unsent > 0) {
+    firstHeld += unsent;
+    // The end of a group prints nothing, so it can carry the number to Go.
+    apply(groupEnd, console, ["sightline:unsent", unsent]);
+  }
+  for (let position = firstHeld; position < total; position++) {
+    const { method, args } = calls[position % KEPT];
+    apply(method, console, args);
+  }
 }
 
 for (const name of /** @type {const} */ (["debug", "log", "info", "warn", "error"])) {
   console[name] = new Proxy(console[name], {
-    apply(original, self, args) {
-      const i = count++;
-      if (i === 0) microtask(endBurst);
-      if (i < KEPT) apply(original, self, args);
-      else held[i % KEPT] = [original, args];
+    apply(method, self, args) {
+      const position = burstLength;
+      burstLength++;
+      if (position === 0) microtask(endBurst);
+
+      if (position < KEPT) apply(method, self, args);
+      else held[position % KEPT] = { method, args };
     },
   });
 }
