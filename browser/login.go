@@ -23,7 +23,8 @@ func (t *Tab) Login(ctx context.Context) (StorageState, error) {
 	}
 
 	stored := OriginStorage{Origin: originOf(address)}
-	if stored.SessionStorage, err = t.readSessionStorage(ctx); err != nil {
+	stored.SessionStorage, err = t.readSessionStorage(ctx)
+	if err != nil {
 		return StorageState{}, err
 	}
 	top, err := t.Document(ctx)

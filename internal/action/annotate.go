@@ -173,7 +173,8 @@ func (p page) fillNote(ctx context.Context, d draft, in noteRequest) error {
 	if err := p.addWanted(ctx, d, in.Wanted); err != nil {
 		return err
 	}
-	if d.note.Console, err = p.Driver.Logs().PageErrors(ctx); err != nil {
+	d.note.Console, err = p.Driver.Logs().PageErrors(ctx)
+	if err != nil {
 		return err
 	}
 	p.fileUnderProject(ctx, d.note, in.CaptureID)

@@ -48,6 +48,8 @@ func noteActions() []Action {
 			Path:    "/v1/annotations/{id}",
 			Summary: "Delete a note and its pictures",
 		}, (*Service).deleteAnnotation),
+
+		// A note's thread, and its status.
 		define(Action{
 			Name:    "acknowledge",
 			Method:  http.MethodPost,
@@ -84,6 +86,7 @@ func noteActions() []Action {
 			Path:    "/v1/annotations/{id}/send",
 			Summary: "Give agents a note that was held back",
 		}, (*Service).sendNote),
+
 		define(Action{
 			Name:    "annotation_picture",
 			Method:  http.MethodGet,
@@ -213,10 +216,12 @@ func (s *Service) annotations(ctx context.Context, call Call, in noteFilter) (No
 	if err != nil {
 		return NoteList{}, err
 	}
-	if filter.After, err = parseCursor(in.Cursor); err != nil {
+	filter.After, err = parseCursor(in.Cursor)
+	if err != nil {
 		return NoteList{}, err
 	}
-	if filter.Statuses, err = parseStatuses(in.Status); err != nil {
+	filter.Statuses, err = parseStatuses(in.Status)
+	if err != nil {
 		return NoteList{}, err
 	}
 	filter.Held = call.Client == Workbench

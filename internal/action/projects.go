@@ -185,7 +185,8 @@ func (s *Service) setSite(ctx context.Context, call Call, in siteChange) (siteIn
 	}
 
 	if in.ProjectRoot != nil {
-		if site, err = s.setRoot(ctx, full, site, *in.ProjectRoot); err != nil {
+		site, err = s.setRoot(ctx, full, site, *in.ProjectRoot)
+		if err != nil {
 			return siteInfo{}, err
 		}
 	}

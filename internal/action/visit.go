@@ -66,7 +66,8 @@ func (p page) visit(ctx context.Context, in visitRequest) (visited, error) {
 
 	var missing incomplete.List
 	if mustLoad {
-		if missing, err = p.reach(ctx, note, in.Replay); err != nil {
+		missing, err = p.reach(ctx, note, in.Replay)
+		if err != nil {
 			return visited{}, err
 		}
 	}

@@ -77,10 +77,12 @@ func (s *Service) watch(ctx context.Context, call Call, in watchRequest) (Watche
 		}
 
 		// A project's first note may be among these, so its name is looked up anew.
-		if filter.Projects, err = s.projectsNamed(ctx, in.Project); err != nil {
+		filter.Projects, err = s.projectsNamed(ctx, in.Project)
+		if err != nil {
 			return Watched{}, err
 		}
-		if notes, cursor, err = s.notesToAttend(ctx, events, filter); err != nil {
+		notes, cursor, err = s.notesToAttend(ctx, events, filter)
+		if err != nil {
 			return Watched{}, err
 		}
 	}

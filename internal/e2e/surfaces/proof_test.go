@@ -166,6 +166,19 @@ func TestAProofReachesTheNotesStateWithTodaysCode(t *testing.T) {
 		p.resolve(untouched).Is("outcome.state", "unchanged")
 	})
 
+	t.Run("a region, and an element that does not inherit the edit", func(t *testing.T) {
+		p := openNoted(t, service, `<style>body { color: black } h1 { color: navy }</style><h1>Shop</h1><p>Sale</p>`)
+		capture := p.Do("capture", nil).Get("capture_id")
+		region := p.note(
+			"",
+			fields{"capture_id": capture, "region": fields{"x": 0, "y": 70, "width": 200, "height": 40}},
+		)
+		heading := p.note("h1", nil)
+		p.edit("black", "gray", "Sale", "Sold out")
+		p.resolve(region).Is("outcome.state", "changed").Has("Changed in the region", "Sold out")
+		p.resolve(heading).Is("outcome.state", "unchanged")
+	})
+
 	t.Run("steps that nobody saw", func(t *testing.T) {
 		p := openNoted(t, service, "<h1>Shop</h1>\n<dialog id=box><p>Sure?</p></dialog>")
 		p.Eval("box.showModal()")

@@ -34,15 +34,47 @@ func merge(all, more []compare.Change) []compare.Change {
 	return all
 }
 
-// markInArea marks the changes that touch a part of the viewport.
-func markInArea(changes []compare.Change, area browser.Box, scroll browser.Point) {
-	onPage := area
-	onPage.X += scroll.X
-	onPage.Y += scroll.Y
-	touches := func(box browser.Box) bool { return !box.Intersect(onPage).Empty() }
+// place is a box in a viewport that is scrolled so far.
+type place struct {
+	box    browser.Box
+	scroll browser.Point
+}
 
+// sharedWith is the area that it has in common with a change's box.
+// That counts from the page's corner or, in a fixed layer such as a dialog, from the viewport's.
+func (p place) sharedWith(changed browser.Box) float64 {
+	onPage := p.box
+	onPage.X += p.scroll.X
+	onPage.Y += p.scroll.Y
+	return max(changed.Intersect(onPage).Area(), changed.Intersect(p.box).Area())
+}
+
+func (p place) touches(changed browser.Box) bool { return p.sharedWith(changed) > 0 }
+func (p place) liesIn(changed browser.Box) bool  { return p.sharedWith(changed) > p.box.Area()/2 }
+func (p place) holds(changed browser.Box) bool   { return p.sharedWith(changed) > changed.Area()/2 }
+
+// laysOut matches the properties by which a box places or sizes those in it.
+var laysOut = regexp.MustCompile(
+	`^(class|display|padding|justify|align|place|flex|grid|(row-|column-)?gap|(min-|max-)?(width|height))`,
+)
+
+func markInArea(changes []compare.Change, area place) {
 	for i := range changes {
-		changes[i].OnSubject = slices.ContainsFunc(changes[i].Boxes, touches)
+		changes[i].OnSubject = slices.ContainsFunc(changes[i].Boxes, area.touches)
+	}
+}
+
+// unmarkOverridden corrects a comparison that takes an ancestor's new value for inherited, where the subject has its own.
+func unmarkOverridden(changes []compare.Change, was, now pick.Element, subject place) {
+	if now.Frame != "" {
+		return // its boxes count from another corner
+	}
+	for i, change := range changes {
+		value, isKnown := was.Styles[change.Property]
+		isKept := change.Kind == "style" && isKnown && value == now.Styles[change.Property]
+		if isKept && len(change.Boxes) > 0 && !slices.ContainsFunc(change.Boxes, subject.holds) {
+			changes[i].OnSubject = false
+		}
 	}
 }
 
@@ -88,7 +120,8 @@ func untoldChanges(was, now pick.Element, known []compare.Change, isCompared boo
 	}
 
 	add("text", "", was.Text, now.Text)
-	classesWere, classesAre := writtenClasses(was), writtenClasses(now)
+	classesWere := writtenClasses(was)
+	classesAre := writtenClasses(now)
 	add("attribute", "class", missingFrom(classesAre, classesWere), missingFrom(classesWere, classesAre))
 	if !isCompared {
 		for _, name := range editableAttributes {
@@ -164,7 +197,8 @@ func isRounding(change compare.Change, revisit annotation.Revisit) bool {
 		return false
 	}
 
-	numbersWere, numbersAre := numbersIn(change.From), numbersIn(change.To)
+	numbersWere := numbersIn(change.From)
+	numbersAre := numbersIn(change.To)
 	isBorder := strings.HasPrefix(change.Property, "border") && strings.HasSuffix(change.Property, "width")
 	for i, now := range numbersAre {
 		if isBorder && now > 0 && revisit.PixelRatio > 0 {

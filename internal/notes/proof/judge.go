@@ -3,7 +3,6 @@ package proof
 import (
 	"slices"
 
-	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/compare"
@@ -160,6 +159,8 @@ func (v verdict) whyNotUnchanged() string {
 	switch {
 	case !v.seen.isCompared:
 		return "the note has no record of its page to compare with"
+	case len(v.seen.unread) > 0:
+		return v.seen.unread[0]
 	case !v.note.IsArea() && len(v.seen.found) < len(v.seen.sightings):
 		return "one of the note's elements is not on the page as it loads now"
 	case v.note.IsArea() && len(v.seen.changes) >= maxChanges:
@@ -190,7 +191,7 @@ func (v verdict) isSurelyAnEdit(change compare.Change) bool {
 
 // outcomeOf leaves out what a page in another state shows away from the subject, and says so.
 func (v verdict) outcomeOf(changes []compare.Change, unmet []string) *annotation.Outcome {
-	var missing incomplete.List
+	missing := slices.Clone(v.seen.unread)
 	switch {
 	case !v.seen.isCompared:
 		missing.Add("the rest of the page was not compared, since the note has no record of it")

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sightline/browser"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/inpage"
 	"sightline/internal/page/compare"
 	"sightline/internal/session"
@@ -29,8 +30,10 @@ type observation struct {
 	// isCompared is false if the note has no rendering, so that changes holds only what the descriptions show.
 	isCompared bool
 	changes    []compare.Change
-	unmet      []string
-	after      *image.NRGBA
+	// unread says what of the page the comparison could not read.
+	unread incomplete.List
+	unmet  []string
+	after  *image.NRGBA
 }
 
 // look leaves the page as it is.
@@ -48,9 +51,11 @@ func (t *trial) look(ctx context.Context, turn *session.Turn) (observation, erro
 		seen.now = append(seen.now, now)
 	}
 
-	if seen.changes, err = t.findChanges(ctx, turn, seen); err != nil {
+	changes, err := t.findChanges(ctx, turn, &seen)
+	if err != nil {
 		return observation{}, err
 	}
+	seen.changes = changes
 	if !t.Note.IsThere(sightings) {
 		return seen, nil
 	}
@@ -66,7 +71,7 @@ func (t *trial) look(ctx context.Context, turn *session.Turn) (observation, erro
 }
 
 // findChanges lists what differs from the note's page, and marks what touches the note's subject.
-func (t *trial) findChanges(ctx context.Context, turn *session.Turn, seen observation) ([]compare.Change, error) {
+func (t *trial) findChanges(ctx context.Context, turn *session.Turn, seen *observation) ([]compare.Change, error) {
 	changes, err := t.comparePage(ctx, turn, seen)
 	if err != nil {
 		return nil, err
@@ -75,21 +80,28 @@ func (t *trial) findChanges(ctx context.Context, turn *session.Turn, seen observ
 		return isRounding(c, t.Note.Revisit) || differsOnlyBySecret(c.From, c.To)
 	})
 
+	page, err := situationOf(ctx, turn.Tab())
+	if err != nil {
+		return nil, err
+	}
+	subjectPlace := place{box: t.Note.BoxNow(seen.found, seen.now), scroll: page.Scroll}
 	if t.Note.IsArea() {
-		area := t.Note.BoxNow(seen.found, seen.now)
-		markInArea(changes, area, t.Note.Scroll)
+		markInArea(changes, subjectPlace)
 		return changes, nil
 	}
 	if len(seen.found) == 0 {
 		return changes, markHiding(ctx, turn.Tab(), changes, t.Note.Elements[0])
 	}
 
-	unmarkSameTexts(changes, seen)
+	unmarkSameTexts(changes, *seen)
+	if t.Note.Kind == pick.KindElement {
+		unmarkOverridden(changes, seen.found[0].Was, seen.now[0], subjectPlace)
+	}
 	for i, sighting := range seen.found {
 		was, now := sighting.Was, seen.now[i]
 		changes = append(changes, untoldChanges(was, now, changes, seen.isCompared)...)
 		if hasMovedInParent(was, now) {
-			if err := markLayout(ctx, sighting.Element.Document, changes, now); err != nil {
+			if err := markLayout(ctx, sighting.Element.Document, changes, now, page.Scroll); err != nil {
 				return nil, err
 			}
 		}
@@ -97,7 +109,8 @@ func (t *trial) findChanges(ctx context.Context, turn *session.Turn, seen observ
 	return changes, nil
 }
 
-func (t *trial) comparePage(ctx context.Context, turn *session.Turn, seen observation) ([]compare.Change, error) {
+// comparePage also adds to what the observation has not read.
+func (t *trial) comparePage(ctx context.Context, turn *session.Turn, seen *observation) ([]compare.Change, error) {
 	if t.before == nil {
 		return nil, nil
 	}
@@ -112,6 +125,7 @@ func (t *trial) comparePage(ctx context.Context, turn *session.Turn, seen observ
 	changesWith := func(options compare.Options) ([]compare.Change, error) {
 		options.Stateless = true
 		result, err := compare.Renderings(ctx, turn.Driver.Finder(), t.before, after, options)
+		seen.unread.Merge(result.Incomplete)
 		return result.Changes, err
 	}
 	if t.Note.IsArea() || len(seen.found) == 0 {
@@ -149,21 +163,26 @@ type styledQuery struct {
 var jsIsStyledBy = inpage.Func1[styledQuery, bool]("situation.isStyledBy")
 
 // markLayout marks the changes to the boxes that lay an element out, since "centre this" is mended there.
-func markLayout(ctx context.Context, d *browser.Document, changes []compare.Change, moved pick.Element) error {
+func markLayout(
+	ctx context.Context,
+	d *browser.Document,
+	changes []compare.Change,
+	moved pick.Element,
+	scroll browser.Point,
+) error {
 	const levels = 2
+	at := place{box: moved.Box, scroll: scroll}
 	for i, change := range changes {
-		if change.OnSubject || change.Kind != "style" && change.Property != "class" {
+		// A change's selector may also match elements that did not change, so one that did must lie around it.
+		if change.OnSubject || !laysOut.MatchString(change.Property) || !slices.ContainsFunc(change.Boxes, at.liesIn) {
 			continue
 		}
-		isAround, err := jsIsStyledBy(
-			ctx,
-			d,
-			styledQuery{Element: moved.Selector, Rule: change.Selector, Levels: levels},
-		)
+		query := styledQuery{Element: moved.Selector, Rule: change.Selector, Levels: levels}
+		isNear, err := jsIsStyledBy(ctx, d, query)
 		if err != nil {
 			return err
 		}
-		changes[i].OnSubject = isAround
+		changes[i].OnSubject = isNear
 	}
 	return nil
 }

@@ -20,16 +20,17 @@ import (
 
 const (
 	// A note is saved without a part of its state sooner than it is kept waiting.
-	maxRecordTime    = 5 * time.Second
+	maxRecordTime    = 15 * time.Second
 	maxRenderingSize = 2 << 20
 )
 
 // situation is how the browser presents a page.
 type situation struct {
-	ColorScheme  string `json:"colorScheme"`
-	Locale       string `json:"locale"`
-	Timezone     string `json:"timezone"`
-	AsksPassword bool   `json:"asksPassword"`
+	ColorScheme  string        `json:"colorScheme"`
+	Locale       string        `json:"locale"`
+	Timezone     string        `json:"timezone"`
+	AsksPassword bool          `json:"asksPassword"`
+	Scroll       browser.Point `json:"scroll"`
 	// LoadedAt is when the document was asked for, in milliseconds since 1970.
 	LoadedAt float64 `json:"loadedAt"`
 }

@@ -148,6 +148,7 @@ function searchIn(identity, scope) {
     (place) => hasClasses && !identity.kin && same.tag(place) && same.classes(place),
     (place) => hasClasses && same.spot(place) && same.siblings(place) && same.classes(place),
     (place) => hasText && wasAlone && same.text(place) && same.context(place) && same.siblings(place),
+    (place) => hasText && wasAlone && same.text(place) && same.spot(place),
   ];
 
   const candidates = placesIn(scope).filter((place) => !isFormerSibling(place));

@@ -10,6 +10,7 @@ export function ofPage() {
     locale: navigator.language,
     timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     asksPassword: queryAll("input[type=password]").some((field) => field.checkVisibility()),
+    scroll: { x: scrollX, y: scrollY },
     loadedAt: performance.timeOrigin,
   };
 }
