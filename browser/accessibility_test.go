@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"sightline/browser"
 	"sightline/internal/base/scrub"
 	"sightline/internal/e2e/testkit"
+	"sightline/internal/inpage"
 	"sightline/snapshot"
 )
 
@@ -36,41 +38,100 @@ var chromiumRoles = map[string]string{
 	"doc-backlink":       "link",
 }
 
-func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
-	site := testkit.Site(t)
-	for page, at := range map[string][2]string{
-		"stdtypes": {longPage(t), "h1"}, "swagger": {site + "/swagger.html", ".execute"}, "jquery-ui": {site + "/jquery-ui.html?all", ".ui-dialog"},
-	} {
-		tab, observer := openTab(t, at[0], at[1])
-		agreed, total := 0, 0
-		for role := range strings.FieldsSeq("heading link button textbox searchbox combobox listbox option checkbox radio switch slider spinbutton tab menuitem") {
-			target, _ := snapshot.ParseTarget(role, "")
-			target.Listed = 5000
-			found, err := observer.Match(t.Context(), tab, target)
+var comparedRoles = strings.Fields(`heading link button textbox searchbox combobox listbox option checkbox radio
+	switch slider spinbutton tab menuitem`)
+
+var jsElement = inpage.Func1[int, browser.Element]("refs.element")
+
+// control is a role and a name, as a snapshot gives them.
+type control struct{ role, name string }
+
+// ourControls gives what the snapshot lists, by the number that Chromium has for each node.
+func ourControls(t *testing.T, tab *browser.Tab, observer *snapshot.Observer, roles ...string) map[int64]control {
+	controls := map[int64]control{}
+	for _, role := range roles {
+		target, err := snapshot.ParseTarget(role, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		target.Listed = 5000
+		found, err := observer.Match(t.Context(), tab, target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range found.Elements {
+			// With no such role, the word is taken for a tag.
+			if found.Hidden || e.Role != role {
+				continue
+			}
+			handle, err := jsElement(t.Context(), e.Document, e.Ref)
 			if err != nil {
 				t.Fatal(err)
 			}
-			// With no such role, the word is taken for a tag.
-			for _, ours := range slices.DeleteFunc(found.Elements, func(e snapshot.Element) bool { return found.Hidden || e.Role != role }) {
-				handle, err := ours.Document.Element(t.Context(), "refs.element", ours.Ref)
-				theirRole, theirName, axErr := handle.Accessibility(t.Context())
-				if err = cmp.Or(err, axErr); err != nil {
-					t.Fatal(err)
-				}
-				// The snapshot drops zero-width spaces, which nobody could type into a target.
-				total++
-				if cmp.Or(chromiumRoles[theirRole], theirRole) == role &&
-					scrub.Line(strings.ReplaceAll(theirName, "\u200b", ""), 80) == ours.Name {
+			controls[handle.NodeNumber()] = control{role, e.Name}
+		}
+	}
+	return controls
+}
+
+// chromiumControls gives the same from Chromium's accessibility tree.
+func chromiumControls(t *testing.T, tab *browser.Tab) map[int64]control {
+	nodes, err := tab.AccessibleNodes(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	controls := map[int64]control{}
+	for _, node := range nodes {
+		role := cmp.Or(chromiumRoles[node.Role], node.Role)
+		// The snapshot drops zero-width spaces, which nobody could type into a target.
+		name := scrub.Line(strings.ReplaceAll(node.Name, "\u200b", ""), 80)
+		if slices.Contains(comparedRoles, role) {
+			controls[node.Number] = control{role, name}
+		}
+	}
+	return controls
+}
+
+func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
+	site := testkit.Site(t)
+	for name, page := range map[string]struct{ address, ready string }{
+		"stdtypes":  {longPage(t), "h1"},
+		"swagger":   {site + "/swagger.html", ".execute"},
+		"jquery-ui": {site + "/jquery-ui.html?all", ".ui-dialog"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tab, observer := openTab(t, page.address, page.ready)
+			ours := ourControls(t, tab, observer, comparedRoles...)
+			theirs := chromiumControls(t, tab)
+
+			agreed := 0
+			for node, our := range ours {
+				if theirs[node] == our {
 					agreed++
 				} else {
-					t.Logf("%s: ours %s, Chromium's %s %q", page, ours.Label(), theirRole, theirName)
+					t.Logf("ours %q, Chromium's %q", our, theirs[node])
 				}
 			}
-		}
-		t.Logf("%s: %d of %d agree", page, agreed, total)
-		if total < 40 || agreed*100 < total*98 {
-			t.Errorf("%s: %d of %d agree, and 98%% must", page, agreed, total)
-		}
+			if len(ours) < 40 || agreed*100 < len(ours)*98 {
+				t.Errorf("%d of %d agree, and 98%% must", agreed, len(ours))
+			}
+
+			// Chromium also lists what only a screen reader can reach. A click tells that from a control that we missed.
+			// To Chromium, an anchor with a handler and no address is a link.
+			maps.Copy(ours, ourControls(t, tab, observer, "clickable"))
+			for node, their := range theirs {
+				if _, listed := ours[node]; listed {
+					continue
+				}
+				reached, err := tab.TakesClicks(t.Context(), node)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if reached {
+					t.Errorf("the snapshot lacks %q", their)
+				}
+			}
+		})
 	}
 }
 

@@ -2,32 +2,77 @@ package browser
 
 import (
 	"context"
+	"errors"
 
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"sightline/internal/chromium/devtools"
 )
 
-// Accessibility asks Chromium's own tree for the element's role and name. It is the oracle of the snapshot.
-func (e Element) Accessibility(ctx context.Context) (role, name string, err error) {
-	got, err := devtools.Call(
-		ctx,
-		e.document.session,
-		accessibility.GetPartialAXTree,
-		accessibility.GetPartialAXTreeParams{BackendNodeID: e.node, FetchRelatives: new(false)},
-	)
+// NodeNumber is the number that Chromium has for the element's node.
+func (e Element) NodeNumber() int64 { return int64(e.node) }
+
+// AccessibleNode is a node of Chromium's own tree, which is the oracle of the snapshot.
+type AccessibleNode struct {
+	Number     int64
+	Role, Name string
+}
+
+// AccessibleNodes lists the nodes of that tree that a screen reader gets.
+func (t *Tab) AccessibleNodes(ctx context.Context) ([]AccessibleNode, error) {
+	type property struct {
+		Value string `json:"value"`
+	}
+	type tree struct {
+		Nodes []struct {
+			Ignored bool     `json:"ignored"`
+			Role    property `json:"role"`
+			Name    property `json:"name"`
+			Number  int64    `json:"backendDOMNodeId"`
+		} `json:"nodes"`
+	}
+	command := cdp.Command[accessibility.GetFullAXTreeParams, tree]{Method: accessibility.GetFullAXTree.Method}
+	got, err := devtools.Call(ctx, t.session, command, accessibility.GetFullAXTreeParams{})
 	if err != nil {
-		return "", "", err
+		return nil, err
 	}
-	if node := got.Nodes[0]; node.Name != nil {
-		_ = jsonv2.Unmarshal(node.Name.Value, &name)
+	var nodes []AccessibleNode
+	for _, node := range got.Nodes {
+		if !node.Ignored && node.Number != 0 {
+			nodes = append(nodes, AccessibleNode{Number: node.Number, Role: node.Role.Value, Name: node.Name.Value})
+		}
 	}
-	err = jsonv2.Unmarshal(got.Nodes[0].Role.Value, &role)
-	return role, name, err
+	return nodes, nil
+}
+
+// TakesClicks reports whether a node can be seen and clicked once it is scrolled to. It uses none of our scripts.
+func (t *Tab) TakesClicks(ctx context.Context, node int64) (bool, error) {
+	const hitTest = `function () {
+		if (!this.checkVisibility({opacityProperty: true, visibilityProperty: true})) return false;
+		this.scrollIntoView({block: "center", behavior: "instant"});
+		const [box] = this.getClientRects();
+		if (!box || box.width <= 1 || box.height <= 1) return false;
+		return this.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+	}`
+	wanted := dom.ResolveNodeParams{BackendNodeID: cdp.BackendNodeID(node)}
+	resolved, err := devtools.Call(ctx, t.session, dom.ResolveNode, wanted)
+	if err != nil {
+		return false, err
+	}
+	call := runtime.CallFunctionOnParams{ObjectID: resolved.Object.ObjectID, FunctionDeclaration: hitTest}
+	reply, err := devtools.Call(ctx, t.session, runtime.CallFunctionOn, call)
+	if err != nil {
+		return false, err
+	}
+	if reply.ExceptionDetails != nil {
+		return false, errors.New(reply.ExceptionDetails.Text)
+	}
+	return string(reply.Result.Value) == "true", nil
 }
 
 // FullAXTree fetches the whole accessibility tree, without the cost of decoding its nodes.

@@ -24,7 +24,8 @@ func (s *Snapshot) all() []string { return slices.Concat([]string{s.Header()}, s
 
 // diff lists what differs between two snapshots, in page order. The header and the notes count as lines.
 func diff(before, after *Snapshot) []hunk {
-	old, current := before.all(), after.all()
+	old := before.all()
+	current := after.all()
 	var hunks []hunk
 	for _, change := range lcs.DiffLines(old, current) {
 		next := hunk{

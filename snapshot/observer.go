@@ -2,7 +2,6 @@
 package snapshot
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -27,34 +26,6 @@ type Observer struct {
 type span struct {
 	from, to int
 	document *browser.Document
-}
-
-// Args are the named arguments of an in-page function.
-type Args map[string]any
-
-// Receipt is the part of an in-page result that is for the Observer. Embed it in the results of Call.
-type Receipt struct {
-	Next    int      `json:"next"`
-	Secrets []string `json:"secrets"`
-}
-
-// Result is a pointer to a struct that embeds Receipt.
-type Result interface{ receipt() *Receipt }
-
-func (r *Receipt) receipt() *Receipt { return r }
-
-// Call runs an in-page function that may hand out refs or come across secrets.
-func (o *Observer) Call(ctx context.Context, d *browser.Document, result Result, function string, args Args) error {
-	lent := o.leaseFor(d)
-	request := Args{"next": [2]int{lent.Known, lent.Next}}
-	maps.Copy(request, args)
-	if err := d.Call(ctx, result, function, request); err != nil {
-		return err
-	}
-	receipt := result.receipt()
-	o.learn(receipt.Secrets...)
-	o.noteRefsUsed(d, receipt.Next)
-	return nil
 }
 
 func (o *Observer) leaseFor(d *browser.Document) lease {

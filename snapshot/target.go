@@ -78,8 +78,8 @@ func (t *Target) parse() error {
 	}
 
 	if parts := roleForm.FindStringSubmatch(t.written); parts != nil {
-		role, inDoubleQuotes, inSingleQuotes := parts[1], parts[2], parts[3]
-		name := unescape(inDoubleQuotes + inSingleQuotes)
+		role := parts[1]
+		name := unescape(parts[2] + parts[3]) // one has it in double quotes, or the other in single ones
 		if role == "text" {
 			return t.setText(name)
 		}

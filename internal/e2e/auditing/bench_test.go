@@ -7,8 +7,16 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/e2e/testkit"
+	"sightline/internal/inpage"
 	"sightline/snapshot"
 )
+
+type sweepRequest struct {
+	Ignored  string `json:"ignored"`
+	Sweeping bool   `json:"sweeping"`
+}
+
+var jsInspect = snapshot.Func1[sweepRequest, inpage.Nothing]("audit.inspect")
 
 // cards opens a page of cards. A flawed one has pale text below the first screen, so that the audit has a box to draw.
 func cards(b *testing.B, count int, flawed bool) *testkit.Page {
@@ -60,13 +68,7 @@ func BenchmarkSweep(b *testing.B) {
 	spent.time("every", func() {
 		for width := 320; width <= 1400; width++ {
 			_ = s.Context().Resize(b.Context(), browser.Size{Width: width, Height: 720})
-			if err := s.Observer().Call(
-				b.Context(),
-				d,
-				&snapshot.Receipt{},
-				"audit.inspect",
-				snapshot.Args{"sweeping": true},
-			); err != nil {
+			if _, err := jsInspect(b.Context(), s.Observer(), d, sweepRequest{Sweeping: true}); err != nil {
 				b.Fatal(err)
 			}
 		}

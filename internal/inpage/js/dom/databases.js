@@ -45,30 +45,54 @@ const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.char
 
 /** The state of one encoding. `plain` stays true while JSON alone would do. @typedef {{ids: Map<object, number>, plain: boolean, lost: Set<string>}} Encoding */
 
-/** @param {any} value @param {Encoding} encoding @returns {any} */
-function encode(value, encoding) {
-  const special = Object.keys(SPECIAL).find((name) => Object.is(SPECIAL[name], value));
-  if (special === undefined && /^(string|number|boolean)$/.test(typeof value)) return value;
-  if (value === null) return { v: "null" };
-  const isContainer =
-    Array.isArray(value) || (special === undefined && Object.getPrototypeOf(value) === Object.prototype);
-  if (isContainer && !encoding.ids.has(value)) {
-    const id = encoding.ids.size + 1;
-    encoding.ids.set(value, id);
-    if (Array.isArray(value)) return { a: Array.from(value, (item) => encode(item, encoding)), id };
-    return { o: Object.entries(value).map(([k, item]) => ({ k, v: encode(item, encoding) })), id };
+/**
+ * Encodes an array or a plain object. One that has been met before is given by its number.
+ * @param {any} container
+ * @param {Encoding} encoding
+ */
+function encodeContainer(container, encoding) {
+  if (encoding.ids.has(container)) {
+    encoding.plain = false;
+    return { ref: encoding.ids.get(container) };
   }
-  encoding.plain = false;
-  if (isContainer) return { ref: encoding.ids.get(value) };
-  if (special !== undefined) return { v: special };
+  const id = encoding.ids.size + 1;
+  encoding.ids.set(container, id);
+  if (Array.isArray(container)) return { a: Array.from(container, (item) => encode(item, encoding)), id };
+  return { o: Object.entries(container).map(([key, item]) => ({ k: key, v: encode(item, encoding) })), id };
+}
+
+/** Encodes a value of a type that JSON lacks, or gives null if the format lacks it too. @param {any} value */
+function encodeBuiltIn(value) {
   if (typeof value === "bigint") return { bi: String(value) };
   if (value instanceof Date) return { d: value.toJSON() };
   if (value instanceof RegExp) return { r: { p: value.source, f: value.flags } };
   if (value instanceof ArrayBuffer) return { ab: { b: toBase64(new Uint8Array(value)) } };
-  const k = Object.keys(TYPED_ARRAYS).find((name) => value instanceof TYPED_ARRAYS[name]);
-  if (k) return { ta: { b: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)), k } };
-  encoding.lost.add(value.constructor.name);
-  return { v: "undefined" };
+
+  const kind = Object.keys(TYPED_ARRAYS).find((name) => value instanceof TYPED_ARRAYS[name]);
+  if (!kind) return null;
+  const bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  return { ta: { b: toBase64(bytes), k: kind } };
+}
+
+/**
+ * @param {any} value
+ * @param {Encoding} encoding
+ * @returns {any}
+ */
+function encode(value, encoding) {
+  const special = Object.keys(SPECIAL).find((name) => Object.is(SPECIAL[name], value));
+  if (special !== undefined) {
+    encoding.plain &&= value === null;
+    return { v: special };
+  }
+  if (/^(string|number|boolean)$/.test(typeof value)) return value;
+  if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype)
+    return encodeContainer(value, encoding);
+
+  encoding.plain = false;
+  const encoded = encodeBuiltIn(value);
+  if (!encoded) encoding.lost.add(value.constructor.name);
+  return encoded ?? { v: "undefined" };
 }
 
 /** @param {any} saved @param {Map<number, any>} known @returns {any} */
@@ -134,22 +158,29 @@ export async function read() {
   return { databases: databases.length > 0 ? databases : undefined, lost: [...lost] };
 }
 
+/**
+ * @param {IDBDatabase} database
+ * @param {SavedStore} saved
+ */
+function writeStore(database, saved) {
+  const keyPath = saved.keyPathArray ?? saved.keyPath;
+  const store = database.createObjectStore(saved.name, { autoIncrement: saved.autoIncrement, keyPath });
+  for (const index of saved.indexes ?? []) {
+    store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
+  }
+  for (const record of saved.records) {
+    store.put(record.value ?? decode(record.valueEncoded), record.key ?? decode(record.keyEncoded));
+  }
+}
+
 /** @param {SavedDatabase[]} databases */
 export async function write(databases) {
   for (const { name, version, stores } of databases) {
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
-      for (const saved of stores) {
-        const store = opening.result.createObjectStore(saved.name, {
-          autoIncrement: saved.autoIncrement,
-          keyPath: saved.keyPathArray ?? saved.keyPath,
-        });
-        for (const index of saved.indexes ?? [])
-          store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? "", index);
-        for (const record of saved.records)
-          store.put(record.value ?? decode(record.valueEncoded), record.key ?? decode(record.keyEncoded));
-      }
+      for (const saved of stores) writeStore(opening.result, saved);
     };
-    (await resultOf(opening)).close();
+    const database = await resultOf(opening);
+    database.close();
   }
 }

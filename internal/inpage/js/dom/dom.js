@@ -71,12 +71,12 @@ export function closest(element, selector) {
  */
 export function queryAll(selector, scope = document) {
   const found = [...scope.querySelectorAll(selector)];
-  const hosts = scope.querySelectorAll("*");
-  for (let i = -1; i < hosts.length; i++) {
-    const host = i < 0 ? scope : hosts[i];
-    const root = host instanceof Element && shadowOf(host);
+  const addFromShadow = (/** @type {Element} */ host) => {
+    const root = shadowOf(host);
     if (root) found.push(...queryAll(selector, root));
-  }
+  };
+  if (scope instanceof Element) addFromShadow(scope);
+  scope.querySelectorAll("*").forEach(addFromShadow);
   return found;
 }
 
@@ -128,9 +128,11 @@ export function inside(box, { x, y }) {
 
 /** @param {Box} a @param {Box} b @returns {Box} */
 export function intersect(a, b) {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const x = Math.max(a.x, b.x);
+  const y = Math.max(a.y, b.y);
   const width = Math.max(0, Math.min(a.x + a.width, b.x + b.width) - x);
-  return { x, y, width, height: Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y) };
+  const height = Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y);
+  return { x, y, width, height };
 }
 
 /** @param {Box} box @returns {Point} */

@@ -60,17 +60,15 @@ export function linesOf(editor) {
   const drawn = [...editor.querySelectorAll(kind.line)].filter((line) => line.closest(ROOTS) === editor);
   // Monaco reuses its lines in any order, and a terminal may have each row twice.
   const byTop = new Map(drawn.map((line) => [Math.round(line.getBoundingClientRect().top), line]));
-  const lines = [...byTop]
-    .sort(([a], [b]) => a - b)
-    .map(([, line]) =>
-      codeIn(line)
-        .replace(/\u00a0/g, " ")
-        .replace(/[\u200b\u200c]/g, ""),
-    );
-  return kind.terminal
-    ? lines
-        .map((line) => line.trimEnd())
-        .join("\n")
-        .trimEnd()
-    : lines.join("\n");
+  const tops = [...byTop.keys()].sort((a, b) => a - b);
+  const lines = tops.map((top) => plainCode(/** @type {Element} */ (byTop.get(top))));
+  if (!kind.terminal) return lines.join("\n");
+  const trimmed = lines.map((line) => line.trimEnd());
+  return trimmed.join("\n").trimEnd();
+}
+
+/** Editors draw spaces that do not break, and fill empty lines with letters of no width. @param {Element} line */
+function plainCode(line) {
+  const spaced = codeIn(line).replaceAll("\u00a0", " ");
+  return spaced.replace(/[\u200b\u200c]/g, "");
 }

@@ -7,6 +7,8 @@ import { noteSecret, secretFields, secretValues } from "./watch.js";
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/;
 const SECRET_WORDS =
   /\b(pass ?(word|wd|code|phrase)|t?otp|2fa|mfa|pin|cv[cv]2?|csc|(card|cc) ?(number|num|no)|(one time|verification|security|auth\w*) code)\b/;
+const PICKED_TYPES = /^(date|time|month|week|datetime-local|color|file)$/;
+const PLAIN_STATES = /^(selected|disabled|readonly|required|invalid|current|busy)$/;
 const NOT_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color|hidden)$/;
 
 /** @param {Element | null} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
@@ -16,35 +18,34 @@ export function isTextField(element) {
   );
 }
 
-/** @param {string} value */
+/** Whether a text is a card number, by its length and Luhn's check. @param {string} value */
 function isCardNumber(value) {
   const digits = value.replace(/[ -]/g, "");
   if (!/^[2-6]\d{12,18}$/.test(digits)) return false;
-  const luhn = [...digits].reverse().map((digit, i) => (i % 2 ? "0246813579"[Number(digit)] : digit));
-  return luhn.reduce((sum, digit) => sum + Number(digit), 0) % 10 === 0;
+
+  let sum = 0;
+  for (const [fromEnd, digit] of [...digits].reverse().entries()) {
+    const weighted = Number(digit) * (fromEnd % 2 === 1 ? 2 : 1);
+    sum += weighted > 9 ? weighted - 9 : weighted;
+  }
+  return sum % 10 === 0;
+}
+
+/** The names and the label of a field, as small words with spaces between. @param {HTMLInputElement} field */
+function wordsFor(field) {
+  const label = labelsOf(field)[0]?.textContent?.slice(0, 40);
+  const names = [field.name, field.id, field.getAttribute("aria-label"), label].join(" ");
+  const spaced = names.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ");
+  return spaced.toLowerCase();
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} field */
 function looksSecret(field) {
   if (field.type === "password" || SECRET_AUTOCOMPLETE.test(field.getAttribute("autocomplete") ?? "")) return true;
-  if (
-    isCardNumber(field.value) ||
-    /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))
-  )
-    return true;
-  if (field instanceof HTMLTextAreaElement) return false;
-  const names = [
-    field.name,
-    field.id,
-    field.getAttribute("aria-label"),
-    labelsOf(field)[0]?.textContent?.slice(0, 40),
-  ].join(" ");
-  return SECRET_WORDS.test(
-    names
-      .replace(/([a-z])([A-Z])/g, "$1 $2")
-      .replace(/[_-]/g, " ")
-      .toLowerCase(),
-  );
+  if (isCardNumber(field.value)) return true;
+  const masking = getComputedStyle(field).getPropertyValue("-webkit-text-security");
+  if (/disc|circle|square/.test(masking)) return true;
+  return field instanceof HTMLInputElement && SECRET_WORDS.test(wordsFor(field));
 }
 
 /** Whether a field holds a password, a one-time code or a card number. Once it has, it always counts. @param {Element} element */
@@ -125,41 +126,61 @@ export function checkedState(element) {
     return element.indeterminate ? "mixed" : element.checked;
   }
   const declared = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
-  return declared === null ? undefined : declared === "mixed" ? "mixed" : declared === "true";
+  if (declared === null) return undefined;
+  return declared === "mixed" ? "mixed" : declared === "true";
 }
 
-/** The words that a snapshot puts in brackets. @param {Element} element @param {string} role */
+/** @param {Element} heading */
+function levelOf(heading) {
+  const declared = Number(heading.getAttribute("aria-level"));
+  return declared || Number(/^h(\d)$/.exec(heading.localName)?.[1] ?? 2);
+}
+
+/**
+ * The state that one attribute gives, or "".
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function stateFrom(element, attribute) {
+  if (attribute === "readonly" || attribute === "required") return attribute;
+  if (!attribute.startsWith("aria-")) return "";
+  const value = element.getAttribute(attribute);
+  if (!value) return "";
+
+  const name = attribute.slice("aria-".length);
+  if (name === "expanded") return value === "true" ? "expanded" : "collapsed";
+  if (name === "sort") return value === "ascending" || value === "descending" ? `sort=${value}` : "";
+  return value !== "false" && PLAIN_STATES.test(name) ? name : "";
+}
+
+/** A custom element can be disabled only once it is defined, which gives no sign. @param {Element} element */
+function matchesDisabled(element) {
+  const read = () => element.matches(":disabled");
+  return element.localName.includes("-") ? probe(read) : read();
+}
+
+/**
+ * The words that a snapshot puts in brackets.
+ * @param {Element} element
+ * @param {string} role
+ */
 export function statesOf(element, role) {
   /** @type {string[]} */
   const states = [];
-  if (role === "heading") {
-    states.push(
-      `level=${Number(element.getAttribute("aria-level")) || Number(/^h(\d)$/.exec(element.localName)?.[1] ?? 2)}`,
-    );
-  }
-  if (element instanceof HTMLInputElement && /^(date|time|month|week|datetime-local|color|file)$/.test(element.type)) {
-    states.push(`type=${element.type}`);
-  }
+  if (role === "heading") states.push(`level=${levelOf(element)}`);
+  if (element instanceof HTMLInputElement && PICKED_TYPES.test(element.type)) states.push(`type=${element.type}`);
+
   const checked = checkedState(element);
   if (checked === "mixed") states.push("mixed");
   else if (checked) states.push(element.hasAttribute("aria-pressed") ? "pressed" : "checked");
-  if (element.localName === "summary")
+
+  if (element.localName === "summary") {
     states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
-  // A custom element can be disabled only once it is defined.
-  const matchesDisabled = () => element.matches(":disabled");
-  if (element.localName.includes("-") ? probe(matchesDisabled) : matchesDisabled()) states.push("disabled");
-  for (const name of element.getAttributeNames()) {
-    const on = name.startsWith("aria-")
-      ? element.getAttribute(name)
-      : name === "readonly" || name === "required"
-        ? "true"
-        : "";
-    const state = name.replace("aria-", "");
-    if (!on || states.includes(state)) continue;
-    if (state === "expanded") states.push(on === "true" ? "expanded" : "collapsed");
-    else if (state === "sort" && /^(ascending|descending)$/.test(on)) states.push(`sort=${on}`);
-    else if (on !== "false" && /^(selected|disabled|readonly|required|invalid|current|busy)$/.test(state))
-      states.push(state);
+  }
+  if (matchesDisabled(element)) states.push("disabled");
+  for (const attribute of element.getAttributeNames()) {
+    const state = stateFrom(element, attribute);
+    if (state && !states.includes(state)) states.push(state);
   }
   if (role.endsWith("box") && !states.includes("invalid") && element.matches(":user-invalid")) states.push("invalid");
   return states;

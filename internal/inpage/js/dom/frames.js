@@ -27,24 +27,26 @@ export function frameOf(owner) {
   return { id: frameIds.get(owner) ?? "", label: label.slice(0, 200), deferred: isDeferred(owner) };
 }
 
+/**
+ * @param {number} shown
+ * @param {number} laidOut This is rounded, so a ratio close to 1 is no scale.
+ */
+function scaleOf(shown, laidOut) {
+  return Math.abs(shown - laidOut) < 1 ? 1 : shown / laidOut;
+}
+
 /** @param {string} id */
 export function locate(id) {
   const owner = /** @type {HTMLElement} */ (frameOwners.get(id));
   const rect = owner.getBoundingClientRect();
   const style = getComputedStyle(owner);
-  const [left, top, right, bottom] = [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(
-    Number.parseFloat,
-  );
-  // offsetWidth is rounded, so a ratio this close to 1 is no scale.
-  const ratio = (/** @type {number} */ shown, /** @type {number} */ laidOut) =>
-    Math.abs(shown - laidOut) < 1 ? 1 : shown / laidOut;
-  const [scaleX, scaleY] = [ratio(rect.width, owner.offsetWidth), ratio(rect.height, owner.offsetHeight)];
-  const [x, y] = [rect.x + (owner.clientLeft + left) * scaleX, rect.y + (owner.clientTop + top) * scaleY];
-  const content = {
-    x,
-    y,
-    width: (owner.clientWidth - left - right) * scaleX,
-    height: (owner.clientHeight - top - bottom) * scaleY,
-  };
-  return { placement: { x, y, scaleX, scaleY }, window: intersect(content, viewportBox()) };
+  const padding = (/** @type {string} */ side) => Number.parseFloat(style.getPropertyValue(`padding-${side}`));
+
+  const scaleX = scaleOf(rect.width, owner.offsetWidth);
+  const scaleY = scaleOf(rect.height, owner.offsetHeight);
+  const x = rect.x + (owner.clientLeft + padding("left")) * scaleX;
+  const y = rect.y + (owner.clientTop + padding("top")) * scaleY;
+  const width = (owner.clientWidth - padding("left") - padding("right")) * scaleX;
+  const height = (owner.clientHeight - padding("top") - padding("bottom")) * scaleY;
+  return { placement: { x, y, scaleX, scaleY }, window: intersect({ x, y, width, height }, viewportBox()) };
 }

@@ -135,24 +135,26 @@ function searchIn(identity, scope) {
     !same.text(place) && textOf(place) !== 0 && (identity.siblings ?? []).includes(textOf(place));
   const isAtHome = (/** @type {Place} */ place) => same.context(place) || same.spot(place) || same.heading(place);
 
-  /** @type {((place: Place) => boolean)[]} */
-  const rules = [
-    (place) => same.hook(place) && same.text(place),
-    (place) => hasText && wasAlone && same.text(place) && same.tag(place) && (same.classes(place) || isAtHome(place)),
-    (place) => same.hook(place),
-    (place) => same.text(place) && same.tag(place) && same.context(place) && same.spot(place),
-    (place) => hasText && same.text(place) && same.tag(place) && same.context(place) && same.siblings(place),
-    (place) => hasText && same.text(place) && same.spot(place) && same.siblings(place),
-    (place) =>
-      same.spot(place) && same.siblings(place) && same.tag(place) && (same.classes(place) || same.heading(place)),
-    (place) => hasClasses && !identity.kin && same.tag(place) && same.classes(place),
-    (place) => hasClasses && same.spot(place) && same.siblings(place) && same.classes(place),
-    (place) => hasText && wasAlone && same.text(place) && same.context(place) && same.siblings(place),
-    (place) => hasText && wasAlone && same.text(place) && same.spot(place),
-  ];
+  const hasTextAndTag = (/** @type {Place} */ place) => same.text(place) && same.tag(place);
+  const liesInPlace = (/** @type {Place} */ place) => same.spot(place) && same.siblings(place);
+
+  /** What may have happened to the element, surest first. @type {Record<string, (place: Place) => boolean>} */
+  const rules = {
+    keptHookAndText: (place) => same.hook(place) && same.text(place),
+    movedOrRestyled: (place) => hasText && wasAlone && hasTextAndTag(place) && (same.classes(place) || isAtHome(place)),
+    keptHook: same.hook,
+    twinInPlace: (place) => hasTextAndTag(place) && same.context(place) && same.spot(place),
+    twinMoved: (place) => hasText && hasTextAndTag(place) && same.context(place) && same.siblings(place),
+    retagged: (place) => hasText && same.text(place) && liesInPlace(place),
+    reworded: (place) => liesInPlace(place) && same.tag(place) && (same.classes(place) || same.heading(place)),
+    rewordedAndMoved: (place) => hasClasses && !identity.kin && same.tag(place) && same.classes(place),
+    rewordedAndRetagged: (place) => hasClasses && liesInPlace(place) && same.classes(place),
+    retaggedAndMoved: (place) => hasText && wasAlone && same.text(place) && same.context(place) && same.siblings(place),
+    retaggedAmongEdits: (place) => hasText && wasAlone && same.text(place) && same.spot(place),
+  };
 
   const candidates = placesIn(scope).filter((place) => !isFormerSibling(place));
-  for (const rule of rules) {
+  for (const rule of Object.values(rules)) {
     let matches = candidates.filter(rule);
     for (const tiebreak of [same.context, same.classes, same.spot]) {
       const closer = matches.filter(tiebreak);

@@ -2,7 +2,7 @@
 import { takeSecrets } from "./field.js";
 import { counter, resume } from "./refs.js";
 
-/** @typedef {{known: number, next: number}} Lease */
+/** @typedef {import("./refs.js").Lease} Lease */
 
 /**
  * Gives a module whose functions take a lease of refs first, and answer with what Go's Observer must know.
@@ -13,7 +13,7 @@ export function wrap(module) {
   const wrapped = {};
   for (const [name, inner] of Object.entries(module)) {
     wrapped[name] = async (/** @type {Lease} */ lease, /** @type {unknown[]} */ ...args) => {
-      resume([lease.known, lease.next]);
+      resume(lease);
       const result = await inner(...args);
       return { result: result ?? undefined, next: counter.next, secrets: takeSecrets() };
     };

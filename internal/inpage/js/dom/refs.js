@@ -38,8 +38,10 @@ export const counter = { next: 0 };
 /** Counts the times that an element has lost its ref. */
 export const losses = { count: 0 };
 
-/** @param {number[]} lease Where Go believes that this document stopped, and the next free number. */
-export function resume([known, next]) {
+/** Where Go believes that this document stopped, and the next free number. @typedef {{known: number, next: number}} Lease */
+
+/** @param {Lease} lease */
+export function resume({ known, next }) {
   // Numbers from a call whose answer was lost may have gone to another document since.
   for (let lost = known; lost < counter.next; lost++) {
     const orphan = entries.get(lost)?.element?.deref();

@@ -1,12 +1,20 @@
 // Finds the elements whose style may have changed although neither they nor their ancestors have.
+import { selectorsOf } from "./cssindex.js";
 import { perRevision } from "./kept.js";
 import { touch } from "./stale.js";
 
 /** The properties that a walk reads outside of measuring, and those that alter their computed values. */
 const READ =
   /^(all|display|position|float|opacity|visibility|overflow(-[xy]|-block|-inline)?|content(-visibility)?|cursor|transform|scale|rotate|translate|clip(-path)?|left|right|order|flex-direction|writing-mode|appearance|(-webkit-)?(line-clamp|box-orient))$/;
-/** An escape, a string, or any one character. */
-const TOKEN = /\\.|"(?:[^"\\]|\\.)*"|./gs;
+/** A function whose result may depend on more than the element's own attributes. */
+const OPEN_FUNCTION =
+  /(?<!url|attr|counters?|(?:translate|scale|rotate|skew|matrix)(?:[XYZ]|3d)?|inset|rect|circle|polygon)\(/;
+/** A sibling combinator or a pseudo-class. Any other selector looks only at attributes, whose changes are seen. */
+const DEPENDS_ON_STATE = /[+]|~(?!=)|:(?!(is|not|where)\(|root\b)/;
+const WITHOUT_SELECTORS = /Keyframes|Page|FontFace|PositionTry|Function/;
+const FOLLOWED_GROUPS = /^CSS(Style|Media|Supports|LayerBlock|Import|StartingStyle)Rule$/;
+/** A walk takes about as long for one element as this takes for so many letters of CSS. */
+const LETTERS_PER_ELEMENT = 300;
 const QUOTED = /\\.|"(?:[^"\\]|\\.)*"/gs;
 
 /**
@@ -34,28 +42,21 @@ function textOf(sheet) {
   return text;
 }
 
-/** @param {CSSStyleDeclaration} style @returns {"" | "fixed" | "computed"} What it gives the properties that are read. */
+/** Whether a value can change while its rule stays as it is. @param {string} value */
+function isComputed(value) {
+  // The part of a shorthand that holds a var() reads as empty.
+  return value === "" || OPEN_FUNCTION.test(value.replace(QUOTED, ""));
+}
+
+/**
+ * What some declarations give the properties that a walk reads.
+ * @param {CSSStyleDeclaration} style
+ * @returns {"" | "fixed" | "computed"}
+ */
 function effectOf(style) {
   const values = [...style].filter((name) => READ.test(name)).map((name) => style.getPropertyValue(name));
   if (values.length === 0) return "";
-  // The part of a shorthand that holds a var() reads as empty.
-  return values.some((value) => value === "" || /(?<!url|attr|counters?)\(/.test(value.replace(QUOTED, "")))
-    ? "computed"
-    : "fixed";
-}
-
-/** The selectors of a list, with any nesting written out. @param {string} list @param {string[]} outer */
-function selectorsOf(list, outer) {
-  const selectors = [""];
-  let depth = 0;
-  for (const token of list.match(TOKEN) ?? []) {
-    depth += Number(token === "(") - Number(token === ")");
-    if (token === "," && depth === 0) selectors.push("");
-    else
-      selectors[selectors.length - 1] +=
-        token === "&" ? `:is(${outer.filter((one) => pseudoElementAt(one) < 0)})` : token;
-  }
-  return selectors;
+  return values.some(isComputed) ? "computed" : "fixed";
 }
 
 /** @param {string} selector */
@@ -74,8 +75,7 @@ function addSelector(into, selector, unsure) {
   const subject = cut < 0 ? selector : `${selector.slice(0, cut)}:is(*)`;
   const pseudoHasState = cut >= 0 && /[^:]:[^:]/.test(selector.slice(cut));
   if (unsure || pseudoHasState) into.unsure.add(subject);
-  // Any other selector looks only at the attributes of an element and its ancestors, and a change to those is seen.
-  else if (/[+]|~(?!=)|:(?!(is|not|where)\(|root\b)/.test(masked(subject))) into.stateful.set(subject, []);
+  else if (DEPENDS_ON_STATE.test(masked(subject))) into.stateful.set(subject, []);
 }
 
 /** @param {Survey} into @param {MediaList} media */
@@ -84,28 +84,38 @@ function applies(into, { mediaText }) {
   return into.media.get(mediaText);
 }
 
-/** @param {Survey} into @param {CSSRuleList} rules @param {() => string[]} outer The selectors of the rule around them. @param {boolean} unsure */
+/**
+ * The selectors that a rule's declarations and inner rules apply to.
+ * @param {any} rule
+ * @param {string[]} outer Those of the rule around it.
+ */
+function selectorsFor(rule, outer) {
+  const kind = rule.constructor.name;
+  if (kind === "CSSScopeRule") throw new Error("no query takes a scope");
+  if (kind !== "CSSStyleRule") return outer;
+  const parents = outer.filter((selector) => pseudoElementAt(selector) < 0);
+  return selectorsOf(rule.selectorText, `:is(${parents.join()})`);
+}
+
+/**
+ * @param {Survey} into
+ * @param {CSSRuleList} rules
+ * @param {() => string[]} outer The selectors of the rule around them, which most rules never need.
+ * @param {boolean} unsure Whether that rule holds under a condition that cannot be followed.
+ */
 function addRules(into, rules, outer, unsure) {
   for (const rule of /** @type {Iterable<any>} */ (rules)) {
     const kind = rule.constructor.name;
     if (kind === "CSSNamespaceRule") throw new Error("no query takes a namespace");
-    if (/Keyframes|Page|FontFace|PositionTry|Function/.test(kind) || (rule.media && !applies(into, rule.media)))
-      continue;
-    const own = () => {
-      if (kind === "CSSScopeRule") throw new Error("no query takes a scope");
-      const around = outer();
-      return kind === "CSSStyleRule" ? selectorsOf(rule.selectorText, around) : around;
-    };
+    if (WITHOUT_SELECTORS.test(kind)) continue;
+    if (rule.media && !applies(into, rule.media)) continue;
+
+    const own = () => selectorsFor(rule, outer());
     const effect = rule.style ? effectOf(rule.style) : "";
-    if (effect) for (const selector of own()) addSelector(into, selector, unsure || effect === "computed");
+    for (const selector of effect ? own() : []) addSelector(into, selector, unsure || effect === "computed");
+
     const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
-    if (inner)
-      addRules(
-        into,
-        inner,
-        own,
-        unsure || !/^CSS(Style|Media|Supports|LayerBlock|Import|StartingStyle)Rule$/.test(kind),
-      );
+    if (inner) addRules(into, inner, own, unsure || !FOLLOWED_GROUPS.test(kind));
   }
 }
 
@@ -146,6 +156,11 @@ function touchMatches({ stateful, unsure }) {
   restless = now;
 }
 
+/** @param {Survey} known */
+function hasMediaChanged({ media }) {
+  return [...media].some(([query, held]) => matchMedia(query).matches !== held);
+}
+
 /**
  * Touches each element whose style may differ from what it was at the last call.
  * @param {number} elements How many the page has.
@@ -154,15 +169,18 @@ function touchMatches({ stateful, unsure }) {
 export function touchRestyled(elements) {
   try {
     const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
-    if (sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0) > elements) return Infinity;
+    const rules = sheets.reduce((sum, sheet) => sum + sheet.cssRules.length, 0);
+    if (rules > elements) return Infinity;
+
     const text = sheets.map(textOf).join("");
-    if (survey?.text !== text || [...survey.media].some(([query, held]) => matchMedia(query).matches !== held)) {
+    if (survey?.text !== text || hasMediaChanged(survey)) {
       touch(document.documentElement, true);
       survey = surveyOf(sheets, text);
     }
     touchMatches(survey);
-    return (text.length + (survey.stateful.size + survey.unsure.size) * elements) / 300;
+    return (text.length + (survey.stateful.size + survey.unsure.size) * elements) / LETTERS_PER_ELEMENT;
   } catch {
+    // A sheet is of another origin, or has a rule that cannot be followed.
     survey = null;
     return Infinity;
   }

@@ -96,7 +96,8 @@ function nativeRole(element, tag) {
       const { type, list } = /** @type {HTMLInputElement} */ (element);
       const role = BY_INPUT_TYPE[type] ?? "textbox";
       if (type === "checkbox" && element.hasAttribute("switch")) return "switch";
-      return list && /box$|spin/.test(role) && role !== "checkbox" ? "combobox" : role;
+      const takesText = role === "textbox" || role === "searchbox" || role === "spinbutton";
+      return list && takesText ? "combobox" : role;
     }
     case "select":
       return isListBox(/** @type {HTMLSelectElement} */ (element)) ? "listbox" : "combobox";

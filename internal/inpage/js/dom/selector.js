@@ -6,18 +6,32 @@ import { activity } from "./watch.js";
 const GENERATED =
   /[:«»]|\d{3,}|^_r_|^(css|sc|jsx|jss|svelte|emotion|mui|radix|ember|ng|headlessui|react-aria|ui-id|s)-|__[\w-]{5,}$|_[a-z\d]{5}_\d+$/;
 const PASSING_STATE = /^(is-|has-)|(^|-)(active|hover|focus(ed)?|open|selected|checked|visible|hidden|show|disabled)$/;
+const MAX_PATH = 6;
 const TELLING = ["data-testid", "data-test", "data-cy", "name", "aria-label", "data-id", "data-key", "for"];
 
-/** @param {string} value */
+/** Whether a name is likely to be the same after a rebuild. @param {string} value */
 export function isStable(value) {
-  return value.length <= 60 && !GENERATED.test(value) && !/[\w-]{20,}/.test(value.replace(/[a-z]+[-_ ]/gi, " "));
+  if (value.length > 60 || GENERATED.test(value)) return false;
+  const withoutWords = value.replace(/[a-z]+[-_ ]/gi, " ");
+  const holdsHash = /[\w-]{20,}/.test(withoutWords);
+  return !holdsHash;
 }
 
 /** @param {Element} element */
 function stableClasses(element) {
-  return [...element.classList].filter(
-    (name) => /^[a-z][\w-]*$/i.test(name) && isStable(name) && !PASSING_STATE.test(name),
-  );
+  const plain = [...element.classList].filter((name) => /^[a-z][\w-]*$/i.test(name));
+  return plain.filter((name) => isStable(name) && !PASSING_STATE.test(name));
+}
+
+/** @param {Element} element */
+function stableId(element) {
+  const id = element.getAttribute("id");
+  return id && isStable(id) ? id : "";
+}
+
+/** A plain number is a record's key, and not a made-up name. @param {string} value */
+function fitsInSelector(value) {
+  return (/^\d+$/.test(value) || isStable(value)) && !/["\\\n]/.test(value);
 }
 
 /** Ways to name the element by itself, best first. @param {Element} element */
@@ -26,36 +40,46 @@ function descriptions(element) {
   const found = [];
   for (const name of TELLING) {
     const value = element.getAttribute(name);
-    if (value && isStable(value.replace(/^\d+$/, "")) && !/["\\\n]/.test(value))
-      found.push(`${name.startsWith("data-test") ? "" : tag}[${name}="${value}"]`);
+    const prefix = name.startsWith("data-test") ? "" : tag;
+    if (value && fitsInSelector(value)) found.push(`${prefix}[${name}="${value}"]`);
   }
-  const id = element.getAttribute("id");
-  if (id && isStable(id)) found.splice(element.hasAttribute("data-testid") ? 1 : 0, 0, `#${CSS.escape(id)}`);
-  return [
-    ...found,
-    ...stableClasses(element)
-      .slice(0, 4)
-      .map((name) => `${tag}.${name}`),
-    tag,
-  ];
+
+  // An id comes before all but a test id.
+  const id = stableId(element);
+  if (id) found.splice(element.hasAttribute("data-testid") ? 1 : 0, 0, `#${CSS.escape(id)}`);
+
+  const classes = stableClasses(element).slice(0, 4);
+  return [...found, ...classes.map((name) => `${tag}.${name}`), tag];
 }
 
-/** @param {Element} element @param {(selector: string) => boolean} isUnique */
+/**
+ * A selector that tells an element from its siblings.
+ * @param {Element} element
+ * @param {string[]} own Its descriptions.
+ */
+function amongSiblings(element, own) {
+  const siblings = [...(element.parentNode?.children ?? [])];
+  const plain = own.find((description) => siblings.filter((sibling) => sibling.matches(description)).length === 1);
+  if (plain) return plain;
+  const sameTag = siblings.filter((sibling) => sibling.localName === element.localName);
+  return `${CSS.escape(element.localName)}:nth-of-type(${sameTag.indexOf(element) + 1})`;
+}
+
+/**
+ * Goes outwards from an element until a selector is unique.
+ * @param {Element} element
+ * @param {(selector: string) => boolean} isUnique
+ */
 function within(element, isUnique) {
-  let below = "";
+  /** @type {string[]} */
+  const below = [];
   for (let at = /** @type {Element | null} */ (element); at; at = at.parentElement) {
     const own = descriptions(at);
-    const unique = own.map((description) => description + below).find(isUnique);
+    const unique = own.map((description) => [description, ...below].join(" > ")).find(isUnique);
     if (unique) return unique;
-    const siblings = [...(at.parentNode?.children ?? [])];
-    const plain = own.find((description) => siblings.filter((sibling) => sibling.matches(description)).length === 1);
-    const { localName } = at;
-    const step =
-      plain ??
-      `${CSS.escape(localName)}:nth-of-type(${siblings.filter((sibling) => sibling.localName === localName).indexOf(at) + 1})`;
-    below = ` > ${step}${below}`;
+    below.unshift(amongSiblings(at, own));
   }
-  return below.slice(3);
+  return below.join(" > ");
 }
 
 /** Where a selector must cross into a shadow root to be unique, it has ` >>> `. @param {Element} element @returns {string} */
@@ -74,13 +98,18 @@ export function selectAll(selector, scope = document) {
   return all;
 }
 
+/** @param {Element} element */
+function shortName(element) {
+  const id = stableId(element);
+  if (id) return `${element.localName}#${id}`;
+  const [kind] = stableClasses(element);
+  return kind ? `${element.localName}.${kind}` : element.localName;
+}
+
 /** The element's ancestry as a person would say it. @param {Element} element */
 export function pathOf(element) {
   const steps = [...lineage(element)].filter((at) => at !== document.documentElement && at.localName !== "slot");
-  const named = steps.slice(0, 6).map((at) => {
-    const id = at.getAttribute("id");
-    const [kind] = stableClasses(at);
-    return at.localName + (id && isStable(id) ? `#${id}` : kind ? `.${kind}` : "");
-  });
-  return (steps.length > 6 ? "… > " : "") + (named.reverse().join(" > ") || "html");
+  const names = steps.slice(0, MAX_PATH).map(shortName);
+  if (steps.length > MAX_PATH) names.push("…");
+  return names.reverse().join(" > ") || "html";
 }

@@ -5,19 +5,23 @@ const PREFIXED =
 const STYLES =
   /^(solid|regular|light|thin|duotone|brands|fill|bold|fw|xs|sm|md|lg|xl|spin|pulse|button|btn|only|icon|left|right|size-.*)$/;
 
+const TEST_ID = /^(\w+)Icon$/;
+const SPRITE = /#(?:icon-)?([\w-]+)$/;
+const FILE_NAME = /([a-z][\w-]*)\.(?:svg|png|gif|webp)(?:$|\?)/i;
+
 /** @param {Element} element */
 function iconOf(element) {
-  const declared =
-    element.getAttribute("data-icon") ?? element.getAttribute("data-lucide") ?? element.getAttribute("icon");
+  const declared = ["data-icon", "data-lucide", "icon"].map((name) => element.getAttribute(name)).find(Boolean);
   if (declared) return declared.replace(/^.*:/, "");
-  const tested = /^(\w+)Icon$/.exec(element.getAttribute("data-testid") ?? "");
+  const tested = TEST_ID.exec(element.getAttribute("data-testid") ?? "");
   if (tested) return tested[1].toLowerCase();
-  if (element.localName === "use")
-    return /#(?:icon-)?([\w-]+)$/.exec(/** @type {SVGUseElement} */ (element).href.baseVal)?.[1];
-  if (element.localName === "img")
-    return /([a-z][\w-]*)\.(?:svg|png|gif|webp)(?:$|\?)/i.exec(element.getAttribute("src")?.slice(-200) ?? "")?.[1];
+
+  if (element instanceof SVGUseElement) return SPRITE.exec(element.href.baseVal)?.[1];
+  if (element.localName === "img") return FILE_NAME.exec(element.getAttribute("src")?.slice(-200) ?? "")?.[1];
   if (element.localName.endsWith("-icon")) return element.getAttribute("name") ?? undefined;
-  return [...element.classList].map((name) => PREFIXED.exec(name)?.[1]).find((name) => name && !STYLES.test(name));
+
+  const named = [...element.classList].map((name) => PREFIXED.exec(name)?.[1]);
+  return named.find((name) => name && !STYLES.test(name));
 }
 
 /** @param {Element} control */
