@@ -255,3 +255,19 @@ func TestTheCommandFailsForOneErrorPageAndPrintsWhatIsIncomplete(t *testing.T) {
 		Has("status 500")
 	screenshot("--html", "<p>Loading…").Exits(1).Has("incomplete: still loading")
 }
+
+func TestAColourInAVariableMovesNothing(t *testing.T) {
+	t.Parallel()
+	const css = ":root { --brand: red }\n.bar { padding: 16px }\n.b { background: var(--brand) }"
+	const html = "<div class=bar><b class=b>Add</b></div><p><b class=b>Edit</b><p>Row"
+	p := openProject(t, css, html)
+	p.Do("remember", nil)
+	p.edit(strings.NewReplacer("red", "blue", "16px", "30px").Replace(css), html)
+
+	reply := p.Do("compare", nil).Has("2 change", "--brand", "moved")
+	for line := range strings.Lines(reply.Text) {
+		if strings.Contains(line, "--brand") && strings.Contains(line, "moved") {
+			t.Error(line)
+		}
+	}
+}
