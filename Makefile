@@ -11,7 +11,7 @@ export GOFLAGS := -trimpath -buildvcs=false
 export RAPID_SEED := 1
 export RAPID_NOFAILFILE := true
 
-.PHONY: build generate run test test-raced test-unraced lint bench race soak faults manifests vulncheck prepare devices reference release clients
+.PHONY: build generate run test test-raced test-unraced lint bench race widgets soak faults manifests vulncheck prepare devices reference release clients
 
 build release: export GOFLAGS := -trimpath
 
@@ -87,6 +87,12 @@ bench: race
 race: prepare
 	sh bench/prepare.sh
 	-go run ./bench
+
+# Asks real widget libraries what came of each step, through Sightline and through Playwright.
+widgets: prepare build
+	cd bench/widgets && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	node bench/widgets/main.js bin/sightline
+	node bench/widgets/main.js bin/sightline --set-aside
 
 devices: prepare
 	node scripts/devices.js > internal/chromium/device/devices.json

@@ -2,11 +2,9 @@ package browser
 
 import (
 	"context"
-	"time"
 
 	"github.com/chromedp/cdproto/input"
 
-	"sightline/internal/base/poll"
 	"sightline/internal/chromium/devtools"
 )
 
@@ -23,8 +21,8 @@ type Drag struct {
 	From Point
 	// Aim gives the end. It is called once the drag has begun, since that may move things.
 	Aim func() (Point, error)
-	// Hold is how long the press rests before it moves. Some widgets start a drag only so.
-	Hold time.Duration
+	// Pressed, if set, is called between the press and the first move. Some widgets start a drag only after a pause.
+	Pressed func() error
 	// Touch uses a finger, and not the mouse.
 	Touch bool
 }
@@ -38,13 +36,8 @@ type pointer interface {
 	cancel(origin Point)
 }
 
-// Drag is DragWith for the mouse, with no pause.
-func (t *Tab) Drag(ctx context.Context, from Point, aim func() (Point, error)) error {
-	return t.DragWith(ctx, Drag{From: from, Aim: aim})
-}
-
-// DragWith presses, moves in steps, and releases. It serves pointer-driven widgets and HTML drag and drop alike.
-func (t *Tab) DragWith(ctx context.Context, drag Drag) error {
+// Drag presses, moves in steps, and releases. It serves pointer-driven widgets and HTML drag and drop alike.
+func (t *Tab) Drag(ctx context.Context, drag Drag) error {
 	if drag.Touch {
 		return drag.run(ctx, finger{t}, fingerNudge)
 	}
@@ -75,8 +68,10 @@ func (drag Drag) run(ctx context.Context, p pointer, nudge float64) (err error) 
 	if err := p.press(ctx, from); err != nil {
 		return err
 	}
-	if err := poll.Sleep(ctx, drag.Hold); err != nil {
-		return err
+	if drag.Pressed != nil {
+		if err := drag.Pressed(); err != nil {
+			return err
+		}
 	}
 	if err := p.move(ctx, Point{X: from.X + nudge, Y: from.Y + nudge}); err != nil {
 		return err

@@ -16,7 +16,10 @@ import (
 	"sightline/snapshot"
 )
 
-var jsLonghandsOfEach = inpage.Func1[[]string, map[string][]string]("longhands.longhandsOfEach")
+var (
+	jsHandle          = inpage.Func1[int, browser.Element]("refs.element")
+	jsLonghandsOfEach = inpage.Func1[[]string, map[string][]string]("longhands.longhandsOfEach")
+)
 
 // Place is a line of the project. Where there is none, Origin may say where else the thing comes from.
 type Place struct {
@@ -69,7 +72,7 @@ func (f *Finder) Cascade(ctx context.Context, e snapshot.Element) (browser.Casca
 		return known, nil
 	}
 
-	handle, err := e.Document.Element(ctx, "refs.element", e.Ref)
+	handle, err := jsHandle(ctx, e.Document, e.Ref)
 	if err != nil {
 		return browser.Cascade{}, err
 	}

@@ -8,59 +8,32 @@ import (
 	"sightline/snapshot"
 )
 
-// asKeys makes each line end a press of Enter.
-func asKeys(text string) string { return strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(text) }
+var lineEndsAsEnter = strings.NewReplacer("\r\n", "\r", "\n", "\r")
 
-// fillEditor gives a code editor exactly a text, or types into a terminal.
-func (b *batch) fillEditor(
-	ctx context.Context,
-	e snapshot.Element,
-	before field,
-	s *TypeStep,
-) (remark string, err error) {
-	b.unsettled, b.paint = true, true
+// fillTerminal has nothing to read back, since what a terminal shows is up to the program in it.
+func (b *batch) fillTerminal(ctx context.Context, e snapshot.Element, text string) (remark string, err error) {
+	b.unsettled = true
+	b.paint = true
 	if _, err := b.focus(ctx, e, ""); err != nil {
 		return "", err
 	}
-	tab, text := b.Tab(), *s.Text
-	// What a terminal shows is up to the program in it, so there is nothing to read back.
-	if before.Editor == "terminal" {
-		return ": the keys went to the terminal", tab.Type(ctx, asKeys(text))
+	return ": the keys went to the terminal", b.Tab().Type(ctx, lineEndsAsEnter.Replace(text))
+}
+
+// fillCodeEditor gives a code editor exactly a text.
+func (b *batch) fillCodeEditor(ctx context.Context, e snapshot.Element, before field, s *TypeStep) (string, error) {
+	if err := b.pasteOver(ctx, e, *s.Text, s.Append); err != nil {
+		return "", err
 	}
-	keys := []string{"ControlOrMeta+a"}
-	if s.Append {
-		keys = append(keys, "ArrowRight")
-	} else if text == "" {
-		keys = append(keys, "Backspace")
-	}
-	for _, name := range keys {
-		if err := tab.Press(ctx, key(name)); err != nil {
-			return "", err
-		}
-	}
-	if text != "" {
-		if _, err := ask(ctx, b, e, jsPaste, textFor{Ref: e.Ref, Text: text}); err != nil {
-			return "", err
-		}
-	}
-	// An editor draws only the lines around the caret, wraps them, and draws tabs as spaces.
-	wanted := withoutSpace(text)
-	took := func(now field) bool {
-		shown := withoutSpace(now.Value)
-		if s.Append {
-			return now.Value != before.Value &&
-				(strings.HasSuffix(shown, wanted) || shown != "" && strings.Contains(wanted, shown)) ||
-				text == ""
-		}
-		return shown == wanted || shown != "" && strings.Contains(wanted, shown) && now.Value != before.Value
-	}
+
+	took := func(now field) bool { return editorTook(before.Value, now.Value, *s.Text, s.Append) }
 	after, read, err := b.readUntil(ctx, e, took)
 	switch {
 	case !read || took(after):
 		return "", err
 	case after.Value != before.Value:
 		return ": it now shows " + b.shown(after) + ", not exactly what was typed", nil
-	case after.Value != "" && strings.HasSuffix(wanted, withoutSpace(after.Value)):
+	case after.Value != "" && strings.HasSuffix(withoutSpace(*s.Text), withoutSpace(after.Value)):
 		return ": the lines in view are as before", nil
 	}
 	return "", fault.New(
@@ -69,6 +42,46 @@ func (b *batch) fillEditor(
 		e,
 		b.shown(after),
 	)
+}
+
+func (b *batch) pasteOver(ctx context.Context, e snapshot.Element, text string, atEnd bool) error {
+	b.unsettled = true
+	b.paint = true
+	if _, err := b.focus(ctx, e, ""); err != nil {
+		return err
+	}
+
+	keys := []string{"ControlOrMeta+a"}
+	if atEnd {
+		keys = append(keys, "ArrowRight")
+	} else if text == "" {
+		keys = append(keys, "Backspace")
+	}
+	for _, name := range keys {
+		if err := b.Tab().Press(ctx, key(name)); err != nil {
+			return err
+		}
+	}
+
+	if text == "" {
+		return nil
+	}
+	_, err := ask(ctx, b, e, jsPaste, textFor{Ref: e.Ref, Text: text})
+	return err
+}
+
+// editorTook allows for an editor that draws only the lines around the caret, wraps them, and draws tabs as spaces.
+func editorTook(before, after, typed string, appended bool) bool {
+	wanted := withoutSpace(typed)
+	shown := withoutSpace(after)
+	hasChanged := after != before
+	showsPart := hasChanged && shown != "" && strings.Contains(wanted, shown)
+	if !appended {
+		return shown == wanted || showsPart
+	}
+
+	showsEnd := hasChanged && strings.HasSuffix(shown, wanted)
+	return typed == "" || showsEnd || showsPart
 }
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }

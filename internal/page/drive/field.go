@@ -19,16 +19,33 @@ type field struct {
 	RawValues []string `json:"rawValues"`
 	Text      string   `json:"text"`
 	Secret    bool     `json:"secret"`
-	Checked   string   `json:"checked"` // "true", "false", "mixed", or empty
-	Selected  bool     `json:"selected"`
-	Expanded  bool     `json:"expanded"`
-	Disabled  bool     `json:"disabled"`
-	Readonly  bool     `json:"readonly"`
-	Direct    bool     `json:"direct"` // a picker, whose value is set and not typed
-	Rich      bool     `json:"rich"`
-	Editor    string   `json:"editor"` // "code", "terminal" or empty
-	Multiple  bool     `json:"multiple"`
-	HasFocus  bool     `json:"hasFocus"`
+	// Checked is "true", "false", "mixed", or empty.
+	Checked  string `json:"checked"`
+	Disabled bool   `json:"disabled"`
+	Readonly bool   `json:"readonly"`
+	// Direct marks a picker, whose value is set and not typed.
+	Direct bool `json:"direct"`
+	Rich   bool `json:"rich"`
+	// Editor names the way of typing that it needs, and is empty for the usual one.
+	Editor string `json:"editor"`
+	// Frame is set for a frame, whose own document has the control.
+	Frame    string `json:"frame"`
+	Multiple bool   `json:"multiple"`
+	HasFocus bool   `json:"hasFocus"`
+}
+
+// The values of field.Editor.
+const (
+	codeEditor     = "code"
+	terminalEditor = "terminal"
+	partsEditor    = "parts"
+	sliderEditor   = "slider"
+)
+
+// withRef is another element of the same document, which messages call as they do e.
+func withRef(e snapshot.Element, ref int) snapshot.Element {
+	e.Ref = ref
+	return e
 }
 
 type controlRequest struct {
@@ -51,8 +68,7 @@ func (b *batch) control(ctx context.Context, e snapshot.Element, family string) 
 		f.Problem = "disabled"
 	}
 	err = b.obstacleOf(ctx, e.Document, e, f.verdict)
-	e.Ref = f.Ref
-	return e, f, err
+	return withRef(e, f.Ref), f, err
 }
 
 // readBack reads a control after a step. If the step re-rendered it, the one that took its place is read.

@@ -2,6 +2,7 @@ package drive
 
 import (
 	"context"
+	"regexp"
 	"unicode/utf8"
 
 	"sightline/browser"
@@ -12,6 +13,7 @@ import (
 // A longer text goes in at once.
 const maxKeystrokes = 500
 
+// key is for a name that is known to be valid.
 func key(name string) browser.Chord {
 	chord, _ := browser.ParseChord(name)
 	return chord
@@ -56,42 +58,91 @@ func (b *batch) focus(ctx context.Context, e snapshot.Element, selection string)
 	return f, b.obstacleOf(ctx, e.Document, e, f.verdict)
 }
 
+// enter replaces the value of a field, or adds to its end.
 func (b *batch) enter(ctx context.Context, e snapshot.Element, f field, text string, atEnd bool) error {
 	b.unsettled = true
+	if f.Direct {
+		return b.setValue(ctx, e, text)
+	}
+
 	selection := "all"
 	if atEnd {
 		selection = "end"
-	}
-	if f.Direct {
-		selection = ""
 	}
 	focused, err := b.focus(ctx, e, selection)
 	if err != nil {
 		return err
 	}
+
+	// An editor keeps a selection of its own, and may draw only the lines in view.
 	tab := b.Tab()
-	if f.Direct {
-		_, err := ask(ctx, b, e, jsSetValue, textFor{Ref: e.Ref, Text: text})
-		return err
-	}
-	// A code editor draws only the lines in view, so only its own command selects them all.
-	if f.Rich && f.Role == "textbox" && !atEnd {
+	isEditor := f.Rich && f.Role != "combobox"
+	if isEditor && !atEnd {
 		if err := tab.Press(ctx, key("ControlOrMeta+a")); err != nil {
 			return err
 		}
 	}
+
 	switch {
 	case text == "" && (atEnd || f.Value == ""):
 		return nil
 	case text == "":
 		return tab.Press(ctx, key("Backspace"))
-	// Keys would make an editor indent and close brackets, or turn signs into formatting.
-	case f.Rich && f.Role == "textbox":
-		return insertThenShift(ctx, tab, text)
+	case isEditor:
+		return typeInEditor(ctx, tab, text)
 	case !focused.HearsKeys:
 		return tab.Insert(ctx, text)
 	}
 	return typeKeys(ctx, tab, text)
+}
+
+func (b *batch) setValue(ctx context.Context, e snapshot.Element, text string) error {
+	if _, err := b.focus(ctx, e, ""); err != nil {
+		return err
+	}
+	set, err := ask(ctx, b, e, jsSetValue, textFor{Ref: e.Ref, Text: text})
+	if err != nil {
+		return err
+	}
+	return b.obstacleOf(ctx, e.Document, e, set)
+}
+
+var (
+	// reformatted finds what an editor may turn into a list, a heading, emphasis, a closing bracket or a finer sign.
+	reformatted = regexp.MustCompile(`^\s*(?:[-+>#]+|\d+[.)])\s|--|\.\.\.|->|<-|\d[/x]\d|[*_~=^"'(){}\[\]<\n\t` + "`]")
+	// trigger finds a last word that may open a menu of people, tags, commands or emoji.
+	trigger = regexp.MustCompile(`(?:^|\s)([@#/:+$][\pL\pN._-]*)$`)
+)
+
+// splitForEditor says which end of a text a rich editor gets as keys. Its menus open only at keys,
+// but keys also set off its shortcuts for formatting, which would change the text.
+func splitForEditor(text string) (inserted, keys string) {
+	if !reformatted.MatchString(text) && utf8.RuneCountInString(text) <= maxKeystrokes {
+		return "", text
+	}
+	if found := trigger.FindStringSubmatch(text); found != nil {
+		keys = found[1]
+	}
+	return text[:len(text)-len(keys)], keys
+}
+
+func typeInEditor(ctx context.Context, tab *browser.Tab, text string) error {
+	inserted, keys := splitForEditor(text)
+	if inserted != "" {
+		if err := insertThenShift(ctx, tab, inserted); err != nil {
+			return err
+		}
+	}
+	return typeKeys(ctx, tab, keys)
+}
+
+func (b *batch) pressTimes(ctx context.Context, chord browser.Chord, times int) error {
+	for range times {
+		if err := b.Tab().Press(ctx, chord); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // typeKeys types wherever the focus is, and goes.

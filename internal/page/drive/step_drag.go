@@ -1,15 +1,18 @@
 package drive
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"sightline/browser"
 	"sightline/internal/base/schema"
+	"sightline/internal/page/settle"
 	"sightline/snapshot"
 )
 
@@ -59,8 +62,10 @@ func (Destination) JSONSchema() *schema.Schema {
 
 // UnmarshalJSON accepts both forms.
 func (d *Destination) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &d.Target) != nil &&
-		json.Unmarshal(data, &d.Point, json.RejectUnknownMembers(true)) != nil {
+	if json.Unmarshal(data, &d.Target) == nil {
+		return nil
+	}
+	if json.Unmarshal(data, &d.Point, json.RejectUnknownMembers(true)) != nil {
 		return errors.New("must be a target or a point {x, y}")
 	}
 	return nil
@@ -74,7 +79,16 @@ func (d Destination) MarshalJSON() ([]byte, error) {
 	return json.Marshal(d.Target)
 }
 
-// Run drags.
+// draggedPlace is where an element is, in a form that is only good to compare.
+type draggedPlace struct {
+	Place string `json:"place"`
+	// CanTell is false for a drawing.
+	CanTell bool `json:"canTell"`
+}
+
+var jsDraggedPlace = snapshot.Func1[onElement, draggedPlace]("dragged.placeOf")
+
+// Run drags, and says so if nothing came of it.
 func (s *DragStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	end, err := b.Resolve(ctx, s.To.Target, "")
 	if err == nil && end == nil {
@@ -83,28 +97,77 @@ func (s *DragStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	if err != nil {
 		return StepResult{}, err
 	}
-	b.paint = true
-	result, err := b.atPointOrTarget(
-		ctx,
-		"drag",
-		s.Spot,
-		intent{enabled: true},
-		func(_ snapshot.Element, from browser.Point) error {
-			return final(b.Tab().Drag(ctx, from, func() (browser.Point, error) {
-				if end == nil {
-					return *s.To.Point, nil
-				}
-				return b.dropPoint(ctx, *end, from)
-			}))
-		},
-	)
+
+	var moved bool
+	act := func(e snapshot.Element, from browser.Point) (err error) {
+		aim := func() (browser.Point, error) {
+			if end == nil {
+				return *s.To.Point, nil
+			}
+			return b.dropPoint(ctx, *end, from)
+		}
+		moved, err = b.seeIfMoved(ctx, e, func() error { return b.drag(ctx, from, aim) })
+		return final(err)
+	}
+	result, err := b.atPointOrTarget(ctx, "drag", s.Spot, intent{enabled: true}, act)
+	if err != nil {
+		return result, err
+	}
+
 	result.end = end
 	if end != nil {
 		result.Text += " to " + end.Label()
 	} else {
 		result.Text += fmt.Sprintf(" to %g,%g", s.To.Point.X, s.To.Point.Y)
 	}
-	return result, err
+	if !moved {
+		result.Text += ": nothing moved"
+	}
+	return result, nil
+}
+
+// drag uses a finger where the device has no mouse.
+func (b *batch) drag(ctx context.Context, from browser.Point, aim func() (browser.Point, error)) error {
+	b.unsettled = true
+	b.paint = true
+	pressedAt := time.Now()
+
+	// A widget that lifts a thing only after a pause starts a timer at the press, and gives up at an early move.
+	awaitLift := func() error {
+		_, err := b.wait(ctx, settle.AfterInput(pressedAt))
+		return err
+	}
+	return b.Tab().Drag(ctx, browser.Drag{From: from, Aim: aim, Pressed: awaitLift, Touch: b.Context.Device().Touch})
+}
+
+// seeIfMoved reports false only if both the element and the page's snapshot are certainly as before the drag.
+func (b *batch) seeIfMoved(ctx context.Context, e snapshot.Element, drag func() error) (bool, error) {
+	placeBefore, err := ask(ctx, b, e, jsDraggedPlace, onElement{Ref: e.Ref})
+	if err != nil {
+		return false, err
+	}
+	pageBefore, err := b.look(ctx, snapshot.Options{Unseen: true})
+	if err != nil {
+		return false, err
+	}
+	if err := drag(); err != nil {
+		return false, err
+	}
+
+	b.settle(ctx)
+	placeAfter, read, err := askAfter(ctx, b, e, jsDraggedPlace, onElement{Ref: e.Ref})
+	if !read || placeAfter != placeBefore {
+		return true, err
+	}
+	if !placeBefore.CanTell || len(b.pending) > 0 {
+		return true, nil
+	}
+
+	pageAfter, err := b.look(ctx, snapshot.Options{Unseen: true})
+	if err != nil || pageBefore == nil || pageAfter == nil {
+		return true, err
+	}
+	return !slices.Equal(pageBefore.Lines, pageAfter.Lines), nil
 }
 
 var jsDropPoint = snapshot.Func1[onElement, aimed]("aim.dropPoint")
@@ -119,12 +182,20 @@ func (b *batch) dropPoint(ctx context.Context, end snapshot.Element, from browse
 		return from, err
 	}
 	placement, _, err := end.Document.Placement(ctx)
-	to, box := placement.Point(at.Point), placement.Box(at.Box)
-	past := func(start, middle, size float64) float64 {
-		if start >= middle-size/2 && start <= middle+size/2 {
-			return middle
-		}
-		return middle + float64(cmp.Compare(middle, start))*min(size/4, 8)
+	if err != nil {
+		return from, err
 	}
-	return browser.Point{X: past(from.X, to.X, box.Width), Y: past(from.Y, to.Y, box.Height)}, err
+
+	middle := placement.Point(at.Point)
+	box := placement.Box(at.Box)
+	return browser.Point{X: pastMiddle(from.X, middle.X, box.Width), Y: pastMiddle(from.Y, middle.Y, box.Height)}, nil
+}
+
+// pastMiddle is the end, along one axis, of a move onto a box.
+func pastMiddle(start, middle, size float64) float64 {
+	startsAbreast := math.Abs(start-middle) <= size/2
+	if startsAbreast {
+		return middle
+	}
+	return middle + math.Copysign(min(size/4, 8), middle-start)
 }

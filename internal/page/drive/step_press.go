@@ -2,6 +2,8 @@ package drive
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"sightline/browser"
@@ -20,7 +22,8 @@ func init() {
 // PressStep presses a key.
 type PressStep struct {
 	Locator
-	Key string `json:"key,omitzero" jsonschema:"Such as Enter, ArrowDown or Control+a."`
+	Key   string `json:"key,omitzero" jsonschema:"Such as Enter, ArrowDown or Control+a."`
+	Count *int   `json:"count,omitzero" jsonschema:"How many times."`
 }
 
 // Validate checks the fields.
@@ -28,31 +31,54 @@ func (s *PressStep) Validate() error {
 	if s.Key == "" {
 		return invalid("press needs key")
 	}
+	if s.Count != nil && (*s.Count < 1 || *s.Count > maxKeystrokes) {
+		return invalid("count must be from 1 to %d", maxKeystrokes)
+	}
 	_, err := browser.ParseChord(s.Key)
 	return err
 }
 
+// scrollingKeys have their effect only at the next frame.
+var scrollingKeys = []string{"pagedown", "pageup", "home", "end", "space", "arrowdown", "arrowup", "down", "up"}
+
 // Run focuses the target, if there is one, and presses the key.
 func (s *PressStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	name := scrub.Flatten(s.Key)
-	result := StepResult{Text: "press " + name}
-	if s.Target != "" {
-		if err := b.onTarget(ctx, s.target(), func(e snapshot.Element) error {
-			result = done("press "+name+" on", e, "")
-			f, _, err := b.readBack(ctx, e)
-			if err == nil && !f.HasFocus && e.Role != "body" {
-				if _, err = b.aim(ctx, e, intent{enabled: true}); err == nil {
-					_, err = b.focus(ctx, e, "")
-				}
-			}
-			return err
-		}); err != nil {
-			return result, err
-		}
-	} else if _, err := b.Tab().Document(ctx); err != nil {
+	verb := "press " + name
+	times := 1
+	if s.Count != nil && *s.Count > 1 {
+		times = *s.Count
+		verb += fmt.Sprintf(" %d times", times)
+	}
+
+	result := StepResult{Text: verb}
+	var err error
+	if s.Target == "" {
+		_, err = b.Tab().Document(ctx) // a page that is on its way must get the key
+	} else {
+		err = b.onTarget(ctx, s.target(), func(e snapshot.Element) error {
+			result = done(verb+" on", e, "")
+			return b.giveKeyboard(ctx, e)
+		})
+	}
+	if err != nil {
 		return result, err
 	}
-	// Keys that scroll do so at the next frame.
-	b.paint = b.paint || strings.Contains("pagedown pageup home end space arrowdown arrowup", strings.ToLower(name))
-	return result, b.Tab().Press(ctx, key(s.Key))
+
+	if slices.Contains(scrollingKeys, strings.ToLower(name)) {
+		b.paint = true
+	}
+	return result, b.pressTimes(ctx, key(s.Key), times)
+}
+
+func (b *batch) giveKeyboard(ctx context.Context, e snapshot.Element) error {
+	now, _, err := b.readBack(ctx, e)
+	if err != nil || now.HasFocus || e.Role == "body" {
+		return err
+	}
+	if _, err := b.aim(ctx, e, intent{enabled: true}); err != nil {
+		return err
+	}
+	_, err = b.focus(ctx, e, "")
+	return err
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -22,7 +23,16 @@ const (
 	itself = -1
 )
 
-var jsChain = inpage.Func2[int, int, markup.Chain]("shape.chain")
+type relation struct {
+	Ref  int `json:"ref"`
+	Up   int `json:"up"`
+	Twin int `json:"twin"`
+}
+
+var (
+	jsChain    = inpage.Func2[int, int, markup.Chain]("shape.chain")
+	jsRelative = inpage.Func1[relation, browser.Element]("relative.relativeOf")
+)
 
 var knownFrameworks = []string{"react", "vue", "svelte", "solid", "angular", "preact", "astro"}
 
@@ -120,7 +130,7 @@ func (s *Subject) describe() (err error) {
 	}
 
 	raw, err := s.Handle.Hints(s.ctx)
-	if !s.could("what the framework knows of the element", err) {
+	if errors.Is(err, browser.ErrNoHints) || !s.could("what the framework knows of the element", err) {
 		return nil
 	}
 	// The page can spoil its hints, and then has none.
@@ -132,7 +142,7 @@ func (s *Subject) describe() (err error) {
 
 // relative is the subject's ancestor some levels up, or one of the siblings that have the same tag as that.
 func (s *Subject) relative(levels, twin int) (browser.Element, error) {
-	return s.Element.Document.Element(s.ctx, "shape.relative", s.Element.Ref, s.up+levels, twin)
+	return jsRelative(s.ctx, s.Element.Document, relation{Ref: s.Element.Ref, Up: s.up + levels, Twin: twin})
 }
 
 // takeAncestorsPlace gives an element that has no line the place of the nearest ancestor that has one.

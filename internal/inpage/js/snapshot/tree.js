@@ -126,6 +126,15 @@ function startsInView(element, style) {
 }
 
 /**
+ * A fieldset that holds nothing but its legend draws the outline of a field, and is no group of its own.
+ * @param {Element} element
+ */
+function isOnlyOutline(element) {
+  if (!(element instanceof HTMLFieldSetElement) || element.ariaHidden !== "true") return false;
+  return [...element.children].every((child) => child instanceof HTMLLegendElement);
+}
+
+/**
  * The role that an element's line has, or "" if it gets none.
  * @param {Element} element
  * @param {string} role
@@ -134,6 +143,7 @@ function startsInView(element, style) {
 function roleInTree(element, role, operable) {
   // It has no role for a screen reader, and a person can still click it.
   if (role === "button" || role === "link") return element.getAttribute("aria-hidden") === "true" ? "clickable" : role;
+  if (isOnlyOutline(element)) return "";
   if (!KEPT.has(role)) return operable ? "clickable" : "";
   return operable && (role === "listitem" || role === "img") ? "clickable" : role;
 }

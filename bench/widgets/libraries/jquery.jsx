@@ -1,0 +1,6 @@
+// Plugins look for jQuery on the window as they load.
+import $ from "jquery";
+
+Object.assign(window, { $, jQuery: $ });
+
+export default $;

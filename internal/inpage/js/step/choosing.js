@@ -1,0 +1,292 @@
+// The stages of one select step on a dropdown that a page draws itself. Go clicks and types between them.
+import { closest, focused, fold, holds, queryAll } from "../dom/dom.js";
+import { checkedState, isDisabled, isTextField, optionLabel } from "../dom/field.js";
+import { element, refOf } from "../dom/refs.js";
+import { isOnTop, isPainted } from "../dom/visible.js";
+import { summary } from "../snapshot/target.js";
+import { decide, wholeMatches } from "./options.js";
+import { adjacentList, appearedList, invitesClick, namedList, optionsIn, screensOf, textsInView } from "./popup.js";
+import { backingFields, boxAround, controlOf, heldBy, ownText, textsShown } from "./widget.js";
+
+/** @typedef {import("./options.js").Option} Option */
+
+/**
+ * @typedef {object} Dropdown
+ * @property {Element} control
+ * @property {Element} box
+ * @property {Element | null} list Where its list was last seen.
+ * @property {Set<Element> | null} textsBefore What was in view before it was opened.
+ * @property {Option[]} seen The options that the last search came across.
+ * @property {{option: Option, shown: string[], backing: string[]} | null} click How things stood before the last click.
+ */
+
+/** A step has 15 s in all. */
+const MAX_SCROLLING_MS = 9000;
+
+/** @type {Dropdown} */
+let dropdown;
+
+/** A list box that is always open. */
+function isInline() {
+  return dropdown.control.role === "listbox" && !dropdown.control.hasAttribute("aria-expanded");
+}
+
+function openList() {
+  const { control, box, list, textsBefore } = dropdown;
+  if (isInline()) return control;
+  if (list?.isConnected && isPainted(list)) return control.ariaExpanded === "false" ? stillListed(list) : list;
+
+  const mayBeOpen = control.ariaExpanded === "true" || (control.ariaExpanded === null && holds(box, focused()));
+  dropdown.list = namedList(control);
+  // What comes into view after a choice is a chip, and no list.
+  if (textsBefore && !dropdown.click) dropdown.list ??= appearedList(control, textsBefore);
+  if (mayBeOpen) dropdown.list ??= adjacentList(control, box);
+  return dropdown.list;
+}
+
+/**
+ * A list that is still painted although its control says that it is closed. It may be fading out,
+ * or the page may never update the attribute.
+ * @param {Element} list
+ */
+function stillListed(list) {
+  return list.getAnimations({ subtree: true }).length > 0 ? null : list;
+}
+
+/**
+ * The texts in the box, with that in the control itself.
+ * @param {string} [search] What the step has typed there, which is no choice while the list is open.
+ */
+function shownTexts(search) {
+  const { control, box } = dropdown;
+  const list = openList();
+  if (isInline()) return [];
+
+  const texts = textsShown(box, list);
+  if (!isTextField(control) || control.value === "") return texts;
+  const isOnlySearch = list !== null && control.value === search;
+  return isOnlySearch ? texts : [control.value, ...texts];
+}
+
+/** @param {string[]} texts @param {string} label */
+function shows(texts, label) {
+  const readings = [...texts, texts.join(" "), ...texts.flatMap((text) => text.split(/[,;]/))];
+  return readings.some((text) => fold(text) === fold(label));
+}
+
+/**
+ * Whether an option says that it is chosen. Many libraries put aria-selected on the one under the pointer,
+ * so that counts only in a list that is always open, or that takes several.
+ * @param {Element} row
+ */
+function isMarked(row) {
+  const tick = queryAll("input[type=checkbox],input[type=radio],[aria-checked]", row)[0] ?? row;
+  if (checkedState(tick) === true) return true;
+  return row.ariaSelected === "true" && (isInline() || closest(row, "[aria-multiselectable=true]") !== null);
+}
+
+function backingValues() {
+  return backingFields(dropdown.box).flatMap(heldBy);
+}
+
+/**
+ * Finds the dropdown that a target stands for. control is 0 if there is none.
+ * @param {{ref: number}} request
+ */
+export function begin({ ref }) {
+  const target = element(ref);
+  if (!target) return { problem: "gone" };
+  const control = controlOf(target);
+  if (!control) return {};
+  if (isDisabled(control)) return { problem: "disabled" };
+  if (control instanceof HTMLSelectElement)
+    return { control: refOf(control), native: true, multiple: control.multiple };
+
+  dropdown = { control, box: boxAround(control), list: null, textsBefore: null, seen: [], click: null };
+  return { control: refOf(control), box: refOf(dropdown.box) };
+}
+
+/** The field that narrows the list, in the box or in the list. */
+function searchField() {
+  const { control, box } = dropdown;
+  const list = openList();
+  const layer = list?.parentElement?.parentElement ?? list;
+  const near = [control, ...queryAll("input,textarea", box), ...(list ? queryAll("input", list) : [])];
+
+  // A list's own search field may lie just outside the part that has the role. It then takes the focus.
+  const active = focused();
+  if (active && layer && !holds(layer, control) && holds(layer, active)) near.unshift(active);
+  return near.find((field) => isTextField(field) && !field.readOnly && !field.disabled && isUsable(field));
+}
+
+/** @param {Element} field */
+function isUsable(field) {
+  return field === dropdown.control || field === focused() || isPainted(field);
+}
+
+/**
+ * How the dropdown stands.
+ * @param {{wanted: string}} request
+ */
+export function look({ wanted }) {
+  const { control, box } = dropdown;
+  const list = openList();
+  const search = searchField();
+  const shown = shownTexts();
+  return {
+    open: list !== null && !isInline(),
+    inline: isInline(),
+    search: search ? refOf(search) : 0,
+    shown,
+    showsWanted: shows(shown, wanted),
+    inDialog: closest(box, "dialog,[role=dialog],[role=alertdialog]") !== null,
+    listHasFocus: list !== null && holds(list, focused()),
+    hasFocus: holds(box, focused()) || control === focused(),
+  };
+}
+
+/** Notes what is in view, and names what to click. A field in the box is safest: a chip may have a button to remove it. */
+export function prepareToOpen() {
+  const { control, box } = dropdown;
+  dropdown.list = null;
+  dropdown.click = null;
+  dropdown.textsBefore = new Set(textsInView());
+
+  const fields = [control, ...queryAll("input,textarea", box)].filter(isTextField);
+  const field = fields.find((one) => one.getBoundingClientRect().width > 1 && isPainted(one) && isOnTop(one));
+  return refOf(field ?? box);
+}
+
+/** @param {Option} option @param {string} wanted */
+function describeFound(option, wanted) {
+  return {
+    option: summary(option.element, "option", option.label),
+    label: option.label,
+    partial: wholeMatches([option], wanted).length === 0,
+    chosen: isMarked(option.element) || shows(textsShown(dropdown.box, openList()), option.label),
+  };
+}
+
+/**
+ * Looks for a whole match among the options that are drawn.
+ * @param {{wanted: string}} request
+ */
+export function findDrawn({ wanted }) {
+  const list = openList();
+  const { option } = decide(list ? optionsIn(list) : [], wanted, true);
+  return option ? describeFound(option, wanted) : {};
+}
+
+/**
+ * Whether a row may stand for words that are only a part of it. One that quotes them offers to create
+ * them, or says that nothing was found.
+ * @param {Option} option @param {string} wanted
+ */
+function mayMatchInPart(option, wanted) {
+  const quotesWanted = fold(option.label)
+    .split(/["'«»„“”]/)
+    .slice(1, -1)
+    .includes(fold(wanted));
+  const marksWanted = queryAll("b,strong,em", option.element).some((part) => fold(ownText(part)) === fold(wanted));
+  const offersToAdd = marksWanted && /^(add|create|new)\b/.test(fold(option.label));
+  return !quotesWanted && !offersToAdd && invitesClick(option.element);
+}
+
+/**
+ * Goes through the whole list, until a whole match is drawn. Failing that, it goes back to the one partial match.
+ * @param {{wanted: string, exact: boolean}} request
+ */
+export async function findAnywhere({ wanted, exact }) {
+  const list = openList();
+  if (!list) return decide([], wanted, exact);
+
+  const deadline = Date.now() + MAX_SCROLLING_MS;
+  /** @type {Map<string, Option>} */
+  const candidates = new Map();
+  for await (const options of screensOf(list)) {
+    if (wholeMatches(options, wanted).length > 0) {
+      const { option, refusal } = decide(options, wanted, true);
+      return option ? describeFound(option, wanted) : { refusal };
+    }
+    for (const option of options.filter((one) => mayMatchInPart(one, wanted))) {
+      candidates.set(`${option.label} ${option.value}`, option);
+    }
+    if (Date.now() > deadline) return { unfinished: candidates.size };
+  }
+
+  const { option, refusal } = decide([...candidates.values()], wanted, exact);
+  if (!option) return { refusal };
+  for await (const options of screensOf(list)) {
+    const drawn = options.find((one) => one.label === option.label);
+    if (drawn) return describeFound(drawn, wanted);
+  }
+  return decide([], wanted, exact);
+}
+
+/**
+ * Notes how things stand, just before an option is clicked.
+ * @param {{ref: number, search: string}} request
+ */
+export function prepareToClick({ ref, search }) {
+  const list = openList();
+  dropdown.seen = list ? optionsIn(list) : [];
+  const option = dropdown.seen.find((one) => one.element === element(ref));
+  dropdown.click = option ? { option, shown: shownTexts(search), backing: backingValues() } : null;
+  return option ? {} : { problem: "gone" };
+}
+
+/**
+ * Whether a backing select has the option, and has not chosen it.
+ * @param {Option} option
+ */
+function isRefusedByBacking(option) {
+  const selects = backingFields(dropdown.box).filter((field) => field instanceof HTMLSelectElement);
+  const twins = selects.flatMap((select) => [...select.options]).filter((twin) => optionLabel(twin) === option.label);
+  return twins.length > 0 && !twins.some((twin) => twin.selected);
+}
+
+/**
+ * Whether the label has come into view outside the list, as a chip above the box does.
+ * @param {string} label
+ */
+function appearedElsewhere(label) {
+  const { textsBefore } = dropdown;
+  const list = openList();
+  const isNew = (/** @type {Element} */ holder) =>
+    textsBefore !== null && !textsBefore.has(holder) && !(list && holds(list, holder));
+  const isOldOption = (/** @type {Element} */ holder) => dropdown.seen.some((one) => holds(one.element, holder));
+  return textsInView().some((holder) => fold(ownText(holder)) === fold(label) && isNew(holder) && !isOldOption(holder));
+}
+
+/**
+ * What came of the last click.
+ * @param {{search: string}} request
+ * @returns {{result: "gone" | "shown" | "changed" | "other" | "unbacked" | "nothing", shown: string[]}}
+ */
+export function judge({ search }) {
+  const { control, click, seen } = dropdown;
+  if (!click || !control.isConnected) return { result: "gone", shown: [] };
+
+  const { option } = click;
+  const shown = shownTexts(search);
+  if (isRefusedByBacking(option)) return { result: "unbacked", shown };
+  if (shows(shown, option.label) || (option.element.isConnected && isMarked(option.element))) {
+    return { result: "shown", shown };
+  }
+
+  const added = shown.filter((text) => !click.shown.includes(text) && text !== search);
+  if (seen.some((other) => other.label !== option.label && shows(added, other.label)))
+    return { result: "other", shown };
+
+  // A box may show a short form or a count, or leave the choice to a field behind it.
+  const isNewlyBacked = (/** @type {string} */ value) => value !== "" && !click.backing.includes(value);
+  if (added.length > 0 || backingValues().some(isNewlyBacked)) return { result: "changed", shown };
+  return { result: appearedElsewhere(option.label) ? "changed" : "nothing", shown };
+}
+
+/** Takes the focus from the dropdown, at which most close. */
+export function blur() {
+  const active = focused();
+  if (active instanceof HTMLElement) active.blur();
+  return {};
+}
