@@ -162,7 +162,8 @@ func unpack(file *action.File, path, defaultStem string) ([]outputFile, error) {
 	var files []outputFile
 	for _, entry := range archive.File {
 		sized := *file
-		if sized.Data, err = fs.ReadFile(archive, entry.Name); err != nil {
+		sized.Data, err = fs.ReadFile(archive, entry.Name)
+		if err != nil {
 			return nil, err
 		}
 		files = append(files, outputFile{File: &sized, path: stem + "-" + filepath.Base(entry.Name)})
@@ -176,6 +177,7 @@ func (a *app) signCommand() *cobra.Command {
 	fields, found := fieldsOf("sign", "url")
 	cmd := &cobra.Command{Use: "sign", Short: found.Summary}
 	fields.declare(cmd)
+
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := fields.collect(cmd, args)
 		if err != nil {
@@ -184,6 +186,7 @@ func (a *app) signCommand() *cobra.Command {
 		if err := userfile.Localize(input); err != nil {
 			return err
 		}
+
 		service, err := a.connect()
 		if err != nil {
 			return err

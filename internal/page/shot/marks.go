@@ -173,7 +173,8 @@ func (f frameBox) outside(box browser.Box) browser.Box {
 
 // reconcile gives marks that cover both measurements, and reports whether the masks stayed in place between them.
 func reconcile(before, after []mark) (marks []mark, agreed bool) {
-	was, is := standingMasks(before), standingMasks(after)
+	was := standingMasks(before)
+	is := standingMasks(after)
 	return append(was, after...), slices.EqualFunc(was, is, isSamePlace)
 }
 

@@ -45,6 +45,7 @@ func (s targetSet) match(ctx context.Context, o *snapshot.Observer, tab *browser
 		if err != nil {
 			return nil, err
 		}
+
 		if len(found.Incomplete) > 0 {
 			const unsure = "the %s %s may match more than was found, so no picture was taken: %s"
 			return nil, fault.New(fault.Timeout, unsure, s.kind, target, found.Incomplete[0])
@@ -53,6 +54,7 @@ func (s targetSet) match(ctx context.Context, o *snapshot.Observer, tab *browser
 			const tooMany = "the %s %s matches over %d elements; name what holds them"
 			return nil, fault.New(fault.TooLarge, tooMany, s.kind, target, maxCovered)
 		}
+
 		if found.Total > 0 {
 			s.matched[written] = true
 		}
