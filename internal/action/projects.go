@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/weburl"
 	"sightline/internal/notes/agent"
 	"sightline/internal/notes/annotation"
-	"sightline/internal/page/drive"
 	"sightline/internal/page/source/project"
 )
 
@@ -137,7 +137,7 @@ func (s *Service) runnableAgents() []string {
 }
 
 func (s *Service) site(ctx context.Context, _ Call, in address) (siteInfo, error) {
-	full, err := drive.Address(in.URL, "")
+	full, err := weburl.Resolve(in.URL, "")
 	if err != nil {
 		return siteInfo{}, err
 	}
@@ -175,7 +175,7 @@ func (c siteChange) agentName() string {
 }
 
 func (s *Service) setSite(ctx context.Context, call Call, in siteChange) (siteInfo, error) {
-	full, err := drive.Address(in.URL, "")
+	full, err := weburl.Resolve(in.URL, "")
 	if err != nil {
 		return siteInfo{}, err
 	}

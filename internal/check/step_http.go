@@ -12,6 +12,7 @@ import (
 
 	"sightline/internal/base/fault"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/drive"
 )
 
@@ -41,7 +42,7 @@ func (s *HTTPStep) Validate() error {
 	if s.URL == "" {
 		return invalid("http needs url")
 	}
-	if _, err := drive.Address(s.URL, "http://localhost"); err != nil {
+	if _, err := weburl.Resolve(s.URL, "http://localhost"); err != nil {
 		return err
 	}
 	if s.Method != "" && !httpguts.ValidHeaderFieldName(s.Method) {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/drive"
 	"sightline/internal/session/localsite"
 )
@@ -31,7 +32,7 @@ func (t *Turn) Load(ctx context.Context, page Page) error {
 	if err != nil || address == "" {
 		return err
 	}
-	t.Asked, err = drive.Address(address, t.Tab().Location().URL)
+	t.Asked, err = weburl.Resolve(address, t.Tab().Location().URL)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"sightline/internal/base/fault"
 	"sightline/internal/base/netpolicy"
 	"sightline/internal/base/scrub"
+	"sightline/internal/base/weburl"
 	"sightline/internal/page/drive"
 )
 
@@ -139,7 +140,7 @@ func (o Options) firstAddress() (*url.URL, error) {
 	if o.URL == "" {
 		return &url.URL{}, nil
 	}
-	address, err := drive.Address(o.URL, "")
+	address, err := weburl.Resolve(o.URL, "")
 	if err != nil {
 		return nil, err
 	}
