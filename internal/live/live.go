@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/browser"
+	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/session"
 )
@@ -91,6 +92,9 @@ func (v *view) tell(ctx context.Context, kind string, value any) {
 // tellIfChanged is tell, unless the message is the one in last. It ends the view if the message cannot be sent.
 func (v *view) tellIfChanged(ctx context.Context, kind string, value any, last *[]byte) {
 	message, err := json.Marshal(map[string]any{kind: value}, jsontext.AllowInvalidUTF8(true))
+	if err == nil && kind == "state" {
+		message, err = v.scrubbed(message)
+	}
 	if err != nil {
 		v.end()
 		return
@@ -103,4 +107,12 @@ func (v *view) tellIfChanged(ctx context.Context, kind string, value any, last *
 	if v.link.Send(ctx, message, false) != nil {
 		v.end()
 	}
+}
+
+// scrubbed hides the session's secrets in a state. The address keeps its parameters, and a dialog stays whole,
+// since the person edits those and sends them back.
+func (v *view) scrubbed(state []byte) ([]byte, error) {
+	scrubber := scrub.NewScrubber(v.session.Secrets())
+	scrubber.KeepAddresses = true
+	return scrubber.JSON(state, scrub.Whole{Values: []string{"/state/name", "/state/dialog"}})
 }
