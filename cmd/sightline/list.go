@@ -23,6 +23,7 @@ import (
 	"sightline/internal/base/weburl"
 	"sightline/internal/client"
 	"sightline/internal/preview"
+	"sightline/internal/session"
 )
 
 // listFlags are those of a command that can work on many pages.
@@ -90,9 +91,13 @@ func (a *app) newLister(flags listFlags, input map[string]any) (preview.Lister, 
 	if err != nil {
 		return preview.Lister{}, err
 	}
+	header, err := headerOf(input)
+	if err != nil {
+		return preview.Lister{}, err
+	}
 	lister := preview.Lister{
 		Policy: netpolicy.Policy{Hosts: hosts, PublicOnly: !a.settings.AllowPrivate, Upstream: upstream},
-		Header: headerOf(input),
+		Header: header,
 	}
 	if flags.baseURL == "" {
 		return lister, nil
@@ -108,17 +113,28 @@ func (a *app) newLister(flags listFlags, input map[string]any) (preview.Lister, 
 	return lister, nil
 }
 
-func headerOf(input map[string]any) http.Header {
+// headerOf gives what the options would add to a page's requests.
+func headerOf(input map[string]any) (http.Header, error) {
+	encoded, err := json.Marshal(
+		map[string]any{"headers": input["headers"], "http_credentials": input["http_credentials"]},
+	)
+	if err != nil {
+		return nil, err
+	}
+	var options session.Options
+	if err := json.Unmarshal(encoded, &options); err != nil {
+		return nil, fault.New(fault.Invalid, "in --headers or --http-credentials, %v", err)
+	}
+
 	header := http.Header{}
-	if login, given := input["http_credentials"].(map[string]string); given {
-		pair := login["username"] + ":" + login["password"]
+	if login := options.HTTPCredentials; login != nil {
+		pair := login.Username + ":" + login.Password
 		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(pair)))
 	}
-	headers, _ := input["headers"].(map[string]string)
-	for name, value := range headers {
+	for name, value := range options.Headers {
 		header.Set(name, value)
 	}
-	return header
+	return header, nil
 }
 
 // withScheme lets a list's address be typed as a page's can, as in localhost:4321/sitemap.xml.

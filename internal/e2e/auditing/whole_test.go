@@ -42,7 +42,7 @@ func TestDefectsFarDownAPaneAreFound(t *testing.T) {
 		if issue.BBoxPrecise || issue.BBox.X != 200 || issue.BBox.Height != 680 {
 			t.Errorf("an issue that its pane hides should have the pane's box, and has %+v", issue.BBox)
 		}
-		p.Do("expect", fields{"target": issue.Ref, "text": "Words that are cut off"})
+		p.Do("read", fields{"target": issue.Ref}).Has("Words that are cut off")
 	}
 
 	// What lies above is found as well, and a sweep looks into panes too.
@@ -58,7 +58,7 @@ func TestAPaneInAFrameIsAudited(t *testing.T) {
 	reply := p.Do("audit", nil)
 	wantExactly(t, reply, "contrast #washed")
 	p.Holds(`[document.querySelector("div").scrollTop, frames[0].scrollY]`, "[0,0]")
-	p.Do("expect", fields{"target": reply.String("issues.0.ref"), "text": "Lost"})
+	p.Do("read", fields{"target": reply.String("issues.0.ref")}).Has("Lost")
 }
 
 func TestUnusualFramesAndIconsAreNoDefects(t *testing.T) {
@@ -68,7 +68,7 @@ func TestUnusualFramesAndIconsAreNoDefects(t *testing.T) {
 	write(t, dir, "index.html", head+`<style>.icon::before { content: "\f0d7"; font-family: Lost }</style>
 		<main><h1>Letters</h1><button>Sort <svg class=icon width=12 height=12><path d="M1 3h10L6 9z"/></svg></button>
 		<iframe title=Letter sandbox srcdoc="<p>Dear reader <img id=bare>"></iframe>
-		<iframe title=Result></iframe></main><script>frames[1].document.open()</script>`)
+		<iframe title=Result tabindex=-1></iframe></main><script>frames[1].document.open()</script>`)
 	p := testkit.Shared.Open(t, fields{"file_path": dir + "/index.html", "project_root": dir})
 	wantExactly(t, p.Do("audit", fields{"accessibility": true}).Lacks("incomplete"), "accessibility #bare")
 }

@@ -145,10 +145,11 @@ func TestABaselineIsSteadyAndCatchesOneWord(t *testing.T) {
 	s.word.Store("Tatal")
 	run("basket.yaml", "--report", "out").Exits(1).Has("differs from its baseline")
 	report := testkit.Shared.Open(t, fields{"file_path": filepath.Join(cli.Dir, "out", "index.html")})
+	report.Do("wait", fields{"target": ".stack"})
 	report.Holds("[...document.images].map(i => i.naturalWidth).join()", `"400,400,400,400,400"`)
 	report.Act("click", "input[type=range]")
 	report.Act("press", "", "key", "End")
-	report.Holds("getComputedStyle(document.querySelector('.slider img + img')).clipPath", `"inset(0px 0% 0px 0px)"`)
+	report.Holds("getComputedStyle(document.querySelector('.stack .expected')).clipPath", `"inset(0px 0% 0px 0px)"`)
 	report.Do("audit", fields{"widths": []int{375, 1280}}).Is("verdict", "pass")
 	if read(t, cli.Dir, "baselines/basket/home.png") != first {
 		t.Fatal("a failed run changed the baseline")
