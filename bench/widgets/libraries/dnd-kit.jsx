@@ -4,12 +4,25 @@ import { keep, render } from "./kit.jsx";
 function Card() {
   const { attributes, listeners, setNodeRef, transform } = useDraggable({ id: "card" });
   const translate = transform ? `${transform.x}px ${transform.y}px` : undefined;
-  return <div ref={setNodeRef} {...attributes} {...listeners} style={{ translate, padding: 16, touchAction: "none", border: "1px solid" }}>Card</div>;
+  return (
+    <div
+      ref={setNodeRef}
+      {...attributes}
+      {...listeners}
+      style={{ translate, padding: 16, touchAction: "none", border: "1px solid" }}
+    >
+      Card
+    </div>
+  );
 }
 
 function Column() {
   const { setNodeRef } = useDroppable({ id: "done" });
-  return <div ref={setNodeRef} style={{ padding: 40, background: "silver" }}>Done</div>;
+  return (
+    <div ref={setNodeRef} style={{ padding: 40, background: "silver" }}>
+      Done
+    </div>
+  );
 }
 
 function Board() {

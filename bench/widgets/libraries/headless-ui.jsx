@@ -8,7 +8,9 @@ function Cities({ label, multiple }) {
       <ListboxButton aria-label={label}>{({ value }) => (multiple ? `${value.length} chosen` : value)}</ListboxButton>
       <ListboxOptions anchor="bottom" style={{ background: "white", border: "1px solid" }}>
         {CITIES.map((city) => (
-          <ListboxOption key={city} value={city}>{city}</ListboxOption>
+          <ListboxOption key={city} value={city}>
+            {city}
+          </ListboxOption>
         ))}
       </ListboxOptions>
     </Listbox>

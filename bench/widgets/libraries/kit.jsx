@@ -37,6 +37,9 @@ export function nativeSelect(id, label, attributes = "") {
   const options = optionsOf(CITIES).map((city) => `<option value="${city.value}">${city.label}</option>`);
   const empty = attributes.includes("multiple") ? "" : `<option value="">Choose</option>`;
   const select = `<select id="${id}" style="width:300px" ${attributes}>${empty}${options.join("")}</select>`;
-  root.insertAdjacentHTML("beforeend", `<div id="${id}-row" style="width:300px;margin:24px"><label for="${id}">${label}</label>${select}</div>`);
+  root.insertAdjacentHTML(
+    "beforeend",
+    `<div id="${id}-row" style="width:300px;margin:24px"><label for="${id}">${label}</label>${select}</div>`,
+  );
   return /** @type {HTMLSelectElement} */ (document.getElementById(id));
 }

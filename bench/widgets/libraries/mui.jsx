@@ -9,9 +9,17 @@ function Cities({ label, multiple }) {
   return (
     <FormControl>
       <InputLabel id={label}>{label}</InputLabel>
-      <Select labelId={label} label={label} multiple={multiple} defaultValue={multiple ? [] : ""} onChange={(event) => changed(event.target.value)}>
+      <Select
+        labelId={label}
+        label={label}
+        multiple={multiple}
+        defaultValue={multiple ? [] : ""}
+        onChange={(event) => changed(event.target.value)}
+      >
         {CITIES.map((city) => (
-          <MenuItem key={city} value={city}>{city}</MenuItem>
+          <MenuItem key={city} value={city}>
+            {city}
+          </MenuItem>
         ))}
       </Select>
     </FormControl>
@@ -22,7 +30,11 @@ render(
   <LocalizationProvider dateAdapter={AdapterDayjs}>
     <Cities label="City" />
     <Cities label="Stops" multiple />
-    <Autocomplete options={MANY} onChange={(_, value) => keep("search")(value)} renderInput={(field) => <TextField {...field} label="Search" />} />
+    <Autocomplete
+      options={MANY}
+      onChange={(_, value) => keep("search")(value)}
+      renderInput={(field) => <TextField {...field} label="Search" />}
+    />
     <DatePicker label="Due" onChange={(date) => keep("due")(date?.format("YYYY-MM-DD"))} />
     <TimeField label="Time" onChange={(time) => keep("time")(time?.format("HH:mm"))} />
     <Slider aria-label="Level" onChange={(_, value) => keep("level")(value)} />

@@ -30,7 +30,9 @@ function Board() {
       <Droppable droppableId="cities">
         {(list) => (
           <div ref={list.innerRef} {...list.droppableProps}>
-            {cities.map((city, index) => <Card key={city} city={city} index={index} />)}
+            {cities.map((city, index) => (
+              <Card key={city} city={city} index={index} />
+            ))}
             {list.placeholder}
           </div>
         )}

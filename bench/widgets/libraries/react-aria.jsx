@@ -1,4 +1,15 @@
-import { Button, ComboBox, DateField, DateInput, DateSegment, Input, Label, ListBox, ListBoxItem, Popover } from "react-aria-components";
+import {
+  Button,
+  ComboBox,
+  DateField,
+  DateInput,
+  DateSegment,
+  Input,
+  Label,
+  ListBox,
+  ListBoxItem,
+  Popover,
+} from "react-aria-components";
 import { CITIES, keep, render } from "./kit.jsx";
 
 render(
@@ -14,7 +25,9 @@ render(
       <Popover style={{ background: "white", border: "1px solid" }}>
         <ListBox>
           {CITIES.map((city) => (
-            <ListBoxItem key={city} id={city}>{city}</ListBoxItem>
+            <ListBoxItem key={city} id={city}>
+              {city}
+            </ListBoxItem>
           ))}
         </ListBox>
       </Popover>

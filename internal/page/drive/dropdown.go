@@ -79,12 +79,12 @@ const (
 
 var (
 	jsLookAtDropdown = snapshot.Func1[wantedOption, dropdownState]("choosing.look")
-	jsPrepareToOpen  = snapshot.Func1[onElement, int]("choosing.prepareToOpen")
+	jsPrepareToOpen  = snapshot.Func[int]("choosing.prepareToOpen")
 	jsFindDrawn      = snapshot.Func1[wantedOption, foundOption]("choosing.findDrawn")
 	jsFindAnywhere   = snapshot.Func1[wantedOption, foundOption]("choosing.findAnywhere")
 	jsPrepareToClick = snapshot.Func1[optionClick, verdict]("choosing.prepareToClick")
 	jsJudgeChoice    = snapshot.Func1[optionClick, judgement]("choosing.judge")
-	jsBlur           = snapshot.Func1[onElement, verdict]("choosing.blur")
+	jsBlur           = snapshot.Func[verdict]("choosing.blur")
 )
 
 func (d *dropdown) state(ctx context.Context, wanted string) (dropdownState, error) {
@@ -190,7 +190,7 @@ func (d *dropdown) open(ctx context.Context) error {
 	if _, err := d.aim(ctx, d.box, intent{enabled: true}); err != nil {
 		return err
 	}
-	opener, err := ask(ctx, d.batch, d.control, jsPrepareToOpen, onElement{})
+	opener, err := jsPrepareToOpen(ctx, d.Observer, d.control.Document)
 	if err != nil {
 		return err
 	}
@@ -360,7 +360,7 @@ func (d *dropdown) close(ctx context.Context) error {
 
 	// Escape may also close a dialog around the dropdown, unless the list has taken the keys for itself.
 	if now.InDialog && !now.ListHasFocus {
-		_, _, err = askAfter(ctx, d.batch, d.control, jsBlur, onElement{})
+		_, err = jsBlur(ctx, d.Observer, d.control.Document)
 	} else {
 		err = d.Tab().Press(ctx, key("Escape"))
 	}

@@ -137,8 +137,9 @@ function widthsIn(media) {
 /** @param {CSSStyleSheet | CSSRule} holder @returns {CSSRule[]} */
 function rulesIn(holder) {
   const sheet = holder instanceof CSSImportRule ? holder.styleSheet : holder;
+  if (!sheet || !("cssRules" in sheet)) return [];
   try {
-    return [.../** @type {CSSStyleSheet | null} */ ((sheet)?.cssRules ?? [])];
+    return [...sheet.cssRules];
   } catch {
     // Another origin's rules cannot be read. The search between the widths still finds what they break.
     return [];

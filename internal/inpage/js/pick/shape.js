@@ -94,6 +94,7 @@ function neighboursOf(subject) {
  * @param {number} skipped How many ancestors up to begin.
  */
 export function chain(ref, skipped) {
+  /** @type {(ReturnType<typeof shapeOf> & Partial<ReturnType<typeof neighboursOf>>)[]} */
   const shapes = [];
   let at = relative(ref, skipped, -1);
   while (at && shapes.length < MAX_CHAIN) {

@@ -198,7 +198,8 @@ function mayMatchInPart(option, wanted) {
  */
 export async function findAnywhere({ wanted, exact }) {
   const list = openList();
-  if (!list) return decide([], wanted, exact);
+  const nothing = { refusal: decide([], wanted, exact).refusal };
+  if (!list) return nothing;
 
   const deadline = Date.now() + MAX_SCROLLING_MS;
   /** @type {Map<string, Option>} */
@@ -220,7 +221,7 @@ export async function findAnywhere({ wanted, exact }) {
     const drawn = options.find((one) => one.label === option.label);
     if (drawn) return describeFound(drawn, wanted);
   }
-  return decide([], wanted, exact);
+  return nothing;
 }
 
 /**
