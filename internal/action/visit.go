@@ -112,7 +112,9 @@ func (p page) reach(ctx context.Context, note *annotation.Annotation, replay boo
 
 	visit := state.In(p.Turn, wanted)
 	load := visit.LoadPage
-	if p.URL() == note.Revisit.Address {
+	// A reload would send again the form that the page is the answer to.
+	sendsFormAgain := note.Revisit.Posted || proof.IsAnswerToForm(p.Tab())
+	if p.URL() == note.Revisit.Address && !sendsFormAgain {
 		load = visit.Reload // going to the same address would only move to its fragment
 	}
 	if err := load(ctx); err != nil || !replay {
@@ -123,6 +125,9 @@ func (p page) reach(ctx context.Context, note *annotation.Annotation, replay boo
 		return nil, err
 	}
 	missing := visit.Pending
+	if note.Revisit.Posted {
+		missing.Add("the page was the answer to a form, which is never sent again")
+	}
 	for _, write := range p.Context().Withheld() {
 		missing.Add("a write was not repeated: %s %s", write.Method, scrub.Line(scrub.URL(write.URL), 120))
 	}

@@ -179,6 +179,13 @@ func TestAProofReachesTheNotesStateWithTodaysCode(t *testing.T) {
 		p.resolve(heading).Is("outcome.state", "unchanged")
 	})
 
+	t.Run("an edit that shows only under the mouse", func(t *testing.T) {
+		p := openNoted(t, service, `<style>p { margin: 50px } p:hover { color: red }</style><p>Sale</p>`)
+		note := p.note("p", nil)
+		p.edit("red", "blue")
+		p.resolve(note).Has("do not show in the note's state: p:hover").Lacks("Nothing changed")
+	})
+
 	t.Run("steps that nobody saw", func(t *testing.T) {
 		p := openNoted(t, service, "<h1>Shop</h1>\n<dialog id=box><p>Sure?</p></dialog>")
 		p.Eval("box.showModal()")
@@ -274,6 +281,29 @@ func TestAProofNeverRepeatsAWrite(t *testing.T) {
 	// The person's own session can write again after the replay.
 	p.Act("click", "button")
 	testkit.Eventually(t, "the next writes arrived", func() bool { return app.writes.Load() == 2*personsWrites-1 })
+}
+
+func TestAReplayNeverSendsAFormAgain(t *testing.T) {
+	var orders atomic.Int32
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		if r.Method == http.MethodPost {
+			orders.Add(1)
+			fmt.Fprint(w, "<h1>Thank you</h1>")
+			return
+		}
+		fmt.Fprint(w, "<h2>Cart</h2><form method=post><button>Order</button></form>")
+	}))
+
+	service := testkit.Start(t, nil)
+	p := service.Open(t, fields{"url": site})
+	noteAt(t, service, p.ID, "h2", nil)
+	p.Act("click", "button")
+	p.Act("wait", "", "text", "Thank you")
+	p.Do("visit", fields{"note": "1", "replay": true}).Is("found", true)
+	if got := orders.Load(); got != 1 {
+		t.Errorf("the order was placed %d times", got)
+	}
 }
 
 func TestAProofIsSignedInAndShowsNoLogin(t *testing.T) {

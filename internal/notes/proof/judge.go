@@ -192,6 +192,10 @@ func (v verdict) isSurelyAnEdit(change compare.Change) bool {
 // outcomeOf leaves out what a page in another state shows away from the subject, and says so.
 func (v verdict) outcomeOf(changes []compare.Change, unmet []string) *annotation.Outcome {
 	missing := slices.Clone(v.seen.unread)
+	if len(changes) == 0 && v.seen.unseen != "" {
+		missing.Add("these were edited, but do not show in the note's state: %s", v.seen.unseen)
+	}
+
 	switch {
 	case !v.seen.isCompared:
 		missing.Add("the rest of the page was not compared, since the note has no record of it")

@@ -32,6 +32,8 @@ type observation struct {
 	changes    []compare.Change
 	// unread says what of the page the comparison could not read.
 	unread incomplete.List
+	// unseen names the edits that show only in another state, such as a hover.
+	unseen string
 	unmet  []string
 	after  *image.NRGBA
 }
@@ -126,6 +128,7 @@ func (t *trial) comparePage(ctx context.Context, turn *session.Turn, seen *obser
 		options.Stateless = true
 		result, err := compare.Renderings(ctx, turn.Driver.Finder(), t.before, after, options)
 		seen.unread.Merge(result.Incomplete)
+		seen.unseen = result.Unseen
 		return result.Changes, err
 	}
 	if t.Note.IsArea() || len(seen.found) == 0 {

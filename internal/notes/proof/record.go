@@ -87,7 +87,7 @@ func recordBrowser(ctx context.Context, turn *session.Turn, revisit *annotation.
 	revisit.PixelRatio = turn.Context().Device().Scale
 	revisit.OwnTab = turn.Context().Borrowed()
 	revisit.Status = turn.Tab().Location().Status
-	revisit.Posted = isAnswerToForm(turn.Tab())
+	revisit.Posted = IsAnswerToForm(turn.Tab())
 
 	now, err := situationOf(ctx, turn.Tab())
 	if err != nil {
@@ -101,8 +101,8 @@ func recordBrowser(ctx context.Context, turn *session.Turn, revisit *annotation.
 	}
 }
 
-// isAnswerToForm reports a page that came from a POST with no redirect. Its address alone gives another page.
-func isAnswerToForm(tab *browser.Tab) bool {
+// IsAnswerToForm reports a page that came from a POST with no redirect. Its address alone gives another page.
+func IsAnswerToForm(tab *browser.Tab) bool {
 	requests, _ := tab.Context().Requests()
 	for _, request := range slices.Backward(requests) {
 		isThePage := request.Type == "document" && request.Tab == tab.Number() &&

@@ -193,7 +193,8 @@ func (c *comparison) addRemarks(result *Result) {
 	}
 	if len(c.causes) == 0 && len(c.unseen) > 0 {
 		named := strings.Join(c.unseen[:min(len(c.unseen), maxUnseen)], ", ")
-		result.note("these were edited, but do not show in this state: %s", scrub.Names(named, 400))
+		result.Unseen = scrub.Names(named, 400)
+		result.note("these were edited, but do not show in this state: %s", result.Unseen)
 	}
 
 	for _, sentence := range c.before.Incomplete {

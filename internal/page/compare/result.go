@@ -15,6 +15,8 @@ type Result struct {
 	Changes    []Change        `json:"changes"`
 	Notes      []string        `json:"notes,omitzero"`
 	Incomplete incomplete.List `json:"incomplete,omitempty"`
+	// Unseen names some edited declarations that do not show in this state. It is set only if nothing else changed.
+	Unseen string `json:"-"`
 
 	before, after *Rendering
 }
