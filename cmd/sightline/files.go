@@ -116,10 +116,12 @@ func (a *app) save(path string, file *action.File) error {
 		_, err := os.Stdout.Write(file.Data)
 		return err
 	}
+
 	text, err := write(path, file)
 	if err != nil {
 		return err
 	}
+
 	saved := map[string]any{"path": path, "bytes": len(file.Data), "status": file.PageStatus}
 	if file.PageError != "" {
 		saved["page_error"] = file.PageError

@@ -27,6 +27,7 @@ func sessionActions() []Action {
 			Status:  http.StatusCreated,
 			Uploads: true,
 		}, (*Service).create),
+
 		define(Action{
 			Name:     "open",
 			Method:   http.MethodPost,
@@ -35,36 +36,42 @@ func sessionActions() []Action {
 			Uploads:  true,
 			PageTime: twoSteps,
 		}, (*Service).open),
+
 		define(Action{
 			Name:    "sessions",
 			Method:  http.MethodGet,
 			Path:    "/v1/sessions",
 			Summary: "List the open sessions",
 		}, (*Service).list),
+
 		define(Action{
 			Name:    "session",
 			Method:  http.MethodGet,
 			Path:    "/v1/sessions/{id}",
 			Summary: "Describe one session",
 		}, (*Service).describe),
+
 		define(Action{
 			Name:    "close",
 			Method:  http.MethodDelete,
 			Path:    "/v1/sessions/{id}",
 			Summary: "Close a session, and cancel what is running in it",
 		}, (*Service).close),
+
 		define(Action{
 			Name:    "picture",
 			Method:  http.MethodGet,
 			Path:    "/v1/sessions/{id}/pictures/{name}",
 			Summary: "Get a capture's picture or a pick's crop",
 		}, (*Service).picture),
+
 		define(Action{
 			Name:    "downloads",
 			Method:  http.MethodGet,
 			Path:    "/v1/sessions/{id}/downloads",
 			Summary: "List the files that the session's pages have sent",
 		}, (*Service).downloads),
+
 		define(Action{
 			Name:    "download",
 			Method:  http.MethodGet,
@@ -198,16 +205,17 @@ func Describe(ctx context.Context, s *session.Session) SessionInfo {
 	defer cancel()
 	scrub.Involve(ctx, s.Secrets())
 	info := SessionInfo{
-		ID:       s.ID,
-		Name:     s.Name,
-		URL:      s.URL(),
-		Title:    scrub.Line(s.Tab().Title(ctx), 200),
-		Viewport: s.Context().Device().Viewport,
-		Pinned:   s.Pinned(),
-		Attached: s.Context().Borrowed(),
-		OpenedAt: s.Opened,
+		ID:        s.ID,
+		Name:      s.Name,
+		URL:       s.URL(),
+		Title:     scrub.Line(s.Tab().Title(ctx), 200),
+		Viewport:  s.Context().Device().Viewport,
+		Pinned:    s.Pinned(),
+		Attached:  s.Context().Borrowed(),
+		OpenedAt:  s.Opened,
+		Questions: s.Questions(),
 	}
-	if info.Questions = s.Questions(); len(info.Questions) > 0 {
+	if len(info.Questions) > 0 {
 		info.Asks = &info.Questions[0]
 	}
 	if err := cmp.Or(s.Context().Err(), s.Tab().Err(), s.Tab().Location().Failure); err != nil {

@@ -38,7 +38,8 @@ func (l Lister) storyList(source string, data []byte) (List, error) {
 	case isWeb(source):
 		list.home = parsed(source).ResolveReference(&url.URL{Path: "./"}).String()
 	default:
-		if list.Site, err = serveStorybook(filepath.Dir(source)); err != nil {
+		list.Site, err = serveStorybook(filepath.Dir(source))
+		if err != nil {
 			return List{}, err
 		}
 		list.home = list.Site.URL("")

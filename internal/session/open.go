@@ -21,14 +21,11 @@ import (
 
 // Open makes a session and shows its first page. If that fails, no session is left.
 func (t *Table) Open(ctx context.Context, name string, options Options) (*Session, drive.Page, error) {
-	return t.publish(
-		ctx,
-		name,
-		options.Page,
-		func(ctx context.Context) (*Session, error) { return t.Scratch(ctx, options) },
-	)
+	create := func(ctx context.Context) (*Session, error) { return t.Scratch(ctx, options) }
+	return t.publish(ctx, name, options.Page, create)
 }
 
+// publish makes a session, shows its first page, and only then lets others find it.
 func (t *Table) publish(
 	ctx context.Context,
 	name string,
@@ -44,6 +41,7 @@ func (t *Table) publish(
 		}
 		defer release()
 	}
+
 	var page drive.Page
 	s, err := create(ctx)
 	if err == nil {
@@ -55,12 +53,13 @@ func (t *Table) publish(
 	if errors.Is(context.Cause(ctx), errClosedWhileOpening) {
 		err = errClosedWhileOpening
 	}
-	if err != nil && s != nil {
-		t.Remove(s)
-	}
 	if err != nil {
+		if s != nil {
+			t.Remove(s)
+		}
 		return nil, page, err
 	}
+
 	t.list(s, name)
 	return s, page, nil
 }
@@ -104,6 +103,7 @@ func (t *Table) list(s *Session, name string) {
 	}
 }
 
+// reserve holds a name while its session opens. It waits for another opening of the same name to end.
 func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelCauseFunc) (release func(), err error) {
 	if !plainName.MatchString(name) {
 		return nil, invalid(
@@ -111,6 +111,7 @@ func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelC
 			scrub.Quote(scrub.Clip(name, 80)),
 		)
 	}
+
 	t.mu.Lock()
 	for other := t.reserved[name]; other != nil; other = t.reserved[name] {
 		t.mu.Unlock()
@@ -122,6 +123,7 @@ func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelC
 		t.mu.Lock()
 	}
 	defer t.mu.Unlock()
+
 	if s := t.lookup(name); s != nil && s.Context().Err() == nil {
 		return nil, fault.New(
 			fault.Conflict,
@@ -129,7 +131,8 @@ func (t *Table) reserve(ctx context.Context, name string, cancel context.CancelC
 			name,
 		)
 	}
-	t.reserved[name] = &opening{cancel, make(chan struct{})}
+
+	t.reserved[name] = &opening{cancel: cancel, ended: make(chan struct{})}
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
@@ -159,6 +162,7 @@ func (t *Table) Scratch(ctx context.Context, options Options) (*Session, error) 
 	if err != nil {
 		return nil, err
 	}
+
 	if options.StorageState != nil {
 		err = s.Context().Restore(ctx, browser.StorageState(*options.StorageState))
 	}
@@ -195,6 +199,7 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 		}
 		sources.Projects.Fixed = &root
 	}
+
 	if err := t.slots.take(ctx); err != nil {
 		return nil, err
 	}
@@ -203,12 +208,28 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 		t.slots.give()
 		return nil, err
 	}
-	driver := drive.New(lease.Tab, sources)
+	s := t.newSession(lease.Tab, sources, options)
+	scrub.Involve(ctx, s.Secrets())
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.opened++
+	for origin := range t.own {
+		s.Context().Admit(strings.TrimPrefix(origin, "http://"))
+	}
+	go t.dispose(s, lease) // it ends by giving up the slot, which Close waits for
+	return s, nil
+}
+
+func (t *Table) newSession(tab *browser.Tab, sources *source.Resolver, options Options) *Session {
+	driver := drive.New(tab, sources)
 	s := &Session{
 		ID:       t.config.Node + "-" + newID(),
 		Opened:   time.Now(),
 		Options:  options,
 		driver:   driver,
+		picker:   pick.New(driver.Observer, sources),
+		auditor:  &audit.Auditor{Driver: driver, Model: t.config.Vision},
 		table:    t,
 		taken:    make(chan struct{}, 1),
 		guests:   make(chan func()),
@@ -217,22 +238,14 @@ func (t *Table) admit(ctx context.Context, options Options, provide func() (pool
 		sites:    map[string]*localsite.Site{},
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())
-	s.picker = pick.New(driver.Observer, sources)
-	s.auditor = &audit.Auditor{Driver: driver, Model: t.config.Vision}
 	s.learnSecrets(options)
-	scrub.Involve(ctx, s.Secrets())
+
 	sources.Projects.Static = s.staticRoot
-	driver.Opening, driver.FileAt = options.opening(), s.FileAt
-	driver.OnAim = func(box browser.Box) { s.Announce(Activity{Action: "steps", Box: &box}) }
+	driver.Opening = options.opening()
+	driver.FileAt = s.FileAt
 	driver.DownloadURL = s.DownloadURL
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.opened++
-	for origin := range t.own {
-		driver.Context.Admit(strings.TrimPrefix(origin, "http://"))
-	}
-	go t.dispose(s, lease) // it ends by giving up the slot, which Close waits for
-	return s, nil
+	driver.OnAim = func(box browser.Box) { s.Announce(Activity{Action: "steps", Box: &box}) }
+	return s
 }
 
 // NamedRoot checks a project root against the service's settings.

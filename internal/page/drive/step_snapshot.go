@@ -104,6 +104,7 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 	if err != nil {
 		return Tree{}, err
 	}
+
 	offset, options := request.plan(scope)
 	taken, err := d.take(ctx, options)
 	if err != nil {
@@ -115,6 +116,7 @@ func (d *Driver) tree(ctx context.Context, request SnapshotRequest) (Tree, error
 	if request.isOutline() {
 		taken = taken.Outline(request.Interactive, request.Depth)
 	}
+
 	window := taken.Window(offset, request.MaxNodes)
 	tree := Tree{
 		URL:        taken.URL,

@@ -57,12 +57,14 @@ func (j *Journal) Trail(ctx context.Context, here Here) (Trail, error) {
 	recent = recent[max(0, len(recent)-maxLeadingSteps):]
 
 	var err error
-	if trail.Here, err = writeSteps(recent, here.Secrets); err != nil {
+	trail.Here, err = writeSteps(recent, here.Secrets)
+	if err != nil {
 		return Trail{}, err
 	}
 	if len(all) > 0 && len(all) <= maxStepsSinceLoad {
 		trail.FirstAddress = all[0].At
-		if trail.SinceLoad, err = writeSteps(all, here.Secrets); err != nil {
+		trail.SinceLoad, err = writeSteps(all, here.Secrets)
+		if err != nil {
 			return Trail{}, err
 		}
 	}

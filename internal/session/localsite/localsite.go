@@ -137,7 +137,8 @@ func SplitFile(filePath string) (dir, name string, err error) {
 	if err != nil {
 		return "", "", fault.New(fault.Invalid, "file_path %q cannot be opened: %v", filePath, errors.Unwrap(err))
 	}
-	if resolved, err = filepath.Abs(resolved); err != nil {
+	resolved, err = filepath.Abs(resolved)
+	if err != nil {
 		return "", "", err
 	}
 	if info, err := os.Stat(resolved); err == nil && info.IsDir() {
