@@ -41,6 +41,30 @@ func TestSelectFailsWhereTheChoiceDidNotTake(t *testing.T) {
 	)
 }
 
+func TestSelectTellsAChoiceFromTextThatIsLikeIt(t *testing.T) {
+	p := open(t, "dropdowns.html")
+
+	p.Steps(step("select", "#comma", "value", "dc")).Fails("not_found")
+	p.Steps(step("select", "#twins", "value", "Ada")).Fails("ambiguous").Has("2 options called")
+	p.Act("select", "#comma", "value", "Washington")
+	p.Act("select", "#sort", "value", "Price").Has(`it shows "Sort by price"`)
+	p.Act("select", `listbox "Open"`, "value", "Milk")
+	p.Holds("[chosen, milk.ariaSelected]", `[{"comma":"Washington"},"true"]`)
+}
+
+func TestRowsWithAnIndexAreNeitherLostNorMixed(t *testing.T) {
+	p := show(t, `<div role=grid style="display: grid">
+			<div role=row aria-rowindex=1 style="display: contents"><div role=gridcell>boxless</div></div>
+			<div role=row><div role=gridcell>heading</div></div>
+			<div role=row aria-rowindex=2>bare</div>
+		</div>
+		<div role=table>
+			<div role=row aria-rowindex=1><div role=cell aria-colindex=1>a</div><div role=cell aria-colindex=2>b</div></div>
+			<div role=row aria-rowindex=1><div role=cell aria-colindex=1>c</div><div role=cell aria-colindex=2>d</div></div>
+		</div>`)
+	p.Act("expect", "", "text", "boxless heading bare a b c d")
+}
+
 func TestTypeWorksEditorsPartsAndSliders(t *testing.T) {
 	p := open(t, "typed-widgets.html")
 

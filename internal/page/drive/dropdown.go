@@ -13,7 +13,7 @@ import (
 	"sightline/snapshot"
 )
 
-// slowSearchTime is how long a server may take to answer a search for an option.
+// slowSearchTime is how long a server may take to send the options, or to answer a search for one.
 const slowSearchTime = 5 * time.Second
 
 // dropdown works one that a page draws itself, as a person does: open it, find the option, click it, and see that it
@@ -27,6 +27,8 @@ type dropdown struct {
 	touched bool
 	// search is what has been typed to narrow the list.
 	search string
+	// hasWaited is true once the page has had its time to bring the option that is wanted now.
+	hasWaited bool
 }
 
 type wantedOption struct {
@@ -220,6 +222,7 @@ func (d *dropdown) settleAfterFrame(ctx context.Context) {
 
 // find tries the cheap ways first: what is drawn, what a search brings, and then every screen of the list.
 func (d *dropdown) find(ctx context.Context, wanted string) (foundOption, error) {
+	d.hasWaited = false
 	request := wantedOption{Wanted: wanted, Exact: d.exact}
 	found, err := ask(ctx, d.batch, d.control, jsFindDrawn, request)
 	if err != nil || found.Option != nil {
@@ -235,20 +238,45 @@ func (d *dropdown) find(ctx context.Context, wanted string) (foundOption, error)
 		if err != nil || found.Option != nil {
 			return found, err
 		}
-	} else if !now.Open && !now.Inline {
-		const advice = "%s was clicked, and no list of options came; take a snapshot to see what it did"
-		return found, fault.New(fault.NotActionable, advice, d.control)
 	}
 
-	found, err = ask(ctx, d.batch, d.control, jsFindAnywhere, request)
-	switch {
-	case err != nil || found.Option != nil:
+	found, err = d.findPatiently(ctx, request)
+	if err != nil || found.Option != nil {
 		return found, err
+	}
+	now, err = d.state(ctx, wanted)
+	switch {
+	case err != nil:
+		return found, err
+	case now.Search == 0 && !now.Open && !now.Inline:
+		const advice = "%s was clicked, and no list of options came; take a snapshot to see what it did"
+		return found, fault.New(fault.NotActionable, advice, d.control)
 	case found.Refusal != nil:
 		return found, found.Refusal.of(d.control)
 	}
 	const advice = "%s is too long to go through: %s is not among its first %d options; scroll it, then click the option"
 	return found, fault.New(fault.Timeout, advice, d.control, scrub.Quote(wanted), found.Unfinished)
+}
+
+// findPatiently goes through the list, and once more if the page was still at work, as on fetching the options.
+func (d *dropdown) findPatiently(ctx context.Context, request wantedOption) (foundOption, error) {
+	found, err := ask(ctx, d.batch, d.control, jsFindAnywhere, request)
+	isMissing := found.Refusal != nil && found.Refusal.Reason == "missing"
+	if err != nil || !isMissing || d.hasWaited {
+		return found, err
+	}
+	if len(d.pending) == 0 && !d.stillWorking(ctx, time.Now().Add(slowSearchTime)) {
+		return found, nil
+	}
+
+	d.hasWaited = true
+	patient := d.afterInput()
+	patient.Limit = slowSearchTime
+	d.pending, err = d.wait(ctx, patient)
+	if err != nil {
+		return found, err
+	}
+	return ask(ctx, d.batch, d.control, jsFindAnywhere, request)
 }
 
 // findBySearch puts the field's text back if it finds nothing, since the words may be a value, which no search knows.
@@ -265,16 +293,7 @@ func (d *dropdown) findBySearch(
 		return foundOption{}, err
 	}
 
-	found, err := ask(ctx, d.batch, d.control, jsFindAnywhere, request)
-	if err == nil && found.Option == nil && len(d.pending) > 0 {
-		patient := d.afterInput()
-		patient.Limit = slowSearchTime
-		d.pending, err = d.wait(ctx, patient)
-		if err != nil {
-			return found, err
-		}
-		found, err = ask(ctx, d.batch, d.control, jsFindAnywhere, request)
-	}
+	found, err := d.findPatiently(ctx, request)
 	if err != nil || found.Option != nil {
 		return found, err
 	}

@@ -34,22 +34,23 @@ func (p part) width() int {
 
 // holds reports whether the part shows a number, or a word that begins as wanted.
 func (p part) holds(wanted string) bool {
-	number, err := strconv.Atoi(wanted)
+	number, err := strconv.ParseFloat(wanted, 64)
 	if err != nil {
 		return strings.HasPrefix(strings.ToLower(p.Text), strings.ToLower(wanted[:1]))
 	}
-	if shown, err := strconv.Atoi(p.Text); err == nil {
+	if shown, err := strconv.ParseFloat(p.Text, 64); err == nil {
 		return shown == number
 	}
-	return p.Number == strconv.Itoa(number)
+	held, err := strconv.ParseFloat(p.Number, 64)
+	return err == nil && held == number
 }
 
 // keysFor pads a number, so that the part knows it to be complete.
 func (p part) keysFor(wanted string) string {
-	switch _, err := strconv.Atoi(wanted); {
+	switch number, err := strconv.Atoi(wanted); {
 	case p.Unit == "meridiem":
 		return wanted[:1]
-	case err != nil || p.Unit == "":
+	case err != nil || number < 0 || p.Unit == "":
 		return wanted
 	}
 	return strings.Repeat("0", max(0, p.width()-len(wanted))) + wanted
@@ -68,6 +69,11 @@ func indexOfUnit(parts []part, unit string) int {
 // shareOut gives each part its piece of a text, or "" to leave it alone. It reports false if the text does not fit.
 // An ISO date goes by the parts' units, and any other text by their order.
 func shareOut(parts []part, text string) ([]string, bool) {
+	// A part that stands alone may be any number, with a sign or a fraction.
+	if _, err := strconv.ParseFloat(text, 64); err == nil && len(parts) == 1 {
+		return []string{text}, true
+	}
+
 	pieces := make([]string, len(parts))
 	if groups := isoDate.FindStringSubmatch(text); groups != nil {
 		for i, piece := range groups[1:] {
@@ -190,7 +196,7 @@ func (b *batch) typeParts(ctx context.Context, e snapshot.Element, parts []part,
 		var err error
 		if clears {
 			// Some parts lose one digit at each press.
-			err = b.pressTimes(ctx, key("Backspace"), len(strings.TrimLeft(p.Text, "0")))
+			err = b.pressTimes(ctx, key("Backspace"), max(1, len(strings.TrimLeft(p.Text, "0"))))
 		} else {
 			err = b.Tab().Type(ctx, p.keysFor(pieces[i]))
 		}

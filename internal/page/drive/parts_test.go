@@ -23,6 +23,7 @@ func TestATextIsSharedOutAmongParts(t *testing.T) {
 		{"hour minute meridiem", "00:05", "12|05|AM"},
 		{"hour minute meridiem", "1:45 pm", "1|45|pm"},
 		{"hour minute meridiem", "3", "3||"},
+		{"year", "-12.5", "-12.5"},
 		{"hour minute", "2027-04-11", "refused"},
 		{"month day year", "1/2/3/4", "refused"},
 		{"month day year", "//", "refused"},

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -167,7 +166,8 @@ func (b *batch) seeIfMoved(ctx context.Context, e snapshot.Element, drag func() 
 	if err != nil || pageBefore == nil || pageAfter == nil {
 		return true, err
 	}
-	return !slices.Equal(pageBefore.Lines, pageAfter.Lines), nil
+	_, changed := snapshot.Changes(pageBefore, pageAfter)
+	return changed || len(pageAfter.Incomplete) > 0, nil
 }
 
 var jsDropPoint = snapshot.Func1[onElement, aimed]("aim.dropPoint")

@@ -160,6 +160,10 @@ func (r refusal) of(e snapshot.Element) error {
 	case "disabled":
 		return fault.New(fault.NotActionable, "the option %s of %s is disabled", wanted, e)
 	case "ambiguous":
+		if areAlike := len(slices.Compact(slices.Clone(r.Options))) == 1; areAlike {
+			const advice = "%s has %d options called %s; click it, then click the one that you mean"
+			return fault.New(fault.Ambiguous, advice, e, r.Total, quoteLabel(r.Options[0].Label))
+		}
 		const advice = "%s could mean several options of %s; name one by its other name: %s"
 		return fault.New(fault.Ambiguous, advice, wanted, e, listOptions(r.Options, true))
 	}

@@ -16,7 +16,7 @@ import { assignedTo, elementAt, holds, lineage, shadowOf } from "./dom.js";
 import { drawnText } from "./generated.js";
 import { isRevealedByHover } from "./hover.js";
 import { styleOf } from "./kept.js";
-import { byColumn, indexedGrids, partsOfRow, seenOrder } from "./order.js";
+import { byColumn, byLine, indexedGrids, partsOfRow, seenOrder } from "./order.js";
 import { changedWhole, changedWithin, doubt, touch, trail } from "./stale.js";
 import {
   isBeyond,
@@ -213,7 +213,7 @@ class Flow {
    * @param {Element} element
    * @param {string} tag
    * @param {Setting} outer
-   * @param {Element[]} [cells] Those of a whole row, in place of the element's own children.
+   * @param {Node[]} [cells] Those of a whole row, in place of the element's own children.
    */
   visit(element, tag, outer, cells) {
     if (UNRENDERED.has(tag) || this.visitor.done()) return;
@@ -533,25 +533,32 @@ class Flow {
     if (!grid || grid.element === element) return false;
     doubt();
     this.waitingRows.set(element, { ...setting, recalls: false });
-    if (element === grid.lastPart) this.visitRows(grid);
+    // Rows with no index, such as the headings of groups, then stay between the others.
+    if (grid.isInOrder) this.visitIndex([element]);
+    else if (element === grid.lastPart) this.visitRows(grid);
     return true;
   }
 
   /** Visits the rows that wait, in order, and each as a whole. @param {Grid} grid */
   visitRows(grid) {
-    for (const parts of grid.rows.values()) {
-      const met = parts.filter((part) => this.waitingRows.has(part) && part.checkVisibility());
-      const setting = this.waitingRows.get(met[0]);
-      for (const part of parts) this.waitingRows.delete(part);
-      if (!setting) continue;
+    for (const parts of grid.rows.values()) this.visitIndex(parts);
+  }
 
+  /** Visits those that wait among the parts with one index. @param {Element[]} parts */
+  visitIndex(parts) {
+    const isRendered = (/** @type {Element} */ part) => part.checkVisibility() || styleOf(part).display === "contents";
+    const met = parts.filter((part) => this.waitingRows.has(part) && isRendered(part));
+    const rows = byLine(met).map((row) => ({ row, setting: /** @type {Setting} */ (this.waitingRows.get(row[0])) }));
+    for (const part of parts) this.waitingRows.delete(part);
+
+    for (const { row, setting } of rows) {
       // The first part's limits are those of its own columns.
       const { clip } = setting;
-      const rowClip = met.length > 1 && clip ? { ...clip, left: -Infinity, right: Infinity } : clip;
+      const rowClip = row.length > 1 && clip ? { ...clip, left: -Infinity, right: Infinity } : clip;
       const rowSetting = { ...setting, clip: rowClip };
       if (setting.clipIfAbsolute === clip) rowSetting.clipIfAbsolute = rowClip;
-      const cells = byColumn(met.flatMap((part) => [...(shadowOf(part) ?? part).children]));
-      this.visit(met[0], met[0].localName, rowSetting, cells);
+      const cells = byColumn(row.flatMap((part) => [...(shadowOf(part) ?? part).childNodes]));
+      this.visit(row[0], row[0].localName, rowSetting, cells);
     }
   }
 }

@@ -1,5 +1,5 @@
 // The order in which a person sees things, where that is not the order of the markup.
-import { queryAll } from "./dom.js";
+import { boxOf, queryAll } from "./dom.js";
 import { perRevision, styleOf } from "./kept.js";
 import { doubt } from "./stale.js";
 import { activity } from "./watch.js";
@@ -9,6 +9,7 @@ import { activity } from "./watch.js";
  * @typedef {object} Grid
  * @property {Element} element
  * @property {Map<number, Element[]>} rows The parts of each row, by its index.
+ * @property {boolean} isInOrder Whether the markup has each row whole, and in its place.
  * @property {Element} lastPart The last of them in the markup.
  */
 
@@ -32,7 +33,11 @@ function gridsOf(indexedRows) {
     if (!element || (isInOrder && parts.length > MOST_VIRTUAL_ROWS)) continue;
 
     const sorted = parts.toSorted((a, b) => rowIndexOf(a) - rowIndexOf(b));
-    const grid = { element, rows: Map.groupBy(sorted, rowIndexOf), lastPart: parts[parts.length - 1] };
+    const rows = Map.groupBy(sorted, rowIndexOf);
+    // One table cannot draw a row in parts. It counts anew in each of its sections.
+    if (element instanceof HTMLTableElement && rows.size < parts.length) continue;
+
+    const grid = { element, rows, isInOrder, lastPart: parts[parts.length - 1] };
     for (const member of [element, ...parts]) byElement.set(member, grid);
   }
   return byElement;
@@ -54,15 +59,39 @@ export function partsOfRow(grid, part) {
   return grid.rows.get(rowIndexOf(part)) ?? [part];
 }
 
-/** @param {Element} cell A cell, or what wraps some. */
+/**
+ * Groups the parts of one index by the line that they lie on, since a page may give two rows the same index.
+ * @param {Element[]} parts
+ */
+export function byLine(parts) {
+  /** @param {Element} one @param {Element} other */
+  function areAbreast(one, other) {
+    const [a, b] = [boxOf(one), boxOf(other)];
+    const overlap = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
+    const least = Math.min(a.height, b.height);
+    return least === 0 || overlap >= least / 2;
+  }
+
+  /** @type {Element[][]} */
+  const lines = [];
+  for (const part of parts) {
+    const line = lines.find(([first]) => areAbreast(first, part));
+    if (line) line.push(part);
+    else lines.push([part]);
+  }
+  return lines;
+}
+
+/** @param {Node} cell A cell, or what wraps some. */
 function columnIndexOf(cell) {
+  if (!(cell instanceof Element)) return Number.NaN;
   const indexed = cell.hasAttribute("aria-colindex") ? cell : cell.querySelector("[aria-colindex]");
   return indexed ? Number(indexed.getAttribute("aria-colindex")) : Number.NaN;
 }
 
 /**
  * Sorts cells by their columns. One that names no column stays after the cell before it.
- * @param {Element[]} cells
+ * @param {Node[]} cells
  */
 export function byColumn(cells) {
   let column = 0;
@@ -127,6 +156,6 @@ export function seenOrder(box, style, display, inPane) {
   const isFlex = display === "flex" || display === "inline-flex";
   if (!isFlex && (!inPane || display === "inline")) return null;
   if (box.childElementCount < 2) return null;
-  if (inPane && box.firstElementChild?.hasAttribute("aria-colindex")) return byColumn([...box.children]);
+  if (inPane && box.firstElementChild?.hasAttribute("aria-colindex")) return byColumn([...box.childNodes]);
   return (inPane ? placedOrder(box) : null) ?? (isFlex ? flexOrder(box, style) : null);
 }

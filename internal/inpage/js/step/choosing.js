@@ -1,11 +1,21 @@
 // The stages of one select step on a dropdown that a page draws itself. Go clicks and types between them.
-import { closest, focused, fold, holds, queryAll } from "../dom/dom.js";
+import { boxOf, closest, focused, fold, holds, intersect, queryAll } from "../dom/dom.js";
 import { checkedState, isDisabled, isTextField, optionLabel } from "../dom/field.js";
+import { holdsWords } from "../dom/match.js";
 import { element, refOf } from "../dom/refs.js";
 import { isOnTop, isPainted } from "../dom/visible.js";
 import { summary } from "../snapshot/target.js";
 import { decide, wholeMatches } from "./options.js";
-import { adjacentList, appearedList, invitesClick, namedList, optionsIn, screensOf, textsInView } from "./popup.js";
+import {
+  adjacentList,
+  appearedList,
+  declaredLists,
+  invitesClick,
+  namedList,
+  optionsIn,
+  screensOf,
+  textsInView,
+} from "./popup.js";
 import { backingFields, boxAround, controlOf, heldBy, ownText, textsShown } from "./widget.js";
 
 /** @typedef {import("./options.js").Option} Option */
@@ -14,8 +24,10 @@ import { backingFields, boxAround, controlOf, heldBy, ownText, textsShown } from
  * @typedef {object} Dropdown
  * @property {Element} control
  * @property {Element} box
+ * @property {boolean} inline It is a list box that is always open.
  * @property {Element | null} list Where its list was last seen.
  * @property {Set<Element> | null} textsBefore What was in view before it was opened.
+ * @property {Element[]} listsBefore The lists that were drawn then.
  * @property {Option[]} seen The options that the last search came across.
  * @property {{option: Option, shown: string[], backing: string[]} | null} click How things stood before the last click.
  */
@@ -26,9 +38,27 @@ const MAX_SCROLLING_MS = 9000;
 /** @type {Dropdown} */
 let dropdown;
 
-/** A list box that is always open. */
+/**
+ * Some dropdowns call themselves list boxes too. Those say whether they are open, and draw their options beside them.
+ * @param {Element} control
+ */
+function isListItself(control) {
+  if (control.role !== "listbox") return false;
+  if (!control.hasAttribute("aria-expanded")) return true;
+
+  const liesInside = (/** @type {Element} */ row) => isPainted(row) && intersect(boxOf(row), boxOf(control)).height > 1;
+  return control.ariaExpanded === "true" && queryAll("[role=option]", control).some(liesInside);
+}
+
 function isInline() {
-  return dropdown.control.role === "listbox" && !dropdown.control.hasAttribute("aria-expanded");
+  return dropdown.inline;
+}
+
+/** The only list that has come since the dropdown was opened. It may lie outside the viewport. */
+function newDeclaredList() {
+  const { control, listsBefore } = dropdown;
+  const lists = declaredLists().filter((list) => !listsBefore.includes(list) && !holds(list, control));
+  return lists.length === 1 ? lists[0] : null;
 }
 
 function openList() {
@@ -40,6 +70,7 @@ function openList() {
   dropdown.list = namedList(control);
   // What comes into view after a choice is a chip, and no list.
   if (textsBefore && !dropdown.click) dropdown.list ??= appearedList(control, textsBefore);
+  if (textsBefore && !dropdown.click) dropdown.list ??= newDeclaredList();
   if (mayBeOpen) dropdown.list ??= adjacentList(control, box);
   return dropdown.list;
 }
@@ -69,9 +100,50 @@ function shownTexts(search) {
 }
 
 /** @param {string[]} texts @param {string} label */
-function shows(texts, label) {
-  const readings = [...texts, texts.join(" "), ...texts.flatMap((text) => text.split(/[,;]/))];
-  return readings.some((text) => fold(text) === fold(label));
+function showsWhole(texts, label) {
+  return [...texts, texts.join(" ")].some((text) => fold(text) === fold(label));
+}
+
+/** @param {string} text */
+function itemsOf(text) {
+  return text.split(/[,;]/).map(fold);
+}
+
+/**
+ * Whether a text lists an option among several. A comma may also be a part of one label, as in "Washington, D.C.".
+ * @param {string} text @param {Option} option @param {Option[]} options
+ */
+function listsAmongOthers(text, option, options) {
+  const isLabel = (/** @type {string} */ words) => options.some((one) => fold(one.label) === fold(words));
+  const items = itemsOf(text);
+  if (!items.includes(fold(option.label)) || isLabel(text)) return false;
+
+  const others = items.filter((item) => item !== fold(option.label) && item !== "");
+  return others.some(isLabel) || closest(option.element, "[aria-multiselectable=true]") !== null;
+}
+
+/** @param {string[]} texts @param {Option} option @param {Option[]} options All that are drawn. */
+function shows(texts, option, options) {
+  return showsWhole(texts, option.label) || texts.some((text) => listsAmongOthers(text, option, options));
+}
+
+/**
+ * Whether a box has a label in a longer or a shorter form, as "Sort by price" has "Price".
+ * @param {string[]} texts @param {string} label
+ */
+function mentions(texts, label) {
+  return texts.some((text) => holdsWords(text, fold(label)) || holdsWords(label, fold(text)));
+}
+
+/**
+ * Whether the closed box shows a choice. In one that only may be a dropdown, several texts may be what it offers.
+ * @param {string[]} shown @param {string} wanted
+ */
+function showsAsChosen(shown, wanted) {
+  const { control, box } = dropdown;
+  const isDropdown = control.matches("input,[role=combobox],[aria-haspopup],[aria-expanded]");
+  const mayHaveChips = isDropdown || queryAll("input", box).some(isTextField);
+  return showsWhole(mayHaveChips ? shown : [shown.join(" ")], wanted);
 }
 
 /**
@@ -102,7 +174,16 @@ export function begin({ ref }) {
   if (control instanceof HTMLSelectElement)
     return { control: refOf(control), native: true, multiple: control.multiple };
 
-  dropdown = { control, box: boxAround(control), list: null, textsBefore: null, seen: [], click: null };
+  dropdown = {
+    control,
+    box: boxAround(control),
+    inline: isListItself(control),
+    list: null,
+    textsBefore: null,
+    listsBefore: [],
+    seen: [],
+    click: null,
+  };
   return { control: refOf(control), box: refOf(dropdown.box) };
 }
 
@@ -138,7 +219,7 @@ export function look({ wanted }) {
     inline: isInline(),
     search: search ? refOf(search) : 0,
     shown,
-    showsWanted: shows(shown, wanted),
+    showsWanted: showsAsChosen(shown, wanted),
     inDialog: closest(box, "dialog,[role=dialog],[role=alertdialog]") !== null,
     listHasFocus: list !== null && holds(list, focused()),
     hasFocus: holds(box, focused()) || control === focused(),
@@ -151,6 +232,7 @@ export function prepareToOpen() {
   dropdown.list = null;
   dropdown.click = null;
   dropdown.textsBefore = new Set(textsInView());
+  dropdown.listsBefore = declaredLists();
 
   const fields = [control, ...queryAll("input,textarea", box)].filter(isTextField);
   const field = fields.find((one) => one.getBoundingClientRect().width > 1 && isPainted(one) && isOnTop(one));
@@ -159,11 +241,13 @@ export function prepareToOpen() {
 
 /** @param {Option} option @param {string} wanted */
 function describeFound(option, wanted) {
+  const list = openList();
+  const texts = textsShown(dropdown.box, list);
   return {
     option: summary(option.element, "option", option.label),
     label: option.label,
     partial: wholeMatches([option], wanted).length === 0,
-    chosen: isMarked(option.element) || shows(textsShown(dropdown.box, openList()), option.label),
+    chosen: isMarked(option.element) || shows(texts, option, list ? optionsIn(list) : []),
   };
 }
 
@@ -271,17 +355,26 @@ export function judge({ search }) {
   const { option } = click;
   const shown = shownTexts(search);
   if (isRefusedByBacking(option)) return { result: "unbacked", shown };
-  if (shows(shown, option.label) || (option.element.isConnected && isMarked(option.element))) {
+  if (shows(shown, option, seen) || (option.element.isConnected && isMarked(option.element))) {
     return { result: "shown", shown };
   }
 
   const added = shown.filter((text) => !click.shown.includes(text) && text !== search);
-  if (seen.some((other) => other.label !== option.label && shows(added, other.label)))
-    return { result: "other", shown };
+  const others = seen.filter((other) => other.label !== option.label);
+  if (others.some((other) => shows(added, other, seen))) return { result: "other", shown };
+
+  const isListed = (/** @type {string[]} */ texts) => texts.flatMap(itemsOf).includes(fold(option.label));
+  const wasTakenOff = isListed(click.shown) && !isListed(shown);
+  if (wasTakenOff && shown.length > 0 && !mentions(shown, option.label)) return { result: "other", shown };
 
   // A box may show a short form or a count, or leave the choice to a field behind it.
   const isNewlyBacked = (/** @type {string} */ value) => value !== "" && !click.backing.includes(value);
   if (added.length > 0 || backingValues().some(isNewlyBacked)) return { result: "changed", shown };
+
+  // Nothing changes if the option was the chosen one already.
+  const kept = shown.filter((text) => text !== search);
+  const namesOnlyIt = mentions(kept, option.label) && !others.some((other) => mentions(kept, other.label));
+  if (namesOnlyIt && !openList()) return { result: "changed", shown };
   return { result: appearedElsewhere(option.label) ? "changed" : "nothing", shown };
 }
 

@@ -5,7 +5,14 @@ import { holdsWords } from "../dom/match.js";
 import { element } from "../dom/refs.js";
 import { announce } from "./edit.js";
 
-/** @typedef {{element: Element, label: string, value: string, disabled: boolean}} Option */
+/**
+ * @typedef {object} Option
+ * @property {Element} element
+ * @property {string} label
+ * @property {string} value
+ * @property {boolean} disabled
+ * @property {boolean} [hidesValue] Its label stands in for its value, so another with that label may mean something else.
+ */
 
 /**
  * Why words chose no option. Mirrors refusal in Go.
@@ -53,7 +60,7 @@ export function decide(options, wanted, exact) {
 
   const enabled = enabledOf(matches);
   if (enabled.length === 0) return refuse("disabled", matches);
-  const meanings = new Set(enabled.map((option) => option.value));
+  const meanings = new Set(enabled.map((option) => (option.hidesValue ? option.element : option.value)));
   return meanings.size > 1 ? refuse("ambiguous", enabled) : { option: enabled[0] };
 }
 

@@ -48,6 +48,11 @@ export function textsInView() {
   return textHolders(document.documentElement).filter(isInView);
 }
 
+/** The lists that say what they are, and have drawn an option. */
+export function declaredLists() {
+  return queryAll(LISTS).filter((list) => isPainted(list) && drawnIn(OPTIONS, list).some(isPainted));
+}
+
 /**
  * The list that a control names. That may be a stand-in for screen readers, inside the list that is seen.
  * @param {Element} control
@@ -117,12 +122,28 @@ function lineOf(holder, list) {
   return line;
 }
 
-/** @param {Element} row @param {string} label @returns {Option} */
-function optionOf(row, label) {
-  const holder = closest(row, "[data-value]") ?? row;
-  const ownValue = holder.getAttribute("data-value") ?? row.getAttribute("value");
+/**
+ * What has a row's value. That of a group, or of the whole dropdown, is not the row's.
+ * @param {Element} row @param {Element} list
+ */
+function valueHolderOf(row, list) {
+  const holder = closest(row, "[data-value]");
+  if (!holder || holder === row) return row;
+  const isOnlyForRow = holder !== list && holds(list, holder) && queryAll(OPTIONS, holder).length <= 1;
+  return isOnlyForRow ? holder : row;
+}
+
+/** @param {Element} row @param {string} label @param {Element} list @returns {Option} */
+function optionOf(row, label, list) {
+  const ownValue = valueHolderOf(row, list).getAttribute("data-value") ?? row.getAttribute("value");
   const looksDisabled = getComputedStyle(row).cursor === "not-allowed";
-  return { element: row, label, value: ownValue ?? label, disabled: isDisabled(row) || looksDisabled };
+  return {
+    element: row,
+    label,
+    value: ownValue ?? label,
+    disabled: isDisabled(row) || looksDisabled,
+    hidesValue: ownValue === null && row.matches(OPTIONS),
+  };
 }
 
 /**
@@ -133,12 +154,12 @@ function optionOf(row, label) {
 export function optionsIn(list) {
   const declared = drawnIn(OPTIONS, list).filter(isPainted);
   if (declared.length > 0) {
-    return declared.map((row) => optionOf(row, nameOf(row, roleOf(row)) || squash(row.textContent ?? "")));
+    return declared.map((row) => optionOf(row, nameOf(row, roleOf(row)) || squash(row.textContent ?? ""), list));
   }
 
   const holders = textHolders(list).filter(isPainted);
   const lines = new Set(holders.map((holder) => lineOf(holder, list)));
-  return [...lines].map((line) => optionOf(line, squash(line.textContent ?? "")));
+  return [...lines].map((line) => optionOf(line, squash(line.textContent ?? ""), list));
 }
 
 /**

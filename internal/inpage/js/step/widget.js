@@ -52,7 +52,10 @@ function standInFor(select) {
     if (control && !(control instanceof HTMLSelectElement)) return control;
   }
   const around = [...lineage(select)].slice(1, 3);
-  return around.find((outer) => outer.matches("[tabindex],[role=combobox]") && isPainted(outer)) ?? null;
+  // A dialog or a section has a negative index, so that a script can focus it.
+  return (
+    around.find((outer) => outer.matches("[tabindex]:not([tabindex^='-']),[role=combobox]") && isPainted(outer)) ?? null
+  );
 }
 
 /**
