@@ -32,13 +32,6 @@ func (d *Document) Call(ctx context.Context, result any, function string, args .
 	return d.invoke(ctx, invocation{function: function, args: args, result: result})
 }
 
-// Element is Call for a function that returns a node.
-func (d *Document) Element(ctx context.Context, function string, args ...any) (Element, error) {
-	var element Element
-	err := d.Call(ctx, &element, function, args...)
-	return element, err
-}
-
 // Call is Document.Call with the element as the first argument.
 func (e Element) Call(ctx context.Context, result any, function string, args ...any) error {
 	d := e.document

@@ -29,13 +29,20 @@ func (s *sitting) causes(ctx context.Context) ([]compare.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	before, now := compare.Decode(stored), s.rendering
-	if before == nil || now == nil {
+
+	before := compare.Decode(stored)
+	now := s.rendering
+	hasBothRenderings := before != nil && now != nil
+	if !hasBothRenderings {
 		return nil, nil
 	}
 	before.Picture = s.expected
 	now.Picture = s.taken.Data
 
 	result, err := compare.Renderings(ctx, s.driver.Finder(), before, now, compare.Options{Pictured: true})
-	return result.Changes[:min(len(result.Changes), maxNamedCauses)], err
+	if err != nil {
+		return nil, err
+	}
+	named := min(len(result.Changes), maxNamedCauses)
+	return result.Changes[:named], nil
 }

@@ -68,7 +68,7 @@ func TestUnusualFramesAndIconsAreNoDefects(t *testing.T) {
 	write(t, dir, "index.html", head+`<style>.icon::before { content: "\f0d7"; font-family: Lost }</style>
 		<main><h1>Letters</h1><button>Sort <svg class=icon width=12 height=12><path d="M1 3h10L6 9z"/></svg></button>
 		<iframe title=Letter sandbox srcdoc="<p>Dear reader <img id=bare>"></iframe>
-		<iframe title=Result tabindex=-1></iframe></main><script>frames[1].document.open()</script>`)
+		<iframe title=Result></iframe><button>Send</button></main><script>frames[1].document.open()</script>`)
 	p := testkit.Shared.Open(t, fields{"file_path": dir + "/index.html", "project_root": dir})
 	wantExactly(t, p.Do("audit", fields{"accessibility": true}).Lacks("incomplete"), "accessibility #bare")
 }

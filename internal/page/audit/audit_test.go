@@ -61,6 +61,15 @@ func TestKeysStayAsTheyWereStored(t *testing.T) {
 	}
 }
 
+func TestAKeyThatWasStoredCutShortStillMatches(t *testing.T) {
+	accepted := Issue{key: `error_text: uncaught exception "use a date, as in 2024-01-31"`}
+	other := Issue{key: `error_text: uncaught exception "use a date or a time"`}
+
+	_, keys := passOverKnown([]Issue{accepted, other}, []string{`error_text: uncaught exception "use a date`})
+	wantEqual(t, strings.Join(keys.Known, "\n"), accepted.key)
+	wantEqual(t, strings.Join(keys.New, "\n"), other.key)
+}
+
 func TestAnIncompleteAuditIsNoPass(t *testing.T) {
 	var report Report
 	report.conclude(nil)

@@ -61,9 +61,10 @@ func (r *run) askModel(ctx context.Context, model vision.Model, views []*view) (
 		}
 		request.Views = append(request.Views, vision.View{Width: shown.width, Picture: img})
 	}
+	// These leave the machine, and not by way of a reply.
+	scrubber := scrub.NewScrubber(r.Observer.Secrets())
 	for _, issue := range r.report.Issues {
-		// This leaves the machine, and not by way of a reply.
-		request.Known = append(request.Known, issue.Kind+": "+r.Observer.Hide(issue.Message))
+		request.Known = append(request.Known, issue.Kind+": "+scrubber.Text(issue.Message))
 	}
 	return model.Critique(ctx, request)
 }

@@ -17,7 +17,7 @@ import (
 var (
 	jsBeginWalk    = inpage.Func[inpage.Nothing]("tabbing.begin")
 	jsStop         = inpage.Func[stop]("tabbing.stop")
-	jsSkipEditor   = inpage.Func[inpage.Nothing]("tabbing.skipEditor")
+	jsSkipStop     = inpage.Func[inpage.Nothing]("tabbing.skip")
 	jsShowStop     = inpage.Func2[int, bool, inpage.Nothing]("tabbing.show")
 	jsConfines     = inpage.Func1[[]int, bool]("tabbing.confines")
 	jsBlame        = inpage.Func2[int, string, inpage.Nothing]("tabbing.blame")
@@ -42,8 +42,9 @@ type stop struct {
 	// Shows says that styles prove that the focus shows.
 	Shows bool `json:"shows,omitzero"`
 	// Build is the same for elements that are built alike, or empty.
-	Build  string `json:"build,omitzero"`
-	Editor bool   `json:"editor,omitzero"`
+	Build string `json:"build,omitzero"`
+	// KeepsTab says that Tab is not how one leaves it, so the walk steps over it.
+	KeepsTab bool `json:"keepsTab,omitzero"`
 
 	document *browser.Document
 	// outer is the number, in the top document, of the element or of the frame that holds it.
@@ -145,10 +146,10 @@ func (w *walk) press(ctx context.Context, key string) error {
 }
 
 func (w *walk) leave(ctx context.Context, from stop) error {
-	if !from.Editor {
+	if !from.KeepsTab {
 		return w.press(ctx, "Tab")
 	}
-	_, err := jsSkipEditor(ctx, from.document)
+	_, err := jsSkipStop(ctx, from.document)
 	return err
 }
 
@@ -209,7 +210,7 @@ func (w *walk) judgeRound(ctx context.Context, round []stop) (complete bool, err
 		numbers = append(numbers, s.outer)
 	}
 	confines, err := jsConfines(ctx, w.top, numbers)
-	if err != nil || !confines || round[0].Editor {
+	if err != nil || !confines || round[0].KeepsTab {
 		return false, err
 	}
 

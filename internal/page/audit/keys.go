@@ -1,6 +1,9 @@
 package audit
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Keys sorts all the issues of an audit, listed or not, by whether the request knew them.
 //
@@ -16,7 +19,7 @@ func passOverKnown(issues []Issue, known []string) ([]Issue, *Keys) {
 	var fresh []Issue
 	keys := &Keys{}
 	for _, issue := range issues {
-		if slices.Contains(known, issue.key) {
+		if issue.isAmong(known) {
 			keys.Known = append(keys.Known, issue.key)
 			continue
 		}
@@ -24,4 +27,10 @@ func passOverKnown(issues []Issue, known []string) ([]Issue, *Keys) {
 		fresh = append(fresh, issue)
 	}
 	return fresh, keys
+}
+
+// isAmong also takes a key that ends before ", as in " within the page's own quoted text, since users have such keys stored.
+func (i Issue) isAmong(known []string) bool {
+	shortened, _, _ := strings.Cut(i.key, ", as in ")
+	return slices.Contains(known, i.key) || slices.Contains(known, shortened)
 }

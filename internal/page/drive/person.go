@@ -30,22 +30,8 @@ func (d *Driver) ChooseFiles(ctx context.Context, chosen Files) error {
 		return fault.New(fault.Conflict, "the page asks for no file now")
 	}
 
-	var described []map[string]string
-	for _, file := range chosen.Files {
-		described = append(described, map[string]string{"name": file.Name, "type": typeOf(file.Name)})
-	}
-	if err := stage(ctx, input.Document(), chosen.Files); err != nil {
+	if err := attach(ctx, input, "the page's file input", chosen.Files); err != nil {
 		return err
-	}
-	var outcome struct {
-		Refusal string `json:"refusal"`
-	}
-	// The element is gone when choosing a file has submitted its form.
-	if err := input.Call(ctx, &outcome, "upload.attach", described); err != nil && !errors.Is(err, browser.ErrGone) {
-		return err
-	}
-	if outcome.Refusal != "" {
-		return fault.New(fault.NotActionable, "the page takes only one file here")
 	}
 	d.noteChosenFiles(chosen.Files)
 	return nil

@@ -61,7 +61,7 @@ func (d *Driver) Evaluate(ctx context.Context, request Evaluation) (Value, error
 	return Value{result.Value}, err
 }
 
-var jsEvaluatedElement = inpage.Func1[int, browser.Element]("refs.element")
+var jsElementOfRef = inpage.Func1[int, browser.Element]("refs.element")
 
 // Run evaluates the expression.
 func (s *EvaluateStep) Run(ctx context.Context, b *batch) (StepResult, error) {
@@ -95,7 +95,7 @@ func (s *EvaluateStep) evaluateOn(ctx context.Context, tab *browser.Tab, target 
 		}
 		return top.Evaluate(ctx, s.Expression, nil)
 	}
-	element, err := jsEvaluatedElement(ctx, target.Document, target.Ref)
+	element, err := jsElementOfRef(ctx, target.Document, target.Ref)
 	if err != nil {
 		return nil, err
 	}

@@ -94,7 +94,7 @@ func (b *batch) fileInput(ctx context.Context, target snapshot.Element) (*browse
 		return nil, err
 	}
 	if own.Ref != 0 {
-		input, err := own.Document.Element(ctx, "refs.element", own.Ref)
+		input, err := jsElementOfRef(ctx, own.Document, own.Ref)
 		return &input, err
 	}
 

@@ -86,6 +86,12 @@ function surelyShows(element) {
   return (gainedOutline || gainedRing) && isPainted(element);
 }
 
+/** In a frame that a script has opened and not yet written, Chromium does nothing with Tab. @param {Element} element */
+function isUnwrittenFrame(element) {
+  if (!(element instanceof HTMLIFrameElement)) return false;
+  return element.contentDocument?.documentElement === null;
+}
+
 /** Where the focus is. Its number is 0 if it is on no element. */
 export function stop() {
   const element = focusedElement();
@@ -99,17 +105,17 @@ export function stop() {
     frame: frameIds.get(element),
     shows: surelyShows(element),
     build: build && `${build} ${element.getAttribute("style")}`,
-    editor: Boolean(editorAround(element)),
+    keepsTab: Boolean(editorAround(element)) || isUnwrittenFrame(element),
   };
 }
 
-/** Tab would write into an editor, so the focus is put on what follows it. */
-export function skipEditor() {
+/** Puts the focus on what follows a stop that keeps Tab, as an editor does. */
+export function skip() {
   const element = focusedElement();
   if (!element) return;
-  const editor = editorAround(element) ?? element;
-  const outside = tabbables().filter((other) => !holds(editor, other));
-  const following = outside.find((other) => editor.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const whole = editorAround(element) ?? element;
+  const outside = tabbables().filter((other) => !holds(whole, other));
+  const following = outside.find((other) => whole.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
   const next = following ?? outside[0];
   next?.focus();
 }
