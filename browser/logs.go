@@ -62,7 +62,7 @@ func (c *Context) Exchange(ctx context.Context, seq int, bodies bool) (Exchange,
 }
 
 // Unanswered lists the tab's requests that began at or after since and are worth waiting for, oldest first.
-// Streams and beacons are not, nor is a long poll that only renews one that was open before.
+// Streams, beacons and long polls are not, nor is a request that only renews one that was open before.
 func (t *Tab) Unanswered(since time.Time) []Request {
 	return view(t.state, func() []Request { return t.requests.Unanswered(since) })
 }

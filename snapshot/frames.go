@@ -49,7 +49,9 @@ func OnTop[T any](ctx context.Context, tab *browser.Tab, look func(*browser.Docu
 		if !errors.Is(err, browser.ErrGone) || ctx.Err() != nil {
 			return result, err
 		}
-		time.Sleep(retryInterval)
+		if err := poll.Sleep(ctx, retryInterval); err != nil {
+			return result, err
+		}
 	}
 }
 

@@ -59,6 +59,7 @@ func Take(ctx context.Context, turn *session.Turn, r Request) (Preview, error) {
 		return Preview{}, err
 	}
 
+	taken.Incomplete.Merge(v.script.Incomplete())
 	if !told.Ended {
 		taken.Incomplete.Add(story.Unfinished)
 	}

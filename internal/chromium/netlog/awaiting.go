@@ -14,7 +14,7 @@ const renewalGap = 50 * time.Millisecond
 var backgroundTypes = []string{"eventsource", "ping", "media", "prefetch", "other"}
 
 // Unanswered lists the tab's requests that began at or after since and are worth waiting for, oldest first.
-// Streams and beacons are not, nor is a long poll that only renews one that was open before.
+// Streams, beacons and long polls are not, nor is a request that only renews one that was open before.
 func (r *Recorder) Unanswered(since time.Time) []Request {
 	var requests []Request
 	for _, request := range r.inFlight {
@@ -32,6 +32,9 @@ func (r *Recorder) isAwaited(request *Request, since time.Time) bool {
 	}
 	isParsing := r.isTopDocument(request) && request.Status != 0 // which the tab itself reports
 	if slices.Contains(backgroundTypes, request.Type) || isParsing {
+		return false
+	}
+	if r.log.isLongPoll(request, time.Now()) {
 		return false
 	}
 	return !request.byScript() || !r.log.renews(request, since)

@@ -19,6 +19,8 @@ func TestSettlingNamesWhatIsStillPending(t *testing.T) {
 	t.Parallel()
 	cases := []struct{ name, page, pending string }{
 		{"a page at rest", `<h1>Loading</h1><a href=/>Loading…</a><p hidden>Loading…</p>`, ""},
+		{"a bar at some amount", `<div role=progressbar style="width: 40%; height: 9px; background: red"></div>`, ""},
+		{"a long poll", `Chat<script>fetch("/never?transport=polling&sid=a")</script>`, ""},
 		{"a clock", `<p id=a></p><script>setInterval(() => a.textContent = Date.now(), 20)</script>`, ""},
 		{"a frame that forbids scripts", `<iframe sandbox srcdoc="Text"></iframe>`, ""},
 		{"a sign below the viewport", `<p style="margin-top: 200vh">Loading more…</p>`, ""},
@@ -82,6 +84,7 @@ func newPlainTab(t *testing.T) *browser.Tab {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(isolated.Close)
 	tab, err := isolated.NewTab(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -48,6 +48,21 @@ func (b *batch) finishBeforeLeaving(ctx context.Context) error {
 	return err
 }
 
+// forgetInput keeps what the next page sends by itself, such as a long poll, from being put down to earlier input.
+// That is remembered only while another tab still awaits the answer to a write.
+func (d *Driver) forgetInput() {
+	since := d.lastInput.Load()
+	if since == nil {
+		return
+	}
+	for _, tab := range d.Context.Tabs() {
+		if tab != d.Tab() && settle.IsWriting(tab, *since) {
+			return
+		}
+	}
+	d.lastInput.Store(nil)
+}
+
 // FinishWrites waits a few seconds for the answers to the writes that the last input has set off, in any tab.
 // It names those that get none. It may be called at any time.
 func (d *Driver) FinishWrites(ctx context.Context) (incomplete.List, error) {

@@ -49,7 +49,11 @@ func (b *batch) runStep(ctx context.Context, step Step) (StepResult, error) {
 // prepareFor waits for as much of what the earlier steps have set off as a step of this kind needs.
 func (b *batch) prepareFor(ctx context.Context, kind Kind) error {
 	if kind.Loads {
-		return b.finishBeforeLeaving(ctx)
+		if err := b.finishBeforeLeaving(ctx); err != nil {
+			return err
+		}
+		b.forgetInput()
+		return nil
 	}
 	if !b.unsettled {
 		return nil

@@ -18,5 +18,6 @@ func (s *TabsStep) Validate() error { return nil }
 // Run changes the tabs.
 func (s *TabsStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	list, err := b.Tabs(ctx, s.TabsRequest)
+	b.incomplete.Merge(list.unanswered)
 	return StepResult{Text: list.Incomplete.After(fmt.Sprint("the current tab is ", b.Tab().Number()))}, err
 }

@@ -38,6 +38,8 @@ type TabList struct {
 	Incomplete incomplete.List `json:"incomplete,omitempty"`
 
 	page string
+	// unanswered is the part of Incomplete that names the writes of a tab that was closed.
+	unanswered incomplete.List
 }
 
 // Text lists the tabs, and then shows the page if the current tab has changed.
@@ -62,7 +64,7 @@ func (d *Driver) Tabs(ctx context.Context, request TabsRequest) (TabList, error)
 		return TabList{}, err
 	}
 
-	list := TabList{Incomplete: b.incomplete}
+	list := TabList{Incomplete: b.incomplete, unanswered: b.incomplete}
 	b.incomplete = nil
 	if d.Tab() != before {
 		// The tabs have changed whether or not the page can be shown.

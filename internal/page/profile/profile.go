@@ -10,6 +10,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/incomplete"
+	"sightline/internal/base/poll"
 	"sightline/internal/page/logs"
 	"sightline/internal/page/source"
 	"sightline/snapshot"
@@ -144,12 +145,7 @@ func (p Profiler) watchLoad(ctx context.Context, began time.Time) error {
 	if loadedAt.Before(began) {
 		return nil
 	}
-	select {
-	case <-time.After(time.Until(loadedAt.Add(minLoadWatch))):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return poll.Sleep(ctx, time.Until(loadedAt.Add(minLoadWatch)))
 }
 
 // recorder holds what the browser is recording. A function is nil if that was not started.

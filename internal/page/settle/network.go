@@ -41,12 +41,8 @@ func isWrite(r browser.Request) bool {
 // Loading says what a tab awaits of the network, among what began since a time. It is "" if nothing.
 // It asks nothing of the page.
 func Loading(tab *browser.Tab, since time.Time) string {
-	at := tab.Location()
-	if at.Pending != "" {
-		return scrub.Address(at.Pending) + " has not answered yet"
-	}
-	if at.Parsing {
-		return "the page's HTML has not ended"
+	if reason := loadingDocument(tab); reason != "" {
+		return reason
 	}
 
 	unanswered := tab.Unanswered(since)
@@ -54,6 +50,17 @@ func Loading(tab *browser.Tab, since time.Time) string {
 		return ""
 	}
 	return fmt.Sprintf("%d request(s) unanswered, first %s", len(unanswered), nameOf(unanswered[0]))
+}
+
+func loadingDocument(tab *browser.Tab) string {
+	at := tab.Location()
+	if at.Pending != "" {
+		return scrub.Address(at.Pending) + " has not answered yet"
+	}
+	if at.Parsing {
+		return "the page's HTML has not ended"
+	}
+	return ""
 }
 
 func nameOf(r browser.Request) string { return r.Method + " " + scrub.Clip(scrub.URL(r.URL), 200) }

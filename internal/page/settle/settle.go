@@ -171,7 +171,13 @@ func (w *waiter) describe(found findings) incomplete.List {
 	if w.onlyExchanges {
 		return unansweredWrites(w.tab, w.Since)
 	}
-	if reason := Loading(w.tab, w.Since); reason != "" {
+
+	// A request that a clock has sent since the page was seen at rest has had no time to be answered.
+	reason := loadingDocument(w.tab)
+	if found.network {
+		reason = Loading(w.tab, w.Since)
+	}
+	if reason != "" {
 		pending.Add("still loading: %s", reason)
 	}
 	if found.sign != "" {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sightline/browser"
+	"sightline/internal/base/poll"
 )
 
 const frameInterval = 100 * time.Millisecond
@@ -39,7 +40,9 @@ func filmTab(ctx context.Context, currentTab func() *browser.Tab, onFrame func(j
 		default:
 		}
 		viewer.Refresh()
-		time.Sleep(frameInterval)
+		if poll.Sleep(ctx, frameInterval) != nil {
+			return
+		}
 	}
 }
 

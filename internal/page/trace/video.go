@@ -13,6 +13,7 @@ import (
 	"sightline/browser"
 	"sightline/internal/base/child"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/poll"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/picture"
 )
@@ -64,8 +65,11 @@ func (v *video) add(jpeg []byte) {
 
 // encode stops the film, and writes a webm or an mp4.
 func (v *video) encode(ctx context.Context, format string) ([]byte, error) {
-	time.Sleep(2 * frameInterval) // for the last step's frame
+	err := poll.Sleep(ctx, 2*frameInterval) // for the last step's frame
 	v.film.stop()
+	if err != nil {
+		return nil, err
+	}
 	if len(v.frames) == 0 {
 		return nil, fault.New(fault.Conflict, "the page has drawn no frame since the trace began")
 	}

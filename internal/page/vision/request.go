@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"sightline/internal/base/poll"
 	"sightline/internal/base/scrub"
 )
 
@@ -52,12 +53,10 @@ func post(ctx context.Context, address string, header http.Header, request objec
 	}
 	got, err := send(ctx, address, header, body)
 	if got.isWorthRetrying() {
-		select {
-		case <-time.After(got.retryDelay()):
-			got, err = send(ctx, address, header, body)
-		case <-ctx.Done():
+		if poll.Sleep(ctx, got.retryDelay()) != nil {
 			return ctx.Err()
 		}
+		got, err = send(ctx, address, header, body)
 	}
 	if got.status >= http.StatusBadRequest {
 		return got.failure()

@@ -241,10 +241,25 @@ export function openModal(deep) {
   return open.findLast(isOnTop) ?? open.at(-1) ?? null;
 }
 
-const LOADING = "[aria-busy=true],progress:indeterminate,[role=progressbar]:not([aria-valuenow],progress)";
+export const LOADING = "[aria-busy=true],progress:indeterminate,[role=progressbar]:not([aria-valuenow],progress)";
+
+/**
+ * Whether a match of LOADING is a bar that stands at some amount, and has only left out aria-valuenow.
+ * @param {Element} sign
+ */
+export function isGauge(sign) {
+  if (sign.ariaBusy === "true" || sign.localName === "progress") return false;
+  if (sign.getAnimations({ subtree: true }).some((animation) => animation.playState === "running")) return false;
+
+  const namesAmount = /\d/.test(sign.ariaValueText ?? (sign instanceof HTMLElement ? sign.innerText : ""));
+  const isFilled = [sign, ...sign.children].some((part) => part instanceof HTMLElement && /%$/.test(part.style.width));
+  return namesAmount || isFilled;
+}
+
 const loadingSigns = perRevision(() => [...document.querySelectorAll(LOADING)]);
 
 /** Whether the page says, in the ways that ARIA offers, that it is still loading. */
 export function showsLoading() {
-  return loadingSigns().some((sign) => (sign.ariaBusy === "true" ? sign.checkVisibility() : isPainted(sign)));
+  const signs = loadingSigns().filter((sign) => !isGauge(sign));
+  return signs.some((sign) => (sign.ariaBusy === "true" ? sign.checkVisibility() : isPainted(sign)));
 }

@@ -1,14 +1,13 @@
 // Whether the page shows, within the viewport, that it is still loading.
 import { allRoots, boxOf, closest, holds, intersect, queryAll, squash, viewportBox } from "../dom/dom.js";
 import { element } from "../dom/refs.js";
-import { isPainted } from "../dom/visible.js";
+import { isGauge, isPainted, LOADING } from "../dom/visible.js";
 import { pendingWork } from "../dom/watch.js";
 
 /** A timer that is due later than this, in milliseconds, is no part of loading. */
 const MAX_DRAWING_DELAY = 30000;
-const MARKED = "[aria-busy=true],progress:indeterminate,[role=progressbar]:not([aria-valuenow],progress)";
 /** Words in these are what the page is about, or what a person wrote. */
-const CONTENT = "a[href],code,pre,textarea,option,script,style,[contenteditable]";
+const CONTENT = "a[href],code,pre,kbd,samp,q,textarea,option,script,style,[contenteditable]";
 
 const LOADING_WORDS = [
   "loading|fetching|please wait",
@@ -30,7 +29,7 @@ function isInView(candidate) {
 
 /** A busy region has no size until its content comes. @param {Element} marked */
 function showsMark(marked) {
-  if (marked.ariaBusy !== "true") return isInView(marked);
+  if (marked.ariaBusy !== "true") return isInView(marked) && !isGauge(marked);
   const { top, bottom } = marked.getBoundingClientRect();
   return marked.checkVisibility() && bottom >= 0 && top <= innerHeight;
 }
@@ -65,7 +64,7 @@ export function sign(except) {
   /** @param {Element} candidate */
   const counts = (candidate) => !excepted.some((outer) => outer && holds(outer, candidate));
 
-  if (queryAll(MARKED).some((marked) => counts(marked) && showsMark(marked))) return { marked: true };
+  if (queryAll(LOADING).some((marked) => counts(marked) && showsMark(marked))) return { marked: true };
   for (const holder of mentionsOfLoading()) {
     if (counts(holder) && announcesLoading(holder) && isInView(holder)) {
       return { words: squash(holder.textContent ?? "") };
