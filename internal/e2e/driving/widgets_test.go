@@ -65,6 +65,15 @@ func TestRowsWithAnIndexAreNeitherLostNorMixed(t *testing.T) {
 	p.Act("expect", "", "text", "boxless heading bare a b c d")
 }
 
+func TestSelectClosesAListThatSavesThenAndKeepsWhatIsChosen(t *testing.T) {
+	p := open(t, "saved-on-close.html")
+
+	p.Act("select", "#labels", "value", "Bug")
+	p.Holds("saved", `"1"`)
+	p.Act("select", "#labels", "value", []string{"Bug", "Feature"})
+	p.Holds("saved", `"1,2"`)
+}
+
 func TestTypeWorksEditorsPartsAndSliders(t *testing.T) {
 	p := open(t, "typed-widgets.html")
 

@@ -86,6 +86,7 @@ var (
 	jsFindAnywhere   = snapshot.Func1[wantedOption, foundOption]("choosing.findAnywhere")
 	jsPrepareToClick = snapshot.Func1[optionClick, verdict]("choosing.prepareToClick")
 	jsJudgeChoice    = snapshot.Func1[optionClick, judgement]("choosing.judge")
+	jsRegainFocus    = snapshot.Func1[onElement, verdict]("choosing.regainFocus")
 	jsBlur           = snapshot.Func[verdict]("choosing.blur")
 )
 
@@ -374,6 +375,10 @@ func (d *dropdown) close(ctx context.Context) error {
 	}
 	now, read, err := askAfter(ctx, d.batch, d.control, jsLookAtDropdown, wantedOption{})
 	if !read || !now.Open {
+		return err
+	}
+
+	if _, read, err := askAfter(ctx, d.batch, d.control, jsRegainFocus, onElement{Ref: d.control.Ref}); !read {
 		return err
 	}
 

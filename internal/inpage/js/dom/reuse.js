@@ -15,6 +15,8 @@ import { describeRecord, digestsIn, isListReplaced, keysOf, liesInPlace, likenes
  */
 
 const ITEM_ROLES = new Set(["option", "treeitem"]);
+/** The text in these is their state or their value, and does not say which one they are. */
+const STATEFUL_ROLES = new Set(["button", "combobox", "spinbutton"]);
 const ROW_TAGS = new Set(["tr", "li", "article"]);
 /** So many controls of one kind are a list, whatever their markup. */
 const FEWEST_ITEMS = 3;
@@ -52,7 +54,7 @@ function itemOf(page, place) {
   const own = textDigest(place.node);
   const wrappers = placesAround(place).filter((outer) => textDigest(outer.node) === own);
   const item = wrappers.find(({ node }) => isRow(node) || ITEM_ROLES.has(node.role));
-  if (item || place.node.role === "button") return item;
+  if (item || STATEFUL_ROLES.has(place.node.role)) return item;
   const alike = tally(page, place, "classes", (other) => digestOf(other.node.classes));
   return (alike.get(digestOf(place.node.classes)) ?? 0) >= FEWEST_ITEMS ? place : undefined;
 }

@@ -1,5 +1,5 @@
 // The stages of one select step on a dropdown that a page draws itself. Go clicks and types between them.
-import { boxOf, closest, focused, fold, holds, intersect, queryAll } from "../dom/dom.js";
+import { boxOf, closest, focused, fold, holds, intersect, parentOf, queryAll } from "../dom/dom.js";
 import { checkedState, isDisabled, isTextField, optionLabel } from "../dom/field.js";
 import { holdsWords } from "../dom/match.js";
 import { element, refOf } from "../dom/refs.js";
@@ -162,6 +162,17 @@ function backingValues() {
 }
 
 /**
+ * Whether a backing field has an option's value, and its label stands beside the box. Either alone may be chance.
+ * @param {Option} option
+ */
+function isListedBeside(option) {
+  const around = parentOf(dropdown.box);
+  if (!around || !backingValues().includes(option.value)) return false;
+  const list = openList();
+  return shows(textsShown(around, list), option, list ? optionsIn(list) : []);
+}
+
+/**
  * Finds the dropdown that a target stands for. control is 0 if there is none.
  * @param {{ref: number}} request
  */
@@ -173,6 +184,10 @@ export function begin({ ref }) {
   if (isDisabled(control)) return { problem: "disabled" };
   if (control instanceof HTMLSelectElement)
     return { control: refOf(control), native: true, multiple: control.multiple };
+
+  // The box around a control in a hidden part would be some other part of the page.
+  const isFoldedAway = !control.checkVisibility() && !isPainted(control) && !isPainted(parentOf(control) ?? control);
+  if (isFoldedAway) return { problem: "hidden" };
 
   dropdown = {
     control,
@@ -247,7 +262,7 @@ function describeFound(option, wanted) {
     option: summary(option.element, "option", option.label),
     label: option.label,
     partial: wholeMatches([option], wanted).length === 0,
-    chosen: isMarked(option.element) || shows(texts, option, list ? optionsIn(list) : []),
+    chosen: isMarked(option.element) || shows(texts, option, list ? optionsIn(list) : []) || isListedBeside(option),
   };
 }
 
@@ -376,6 +391,20 @@ export function judge({ search }) {
   const namesOnlyIt = mentions(kept, option.label) && !others.some((other) => mentions(kept, other.label));
   if (namesOnlyIt && !openList()) return { result: "changed", shown };
   return { result: appearedElsewhere(option.label) ? "changed" : "nothing", shown };
+}
+
+/**
+ * A click on an option may leave the focus nowhere. The dropdown would then hear of neither Escape nor a blur.
+ * @param {{ref: number}} request The control.
+ */
+export function regainFocus({ ref }) {
+  const control = element(ref);
+  const isLost = focused() === null || focused() === document.body;
+  if (!isLost || control?.ariaExpanded === "false") return {};
+
+  const taker = [searchField(), control, dropdown.box].find((one) => one instanceof HTMLElement && one.tabIndex >= 0);
+  if (taker instanceof HTMLElement) taker.focus({ preventScroll: true });
+  return {};
 }
 
 /** Takes the focus from the dropdown, at which most close. */

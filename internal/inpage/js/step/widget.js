@@ -7,6 +7,7 @@ import { isPainted, surfaceOf } from "../dom/visible.js";
 /** From the surest sign of a dropdown's control to the least sure. */
 const CONTROLS = ["[role=combobox]", "select", "[aria-haspopup]:not([aria-haspopup=false])", "[role=listbox]"];
 const FIELDS = "input,select,textarea,[role=combobox],[aria-haspopup]";
+const OTHER_CONTROLS = "a[href],button,input,[role=button],[role=link]";
 const MAX_LEVELS_TO_BOX = 5;
 const MIN_BOX_WIDTH = 24;
 
@@ -85,7 +86,7 @@ function mayOpenList(target) {
   const isHiddenList = (/** @type {Element | null} */ near) =>
     near !== null && !isPainted(near) && textHolders(near).length > 1;
   if (isHiddenList(target.nextElementSibling) || [...target.children].some(isHiddenList)) return true;
-  if (closest(target, "a[href],button,input,[role=button],[role=link]")) return false;
+  if (closest(target, OTHER_CONTROLS)) return false;
 
   const fields = queryAll(FIELDS, target);
   if (fields.filter(surfaceOf).length > 1) return false;
@@ -104,7 +105,19 @@ export function controlOf(target) {
 
   const declared = declaredIn(named) ?? closest(named, "[role=combobox]");
   if (declared) return declared;
-  return mayOpenList(named) ? named : null;
+  return mayOpenList(named) ? named : comboboxBeside(named);
+}
+
+/**
+ * The combobox in whose box a text stands, as its placeholder or its choice does.
+ * @param {Element} target
+ */
+function comboboxBeside(target) {
+  const outer = parentOf(target);
+  if (!outer || closest(target, OTHER_CONTROLS)) return null;
+  const control = declaredIn(outer);
+  const box = control instanceof HTMLInputElement ? boxAround(control) : null;
+  return box && hasFrame(box) && holds(box, target) ? control : null;
 }
 
 /** @param {Element} element */
