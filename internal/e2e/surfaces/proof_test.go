@@ -346,6 +346,38 @@ func TestAProofIsSignedInAndShowsNoLogin(t *testing.T) {
 		Is("outcome.state", "not_checked").Is("after_url", nil).Has("asks for a password").Lacks("removed")
 }
 
+func TestAMissingPartIsNoLapsedLoginIfTheServerStillGoesByIt(t *testing.T) {
+	var page atomic.Value
+	var isPublic atomic.Bool
+	page.Store("<h1>Hello</h1><main>Three orders</main><aside>Sale</aside>")
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		_, noCookie := r.Cookie("session")
+		switch {
+		case r.URL.Path == "/enter":
+			http.SetCookie(w, &http.Cookie{Name: "session", Value: "c00kie-7f3a9b2e5d8c4106", HttpOnly: true})
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		case noCookie != nil && !isPublic.Load():
+			fmt.Fprint(w, "<input type=password>")
+		default:
+			fmt.Fprint(w, page.Load())
+		}
+	}))
+
+	service := testkit.Start(t, nil)
+	p := service.Open(t, fields{"url": site + "/enter"})
+	p.Do("navigate", fields{"url": site})
+	note := noteAt(t, service, p.ID, "h1", nil)
+
+	page.Store("<h1>Welcome</h1><main>Three orders</main>")
+	service.Do(t, "POST", note+"/resolve", nil).Is("outcome.state", "changed").Lacks("lapsed")
+
+	// A page that everybody gets may be the one for guests.
+	isPublic.Store(true)
+	service.Do(t, "POST", note+"/reopen", nil).OK()
+	service.Do(t, "POST", note+"/resolve", nil).Is("outcome.state", "not_checked").Has("lapsed")
+}
+
 func TestAPageFromTheCacheStaysItsProjects(t *testing.T) {
 	service, port := testkit.Start(t, nil), testkit.FreeAddress(t)
 	stopShop := runDevServer(t, namedProject(t, "shop"), port)

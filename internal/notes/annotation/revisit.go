@@ -47,6 +47,8 @@ type Revisit struct {
 
 	// Written is how the note's element stood in the source.
 	Written *SourceMark `json:"written,omitzero"`
+	// Worded is how its words stood there.
+	Worded *SourceMark `json:"worded,omitzero"`
 }
 
 // SourceMark is enough of a file to tell later whether one of its lines has been edited.
@@ -58,4 +60,6 @@ type SourceMark struct {
 	Copies int    `json:"copies"`
 	// Tags counts the file's opening angle brackets.
 	Tags int `json:"tags"`
+	// Lines counts its lines.
+	Lines int `json:"lines,omitzero"`
 }

@@ -49,6 +49,28 @@ func (f projectFiles) markOf(at *source.Location) *annotation.SourceMark {
 	return markLine(lead.File, text, lead.Line)
 }
 
+// markOfWords notes the line of an element's file that has its words, which may be another than its tag's.
+func (f projectFiles) markOfWords(at *source.Location, words string) *annotation.SourceMark {
+	if f.root.Dir == "" || at == nil {
+		return nil
+	}
+	file := at.Lead().File
+	text, isRead := f.root.Read(file)
+	if !isRead {
+		return nil
+	}
+	return markWords(file, text, words)
+}
+
+// markWords is nil unless the words stand in the text just once.
+func markWords(file, text, words string) *annotation.SourceMark {
+	if words == "" || strings.Count(text, words) != 1 {
+		return nil
+	}
+	before, _, _ := strings.Cut(text, words)
+	return markLine(file, text, strings.Count(before, "\n")+1)
+}
+
 func markLine(file, text string, number int) *annotation.SourceMark {
 	lines := strings.Split(text, "\n")
 	if number < 1 || number > len(lines) {
@@ -61,6 +83,7 @@ func markLine(file, text string, number int) *annotation.SourceMark {
 		Digest: digest,
 		Copies: countLines(text, digest),
 		Tags:   strings.Count(text, "<"),
+		Lines:  len(lines),
 	}
 }
 
@@ -70,6 +93,8 @@ type sourceEdit struct {
 	rewritten bool
 	// deleted is true if it has fewer tags, too.
 	deleted bool
+	// reworded is true if the element's words were replaced in the file by those that it shows now.
+	reworded bool
 }
 
 func (f projectFiles) editSince(mark *annotation.SourceMark) sourceEdit {
@@ -86,6 +111,24 @@ func (f projectFiles) editSince(mark *annotation.SourceMark) sourceEdit {
 func editOf(mark *annotation.SourceMark, text string) sourceEdit {
 	rewritten := countLines(text, mark.Digest) < mark.Copies
 	return sourceEdit{rewritten: rewritten, deleted: rewritten && strings.Count(text, "<") < mark.Tags}
+}
+
+func (f projectFiles) isReworded(mark *annotation.SourceMark, was, now string) bool {
+	if f.root.Dir == "" || mark == nil {
+		return false
+	}
+	text, isRead := f.root.Read(mark.File)
+	return isRead && isRewordedIn(text, mark, was, now)
+}
+
+// isRewordedIn reports a marked line in which only the words differ.
+// The file must be as long as it was, since a line that is like it may else have moved into its place.
+func isRewordedIn(text string, mark *annotation.SourceMark, was, now string) bool {
+	lines := strings.Split(text, "\n")
+	if now == "" || len(lines) != mark.Lines || !editOf(mark, text).rewritten {
+		return false
+	}
+	return digestOf(strings.Replace(lines[mark.Line-1], now, was, 1)) == mark.Digest
 }
 
 func countLines(text string, digest uint32) int {

@@ -25,28 +25,39 @@ var errTurnedAway = errors.New("the note's page was not reached")
 
 // byRoute goes one route in a fresh session, and judges the page that it arrives at.
 func (t *trial) byRoute(ctx context.Context, way route, login *session.SavedLogin) (Result, error) {
-	var result Result
+	var seen observation
+	var doubts []doubt
+	var wasInside bool
 	wanted := t.stateBy(way, login)
-	err := state.Open(
-		ctx,
-		t.Sessions,
-		wanted,
-		state.Mode{WithholdWrites: true},
-		func(ctx context.Context, visit *state.Visit) error {
-			if err := t.arrive(ctx, visit); err != nil {
-				return err
-			}
-			seen, err := t.lookAfresh(ctx, visit, way)
-			if err != nil {
-				return err
-			}
+	mode := state.Mode{WithholdWrites: true}
+	err := state.Open(ctx, t.Sessions, wanted, mode, func(ctx context.Context, visit *state.Visit) (err error) {
+		if err = t.loadPage(ctx, visit); err != nil {
+			return err
+		}
+		if wasInside, err = isPlainlyInside(ctx, visit, way.address); err != nil {
+			return err
+		}
+		if err = t.goOn(ctx, visit); err != nil {
+			return err
+		}
+		if seen, err = t.lookAfresh(ctx, visit, way); err != nil {
+			return err
+		}
 
-			result = t.judge(seen, way.doubt.or(t.doubtsOf(visit, login)...))
-			result.Outcome.Afresh = true
-			return nil
-		},
-	)
-	return result, err
+		wasInside = wasInside && !wasRefused(visit)
+		doubts = t.doubtsOf(visit, login, seen)
+		return nil
+	})
+	if err != nil {
+		return Result{}, err
+	}
+
+	if wasInside && seen.lacksParts() {
+		seen.isSignedIn = t.isLoginInForce(ctx, way.address, login)
+	}
+	result := t.judge(seen, way.doubt.or(doubts...))
+	result.Outcome.Afresh = true
+	return result, nil
 }
 
 func (t *trial) stateBy(way route, login *session.SavedLogin) state.State {
@@ -66,14 +77,15 @@ func (t *trial) stateBy(way route, login *session.SavedLogin) state.State {
 	return wanted
 }
 
-// arrive loads the page and runs the steps. Those never run on another page, where they could mean anything.
-func (t *trial) arrive(ctx context.Context, visit *state.Visit) error {
+func (t *trial) loadPage(ctx context.Context, visit *state.Visit) error {
 	if err := t.restoreConditions(ctx, visit.Context()); err != nil {
 		return err
 	}
-	if err := visit.LoadPage(ctx); err != nil {
-		return err
-	}
+	return visit.LoadPage(ctx)
+}
+
+// goOn runs the steps. Those never run on another page, where they could mean anything.
+func (t *trial) goOn(ctx context.Context, visit *state.Visit) error {
 	if err := t.checkLetIn(ctx, visit); err != nil {
 		return err
 	}
@@ -149,7 +161,7 @@ func (t *trial) loginAdvice() string {
 }
 
 // doubtsOf lists what a visit shows of not having reached the note's state.
-func (t *trial) doubtsOf(visit *state.Visit, login *session.SavedLogin) []doubt {
+func (t *trial) doubtsOf(visit *state.Visit, login *session.SavedLogin, seen observation) []doubt {
 	var doubts []doubt
 	for _, write := range visit.Context().Withheld() {
 		doubts = append(doubts, doubtOfWrite(write, visit.Tab().Location().URL))
@@ -158,6 +170,10 @@ func (t *trial) doubtsOf(visit *state.Visit, login *session.SavedLogin) []doubt 
 		doubts = append(doubts, strong("the page was the answer to a form, which is never sent again"))
 	}
 	for _, skipped := range visit.Skipped {
+		// A scroll often names the very words that were edited. The look scrolls to the element by itself.
+		if skipped.Step.Name() == "scroll" && !t.Note.IsArea() && t.Note.IsThere(seen.sightings) {
+			continue
+		}
 		reason := "the step " + scrub.Clip(skipped.String(), 200)
 		doubts = append(doubts, doubt{reason: reason, isStrong: leavesATrace(skipped.Step)})
 	}

@@ -6,6 +6,7 @@ import (
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/compare"
+	"sightline/internal/page/source"
 	"sightline/pick"
 	"sightline/snapshot"
 )
@@ -13,6 +14,9 @@ import (
 // judge gives the verdict on a page, given any reason to think that it is not in the note's state.
 func (t *trial) judge(seen observation, given doubt) Result {
 	v := verdict{note: t.Note, seen: seen, doubt: given, edit: t.files.editSince(t.Note.Revisit.Written)}
+	if len(seen.now) > 0 {
+		v.edit.reworded = t.files.isReworded(t.Note.Revisit.Worded, seen.found[0].Was.Text, seen.now[0].Text)
+	}
 	result := v.result()
 
 	if result.Outcome.State == annotation.Unchanged && looksDifferent(t.Note, t.Crop, result.After) {
@@ -60,11 +64,8 @@ func countStateSigns(changes []compare.Change) int {
 
 // standingDoubt drops a slight doubt if the rest of the page is as it was, and adds one if a login may have lapsed.
 func (v verdict) standingDoubt(signs int) doubt {
-	lacksParts := slices.ContainsFunc(v.seen.changes, func(c compare.Change) bool {
-		return c.Kind == "removed" && !c.OnSubject
-	})
 	standing := v.doubt
-	if lacksParts && v.note.Revisit.HadPrivate {
+	if v.seen.lacksParts() && v.note.Revisit.HadPrivate && !v.seen.isSignedIn {
 		standing = standing.or(slight("other parts of the page are missing, as if its login had lapsed"))
 	}
 
@@ -173,7 +174,7 @@ func (v verdict) whyNotUnchanged() string {
 
 // isSurelyAnEdit reports a change to the subject that no other state of the page would account for.
 func (v verdict) isSurelyAnEdit(change compare.Change) bool {
-	if change.Edited {
+	if change.Edited || v.edit.reworded {
 		return true
 	}
 	if !v.edit.rewritten || len(v.seen.now) == 0 {
@@ -185,8 +186,11 @@ func (v verdict) isSurelyAnEdit(change compare.Change) bool {
 	if now.Text == v.seen.found[0].Was.Text {
 		return true
 	}
+	if now.Source == nil || now.Source.Confidence == source.Ancestor {
+		return false // all that lies in an ancestor has that one's place
+	}
 	mark := v.note.Revisit.Written
-	return now.Source != nil && now.Source.Lead().File == mark.File && now.Source.Lead().Line == mark.Line
+	return now.Source.Lead().File == mark.File && now.Source.Lead().Line == mark.Line
 }
 
 // outcomeOf leaves out what a page in another state shows away from the subject, and says so.

@@ -117,6 +117,25 @@ func TestWhatAFileShowsOfAnEdit(t *testing.T) {
 	}
 }
 
+func TestWordsThatWereReplacedInTheFile(t *testing.T) {
+	mark := markWords("tabs.js", "tabs(\n'Billing',\n'Profile',\n)", "Billing")
+	cases := []struct {
+		name, text, shown string
+		want              bool
+	}{
+		{"replaced", "tabs(\n'Invoices',\n'Profile',\n)", "Invoices", true},
+		{"replaced, but the page shows the next", "tabs(\n'Invoices',\n'Profile',\n)", "Profile", false},
+		{"deleted, so the next has moved up", "tabs(\n'Profile',\n)", "Profile", false},
+		{"swapped", "tabs(\n'Profile',\n'Billing',\n)", "Profile", false},
+		{"not edited", "tabs(\n'Billing',\n'Profile',\n)", "Billing", false},
+	}
+	for _, c := range cases {
+		if got := isRewordedIn(c.text, mark, "Billing", c.shown); got != c.want {
+			t.Errorf("%s gives %v", c.name, got)
+		}
+	}
+}
+
 func TestAZoomedBorderIsNoChange(t *testing.T) {
 	cases := []struct {
 		ratio    float64

@@ -36,6 +36,14 @@ type observation struct {
 	unseen string
 	unmet  []string
 	after  *image.NRGBA
+
+	// isSignedIn is true if the server was shown to accept the login.
+	isSignedIn bool
+}
+
+// lacksParts reports that something besides the subject is gone from the page.
+func (o observation) lacksParts() bool {
+	return slices.ContainsFunc(o.changes, func(c compare.Change) bool { return c.Kind == "removed" && !c.OnSubject })
 }
 
 // look leaves the page as it is.

@@ -66,7 +66,9 @@ func (p *Prover) Record(
 	note.SetAnchors(ctx)
 	recordSteps(ctx, turn, note)
 	if p.ReadsProjects && !note.IsArea() {
-		note.Revisit.Written = filesOf(note.ProjectRoot).markOf(note.Elements[0].Source)
+		files, element := filesOf(note.ProjectRoot), note.Elements[0]
+		note.Revisit.Written = files.markOf(element.Source)
+		note.Revisit.Worded = files.markOfWords(element.Source, element.Text)
 	}
 
 	rendering, err := compare.Record(ctx, turn.Observer(), turn.Tab(), turn.Observer().Hide)
