@@ -51,7 +51,13 @@ func newDocument(t *Tab, f *frame, p *part) *Document {
 
 // usable reports a document that can be called, if only to learn why it cannot. It is called with the lock held.
 func (d *Document) usable() bool {
-	return d != nil && (d.isolated.unique != "" || d.part.refused != nil)
+	if d == nil {
+		return false
+	}
+	// A look into a frame that has loaded nothing, such as a lazy one, makes our world there without our scripts.
+	// Those run only once the page's own world exists.
+	hasBothWorlds := d.own.unique != "" && d.isolated.unique != ""
+	return hasBothWorlds || d.part.refused != nil
 }
 
 // awaitSetUp says why the document cannot be called, or is nil.

@@ -179,3 +179,14 @@ func TestAVariableIsTheCauseFarDownAPane(t *testing.T) {
 	p.edit(strings.Replace(css, "red", "blue", 1), "<main>Top<p>Late</main>")
 	p.Do("compare", nil).Has("1 change", "--ink red → blue", "app.css:2")
 }
+
+func TestAPageWithAFrameThatHasNotLoadedYetIsCompared(t *testing.T) {
+	p := openProject(
+		t,
+		"div { height: 100px; overflow: hidden }\niframe { margin-top: 9000px }\n",
+		`<h1>Shop</h1><div><iframe title=Map loading=lazy src="/map"></iframe></div>`,
+	)
+	p.Do("snapshot", nil).Lacks("incomplete")
+	p.Do("remember", nil).Lacks("incomplete")
+	p.Do("compare", nil).Is("same", true)
+}

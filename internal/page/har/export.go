@@ -55,12 +55,22 @@ func Export(ctx context.Context, reader logs.Reader, asked Request) (Exported, e
 	scrubber := scrub.NewScrubber(reader.Observer.Secrets())
 	whole := scrub.Whole{All: asked.Reveal}
 	var entries []entry
+	withoutBody := 0
 	for i, exchange := range exchanges {
 		if !asked.Reveal && !isProse(exchange) {
 			exchange = scrubOpaqueBody(exchange, scrubber)
 			whole.Values = append(whole.Values, fmt.Sprintf("/entries/%d/response/content/text", i))
 		}
+		if exchange.Missing != "" {
+			withoutBody++
+		}
 		entries = append(entries, entryOf(exchange))
+	}
+	if withoutBody > 0 {
+		missing.Add(
+			"%d answer(s) lack their body, so they cannot be replayed; each has a comment that says why",
+			withoutBody,
+		)
 	}
 
 	log := struct {

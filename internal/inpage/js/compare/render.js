@@ -1,6 +1,7 @@
 // Records how a document is rendered: its elements, their boxes and their styles.
 import { clip, eachChild, holds, lineage, nextFrame, squash } from "../dom/dom.js";
 import { isSecret } from "../dom/field.js";
+import { isDeferred } from "../dom/frames.js";
 import { element as elementOf, refOf } from "../dom/refs.js";
 import { selectAll } from "../dom/selector.js";
 import { frameIds, pendingWork } from "../dom/watch.js";
@@ -200,7 +201,8 @@ function visit(recording, element, around) {
       h: state || undefined,
     },
   };
-  if (hasContent && (frameIds.has(element) || element instanceof HTMLIFrameElement)) {
+  const isFrame = frameIds.has(element) || element instanceof HTMLIFrameElement;
+  if (hasContent && isFrame && !isDeferred(element)) {
     entry.isFrame = true;
     entry.frame = frameIds.get(element);
   }

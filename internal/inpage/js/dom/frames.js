@@ -10,7 +10,7 @@ import { frameIds, frameOwners } from "./watch.js";
  */
 
 /** @param {Element} owner */
-function isDeferred(owner) {
+export function isDeferred(owner) {
   if (!(owner instanceof HTMLIFrameElement) || owner.loading !== "lazy") return false;
   const { width, height } = intersect(owner.getBoundingClientRect(), viewportBox());
   const inner = width * height === 0 ? owner.contentDocument : null;
