@@ -50,6 +50,8 @@ func (w Write) IsBeacon() bool { return w.Method == beacon }
 type withholding struct {
 	isOn     bool
 	withheld []Write
+	// coversLoads is set by WithholdLoads.
+	coversLoads bool
 }
 
 func (w *withholding) note(write Write) {
@@ -78,6 +80,13 @@ func (c *Context) WithholdWrites(ctx context.Context) error {
 		return err
 	}
 	return c.applyRules(ctx)
+}
+
+// WithholdLoads says whether the load of a document counts as a write, while those are withheld.
+func (c *Context) WithholdLoads(isOn bool) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	c.writes.coversLoads = isOn
 }
 
 // AllowWrites ends WithholdWrites. What was withheld is not sent.
@@ -148,7 +157,8 @@ func (c *Context) withholds(s *devtools.Session, paused *fetch.EventRequestPause
 	for _, entry := range paused.Request.PostDataEntries {
 		request.Body = append(request.Body, entry.Bytes...)
 	}
-	if !writes.IsWrite(request) {
+	isWithheldLoad := c.writes.coversLoads && paused.ResourceType == "Document"
+	if !isWithheldLoad && !writes.IsWrite(request) {
 		return false
 	}
 

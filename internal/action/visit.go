@@ -1,10 +1,13 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 
+	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/incomplete"
 	"sightline/internal/base/scrub"
@@ -111,19 +114,23 @@ func (p page) reach(ctx context.Context, note *annotation.Annotation, replay boo
 	}
 
 	visit := state.In(p.Turn, wanted)
-	load := visit.LoadPage
-	// A reload would send again the form that the page is the answer to.
-	sendsFormAgain := note.Revisit.Posted || proof.IsAnswerToForm(p.Tab())
-	if p.URL() == note.Revisit.Address && !sendsFormAgain {
-		load = visit.Reload // going to the same address would only move to its fragment
-	}
-	if err := load(ctx); err != nil || !replay {
+	visit.WithholdLoads = proof.StepsMayLoad(note)
+	if err := p.loadPageOf(ctx, note, visit); err != nil || !replay {
 		return visit.Pending, err
 	}
 
-	if err := visit.RunStepsWithoutWrites(ctx); err != nil {
+	mayRecur := func(write browser.Write) bool {
+		return write.Method != http.MethodGet && proof.IsAppsOwn(write, note.Revisit.Address)
+	}
+	err := visit.RunStepsWithoutWrites(ctx, mayRecur)
+	if visit.Discarded {
+		// That reload could not write, and an app may need to while it starts.
+		err = cmp.Or(err, p.loadPageOf(ctx, note, visit))
+	}
+	if err != nil {
 		return nil, err
 	}
+
 	missing := visit.Pending
 	if note.Revisit.Posted {
 		missing.Add("the page was the answer to a form, which is never sent again")
@@ -131,7 +138,19 @@ func (p page) reach(ctx context.Context, note *annotation.Annotation, replay boo
 	for _, write := range p.Context().Withheld() {
 		missing.Add("a write was not repeated: %s %s", write.Method, scrub.Line(scrub.URL(write.URL), 120))
 	}
+	if visit.Discarded {
+		missing.Add("the page was loaded again without the steps, so that it cannot send that write later")
+	}
 	return missing, nil
+}
+
+func (p page) loadPageOf(ctx context.Context, note *annotation.Annotation, visit *state.Visit) error {
+	// A reload would send again the form that the page is the answer to.
+	sendsFormAgain := note.Revisit.Posted || proof.IsAnswerToForm(p.Tab())
+	if p.URL() == note.Revisit.Address && !sendsFormAgain {
+		return visit.Reload(ctx) // going to the same address would only move to its fragment
+	}
+	return visit.LoadPage(ctx)
 }
 
 func (p page) reveal(ctx context.Context, note *annotation.Annotation) (visited, error) {

@@ -3,9 +3,11 @@ package state
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
+	"sightline/browser"
 	"sightline/internal/base/fault"
 	"sightline/internal/base/incomplete"
 	"sightline/internal/page/drive"
@@ -16,6 +18,9 @@ import (
 // restTime is how long a page may go on loading, before the first step and after the last.
 const restTime = 5 * time.Second
 
+// discardTime bounds the reload that ends a page with a withheld write.
+const discardTime = 30 * time.Second
+
 // Visit is a session on its way to a state. It must not be kept after the Work that was given it returns.
 type Visit struct {
 	*session.Turn
@@ -23,6 +28,10 @@ type Visit struct {
 	Skipped []Skipped
 	// Pending is what the page was still loading when it was last waited for.
 	Pending incomplete.List
+	// WithholdLoads lets no step load a document, where writes are withheld.
+	WithholdLoads bool
+	// Discarded is true if RunStepsWithoutWrites has undone the steps by a reload.
+	Discarded bool
 
 	wanted State
 	script *drive.Script
@@ -73,17 +82,32 @@ func (v *Visit) Reload(ctx context.Context) error {
 }
 
 // RunStepsWithoutWrites is RunSteps for a session that lives on, and may write again afterwards.
-func (v *Visit) RunStepsWithoutWrites(ctx context.Context) error {
+// The page would then be free to try a withheld write again. So it is first reloaded, if mayRecur is true of one.
+func (v *Visit) RunStepsWithoutWrites(ctx context.Context, mayRecur func(browser.Write) bool) error {
 	err := v.Context().WithholdWrites(ctx)
 	if err == nil {
 		err = v.RunSteps(ctx)
 	}
 
-	// Even a caller who has given up must not leave the session unable to write.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), restTime)
+	// Even a caller who has given up must not leave a write waiting, or the session unable to write.
+	ctx = context.WithoutCancel(ctx)
+	var discardErr error
+	if slices.ContainsFunc(v.Context().Withheld(), mayRecur) {
+		discardErr = v.discard(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, restTime)
 	defer cancel()
 	allowErr := v.Context().AllowWrites(ctx)
-	return cmp.Or(err, allowErr)
+	return cmp.Or(discardErr, allowErr, err)
+}
+
+// discard ends the page's document, with all that it still means to send.
+func (v *Visit) discard(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, discardTime)
+	defer cancel()
+	_, err := v.Driver.Navigate(ctx, drive.Navigation{History: "reload"})
+	v.Discarded = err == nil
+	return err
 }
 
 // RunSteps runs the state's steps on the page as it is, and lets that come to rest.
@@ -91,6 +115,9 @@ func (v *Visit) RunSteps(ctx context.Context) error {
 	if len(v.wanted.Steps) == 0 {
 		return nil
 	}
+	v.Context().WithholdLoads(v.WithholdLoads)
+	defer v.Context().WithholdLoads(false)
+
 	for i, step := range v.wanted.Steps {
 		err := v.Run(ctx, step)
 		if err == nil {

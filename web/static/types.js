@@ -69,7 +69,8 @@
  * @property {string} severity
  * @property {Record<string, Record<string, string>>} adjustments What was typed under Adjust, by ref and field.
  * @property {string} reference A pasted picture, as base64.
- * @property {{key: string, subject: string} | null} attempt The last try to save it, which may have arrived.
+ * @property {{key: string, subject: string, unanswered?: string[]} | null} attempt The last try to save it, which may have
+ *   arrived, with the keys of all the tries that got no answer.
  */
 
 /**

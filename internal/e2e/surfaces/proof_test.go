@@ -186,6 +186,13 @@ func TestAProofReachesTheNotesStateWithTodaysCode(t *testing.T) {
 		p.resolve(note).Has("do not show in the note's state: p:hover").Lacks("Nothing changed")
 	})
 
+	t.Run("a new rule for another size, beside another edit", func(t *testing.T) {
+		p := openNoted(t, service, `<style>p { margin: 50px }</style><h1>Shop</h1><p>Sale</p>`)
+		note := p.note("p", nil)
+		p.edit("</style>", "@media (max-width: 400px) { p { margin: 0 } }</style>", "Shop", "Shops")
+		p.resolve(note).Is("outcome.state", "not_checked").Has("p { margin } under (max-width: 400px)")
+	})
+
 	t.Run("steps that nobody saw", func(t *testing.T) {
 		p := openNoted(t, service, "<h1>Shop</h1>\n<dialog id=box><p>Sure?</p></dialog>")
 		p.Eval("box.showModal()")
@@ -273,7 +280,7 @@ func TestAProofNeverRepeatsAWrite(t *testing.T) {
 		Is("outcome.state", "not_checked").Is("after_url", nil).Has("which is never repeated")
 	service.Do(t, "POST", price+"/resolve", nil).Is("outcome.state", "changed").Has("0px → 5px").Lacks(`"9 euros" →`)
 
-	p.Do("visit", fields{"note": "1", "replay": true})
+	p.Do("visit", fields{"note": "1", "replay": true}).Has("loaded again without the steps")
 	if got := app.writes.Load(); got != personsWrites {
 		t.Fatalf("%d writes were repeated", got-personsWrites)
 	}

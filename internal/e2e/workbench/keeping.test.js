@@ -34,6 +34,35 @@ trial("a retried save and a retried edit keep the latest words, in one note", as
   assert.deepEqual(await comments(), ["Third"]);
 });
 
+trial("a save that is retried on another element makes one note, and keeps the next pick", async (person) => {
+  /** Delivers the second try's answer. */
+  let answer;
+  let posts = 0;
+  await person.page.route(/\/v1\/annotations$/, async (route) => {
+    if (route.request().method() !== "POST" || ++posts > 2) return route.continue();
+    const response = await route.fetch();
+    if (posts === 1) return route.abort();
+    answer = () => route.fulfill({ response });
+  });
+
+  await person.comment();
+  await person.click("#red");
+  await person.write("First");
+  await person.keyboard.press("Enter");
+  await person.reads("#card-error", /cannot be reached/);
+  await person.click("#green");
+  await person.reads("#card-name", /green/i);
+  await person.button("Save").click();
+  await becomes(() => answer !== undefined, true);
+  await person.click("#red");
+  await person.reads("#card-name", /red/i);
+  await answer();
+
+  await becomes(() => person.$("#card-text:visible").inputValue(), "");
+  const notes = (await service.notes()).map(({ comment, elements }) => [comment, elements[0].selector]);
+  assert.deepEqual(notes, [["First", "#green"]]);
+});
+
 trial(
   "after drawing, keys, a paste and an input method go to the words, and leave the drawing alone",
   async (person) => {

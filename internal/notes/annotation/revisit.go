@@ -62,4 +62,7 @@ type SourceMark struct {
 	Tags int `json:"tags"`
 	// Lines counts its lines.
 	Lines int `json:"lines,omitzero"`
+	// Name is the element's tag, or "" if the line has none such. NamedElsewhere counts those on the other lines.
+	Name           string `json:"name,omitzero"`
+	NamedElsewhere int    `json:"named_elsewhere,omitzero"`
 }

@@ -9,6 +9,7 @@ import (
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/source"
 	"sightline/internal/page/source/project"
+	"sightline/pick"
 )
 
 // projectFiles gives what a project's files show of edits. The zero value is a project that shows none.
@@ -37,16 +38,16 @@ func (f projectFiles) lastEdit() time.Time {
 }
 
 // markOf notes how an element is written now. It is nil if its line is not known.
-func (f projectFiles) markOf(at *source.Location) *annotation.SourceMark {
-	if f.root.Dir == "" || at == nil {
+func (f projectFiles) markOf(element pick.Element) *annotation.SourceMark {
+	if f.root.Dir == "" || element.Source == nil {
 		return nil
 	}
-	lead := at.Lead()
+	lead := element.Source.Lead()
 	text, isRead := f.root.Read(lead.File)
 	if !isRead {
 		return nil
 	}
-	return markLine(lead.File, text, lead.Line)
+	return markLine(lead.File, text, lead.Line, element.Tag)
 }
 
 // markOfWords notes the line of an element's file that has its words, which may be another than its tag's.
@@ -68,22 +69,28 @@ func markWords(file, text, words string) *annotation.SourceMark {
 		return nil
 	}
 	before, _, _ := strings.Cut(text, words)
-	return markLine(file, text, strings.Count(before, "\n")+1)
+	return markLine(file, text, strings.Count(before, "\n")+1, "")
 }
 
-func markLine(file, text string, number int) *annotation.SourceMark {
+func markLine(file, text string, number int, tag string) *annotation.SourceMark {
 	lines := strings.Split(text, "\n")
 	if number < 1 || number > len(lines) {
 		return nil
 	}
-	digest := digestOf(lines[number-1])
+	line := lines[number-1]
+	if countOpenings(line, tag) == 0 {
+		tag = "" // it is written by another name, such as a component's
+	}
+	digest := digestOf(line)
 	return &annotation.SourceMark{
-		File:   file,
-		Line:   number,
-		Digest: digest,
-		Copies: countLines(text, digest),
-		Tags:   strings.Count(text, "<"),
-		Lines:  len(lines),
+		File:           file,
+		Line:           number,
+		Digest:         digest,
+		Copies:         countLines(text, digest),
+		Tags:           strings.Count(text, "<"),
+		Name:           tag,
+		NamedElsewhere: countOpenings(text, tag) - countOpenings(line, tag),
+		Lines:          len(lines),
 	}
 }
 
@@ -91,7 +98,7 @@ func markLine(file, text string, number int) *annotation.SourceMark {
 type sourceEdit struct {
 	// rewritten is true if the file no longer has that line.
 	rewritten bool
-	// deleted is true if it has fewer tags, too.
+	// deleted is true if it has fewer tags too, and those of the element's name on that line are among the missing.
 	deleted bool
 	// reworded is true if the element's words were replaced in the file by those that it shows now.
 	reworded bool
@@ -110,7 +117,21 @@ func (f projectFiles) editSince(mark *annotation.SourceMark) sourceEdit {
 
 func editOf(mark *annotation.SourceMark, text string) sourceEdit {
 	rewritten := countLines(text, mark.Digest) < mark.Copies
-	return sourceEdit{rewritten: rewritten, deleted: rewritten && strings.Count(text, "<") < mark.Tags}
+	lacksTag := strings.Count(text, "<") < mark.Tags && countOpenings(text, mark.Name) <= mark.NamedElsewhere
+	return sourceEdit{rewritten: rewritten, deleted: rewritten && lacksTag}
+}
+
+var openingTag = regexp.MustCompile(`<([A-Za-z][\w.:-]*)`)
+
+// countOpenings counts the opening tags of a name, or all of them for "".
+func countOpenings(text, name string) int {
+	count := 0
+	for _, found := range openingTag.FindAllStringSubmatch(text, -1) {
+		if name == "" || strings.EqualFold(found[1], name) {
+			count++
+		}
+	}
+	return count
 }
 
 func (f projectFiles) isReworded(mark *annotation.SourceMark, was, now string) bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,6 +90,7 @@ func (t *trial) goOn(ctx context.Context, visit *state.Visit) error {
 	if err := t.checkLetIn(ctx, visit); err != nil {
 		return err
 	}
+	visit.WithholdLoads = StepsMayLoad(t.Note)
 	if err := visit.RunSteps(ctx); err != nil {
 		return err
 	}
@@ -187,14 +189,19 @@ func (t *trial) doubtsOf(visit *state.Visit, login *session.SavedLogin, seen obs
 	return doubts
 }
 
-// doubtOfWrite is slight for what a page sends to others, or without waiting for an answer. Most of that is statistics.
+// IsAppsOwn is false for what a page posts to others, or without waiting for an answer. Most of that is statistics.
+func IsAppsOwn(write browser.Write, pageAddress string) bool {
+	isNeverStatistics := slices.Contains([]string{http.MethodPut, http.MethodPatch, http.MethodDelete}, write.Method)
+	return isNeverStatistics || !write.IsBeacon() && siteOf(write.URL) == siteOf(pageAddress)
+}
+
 func doubtOfWrite(write browser.Write, pageAddress string) doubt {
 	reason := fmt.Sprintf(
 		"the way there sends a write (%s %s), which is never repeated",
 		write.Method,
 		scrub.Line(scrub.URL(write.URL), 120),
 	)
-	if write.IsBeacon() || siteOf(write.URL) != siteOf(pageAddress) {
+	if !IsAppsOwn(write, pageAddress) {
 		return slight(reason)
 	}
 	return strong(reason)

@@ -1,7 +1,9 @@
 package proof
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
@@ -10,6 +12,8 @@ import (
 	"sightline/pick"
 	"sightline/snapshot"
 )
+
+const unseenEdits = "these were edited, but do not show in the note's state: "
 
 // judge gives the verdict on a page, given any reason to think that it is not in the note's state.
 func (t *trial) judge(seen observation, given doubt) Result {
@@ -83,7 +87,7 @@ func (v verdict) onAbsent() Result {
 	missing := v.firstMissing()
 	changes := v.seen.changes
 	isHidden := slices.ContainsFunc(changes, func(c compare.Change) bool { return c.OnSubject && c.Edited })
-	isDeleted := v.edit.deleted && missing.Answer == snapshot.Gone && !v.doubt.isStrong
+	isDeleted := v.edit.deleted && missing.Answer == snapshot.Gone && !v.mayBeUnreached(missing.Was)
 
 	switch {
 	case v.note.IsArea():
@@ -104,6 +108,15 @@ func (v verdict) onAbsent() Result {
 		reason += "; " + v.doubt.reason
 	}
 	return NotChecked(v.note, reason)
+}
+
+// mayBeUnreached reports a page that may lack an element only since it lacks the dialog or the panel around it.
+func (v verdict) mayBeUnreached(gone pick.Element) bool {
+	lacksOthers := slices.ContainsFunc(v.seen.changes, func(c compare.Change) bool {
+		tag, _, _ := strings.Cut(strings.ReplaceAll(c.Selector, "#", "."), ".")
+		return c.Kind == "removed" && tag != gone.Tag
+	})
+	return v.doubt.isStrong || v.isDoubtful() && lacksOthers
 }
 
 func (v verdict) firstMissing() pick.Sighting {
@@ -168,6 +181,8 @@ func (v verdict) whyNotUnchanged() string {
 		return "the page has too many changes to tell which lie in the region"
 	case v.note.IsArea() && v.isDoubtful():
 		return v.doubt.reason
+	case v.seen.latent != "":
+		return unseenEdits + v.seen.latent
 	}
 	return ""
 }
@@ -196,8 +211,12 @@ func (v verdict) isSurelyAnEdit(change compare.Change) bool {
 // outcomeOf leaves out what a page in another state shows away from the subject, and says so.
 func (v verdict) outcomeOf(changes []compare.Change, unmet []string) *annotation.Outcome {
 	missing := slices.Clone(v.seen.unread)
-	if len(changes) == 0 && v.seen.unseen != "" {
-		missing.Add("these were edited, but do not show in the note's state: %s", v.seen.unseen)
+	unseen := v.seen.latent
+	if !slices.ContainsFunc(changes, func(c compare.Change) bool { return c.OnSubject }) {
+		unseen = cmp.Or(unseen, v.seen.unseen)
+	}
+	if unseen != "" {
+		missing.Add("%s%s", unseenEdits, unseen)
 	}
 
 	switch {

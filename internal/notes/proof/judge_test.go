@@ -12,6 +12,7 @@ import (
 	"sightline/browser"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/compare"
+	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/source"
 	"sightline/internal/session"
@@ -86,6 +87,24 @@ func TestVerdicts(t *testing.T) {
 		{"gone with its line rewritten", verdict{seen: absent(snapshot.Gone), edit: rewritten}, notChecked},
 		{"gone with its tag deleted", verdict{seen: absent(snapshot.Gone), edit: deleted}, changed},
 		{"gone behind a write", verdict{seen: absent(snapshot.Gone), edit: deleted, doubt: heldBack}, notChecked},
+		{
+			"gone with the dialog around it",
+			verdict{
+				seen:  absent(snapshot.Gone, compare.Change{Kind: "removed", Selector: "dialog#box"}),
+				edit:  deleted,
+				doubt: unseenSteps,
+			},
+			notChecked,
+		},
+		{
+			"gone alone, after steps that nobody saw",
+			verdict{
+				seen:  absent(snapshot.Gone, compare.Change{Kind: "removed", Selector: "p.lead"}),
+				edit:  deleted,
+				doubt: unseenSteps,
+			},
+			changed,
+		},
 		{"perhaps there", verdict{seen: absent(snapshot.Unsure), edit: deleted}, notChecked},
 		{"hidden by an edited rule", verdict{seen: absent(snapshot.Gone, editedRule)}, changed},
 	}
@@ -105,7 +124,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestWhatAFileShowsOfAnEdit(t *testing.T) {
-	mark := markLine("index.html", "<h1>Shop</h1>\n  <p>Sale</p>\n", 2)
+	mark := markLine("index.html", "<h1>Shop</h1>\n  <p>Sale</p>\n", 2, "p")
 	for text, want := range map[string]sourceEdit{
 		"<nav></nav>\n<h1>Shop</h1>\n<p>Sale</p>": {},
 		"<h1>Shop</h1>\n<p class=big>Sale</p>":    {rewritten: true},
@@ -132,6 +151,30 @@ func TestWordsThatWereReplacedInTheFile(t *testing.T) {
 	for _, c := range cases {
 		if got := isRewordedIn(c.text, mark, "Billing", c.shown); got != c.want {
 			t.Errorf("%s gives %v", c.name, got)
+		}
+	}
+}
+
+func TestAnInnerTagsRemovalIsNoDeletion(t *testing.T) {
+	for _, tag := range []string{"span", "button"} {
+		mark := markLine("index.html", "<span>On <span>sale</span></span>", 1, tag)
+		if editOf(mark, "<span>On sale</span>").deleted || !editOf(mark, "").deleted {
+			t.Errorf("the mark of a %s is %+v", tag, mark)
+		}
+	}
+}
+
+func TestAStepWithASecretAnywhereIsNotRepeated(t *testing.T) {
+	typing := func(text string) jsontext.Value {
+		return jsontext.Value(`{"action":"type","target":"#key","text":"` + text + `"}`)
+	}
+	if _, isRepeatable := decodeStep(typing("Bearer ${TOKEN}")); isRepeatable {
+		t.Error("a variable would be typed as it is")
+	}
+	for written, want := range map[string]string{"Hi $${name}": "Hi ${name}", "${1}": "${1}"} {
+		step, isRepeatable := decodeStep(typing(written))
+		if !isRepeatable || *step.Action.(*drive.TypeStep).Text != want {
+			t.Errorf("%s gives %+v", written, step.Action)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -32,10 +33,10 @@ type observation struct {
 	changes    []compare.Change
 	// unread says what of the page the comparison could not read.
 	unread incomplete.List
-	// unseen names the edits that show only in another state, such as a hover.
-	unseen string
-	unmet  []string
-	after  *image.NRGBA
+	// unseen names the edits that do not show, and latent those that would on the subject in another state.
+	unseen, latent string
+	unmet          []string
+	after          *image.NRGBA
 
 	// isSignedIn is true if the server was shown to accept the login.
 	isSignedIn bool
@@ -134,9 +135,11 @@ func (t *trial) comparePage(ctx context.Context, turn *session.Turn, seen *obser
 	}
 	changesWith := func(options compare.Options) ([]compare.Change, error) {
 		options.Stateless = true
+		options.Latent = t.Note.IsArea() || len(seen.found) > 0
 		result, err := compare.Renderings(ctx, turn.Driver.Finder(), t.before, after, options)
 		seen.unread.Merge(result.Incomplete)
 		seen.unseen = result.Unseen
+		seen.latent = cmp.Or(seen.latent, result.Latent)
 		return result.Changes, err
 	}
 	if t.Note.IsArea() || len(seen.found) == 0 {

@@ -67,7 +67,7 @@ func (p *Prover) Record(
 	recordSteps(ctx, turn, note)
 	if p.ReadsProjects && !note.IsArea() {
 		files, element := filesOf(note.ProjectRoot), note.Elements[0]
-		note.Revisit.Written = files.markOf(element.Source)
+		note.Revisit.Written = files.markOf(element)
 		note.Revisit.Worded = files.markOfWords(element.Source, element.Text)
 	}
 
@@ -75,7 +75,12 @@ func (p *Prover) Record(
 	if err != nil {
 		return
 	}
-	if encoded := rendering.Encode(); len(encoded) <= maxRenderingSize {
+	encoded := rendering.Encode()
+	if len(encoded) > maxRenderingSize {
+		rendering.DropDormant()
+		encoded = rendering.Encode()
+	}
+	if len(encoded) <= maxRenderingSize {
 		into[annotation.RenderingName] = encoded
 	}
 }

@@ -2,12 +2,14 @@ package proof
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"sightline/internal/base/scrub"
 	"sightline/internal/notes/annotation"
 	"sightline/internal/page/drive"
 	"sightline/internal/session"
@@ -68,18 +70,39 @@ func newRoute(address string, encoded []jsontext.Value) route {
 // decodeSteps leaves out the steps that cannot be repeated, and reports whether there were none.
 func decodeSteps(encoded []jsontext.Value) (steps []drive.Step, isWhole bool) {
 	for _, text := range encoded {
-		var step drive.Step
-		if err := json.Unmarshal(text, &step); err == nil && !typesSecret(step) {
+		if step, isRepeatable := decodeStep(text); isRepeatable {
 			steps = append(steps, step)
 		}
 	}
 	return steps, len(steps) == len(encoded)
 }
 
-// typesSecret reports a step whose text is a variable, as a recording writes a secret.
-func typesSecret(step drive.Step) bool {
+// variable matches how a recording writes a secret. With a second $, it is text that only looks like one.
+var variable = regexp.MustCompile(`\$?\$\{[A-Za-z_]\w*(?::-[^}\n]*)?\}`)
+
+// decodeStep reports false for a step from which a secret was taken out, anywhere in its texts.
+func decodeStep(encoded jsontext.Value) (step drive.Step, isRepeatable bool) {
+	lacksSecret := false
+	plain, err := scrub.RewriteJSON(encoded, nil, func(text scrub.JSONString) string {
+		return variable.ReplaceAllStringFunc(text.Text, func(found string) string {
+			lacksSecret = lacksSecret || !strings.HasPrefix(found, "$$")
+			return found[1:]
+		})
+	})
+	if err != nil || lacksSecret || json.Unmarshal(plain, &step) != nil {
+		return drive.Step{}, false
+	}
+
+	// An older note has a mark in the place of a secret that no step had typed.
 	typing, isTyping := step.Action.(*drive.TypeStep)
-	return isTyping && typing.Text != nil && strings.HasPrefix(*typing.Text, "${")
+	typesMark := isTyping && typing.Text != nil && strings.Contains(*typing.Text, scrub.Hidden)
+	return step, !typesMark
+}
+
+// StepsMayLoad reports an older note, which has no pixel ratio. Its steps are all those that began at its address,
+// so one may be a click on a link that wrote something and led back there.
+func StepsMayLoad(note *annotation.Annotation) bool {
+	return note.Revisit.PixelRatio == 0 && !note.Revisit.StepsKnown
 }
 
 // leavesATrace is false for a step that only moves the view or the mouse.

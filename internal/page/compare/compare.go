@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"sightline/internal/base/scrub"
 	"sightline/internal/page/css"
 	"sightline/internal/page/explain"
 	"sightline/snapshot"
@@ -29,6 +27,8 @@ type Options struct {
 	Pictured bool
 	// Stateless leaves out what comes of the mouse and the focus.
 	Stateless bool
+	// Latent also fills in the result's Latent.
+	Latent bool
 }
 
 // comparison is the state of one. An index is that of a node of the later rendering, unless it says otherwise.
@@ -166,6 +166,12 @@ func (c *comparison) result(ctx context.Context) (Result, error) {
 		result.add(found.Change)
 	}
 
+	if c.Latent {
+		var err error
+		if result.Latent, err = c.latentEdits(ctx); err != nil {
+			return Result{}, err
+		}
+	}
 	c.addRemarks(&result)
 	result.Incomplete.Merge(c.finder.Incomplete)
 	result.Same = len(c.causes) == 0 && len(result.Incomplete) == 0
@@ -191,9 +197,8 @@ func (c *comparison) addRemarks(result *Result) {
 	if was, is := c.before.Viewport, c.after.Viewport; was != is {
 		result.note("the viewport was %dx%d, and is %dx%d", was.Width, was.Height, is.Width, is.Height)
 	}
-	if len(c.causes) == 0 && len(c.unseen) > 0 {
-		named := strings.Join(c.unseen[:min(len(c.unseen), maxUnseen)], ", ")
-		result.Unseen = scrub.Names(named, 400)
+	result.Unseen = nameSome(c.unseen)
+	if len(c.causes) == 0 && result.Unseen != "" {
 		result.note("these were edited, but do not show in this state: %s", result.Unseen)
 	}
 

@@ -70,7 +70,7 @@ func Record(
 	tab *browser.Tab,
 	hide func(string) string,
 ) (*Rendering, error) {
-	return recorder{observer: observer, hide: hide}.record(ctx, tab)
+	return recorder{observer: observer, hide: hide, withDormant: true}.record(ctx, tab)
 }
 
 // RecordStage is Record for a picture that is about to be taken. It notes what that will show, for Cropped,
@@ -130,6 +130,7 @@ func (rec recorder) record(ctx context.Context, tab *browser.Tab) (*Rendering, e
 			return nil, err
 		}
 		r.Rules = rules
+		r.hasDormant = rec.withDormant
 		if rec.stage != nil {
 			r.Area = rec.stage.Area
 		}

@@ -38,6 +38,8 @@ type Rendering struct {
 
 	// cropped says that it holds only what its picture shows.
 	cropped bool
+	// hasDormant says that the dormant rules were recorded too.
+	hasDormant bool
 }
 
 // node is an element. Its JSON names are short, since a page has many and they are stored.

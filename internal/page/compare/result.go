@@ -15,8 +15,10 @@ type Result struct {
 	Changes    []Change        `json:"changes"`
 	Notes      []string        `json:"notes,omitzero"`
 	Incomplete incomplete.List `json:"incomplete,omitempty"`
-	// Unseen names some edited declarations that do not show in this state. It is set only if nothing else changed.
+	// Unseen names some edited declarations that do not show in this state.
 	Unseen string `json:"-"`
+	// Latent names some that would reach the subject in another state, such as a hover or another size.
+	Latent string `json:"-"`
 
 	before, after *Rendering
 }

@@ -29,6 +29,8 @@ type stored struct {
 	Viewport browser.Size `json:"viewport"`
 	Area     browser.Box  `json:"area"`
 	Cropped  bool         `json:"cropped,omitzero"`
+	// Dormant is like Rules. It is nil if those were not recorded.
+	Dormant [][3]string `json:"dormant,omitzero"`
 }
 
 // Encode writes all but the picture, as gzipped JSON.
@@ -42,9 +44,15 @@ func (r *Rendering) Encode() []byte {
 		Area:       r.Area,
 		Cropped:    r.cropped,
 	}
+	if r.hasDormant {
+		s.Dormant = [][3]string{}
+	}
 	for _, one := range r.Rules {
-		if !one.Dormant {
-			s.Rules = append(s.Rules, [3]string{one.Selector, one.Conditions, one.Declarations})
+		parts := [3]string{one.Selector, one.Conditions, one.Declarations}
+		if one.Dormant {
+			s.Dormant = append(s.Dormant, parts)
+		} else {
+			s.Rules = append(s.Rules, parts)
 		}
 	}
 
@@ -74,11 +82,21 @@ func Decode(data []byte) *Rendering {
 		Viewport:   s.Viewport,
 		Area:       s.Area,
 		cropped:    s.Cropped,
+		hasDormant: s.Dormant != nil,
 	}
 	for _, parts := range s.Rules {
 		r.Rules = append(r.Rules, rule{Selector: parts[0], Conditions: parts[1], Declarations: parts[2]})
 	}
+	for _, parts := range s.Dormant {
+		r.Rules = append(r.Rules, rule{Selector: parts[0], Conditions: parts[1], Declarations: parts[2], Dormant: true})
+	}
 	return r
+}
+
+// DropDormant makes a rendering smaller by the rules that cannot apply now.
+func (r *Rendering) DropDormant() {
+	r.Rules = r.rulesInForce()
+	r.hasDormant = false
 }
 
 func (s stored) isValid() bool {

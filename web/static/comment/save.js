@@ -4,6 +4,7 @@ import { call, hasCode } from "../service.js";
 import { revise, state, update } from "../state.js";
 import { adjustmentMistake, wantedOf } from "./adjust.js";
 import { dropSubject, hasSubject } from "./draft.js";
+import { inTurn, isPicking } from "./picking.js";
 
 /** @import { Draft, Note } from "../types.js" */
 
@@ -22,29 +23,47 @@ function subjectOf(draft) {
   };
 }
 
+/** @param {Draft} draft */
+function subjectName(draft) {
+  const { reference_base64: reference, ...rest } = subjectOf(draft);
+  return JSON.stringify([draft.request, rest, reference?.length]);
+}
+
+/**
+ * Whether the person has gone on to something else since a draft was sent.
+ * @param {Draft} sent
+ */
+function hasMovedOn(sent) {
+  const { draft } = state;
+  if (!draft) return false;
+  return draft.capture !== sent.capture || (hasSubject() && subjectName(draft) !== subjectName(sent));
+}
+
 /**
  * The service answers a key that it knows with the note that it has already. So a try keeps the last one's key only
  * while it is about the same thing: for anything else, that note would be the wrong answer.
  * @param {Draft} draft
  */
-function keyFor(draft) {
-  const { reference_base64: reference, ...rest } = subjectOf(draft);
-  const subject = JSON.stringify([draft.request, rest, reference?.length]);
-  if (draft.attempt?.subject === subject) return draft.attempt.key;
+function attemptAt(draft) {
+  const last = draft.attempt;
+  const subject = subjectName(draft);
+  if (last?.subject === subject) return last;
 
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  revise({ attempt: { key, subject } });
-  return key;
+  const attempt = { key, subject, unanswered: [...(last?.unanswered ?? []), key] };
+  revise({ attempt });
+  return attempt;
 }
 
 /**
  * @param {Draft} draft
  * @param {boolean} held
+ * @param {string} key
  * @returns {Promise<Note>}
  */
-async function post(draft, held) {
+async function post(draft, held, key) {
   const { session, comment, intent, severity } = draft;
-  const body = { session, comment, intent, severity, held, key: keyFor(draft), ...subjectOf(draft) };
+  const body = { session, comment, intent, severity, held, key, ...subjectOf(draft) };
   try {
     return await call("POST", "/v1/annotations", { ...body, ...draft.request });
   } catch (error) {
@@ -59,14 +78,66 @@ async function post(draft, held) {
  * @param {Note} note
  * @param {Draft} draft
  * @param {boolean} held
+ * @returns {Promise<string>} The words that the note now has.
  */
 async function bringUpToDate(note, draft, held) {
   const path = `/v1/annotations/${note.id}`;
-  const latest = state.draft?.capture === draft.capture ? state.draft : draft;
+  const latest = state.draft && !hasMovedOn(draft) ? state.draft : draft;
   const { comment, intent, severity } = latest;
   const isReworded = note.comment !== comment || note.intent !== intent || note.severity !== severity;
   if (isReworded) await call("PATCH", path, { comment, intent, severity });
   if (note.held && !held) await call("POST", `${path}/send`, {});
+  return comment;
+}
+
+/**
+ * The note that a try has made, or null. A known key is answered before the session is looked for, and no session has
+ * this name, so the question makes no note.
+ * @param {string} key
+ * @returns {Promise<Note | null>}
+ */
+async function noteOfTry(key) {
+  try {
+    return await call("POST", "/v1/annotations", { session: "(none)", target: "html", key });
+  } catch (error) {
+    if (!hasCode(error, "not_found")) throw error;
+    return null;
+  }
+}
+
+/**
+ * Deletes what a try on another subject has made, unless that has words of its own or has been taken up.
+ * @param {string} key
+ * @param {Draft} draft
+ * @returns {Promise<string>} What the person must be told of it.
+ */
+async function withdraw(key, draft) {
+  const stray = await noteOfTry(key);
+  if (!stray) return "";
+  const isUntouched = stray.status === "pending" && !stray.thread?.length;
+  if (!isUntouched || !draft.comment.startsWith(stray.comment)) {
+    return ` Your earlier try had arrived too, and is note ${stray.number}.`;
+  }
+  await call("DELETE", `/v1/annotations/${stray.id}`);
+  return ` It replaces note ${stray.number}, from your earlier try.`;
+}
+
+/**
+ * Ends a draft that is saved. What has been picked or written for the next note since then stays.
+ * @param {Draft} sent
+ * @param {string} savedWords
+ */
+function finish(sent, savedWords) {
+  if (hasMovedOn(sent)) {
+    const words = state.draft?.comment ?? "";
+    const comment = words.startsWith(savedWords) ? words.slice(savedWords.length).trimStart() : words;
+    const reference = state.draft?.reference === sent.reference ? "" : state.draft?.reference;
+    revise({ comment, reference, attempt: null });
+    return;
+  }
+  revise({ comment: "" });
+  dropSubject();
+  update({ draft: null });
 }
 
 /** @param {string} reason */
@@ -89,14 +160,20 @@ export async function save({ held }) {
 
   saveButton.disabled = true;
   try {
-    const note = await post(draft, held);
-    await bringUpToDate(note, draft, held);
+    const { key, subject, unanswered = [] } = attemptAt(draft);
+    const earlier = unanswered.filter((other) => other !== key);
+    const note = await post(draft, held, key);
+    const remarks = await Promise.all(earlier.map((earlierKey) => withdraw(earlierKey, draft)));
+    const savedWords = await bringUpToDate(note, draft, held);
+    revise({ attempt: { key, subject } }); // a later save must not withdraw this note
+
     const lostItsElement = note.image_only && !draft.pasted;
     const how = lostItsElement ? ` with its frozen picture only: ${note.reason}` : "";
-    toast(`Note ${note.number} is saved${how}.`);
-    revise({ comment: "" });
-    dropSubject();
-    update({ draft: null });
+    toast(`Note ${note.number} is saved${how}.${remarks.join("")}`);
+
+    // A pick that was made meanwhile may have had to wait for the save.
+    if (isPicking()) inTurn(() => finish(draft, savedWords));
+    else finish(draft, savedWords);
   } catch (error) {
     showFailure(messageOf(error));
   } finally {
