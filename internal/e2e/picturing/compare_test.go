@@ -184,7 +184,8 @@ func TestAPageWithAFrameThatHasNotLoadedYetIsCompared(t *testing.T) {
 	p := openProject(
 		t,
 		"div { height: 100px; overflow: hidden }\niframe { margin-top: 9000px }\n",
-		`<h1>Shop</h1><div><iframe title=Map loading=lazy src="/map"></iframe></div>`,
+		`<h1>Shop</h1><div><iframe title=Map loading=lazy src="/map"></iframe></div>
+<details><summary>Film</summary><iframe title=Film loading=lazy src="/film" style="margin: 0"></iframe></details>`,
 	)
 	p.Do("snapshot", nil).Lacks("incomplete")
 	p.Do("remember", nil).Lacks("incomplete")

@@ -13,7 +13,9 @@ import { frameIds, frameOwners } from "./watch.js";
 export function isDeferred(owner) {
   if (!(owner instanceof HTMLIFrameElement) || owner.loading !== "lazy") return false;
   const { width, height } = intersect(owner.getBoundingClientRect(), viewportBox());
-  const inner = width * height === 0 ? owner.contentDocument : null;
+  // In a closed <details> it has a box, though it is not drawn.
+  const isOutOfSight = width * height === 0 || !owner.checkVisibility();
+  const inner = isOutOfSight ? owner.contentDocument : null;
   return inner?.URL === "about:blank" && !inner.body?.hasChildNodes();
 }
 
