@@ -10,6 +10,7 @@ linters:
           (io.Closer).Close,
           (io.ReadCloser).Close,
           (*os.File).Close,
+          (io/fs.File).Close,
           (*os.Root).Close,
           (net.Conn).Close,
           (net.Listener).Close,
@@ -96,6 +97,7 @@ linters:
           allow:
             - $gostd
             - github.com/
+            - go.yaml.in/yaml
             - golang.org/x/
             - sightline/internal/base
             - sightline/internal/chromium

@@ -63,11 +63,11 @@ func (c *Context) causeOf(address, netError string) cause {
 func (c *Context) dialFailure(address string) error {
 	parsed, err := url.Parse(address)
 	if err != nil {
-		return nil
+		return nil //nolint:nilerr // nothing was dialled
 	}
 	port, err := strconv.Atoi(chromium.PortOf(parsed))
 	if err != nil {
-		return nil
+		return nil //nolint:nilerr // nothing was dialled
 	}
 	return c.proxy.Failure(parsed.Hostname(), port)
 }

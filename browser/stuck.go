@@ -31,7 +31,7 @@ func (t *Tab) unstick(ctx context.Context) error {
 	wasTroubled := view(t.state, func() bool { return t.load.troubled })
 	hasNoScript := t.Location().URL == blankPage && !wasTroubled
 	if hasNoScript || t.Err() != nil || !t.isStuck(ctx) {
-		return nil
+		return nil //nolint:nilerr // the navigation itself reports a tab that has closed
 	}
 
 	if !wasTroubled {

@@ -15,8 +15,13 @@ var jsTakeSecrets = inpage.Func[[]string]("field.takeSecrets")
 // with those that others have added. They may be used at any time.
 func (o *Observer) Secrets() *scrub.Secrets { return &o.secrets }
 
-// Hide replaces those values in any text.
-func (o *Observer) Hide(text string) string { return o.secrets.Hide(text) }
+// Hider gives a function that replaces all that are known by now. It is for what is stored, and so is in no reply.
+func (o *Observer) Hider() func(string) string {
+	if o.secrets.Refresh != nil {
+		o.secrets.Refresh()
+	}
+	return o.secrets.Hide
+}
 
 // NoteSecret adds a value to them.
 func (o *Observer) NoteSecret(value string) { o.learn(value) }

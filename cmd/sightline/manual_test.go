@@ -39,7 +39,7 @@ func blocks(language, page string) (found []string) {
 var (
 	invocation = regexp.MustCompile("(?m)(?:^|[`(]|=\\S+ )sightline ((?:[^`\n#|)$]|\\$\\([^)]*\\))+)")
 	longFlag   = regexp.MustCompile(`(?:^| )--([a-z][a-z-]*)`)
-	link       = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	link       = regexp.MustCompile(`\]\(([^):#"]*)(?:#([^)]*))?\)`)
 	notInSlug  = regexp.MustCompile(`[^\w\n #-]`)
 )
 

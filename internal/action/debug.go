@@ -55,7 +55,7 @@ func debugActions() []Action {
 	}
 }
 
-func (p page) console(ctx context.Context, in logs.Filter) (logs.Log[logs.Message], error) {
+func (p page) console(ctx context.Context, in logs.Query) (logs.Log[logs.Message], error) {
 	return p.Driver.Logs().Console(ctx, in)
 }
 

@@ -49,7 +49,7 @@ func (r *run) noteIfMissing(what string, err error) {
 }
 
 func (r *run) addRequests(ctx context.Context, failure *Failure) error {
-	failed, err := r.driver.Logs().Network(ctx, logs.Filter{Level: "error"})
+	failed, err := r.driver.Logs().Network(ctx, logs.Query{Level: "error"})
 	if err != nil || len(failed.Entries) == 0 {
 		return err
 	}
@@ -66,7 +66,7 @@ func (r *run) addRequests(ctx context.Context, failure *Failure) error {
 }
 
 func (r *run) addConsole(ctx context.Context, failure *Failure) error {
-	console, err := r.driver.Logs().Console(ctx, logs.Filter{})
+	console, err := r.driver.Logs().Console(ctx, logs.Query{})
 	if err == nil && len(console.Entries) > 0 {
 		failure.Console = console.Text()
 	}

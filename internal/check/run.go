@@ -114,6 +114,12 @@ func (r *run) whole(ctx context.Context) error {
 		return err
 	}
 
+	unanswered, err := r.driver.FinishWrites(ctx)
+	if err != nil && !r.hasFailed() {
+		return err
+	}
+	r.result.Incomplete.Merge(unanswered)
+
 	r.failIfIncomplete(ctx)
 	if r.hasFailed() {
 		r.result.StorageState = nil

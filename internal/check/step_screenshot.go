@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sightline/internal/base/schema"
 	"sightline/internal/base/scrub"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
@@ -71,8 +70,8 @@ func (s *ScreenshotStep) picturing() shot.Request {
 		Target:   s.Target,
 		Within:   s.Within,
 		FullPage: s.FullPage,
-		Mask:     schema.Texts(s.Mask),
-		Hide:     schema.Texts(s.Hide),
+		Mask:     s.Mask,
+		Hide:     s.Hide,
 		Format:   "png",
 		Steady:   true,
 	}

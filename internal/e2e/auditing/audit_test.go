@@ -94,6 +94,7 @@ func TestWhatIsADefect(t *testing.T) {
 	testkit.Shared.Do(t, "GET", reply.String("image_url"), nil).OK()
 	wantExactly(
 		t,
+		//nolint:misspell // the page's own typo
 		p.Do("audit", fields{"kinds": []string{"typo", "clipped"}, "ignore": []string{"recieve", "canvas"}}),
 		"clipped #cut",
 	) //nolint:misspell // the fixture's typo

@@ -103,4 +103,5 @@ func TestADragPausesForALiftAndSaysWhenNothingMoved(t *testing.T) {
 
 	phone := testkit.Shared.Open(t, fields{"url": testkit.Site(t) + "/lifted.html", "device": "Pixel 7"})
 	phone.Act("drag", "#swiped", "to", "#bin").Has("Swiped")
+	phone.Act("drag", "#card", "to", "#bin").Has("Binned")
 }

@@ -69,11 +69,9 @@ func runsIn(root string) string {
 // markersOf gives the ids of the notes that the live view marks on a session's page.
 func markersOf(t *testing.T, service *testkit.Service, session string) (ids []string) {
 	protocols := []string{"sightline", "token." + base64.RawURLEncoding.EncodeToString([]byte(testkit.Token))}
-	conn, _, err := websocket.Dial(
-		t.Context(),
-		service.URL+"/v1/sessions/"+session+"/live",
-		&websocket.DialOptions{Subprotocols: protocols},
-	) //nolint:bodyclose // Dial owns it
+	address := service.URL + "/v1/sessions/" + session + "/live"
+	options := &websocket.DialOptions{Subprotocols: protocols}
+	conn, _, err := websocket.Dial(t.Context(), address, options) //nolint:bodyclose // Dial owns it
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -125,7 +125,7 @@ func (t *trial) comparePage(ctx context.Context, turn *session.Turn, seen *obser
 	if t.before == nil {
 		return nil, nil
 	}
-	hide := turn.Observer().Hide
+	hide := turn.Observer().Hider()
 	if t.private.secrets != nil {
 		hide = t.private.secrets.Hide // as in the note's own rendering
 	}

@@ -71,7 +71,7 @@ func (p *Prover) Record(
 		note.Revisit.Worded = files.markOfWords(element.Source, element.Text)
 	}
 
-	rendering, err := compare.Record(ctx, turn.Observer(), turn.Tab(), turn.Observer().Hide)
+	rendering, err := compare.Record(ctx, turn.Observer(), turn.Tab(), turn.Observer().Hider())
 	if err != nil {
 		return
 	}

@@ -68,9 +68,11 @@ func (r *run) finishIssues(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
+	// A key is stored, and must be the same whatever the secret in it is.
+	hide := r.Observer.Hider()
 	for i := range worded {
-		// A key is stored, and must be the same whatever the secret in it is.
-		worded[i].word(selectors, r.Observer.Hide)
+		worded[i].word(selectors, hide)
 		if !r.hasSeveralWidths() {
 			worded[i].Widths = nil
 		}

@@ -76,7 +76,7 @@ func Record(
 // RecordStage is Record for a picture that is about to be taken. It notes what that will show, for Cropped,
 // and nothing of what is inside the elements that it covers.
 func RecordStage(ctx context.Context, o *snapshot.Observer, tab *browser.Tab, stage shot.Stage) (*Rendering, error) {
-	return recorder{observer: o, hide: o.Hide, stage: &stage}.record(ctx, tab)
+	return recorder{observer: o, hide: o.Hider(), stage: &stage}.record(ctx, tab)
 }
 
 // Take records the tab with a picture of its whole page.
@@ -91,7 +91,7 @@ func Take(ctx context.Context, observer *snapshot.Observer, tab *browser.Tab) (*
 	var r *Rendering
 	request := shot.Request{FullPage: true, Format: "png", Steady: true}
 	request.OnStage = func(ctx context.Context, _ shot.Stage) (err error) {
-		r, err = recorder{observer: observer, hide: observer.Hide, withDormant: true}.record(ctx, tab)
+		r, err = recorder{observer: observer, hide: observer.Hider(), withDormant: true}.record(ctx, tab)
 		return err
 	}
 	taken, err := shot.Take(ctx, observer, tab, request)

@@ -123,12 +123,24 @@ func (d *dropdown) chooseAll(ctx context.Context, values []string) (remark strin
 	if !d.touched {
 		return ": unchanged", nil
 	}
-	if last.Result != choiceGone {
-		if err := d.close(ctx); err != nil {
-			return "", err
-		}
+	if last.Result == choiceGone {
+		return d.describe(chosen, last)
 	}
-	return d.describe(chosen, last)
+
+	if err := d.close(ctx); err != nil {
+		return "", err
+	}
+	remark, err = d.describe(chosen, last)
+	if err != nil {
+		return "", err
+	}
+
+	// Some pages save a choice only when its list shuts.
+	now, _, err := askAfter(ctx, d.batch, d.control, jsLookAtDropdown, wantedOption{})
+	if now.Open {
+		remark += "; its list is still open"
+	}
+	return remark, err
 }
 
 func (d *dropdown) describe(chosen []foundOption, last judgement) (string, error) {

@@ -38,12 +38,12 @@ func (b *batch) finishBeforeLeaving(ctx context.Context) error {
 	}
 
 	if b.Tab().Err() != nil {
-		return nil // a tab that has closed or crashed sends nothing more
+		return nil //nolint:nilerr // a tab that has closed or crashed sends nothing more
 	}
 	unanswered, err := b.wait(ctx, settle.BeforeLeaving(since))
 	b.incomplete.Merge(unanswered)
 	if b.Tab().Err() != nil {
-		return nil
+		return nil //nolint:nilerr // it has closed meanwhile
 	}
 	return err
 }

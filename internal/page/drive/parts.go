@@ -144,7 +144,8 @@ func (b *batch) fillParts(ctx context.Context, e snapshot.Element, text string) 
 	pieces := make([]string, len(parts))
 	if text != "" {
 		var fits bool
-		if pieces, fits = shareOut(parts, text); !fits {
+		pieces, fits = shareOut(parts, text)
+		if !fits {
 			const advice = "%s has %d part(s), and shows %s; give a value for each in that order, or a date as 2026-01-31"
 			return "", fault.New(fault.NotActionable, advice, e, len(parts), textOfParts(parts))
 		}

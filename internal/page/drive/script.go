@@ -93,7 +93,7 @@ func (s *Script) Wait(ctx context.Context, limit time.Duration, except ...snapsh
 	policy.Except = except
 	// Settle has seen to the scripts so far, so only those count that the answers to come will set off.
 	policy.ScriptsSince = time.Now()
-	return s.batch.Driver.Wait(ctx, policy)
+	return s.batch.Wait(ctx, policy)
 }
 
 // Uncaught describes the first exception since its last call that is not allowed.

@@ -181,7 +181,7 @@ func (s *slider) dragNear(ctx context.Context) error {
 	reachable := min(max(s.wanted, s.state.Least), s.state.Most)
 	share := (reachable - s.now) / span
 	to := browser.Point{X: from.X + share*s.state.Travel.X, Y: from.Y + share*s.state.Travel.Y}
-	if err := s.drag(ctx, from, func() (browser.Point, error) { return to, nil }); err != nil {
+	if err := s.drag(ctx, s.thumb, from, func() (browser.Point, error) { return to, nil }); err != nil {
 		return err
 	}
 	s.settle(ctx)

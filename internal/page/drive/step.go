@@ -69,7 +69,7 @@ type DialogAnswer struct {
 	PromptText *string `json:"prompt_text,omitzero" jsonschema:"The answer to an accepted prompt."`
 }
 
-func (a DialogAnswer) validate() error {
+func (a DialogAnswer) validateAnswer() error {
 	if !slices.Contains([]string{"", "accept", "dismiss"}, a.Dialog) {
 		return invalid("dialog must be accept or dismiss")
 	}
@@ -178,7 +178,7 @@ func (s Step) ValidateInCheck() ([]snapshot.Target, error) {
 }
 
 func (s Step) validateFields() ([]snapshot.Target, error) {
-	if err := s.DialogAnswer.validate(); err != nil {
+	if err := s.validateAnswer(); err != nil {
 		return nil, err
 	}
 	if action, ok := s.Action.(interface{ validateTarget() error }); ok {

@@ -17,16 +17,16 @@ func init() {
 
 // ConsoleStep shows the console.
 type ConsoleStep struct {
-	logs.Filter
+	logs.Query
 }
 
 // Validate checks the fields.
 func (s *ConsoleStep) Validate() error {
-	return s.Filter.Validate()
+	return s.Query.Validate()
 }
 
 // Run reads the console.
 func (s *ConsoleStep) Run(ctx context.Context, b *batch) (StepResult, error) {
-	log, err := b.Logs().Console(ctx, s.Filter)
+	log, err := b.Logs().Console(ctx, s.Query)
 	return StepResult{Text: log.Text()}, err
 }

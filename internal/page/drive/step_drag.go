@@ -85,7 +85,10 @@ type draggedPlace struct {
 	CanTell bool `json:"canTell"`
 }
 
-var jsDraggedPlace = snapshot.Func1[onElement, draggedPlace]("dragged.placeOf")
+var (
+	jsDraggedPlace = snapshot.Func1[onElement, draggedPlace]("dragged.placeOf")
+	jsIsDraggable  = snapshot.Func1[onElement, bool]("dragged.isDraggable")
+)
 
 // Run drags, and says so if nothing came of it.
 func (s *DragStep) Run(ctx context.Context, b *batch) (StepResult, error) {
@@ -105,7 +108,7 @@ func (s *DragStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 			}
 			return b.dropPoint(ctx, *end, from)
 		}
-		moved, err = b.seeIfMoved(ctx, e, func() error { return b.drag(ctx, from, aim) })
+		moved, err = b.seeIfMoved(ctx, e, func() error { return b.drag(ctx, e, from, aim) })
 		return final(err)
 	}
 	result, err := b.atPointOrTarget(ctx, "drag", s.Spot, intent{enabled: true}, act)
@@ -125,8 +128,27 @@ func (s *DragStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	return result, nil
 }
 
-// drag uses a finger where the device has no mouse.
-func (b *batch) drag(ctx context.Context, from browser.Point, aim func() (browser.Point, error)) error {
+// takesFinger reports whether an element is dragged by touch. On a real phone, a long press begins HTML drag and drop.
+// An emulated finger never does, so the mouse stands in for it there.
+func (b *batch) takesFinger(ctx context.Context, e snapshot.Element) (bool, error) {
+	if !b.Context.Device().Touch {
+		return false, nil
+	}
+	isDraggable, err := ask(ctx, b, e, jsIsDraggable, onElement{Ref: e.Ref})
+	return !isDraggable, err
+}
+
+func (b *batch) drag(
+	ctx context.Context,
+	e snapshot.Element,
+	from browser.Point,
+	aim func() (browser.Point, error),
+) error {
+	touch, err := b.takesFinger(ctx, e)
+	if err != nil {
+		return err
+	}
+
 	b.unsettled = true
 	b.paint = true
 	pressedAt := time.Now()
@@ -136,7 +158,7 @@ func (b *batch) drag(ctx context.Context, from browser.Point, aim func() (browse
 		_, err := b.wait(ctx, settle.AfterInput(pressedAt))
 		return err
 	}
-	return b.Tab().Drag(ctx, browser.Drag{From: from, Aim: aim, Pressed: awaitLift, Touch: b.Context.Device().Touch})
+	return b.Tab().Drag(ctx, browser.Drag{From: from, Aim: aim, Pressed: awaitLift, Touch: touch})
 }
 
 // seeIfMoved reports false only if both the element and the page's snapshot are certainly as before the drag.

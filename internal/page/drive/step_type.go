@@ -92,6 +92,9 @@ func (s *TypeStep) typeInto(ctx context.Context, b *batch, target snapshot.Eleme
 	case terminalEditor:
 		remark, err = b.fillTerminal(ctx, e, *s.Text)
 	case partsEditor:
+		if s.Append {
+			return StepResult{}, invalid("%s is made of parts, and takes its whole value; leave out append", e)
+		}
 		remark, err = b.fillParts(ctx, e, *s.Text)
 	case sliderEditor:
 		remark, err = b.slide(ctx, e, *s.Text)

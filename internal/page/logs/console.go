@@ -55,7 +55,7 @@ func (m Message) String() string {
 }
 
 // Console returns console messages and uncaught exceptions.
-func (r Reader) Console(ctx context.Context, filter Filter) (Log[Message], error) {
+func (r Reader) Console(ctx context.Context, filter Query) (Log[Message], error) {
 	if err := r.begin(ctx, filter); err != nil {
 		return Log[Message]{}, err
 	}
@@ -75,7 +75,7 @@ func (r Reader) Console(ctx context.Context, filter Filter) (Log[Message], error
 }
 
 // begin checks a request for a log, and learns what the page's secret fields hold, which the log may repeat.
-func (r Reader) begin(ctx context.Context, filter Filter) error {
+func (r Reader) begin(ctx context.Context, filter Query) error {
 	if err := filter.Validate(); err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (r Reader) addDetails(ctx context.Context, messages []Message) {
 // PageErrors describes the newest console errors of the page that the tab shows now.
 func (r Reader) PageErrors(ctx context.Context) ([]string, error) {
 	const maxErrors = 5
-	log, err := r.Console(ctx, Filter{Level: "error"})
+	log, err := r.Console(ctx, Query{Level: "error"})
 	if err != nil {
 		return nil, err
 	}

@@ -30,15 +30,15 @@ var levels = []string{"debug", "info", "warning", "error"}
 // levelAliases are the names that the console's methods and other tools use.
 var levelAliases = map[string]string{"": "debug", "all": "debug", "log": "info", "warn": "warning"}
 
-// Filter chooses entries of a log.
-type Filter struct {
+// Query chooses entries of a log.
+type Query struct {
 	Level  string `json:"level,omitzero" jsonschema:"The least severe level to show: debug, info, warning or error. For requests, error means those that failed."`
 	Filter string `json:"filter,omitzero" jsonschema:"Show only entries that hold this text."`
 	Since  int    `json:"since,omitzero" jsonschema:"Show only entries after this seq."`
 }
 
 // Validate checks the fields.
-func (f Filter) Validate() error {
+func (f Query) Validate() error {
 	if severityOf(f.Level) < 0 {
 		return fault.New(fault.Invalid, "level must be debug, info, warning or error")
 	}

@@ -42,7 +42,7 @@ func (e Exchange) IsUnanswered() bool { return e.Pending && e.Status == 0 }
 
 // NetworkRequest asks for a list of requests, or for one whole.
 type NetworkRequest struct {
-	Filter
+	Query
 	Seq    int  `json:"seq,omitzero" jsonschema:"Give this one request whole: headers, bodies, timing, messages and the line that sent it."`
 	Reveal bool `json:"reveal,omitzero" jsonschema:"Show credentials and cookies."`
 }
@@ -68,11 +68,11 @@ func (r Requests) Verbatim() scrub.Whole { return scrub.Whole{All: r.revealed} }
 
 // Requests lists the requests that the session's pages have made, or gives one whole.
 func (r Reader) Requests(ctx context.Context, asked NetworkRequest) (Requests, error) {
-	if err := r.begin(ctx, asked.Filter); err != nil {
+	if err := r.begin(ctx, asked.Query); err != nil {
 		return Requests{}, err
 	}
 	if asked.Seq == 0 {
-		return Requests{Log: r.list(ctx, asked.Filter, asked.Reveal), revealed: asked.Reveal}, nil
+		return Requests{Log: r.list(ctx, asked.Query, asked.Reveal), revealed: asked.Reveal}, nil
 	}
 	whole, err := r.whole(ctx, asked.Seq, asked.Reveal)
 	if err != nil {
@@ -83,12 +83,12 @@ func (r Reader) Requests(ctx context.Context, asked NetworkRequest) (Requests, e
 }
 
 // Network lists the requests that the session's pages have made.
-func (r Reader) Network(ctx context.Context, filter Filter) (Log[Exchange], error) {
-	requests, err := r.Requests(ctx, NetworkRequest{Filter: filter})
+func (r Reader) Network(ctx context.Context, filter Query) (Log[Exchange], error) {
+	requests, err := r.Requests(ctx, NetworkRequest{Query: filter})
 	return requests.Log, err
 }
 
-func (r Reader) list(ctx context.Context, filter Filter, reveal bool) Log[Exchange] {
+func (r Reader) list(ctx context.Context, filter Query, reveal bool) Log[Exchange] {
 	requests, total := r.Tab.Context().Requests()
 	onlyFailed := severityOf(filter.Level) >= severityOf("warning")
 	var matching []Exchange

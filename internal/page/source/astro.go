@@ -34,7 +34,7 @@ func (s *Subject) astroTag(f *file, c claim) (place, bool) {
 		return place{}, false
 	}
 
-	at := f.at(found.Start)
+	at := f.placeAt(found.Start)
 	return at, !s.outdated(at)
 }
 

@@ -199,9 +199,9 @@ func (s *Subject) tagAt(at place, c claim) (place, bool) {
 		return at, false
 	}
 	if c.Call {
-		return at.file.at(tag.Start), s.mayBeUse(tag)
+		return at.placeAt(tag.Start), s.mayBeUse(tag)
 	}
-	return at.file.at(tag.Start), s.mayBeOwnTag(tag, c.Via)
+	return at.placeAt(tag.Start), s.mayBeOwnTag(tag, c.Via)
 }
 
 func isPlaceholder(tag *markup.Tag) bool { return tag.Name == "slot" || tag.Name == "template" }

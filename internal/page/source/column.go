@@ -91,13 +91,13 @@ func (s *Subject) columnOf(trail []written) (place, bool) {
 	var files []*file
 	for _, outer := range trail {
 		if tag := c.amongTags(outer.tag); tag != nil {
-			return outer.at(tag.Start), true
+			return outer.placeAt(tag.Start), true
 		}
 		files = append(files, outer.file)
 	}
 	for _, f := range s.withImports(files...) {
 		if offset, ok := c.amongSettings(f.text); ok {
-			return f.at(offset), true
+			return f.placeAt(offset), true
 		}
 	}
 	return place{}, false

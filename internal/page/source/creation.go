@@ -157,7 +157,7 @@ func (s *Subject) inTemplate(f *file, roots []*markup.Tag, stack []browser.CallS
 	if len(best) == 1 {
 		found.Confidence = f.confidence()
 	}
-	found.Component = componentAround(f.at(best[0].Start))
+	found.Component = componentAround(f.placeAt(best[0].Start))
 	return found, true
 }
 

@@ -66,7 +66,7 @@ func (p place) statementOf(d browser.Declaration) place {
 	var best leaders[place]
 	for _, statement := range rule.Statements {
 		if score := likeness(statement, d); score > 0 {
-			best.offer(p.file.at(statement.Offset), score)
+			best.offer(p.placeAt(statement.Offset), score)
 		}
 	}
 	if best.values == nil {
@@ -106,7 +106,7 @@ func (s *Subject) statements() iter.Seq2[cssfile.Statement, place] {
 		for _, f := range s.styleFiles() {
 			for _, rule := range f.rules() {
 				for _, statement := range rule.Statements {
-					if !yield(statement, f.at(statement.Offset)) {
+					if !yield(statement, f.placeAt(statement.Offset)) {
 						return
 					}
 				}
@@ -150,7 +150,7 @@ func (q *query) wordNear(site Site, word string) (place, bool) {
 		return place{}, false
 	}
 	if i := strings.Index(at.ahead(reach), word); i >= 0 {
-		return at.file.at(at.offset + i), true
+		return at.placeAt(at.offset + i), true
 	}
 	if len(word) < shortestUnique {
 		return place{}, false

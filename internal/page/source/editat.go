@@ -16,7 +16,7 @@ type written struct {
 	tag *markup.Tag
 }
 
-func (w written) place() place    { return w.at(w.tag.Start) }
+func (w written) place() place    { return w.placeAt(w.tag.Start) }
 func (w written) opening() string { return w.tag.Opening(w.text) }
 func (w written) inner() string   { return w.tag.Inner(w.text) }
 
@@ -147,7 +147,7 @@ func (w written) gives(label string) (place, bool) {
 	}
 	// In a list that is written into an attribute, the entry is the place.
 	if found := quotedIn(w.opening(), label); len(found) == 1 && isShown(w.opening()[:found[0]]) {
-		return w.at(w.tag.Start + found[0]), true
+		return w.placeAt(w.tag.Start + found[0]), true
 	}
 	return place{}, false
 }
@@ -272,7 +272,7 @@ func (w written) configures(label string) (place, bool) {
 
 	for _, offset := range quotedIn(w.text, label) {
 		if slices.Contains(labelSettings, nameBefore(w.text[:offset])) {
-			found = append(found, w.at(offset))
+			found = append(found, w.placeAt(offset))
 		}
 	}
 	return onlyOne(found)

@@ -72,12 +72,12 @@ func (f *file) confidence() string {
 // site is the file with no line.
 func (f *file) site() Site { return Site{File: scrub.Line(f.name, 500)} }
 
-func (f *file) at(offset int) place { return place{file: f, offset: offset} }
+func (f *file) placeAt(offset int) place { return place{file: f, offset: offset} }
 
 // atPosition is the place of a line and a UTF-16 column, both from 0.
 func (f *file) atPosition(line, column int) (place, bool) {
 	offset, ok := offsetOf(f.text, line, column)
-	return f.at(offset), ok
+	return f.placeAt(offset), ok
 }
 
 // within finds an offset of a served text, if the file holds that text exactly once.
@@ -85,7 +85,7 @@ func (f *file) within(served string, offset int) (place, bool) {
 	if strings.Count(f.text, served) != 1 {
 		return place{}, false
 	}
-	return f.at(strings.Index(f.text, served) + offset), true
+	return f.placeAt(strings.Index(f.text, served) + offset), true
 }
 
 // place is a byte offset in a file.
@@ -97,7 +97,7 @@ type place struct {
 func (p place) lineStart() int { return strings.LastIndexByte(p.text[:p.offset], '\n') + 1 }
 
 // line is the whole line that holds the place.
-func (p place) line() string { return p.file.at(p.lineStart()).restOfLine() }
+func (p place) line() string { return p.placeAt(p.lineStart()).restOfLine() }
 
 func (p place) restOfLine() string {
 	line, _, _ := strings.Cut(p.text[p.offset:], "\n")

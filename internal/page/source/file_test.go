@@ -28,7 +28,7 @@ func TestASiteLeadsBackToItsPlace(t *testing.T) {
 		q := &query{Resolver: &Resolver{}}
 		f := q.fileOf("a.jsx", before+letters.Draw(t, "after"), true)
 
-		back, ok := q.placeOf(f.at(len(before)).site())
+		back, ok := q.placeOf(f.placeAt(len(before)).site())
 		if !ok || back.offset != len(before) {
 			t.Fatalf("offset %d came back as %d", len(before), back.offset)
 		}

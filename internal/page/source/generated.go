@@ -55,7 +55,7 @@ func (s *Subject) classSite(class string) Site {
 
 	for _, w := range trail {
 		if i := classIndex(w.opening(), class); i >= 0 {
-			return w.at(w.tag.Start + i).site()
+			return w.placeAt(w.tag.Start + i).site()
 		}
 	}
 	for _, w := range trail {
@@ -78,7 +78,7 @@ func (s *Subject) classSiteInCall(class string) Site {
 	if i < 0 {
 		return Site{}
 	}
-	return call.file.at(call.offset + i).site()
+	return call.placeAt(call.offset + i).site()
 }
 
 // ownTrail is the part of the trail whose tags can give the element itself a class or a style.
@@ -128,7 +128,7 @@ func (s *Subject) inClassLists(w written, class string) (place, bool) {
 		for _, name := range names {
 			start, code := declarationOf(f.text, name)
 			if i := classIndex(code, class); i >= 0 {
-				return f.at(start + i), true
+				return f.placeAt(start + i), true
 			}
 		}
 	}
@@ -184,7 +184,7 @@ func (s *Subject) scriptedRuleSite(rule browser.Rule) Site {
 	for _, w := range s.ownTrail() {
 		prop := styleProp.FindStringIndex(w.opening())
 		if prop != nil && declaresAny(w.opening()[prop[0]:], rule) {
-			return w.at(w.tag.Start + prop[0] + 1).site()
+			return w.placeAt(w.tag.Start + prop[0] + 1).site()
 		}
 		if at, ok := s.styledDefinition(w, rule); ok {
 			return at.site()
@@ -203,7 +203,7 @@ func (s *Subject) styledDefinition(w written, rule browser.Rule) (place, bool) {
 		for _, name := range names {
 			start, code := declarationOf(f.text, name)
 			if styledCall.MatchString(code) && declaresAny(code, rule) {
-				return f.at(start), true
+				return f.placeAt(start), true
 			}
 		}
 	}

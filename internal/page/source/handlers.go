@@ -84,7 +84,7 @@ func (s *Subject) binding(event string) (place, bool) {
 	if found == nil {
 		return place{}, false
 	}
-	return at.file.at(tag.Start + found[0] + 1), true
+	return at.placeAt(tag.Start + found[0] + 1), true
 }
 
 // Component gives what the framework holds for the element's component, or nil.

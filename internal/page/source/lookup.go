@@ -128,11 +128,11 @@ func (s *Subject) textInProject() (place, bool) {
 		case s.isOtherPage(f):
 		case articleName.MatchString(f.name):
 			if offset, ok := lineThatStarts(f.text, opening); ok {
-				found = append(found, f.at(offset))
+				found = append(found, f.placeAt(offset))
 			}
 		default:
 			for _, offset := range quotedIn(f.text, text) {
-				found = append(found, f.at(offset))
+				found = append(found, f.placeAt(offset))
 			}
 		}
 	}
@@ -175,14 +175,14 @@ func lineThatStarts(article, start string) (offset int, found bool) {
 func (s *Subject) outputOf(ancestor written) (place, bool) {
 	outputs := ancestor.tag.Outputs
 	if len(outputs) == 1 && len(ancestor.tag.Children) == 0 {
-		return ancestor.at(outputs[0].Start), true
+		return ancestor.placeAt(outputs[0].Start), true
 	}
 
 	wanted := wordsOf(s.shape())
 	var best leaders[place]
 	for _, output := range outputs {
 		if shared := markup.CountShared(markup.Words(ancestor.text[output.Start:output.End]), wanted); shared > 0 {
-			best.offer(ancestor.at(output.Start), shared)
+			best.offer(ancestor.placeAt(output.Start), shared)
 		}
 	}
 	return onlyOne(best.values)

@@ -95,7 +95,7 @@ func (s *Subject) matchIn(files []*file, least int) (Location, bool) {
 
 	var places []place
 	for _, tag := range best {
-		places = append(places, owners[tag].at(tag.Start))
+		places = append(places, owners[tag].placeAt(tag.Start))
 	}
 	found := locatedAt(places, viaMatch)
 	found.Component = componentAround(places[0])
@@ -134,7 +134,7 @@ func locatedAt(best []place, via string) Location {
 func (f *file) placesOf(tags []*markup.Tag) []place {
 	var places []place
 	for _, tag := range tags {
-		places = append(places, f.at(tag.Start))
+		places = append(places, f.placeAt(tag.Start))
 	}
 	return places
 }

@@ -130,7 +130,7 @@ func findRule(files []*file, rule browser.Rule) (place, bool) {
 		}
 		found = place{}
 		if agreement > best && match != nil {
-			found = f.at(match.Offset)
+			found = f.placeAt(match.Offset)
 		}
 		best = agreement
 	}

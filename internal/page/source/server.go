@@ -89,7 +89,7 @@ func (s *Subject) searchIn(files []*file, least int) (Location, bool) {
 		if min(c.Local, c.Total) < least || needsPagesWord && c.Total < c.Local+pageEvidence {
 			continue
 		}
-		best.offer(files[c.File].at(c.Tag.Start), c.Total)
+		best.offer(files[c.File].placeAt(c.Tag.Start), c.Total)
 	}
 	if best.values == nil {
 		return Location{}, false

@@ -95,7 +95,7 @@ func callSite(at place, component string, skipped int) (Site, bool) {
 			continue
 		}
 
-		use := at.file.at(tag.Start)
+		use := at.placeAt(tag.Start)
 		site := use.site()
 		site.Component = componentAround(use)
 		return site, true

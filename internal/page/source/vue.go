@@ -13,7 +13,7 @@ func (s *Subject) useOf(f *file, c claim) (place, bool) {
 	var best leaders[place]
 	for _, tag := range f.tags() {
 		if slices.ContainsFunc(c.Names, func(name string) bool { return name != "" && sameName(name, tag.Name) }) {
-			best.offer(f.at(tag.Start), s.scoreUse(tag, c.Values))
+			best.offer(f.placeAt(tag.Start), s.scoreUse(tag, c.Values))
 		}
 	}
 	if best.values == nil {
@@ -21,7 +21,7 @@ func (s *Subject) useOf(f *file, c claim) (place, bool) {
 	}
 
 	s.tie = locatedAt(best.values, viaMatch).Candidates
-	return f.unconfirmed().at(best.values[0].offset), true
+	return f.unconfirmed().placeAt(best.values[0].offset), true
 }
 
 // sameName takes el-button, ElButton and el_button as one name.

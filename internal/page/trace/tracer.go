@@ -218,7 +218,7 @@ func (t *Tracer) newMessages(ctx context.Context) (messages []logs.Message, lost
 	if total == t.lastMessage {
 		return nil, 0
 	}
-	log, err := t.page.Logs().Console(ctx, logs.Filter{Since: t.lastMessage})
+	log, err := t.page.Logs().Console(ctx, logs.Query{Since: t.lastMessage})
 	if err != nil {
 		lost, t.lastMessage = total-t.lastMessage, total
 		return nil, lost

@@ -1,5 +1,5 @@
 // What a drag can move without changing a snapshot.
-import { boxOf, lineage } from "../dom/dom.js";
+import { boxOf, closest, lineage } from "../dom/dom.js";
 import { element } from "../dom/refs.js";
 
 const MAX_DESCENDANTS = 200;
@@ -18,4 +18,13 @@ export function placeOf({ ref }) {
   const scrolls = [...lineage(dragged)].map((pane) => [pane.scrollLeft, pane.scrollTop]);
   const place = JSON.stringify([boxes, scrolls, parts.length, getSelection()?.toString()]);
   return { place, canTell: !parts.some((part) => part.matches("canvas,iframe,video")) };
+}
+
+/**
+ * Whether the browser's own drag and drop moves an element.
+ * @param {{ref: number}} request
+ */
+export function isDraggable({ ref }) {
+  const dragged = element(ref);
+  return dragged ? closest(dragged, "[draggable=true]") !== null : false;
 }
