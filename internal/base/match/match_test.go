@@ -94,6 +94,18 @@ func TestWords(t *testing.T) {
 	})
 }
 
+func TestFrontPage(t *testing.T) {
+	check(t, FrontPage, []pair{
+		{"http://a.test", "http://a.test/dashboard", true},
+		{"http://a.test/", "http://a.test/#/flow/1", true},
+		{"http://a.test/", "http://a.test/users/sign_in", false},
+		{"http://a.test/", "http://a.test/?page=login", false},
+		{"http://a.test/", "http://b.test/dashboard", false},
+		{"http://a.test/orders", "http://a.test/dashboard", false},
+		{"http://a.test/#/orders", "http://a.test/#/dashboard", false},
+	})
+}
+
 func TestSamePage(t *testing.T) {
 	check(t, SamePage, []pair{
 		{"http://a.test", "https://www.a.test/", true},

@@ -30,6 +30,22 @@ func SamePage(asked, shown string) bool {
 	return samePath(from.path, to.path) && samePath(from.route, to.route) && keepsQuery(from.query, to.query)
 }
 
+// signInAddress matches the words that the address of a sign-in page usually has.
+var signInAddress = regexp.MustCompile(`(?i)(log|sign)[-_]?(in|on|up)|auth|sso|saml|session|setup|install|error`)
+
+// FrontPage reports whether asked is the bare root of a site, which has sent a tab on to a page of its own, as many
+// do to their dashboard. That page then is the site's front page, unless its address is like a sign-in's.
+func FrontPage(asked, shown string) bool {
+	from := split(asked)
+	isBareRoot := plainPath(from.path) == "" && plainPath(from.route) == "" && len(from.query) == 0
+	if !isBareRoot || !SameOrigin(asked, shown) {
+		return false
+	}
+
+	to := split(shown)
+	return !signInAddress.MatchString(to.path + " " + to.route + " " + to.query.Encode())
+}
+
 // parts are those of an address that tell pages apart.
 type parts struct {
 	scheme, host, path string

@@ -57,10 +57,44 @@ func (l *Log) isLongPoll(request *Request, now time.Time) bool {
 		return false
 	}
 
+	if l.overlapsItsOwnRepeats(request, now) {
+		return true
+	}
+
 	first := l.firstOfChain(request)
 	asksAgain := first != request && first.URL == request.URL
 	return now.Sub(first.started) >= lookalikeGrace && (asksAgain || pollLikeAddress.MatchString(request.URL))
 }
+
+// overlapsItsOwnRepeats reports a page that asks for one address faster than that answers, and has had an answer.
+// Such a page is never without a request, and has what it needs all the same.
+func (l *Log) overlapsItsOwnRepeats(request *Request, now time.Time) bool {
+	var overlaps, wasAnswered bool
+	for _, earlier := range l.requests.Entries {
+		if earlier.Seq >= request.Seq || !isRepeatOf(earlier, request) {
+			continue
+		}
+		if earlier.Pending || earlier.ended.After(request.started) {
+			overlaps = true
+		}
+		if earlier.succeeded() && now.Sub(earlier.started) >= lookalikeGrace {
+			wasAnswered = true
+		}
+	}
+	return overlaps && wasAnswered
+}
+
+// cacheBuster is a time or a random number, which makes each poll's address new.
+var cacheBuster = regexp.MustCompile(`=(\d{13}|0\.\d{8,})(&|$)`)
+
+func isRepeatOf(earlier, request *Request) bool {
+	if earlier.loader != request.loader || !isAlike(earlier, request) {
+		return false
+	}
+	return cacheBuster.ReplaceAllString(earlier.URL, "") == cacheBuster.ReplaceAllString(request.URL, "")
+}
+
+func (r *Request) succeeded() bool { return !r.Pending && r.Status >= 200 && r.Status < 300 }
 
 func isChannel(request *Request) bool {
 	switch request.Method {
@@ -85,8 +119,7 @@ func (l *Log) firstOfChain(request *Request) *Request {
 		if earlier.Seq >= request.Seq || earlier.loader != request.loader || !isAlike(earlier, request) {
 			continue
 		}
-		succeeded := !earlier.Pending && earlier.Status >= 200 && earlier.Status < 300
-		if !succeeded || request.started.Sub(earlier.ended).Abs() > maxPollPause {
+		if !earlier.succeeded() || request.started.Sub(earlier.ended).Abs() > maxPollPause {
 			break
 		}
 		request = earlier

@@ -51,3 +51,34 @@ func TestALongPollIsToldFromARequestThatHangs(t *testing.T) {
 		}
 	}
 }
+
+func TestPollsThatOverlapCountUntilOneIsAnswered(t *testing.T) {
+	began := time.Now()
+	log := &Log{}
+	add := func(path string, after time.Duration) *Request {
+		request := &Request{Method: "GET", URL: "http://app.test" + path, Type: "xhr", Pending: true}
+		request.started = began.Add(after)
+		request.Seq = log.requests.Total + 1
+		log.requests.Add(request)
+		return request
+	}
+	first := add("/status?_=1700000000000", 0)
+	add("/status?_=1700000002000", 2*time.Second)
+	latest := add("/status?_=1700000002500", 2500*time.Millisecond)
+	otherData := add("/status?of=orders", 2500*time.Millisecond)
+	now := began.Add(3 * time.Second)
+
+	if log.isLongPoll(latest, now) {
+		t.Error("a poll is not waited for, though none has been answered")
+	}
+
+	first.Pending = false
+	first.Status = 200
+	first.ended = began.Add(time.Second)
+	if !log.isLongPoll(latest, now) {
+		t.Error("a poll that overlaps another is still waited for")
+	}
+	if log.isLongPoll(otherData, now) {
+		t.Error("a request for other data is not waited for")
+	}
+}

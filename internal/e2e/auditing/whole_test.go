@@ -135,3 +135,21 @@ func TestTheSitemapOfABuildAuditsThatBuild(t *testing.T) {
 	cli.Run("audit", "dist/sitemap.xml", "--allow-hosts", "localhost:1").Exits(1).Has(`"NaN" is on show`)
 	cli.Run("audit", "dist/sitemap.xml", "--base-url", deployed).Exits(0).Has("1 pass")
 }
+
+func TestASitesRootMayLeadToItsFrontPageButNotToASignIn(t *testing.T) {
+	cli := testkit.NewCLI(t)
+	leadingTo := func(body string) string {
+		return testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/" {
+				http.Redirect(w, r, "/start", http.StatusFound)
+				return
+			}
+			fmt.Fprint(w, head, body)
+		}))
+	}
+	open := leadingTo("<p>Welcome")
+	locked := leadingTo("<label>Password <input type=password></label>")
+
+	write(t, cli.Dir, "pages.txt", open+"/\n"+locked+"/\n")
+	cli.Run("audit", "--list", "pages.txt").Exits(1).Has(locked + "/ was not audited").Lacks(open + "/ was not audited")
+}

@@ -142,7 +142,7 @@ func TestConditionsChangeLive(t *testing.T) {
 	)
 	p.Steps(testkit.Step("emulate", "", "permissions", []string{"flying"})).Fails("invalid")
 	p.Steps(testkit.Step("emulate", "", "reset", true), testkit.Step("navigate", "", "history", "reload")).OK()
-	p.Holds(media+".concat(new Date().getUTCFullYear() === 2031)", "[false,false,false,false]")
+	p.Holds(media+".concat(new Date().getUTCFullYear() === 2031)", "[false,true,false,true]") // as it was opened
 
 	p.Act("store", "", "cookies", fields{"a": "1", "b": "2"}, "local_storage", fields{"k": "v"})
 	p.Act("store", "", "cookies", fields{"a": nil})

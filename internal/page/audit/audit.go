@@ -19,6 +19,7 @@ import (
 	"sightline/internal/inpage"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/vision"
+	"sightline/snapshot"
 )
 
 var (
@@ -103,7 +104,7 @@ func (a *Auditor) RunOn(ctx context.Context, occasion Occasion, request Request)
 	}
 
 	r.report.URL = r.Tab().Location().URL
-	if r.Asked != "" && !match.SamePage(r.Asked, r.report.URL) {
+	if !r.sawWhatWasAsked(ctx) {
 		r.report.Incomplete.Add(
 			"%s was not audited, since it leads to %s; this report is of that page",
 			scrub.Address(r.Asked), scrub.Address(r.report.URL),
@@ -114,6 +115,23 @@ func (a *Auditor) RunOn(ctx context.Context, occasion Occasion, request Request)
 	r.report.Loop = a.advanceLoop(r.report, views[0].screenshot)
 	r.report.Picture = newDrawing(views, r.report.Issues)
 	return r.report, nil
+}
+
+// sawWhatWasAsked is false where the address has led to another page, such as a sign-in.
+func (r *run) sawWhatWasAsked(ctx context.Context) bool {
+	if r.Asked == "" || match.SamePage(r.Asked, r.report.URL) {
+		return true
+	}
+	if !match.FrontPage(r.Asked, r.report.URL) {
+		return false
+	}
+
+	signInField, err := snapshot.ParseTarget("input[type=password],input[autocomplete~=username]", "")
+	if err != nil {
+		return false
+	}
+	found, err := r.Observer.Match(ctx, r.Tab(), signInField)
+	return err == nil && found.Total == 0 && len(found.Incomplete) == 0
 }
 
 func (r *run) prepare(ctx context.Context) error {
