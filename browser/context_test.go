@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto"
 
 	"sightline/browser"
+	"sightline/internal/base/fault"
 	"sightline/internal/e2e/testkit"
 )
 
@@ -90,5 +91,31 @@ func TestARefusalIsToldFromANavigationByThePageAndNotByItsWords(t *testing.T) {
 	must(tab.Navigate(t.Context(), site+"/status/201"))
 	if err := d.Explain(&cdproto.Error{Code: -32000, Message: "other words"}); !errors.Is(err, browser.ErrGone) {
 		t.Fatalf("in a page that has gone, it became: %v", err)
+	}
+}
+
+func TestAContextThatCrashedWhileItWasSpareSaysSo(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	b, err := testkit.Shared.Sessions.Browser(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	spare, err := b.NewContext(ctx, browser.ContextOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer spare.Close()
+	tab, err := spare.NewTab(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := tab.Crash(ctx); err != nil {
+		t.Fatal(err)
+	}
+
+	err = spare.Configure(ctx, browser.ContextOptions{Locale: "de-DE"})
+	if !fault.Is(err, fault.Crashed) || ctx.Err() != nil {
+		t.Fatalf("the error is %v, and the time limit gave %v", err, ctx.Err())
 	}
 }

@@ -118,3 +118,9 @@ func (b *Browser) LoadWithProxy(ctx context.Context, proxy, address string) (fai
 }
 
 func (d *Document) Explain(err error) error { return d.explain(err) }
+
+// Crash ends the tab's renderer, and waits until that is known.
+func (t *Tab) Crash(ctx context.Context) error {
+	devtools.Send(t.session, page.Crash, cdp.Empty{})
+	return t.state.await(ctx, func() bool { return t.crashed })
+}

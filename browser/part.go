@@ -91,6 +91,10 @@ func (t *Tab) beginChange(p *part) change {
 
 // wait says whether the commands worked. A part that has gone or crashed needs none of them.
 func (c change) wait(ctx context.Context) error {
+	if c.hasCrashed() {
+		return nil // a crash ends only the calls that were waiting, and these would never be answered
+	}
+
 	err := c.batch.Wait(ctx)
 	if err == nil || ctx.Err() != nil {
 		return err
@@ -105,11 +109,13 @@ func (c change) wait(ctx context.Context) error {
 			return nil
 		}
 	}
-	if view(c.tab.state, func() bool { return c.part.crashed }) {
+	if c.hasCrashed() {
 		return nil
 	}
 	return err
 }
+
+func (c change) hasCrashed() bool { return view(c.tab.state, func() bool { return c.part.crashed }) }
 
 // waitForAll returns the first error, once every change has been answered.
 func waitForAll(ctx context.Context, changes []change) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/chromium/devtools"
 	"sightline/internal/inpage"
 )
@@ -112,6 +113,19 @@ func (c *Context) Storage(ctx context.Context) (StorageState, error) {
 	return state, err
 }
 
+const unreadSessionStorage = "sessionStorage"
+
+// Unread names what a tab was asked for and did not give. What can never be copied is only in Unsaved.
+func (s StorageState) Unread() incomplete.List {
+	var unread incomplete.List
+	for _, origin := range s.Origins {
+		if slices.Contains(origin.Unsaved, unreadSessionStorage) {
+			unread.Add("the session storage of %s could not be read, and is left out", origin.Origin)
+		}
+	}
+	return unread
+}
+
 // readShared reads what all of an origin's tabs share.
 func (s *OriginStorage) readShared(ctx context.Context, d *Document) error {
 	local, err := jsReadStorage(ctx, d, "localStorage")
@@ -143,7 +157,7 @@ func (c *Context) readSessionStorage(ctx context.Context) map[string]OriginStora
 		}
 		items, err := tab.readSessionStorage(ctx)
 		if err != nil {
-			byOrigin[originOf(at.URL)] = OriginStorage{Unsaved: []string{"sessionStorage"}}
+			byOrigin[originOf(at.URL)] = OriginStorage{Unsaved: []string{unreadSessionStorage}}
 		} else if len(items) > 0 {
 			byOrigin[originOf(at.URL)] = OriginStorage{SessionStorage: items}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"sightline/browser"
 	"sightline/internal/base/fault"
+	"sightline/internal/base/incomplete"
 	"sightline/internal/page/drive"
 	"sightline/internal/page/picture"
 	"sightline/internal/page/recording"
@@ -234,8 +235,10 @@ func (p page) pick(ctx context.Context, in pick.Request) (picked, error) {
 
 type savedLogin struct {
 	StorageState browser.StorageState `json:"storage_state"`
+	Incomplete   incomplete.List      `json:"incomplete,omitempty"`
 }
 
+// Text is the login alone, since it is saved as a file. What it lacks is in its unsaved.
 func (l savedLogin) Text() string {
 	encoded, _ := json.Marshal(l.StorageState)
 	return string(encoded)
@@ -243,5 +246,5 @@ func (l savedLogin) Text() string {
 
 func (p page) storage(ctx context.Context, _ nothing) (savedLogin, error) {
 	state, err := p.Driver.Context.Storage(ctx)
-	return savedLogin{state}, err
+	return savedLogin{StorageState: state, Incomplete: state.Unread()}, err
 }

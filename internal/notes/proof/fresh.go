@@ -32,16 +32,19 @@ func (t *trial) byRoute(ctx context.Context, way route, login *session.SavedLogi
 	wanted := t.stateBy(way, login)
 	mode := state.Mode{WithholdWrites: true}
 	err := state.Open(ctx, t.Sessions, wanted, mode, func(ctx context.Context, visit *state.Visit) (err error) {
-		if err = t.loadPage(ctx, visit); err != nil {
+		if err := t.loadPage(ctx, visit); err != nil {
 			return err
 		}
-		if wasInside, err = isPlainlyInside(ctx, visit, way.address); err != nil {
+		wasInside, err = isPlainlyInside(ctx, visit, way.address)
+		if err != nil {
 			return err
 		}
-		if err = t.goOn(ctx, visit); err != nil {
+
+		if err := t.goOn(ctx, visit); err != nil {
 			return err
 		}
-		if seen, err = t.lookAfresh(ctx, visit, way); err != nil {
+		seen, err = t.lookAfresh(ctx, visit, way)
+		if err != nil {
 			return err
 		}
 

@@ -167,10 +167,11 @@ func (c *comparison) result(ctx context.Context) (Result, error) {
 	}
 
 	if c.Latent {
-		var err error
-		if result.Latent, err = c.latentEdits(ctx); err != nil {
+		latent, err := c.latentEdits(ctx)
+		if err != nil {
 			return Result{}, err
 		}
+		result.Latent = latent
 	}
 	c.addRemarks(&result)
 	result.Incomplete.Merge(c.finder.Incomplete)

@@ -29,6 +29,8 @@ func (s *StorageStep) Run(ctx context.Context, b *batch) (StepResult, error) {
 	if err != nil {
 		return StepResult{}, err
 	}
+	b.incomplete.Merge(state.Unread())
+
 	encoded, err := json.Marshal(state)
 	return StepResult{Text: "storage_state = " + string(encoded), StorageState: &state}, err
 }
