@@ -46,11 +46,12 @@ test: lint
 	@$(MAKE) --no-print-directory -j 2 test-raced test-unraced
 
 # Driving comes last, when the other group has ended, since its pages must answer within the time that settling allows.
+# The linter has run vet already. The race detector would sleep for a second at the end of each package.
 test-raced:
-	go test -race -p 1 -timeout 12m $$(go list ./... | grep -Ev '$(UNRACED)|e2e/driving') ./internal/e2e/driving
+	GORACE=atexit_sleep_ms=0 go test -vet=off -race -p 1 -timeout 12m $$(go list ./... | grep -Ev '$(UNRACED)|e2e/driving') ./internal/e2e/driving
 
 test-unraced:
-	CGO_ENABLED=0 go test -p 1 -timeout 12m $$(go list ./... | grep -E '$(UNRACED)')
+	CGO_ENABLED=0 go test -vet=off -p 1 -timeout 12m $$(go list ./... | grep -E '$(UNRACED)')
 
 # Refuses and delays every CDP command of every action and step. It takes hours: FAULTS narrows it, as in FAULTS="-mode refused -once".
 faults: prepare

@@ -2,16 +2,19 @@ package browser
 
 import (
 	"context"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 
+	"sightline/internal/base/poll"
 	"sightline/internal/chromium/devtools"
 )
 
 const (
 	dragSteps = 10
-	// A list that sorts itself under the pointer settles only at a further move.
+	// A list that sorts itself under the pointer settles only at a further move, and ignores one that comes at once.
 	movesAtEnd = 2
+	pauseAtEnd = 60 * time.Millisecond
 	// A drag begins only after the pointer has moved a little, and a finger must move further than a mouse.
 	mouseNudge, fingerNudge = 6, 12
 )
@@ -80,10 +83,20 @@ func (drag Drag) run(ctx context.Context, p pointer, nudge float64) (err error) 
 	if err != nil {
 		return err
 	}
-	for step := 1; step <= dragSteps+movesAtEnd; step++ {
-		share := min(float64(step)/dragSteps, 1)
+
+	for step := 1; step <= dragSteps; step++ {
+		share := float64(step) / dragSteps
 		next := Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}
 		if err := p.move(ctx, next); err != nil {
+			return err
+		}
+	}
+
+	for range movesAtEnd {
+		if err := poll.Sleep(ctx, pauseAtEnd); err != nil {
+			return err
+		}
+		if err := p.move(ctx, to); err != nil {
 			return err
 		}
 	}

@@ -54,31 +54,6 @@ func productFiles(t *testing.T) (parsed []*ast.File) {
 	return parsed
 }
 
-// callersOfPages finds the Go functions that have a parameter named "function".
-func callersOfPages(parsed []*ast.File) map[string]bool {
-	callers := map[string]bool{}
-	note := func(name string, signature *ast.FuncType) {
-		for _, field := range signature.Params.List {
-			if len(field.Names) > 0 && field.Names[0].Name == "function" {
-				callers[name] = true
-			}
-		}
-	}
-	for _, file := range parsed {
-		for node := range ast.Preorder(file) {
-			switch n := node.(type) {
-			case *ast.FuncDecl:
-				note(n.Name.Name, n.Type)
-			case *ast.AssignStmt:
-				if literal, ok := n.Rhs[0].(*ast.FuncLit); ok {
-					note(lastName(n.Lhs[0]), literal.Type)
-				}
-			}
-		}
-	}
-	return callers
-}
-
 func lastName(e ast.Expr) string {
 	switch n := e.(type) {
 	case *ast.Ident:
@@ -99,32 +74,31 @@ func firstText(args []ast.Expr) (string, bool) {
 	return "", false
 }
 
-func TestEveryNameThatGoCallsIsExported(t *testing.T) {
-	parsed := productFiles(t)
-	callers, checked := callersOfPages(parsed), 0
-	for _, file := range parsed {
+// The functions that Go declares are checked by tsc. Whole modules are loaded by their names alone.
+func TestEveryModuleThatGoLoadsExists(t *testing.T) {
+	checked := 0
+	for _, file := range productFiles(t) {
 		for node := range ast.Preorder(file) {
 			call, ok := node.(*ast.CallExpr)
 			if !ok {
 				continue
 			}
+			selector, ok := call.Fun.(*ast.SelectorExpr)
+			if !ok || lastName(selector.X) != "inpage" {
+				continue
+			}
 			name, ok := firstText(call.Args)
-			selector, _ := call.Fun.(*ast.SelectorExpr)
-			switch {
-			case !ok || name == "":
-			case selector != nil && lastName(selector.X) == "inpage":
-				if lookUp(name) == nil && !Has(name) {
-					t.Errorf("package %s loads the module %s, which is missing", file.Name, name)
-				}
-			case callers[lastName(call.Fun)] && strings.Contains(name, "."):
-				checked++
-				if !Has(name) {
-					t.Errorf("package %s calls %s, which no module exports", file.Name, name)
-				}
+			if !ok {
+				continue
+			}
+
+			checked++
+			if lookUp(name) == nil && !Has(name) {
+				t.Errorf("package %s loads the module %s, which is missing", file.Name, name)
 			}
 		}
 	}
 	if checked == 0 {
-		t.Fatalf("only %d calls were found, so this test no longer sees them", checked)
+		t.Fatal("no call was found, so this test no longer sees them")
 	}
 }

@@ -1,7 +1,6 @@
 // Date and time fields that are made of parts, each of which takes a few keys.
 import { lineage, queryAll, squash } from "../dom/dom.js";
 import { element, refOf } from "../dom/refs.js";
-import { isPainted } from "../dom/visible.js";
 
 const PART = "[role=spinbutton]:not(input)";
 const MAX_LEVELS_TO_FIELD = 4;
@@ -22,7 +21,9 @@ const UNITS = Object.entries({
  * @param {Element} target
  */
 export function partsFrom(target) {
-  if (!target.matches(PART)) return queryAll(PART, target).filter(isPainted);
+  // An empty field may keep its parts transparent until it has the focus.
+  const isLaidOut = (/** @type {Element} */ part) => part.checkVisibility({ visibilityProperty: true });
+  if (!target.matches(PART)) return queryAll(PART, target).filter(isLaidOut);
 
   for (const outer of [...lineage(target)].slice(1, MAX_LEVELS_TO_FIELD + 1)) {
     const parts = queryAll(PART, outer);
