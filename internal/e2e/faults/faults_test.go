@@ -28,8 +28,9 @@ var (
 	browsers   = flag.Int("browsers", 2, "how many scenarios may run at once, beside -parallel")
 )
 
-// The sample is so many scenarios, and in them one in so many of the commands.
+// The sample is so many scenarios, and in them one in so many of the commands, up to a limit.
 const (
+	maxSampledFaults = 12
 	sampledScenarios = 10
 	refuseOneIn      = 5
 	delayOneIn       = 24
@@ -135,22 +136,33 @@ func (s *sweep) run() {
 	}
 
 	injected := 0
-	for _, sent := range first.sent {
-		for _, mode := range []mode{refused, delayed} {
-			planned := injection{command: sent, mode: mode}
-			if !isChosen(s.scenario, planned) {
-				continue
-			}
-			if _, done := injectedSoFar.LoadOrStore(planned, true); done && *once {
-				continue
-			}
-			injected++
-			if wrong := s.confirmedWrong(planned); wrong != "" {
-				s.t.Errorf("with %s, %s", planned, wrong)
-			}
+	for _, planned := range s.chosenFaults() {
+		if _, done := injectedSoFar.LoadOrStore(planned, true); done && *once {
+			continue
+		}
+		injected++
+		if wrong := s.confirmedWrong(planned); wrong != "" {
+			s.t.Errorf("with %s, %s", planned, wrong)
 		}
 	}
 	s.t.Logf("%d faults in %d commands; with none, the error is %v", injected, len(first.sent), first.failure)
+}
+
+func (s *sweep) chosenFaults() []injection {
+	var chosen []injection
+	for _, sent := range s.clean[0].sent {
+		for _, mode := range []mode{refused, delayed} {
+			if planned := (injection{command: sent, mode: mode}); isChosen(s.scenario, planned) {
+				chosen = append(chosen, planned)
+			}
+		}
+	}
+	if *everything {
+		return chosen
+	}
+
+	slices.SortFunc(chosen, func(a, b injection) int { return cmp.Compare(rank(a.String()), rank(b.String())) })
+	return chosen[:min(len(chosen), maxSampledFaults)]
 }
 
 // confirmedWrong says what a fault makes wrong each time, or is "".

@@ -28,11 +28,15 @@ var (
 	jsRestoreExpose = inpage.Func[inpage.Nothing]("expose.restore")
 )
 
-// measurePage counts Scroll from the page's left edge, as a picture's clip does.
+// fromLeftEdge counts Scroll from the page's left edge, as a picture's clip does.
+func (m metrics) fromLeftEdge() metrics {
+	m.Scroll.X += m.OverflowLeft
+	return m
+}
+
 func measurePage(ctx context.Context, top *browser.Document) (metrics, error) {
 	m, err := jsMetrics(ctx, top)
-	m.Scroll.X += m.OverflowLeft
-	return m, err
+	return m.fromLeftEdge(), err
 }
 
 func (c *camera) measure(ctx context.Context) (err error) {

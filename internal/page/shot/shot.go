@@ -48,7 +48,12 @@ type camera struct {
 	incomplete incomplete.List
 }
 
-var jsAwaitFonts = inpage.Func[bool]("picture.awaitFonts")
+type measuredWithFonts struct {
+	FontsLoaded bool    `json:"fontsLoaded"`
+	Page        metrics `json:"page"`
+}
+
+var jsMeasureWithFonts = inpage.Func[measuredWithFonts]("picture.measureWithFonts")
 
 // Take pictures the tab. Its scroll positions and focus are the same afterwards.
 // It ends soon after ctx does, even if the page no longer answers.
@@ -100,16 +105,19 @@ func (c *camera) prepare(ctx context.Context) error {
 	if err := c.holdStill(ctx); err != nil {
 		return err
 	}
-	if !c.AsItIs {
-		loaded, err := jsAwaitFonts(ctx, c.top)
-		if err != nil {
-			return err
-		}
-		if !loaded {
-			c.incomplete.Add("a web font had not loaded")
-		}
+	if c.AsItIs {
+		return c.measure(ctx)
 	}
-	return c.measure(ctx)
+
+	measured, err := jsMeasureWithFonts(ctx, c.top)
+	if err != nil {
+		return err
+	}
+	if !measured.FontsLoaded {
+		c.incomplete.Add("a web font had not loaded")
+	}
+	c.page = measured.Page.fromLeftEdge()
+	return nil
 }
 
 // needsUnfolding reports a picture that may show more than the viewport does now.

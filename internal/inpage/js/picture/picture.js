@@ -1,5 +1,6 @@
 // Waits that every picture needs, and the WebP encoder.
 import { nextFrame, queryAll } from "../dom/dom.js";
+import { metrics } from "../pick/capture.js";
 
 /** How long fonts, images and a feed's next part are waited for, in milliseconds. */
 export const MAX_WAIT = 1500;
@@ -24,6 +25,12 @@ export async function awaitFonts() {
   const loaded = await endsInTime(Promise.allSettled(loading.map((font) => font.loaded)));
   gaveUpOnFonts = !loaded;
   return loaded;
+}
+
+/** Measures the page once its fonts, which may change its size, have loaded. */
+export async function measureWithFonts() {
+  const fontsLoaded = await awaitFonts();
+  return { fontsLoaded, page: metrics() };
 }
 
 /** Loads the lazy images too. It reports whether any had to be waited for, and whether any is still missing. */
