@@ -15,6 +15,7 @@ func TestSelectWorksDropdownsByTheirBehaviour(t *testing.T) {
 	p.Act("select", `combobox "Search"`, "value", "Berlin")
 	p.Act("select", `combobox "Several"`, "value", []string{"Oslo", "Bern"})
 	p.Act("select", `combobox "Several"`, "value", []string{"Bern", "Berlin"}).Has(`it shows "Oslo, Bern, Berlin"`)
+	p.Act("select", `combobox "Eager"`, "value", "Bern").Has(`= "Bern"`)
 	p.Act("select", `combobox "Short"`, "value", "Oslo").Has(`it shows "OSL"`)
 
 	p.Holds("chosen", `{"plain":"Bern","hidden":"Old Rome","search":"Berlin","several":["Oslo","Bern","Berlin"]}`)

@@ -3,6 +3,7 @@ package drive
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -345,7 +346,9 @@ func (d *dropdown) click(ctx context.Context, found foundOption) (judgement, err
 		return judgement{}, err
 	}
 
-	if err := d.clickWhenStill(ctx, row); err != nil {
+	// Some lists choose at the press, and are drawn again before the release. What the box shows will tell.
+	err = d.clickWhenStill(ctx, row)
+	if _, wasPressed := errors.AsType[lostClick](err); err != nil && !wasPressed {
 		return judgement{}, err
 	}
 	d.touched = true

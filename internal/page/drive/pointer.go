@@ -126,6 +126,11 @@ var jsReleaseGuard = snapshot.Func1[guardRelease, guardReport]("clickguard.relea
 
 var lostClicks = map[string]string{"replaced": "the page replaced it", "shifted": "it moved away"}
 
+// lostClick is the error of a press that reached its element, and on which no click followed.
+type lostClick struct{ error }
+
+func (l lostClick) Unwrap() error { return l.error }
+
 // clickGuarded clicks, and then asks the guard that aim set where the press went.
 // A press on anything else was swallowed there, so it is safe to try again.
 func (b *batch) clickGuarded(ctx context.Context, e snapshot.Element, at browser.Point, click browser.Click) error {
@@ -144,12 +149,8 @@ func (b *batch) clickGuarded(ctx context.Context, e snapshot.Element, at browser
 	// It is not tried again, since the page may have acted on the press.
 	expectsClickEvent := click.Button == "left" && !isTap
 	if why := lostClicks[seen.Lost]; why != "" && expectsClickEvent {
-		return fault.New(
-			fault.NotActionable,
-			"%s got the press, but no click: %s between press and release; see what changed before trying again",
-			e,
-			why,
-		)
+		const advice = "%s got the press, but no click: %s between press and release; see what changed before trying again"
+		return lostClick{fault.New(fault.NotActionable, advice, e, why)}
 	}
 	return b.obstacleOf(ctx, e.Document, e, seen.verdict)
 }
