@@ -79,6 +79,9 @@ func explain(e *json.SemanticError, path []string, root reflect.Type) string {
 	if e.Err != nil && strings.HasPrefix(e.Err.Error(), "must ") {
 		return field + " " + e.Err.Error()
 	}
+	if e.GoType == reflect.TypeFor[[]byte]() {
+		return field + " must be a string in base64"
+	}
 	if expected, ok := kindNames[e.GoType.Kind()]; ok {
 		return field + " must be " + expected
 	}

@@ -74,6 +74,8 @@ var (
 	}
 )
 
+const onePixelGIF = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
+
 var actionExamples = map[string][]example{
 	"create": {{input: fields{
 		"url":           "$app",
@@ -107,6 +109,7 @@ var actionExamples = map[string][]example{
 	"resolve":  {{before: []request{recolour}}},
 	"login":    {{input: fields{"keep": false}}},
 
+	"open_picture": {{input: fields{"content_base64": onePixelGIF, "width": 1, "height": 1}}},
 	"compare_once": {
 		{input: fields{"before": fields{"url": "$app"}, "after": fields{"url": "$app", "color_scheme": "dark"}}},
 	},
